@@ -1,0 +1,34 @@
+const minute = 60_000;
+const day = 24 * 60 * minute;
+
+export const defaultLimits = {
+  firstTokenMs: 20_000,
+  idleMs: 30_000,
+  modelRetries: 2,
+  retryAfterMs: 60_000,
+  toolMs: 30_000,
+  approvalMs: day,
+  pingMs: 5000,
+  drainMs: 10_000,
+
+  runsPerMinute: 20,
+  runsPerMinutePerAddress: 60,
+  visitorsPerHour: 60,
+  tokensPerDay: 2_000_000,
+  visitorTokensPerDay: 200_000,
+  publicTokensPerDay: 5_000_000,
+
+  outputTokens: 4096,
+  contextTokens: 100_000,
+  callsPerTurn: 16,
+  planSteps: 50,
+  queuedMessages: 10,
+  bodyBytes: 256 * 1024,
+  jsonDepth: 32,
+  messageChars: 32_000,
+  toolResultChars: 40_000,
+  shownBytes: 256 * 1024,
+  outputBytes: 16 * 1024 * 1024,
+};
+
+export type Limits = typeof defaultLimits;

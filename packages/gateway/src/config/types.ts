@@ -1,0 +1,126 @@
+import type { Check, JsonSchema } from '@agent-run/protocol';
+import type { z } from 'zod';
+import type { Log } from '../log.ts';
+import type { ModelConfig } from '../models/types.ts';
+import type { Limits } from './limits.ts';
+
+export interface User {
+  /** The token's `sub`. Unique within a site. */
+  id: string;
+  /** `default` unless the token names one of the config's `sites`. */
+  site: string;
+  roles: string[];
+  /** An anonymous visitor, whose token came from the gateway. */
+  visitor: boolean;
+}
+
+export interface Progress {
+  label?: string;
+  target?: string;
+  done?: number;
+  total?: number;
+}
+
+export interface LookupContext {
+  user: User;
+  /** Aborts on Stop and on timeout. */
+  signal: AbortSignal;
+}
+
+export interface ToolContext extends LookupContext {
+  progress: (progress: Progress) => void;
+  /** The same for every attempt at one step with one input. */
+  idempotencyKey: string;
+  /** Stores what an undo will need. Await it before making the change. */
+  keepForUndo: (data: unknown) => Promise<void>;
+}
+
+type Maybe<Value> = Value | Promise<Value>;
+
+// Methods, not function properties: a tool with a precise input must fit a record of any tools.
+export interface Tool<Input = any, Output = any> {
+  description: string;
+  /** A zod schema or a JSON Schema, of an object. Leave it out for a tool without parameters. */
+  input?: z.ZodType<Input> | JsonSchema;
+  /** Default: `write`. */
+  risk?: 'read' | 'write';
+  label?: string | ((input: Input) => string);
+  run(input: Input, context: ToolContext): Maybe<Output>;
+  /** Authority, as opposed to consent: asked before the approval and again before running. */
+  allow?(user: User, input: Input): Maybe<boolean>;
+  /** Default: writes ask and reads do not. */
+  approval?: 'always' | 'never' | ((input: Input) => Maybe<boolean>);
+  /** Facts for the approval dialog. */
+  preview?(input: Input, context: LookupContext): unknown;
+  /** What the browser gets in place of the output. */
+  show?(output: Output): unknown;
+  undo?: {
+    kind: 'restore' | 'compensate';
+    run(done: { input: Input; output: Output; kept: any }, context: LookupContext): unknown;
+  };
+  /** Default: `limits.toolMs`. */
+  timeoutMs?: number;
+  /** Further attempts after a passing fault. Default: 2 for reads and idempotent writes. Other writes get none. */
+  retries?: number;
+  /** Running it twice with one `idempotencyKey` has the effect of running it once. */
+  idempotent?: boolean;
+}
+
+export interface VerifyContext {
+  answer: string;
+  goal: string;
+  user: User;
+  /** The thread's tool calls that succeeded. */
+  results: { tool: string; input: unknown; output: unknown }[];
+}
+
+export interface Agent {
+  /** The widget's default heading. */
+  title?: string;
+  instructions?: string;
+  model: ModelConfig | ModelConfig[];
+  /** Default: `signed-in`. */
+  access?: 'signed-in' | 'public';
+  allow?(user: User): Maybe<boolean>;
+  /** The user accepts the plan before anything runs. */
+  review?: boolean;
+  /** A person accepts the answer before it is Final. */
+  signOff?: boolean;
+  /** The model may put a question to the user mid-run. Default: on for an agent with tools. */
+  ask?: boolean;
+  /** Default: 8. */
+  maxRounds?: number;
+  tools?: Record<string, Tool>;
+  /** Origins from which images in an answer may load. Default: none. */
+  imageOrigins?: string[];
+  /** A check of the agent's own. A string fails it, with that reason. */
+  verify?(context: VerifyContext): Maybe<boolean | string | Check | Check[]>;
+}
+
+export interface Site {
+  secret: string;
+  origins?: string[];
+  /** The agents that this site's users may use. */
+  agents: string[];
+  /** The roles that this site's tokens may grant. Default: none. */
+  roles?: string[];
+}
+
+export interface Config {
+  agents: Record<string, Agent>;
+  /** Pages that may embed. Default: only the gateway's own. */
+  origins?: string[];
+  /** Verifies users' tokens. Default: `AGENT_RUN_SECRET`. */
+  secret?: string;
+  sites?: Record<string, Site>;
+  limits?: Partial<Limits>;
+  /** The SQLite file, or `:memory:`. Default: `.agent-run/agent-run.db`. */
+  db?: string;
+  /** Default: JSON lines on stderr. */
+  log?: Log;
+}
+
+export const defineConfig = (config: Config): Config => config;
+export const defineAgent = (agent: Agent): Agent => agent;
+export const defineTool = <Input = any, Output = unknown>(tool: Tool<Input, Output>): Tool<Input, Output> =>
+  tool;

@@ -1,0 +1,59 @@
+import type { ErrorKind, JsonSchema } from '@agent-run/protocol';
+import type { LanguageModelV4, LanguageModelV4Message } from '@ai-sdk/provider';
+import type { Limits } from '../config/limits.ts';
+import type { Log } from '../log.ts';
+
+/** Any OpenAI-compatible endpoint. */
+export interface CompatibleModel {
+  baseURL: string;
+  model: string;
+  apiKey?: string;
+}
+
+export type ModelConfig = `${string}:${string}` | (string & {}) | CompatibleModel | LanguageModelV4;
+
+/** One entry of a thread's history. It survives JSON unchanged. */
+export type HistoryMessage = Exclude<LanguageModelV4Message, { role: 'system' }>;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  schema: JsonSchema;
+}
+
+export interface TurnRequest {
+  instructions: string;
+  history: HistoryMessage[];
+  tools: ToolSpec[];
+  toolChoice: 'auto' | 'none';
+  signal: AbortSignal;
+  limits: Limits;
+  log: Log;
+  /** Visible text, as it streams. Never reasoning. */
+  onText(text: string): void;
+  /** A call's arguments so far, as unfinished JSON. */
+  onCallInput(name: string, json: string): void;
+  /** The attempt is void, with all that it streamed; another follows at `until`. */
+  onRetry(wait: { until: number; kind: ErrorKind }): void;
+  /**
+   * Called before each attempt with its estimated input tokens, and rejects when a budget is spent.
+   * The function that it gives takes what the attempt used, however the attempt ended.
+   */
+  meter(inputTokens: number): Promise<(usedTokens: number) => Promise<void>>;
+}
+
+/** `problem` stands in for arguments that could not be read, worded for the model. */
+export type ModelCall = { id: string; name: string } & ({ input: unknown } | { problem: string });
+
+export interface Turn {
+  text: string;
+  /** One for each tool call in `message`, in order, with ids that are unique in the thread. */
+  calls: ModelCall[];
+  /** What goes into the history, with the provider's signatures. Never blank. */
+  message: HistoryMessage;
+  /** The text ended on the output limit. */
+  cutShort: boolean;
+}
+
+/** One turn of a model with its retries and fallbacks. Rejects with a `FaultError`, or the signal's reason. */
+export type Model = (request: TurnRequest) => Promise<Turn>;

@@ -1,0 +1,53 @@
+import type { Run } from './state.ts';
+import { answerOf, statusOf, type Status } from './status.ts';
+import { trustOf, type Trust } from './trust.ts';
+
+export const threadIdPattern = /^[A-Za-z0-9_-]{16,64}$/;
+
+export interface RunSnapshot extends Run {
+  status: Status;
+  trust?: Trust;
+  /** Markdown; empty until there is some. */
+  answer: string;
+}
+
+/** `GET /v1/threads/:thread`. It is also a `Thread`, so `apply` goes on from it. */
+export interface ThreadSnapshot {
+  id: string;
+  agent: string;
+  title: string;
+  seq: number;
+  runs: RunSnapshot[];
+  /** There are runs before these: ask again with `before` set to the first one's id. */
+  earlier: boolean;
+}
+
+export interface ThreadSummary {
+  id: string;
+  agent: string;
+  title: string;
+  updatedAt: number;
+  /** Of the latest run. */
+  status: Status;
+  /** The latest run waits for the person. */
+  waiting: boolean;
+}
+
+/** `GET /v1/threads`, newest first. Pass `next` as `cursor` for the following page. */
+export interface ThreadList {
+  threads: ThreadSummary[];
+  next?: string;
+}
+
+/** `GET /v1/agents`. */
+export interface AgentList {
+  agents: { id: string; title?: string; access: 'public' | 'signed-in' }[];
+}
+
+export interface ApiError {
+  error: { code: string; message: string };
+}
+
+export function snapshotOf(run: Run): RunSnapshot {
+  return { ...run, status: statusOf(run), trust: trustOf(run), answer: answerOf(run)?.text ?? '' };
+}

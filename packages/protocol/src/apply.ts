@@ -1,0 +1,205 @@
+import type { RunEvent } from './events.ts';
+import type { Run, Step, Thread } from './state.ts';
+
+/** The thread after one more event. Whatever the event leaves alone keeps its identity. */
+export function apply(thread: Thread, event: RunEvent): Thread {
+  if (!(event.seq > thread.seq)) return thread;
+  const index = thread.runs.findLastIndex((run) => run.id === event.run);
+  const run = thread.runs[index];
+  let { runs } = thread;
+  if (run) runs = runs.with(index, applyToRun(run, event));
+  else if (event.type === 'run.started') runs = [...runs, newRun(event)];
+  return { seq: event.seq, runs };
+}
+
+function fields<Event extends RunEvent>(event: Event): Omit<Event, 'seq' | 'at' | 'run' | 'type'> {
+  const { seq: _seq, at: _at, run: _run, type: _type, ...rest } = event;
+  return rest;
+}
+
+function newRun(event: RunEvent & { type: 'run.started' }): Run {
+  const lists = { steps: [], approvals: [], questions: [], messages: [], parts: [] };
+  const { goal, signOff, hasTools, imageOrigins, message } = event;
+  return {
+    id: event.run,
+    startedAt: event.at,
+    round: 0,
+    goal,
+    signOff,
+    hasTools,
+    imageOrigins,
+    message,
+    ...lists,
+  };
+}
+
+function patch<Item extends { id: string }>(
+  items: Item[],
+  id: string | undefined,
+  change: Partial<Item>,
+): Item[] {
+  return items.map((item) => (item.id === id ? { ...item, ...change } : item));
+}
+
+function patchStep(run: Run, id: string, change: Partial<Step>): Run {
+  // A stream from elsewhere may start a step that it never planned.
+  const steps: Step[] = run.steps.some((step) => step.id === id)
+    ? run.steps
+    : [...run.steps, { id, description: id, tool: id, risk: 'read', state: 'pending' }];
+  return { ...run, steps: patch(steps, id, change) };
+}
+
+/** Text that is followed by more work was not the answer. */
+function movedOn(run: Run): Run {
+  const last = run.parts.at(-1);
+  if (!last || last.aside || last.id === run.checked?.part) return run;
+  return { ...run, parts: patch(run.parts, last.id, { aside: true }) };
+}
+
+const freshAttempt = {
+  output: undefined,
+  progress: undefined,
+  error: undefined,
+  skipped: undefined,
+  endedAt: undefined,
+};
+
+function applyToRun(run: Run, event: RunEvent): Run {
+  switch (event.type) {
+    case 'run.started':
+      return run;
+    case 'round.started':
+      return { ...run, round: event.round, maxRounds: event.maxRounds, wait: undefined };
+    case 'model.waiting':
+      return { ...run, wait: fields(event) };
+    case 'plan.updated': {
+      const known = new Map(run.steps.map((step) => [step.id, step]));
+      const steps = event.steps.map((step): Step => ({
+        ...known.get(step.id),
+        ...step,
+        state: known.get(step.id)?.state ?? 'pending',
+      }));
+      return { ...movedOn(run), steps, wait: undefined };
+    }
+    case 'review.requested':
+      return { ...movedOn(run), review: 'open' };
+    case 'review.resolved':
+      return { ...run, review: event.decision };
+    case 'step.started':
+      return patchStep({ ...movedOn(run), outdated: !!run.checked, wait: undefined }, event.step, {
+        ...freshAttempt,
+        state: 'running',
+        input: event.input,
+        cite: event.cite,
+        startedAt: event.at,
+      });
+    case 'step.progress': {
+      const { step, ...progress } = fields(event);
+      const before = run.steps.find(({ id }) => id === step)?.progress;
+      return patchStep(run, step, { progress: { ...before, ...progress } });
+    }
+    case 'step.finished':
+      return patchStep(run, event.step, { state: 'done', output: event.output, endedAt: event.at });
+    case 'step.failed':
+      return patchStep(run, event.step, { state: 'failed', error: event.error, endedAt: event.at });
+    case 'step.skipped':
+      return patchStep(run, event.step, { state: 'skipped', skipped: event.reason ?? 'not_needed' });
+    case 'step.reopened':
+      return patchStep(run, event.step, { ...freshAttempt, state: 'pending', startedAt: undefined });
+    case 'approval.requested': {
+      const { approval: id, ...approval } = fields(event);
+      const asked = { ...movedOn(run), approvals: [...run.approvals, { ...approval, id }] };
+      return patchStep(asked, event.step, { state: 'waiting', input: event.input });
+    }
+    case 'approval.resolved': {
+      const approval = run.approvals.find(({ id }) => id === event.approval);
+      if (!approval) return run;
+      const { decision, reason, input = approval.input } = event;
+      const approvals = patch(run.approvals, approval.id, {
+        decision,
+        reason,
+        input,
+        edited: event.input !== undefined,
+      });
+      const outcome =
+        decision === 'approved'
+          ? { state: 'pending' as const }
+          : { state: 'skipped' as const, skipped: decision };
+      return patchStep({ ...run, approvals }, approval.step, { ...outcome, input });
+    }
+    case 'question.asked': {
+      const { request: id, ...question } = fields(event);
+      return { ...movedOn(run), questions: [...run.questions, { ...question, id }] };
+    }
+    case 'question.resolved':
+      return {
+        ...run,
+        questions: patch(run.questions, event.request, { decision: event.decision, value: event.value }),
+      };
+    case 'message.queued':
+      return {
+        ...run,
+        messages: [...run.messages, { id: event.message, text: event.text, state: 'queued' }],
+      };
+    case 'message.resolved':
+      return { ...run, messages: patch(run.messages, event.message, { state: event.outcome }) };
+    case 'pause.requested':
+      return { ...run, pause: 'requested' };
+    case 'run.paused':
+      return { ...run, pause: 'paused' };
+    case 'run.resumed':
+      return { ...run, pause: undefined };
+    case 'text.delta': {
+      const part = run.parts.find(({ id }) => id === event.part);
+      const text = (part?.text.slice(0, event.offset) ?? '') + event.text;
+      const parts = part
+        ? patch(run.parts, part.id, { text, aside: undefined })
+        : [...run.parts, { id: event.part, text }];
+      return { ...run, parts, wait: undefined, outdated: !!run.checked };
+    }
+    case 'answer.checked':
+      return {
+        ...run,
+        parts: patch(run.parts, event.part, { aside: undefined }),
+        checked: fields(event),
+        outdated: false,
+        accepted: false,
+      };
+    case 'run.finished':
+      return { ...closeAll(run, event), ended: { ...fields(event), at: event.at } };
+    case 'run.reopened':
+      return { ...run, ended: undefined, outdated: !!run.checked, accepted: false };
+    case 'run.accepted':
+      return { ...run, accepted: true };
+    case 'run.rated':
+      return { ...run, feedback: fields(event) };
+    default:
+      event satisfies never;
+      return run;
+  }
+}
+
+/** Nothing stays open in a finished run, whatever the stream left out. */
+function closeAll(run: Run, event: RunEvent & { type: 'run.finished' }): Run {
+  const close = (step: Step): Step => {
+    if (step.state === 'running') {
+      const message = 'The run ended before this step did, so its outcome is unknown.';
+      const error = { kind: 'interrupted', code: 'step_interrupted', message, outcomeUnknown: true } as const;
+      return { ...step, state: 'failed', error, endedAt: event.at };
+    }
+    if (step.state !== 'pending' && step.state !== 'waiting') return step;
+    const unused = event.reason === 'completed' && step.state === 'pending';
+    return { ...step, state: 'skipped', skipped: unused ? 'not_needed' : 'cancelled' };
+  };
+  const cancel = <Item extends { decision?: string }>(item: Item): Item =>
+    item.decision ? item : { ...item, decision: 'cancelled' };
+  return {
+    ...run,
+    steps: run.steps.map(close),
+    approvals: run.approvals.map(cancel),
+    questions: run.questions.map(cancel),
+    review: run.review === 'open' ? 'cancelled' : run.review,
+    pause: undefined,
+    wait: undefined,
+  };
+}

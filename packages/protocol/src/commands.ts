@@ -1,0 +1,37 @@
+import * as z from 'zod/mini';
+
+const maybe = z.optional;
+const id = z.string().check(z.minLength(1), z.maxLength(128));
+const note = z.string().check(z.maxLength(2000));
+
+/** A step of an edited plan: a kept one names its `id`, an added one its `tool` and `description`. */
+const reviewedStep = z.object({ id: maybe(id), description: maybe(note), tool: maybe(id) });
+
+function command<Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) {
+  return z.object({ id, run: maybe(id), type: z.literal(type), ...shape });
+}
+
+export const commandSchema = z.discriminatedUnion('type', [
+  command('send', {
+    /** Needed by a thread's first message. */
+    agent: maybe(id),
+    text: z.string().check(z.regex(/\S/, 'must not be blank')),
+  }),
+  command('withdraw', { message: id }),
+  command('review', { accept: z.boolean(), steps: maybe(z.array(reviewedStep).check(z.maxLength(200))) }),
+  command('approve', { approval: id, input: maybe(z.unknown()), remember: maybe(z.boolean()) }),
+  command('reject', { approval: id, reason: maybe(note) }),
+  command('reply', { request: id, value: z.unknown() }),
+  command('retry', { step: maybe(id) }),
+  command('skip', { step: id }),
+  command('pause', {}),
+  command('resume', {}),
+  command('stop', {}),
+  command('accept', {}),
+  command('feedback', { rating: z.enum(['up', 'down']), comment: maybe(note) }),
+]);
+
+export type Command = z.infer<typeof commandSchema>;
+export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;
+/** A command before the client has given it an id. */
+export type Intent = { [Type in Command['type']]: Omit<CommandOf<Type>, 'id'> }[Command['type']];

@@ -1,0 +1,163 @@
+import * as z from 'zod/mini';
+
+const text = z.string();
+const count = z.number();
+const maybe = z.optional;
+
+export const errorKinds = [
+  'model_error',
+  'tool_error',
+  'timeout',
+  'permission_denied',
+  'invalid_input',
+  'network',
+  'rate_limit',
+  'loop',
+  'interrupted',
+] as const;
+
+const fault = z.object({
+  kind: z.enum(errorKinds),
+  /** A plain English sentence that is safe to show. */
+  message: text,
+  /** A stable name for the sentence. Absent when a tool wrote the message itself. */
+  code: maybe(text),
+  /** The step was started and may or may not have taken effect. */
+  outcomeUnknown: maybe(z.boolean()),
+});
+
+const reversibility = z.enum(['restore', 'compensate', 'irreversible']);
+
+const plannedStep = z.object({
+  id: text,
+  /** The model's words while the step is only planned; the tool's own label once a call fills it. */
+  description: text,
+  tool: text,
+  risk: z.enum(['read', 'write']),
+  /** Writes only. */
+  reversibility: maybe(reversibility),
+});
+
+const check = z.object({ name: text, passed: z.boolean(), detail: maybe(text) });
+
+/** A range of the answer's Markdown, in UTF-16 units. */
+const mark = z.object({ start: count, end: count });
+
+const jsonSchema = z.record(text, z.unknown());
+
+function event<Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) {
+  return z.object({ seq: count, at: count, run: text, type: z.literal(type), ...shape });
+}
+
+export const eventSchema = z.discriminatedUnion('type', [
+  event('run.started', {
+    goal: text,
+    signOff: maybe(z.boolean()),
+    hasTools: maybe(z.boolean()),
+    /** Origins from which the answer's images may load. */
+    imageOrigins: maybe(z.array(text)),
+    /** The id of the `send` command that the goal came from. */
+    message: maybe(text),
+  }),
+  event('round.started', { round: count, maxRounds: count }),
+  event('model.waiting', { until: count, kind: z.enum(errorKinds) }),
+  event('plan.updated', { steps: z.array(plannedStep) }),
+  event('review.requested', {}),
+  event('review.resolved', {
+    decision: z.enum(['accepted', 'rejected', 'cancelled']),
+    edited: maybe(z.boolean()),
+  }),
+  event('step.started', { step: text, input: maybe(z.unknown()), cite: maybe(count) }),
+  event('step.progress', {
+    step: text,
+    label: maybe(text),
+    target: maybe(text),
+    done: maybe(count),
+    total: maybe(count),
+  }),
+  event('step.finished', { step: text, output: maybe(z.unknown()) }),
+  event('step.failed', { step: text, error: fault }),
+  event('step.skipped', {
+    step: text,
+    reason: maybe(z.enum(['not_needed', 'removed', 'rejected', 'expired', 'cancelled', 'given_up'])),
+  }),
+  /** A retry put the step back in line. */
+  event('step.reopened', { step: text }),
+  event('approval.requested', {
+    approval: text,
+    step: text,
+    input: z.unknown(),
+    schema: maybe(jsonSchema),
+    /** Absent for a read. */
+    reversibility: maybe(reversibility),
+    expiresAt: maybe(count),
+    /** Facts that the gateway looked up. */
+    preview: maybe(z.unknown()),
+    canRemember: maybe(z.boolean()),
+  }),
+  event('approval.resolved', {
+    approval: text,
+    decision: z.enum(['approved', 'rejected', 'expired', 'cancelled']),
+    /** Present when the person edited the input: this is what runs. */
+    input: maybe(z.unknown()),
+    reason: maybe(text),
+    remember: maybe(z.boolean()),
+  }),
+  event('question.asked', {
+    request: text,
+    prompt: text,
+    /** The reply is one of these. */
+    choices: maybe(z.array(text)),
+    /** The reply is an object of this JSON Schema. With neither, it is free text. */
+    schema: maybe(jsonSchema),
+  }),
+  event('question.resolved', {
+    request: text,
+    decision: z.enum(['answered', 'cancelled']),
+    value: maybe(z.unknown()),
+  }),
+  /** `message` is the id of its `send` command. */
+  event('message.queued', { message: text, text }),
+  event('message.resolved', {
+    message: text,
+    outcome: z.enum(['delivered', 'withdrawn', 'returned', 'next_run']),
+  }),
+  event('pause.requested', {}),
+  event('run.paused', {}),
+  event('run.resumed', {}),
+  event('text.delta', { part: text, offset: count, text }),
+  event('answer.checked', {
+    part: text,
+    checks: z.array(check),
+    /** Figures that could not be traced. */
+    marks: maybe(z.array(mark)),
+    /** Why the model had to stop before it was done. */
+    cutShort: maybe(z.enum(['rounds', 'loop', 'length'])),
+  }),
+  event('run.finished', {
+    reason: z.enum(['completed', 'rejected', 'stopped', 'error']),
+    error: maybe(fault),
+  }),
+  /** A retry set a finished run going again. */
+  event('run.reopened', {}),
+  event('run.accepted', {}),
+  event('run.rated', { rating: z.enum(['up', 'down']), comment: maybe(text) }),
+]);
+
+export type RunEvent = z.infer<typeof eventSchema>;
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+/** An event's own fields. */
+export type FieldsOf<Type extends RunEvent['type']> = Omit<EventOf<Type>, 'seq' | 'at' | 'run' | 'type'>;
+/** An event before the log has given it a place. */
+export type EventBody = { [Type in RunEvent['type']]: { type: Type } & FieldsOf<Type> }[RunEvent['type']];
+
+/** Stream lines that are not part of the log. */
+export type Signal = { type: 'ping' } | { type: 'idle'; waiting?: boolean };
+
+export type Fault = z.infer<typeof fault>;
+export type ErrorKind = Fault['kind'];
+export type Reversibility = z.infer<typeof reversibility>;
+export type PlannedStep = z.infer<typeof plannedStep>;
+export type Check = z.infer<typeof check>;
+export type Mark = z.infer<typeof mark>;
+export type JsonSchema = z.infer<typeof jsonSchema>;

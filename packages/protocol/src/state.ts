@@ -1,0 +1,75 @@
+import type { Fault, FieldsOf, PlannedStep } from './events.ts';
+
+export type StepState = 'pending' | 'waiting' | 'running' | 'done' | 'failed' | 'skipped';
+export type SkipReason = NonNullable<FieldsOf<'step.skipped'>['reason']>;
+
+export interface Step extends PlannedStep {
+  state: StepState;
+  input?: unknown;
+  output?: unknown;
+  /** The N by which an answer cites this step as `[^N]`; counted across the thread. */
+  cite?: number;
+  progress?: Omit<FieldsOf<'step.progress'>, 'step'>;
+  error?: Fault;
+  skipped?: SkipReason;
+  startedAt?: number;
+  endedAt?: number;
+}
+
+export interface Approval extends Omit<FieldsOf<'approval.requested'>, 'approval'> {
+  id: string;
+  /** Absent while the approval is open. */
+  decision?: FieldsOf<'approval.resolved'>['decision'];
+  edited?: boolean;
+  reason?: string;
+}
+
+export interface Question extends Omit<FieldsOf<'question.asked'>, 'request'> {
+  id: string;
+  /** Absent while the question is open. */
+  decision?: FieldsOf<'question.resolved'>['decision'];
+  value?: unknown;
+}
+
+/** What the person wrote while the run was going. */
+export interface Message {
+  id: string;
+  text: string;
+  state: 'queued' | FieldsOf<'message.resolved'>['outcome'];
+}
+
+export interface Part {
+  id: string;
+  text: string;
+  /** The model said this on its way to more work, so it is not the answer. */
+  aside?: boolean;
+}
+
+export interface Run extends FieldsOf<'run.started'> {
+  id: string;
+  startedAt: number;
+  round: number;
+  maxRounds?: number;
+  steps: Step[];
+  approvals: Approval[];
+  questions: Question[];
+  messages: Message[];
+  parts: Part[];
+  review?: 'open' | FieldsOf<'review.resolved'>['decision'];
+  pause?: 'requested' | 'paused';
+  /** The model call is waiting to be tried again. */
+  wait?: FieldsOf<'model.waiting'>;
+  checked?: FieldsOf<'answer.checked'>;
+  /** Something has changed since the answer was checked. */
+  outdated?: boolean;
+  accepted?: boolean;
+  feedback?: FieldsOf<'run.rated'>;
+  ended?: FieldsOf<'run.finished'> & { at: number };
+}
+
+export interface Thread {
+  seq: number;
+  runs: Run[];
+}
+
+export const emptyThread: Thread = { seq: 0, runs: [] };
