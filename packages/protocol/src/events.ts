@@ -38,7 +38,14 @@ const plannedStep = z.object({
   reversibility: maybe(reversibility),
 });
 
-const check = z.object({ name: text, passed: z.boolean(), detail: maybe(text) });
+const check = z.object({
+  name: text,
+  passed: z.boolean(),
+  detail: maybe(text),
+  /** How many things were checked, and how many of them failed. */
+  total: maybe(count),
+  failed: maybe(count),
+});
 
 /** A range of the answer's Markdown, in UTF-16 units. */
 const mark = z.object({ start: count, end: count });
