@@ -1,0 +1,9 @@
+import { css } from 'lit';
+
+export const markdownParts: string[] = ['code', 'copy-code', 'table', 'link', 'untraced'];
+
+export const markdownStyles = css`
+  .md {
+    overflow-wrap: anywhere;
+  }
+`;
