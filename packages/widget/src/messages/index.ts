@@ -1,0 +1,76 @@
+import { runMessages } from './run.ts';
+import { shellMessages } from './shell.ts';
+
+const english = { ...runMessages, ...shellMessages };
+
+type Stem<Key> = Key extends `${infer Name}.${'one' | 'other'}` ? Name : Key;
+
+/** A string with plural forms is stored as `key.one`, `key.other` and so on, and asked for as `key`. */
+export type MessageKey = Stem<keyof typeof english>;
+
+/** Replacements by key. They may add plural forms, and `error.CODE` for any code of the gateway's. */
+export type Messages = Readonly<Record<string, string | undefined>>;
+
+export interface Translate {
+  /** Fills each `{name}` from `values`. Numbers are formatted, and `count` picks the plural form. */
+  (key: MessageKey, values?: Record<string, string | number>): string;
+  /** The sentence for a fault or a problem. One without a `code` is a tool's own, and stays as it is. */
+  fault(fault: { code?: string; kind?: string; message: string }): string;
+  /** A span of time, such as "0.4s" or "2m 5s". */
+  duration(ms: number): string;
+  /** A tag that `Intl` accepts. */
+  locale: string;
+}
+
+function validLocale(lang: string): string {
+  try {
+    return Intl.getCanonicalLocales(lang.trim().replaceAll('_', '-'))[0] ?? 'en';
+  } catch {
+    return 'en';
+  }
+}
+
+export function createTranslate(lang = 'en', overrides: Messages = {}): Translate {
+  const locale = validLocale(lang);
+  const defaults: Messages = english;
+  const plurals = new Intl.PluralRules(locale);
+  const englishPlurals = new Intl.PluralRules('en');
+  const formats = new Map<string | undefined, Intl.NumberFormat>();
+
+  function number(value: number, unit?: string): string {
+    const format =
+      formats.get(unit) ??
+      new Intl.NumberFormat(locale, unit ? { style: 'unit', unit, unitDisplay: 'narrow' } : {});
+    formats.set(unit, format);
+    return format.format(value);
+  }
+
+  function translate(key: string, values: Record<string, string | number> = {}): string {
+    const find = (messages: Messages, rules: Intl.PluralRules): string | undefined =>
+      messages[key] ?? messages[`${key}.${rules.select(Number(values.count))}`] ?? messages[`${key}.other`];
+    const text = find(overrides, plurals) ?? find(defaults, englishPlurals) ?? key;
+    return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => {
+      const value = values[name] ?? placeholder;
+      return typeof value === 'number' ? number(value) : value;
+    });
+  }
+
+  const fault: Translate['fault'] = ({ code, kind, message }) => {
+    const [byCode, byKind] = [`error.${code}`, `error.${kind}`];
+    // The gateway's English sentence says more than our English sentence for its whole kind.
+    const known = code && (overrides[byCode] ?? overrides[byKind] ?? defaults[byCode]);
+    return known || message || translate(byKind);
+  };
+
+  function duration(ms: number): string {
+    const seconds = Math.round(ms / 1000);
+    if (ms < 9950) return number(Math.max(0, Math.round(ms / 100) / 10), 'second');
+    if (seconds < 60) return number(seconds, 'second');
+    const minutes = Math.floor(seconds / 60);
+    return minutes < 60
+      ? `${number(minutes, 'minute')} ${number(seconds % 60, 'second')}`
+      : `${number(Math.floor(minutes / 60), 'hour')} ${number(minutes % 60, 'minute')}`;
+  }
+
+  return Object.assign(translate, { fault, duration, locale });
+}
