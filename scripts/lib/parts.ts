@@ -1,0 +1,56 @@
+import { chmodSync, copyFileSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { build } from 'vite';
+import manifest from '../../package.json' with { type: 'json' };
+import { fromRoot, root } from './paths.ts';
+
+/** Bundles for Node into `dist/NAME`. Dependencies and the package's other parts stay imports. */
+async function bundle(name: string, input: Record<string, string>): Promise<void> {
+  const packages = ['agent-run', '@agent-run/protocol', ...Object.keys(manifest.dependencies)];
+  await build({
+    root,
+    configFile: false,
+    publicDir: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      target: 'node22',
+      outDir: `dist/${name}`,
+      rolldownOptions: {
+        input,
+        external: (id) => id.startsWith('#') || packages.some((known) => `${id}/`.startsWith(`${known}/`)),
+        output: {
+          chunkFileNames: '[name]-[hash].js',
+          paths: { '@agent-run/protocol': 'agent-run/protocol' },
+        },
+      },
+    },
+  });
+}
+
+async function widget(): Promise<void> {
+  await build({ root: fromRoot('packages/widget'), logLevel: 'warn' });
+  for (const file of globSync(fromRoot('packages/widget/dist/{agent-run.js,agent-run/*.js}'))) {
+    const code = readFileSync(file);
+    writeFileSync(`${file}.gz`, gzipSync(code, { level: 9 }));
+    writeFileSync(`${file}.br`, brotliCompressSync(code));
+  }
+  copyFileSync(fromRoot('LICENSE'), fromRoot('packages/widget/LICENSE'));
+}
+
+async function gateway(): Promise<void> {
+  await bundle('gateway', {
+    index: 'packages/gateway/src/index.ts',
+    cli: 'packages/gateway/src/cli/main.ts',
+  });
+  chmodSync(fromRoot(manifest.bin['agent-run']), 0o755);
+}
+
+/** All that it takes to run the package. Each part builds without the others. */
+export const codeParts = {
+  protocol: () => bundle('protocol', { index: 'packages/protocol/src/index.ts' }),
+  widget,
+  gateway,
+  demo: () => bundle('demo', { index: 'demo/src/index.ts' }),
+};

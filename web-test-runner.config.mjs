@@ -1,0 +1,29 @@
+import { fileURLToPath } from 'node:url';
+import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { defaultReporter } from '@web/test-runner';
+import { playwrightLauncher } from '@web/test-runner-playwright';
+import { chromium, ensureProgram } from './scripts/lib/programs.ts';
+import { tallyReporter } from './scripts/lib/tally.ts';
+
+// The runner has sendKeys, sendMouse, setViewport and emulateMedia built in.
+export default {
+  rootDir: import.meta.dirname,
+  files: 'packages/widget/src/**/*.test.ts',
+  nodeResolve: { browser: true },
+  // Focus, the keyboard and the mouse belong to one page at a time.
+  concurrency: 1,
+  browsers: [playwrightLauncher({ launchOptions: { executablePath: ensureProgram(chromium) } })],
+  plugins: [
+    esbuildPlugin({
+      ts: true,
+      target: 'es2023',
+      tsconfig: fileURLToPath(new URL('tsconfig.json', import.meta.url)),
+    }),
+  ],
+  reporters: [defaultReporter(), tallyReporter()],
+  // Generous, so that a slow machine fails no test.
+  browserStartTimeout: 120_000,
+  testsStartTimeout: 120_000,
+  testsFinishTimeout: 600_000,
+  testFramework: { config: { timeout: 30_000 } },
+};
