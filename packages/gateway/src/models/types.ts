@@ -1,19 +1,44 @@
 import type { ErrorKind, JsonSchema } from '@agent-run/protocol';
-import type { LanguageModelV4, LanguageModelV4Message } from '@ai-sdk/provider';
+import type { LanguageModelV4, LanguageModelV4Message, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import type { Limits } from '../config/limits.ts';
 import type { Log } from '../log.ts';
 
+export interface ModelSettings {
+  /** The model's whole window, input and output. Default: input is cut to `limits.contextTokens`. */
+  contextTokens?: number;
+  /** The AI SDK's options, by provider: `{ anthropic: { effort: 'low' } }`. */
+  providerOptions?: SharedV4ProviderOptions;
+  /** The server's chat template opens `<think>` itself, so a reply is reasoning up to `</think>`. */
+  thinksFirst?: boolean;
+}
+
+/** A model with settings. With `provider`, `model` is the bare id; without, `provider:id` or an AI SDK model. */
+export interface ConfiguredModel extends ModelSettings {
+  provider?: 'anthropic' | 'openai' | 'google' | 'ollama';
+  model: string | LanguageModelV4;
+  apiKey?: string;
+  baseURL?: string;
+}
+
 /** Any OpenAI-compatible endpoint. */
-export interface CompatibleModel {
+export interface CompatibleModel extends ModelSettings {
   baseURL: string;
   model: string;
   apiKey?: string;
 }
 
-export type ModelConfig = `${string}:${string}` | (string & {}) | CompatibleModel | LanguageModelV4;
+export type ModelConfig =
+  | `${string}:${string}`
+  | (string & {})
+  | CompatibleModel
+  | ConfiguredModel
+  | LanguageModelV4;
 
 /** One entry of a thread's history. It survives JSON unchanged. */
 export type HistoryMessage = Exclude<LanguageModelV4Message, { role: 'system' }>;
+
+export type AssistantMessage = Extract<HistoryMessage, { role: 'assistant' }>;
+export type AssistantPart = AssistantMessage['content'][number];
 
 export interface ToolSpec {
   name: string;
@@ -24,6 +49,11 @@ export interface ToolSpec {
 export interface TurnRequest {
   instructions: string;
   history: HistoryMessage[];
+  /**
+   * Where in `history` the current run's goal stands, which a cut always keeps.
+   * Default: just after the last reply that called no tool.
+   */
+  requestAt?: number;
   tools: ToolSpec[];
   toolChoice: 'auto' | 'none';
   signal: AbortSignal;

@@ -1,0 +1,136 @@
+import type {
+  LanguageModelV4,
+  LanguageModelV4FinishReason,
+  LanguageModelV4StreamPart,
+} from '@ai-sdk/provider';
+import { classify, type Failure } from './failures.ts';
+import type { Prepared } from './prompt.ts';
+import { Reply } from './reply.ts';
+import type { Turn, TurnRequest } from './types.ts';
+
+type Finish = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
+
+/** Calls `expire` when the first sign of life, or the next, is overdue. A sign costs a clock reading and no timer. */
+function watchdog({ firstTokenMs, idleMs }: TurnRequest['limits'], expire: (detail: string) => void) {
+  let timer = setTimeout(expire, firstTokenMs, `No first token came within ${firstTokenMs} ms.`);
+  let lastSign: number | undefined;
+  function check() {
+    const left = lastSign! + idleMs - performance.now();
+    if (left > 0) timer = setTimeout(check, left);
+    else expire(`The reply stalled for ${idleMs} ms.`);
+  }
+  return {
+    alive() {
+      if (lastSign === undefined) {
+        clearTimeout(timer);
+        timer = setTimeout(check, idleMs);
+      }
+      lastSign = performance.now();
+    },
+    stop: () => clearTimeout(timer),
+  };
+}
+
+/** Feeds the stream to `reply` until it finishes or fails. It settles on time even if the provider ignores its signal. */
+async function stream(
+  model: LanguageModelV4,
+  { options }: Prepared,
+  reply: Reply,
+  { signal, limits }: TurnRequest,
+): Promise<Finish | Failure> {
+  signal.throwIfAborted();
+  const upstream = new AbortController();
+  const { promise: outcome, resolve, reject } = Promise.withResolvers<Finish | Failure>();
+  const dog = watchdog(limits, (detail) => resolve({ code: 'model_timeout', detail }));
+  const stop = () => reject(signal.reason);
+  signal.addEventListener('abort', stop);
+  let reader: ReadableStreamDefaultReader<LanguageModelV4StreamPart> | undefined;
+  let finished = false;
+  const release = () => void reader?.cancel().catch(() => {});
+
+  async function pump(): Promise<Finish | Failure | undefined> {
+    for (;;) {
+      let part: LanguageModelV4StreamPart | undefined;
+      // Only the provider's errors are failures of the model. What `reply`'s listeners throw passes through.
+      try {
+        reader ??= (await model.doStream({ ...options, abortSignal: upstream.signal })).stream.getReader();
+        if (!upstream.signal.aborted) part = (await reader.read()).value;
+      } catch (error) {
+        return classify(error);
+      }
+      if (!part || upstream.signal.aborted || signal.aborted) return void release();
+      if (part.type === 'error') return classify(part.error);
+      if (part.type === 'finish') {
+        finished = true;
+        return part;
+      }
+      if (reply.take(part)) dog.alive();
+      if (reply.length > limits.outputBytes) {
+        return { code: 'model_output_limit', detail: 'It ignored the output limit.' };
+      }
+    }
+  }
+
+  pump().then((end) => resolve(end ?? { code: 'model_cut_off', detail: 'No finish reason came.' }), reject);
+  try {
+    return await outcome;
+  } finally {
+    dog.stop();
+    signal.removeEventListener('abort', stop);
+    if (!finished) upstream.abort();
+    release();
+  }
+}
+
+/** Compatible servers have words of their own, which the package calls `other`. An unknown one is no clean end. */
+function endingOf({
+  unified,
+  raw = '',
+}: LanguageModelV4FinishReason): LanguageModelV4FinishReason['unified'] {
+  if (unified !== 'other') return unified;
+  if (/^(stop|stop_sequence|eos|eos_token|end_turn|complete|tool_use|tool_call)$/i.test(raw)) return 'stop';
+  if (/length|max_tokens/i.test(raw)) return 'length';
+  return /safety|sensitive|refusal|filter/i.test(raw) ? 'content-filter' : 'other';
+}
+
+function conclude({ finishReason }: Finish, reply: Reply): Turn | Failure {
+  const detail = `Its finish reason was ${finishReason.raw ?? 'missing'}.`;
+  switch (endingOf(finishReason)) {
+    case 'stop':
+    case 'tool-calls':
+      return reply.finish(false) ?? { code: 'model_empty', detail };
+    case 'length':
+      return reply.finish(true) ?? { code: 'model_output_limit', detail };
+    case 'content-filter':
+      return { code: 'model_refused', detail };
+    case 'error':
+      return { code: 'model_unavailable', detail };
+    default:
+      return { code: 'model_cut_off', detail };
+  }
+}
+
+/** One metered call of one model. Rejects only for a stop, a spent budget or a listener's own error. */
+export async function attempt(
+  model: LanguageModelV4,
+  prepared: Prepared,
+  request: TurnRequest,
+  thinksFirst?: boolean,
+): Promise<Turn | Failure> {
+  request.signal.throwIfAborted();
+  const settle = await request.meter(prepared.inputTokens);
+  const reply = new Reply(request, thinksFirst);
+  let usage: Finish['usage'] | undefined;
+  try {
+    const end = await stream(model, prepared, reply, request);
+    if ('code' in end) return end;
+    usage = end.usage;
+    return conclude(end, reply);
+  } finally {
+    // A server that counts nothing reports zero.
+    await settle(
+      (usage?.inputTokens.total || prepared.inputTokens) +
+        (usage?.outputTokens.total || reply.estimatedTokens),
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import type { HistoryMessage } from './types.ts';
+
+/** What a model has refused in this thread. It is kept with each reply, so that no later turn is refused for it again. */
+export type Lessons = {
+  /** The most input tokens to send. */
+  inputTokens?: number;
+  /** Messages before this index go without reasoning and signatures. */
+  unsignedBefore?: number;
+};
+
+/** Stored with a reply, under a key that no provider reads. */
+export type Origin = Lessons & { model: string };
+
+export function withOrigin<Message extends HistoryMessage>(message: Message, origin: Origin): Message {
+  return { ...message, providerOptions: { agentRun: origin } };
+}
+
+export function originOf(message: HistoryMessage): Origin | undefined {
+  return message.providerOptions?.agentRun as Origin | undefined;
+}
+
+export function lessonsOf(history: HistoryMessage[], model: string): Lessons {
+  return history.map(originOf).findLast((origin) => origin?.model === model) ?? {};
+}

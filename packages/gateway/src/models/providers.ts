@@ -1,0 +1,66 @@
+import type { LanguageModelV4 } from '@ai-sdk/provider';
+
+export interface Connection {
+  model: string;
+  baseURL: string;
+  apiKey?: string;
+}
+
+export interface Provider {
+  baseURL: string;
+  /** Where its key may lie. The first is the one that errors name. */
+  keyVariables: string[];
+  /** The variable by which other tools reroute this provider. */
+  urlVariable?: string;
+  connect(connection: Connection): Promise<LanguageModelV4>;
+}
+
+// On a redirect to another host, fetch drops `Authorization` but would pass on `x-api-key` and the conversation.
+const fetch: typeof globalThis.fetch = (url, init) => globalThis.fetch(url, { ...init, redirect: 'manual' });
+
+/** OpenAI's reasoning models, also on Azure, refuse `max_tokens`, the only name that many other servers know. */
+function nameOutputLimit(body: Record<string, unknown>): Record<string, unknown> {
+  if (!/^(o\d|gpt-[5-9])/.test(String(body.model))) return body;
+  return { max_completion_tokens: body.max_tokens, ...body, max_tokens: undefined };
+}
+
+export async function connectCompatible({ model, ...rest }: Connection, name = 'compatible') {
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+  const settings = { ...rest, name, fetch, includeUsage: true, transformRequestBody: nameOutputLimit };
+  return createOpenAICompatible(settings).chatModel(model);
+}
+
+// Each is always given its base URL and key: left without, the packages read both from the environment.
+export const providers = {
+  anthropic: {
+    baseURL: 'https://api.anthropic.com/v1',
+    keyVariables: ['ANTHROPIC_API_KEY'],
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    async connect({ model, ...rest }) {
+      const { createAnthropic } = await import('@ai-sdk/anthropic');
+      return createAnthropic({ ...rest, fetch })(model);
+    },
+  },
+  openai: {
+    baseURL: 'https://api.openai.com/v1',
+    keyVariables: ['OPENAI_API_KEY'],
+    urlVariable: 'OPENAI_BASE_URL',
+    async connect({ model, ...rest }) {
+      const { createOpenAI } = await import('@ai-sdk/openai');
+      return createOpenAI({ ...rest, fetch }).responses(model);
+    },
+  },
+  google: {
+    baseURL: 'https://generativelanguage.googleapis.com/v1beta',
+    keyVariables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
+    async connect({ model, ...rest }) {
+      const { createGoogle } = await import('@ai-sdk/google');
+      return createGoogle({ ...rest, fetch })(model);
+    },
+  },
+  ollama: {
+    baseURL: 'http://127.0.0.1:11434/v1',
+    keyVariables: [],
+    connect: (connection) => connectCompatible(connection, 'ollama'),
+  },
+} satisfies Record<string, Provider>;
