@@ -1,5 +1,18 @@
 import { defineConfig } from 'vitest/config';
 
+const project = (name: string, include: string, settings = {}) => ({
+  extends: true as const,
+  test: { name, include: [include], ...settings },
+});
+
+/** For tests that start the built package and a browser. */
+const endToEnd = {
+  fileParallelism: false,
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000 } },
+};
+
 export default defineConfig({
   resolve: {
     // The package's own entry points mean the source, so that only end-to-end tests need a build.
@@ -7,27 +20,13 @@ export default defineConfig({
   },
   test: {
     execArgv: ['--disable-warning=ExperimentalWarning'],
+    testTimeout: 30_000,
+    hookTimeout: 30_000,
     projects: [
-      {
-        extends: true,
-        test: {
-          name: 'server',
-          include: ['{packages/protocol,packages/gateway,demo,scripts}/**/*.test.ts'],
-          testTimeout: 30_000,
-          hookTimeout: 30_000,
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'e2e',
-          include: ['e2e/**/*.test.ts'],
-          fileParallelism: false,
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-          expect: { poll: { timeout: 30_000 } },
-        },
-      },
+      project('server', '{packages/protocol,packages/gateway,demo,scripts/lib}/**/*.test.ts'),
+      project('imports', 'scripts/imports.test.ts'),
+      project('size', 'scripts/size.test.ts', endToEnd),
+      project('e2e', 'e2e/**/*.test.ts', endToEnd),
     ],
   },
 });

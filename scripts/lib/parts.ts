@@ -2,7 +2,7 @@ import { chmodSync, copyFileSync, globSync, readFileSync, writeFileSync } from '
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { build } from 'vite';
 import manifest from '../../package.json' with { type: 'json' };
-import { fromRoot, root } from './paths.ts';
+import { bin, fromRoot, root } from './paths.ts';
 
 /** Bundles for Node into `dist/NAME`. Dependencies and the package's other parts stay imports. */
 async function bundle(name: string, input: Record<string, string>): Promise<void> {
@@ -44,7 +44,7 @@ async function gateway(): Promise<void> {
     index: 'packages/gateway/src/index.ts',
     cli: 'packages/gateway/src/cli/main.ts',
   });
-  chmodSync(fromRoot(manifest.bin['agent-run']), 0o755);
+  chmodSync(bin, 0o755);
 }
 
 /** All that it takes to run the package. Each part builds without the others. */

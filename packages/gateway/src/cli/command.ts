@@ -1,0 +1,75 @@
+import { parseArgs } from 'node:util';
+
+/** A mistake of the person at the terminal. The message names the fix, and is printed without a stack. */
+export class CliError extends Error {
+  override name = 'CliError';
+  /** 2 when the command line itself is wrong. */
+  readonly exitCode: 1 | 2;
+
+  constructor(message: string, exitCode: 1 | 2 = 1) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+interface Flag {
+  /** Stands for the value in the help. */
+  value: string;
+  help: string;
+  default?: string;
+  multiple?: true;
+}
+
+export type Values<Flags> = {
+  [Name in keyof Flags]: Flags[Name] extends { multiple: true }
+    ? string[] | undefined
+    : Flags[Name] extends { default: string }
+      ? string
+      : string | undefined;
+};
+
+export interface Command {
+  /** The flags, as the help shows them. */
+  flags: string;
+  run(args: string[]): Promise<void>;
+}
+
+export function table(rows: [string, string][]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+}
+
+export function command<const Flags extends Record<string, Flag>>(
+  flags: Flags,
+  run: (values: Values<Flags>) => Promise<void> | void,
+): Command {
+  const entries = Object.entries(flags);
+  const help = table(
+    entries.map(([name, flag]) => [
+      `--${name} ${flag.value}`,
+      flag.default ? `${flag.help} (default: ${flag.default})` : flag.help,
+    ]),
+  );
+  const options = Object.fromEntries(
+    entries.map(([name, flag]) => [name, { ...flag, type: 'string' as const }]),
+  );
+
+  function parse(args: string[]): Values<Flags> {
+    try {
+      const { values } = parseArgs({ args, options });
+      // An unset shell variable gives one, and an empty --host would listen on every address.
+      const empty = Object.keys(values).find((name) => [values[name]].flat().includes(''));
+      if (empty) throw new Error(`--${empty} is empty`);
+      return values as Values<Flags>;
+    } catch (error) {
+      throw new CliError(`${(error as Error).message}\n\nThis command's flags:\n${help}`, 2);
+    }
+  }
+
+  return { flags: help, run: async (args) => run(parse(args)) };
+}
+
+export function wholeNumber(flag: string, text: string, min: number, max: number): number {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw new CliError(`--${flag} takes a whole number from ${min} to ${max}, not "${text}".`, 2);
+}

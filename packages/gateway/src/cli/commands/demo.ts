@@ -1,0 +1,15 @@
+import { command } from '../command.ts';
+import { addressFlags, listen } from '../listen.ts';
+
+export const demoFlags = {
+  ...addressFlags,
+  // Not the default of `serve`: the demo's threads must not end up in a real gateway's records.
+  db: { value: 'FILE', help: 'The database', default: '.agent-run/demo.db' },
+} as const;
+
+export default command(demoFlags, (flags) =>
+  listen('The demo shop', flags, async () => {
+    const { createDemo } = await import('#demo');
+    return createDemo({ db: flags.db, model: process.env.AGENT_RUN_MODEL || undefined });
+  }),
+);

@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { command, table } from '../command.ts';
+import { configNames, findConfig } from '../load-config.ts';
+import { isModernNode, neededNode } from '../modern-node.js';
+import { starterModel } from '../starter/model.ts';
+import config from '../starter/agent-run.config.ts?raw';
+import page from '../starter/index.html?raw';
+
+const kept = 'already there, left as it is';
+
+function create(file: string, text: string): [string, string] {
+  if (existsSync(file)) return [file, kept];
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text, { flag: 'wx' });
+  return [file, 'written'];
+}
+
+/** Adds the lines whose names the file lacks. What it has is never changed. */
+function complete(file: string, lines: string[], mode?: number): [string, string] {
+  const nameOf = (line: string) =>
+    line
+      .replace(/^\s*export\s/, '')
+      .split('=', 1)[0]
+      ?.trim();
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const present = new Set(text.split('\n').map(nameOf));
+  const missing = lines.filter((line) => !present.has(nameOf(line)));
+  if (missing.length === 0) return [file, kept];
+  appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${missing.join('\n')}\n`, { mode });
+  return [file, `added ${missing.map(nameOf).join(', ')}`];
+}
+
+function writeEnv(key?: string): [string, string] {
+  // .gitignore does not hold for a file that git already tracks.
+  if (spawnSync('git', ['ls-files', '--error-unmatch', '.env']).status === 0) {
+    return ['.env', 'tracked by git, so left as it is: set AGENT_RUN_SECRET and any key in the environment'];
+  }
+  const secret = `AGENT_RUN_SECRET=${randomBytes(32).toString('base64url')}`;
+  return complete('.env', key ? [secret, `${key}=`] : [secret], 0o600);
+}
+
+export default command(
+  {
+    model: { value: 'PROVIDER:MODEL', help: 'The model, from anthropic, openai, google or ollama' },
+    'base-url': { value: 'URL', help: 'An OpenAI-compatible API; --model is then its name for the model' },
+  },
+  (flags) => {
+    const model = starterModel(flags.model, flags['base-url']);
+    const existing = findConfig();
+    const report = [
+      create(
+        existing ?? configNames[0],
+        config.replace(/(?<=^ +model: ).*(?=,$)/m, () => model.source),
+      ),
+      create('public/index.html', page),
+      complete('.gitignore', ['.env', '.agent-run']),
+      writeEnv(model.key),
+    ];
+    const steps = [
+      !isModernNode() && `Switch to ${neededNode}, or give this project its own: npm install node@24`,
+      !existing && model.step,
+      'Start the gateway, and open the address that it prints: npx agent-run serve',
+      'Visitors can only read. To try the tool that writes, sign in on the page with: npx agent-run token --user me',
+    ].filter((step) => typeof step === 'string');
+    console.log(`${table(report)}\n\nNext:\n${steps.map((step, i) => `  ${i + 1}. ${step}`).join('\n')}`);
+  },
+);

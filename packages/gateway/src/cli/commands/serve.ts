@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+import { CliError, command } from '../command.ts';
+import { addressFlags, listen, type Service } from '../listen.ts';
+import { configFlag, configNames, findConfig, loadConfig } from '../load-config.ts';
+
+/** Answers from the files in `root` where the gateway has no route, so that no file can stand in for one. */
+function withPages(gateway: Hono['fetch'], root: string): Service['fetch'] {
+  if (!existsSync(root)) return gateway;
+  const pages = new Hono()
+    // An editor's or a tool's hidden files are not meant for visitors.
+    .use(async (c, next) => (c.req.path.includes('/.') ? c.notFound() : next()))
+    .get('*', serveStatic({ root, onFound: (_, c) => c.header('Cache-Control', 'no-cache') }));
+  return async (request, env) => {
+    const response = await gateway(request, env);
+    if (response.status !== 404 || new URL(request.url).pathname.startsWith('/v1/')) return response;
+    const page = await pages.fetch(request, env);
+    return page.status === 404 ? response : page;
+  };
+}
+
+export default command(
+  {
+    ...configFlag,
+    ...addressFlags,
+    db: { value: 'FILE', help: "The database (default: the config's, or else .agent-run/agent-run.db)" },
+  },
+  (flags) => {
+    const file = findConfig(flags.config);
+    if (!file) {
+      throw new CliError(
+        `There is no ${configNames.join(' or ')} in ${process.cwd()}.\n` +
+          'Write one with "agent-run init", or name yours with --config.',
+      );
+    }
+    return listen('agent-run', flags, async () => {
+      const config = await loadConfig(file);
+      const { createGateway } = await import('../../index.ts');
+      const gateway = createGateway(flags.db ? { ...config, db: flags.db } : config);
+      await gateway.ready;
+      return {
+        fetch: withPages(gateway.fetch, resolve(dirname(file), 'public')),
+        close: () => gateway.close(),
+      };
+    });
+  },
+);

@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
+import { getRequestListener } from '@hono/node-server';
+import { CliError, type Values, wholeNumber } from './command.ts';
+
+export const addressFlags = {
+  port: { value: 'N', help: 'The port; 0 picks a free one', default: '8787' },
+  host: { value: 'H', help: 'The address to listen on; 0.0.0.0 for all', default: '127.0.0.1' },
+} as const;
+
+export interface Service {
+  fetch: Parameters<typeof getRequestListener>[0];
+  close(): Promise<void> | void;
+}
+
+function explain(error: NodeJS.ErrnoException, host: string, port: number): CliError {
+  const otherPort = 'Choose another with --port, or --port 0 for a free one.';
+  if (error.code === 'EADDRINUSE') return new CliError(`Port ${port} is already in use. ${otherPort}`);
+  if (error.code === 'EACCES') return new CliError(`This user may not listen on port ${port}. ${otherPort}`);
+  return new CliError(`Cannot listen on "${host}" (${error.code}). Give --host an address of this machine.`);
+}
+
+/** Resolves on the first request to stop. A later one, from someone who is tired of waiting, ends the process. */
+function stopRequested(): Promise<void> {
+  let first: number | undefined;
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) {
+      process.on(signal, () => {
+        first ??= performance.now();
+        // Under npm one Ctrl-C arrives several times: from the terminal, and passed on by each parent.
+        if (performance.now() - first > 1000) process.exit(1);
+        resolve();
+      });
+    }
+  });
+}
+
+/** Opens a service and serves it until a signal, then closes it and ends the process. */
+export async function listen(
+  name: string,
+  address: Values<typeof addressFlags>,
+  open: () => Promise<Service>,
+): Promise<never> {
+  const { host } = address;
+  const port = wholeNumber('port', address.port, 0, 65_535);
+
+  // The port comes first: opening the store takes up unfinished runs, which a failed start must not touch.
+  // Longer than the 60 s for which proxies keep an idle connection, or they would reuse one as it closes.
+  const server = createServer({ keepAliveTimeout: 65_000 });
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    throw explain(error, host, port);
+  });
+  const opening = open();
+  let respond: Service['fetch'] = async (request, env) => (await opening).fetch(request, env);
+  server.on(
+    'request',
+    getRequestListener((request, env) => respond(request, env)),
+  );
+  const service = await opening;
+  respond = service.fetch;
+
+  const stop = stopRequested();
+  const bound = (server.address() as AddressInfo).port;
+  console.log(`${name} is listening on http://${isIPv6(host) ? `[${host}]` : host}:${bound}`);
+  await stop;
+
+  const closed = once(server.close(), 'close');
+  await service.close();
+  // The last events need a moment to leave, but a reader that has stalled must not hold the exit up.
+  server.closeIdleConnections();
+  await Promise.race([closed, setTimeout(500)]);
+  // A config's own timers and connections would keep the process alive.
+  process.exit(0);
+}

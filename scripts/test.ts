@@ -1,0 +1,78 @@
+// `npm test` runs every stage; `npm test -- lint server` only those.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { choose } from './lib/choose.ts';
+import { fromRoot, root } from './lib/paths.ts';
+import { summary, type Tally, tally } from './lib/tally.ts';
+
+const scratch = mkdtempSync(join(tmpdir(), 'agent-run-test-'));
+const report = join(scratch, 'report.json');
+const env = {
+  ...process.env,
+  PATH: `${fromRoot('node_modules/.bin')}${delimiter}${process.env.PATH}`,
+  AGENT_RUN_TEST_REPORT: report,
+};
+
+function succeeds(command: string, args: string[]): boolean {
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    env,
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
+  if (error) console.error(error.message);
+  return status === 0;
+}
+
+/** A tool that only passes or fails counts as one test. */
+function check(command: string, ...args: string[]): Tally {
+  const passed = succeeds(command, args);
+  return { passed: Number(passed), failed: Number(!passed), skipped: 0 };
+}
+
+function tests(command: string, ...args: string[]): Tally {
+  rmSync(report, { force: true });
+  const succeeded = succeeds(command, args);
+  return tally(succeeded, existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : undefined);
+}
+
+const vitest = (project: string) => () =>
+  tests(
+    'vitest',
+    'run',
+    `--project=${project}`,
+    '--reporter=default',
+    '--reporter=json',
+    `--outputFile=${report}`,
+  );
+
+const stages: Record<string, () => Tally> = {
+  format: () => check('oxfmt', '--check'),
+  lint: () => check('oxlint', '--type-aware', '--deny-warnings', '--report-unused-disable-directives'),
+  types: () => check('tsc'),
+  build: () => check('node', 'scripts/build.ts'),
+  imports: vitest('imports'),
+  size: vitest('size'),
+  server: vitest('server'),
+  elements: () => tests('web-test-runner', '--static-logging'),
+  e2e: vitest('e2e'),
+};
+
+const names = process.argv.slice(2);
+if (names.includes('size') || names.includes('e2e')) names.push('build');
+
+const total: Tally = { passed: 0, failed: 0, skipped: 0 };
+const lines: string[] = [];
+for (const [name, run] of choose(stages, names)) {
+  console.log(`\n== ${name}`);
+  const start = performance.now();
+  const counts = run();
+  for (const key of ['passed', 'failed', 'skipped'] as const) total[key] += counts[key];
+  const seconds = Math.round((performance.now() - start) / 1000);
+  lines.push(`${counts.failed ? 'FAIL' : 'ok  '} ${name.padEnd(8)} ${summary(counts)} (${seconds} s)`);
+}
+rmSync(scratch, { recursive: true });
+
+console.log(`\n${lines.join('\n')}\n\n${summary(total)}`);
+process.exitCode = total.failed ? 1 : 0;
