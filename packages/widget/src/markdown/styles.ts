@@ -1,9 +1,249 @@
 import { css } from 'lit';
 
-export const markdownParts: string[] = ['code', 'copy-code', 'table', 'link', 'untraced'];
+export const markdownParts: string[] = [
+  'code',
+  'copy-code',
+  'table',
+  'quote',
+  'link',
+  'link-host',
+  'image',
+  'untraced',
+];
 
+// Blocks have a margin above them only, since containment keeps margins from collapsing.
 export const markdownStyles = css`
   .md {
+    min-inline-size: 0;
+    line-height: 1.55;
     overflow-wrap: anywhere;
+    white-space: normal;
+  }
+  .md :where(p, ul, ol, blockquote, .md-code, .md-table) {
+    margin: 0.7em 0 0;
+  }
+  .md :where(h1, h2, h3, h4, h5, h6) {
+    margin: 1.15em 0 0;
+    font-size: 1em;
+    font-weight: 650;
+    line-height: 1.3;
+  }
+  .md h1 {
+    font-size: 1.3em;
+  }
+  .md h2 {
+    font-size: 1.15em;
+  }
+  .md :where(h1, h2, h3, h4, h5, h6) + * {
+    margin-top: 0.45em;
+  }
+  .md :where(li, li > *) {
+    margin-top: 0.25em;
+  }
+  .md > :first-child,
+  .md :is(li, blockquote) > :first-child,
+  .md .md-more {
+    margin-top: 0;
+  }
+  .md-more,
+  .md-group,
+  .md :is(ul, ol),
+  .md [data-long] > * {
+    display: block;
+    contain: layout;
+  }
+  .md :is(ul, ol) {
+    margin-top: 0.2em;
+    padding-inline: 1.7em 0;
+  }
+  .md li > :is(ul, ol) {
+    margin-top: 0;
+  }
+  .md ol:is(.md-more, :has(+ .md-more)) {
+    padding-inline-start: 3em;
+  }
+  .md ::marker {
+    color: var(--_muted);
+  }
+  .md [data-task] {
+    list-style: none;
+  }
+  .md [data-task] input {
+    display: inline-grid;
+    place-content: center;
+    box-sizing: border-box;
+    width: 1.05em;
+    height: 1.05em;
+    margin: 0;
+    margin-inline: -1.5em 0.45em;
+    border: 1px solid;
+    border-radius: 0.25em;
+    color: var(--_muted);
+    font: inherit;
+    vertical-align: -0.17em;
+    appearance: none;
+  }
+  .md input:checked::after {
+    content: '';
+    width: 0.22em;
+    height: 0.5em;
+    border: solid var(--_text);
+    border-width: 0 2px 2px 0;
+    transform: translateY(-10%) rotate(45deg);
+  }
+  .md strong {
+    font-weight: 650;
+  }
+  .md blockquote {
+    padding-inline-start: 0.9em;
+    border-inline-start: 3px solid var(--_border);
+    color: var(--_muted);
+  }
+  .md hr {
+    margin: 1.1em 0;
+    border: 0;
+    border-top: 1px solid var(--_border);
+  }
+  .md a {
+    color: var(--_link);
+    text-underline-offset: 0.15em;
+    unicode-bidi: isolate;
+  }
+  .md-host {
+    color: var(--_muted);
+    font-size: 0.88em;
+  }
+  .md img {
+    max-width: 100%;
+    border-radius: var(--_radius);
+    vertical-align: middle;
+  }
+  .md mark {
+    border-radius: 0.2em;
+    background: var(--_warn-soft);
+    color: inherit;
+    text-decoration: underline dotted var(--_warn) 2px;
+    text-underline-offset: 0.2em;
+    cursor: help;
+  }
+  .md mark::after {
+    content: ' (' attr(title) ')';
+    font-size: 0.88em;
+    font-weight: 400;
+    white-space: normal;
+  }
+  .md mark:not(:focus)::after {
+    display: inline-block;
+    width: 1px;
+    height: 1px;
+    margin: -1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+    white-space: nowrap;
+  }
+  .md code {
+    font-family: var(--_mono);
+    font-size: 0.88em;
+  }
+  .md :not(pre) > code {
+    padding: 0.1em 0.35em;
+    border-radius: 0.3em;
+    background: var(--_raised);
+  }
+  .md-code,
+  .md-table {
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius);
+  }
+  .md-code,
+  .md thead {
+    background: var(--_raised);
+  }
+  .md-bar {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    padding: 0.3em 0.3em 0;
+    padding-inline-start: 1em;
+    color: var(--_muted);
+    font-size: 0.82em;
+    user-select: none;
+  }
+  .md-copy {
+    flex: none;
+    min-height: 24px;
+    padding: 0 0.7em;
+    border: 0;
+    border-radius: var(--_radius);
+    background: none;
+    color: inherit;
+    font: inherit;
+    cursor: pointer;
+  }
+  .md-copy:hover {
+    background: var(--_surface);
+    color: var(--_text);
+  }
+  .md pre {
+    margin: 0;
+    padding: 0.1em 0.82em 0.7em;
+    border-radius: inherit;
+    font: inherit;
+    tab-size: 4;
+  }
+  .md pre > code {
+    display: block;
+    width: max-content;
+  }
+  .md-piece {
+    display: inline-block;
+  }
+  .md pre,
+  .md-table {
+    contain: inline-size;
+    overflow-x: auto;
+    scrollbar-width: thin;
+  }
+  .md :is(pre, .md-table, .md-copy, a, mark):focus-visible {
+    outline: 2px solid var(--_accent);
+  }
+  .md table {
+    width: 100%;
+    border-spacing: 0;
+    font-size: 0.93em;
+    font-variant-numeric: tabular-nums;
+  }
+  .md :is(th, td) {
+    padding: 0.4em 0.75em;
+    text-align: start;
+    vertical-align: top;
+    white-space: nowrap;
+  }
+  .md th {
+    font-weight: 600;
+  }
+  .md td {
+    border-top: 1px solid var(--_border);
+  }
+  .md [data-align='center'] {
+    text-align: center;
+  }
+  .md [data-align='end'] {
+    text-align: end;
+  }
+  .md [data-wrap] {
+    min-width: 11em;
+    white-space: normal;
+  }
+  .md [data-long] {
+    display: block;
+  }
+  .md [data-long] tr {
+    display: grid;
+    grid-template-columns: var(--_columns);
+  }
+  .md [data-long] :is(th, td) {
+    min-width: 0;
+    white-space: normal;
   }
 `;

@@ -1,0 +1,108 @@
+import type { Links } from 'marked';
+import { decodeEntities } from './entities.ts';
+import { citation, lexInline, type InlineToken } from './lexer.ts';
+import type { Span } from './line.ts';
+import { image, link } from './links.ts';
+import type { MarkdownOptions } from './options.ts';
+import { h, type View } from './patch.ts';
+import { complete } from './unfinished.ts';
+
+export interface Inline {
+  source: string;
+  /** Ranges of `source`, in order. */
+  marks: Span[];
+  growing: boolean;
+  inCell: boolean;
+}
+
+/** Neighbouring strings become one text node, which can then grow in place. */
+function joined(views: View[]): View[] {
+  const result: View[] = [];
+  for (const view of views) {
+    if (typeof view === 'string' && typeof result.at(-1) === 'string')
+      result.push((result.pop() as string) + view);
+    else if (view) result.push(view);
+  }
+  return result;
+}
+
+export function inlineViews(inline: Inline, links: Links, options: MarkdownOptions): View[] {
+  const { marks, growing, inCell } = inline;
+  const { labels } = options;
+  const source = growing ? complete(inline.source) : inline.source;
+
+  function marked(text: string, at: number, decode: (text: string) => string): View[] {
+    const views: View[] = [];
+    let done = 0;
+    for (const [start, end] of marks) {
+      const from = Math.max(start - at, done);
+      const to = Math.min(end - at, text.length);
+      if (from >= to) continue;
+      const attributes = { part: 'untraced', tabindex: 0, title: labels.untraced };
+      views.push(decode(text.slice(done, from)), h('mark', attributes, [decode(text.slice(from, to))]));
+      done = to;
+    }
+    return [...views, decode(text.slice(done))];
+  }
+
+  function one(token: InlineToken, at: number, inLink: boolean): View[] {
+    const { raw } = token;
+    switch (token.type) {
+      case 'strong':
+      case 'em':
+      case 'del':
+        return [
+          h(token.type, {}, all(token.tokens as InlineToken[], at + (token.type === 'em' ? 1 : 2), inLink)),
+        ];
+      case 'codespan': {
+        const unescape = (text: string): string => (inCell ? text.replaceAll('\\|', '|') : text);
+        return [
+          h('code', {}, joined(marked(token.text, at + (raw.length - token.text.length) / 2, unescape))),
+        ];
+      }
+      case 'br':
+        return [h('br', {}, [])];
+      case 'escape':
+        return marked(token.text, at + 1, String);
+      case 'html': {
+        const number = citation.exec(raw)?.[1];
+        if (!number) return [inCell ? h('br', {}, []) : raw];
+        // A button inside a link would have two meanings for one click.
+        return [inLink ? `[${number}]` : h('span', { class: 'md-cite', 'data-cite': number })];
+      }
+      case 'link':
+      case 'image': {
+        const bare = !/^!?\[/.test(raw);
+        const text = decodeEntities(token.text);
+        const address = bare ? token.href : decodeEntities(token.href);
+        const title = token.title ? decodeEntities(token.title) : undefined;
+        if (token.type === 'image') {
+          const shown = image(address, text || labels.image, options.imageOrigins, title);
+          const label = [text ? `${labels.image}: ${text}` : labels.image];
+          return shown ? [shown] : inLink ? label : link(address, label, '', title);
+        }
+        // Half an address leads somewhere else.
+        if (inLink || (bare && growing && !/\s/.test(inline.source.slice(at)))) return [token.text];
+        const label = bare ? [token.text] : all(token.tokens as InlineToken[], at + 1, true);
+        return link(address, label, text, title);
+      }
+      default:
+        return marked(raw, at, decodeEntities);
+    }
+  }
+
+  function all(tokens: InlineToken[], from: number, inLink: boolean): View[] {
+    let next = from;
+    return joined(
+      tokens.flatMap((token) => {
+        const at = next;
+        next += token.raw.length;
+        return one(token, at, inLink);
+      }),
+    );
+  }
+
+  // Most cells and many sentences hold no syntax at all.
+  const plain = !/[\n\\`*_~[<@]|:\/\/|www\./.test(source);
+  return plain ? joined(marked(source, 0, decodeEntities)) : all(lexInline(source, links), 0, false);
+}

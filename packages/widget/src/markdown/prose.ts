@@ -1,0 +1,78 @@
+import { runLength, type Blocks } from './blocks.ts';
+import { inlineViews } from './inline.ts';
+import type { Span } from './line.ts';
+import type { MarkdownOptions } from './options.ts';
+import type { View } from './patch.ts';
+import { isWhole } from './unfinished.ts';
+
+/** No more than this is lexed or laid out as one piece, which bounds the cost of an update and of hostile input. */
+const maxPiece = 4 * runLength;
+
+/** Where the piece of `source` that starts at `from` ends. Later text never changes an answer. */
+function findCut(source: string, from: number): number | undefined {
+  const earliest = from + maxPiece - runLength;
+  const window = source.slice(earliest, from + maxPiece);
+  const full = window.length === runLength;
+  // The end of a sentence makes the least visible break.
+  for (const gap of full ? [/[.!?] |。/g, / /g] : [/[.!?] |。/g]) {
+    for (let tries = 4; tries-- && gap.test(window);) {
+      if (isWhole(source.slice(from, earliest + gap.lastIndex))) return earliest + gap.lastIndex;
+    }
+  }
+  return full ? from + maxPiece - Number(/[\ud800-\udbff]$/.test(window)) : undefined;
+}
+
+/** Turns lines of inline Markdown into views, and lexes a piece again only when it would come out differently. */
+export class Prose {
+  #blocks: Blocks;
+  #cuts = new Map<string, number | undefined>();
+  #pieces = new Map<number, { key: string; views: View[] }>();
+
+  constructor(blocks: Blocks) {
+    this.#blocks = blocks;
+  }
+
+  /** The views of each piece. Ordinary text is one piece. */
+  pieces(spans: Span[], options: MarkdownOptions, inCell = false): View[][] {
+    const { links, definitions, growing } = this.#blocks;
+    const source = this.#blocks.source(spans);
+    const start = spans[0]![0];
+    const marks: Span[] = [];
+    let offset = 0;
+    for (const [from, to] of spans) {
+      for (const mark of options.marks ?? []) {
+        if (mark.start < to && mark.end > from)
+          marks.push([Math.max(mark.start, from) - from + offset, Math.min(mark.end, to) - from + offset]);
+      }
+      offset += to - from + 1;
+    }
+    marks.sort((a, b) => a[0] - b[0]);
+
+    const pieces: View[][] = [];
+    for (let from = 0, to; from < source.length; from = to) {
+      to = source.length;
+      if (to - from > maxPiece - runLength) {
+        const place = `${start} ${from}`;
+        this.#cuts.set(place, this.#cuts.get(place) ?? findCut(source, from));
+        to = Math.min(to, this.#cuts.get(place) ?? to);
+      }
+      const length = to - from;
+      const inline = {
+        source: source.slice(from, to),
+        marks: marks.map(([a, b]): Span => [a - from, b - from]).filter(([a, b]) => b > 0 && a < length),
+        growing: to === source.length && spans.at(-1)![1] === growing,
+        inCell,
+      };
+      // Text is only ever added, so its place and length say what it is.
+      const refers = definitions && /\[[^^]/.test(inline.source) && definitions;
+      const key = [length, inline.marks, inline.growing, inCell, refers].join();
+      let piece = this.#pieces.get(start + from);
+      if (piece?.key !== key) {
+        piece = { key, views: inlineViews(inline, links, options) };
+        this.#pieces.set(start + from, piece);
+      }
+      pieces.push(piece.views);
+    }
+    return pieces;
+  }
+}

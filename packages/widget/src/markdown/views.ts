@@ -1,0 +1,202 @@
+import type { Block, Blocks } from './blocks.ts';
+import { maxSyntax } from './line.ts';
+import type { MarkdownOptions } from './options.ts';
+import { h, type ElementView, type View } from './patch.ts';
+import { Prose } from './prose.ts';
+
+/**
+ * A browser visits every child of a box when one of them changes. Past this many, children go into groups that
+ * it can skip whole.
+ */
+const groupSize = 50;
+
+/** The first piece flows as usual. The others are boxes of their own, so that each is laid out alone. */
+const flow = ([first = [], ...others]: View[][]): View[] => [
+  ...first,
+  ...others.map((piece) => h('span', { class: 'md-more' }, piece)),
+];
+
+/** Describes blocks as views. The view of a settled block is made once. */
+export class Views {
+  #blocks: Blocks;
+  #prose: Prose;
+  #options!: MarkdownOptions;
+  #settled = new WeakMap<Block, View[]>();
+  /** By their first block. */
+  #groups = new WeakMap<Block, View[]>();
+  #inputs = '';
+  #copy?: View;
+
+  constructor(blocks: Blocks) {
+    this.#blocks = blocks;
+    this.#prose = new Prose(blocks);
+  }
+
+  /** `labels` and `imageOrigins` must be those of the last call. */
+  all(options: MarkdownOptions): View[] {
+    const inputs = JSON.stringify([this.#blocks.definitions, options.marks]);
+    if (inputs !== this.#inputs) {
+      this.#inputs = inputs;
+      this.#settled = new WeakMap();
+      this.#groups = new WeakMap();
+    }
+    this.#options = options;
+    return this.#container(this.#blocks.root);
+  }
+
+  /** Draws the children of `parent`, and wraps each group of them. */
+  #children(
+    { children }: Block,
+    draw: (child: Block, index: number) => View[],
+    wrap: (views: View[], first: number) => View[],
+  ): View[] {
+    const settled = children.length - 2;
+    const views: View[] = [];
+    for (let first = 0; first < children.length; first += groupSize) {
+      let group = this.#groups.get(children[first]!);
+      if (!group) {
+        const members = children.slice(first, first + groupSize).flatMap((child, i) => {
+          const view = this.#settled.get(child) ?? draw(child, first + i);
+          if (first + i < settled) this.#settled.set(child, view);
+          return view;
+        });
+        group = wrap(members, first);
+        if (first + groupSize <= settled) this.#groups.set(children[first]!, group);
+      }
+      views.push(...group);
+    }
+    return views;
+  }
+
+  #container(parent: Block): View[] {
+    const dir = parent.kind === 'root' ? 'auto' : undefined;
+    return this.#children(
+      parent,
+      (block, index) => this.#block(block, dir, index ? undefined : parent.checked),
+      (views, first) => (first ? [h('div', { class: 'md-group' }, views)] : views),
+    );
+  }
+
+  /** Runs are large already, so they need no groups. */
+  #runs(parent: Block, draw: (run: Block, index: number) => View[]): View[] {
+    return this.#children(parent, draw, (views) => views);
+  }
+
+  #block(block: Block, dir?: string, checked?: boolean): View[] {
+    const { number } = block;
+    switch (block.kind) {
+      case 'quote':
+        return [h('blockquote', { part: 'quote', dir }, this.#container(block))];
+      case 'list':
+        // Only items may be a list's children, so each group is a list.
+        return this.#children(
+          block,
+          (item) => [
+            h('li', { 'data-task': item.checked === undefined ? undefined : '' }, this.#container(item)),
+          ],
+          (items, first) => [
+            number === undefined
+              ? h('ul', { class: first ? 'md-more' : undefined, dir }, items)
+              : h('ol', { class: first ? 'md-more' : undefined, dir, start: number + first }, items),
+          ],
+        );
+      case 'code':
+        return [this.#code(block)];
+      case 'table':
+        return [this.#table(block, dir)];
+      case 'text': {
+        let views = this.#runs(block, (run, index) => {
+          const pieces = this.#prose.pieces(run.spans, this.#options);
+          return flow(index ? [[], ...pieces] : pieces);
+        });
+        if (checked !== undefined) {
+          const box = h('input', { type: 'checkbox', disabled: '', checked: checked ? '' : undefined }, []);
+          views = [h('label', {}, [box, ...views])];
+        }
+        return [h(number ? `h${number}` : 'p', { dir }, views)];
+      }
+      default:
+        return [h('hr', {}, [])];
+    }
+  }
+
+  #code(block: Block): View {
+    const { text } = this.#blocks;
+    const { labels } = this.#options;
+    const lines = this.#runs(block, ({ spans }, index) => {
+      const source = this.#blocks.source(spans) + (spans.at(-1)![1] < text.length ? '\n' : '');
+      // Only a single line can be this long. Its pieces stand side by side.
+      const views =
+        source.length > maxSyntax + 1
+          ? source.match(/[^]{1,2000}\n?/gu)!.map((piece) => h('span', { class: 'md-piece' }, [piece]))
+          : [source];
+      return index ? [h('span', { class: 'md-more' }, views)] : views;
+    });
+    // Always the same view, so that an update leaves "Copied" alone.
+    this.#copy ??= h(
+      'button',
+      { class: 'md-copy', part: 'copy-code', type: 'button', 'aria-live': 'polite' },
+      [labels.copy],
+    );
+    return h('div', { class: 'md-code', part: 'code' }, [
+      h('div', { class: 'md-bar' }, [h('span', {}, block.language ? [block.language] : []), this.#copy]),
+      h('pre', { tabindex: 0, dir: 'ltr' }, [h('code', {}, lines)]),
+    ]);
+  }
+
+  #table(table: Block, dir?: string): View {
+    const { text } = this.#blocks;
+    const aligns = table.spans.map(([start, end]) => {
+      if (text[end - 1] !== ':') return undefined;
+      return text[start] === ':' ? 'center' : 'end';
+    });
+    const row = ({ spans }: Block, index: number): View[] => {
+      // Filling up the rows of a very wide table would turn a little text into very many cells.
+      const cells = Array.from(
+        { length: (aligns.length > groupSize ? spans : aligns).length },
+        (_, column) => {
+          const span = spans[column] ?? [0, 0];
+          const attributes = {
+            scope: index ? undefined : 'col',
+            'data-align': aligns[column],
+            'data-wrap': span[1] - span[0] > 24 ? '' : undefined,
+          };
+          return h(index ? 'td' : 'th', attributes, flow(this.#prose.pieces([span], this.#options, true)));
+        },
+      );
+      return [h('tr', {}, cells)];
+    };
+    const groups = this.#children(table, row, (rows, first) =>
+      first ? [h('tbody', {}, rows)] : [h('thead', {}, rows.slice(0, 1)), h('tbody', {}, rows.slice(1))],
+    );
+    const long = groups.length > 2;
+    const attributes = long ? { 'data-long': '', style: fixedColumns(groups as ElementView[]) } : {};
+    const box = { class: 'md-table', part: 'table', role: 'group', 'aria-label': this.#options.labels.table };
+    return h('div', { ...box, tabindex: 0, dir }, [h('table', attributes, groups)]);
+  }
+}
+
+/** Roughly, in digits: CJK characters take two. */
+const width = (view: View): number =>
+  typeof view === 'string'
+    ? view.replace(/[\u2e80-\uffff]/g, '..').length
+    : (view.children?.reduce((sum, child) => sum + width(child), 0) ?? 3);
+
+const columnStyles = new WeakMap<ElementView, string>();
+
+/** Automatic table layout measures every row for each new one, so a long table keeps the widths of its first rows. */
+function fixedColumns([head, body]: ElementView[]): string {
+  let style = columnStyles.get(body!);
+  if (!style) {
+    const widths: number[] = [];
+    for (const row of [...head!.children!, ...body!.children!] as ElementView[]) {
+      row.children!.forEach(
+        (cell, i) => (widths[i] = Math.max(widths[i] ?? 0, Math.min(width(cell), 30) + 5)),
+      );
+    }
+    const total = widths.reduce((sum, each) => sum + each);
+    style = `min-width:${total}ch;--_columns:${widths.map((each) => `minmax(0,${each}fr)`).join(' ')}`;
+    columnStyles.set(body!, style);
+  }
+  return style;
+}
