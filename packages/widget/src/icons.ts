@@ -10,6 +10,7 @@ const paths = {
   chevron: 'm6.25 4 4 4-4 4',
   clock: `${ring}M8 4.75V8l2 1.5`,
   close: 'm4 4 8 8M12 4l-8 8',
+  comment: 'M2.25 3h11.5v8h-6L5 13.5V11H2.25z',
   copy: 'M5.75 5.75h8v8h-8zM10.25 3.5V2.25h-8v8H3.5',
   done: `${ring}M5.5 8.25 7.25 10l3.25-3.75`,
   down: 'M8 3v10M4 9l4 4 4-4',

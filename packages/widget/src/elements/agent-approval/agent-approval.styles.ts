@@ -1,0 +1,109 @@
+import { css } from 'lit';
+
+export const styles = css`
+  :host,
+  .root {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    min-block-size: 0;
+  }
+  .cards {
+    max-block-size: min(60dvh, 440px);
+    overflow: auto;
+    border: 1px solid color-mix(in srgb, var(--_link) 45%, var(--_border));
+    border-radius: var(--_radius);
+    background: var(--_surface);
+    box-shadow: var(--_shadow);
+    /* Keeps a focused field clear of the buttons that stick below it. */
+    scroll-padding-block-end: 64px;
+  }
+  .card {
+    margin: 0;
+  }
+  .card + .card {
+    border-block-start: 4px solid var(--_border);
+  }
+  header {
+    padding: 10px 12px 8px;
+  }
+  header p {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 2px 6px;
+    margin: 0;
+  }
+  .kicker {
+    color: var(--_link);
+    font-size: var(--_small);
+    font-weight: 500;
+  }
+  .kicker .muted {
+    font-weight: 400;
+  }
+  .expiry {
+    margin-inline-start: auto;
+  }
+  header .title {
+    justify-content: space-between;
+    margin-block-start: 3px;
+  }
+  b {
+    font-weight: 600;
+  }
+  .body {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    padding: 0 12px 10px;
+  }
+  .preview {
+    margin-inline: -4px;
+    padding: 6px 8px;
+    border-radius: var(--_radius-small);
+    background: var(--_raised);
+    font-size: var(--_small);
+  }
+  .remember {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    min-block-size: 24px;
+  }
+  footer {
+    position: sticky;
+    inset-block-end: 0;
+    display: grid;
+    gap: 8px;
+    padding: 8px;
+    border-block-start: 1px solid var(--_border);
+    background: var(--_surface);
+  }
+  .plain {
+    position: static;
+    padding: 0 12px 12px;
+    border: 0;
+  }
+  footer .actions {
+    gap: 4px;
+  }
+  [part='edit'] {
+    margin-inline-end: auto;
+  }
+  [part='approve'] {
+    margin-inline-start: 2px;
+  }
+  .reply input {
+    flex: 1;
+  }
+  .choices {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px;
+  }
+  .choices button {
+    text-align: start;
+    overflow-wrap: anywhere;
+  }
+`;

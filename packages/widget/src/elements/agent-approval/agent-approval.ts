@@ -1,0 +1,301 @@
+import { openApprovals, openQuestions, type Approval, type Question, type Run } from '@agent-run/protocol';
+import { html, nothing } from 'lit';
+import { state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { Lazy } from '../../controllers/lazy.ts';
+import { Ticker } from '../../controllers/ticker.ts';
+import { define } from '../../define.ts';
+import { icon } from '../../icons.ts';
+import type { Translate } from '../../messages/index.ts';
+import { fields, fieldStyles, isBlank, visible } from '../../views/fields.ts';
+import type { SchemaForm } from '../../views/form.ts';
+import { commandButton, refusal, type RunScope } from '../../views/scope.ts';
+import { reversibilityOf, reversibilityTag, stepStyles } from '../../views/step.ts';
+import { RunElement } from '../run-element.ts';
+import { styles } from './agent-approval.styles.ts';
+
+/** What the person has done to one card so far. */
+interface Draft {
+  seenAt: number;
+  editing?: boolean;
+  form?: SchemaForm;
+  explaining?: boolean;
+}
+
+/** The longest gap between the clicks of a double click, on most systems. */
+const doubleClickMs = 500;
+
+function relativeTime(ms: number, t: Translate): string {
+  const units = [
+    ['day', 86_400_000],
+    ['hour', 3_600_000],
+    ['minute', 60_000],
+  ] as const;
+  const [unit, size] = units.find(([, each]) => ms >= each * 1.5) ?? ['second', 1000];
+  return new Intl.RelativeTimeFormat(t.locale).format(Math.round(ms / size), unit);
+}
+
+function typed(form: HTMLFormElement | null, name: string): string {
+  const value = form && new FormData(form).get(name);
+  return typeof value === 'string' ? value.trim() : '';
+}
+
+/**
+ * What the agent asks of the person: to allow a tool call before it runs, or to answer a question.
+ * It is not modal, and never takes the focus.
+ * @tag agent-approval
+ * @fires {CustomEvent<Intent>} agent-command - `approve`, `reject` or `reply`.
+ * @csspart approval - The card of one call that waits.
+ * @csspart question - The card of one question.
+ * @csspart card-heading - What will happen, or what is asked.
+ * @csspart reversibility - Says whether the call can be undone.
+ * @csspart data - The call's input, and the facts looked up for it.
+ * @csspart approve - Allows the call.
+ * @csspart reject - Refuses the call.
+ * @csspart explain - Opens the field for a reason to refuse.
+ * @csspart edit - Opens and closes the form for the input.
+ * @csspart remember - The choice not to be asked again.
+ * @csspart field - Each form control.
+ * @csspart choice - One possible answer to a question.
+ * @csspart reply - Sends the answer to a question.
+ * @csspart error - Why the gateway refused a decision.
+ */
+export class AgentApproval extends RunElement {
+  static override styles = [RunElement.styles, fieldStyles, stepStyles, styles];
+
+  /** A decision was just made, so the next card may have moved in under the pointer. */
+  @state() private settling = false;
+
+  readonly #drafts = new Map<string, Draft>();
+  readonly #clock = new Ticker(this);
+  readonly #forms = new Lazy(this, () => import('../../views/form.ts'));
+
+  protected override watched(run: Run): unknown[] {
+    return [run.approvals, run.questions, run.steps];
+  }
+
+  protected override reset(): void {
+    this.#drafts.clear();
+  }
+
+  #draft(key: string): Draft {
+    const draft = this.#drafts.get(key) ?? { seenAt: Date.now() };
+    this.#drafts.set(key, draft);
+    return draft;
+  }
+
+  protected override renderRun(scope: RunScope): unknown {
+    const { run, t } = scope;
+    const [approvals, questions] = [openApprovals(run), openQuestions(run)];
+    const describe = ({ step }: Approval): string =>
+      run.steps.find(({ id }) => id === step)?.description ?? step;
+    const announcement = approvals[0]
+      ? t('approval.announce', { step: describe(approvals[0]) })
+      : questions[0]?.prompt;
+    return html`<span class="sr" role="status">${announcement}</span> ${
+        approvals.length + questions.length > 0
+          ? html`<div class="cards" role="group" tabindex="0" aria-label=${t('status.waiting')}>
+              ${repeat(
+                approvals,
+                ({ id }) => id,
+                (each, index) => this.#approval(each, describe(each), index, approvals.length, scope),
+              )}
+              ${repeat(
+                questions,
+                ({ id }) => id,
+                (each) => this.#question(each, scope),
+              )}
+            </div>`
+          : nothing
+      }`;
+  }
+
+  /** Absent if the approval came long expired: the gateway holds it open, so it is this device's clock that is wrong. */
+  #timeLeft({ expiresAt }: Approval, { seenAt }: Draft): number | undefined {
+    return expiresAt !== undefined && expiresAt > seenAt - 60_000 ? expiresAt - this.#clock.now() : undefined;
+  }
+
+  #approval(approval: Approval, description: string, index: number, total: number, scope: RunScope): unknown {
+    const { t, run } = scope;
+    const draft = this.#draft(`approval/${approval.id}`);
+    const step = run.steps.find(({ id }) => id === approval.step);
+    const left = this.#timeLeft(approval, draft);
+    const expired = left !== undefined && left <= 0;
+    const input = draft.editing
+      ? this.#forms.render(t, ({ SchemaForm }) =>
+          (draft.form ??= new SchemaForm(this, approval.schema, approval.input)).render(t),
+        )
+      : fields(approval.input, t);
+    return html`<form
+      class="card"
+      part="approval"
+      role="dialog"
+      aria-label=${t('approval.announce', { step: description })}
+      @submit=${(event: Event) => event.preventDefault()}
+    >
+      <header>
+        <p class="kicker">
+          ${icon('shield')}${t(expired ? 'step.expired' : 'approval.needed')}
+          ${total > 1 ? html`<span class="muted">${t('plan.progress', { done: index + 1, total })}</span>` : nothing}
+          ${left && !expired ? html`<span class="muted expiry">${t('approval.expires', { when: relativeTime(left, t) })}</span>` : nothing}
+        </p>
+        <p class="title">
+          <b part="card-heading" dir="auto">${visible(description)}</b>
+          ${reversibilityTag(approval.reversibility ?? (step && reversibilityOf(step)), t)}
+        </p>
+      </header>
+      <div>
+        <div class="body">
+          ${isBlank(approval.input) && !draft.editing ? nothing : html`<div part="data">${input}</div>`}
+          ${
+            isBlank(approval.preview)
+              ? nothing
+              : html`<div part="data" class="preview">
+                  <p class="caption">${t('approval.preview')}</p>
+                  ${fields(approval.preview, t)}
+                </div>`
+          }
+          ${
+            approval.canRemember && scope.live && !expired
+              ? html`<label class="remember muted" part="remember"
+                  ><input type="checkbox" name="remember" />${t('approval.remember')}</label
+                >`
+              : nothing
+          }
+        </div>
+        ${scope.live && !expired ? this.#decision(approval, draft, scope) : nothing}
+      </div>
+    </form>`;
+  }
+
+  #decision({ id, input, schema }: Approval, draft: Draft, scope: RunScope): unknown {
+    const { t } = scope;
+    const target = { approval: id };
+    const busy = scope.busy(target);
+    const decide =
+      (act: (form: HTMLFormElement | null) => void) =>
+      (event: MouseEvent & { currentTarget: HTMLButtonElement }): void => {
+        // `detail` counts the clicks in a row, and is 0 for a key. Not every touch screen counts, hence the timer.
+        if (busy || event.detail > 1 || (event.detail > 0 && this.settling)) return;
+        act(event.currentTarget.form);
+      };
+    const approve = (form: HTMLFormElement | null): void => {
+      if (!form?.reportValidity()) return;
+      this.#settle();
+      const edit = draft.form?.changed ? { input: draft.form.value } : {};
+      scope.ask({ type: 'approve', ...target, ...edit, ...(typed(form, 'remember') && { remember: true }) });
+    };
+    const reject = (form: HTMLFormElement | null): void => {
+      const reason = typed(form, 'reason');
+      this.#settle();
+      scope.ask({ type: 'reject', ...target, ...(reason && { reason }) });
+    };
+    const rejectOnEnter = (event: KeyboardEvent & { target: HTMLInputElement }): void => {
+      // Safari reports the Enter that ends a composition only by its key code.
+      if (event.key === 'Enter' && !event.isComposing && event.keyCode !== 229 && !busy)
+        reject(event.target.form);
+    };
+    const edit = (): void => {
+      draft.editing = !draft.editing;
+      draft.form = undefined;
+      this.requestUpdate();
+    };
+    const explain = async ({
+      currentTarget: { form },
+    }: {
+      currentTarget: HTMLButtonElement;
+    }): Promise<void> => {
+      draft.explaining = !draft.explaining;
+      this.requestUpdate();
+      await this.updateComplete;
+      form?.querySelector<HTMLElement>('[name=reason]')?.focus();
+    };
+    const held = busy || this.settling;
+    return html`<footer>
+      ${refusal(scope, target)}
+      ${
+        draft.explaining
+          ? html`<input
+              part="field"
+              name="reason"
+              dir="auto"
+              maxlength="2000"
+              autocomplete="off"
+              aria-label=${t('approval.reason')}
+              placeholder=${t('approval.reason')}
+              @keydown=${rejectOnEnter}
+            />`
+          : nothing
+      }
+      <div class="actions">
+        ${
+          isBlank(input) && isBlank(schema?.properties)
+            ? nothing
+            : html`<button type="button" class="quiet" part="edit" @click=${edit}>
+                ${draft.editing ? t('action.cancel') : html`${icon('edit')}${t('action.edit')}`}
+              </button>`
+        }
+        <button
+          type="button"
+          class="icon"
+          part="explain"
+          aria-label=${t('approval.addReason')}
+          title=${t('approval.addReason')}
+          aria-expanded=${!!draft.explaining}
+          @click=${explain}
+        >
+          ${icon('comment')}
+        </button>
+        <button type="button" part="reject" aria-disabled=${held} @click=${decide(reject)}>
+          ${t('approval.reject')}
+        </button>
+        <button type="button" class="primary" part="approve" aria-disabled=${held} @click=${decide(approve)}>
+          ${t('approval.approve')}
+        </button>
+      </div>
+    </footer>`;
+  }
+
+  #settle(): void {
+    this.settling = true;
+    setTimeout(() => (this.settling = false), doubleClickMs);
+  }
+
+  #question({ id, prompt, choices, schema }: Question, scope: RunScope): unknown {
+    const { t, live } = scope;
+    const draft = this.#draft(`question/${id}`);
+    const target = { type: 'reply', request: id } as const;
+    const busy = scope.busy(target);
+    const submit = (event: Event & { target: HTMLFormElement }): void => {
+      event.preventDefault();
+      const value = schema ? draft.form?.value : typed(event.target, 'reply') || undefined;
+      if (!busy && value !== undefined) scope.ask({ ...target, value });
+    };
+    const controls = choices?.length
+      ? html`<div class="choices">
+          ${choices.map((value) => commandButton(scope, { ...target, value }, { part: 'choice', label: value, look: '', heldBy: target }))}
+        </div>`
+      : html`<div class="actions reply">
+          ${schema ? nothing : html`<input part="field" name="reply" dir="auto" required autocomplete="off" aria-label=${prompt} />`}
+          <button class="primary" part="reply" aria-disabled=${busy}>${t('question.send')}</button>
+        </div>`;
+    return html`<form class="card" part="question" aria-label=${prompt} @submit=${submit}>
+      <header>
+        <p class="kicker">${icon('question')}${t('question.heading')}</p>
+        <p class="title"><b class="text" part="card-heading" dir="auto">${prompt}</b></p>
+      </header>
+      <div>
+        ${
+          live && schema && !choices?.length
+            ? html`<div class="body">
+                ${this.#forms.render(t, ({ SchemaForm }) => (draft.form ??= new SchemaForm(this, schema)).render(t))}
+              </div>`
+            : nothing
+        }
+        ${live ? html`<footer class=${schema ? '' : 'plain'}>${refusal(scope, target)}${controls}</footer>` : nothing}
+      </div>
+    </form>`;
+  }
+}
+
+define('agent-approval', AgentApproval);

@@ -1,0 +1,81 @@
+import { css } from 'lit';
+
+export const styles = css`
+  :host {
+    display: flex;
+    flex-direction: column;
+    min-block-size: 0;
+  }
+  .scroller {
+    position: relative;
+    flex: 1 1 auto;
+    min-block-size: 0;
+    overflow: hidden auto;
+    outline-offset: -2px;
+    scroll-padding-block: 12px;
+  }
+  /* The browser's own anchoring would look like the reader scrolling away. */
+  .following {
+    overflow-anchor: none;
+  }
+  .runs {
+    display: flex;
+    flex-direction: column;
+    gap: 24px;
+    max-inline-size: 56em;
+    margin-inline: auto;
+    padding: var(--_gutter, 14px);
+  }
+  .run > * + * {
+    margin-block-start: 12px;
+  }
+  .run > .void {
+    margin: 0;
+  }
+  .own {
+    display: flex;
+    flex-direction: column;
+    align-items: end;
+    gap: 2px;
+  }
+  .bubble {
+    max-inline-size: 88%;
+    padding: 7px 12px;
+    border: 1px solid transparent;
+    border-radius: calc(var(--_radius) * 1.25);
+    border-end-end-radius: calc(var(--_radius) * 0.35);
+    background: var(--_accent-soft);
+  }
+  [part~='message-queued'] {
+    border: 1px dashed var(--_outline);
+    background: none;
+  }
+  .own .actions {
+    gap: 2px;
+  }
+  [part='withdraw'] {
+    color: var(--_link);
+  }
+  .aside {
+    color: var(--_muted);
+  }
+  .aside .md {
+    color: inherit;
+  }
+  .earlier {
+    align-self: center;
+    margin-block-end: -12px;
+  }
+  .dock {
+    position: relative;
+  }
+  .dock button.icon {
+    position: absolute;
+    inset-block-end: 10px;
+    inset-inline-start: calc(50% - 16px);
+    border-color: var(--_border);
+    border-radius: 50%;
+    background: var(--_surface);
+    box-shadow: var(--_shadow);
+  }
+`;

@@ -1,0 +1,137 @@
+import { progressOf, statusOf, type Run } from '@agent-run/protocol';
+import { html, nothing } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { Lazy } from '../../controllers/lazy.ts';
+import { define } from '../../define.ts';
+import { icon } from '../../icons.ts';
+import { exportedParts } from '../../parts.ts';
+import type { PlanDraft } from '../../views/plan-editor.ts';
+import { commandButton, refusal, type RunScope } from '../../views/scope.ts';
+import { stepStyles } from '../../views/step.ts';
+import '../agent-tools/agent-tools.ts';
+import { RunElement } from '../run-element.ts';
+import { styles } from './agent-plan.styles.ts';
+
+/**
+ * The steps of a run as they are planned and carried out, and the review of a plan that must be accepted first.
+ * It has the parts of `<agent-tools>` as well.
+ * @tag agent-plan
+ * @fires {CustomEvent<Intent>} agent-command - `review`, `retry` or `skip`.
+ * @csspart plan - The frame.
+ * @csspart plan-heading - The line that folds and unfolds the plan.
+ * @csspart review - The bar with the review's buttons.
+ * @csspart review-accept - Accepts the plan.
+ * @csspart review-reject - Rejects the plan.
+ * @csspart edit - Opens and closes the plan's editor.
+ * @csspart review-step - A step in the editor.
+ * @csspart field - A step's words in the editor.
+ */
+export class AgentPlan extends RunElement {
+  static override styles = [RunElement.styles, stepStyles, styles];
+
+  /** Folds to one line once the run has succeeded. */
+  @property({ type: Boolean }) fold = false;
+
+  /** The person's own choice, which outranks `fold`. */
+  @state() private open?: boolean;
+  @state() private editing = false;
+
+  #draft?: PlanDraft;
+  readonly #editor = new Lazy(this, () => import('../../views/plan-editor.ts'));
+
+  protected override watched(run: Run): unknown[] {
+    return [run.steps, run.review, run.ended];
+  }
+
+  protected override reset(): void {
+    this.open = undefined;
+    this.#stopEditing();
+  }
+
+  #stopEditing(): void {
+    this.editing = false;
+    this.#draft = undefined;
+  }
+
+  protected override willUpdate(): void {
+    if (this.shownRun?.review !== 'open') this.#stopEditing();
+  }
+
+  protected override renderRun(scope: RunScope): unknown {
+    const { run, t } = scope;
+    const reviewing = run.review === 'open';
+    if (run.steps.length === 0 && !reviewing) return nothing;
+    const { done, total } = progressOf(run);
+    const count = run.steps.filter((step) => step.state === 'done').length;
+    const succeeded = statusOf(run) === 'done' && count > 0 && count === total;
+    const open = reviewing || (this.open ?? !(this.fold && succeeded));
+    const heading = succeeded
+      ? html`${icon('done')}<b>${t('plan.done', { count })}</b>`
+      : html`<b>${t('plan.heading')}</b>
+          ${done > 0 || !run.ended ? html`<span class="muted">${t('plan.progress', { done: count, total })}</span>` : nothing}`;
+    return html`<div part="plan" class="plan ${reviewing ? 'reviewing' : ''}">
+      ${
+        reviewing
+          ? html`<div class="heading" part="plan-heading">
+              <b>${t('review.heading')}</b><span class="muted">${t('review.hint')}</span>
+            </div>`
+          : html`<button
+              type="button"
+              class="heading"
+              part="plan-heading"
+              aria-expanded=${open}
+              @click=${() => (this.open = !open)}
+            >
+              ${heading}${icon('chevron')}
+            </button>`
+      }
+      ${
+        this.editing
+          ? html`<div class="editor">
+              ${this.#editor.render(t, ({ PlanDraft }) => (this.#draft ??= new PlanDraft(this)).render(run.steps, t))}
+            </div>`
+          : html`<agent-tools
+              planned
+              exportparts=${exportedParts}
+              ?hidden=${!open}
+              .run=${this.run}
+              @step-open=${() => reviewing || (this.open = true)}
+            ></agent-tools>`
+      }
+      ${reviewing && scope.live ? this.#review(scope) : nothing}
+    </div>`;
+  }
+
+  #review(scope: RunScope): unknown {
+    const { t, run } = scope;
+    const review = { type: 'review', run: run.id } as const;
+    const steps = this.#draft?.edited();
+    const held = scope.busy(review) || steps?.length === 0;
+    const accept = (): void => scope.ask({ ...review, accept: true, ...(steps && { steps }) });
+    return html`<div class="review" part="review">
+      ${refusal(scope, review)}
+      <div class="actions">
+        <button
+          type="button"
+          class="quiet"
+          part="edit"
+          @click=${() => (this.editing ? this.#stopEditing() : (this.editing = true))}
+        >
+          ${this.editing ? t('action.cancel') : html`${icon('edit')}${t('action.edit')}`}
+        </button>
+        ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '', heldBy: review })}
+        <button
+          type="button"
+          class="primary"
+          part="review-accept"
+          aria-disabled=${held}
+          @click=${() => held || accept()}
+        >
+          ${t('review.accept')}
+        </button>
+      </div>
+    </div>`;
+  }
+}
+
+define('agent-plan', AgentPlan);

@@ -1,0 +1,149 @@
+import { answerOf, isWaiting, progressOf, type Run } from '@agent-run/protocol';
+import { html, nothing } from 'lit';
+import type { AgentView } from '../../context.ts';
+import { Ticker } from '../../controllers/ticker.ts';
+import { define } from '../../define.ts';
+import { icon, type IconName } from '../../icons.ts';
+import { commandButton, type RunScope } from '../../views/scope.ts';
+import { stepStyles } from '../../views/step.ts';
+import { RunElement } from '../run-element.ts';
+import { styles } from './agent-status.styles.ts';
+
+interface Activity {
+  text: string;
+  /** Absent while something is at work. */
+  icon?: IconName;
+  /** The text changes too often to be read out. */
+  quiet?: boolean;
+}
+
+const dayMs = 86_400_000;
+
+const isWriting = (run: Run): boolean => !!answerOf(run) && answerOf(run)?.id !== run.checked?.part;
+
+function connectionActivity({ connection, t }: AgentView): Activity | undefined {
+  if (connection === 'offline') return { text: t('status.offline'), icon: 'alert' };
+  return connection === 'reconnecting' ? { text: t('status.reconnecting') } : undefined;
+}
+
+function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
+  if (busy({ type: 'stop' })) return { text: t('status.stopping') };
+  if (busy({ type: 'resume' })) return { text: t('status.resuming') };
+  if (busy({ type: 'pause' })) return { text: t('status.pausing') };
+  // Without a connection, what the run was last seen doing may no longer be true.
+  const connection = connectionActivity(view);
+  if (connection) return connection;
+  if (run.pause === 'paused') return { text: t('status.paused'), icon: 'pause' };
+  if (run.pause) return { text: t('status.pausing') };
+  if (isWaiting(run))
+    return { text: t(run.review === 'open' ? 'status.review' : 'status.waiting'), icon: 'clock' };
+  const [first, ...others] = run.steps.filter(({ state }) => state === 'running');
+  if (first) {
+    const step = [first.progress?.label ?? first.description, first.progress?.target]
+      .filter(Boolean)
+      .join(' · ');
+    return {
+      text: others.length > 0 ? t('status.others', { step, count: others.length }) : step,
+      quiet: true,
+    };
+  }
+  if (run.wait && run.wait.until > now) {
+    const time = t.duration(Math.ceil((run.wait.until - now) / 1000) * 1000);
+    return {
+      text: t(run.wait.kind === 'rate_limit' ? 'status.rateLimit' : 'status.retrying', { time }),
+      quiet: true,
+    };
+  }
+  return { text: t(isWriting(run) ? 'status.writing' : 'status.thinking'), quiet: true };
+}
+
+/**
+ * What the agent is doing now and how far it has come, with the means to pause and stop it.
+ * It shows nothing between runs.
+ * @tag agent-status
+ * @fires {CustomEvent<Intent>} agent-command - `pause`, `resume` or `stop`.
+ * @csspart status - The bar.
+ * @csspart activity - What is happening now.
+ * @csspart progress - The share of the plan's steps that have ended.
+ * @csspart pause - Holds the run before its next step.
+ * @csspart resume - Lets a paused run go on.
+ * @csspart stop - Ends the run.
+ */
+export class AgentStatus extends RunElement {
+  static override styles = [RunElement.styles, stepStyles, styles];
+
+  readonly #clock = new Ticker(this);
+
+  protected override watched(run: Run): unknown[] {
+    return [run.steps, run.round, run.pause, run.wait, run.ended, run.review, isWaiting(run), isWriting(run)];
+  }
+
+  protected override renderNoRun(view: AgentView): unknown {
+    const starting = view.pending.some(({ type }) => type === 'send' || type === 'retry');
+    const activity = starting ? { text: view.t('status.sending'), quiet: true } : undefined;
+    return this.#bar(view, view.connection === 'reconnecting' ? connectionActivity(view) : activity);
+  }
+
+  protected override renderRun(scope: RunScope): unknown {
+    const { view, run, t, busy } = scope;
+    if (run.ended) return this.renderNoRun(view);
+    const now = this.#clock.now();
+    const { done, total } = progressOf(run);
+    const count = run.steps.filter(({ state }) => state === 'done').length;
+    const elapsed = Math.floor((now - run.startedAt) / 1000) * 1000;
+    const facts = [
+      run.maxRounds && t('status.round', { round: run.round, max: run.maxRounds }),
+      count && t('status.actions', { count }),
+      // A recorded stream's times say nothing about now.
+      elapsed > 0 && elapsed < dayMs && t.duration(elapsed),
+    ];
+    const hold = run.pause ? 'resume' : 'pause';
+    const controls = html`${
+      busy({ type: 'stop' }) || (isWaiting(run) && !run.pause)
+        ? nothing
+        : commandButton(
+            scope,
+            { type: hold },
+            {
+              part: hold,
+              label: t(`status.${hold}`),
+              icon: run.pause ? 'play' : 'pause',
+              look: 'small quiet hold',
+            },
+          )
+    }${commandButton(scope, { type: 'stop' }, { part: 'stop', label: t('status.stop'), icon: 'stop' })}`;
+    const progress =
+      total > 0
+        ? html`<progress
+            part="progress"
+            aria-label=${t('status.progress')}
+            max=${total}
+            value=${done}
+          ></progress>`
+        : nothing;
+    return this.#bar(view, activityOf(scope, now), facts.filter(Boolean).join(' · '), controls, progress);
+  }
+
+  #bar(
+    { t }: AgentView,
+    activity?: Activity,
+    facts?: string,
+    controls?: unknown,
+    progress?: unknown,
+  ): unknown {
+    return html`<span class="sr" role="status"
+        >${activity?.quiet ? t('status.working') : activity?.text}</span
+      >
+      ${
+        activity &&
+        html`<div class="bar" part="status">
+          ${icon(activity.icon ?? 'spinner')}
+          <span class="activity" part="activity" title=${activity.text}><bdi>${activity.text}</bdi></span>
+          <span class="actions">${controls}</span>
+          <span class="muted facts">${facts}${progress}</span>
+        </div>`
+      }`;
+  }
+}
+
+define('agent-status', AgentStatus);

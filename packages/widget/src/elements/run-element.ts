@@ -1,0 +1,75 @@
+import type { Run } from '@agent-run/protocol';
+import { html, nothing, type PropertyValues } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { AgentView } from '../context.ts';
+import { scopeOf, type RunScope } from '../views/scope.ts';
+import { AgentElement } from './agent-element.ts';
+
+/** A page's one-key shortcuts cannot tell that a field inside a shadow root is being typed in. */
+function keepTyping(event: KeyboardEvent): void {
+  const typing = event.target instanceof Element && event.target.matches('input, textarea, select');
+  if (typing && event.key !== 'Escape' && event.key !== 'Tab') event.stopPropagation();
+}
+
+/** An element that shows one run: the latest, unless it is given another. */
+export abstract class RunElement extends AgentElement {
+  /** An earlier run to show. It renders once, and offers no command. */
+  @property({ attribute: false }) run?: Run;
+
+  #runId?: string;
+
+  protected get shownRun(): Run | undefined {
+    return this.run ?? this.view?.thread.runs.at(-1);
+  }
+
+  /** What of the run the element shows. Other changes, such as each piece of the answer, cost no render. */
+  protected watched(run: Run): unknown[] {
+    return [run];
+  }
+
+  /** Forgets what the person had opened or typed for another run. */
+  protected reset(): void {}
+
+  protected abstract renderRun(scope: RunScope): unknown;
+
+  protected renderNoRun(_view: AgentView): unknown {
+    return nothing;
+  }
+
+  protected override viewChanged(before: AgentView, view: AgentView): boolean {
+    if (before.t !== view.t) return true;
+    if (this.run) return false;
+    const [old, now] = [before, view].map(({ thread, readOnly, problem, connection, pending }) => {
+      const run = thread.runs.at(-1);
+      return [readOnly, problem, connection, run?.id, ...(run ? this.watched(run) : []), ...pending];
+    });
+    return old?.length !== now?.length || !!old?.some((value, index) => value !== now?.[index]);
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const id = this.shownRun?.id;
+    if (this.#runId !== undefined && id !== this.#runId) this.reset();
+    this.#runId = id;
+    const focused = this.shadowRoot?.activeElement;
+    super.update(changed);
+    // A button that has done its job disappears. The keyboard then goes on from here, not from the page's top.
+    if (focused && !this.shadowRoot?.activeElement) this.focusOn('.root');
+  }
+
+  protected focusOn(selector: string): void {
+    this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: selector === '.root' });
+  }
+
+  protected override renderView(view: AgentView): unknown {
+    const run = this.shownRun;
+    return html`<div
+      class="root"
+      tabindex="-1"
+      @keydown=${keepTyping}
+      @keypress=${keepTyping}
+      @keyup=${keepTyping}
+    >
+      ${run ? this.renderRun(scopeOf(this, view, run, !this.run)) : this.renderNoRun(view)}
+    </div>`;
+  }
+}

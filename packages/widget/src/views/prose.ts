@@ -1,0 +1,67 @@
+import { citedStep, type Part, type Step } from '@agent-run/protocol';
+import { css, html } from 'lit';
+import { markdown, markdownStyles } from '../markdown/index.ts';
+import type { RunScope } from './scope.ts';
+
+/** The model's text as Markdown, with citations that lead to their steps. */
+export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Step) => void): unknown {
+  const checked = run.checked?.part === part.id && !run.outdated ? run.checked : undefined;
+  const cite = (n: number): unknown => {
+    const step = citedStep(view.thread.runs, run, n);
+    if (!step) return html`<sup class="muted">[${n}]</sup>`;
+    const label = t('answer.cite', { n, step: step.description });
+    return html`<button
+      type="button"
+      class="cite"
+      part="citation"
+      aria-label=${label}
+      title=${label}
+      @click=${() => onCite(step)}
+    >
+      ${n}
+    </button>`;
+  };
+  return markdown(part.text, {
+    streaming: !run.ended && !checked && !part.aside,
+    marks: checked?.marks,
+    imageOrigins: run.imageOrigins,
+    cite,
+    labels: {
+      copy: t('answer.copy'),
+      copied: t('answer.copied'),
+      untraced: t('answer.untraced'),
+      table: t('answer.table'),
+      image: t('answer.image'),
+    },
+  });
+}
+
+export const proseStyles = [
+  markdownStyles,
+  css`
+    button.cite {
+      position: relative;
+      min-inline-size: 16px;
+      min-block-size: 16px;
+      margin-inline: 2px 1px;
+      padding: 0 4px;
+      border: 0;
+      border-radius: 8px;
+      background: var(--_accent-soft);
+      color: var(--_link);
+      font-size: calc(var(--_size) * 0.76);
+      font-weight: 600;
+      vertical-align: 0.15em;
+    }
+    /* A larger target than the small mark itself. */
+    .cite::after {
+      content: '';
+      position: absolute;
+      inset: -5px -2px;
+    }
+    button.cite:hover {
+      background: var(--_accent);
+      color: var(--_on-accent);
+    }
+  `,
+];

@@ -1,0 +1,60 @@
+import type { Reversibility, Run, Step } from '@agent-run/protocol';
+import { css, html } from 'lit';
+import type { Translate } from '../messages/index.ts';
+
+/** A step's state in a word or two. For one that did not run, that is the reason. */
+export function stateOf(step: Step, run: Run, t: Translate): string {
+  if (step.error?.outcomeUnknown && step.state === 'failed') return t('step.unknown');
+  if (step.state !== 'skipped') return t(`step.${step.state}`);
+  if (step.skipped === 'cancelled' && run.ended?.reason === 'stopped') return t('step.stopped');
+  return t(`step.${step.skipped ?? 'not_needed'}`);
+}
+
+/** A write that does not say how it is undone cannot be. */
+export function reversibilityOf(step: Step): Reversibility | undefined {
+  return step.reversibility ?? (step.risk === 'write' ? 'irreversible' : undefined);
+}
+
+export function reversibilityTag(kind: Reversibility | undefined, t: Translate): unknown {
+  return kind && html`<span class="tag ${kind}" part="reversibility">${t(`undo.${kind}`)}</span>`;
+}
+
+export const stepStyles = css`
+  .tag {
+    padding: 1px 8px;
+    border-radius: var(--_radius);
+    background: var(--_hover);
+    color: var(--_muted);
+    font-size: calc(var(--_size) * 0.84);
+    font-weight: 500;
+  }
+  .tag.irreversible {
+    background: var(--_warn-soft);
+    color: var(--_warn);
+  }
+  progress {
+    display: block;
+    inline-size: 100%;
+    block-size: 3px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 2px;
+    background: var(--_border);
+    appearance: none;
+  }
+  ::-webkit-progress-bar {
+    background: none;
+  }
+  ::-webkit-progress-value {
+    background: var(--_link);
+  }
+  ::-moz-progress-bar {
+    background: var(--_link);
+  }
+  @media (forced-colors: active) {
+    progress {
+      block-size: 8px;
+      appearance: auto;
+    }
+  }
+`;
