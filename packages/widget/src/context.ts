@@ -1,4 +1,4 @@
-import type { Intent, Thread } from '@agent-run/protocol';
+import type { Intent, Thread, ThreadList } from '@agent-run/protocol';
 import { createContext } from '@lit/context';
 import type { Translate } from './messages/index.ts';
 
@@ -11,6 +11,28 @@ export interface Problem {
   message: string;
   /** The command that was refused or not delivered, so that its own control can show why. */
   intent?: Intent;
+}
+
+/** One user's threads with one agent. It is another object for another user. */
+export interface ThreadDirectory {
+  list(query: { q?: string; cursor?: string }): Promise<ThreadList>;
+  rename(id: string, title: string): Promise<void>;
+  erase(id: string): Promise<void>;
+}
+
+/** What the composer and the list of threads work with. */
+export interface Controls {
+  placeholder: string;
+  /** A function, so that typing renders nothing but the composer. */
+  draft(): string;
+  keepDraft(text: string): void;
+  /** Absent until the thread has a message. */
+  threadId?: string;
+  /** Shows another thread, or with no id a new one. */
+  open(id?: string): void;
+  threads: ThreadDirectory;
+  /** The sentence for an error that `threads` threw. */
+  explain(error: unknown): string;
 }
 
 /** Everything the elements render from. A new object on every change. */
@@ -27,6 +49,8 @@ export interface AgentView {
   heading: string;
   lang: string;
   t: Translate;
+  /** Absent in `src` mode. */
+  controls?: Controls;
   loadEarlier(): void;
   /** Tries again after `offline`, or after a problem with no command. */
   reconnect(): void;

@@ -1,0 +1,255 @@
+import { threadIdPattern, type Command, type Intent, type RunEvent } from '@agent-run/protocol';
+import { asFailure, Failure } from './failure.ts';
+import { Feed, type Stream } from './feed.ts';
+import type { Gateway } from './gateway.ts';
+import { Memory } from './memory.ts';
+import { randomId } from './random-id.ts';
+import { sleep } from './timing.ts';
+import { Writing } from './writing.ts';
+
+export interface ConversationHost {
+  gateway: Gateway;
+  agent: string;
+  onChange(from: Conversation, events: RunEvent[]): void;
+  onFailure(from: Conversation, failure: Failure, intent?: Intent): void;
+}
+
+/** An id that the page gave may be that of a thread yet to be made. With no id at all, the one used last. */
+export type Choice = { id?: string; fromPage?: boolean };
+
+interface Outgoing {
+  command: Command;
+  /** Of its first event, once the gateway has accepted it. */
+  seq?: number;
+}
+
+/** These would do something else in a newer run than the one the person was looking at. */
+const boundToRun = new Set<Intent['type']>(['review', 'retry', 'skip', 'accept', 'feedback']);
+
+/** One user's view of one thread: its state, the commands on their way, and the draft. */
+export class Conversation {
+  readonly feed: Feed;
+  readonly writing = new Writing();
+  id = '';
+  /** The gateway has this thread. */
+  exists = false;
+  earlier = false;
+  /** What the thread holds is not known yet. */
+  loading: boolean;
+  /** A command is being sent again. */
+  resending = false;
+  readonly #host: ConversationHost;
+  readonly #choice: Choice;
+  readonly #life = new AbortController();
+  #memory?: Memory;
+  #opened?: Promise<void>;
+  #outgoing: Outgoing[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+  #watched = false;
+  #paging = false;
+
+  constructor(host: ConversationHost, choice: Choice) {
+    this.#host = host;
+    this.#choice = choice;
+    this.loading = choice.id !== '';
+    this.feed = new Feed({
+      timing: host.gateway.timing,
+      open: (after, signal) => host.gateway.events(this.id, after, signal),
+      onChange: (events) => this.#changed(events),
+      onGiveUp: (failure) => {
+        this.#outgoing = this.#outgoing.filter(({ seq }) => seq === undefined);
+        host.onFailure(this, failure);
+      },
+    });
+  }
+
+  get pending(): Command[] {
+    return this.#outgoing.map(({ command }) => command);
+  }
+
+  /** Catches up, and follows the thread until `unwatch`. */
+  watch(afresh = false): void {
+    this.#watched = true;
+    if (this.exists) return afresh ? this.feed.restart() : this.feed.wake();
+    this.#persist(() => this.#open()).catch((error: unknown) => {
+      this.loading = false;
+      if (!this.#life.signal.aborted) this.#host.onFailure(this, asFailure(error));
+    });
+  }
+
+  /** Someone else has sent this thread a command, which may have been its first. */
+  refresh(): void {
+    if (!this.exists && this.#outgoing.length === 0) this.#opened = undefined;
+    this.watch();
+  }
+
+  /** Commands that are on their way still go. */
+  unwatch(): void {
+    this.#watched = false;
+    this.feed.stop();
+  }
+
+  close(): void {
+    this.unwatch();
+    this.#life.abort();
+  }
+
+  /** Leaves no trace of the thread in this browser, and gives the text that was not sent. */
+  forget(): string {
+    this.close();
+    if (this.#memory?.thread === this.id) this.#memory.thread = '';
+    return this.writing.clear();
+  }
+
+  async loadEarlier(): Promise<void> {
+    const before = this.feed.thread.runs[0]?.id;
+    if (this.#paging || !this.earlier) return;
+    this.#paging = true;
+    try {
+      const page = await this.#host.gateway.snapshot(this.id, this.#life.signal, before);
+      this.feed.thread = { ...this.feed.thread, runs: [...page.runs, ...this.feed.thread.runs] };
+      this.earlier = page.earlier;
+      this.#changed();
+    } catch (error) {
+      this.#host.onFailure(this, asFailure(error));
+    } finally {
+      this.#paging = false;
+    }
+  }
+
+  /** Commands go in order, each under one id however often it is sent. */
+  command(intent: Intent & { id?: string }): Promise<{ seq: number }> {
+    const command: Command = { ...intent, id: intent.id ?? randomId() };
+    if (command.type === 'send') {
+      command.id = this.writing.send(command.text, intent.id);
+      command.agent ??= this.#host.agent || undefined;
+    } else if (boundToRun.has(command.type) && this.#outgoing.length === 0) {
+      command.run ??= this.feed.thread.runs.at(-1)?.id;
+    }
+    const outgoing = { command };
+    this.#outgoing.push(outgoing);
+    this.#changed();
+    const since = Date.now();
+    const delivered = this.#queue.then(() => this.#deliver(outgoing, intent, since));
+    this.#queue = delivered.catch(() => {});
+    return delivered;
+  }
+
+  async #deliver(outgoing: Outgoing, intent: Intent, since: number): Promise<{ seq: number }> {
+    const { command } = outgoing;
+    let stream: Stream;
+    try {
+      stream = await this.#persist(async () => {
+        await this.#open();
+        // Noted before the request, so that a reload in the middle of it finds the thread.
+        if (!this.exists) this.#remember(this.id);
+        return this.#host.gateway.command(this.id, command, this.feed.thread.seq, this.#life.signal);
+      }, since);
+    } catch (error) {
+      if (this.#life.signal.aborted) throw new Failure('cancelled');
+      if (outgoing.seq !== undefined) return { seq: outgoing.seq };
+      this.#outgoing = this.#outgoing.filter((other) => other !== outgoing);
+      this.writing.fail(command.id);
+      if (!this.exists && this.#memory?.thread === this.id) this.#remember('');
+      this.#host.onFailure(this, asFailure(error), intent);
+      // A refusal often means that this view is behind.
+      if (this.exists && this.#watched) this.feed.wake();
+      throw error;
+    }
+    this.exists = true;
+    outgoing.seq = Number(stream.reply.headers.get('agent-run-seq'));
+    if (this.#watched) this.feed.restart(stream);
+    else stream.reply.close();
+    this.#changed();
+    return { seq: outgoing.seq };
+  }
+
+  /** Tries again while the fault may pass. */
+  async #persist<Result>(attempt: () => Promise<Result>, since = Date.now()): Promise<Result> {
+    const { resend, patience } = this.#host.gateway.timing;
+    const { signal } = this.#life;
+    try {
+      for (const delay of resend) {
+        try {
+          return await attempt();
+        } catch (error) {
+          if (signal.aborted || !asFailure(error).details.passing || Date.now() - since > patience)
+            throw error;
+        }
+        this.resending = true;
+        this.#changed();
+        await sleep(delay, signal);
+      }
+      return await attempt();
+    } finally {
+      if (this.resending) {
+        this.resending = false;
+        this.#changed();
+      }
+    }
+  }
+
+  #open(): Promise<void> {
+    return (this.#opened ??= this.#load().catch((error: unknown) => {
+      this.#opened = undefined;
+      throw error;
+    }));
+  }
+
+  async #load(): Promise<void> {
+    const { gateway, agent } = this.#host;
+    const { id: chosen, fromPage } = this.#choice;
+    if (chosen && !threadIdPattern.test(chosen)) throw new Failure('thread_invalid');
+    const user = await gateway.credentials.user();
+    this.#life.signal.throwIfAborted();
+    const memory = (this.#memory ??= new Memory(gateway.url, agent, user));
+    const known = this.id || (chosen ?? memory.thread);
+    this.id = known || randomId();
+    this.writing.resume(memory, known);
+    this.#changed();
+
+    const snapshot =
+      known && (await gateway.credentials.isKnown())
+        ? await gateway.snapshot(known, this.#life.signal).catch((error: Failure) => {
+            if (error.code !== 'thread_not_found') throw error;
+          })
+        : undefined;
+    this.loading = false;
+    if (snapshot) {
+      this.exists = true;
+      this.earlier = snapshot.earlier;
+      this.feed.thread = { seq: snapshot.seq, runs: snapshot.runs };
+    }
+    this.#changed();
+
+    const stranded = this.writing.unheard.filter(({ id }) => !this.pending.some((sent) => sent.id === id));
+    const expected = memory.thread === known || (chosen && !fromPage);
+    if (known && !snapshot && expected && stranded.length === 0) throw new Failure('thread_not_found');
+    for (const { id } of stranded.toReversed()) this.writing.fail(id);
+    if (snapshot || stranded.length > 0 || !known) this.#remember(snapshot ? known : '');
+    if (stranded.length > 0) this.#host.onFailure(this, new Failure('not_delivered'));
+    if (snapshot && this.#watched) this.feed.wake();
+  }
+
+  /** Notes which thread a reload opens. Empty for a new one. */
+  #remember(id: string): void {
+    if (!this.#memory) return;
+    // A new, empty tab must not make the browser forget what another tab has just begun.
+    if (this.#watched && (id || this.id === this.#memory.thread || this.#choice.id === ''))
+      this.#memory.thread = id;
+    this.writing.keepIn(this.#memory, this.#choice.fromPage ? this.id : id);
+  }
+
+  #changed(events: RunEvent[] = []): void {
+    const { thread } = this.feed;
+    // A message may show on the open stream before its own reply comes.
+    for (const outgoing of this.#outgoing) {
+      outgoing.seq ??= events.find(
+        (event) => 'message' in event && event.message === outgoing.command.id,
+      )?.seq;
+    }
+    this.#outgoing = this.#outgoing.filter(({ seq = Infinity }) => seq > thread.seq);
+    if (this.exists) this.writing.settle(thread);
+    this.#host.onChange(this, events);
+  }
+}

@@ -1,0 +1,26 @@
+interface Details {
+  /** Absent when no reply came. */
+  status?: number;
+  /** The gateway's own sentence. */
+  message?: string;
+  retryAfterMs?: number;
+  /** The same request may well work in a moment. */
+  passing?: boolean;
+}
+
+/** Why something could not be done, under the gateway's error code or one of the client's own. */
+export class Failure extends Error {
+  override name = 'AgentRunError';
+  readonly code: string;
+  readonly details: Details;
+
+  constructor(code: string, details: Details = {}, cause?: unknown) {
+    super(details.message ?? code, { cause });
+    this.code = code;
+    this.details = details;
+  }
+}
+
+export function asFailure(error: unknown): Failure {
+  return error instanceof Failure ? error : new Failure('unexpected', {}, error);
+}

@@ -1,0 +1,270 @@
+import type { Intent } from '@agent-run/protocol';
+import type { ThreadDirectory } from '../context.ts';
+import { Conversation, type Choice, type ConversationHost } from './conversation.ts';
+import { visitor } from './credentials.ts';
+import { asFailure, Failure } from './failure.ts';
+import { Gateway, type GatewaySettings } from './gateway.ts';
+import { Memory } from './memory.ts';
+import type { Source, SourceListener, SourceState, Trouble } from './source.ts';
+import { defaultTiming, type Timing } from './timing.ts';
+
+export interface SessionSettings extends GatewaySettings {
+  gateway: string;
+  agent: string;
+  thread?: string;
+}
+
+/** One agent on one gateway, for whoever is using the page: which thread is open, and what is wrong. */
+export class Session implements Source {
+  readonly #gateway: Gateway;
+  readonly #listener: SourceListener;
+  readonly #host: ConversationHost;
+  #settings: SessionSettings;
+  #conversation: Conversation;
+  /** Those that were left with commands on their way, which no other user's token may carry. */
+  #left: Conversation[] = [];
+  #directory: ThreadDirectory;
+  #trouble?: Trouble;
+  #title?: string;
+  #greeted = false;
+  #page?: AbortController;
+  #tabs?: BroadcastChannel;
+
+  constructor(settings: SessionSettings, listener: SourceListener, timing: Timing = defaultTiming) {
+    this.#settings = settings;
+    this.#listener = listener;
+    this.#gateway = new Gateway(
+      settings.gateway,
+      timing,
+      () => this.#settings,
+      (before) => this.#changeUser(before),
+    );
+    this.#host = {
+      gateway: this.#gateway,
+      agent: settings.agent,
+      onChange: (from, events) => {
+        if (from !== this.#conversation) return;
+        if (
+          from.feed.connection === 'live' &&
+          !this.#trouble?.intent &&
+          this.#trouble?.failure.details.passing
+        ) {
+          this.#trouble = undefined;
+        }
+        listener.onChange(events);
+      },
+      onFailure: (from, failure, intent) => this.#fail(from, { failure, intent }),
+    };
+    this.#conversation = new Conversation(this.#host, this.#pageChoice());
+    this.#directory = this.#createDirectory();
+  }
+
+  state(): SourceState {
+    const { feed, writing, pending, earlier, loading, resending, exists, id } = this.#conversation;
+    return {
+      thread: feed.thread,
+      connection: resending ? 'reconnecting' : feed.connection,
+      pending,
+      earlier,
+      loading,
+      trouble: this.#trouble,
+      title: this.#title,
+      controls: {
+        draft: () => writing.draft,
+        keepDraft: (text) => {
+          // Typing takes longer than becoming a visitor, so the first message need not wait for it.
+          if (text && !writing.draft && !this.#trouble) this.#gateway.credentials.token().catch(() => {});
+          writing.draft = text;
+        },
+        threadId: exists ? id : undefined,
+        open: (other = '') => void ((other && other === id) || this.#open({ id: other })),
+        threads: this.#directory,
+      },
+    };
+  }
+
+  /** Takes new settings for the same gateway and agent. Those that are as before start nothing. */
+  configure(settings: SessionSettings): void {
+    const before = this.#settings;
+    this.#settings = settings;
+    if ((['token', 'tokenUrl', 'getToken'] as const).some((key) => settings[key] !== before[key])) {
+      // A framework may pass a new function on each render, so that alone is no reason to connect again.
+      const stuck = this.#trouble && !this.#trouble.intent && !(settings.getToken && before.getToken);
+      this.#gateway.credentials.recheck();
+      if (stuck) this.#resume();
+    }
+    if (settings.thread !== before.thread && settings.thread !== this.#conversation.id) {
+      this.#open(settings.thread ? this.#pageChoice() : { id: '' });
+    }
+  }
+
+  connect(): void {
+    if (this.#page) return;
+    const { signal } = (this.#page = new AbortController());
+    const wake = (): void => {
+      if (document.hidden) return;
+      // Someone else may have signed in meanwhile, in another tab.
+      this.#gateway.credentials.recheck();
+      if (this.#trouble?.failure.details.passing && !this.#trouble.intent) this.#resume();
+      else this.#conversation.watch();
+    };
+    document.addEventListener('visibilitychange', wake, { signal });
+    addEventListener('online', wake, { signal });
+    this.#tabs = new BroadcastChannel(`agent-run ${this.#gateway.url}`);
+    this.#tabs.addEventListener('message', ({ data }) => {
+      if (data === this.#conversation.id) this.#conversation.refresh();
+    });
+    this.#start();
+  }
+
+  disconnect(): void {
+    this.#page?.abort();
+    this.#tabs?.close();
+    this.#page = this.#tabs = undefined;
+    this.#conversation.unwatch();
+  }
+
+  close(): void {
+    this.disconnect();
+    this.#closeAll();
+  }
+
+  async command(intent: Intent): Promise<{ seq: number }> {
+    const conversation = this.#conversation;
+    if (this.#trouble?.intent || conversation.feed.connection !== 'offline') this.#trouble = undefined;
+    const accepted = await conversation.command(intent);
+    this.#tellTabs(conversation.id);
+    return accepted;
+  }
+
+  /** Resolves when it is known whose a command would be, if that is in doubt. */
+  identified(): Promise<unknown> | undefined {
+    return this.#gateway.credentials.doubt();
+  }
+
+  loadEarlier(): void {
+    void this.#conversation.loadEarlier();
+  }
+
+  reconnect(): void {
+    this.#gateway.credentials.recheck();
+    this.#resume();
+  }
+
+  dismiss(): void {
+    this.#trouble = undefined;
+    this.#listener.onChange([]);
+  }
+
+  #resume(): void {
+    this.#greeted = false;
+    this.dismiss();
+    this.#start(true);
+  }
+
+  #start(afresh = false): void {
+    if (!this.#page) return;
+    this.#conversation.watch(afresh);
+    if (!this.#greeted) void this.#greet();
+  }
+
+  /** Finds the agent's title, and shows a mistake in the page's setup before anyone types. */
+  async #greet(): Promise<void> {
+    this.#greeted = true;
+    const directory = this.#directory;
+    const { agent, thread } = this.#settings;
+    try {
+      if (!agent && !thread) throw new Failure('agent_missing');
+      const found = (await this.#gateway.agents()).agents.find(({ id }) => id === agent);
+      if (agent && !found) {
+        throw new Failure(
+          (await this.#gateway.credentials.signedIn()) ? 'unknown_agent' : 'agent_unavailable',
+        );
+      }
+      this.#title = found?.title;
+      this.#listener.onChange([]);
+    } catch (error) {
+      const overtaken = directory !== this.#directory || this.#conversation.pending.length > 0;
+      if (!overtaken && !this.#trouble) this.#report({ failure: asFailure(error) });
+    }
+  }
+
+  #pageChoice(): Choice {
+    return { id: this.#settings.thread || undefined, fromPage: !!this.#settings.thread };
+  }
+
+  #open(choice: Choice, draft = ''): void {
+    this.#conversation.unwatch();
+    this.#left = [...this.#left, this.#conversation].filter(({ pending }) => pending.length > 0);
+    this.#conversation = new Conversation(this.#host, choice);
+    this.#conversation.writing.draft = draft;
+    if (this.#trouble) this.#greeted = false;
+    this.dismiss();
+    this.#start();
+  }
+
+  #closeAll(): void {
+    for (const conversation of [...this.#left, this.#conversation]) conversation.close();
+  }
+
+  #changeUser(before: string): void {
+    this.#closeAll();
+    this.#directory = this.#createDirectory();
+    this.#greeted = false;
+    // A page may hand over its token late, when its user has begun to type.
+    const { writing } = this.#conversation;
+    const draft = before === visitor ? writing.draft : '';
+    if (draft) writing.draft = '';
+    this.#open(this.#pageChoice(), draft);
+  }
+
+  #fail(from: Conversation, trouble: Trouble): void {
+    const { failure, intent } = trouble;
+    const current = from === this.#conversation;
+    if (!current && !intent) return;
+    const gone = failure.code === 'thread_not_found' && (!intent || from.exists || intent.type === 'send');
+    if (current && gone) this.#open({ id: '' }, from.forget());
+    else if (!current && intent?.type === 'send') this.#conversation.writing.putBack(from.writing.clear());
+    // What went wrong with a command says more than the lost connection behind it.
+    if (intent || gone || !this.#trouble?.intent || from.feed.connection === 'offline') this.#report(trouble);
+  }
+
+  #report(trouble: Trouble): void {
+    const repeated = !trouble.intent && this.#trouble?.failure.code === trouble.failure.code;
+    this.#trouble = trouble;
+    this.#listener.onChange([]);
+    if (!repeated) this.#listener.onTrouble(trouble);
+  }
+
+  #tellTabs(thread: string): void {
+    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has no target
+    this.#tabs?.postMessage(thread);
+  }
+
+  #createDirectory(): ThreadDirectory {
+    const gateway = this.#gateway;
+    const { agent } = this.#settings;
+    return {
+      list: (query) => gateway.threads({ ...query, agent: agent || undefined }),
+      rename: (id, title) => gateway.rename(id, title),
+      erase: async (id) => {
+        const memory = new Memory(gateway.url, agent, await gateway.credentials.user());
+        const open = id === this.#conversation.id ? this.#conversation : undefined;
+        // Its stream is about to end, which is no news to the person who asked for that.
+        open?.unwatch();
+        try {
+          await gateway.erase(id);
+        } catch (error) {
+          if (asFailure(error).code !== 'thread_not_found') {
+            this.#start();
+            throw error;
+          }
+        }
+        open?.forget();
+        memory.keepDraft(id, '');
+        if (open === this.#conversation) this.#open({ id: '' });
+        this.#tellTabs(id);
+      },
+    };
+  }
+}

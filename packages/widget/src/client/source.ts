@@ -1,0 +1,35 @@
+import type { Intent, RunEvent } from '@agent-run/protocol';
+import type { AgentView, Controls } from '../context.ts';
+import type { Failure } from './failure.ts';
+
+export interface Trouble {
+  failure: Failure;
+  intent?: Intent;
+}
+
+export interface SourceState extends Pick<AgentView, 'thread' | 'connection' | 'pending' | 'earlier'> {
+  loading: boolean;
+  trouble?: Trouble;
+  /** The agent's own name for itself. */
+  title?: string;
+  controls?: Omit<Controls, 'placeholder' | 'explain'>;
+}
+
+export interface SourceListener {
+  onChange(events: RunEvent[]): void;
+  onTrouble(trouble: Trouble): void;
+}
+
+/** Where a widget's state comes from: a gateway, or a recording. */
+export interface Source {
+  state(): SourceState;
+  /** Between these two, the element is on a page. */
+  connect(): void;
+  disconnect(): void;
+  /** For good: commands that are on their way are given up. */
+  close(): void;
+  command(intent: Intent): Promise<{ seq: number }>;
+  loadEarlier(): void;
+  reconnect(): void;
+  dismiss(): void;
+}

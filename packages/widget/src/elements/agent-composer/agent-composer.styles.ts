@@ -1,0 +1,66 @@
+import { css } from 'lit';
+
+export const styles = css`
+  .composer {
+    display: flex;
+    align-items: end;
+    border: 1px solid color-mix(in srgb, var(--_outline) 45%, var(--_border));
+    border-radius: var(--_radius);
+    background: var(--_surface);
+  }
+  .composer:has(textarea:focus) {
+    border-color: var(--_link);
+    outline: 1px solid var(--_link);
+  }
+  /* A hidden copy of the text sets the height, so nothing is measured. */
+  .grow {
+    display: grid;
+    flex: 1;
+    grid-template-columns: minmax(0, 1fr);
+  }
+  .grow::after {
+    content: attr(data-text) ' ';
+    overflow: hidden;
+    visibility: hidden;
+  }
+  .grow::after,
+  textarea {
+    box-sizing: border-box;
+    grid-area: 1 / 1;
+    max-block-size: min(13em, 30vh);
+    padding-block: 11px;
+    padding-inline: 12px 4px;
+    font: inherit;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+  textarea {
+    border: 0;
+    background: none;
+    resize: none;
+  }
+  textarea:focus-visible {
+    outline: none;
+  }
+  button {
+    aspect-ratio: 1;
+    margin: 5.5px;
+    padding: 0;
+    flex: none;
+  }
+  button[aria-disabled='true'] {
+    background: var(--_hover);
+    box-shadow: none;
+    color: var(--_muted);
+    opacity: 1;
+  }
+  @media (pointer: coarse) {
+    /* iOS zooms the page into a field with smaller text. */
+    .grow {
+      font-size: max(16px, 1em);
+    }
+    button {
+      margin: 3px;
+    }
+  }
+`;

@@ -1,0 +1,114 @@
+import { css } from 'lit';
+
+export const styles = css`
+  .frame,
+  .chat,
+  .footer,
+  .empty {
+    display: flex;
+    flex-direction: column;
+  }
+  .frame {
+    overflow: clip;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius);
+    background: var(--_surface);
+  }
+  .header {
+    display: flex;
+    align-items: center;
+    gap: 2px;
+    min-block-size: 48px;
+    padding-inline: 16px 8px;
+    border-block-end: 1px solid var(--_border);
+  }
+  h2 {
+    flex: 1;
+    margin: 0;
+    overflow: hidden;
+    font-size: inherit;
+    font-weight: 600;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .header [aria-expanded='true'] {
+    background: var(--_accent-soft);
+    color: var(--_link);
+  }
+  /* The list covers the conversation, which so keeps its place and whatever was being edited. */
+  .stage {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+    min-block-size: 0;
+  }
+  .stage > * {
+    grid-area: 1 / 1;
+  }
+  .chat[inert] {
+    visibility: hidden;
+  }
+  agent-conversation,
+  .empty {
+    flex: 1 1 0;
+    min-block-size: 18%;
+  }
+  .empty {
+    align-items: center;
+    justify-content: center;
+    gap: 4px;
+    padding: 0 24px;
+    overflow: hidden;
+    text-align: center;
+  }
+  .empty p {
+    max-inline-size: 22em;
+    margin: 0;
+    text-wrap: balance;
+  }
+  .mark {
+    display: flex;
+    margin-block-end: 10px;
+    padding: 11px;
+    border-radius: var(--_radius);
+    background: var(--_accent-soft);
+    color: var(--_link);
+  }
+  .mark svg {
+    inline-size: 22px;
+    block-size: 22px;
+  }
+  .greeting {
+    font-size: 1.15em;
+    font-weight: 600;
+  }
+  /* Most loads are over before this would show. */
+  .late {
+    animation: appear 0.2s 0.4s backwards;
+  }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+  .footer {
+    inline-size: min(100%, 792px);
+    min-block-size: 0;
+    margin-inline: auto;
+    padding: 0 12px 12px;
+  }
+  .footer > * {
+    flex: none;
+  }
+  .footer > agent-approval {
+    flex: 0 1 auto;
+    min-block-size: 0;
+    overflow: auto;
+  }
+  [part='error'] {
+    margin-block: 8px;
+  }
+  agent-composer {
+    margin-block-start: 4px;
+  }
+`;

@@ -1,0 +1,12 @@
+import type { Failure } from '../../client/failure.ts';
+import type { MessageKey, Translate } from '../../messages/index.ts';
+import { shellMessages } from '../../messages/shell.ts';
+
+/** A sentence with the cause and the fix. For a code that the widget has no words for, the gateway's own. */
+export function explain({ code, details }: Failure, t: Translate, values: Record<string, string>): string {
+  const key = `error.${code}`;
+  if (!(key in shellMessages))
+    return t.fault({ code: 'refused', kind: code, message: details.message ?? code });
+  const wait = t.duration(details.retryAfterMs ?? 60_000);
+  return t(key as MessageKey, { ...values, wait, origin: location.origin });
+}
