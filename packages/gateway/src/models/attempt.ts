@@ -10,6 +10,8 @@ import type { Turn, TurnRequest } from './types.ts';
 
 type Finish = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
 
+const closingMs = 1000;
+
 /** Calls `expire` when the first sign of life, or the next, is overdue. A sign costs a clock reading and no timer. */
 function watchdog({ firstTokenMs, idleMs }: TurnRequest['limits'], expire: (detail: string) => void) {
   let timer = setTimeout(expire, firstTokenMs, `No first token came within ${firstTokenMs} ms.`);
@@ -31,6 +33,14 @@ function watchdog({ firstTokenMs, idleMs }: TurnRequest['limits'], expire: (deta
   };
 }
 
+/** A response that is read to its end leaves its connection for the next call, which saves a TLS handshake. */
+async function closeGently(reader: ReadableStreamDefaultReader, hangUp: () => void): Promise<void> {
+  const timer = setTimeout(hangUp, closingMs).unref();
+  const end = await reader.read().catch(() => undefined);
+  clearTimeout(timer);
+  if (!end?.done) hangUp();
+}
+
 /** Feeds the stream to `reply` until it finishes or fails. It settles on time even if the provider ignores its signal. */
 async function stream(
   model: LanguageModelV4,
@@ -48,7 +58,7 @@ async function stream(
   let finished = false;
   const release = () => void reader?.cancel().catch(() => {});
 
-  async function pump(): Promise<Finish | Failure | undefined> {
+  async function pump(): Promise<Finish | Failure> {
     for (;;) {
       let part: LanguageModelV4StreamPart | undefined;
       // Only the provider's errors are failures of the model. What `reply`'s listeners throw passes through.
@@ -58,7 +68,10 @@ async function stream(
       } catch (error) {
         return classify(error);
       }
-      if (!part || upstream.signal.aborted || signal.aborted) return void release();
+      if (!part || upstream.signal.aborted || signal.aborted) {
+        release();
+        return { code: 'model_cut_off', detail: 'No finish reason came.' };
+      }
       if (part.type === 'error') return classify(part.error);
       if (part.type === 'finish') {
         finished = true;
@@ -71,14 +84,18 @@ async function stream(
     }
   }
 
-  pump().then((end) => resolve(end ?? { code: 'model_cut_off', detail: 'No finish reason came.' }), reject);
+  pump().then(resolve, reject);
   try {
     return await outcome;
   } finally {
     dog.stop();
     signal.removeEventListener('abort', stop);
-    if (!finished) upstream.abort();
-    release();
+    const hangUp = () => {
+      upstream.abort();
+      release();
+    };
+    if (finished) void closeGently(reader!, hangUp);
+    else hangUp();
   }
 }
 

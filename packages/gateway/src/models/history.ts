@@ -10,6 +10,7 @@ export interface HistoryRules {
   joinsText: boolean;
   /** Mistral's API and templates refuse a user's message straight after tool results. */
   repliesAfterResults: boolean;
+  demandsReasoning?: boolean;
 }
 
 /** Nine letters and digits: Mistral takes no other call id, and every other provider takes these. */
@@ -117,6 +118,9 @@ export function arrange(history: HistoryMessage[], rules: HistoryRules): History
     arranged.push({ role: 'assistant', content });
     const calls = content.filter((part) => part.type === 'tool-call');
     if (calls.length === 0) continue;
+    if (rules.demandsReasoning && !content.some(({ type }) => type === 'reasoning')) {
+      content.unshift({ type: 'reasoning', text: ' ' });
+    }
     arranged.push({
       role: 'tool',
       content: calls.map((call) => resultFor(call, results.get(call.toolCallId))),

@@ -6,6 +6,8 @@ export type Lessons = {
   inputTokens?: number;
   /** Messages before this index go without reasoning and signatures. */
   unsignedBefore?: number;
+  /** Every reply with calls must carry reasoning, also one that another model wrote. */
+  demandsReasoning?: boolean;
 };
 
 /** Stored with a reply, under a key that no provider reads. */

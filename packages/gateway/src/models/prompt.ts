@@ -55,6 +55,7 @@ export function prepare(
   const history = arrange(fit(addressed, budget - fixedTokens, request.requestAt), {
     toolNames: new Set(tools.map(({ name }) => name)),
     joinsText: /^(compatible|ollama)\./.test(model.provider),
+    demandsReasoning: lessons.demandsReasoning,
     repliesAfterResults: /(mis|mix|minis|magis|codes|devs|pix)tral/i.test(endpoint.name),
   });
   const prompt: LanguageModelV4Prompt = instructions.trim()

@@ -29,14 +29,17 @@ async function pause({ onRetry, signal }: TurnRequest, failure: Failure, ms: num
   signal.removeEventListener('abort', resolve);
 }
 
-/**
- * A signature stops being valid when the key, the instructions or the cut changes, and some compatible
- * servers send reasoning but take none back. Gives the index before which to leave it out.
- */
-function refusedReasoning({ code, detail = '' }: Failure, { history }: TurnRequest): number | undefined {
+/** What to change about the reasoning in the history, if that is what was refused. */
+function reasoningLesson({ code, detail = '' }: Failure, { history }: TurnRequest): Lessons | undefined {
   if (code !== 'model_bad_request' || !history.some(({ role }) => role === 'assistant')) return undefined;
-  if (detail.includes('reasoning_content')) return Number.MAX_SAFE_INTEGER;
-  return /signature|encrypted.content|thinking.{0,30}block/i.test(detail) ? history.length : undefined;
+  // DeepSeek and Kimi demand this field. Groq sends reasoning too, but refuses it.
+  if (detail.includes('reasoning_content')) {
+    const demanded = /missing|passed back/i.test(detail);
+    return demanded ? { demandsReasoning: true } : { unsignedBefore: Number.MAX_SAFE_INTEGER };
+  }
+  // A signature stops being valid when the key, the instructions, the tools or the cut changes.
+  const stale = /signature|encrypted.content|thinking.{0,30}block|block is bound/i.test(detail);
+  return stale ? { unsignedBefore: history.length } : undefined;
 }
 
 /** Tries one model until it answers or is not worth another attempt. */
@@ -49,7 +52,7 @@ async function tryModel(
   const model = await endpoint.model;
   const lessons: Lessons = { ...lessonsOf(request.history, endpoint.name) };
   let prepared = prepare(endpoint, model, request, lessons);
-  const spent = { retries: 0, smaller: 0, empty: 0 };
+  const spent = { retries: 0, smaller: 0, empty: 0, reasoning: 0 };
 
   /** How long to wait before the next attempt, which it may change; nothing if there is to be none. */
   function recover(failure: Failure): number | undefined {
@@ -62,9 +65,9 @@ async function tryModel(
       return prepared.inputTokens < refused && spent.smaller++ < smallerAttempts ? 0 : undefined;
     }
 
-    const unsignedBefore = refusedReasoning(failure, request) ?? 0;
-    if (unsignedBefore > (lessons.unsignedBefore ?? 0)) {
-      lessons.unsignedBefore = unsignedBefore;
+    const lesson = reasoningLesson(failure, request);
+    if (lesson && spent.reasoning++ === 0) {
+      Object.assign(lessons, lesson);
       prepared = prepare(endpoint, model, request, lessons);
       return 0;
     }
