@@ -1,0 +1,22 @@
+import { defineAgent, type Agent } from 'agent-run/gateway';
+import type { Shop } from './shop/shop.ts';
+import { createReads } from './tools/reads.ts';
+import { createWrites } from './tools/writes.ts';
+
+export type AgentId = 'analyst' | 'assistant';
+
+const instructions = `You work in the back office of Copperline, a shop that sells coffee gear.
+Answer in the user's language, briefly, and only with figures that the tools returned.
+To explain a change in sales, read sales, campaigns and stock together, each with the period before as its
+comparison. Compare a month that is not over with the same days of the month before.
+If the data contradicts the question, say so. If a step failed or was refused, say what is missing.
+Save a report, send a notification or change a price only when the user asks for it.
+Ask when the product or the price is unclear.`;
+
+export function createAgents(shop: Shop, model: Agent['model']): Record<AgentId, Agent> {
+  const tools = { ...createReads(shop), ...createWrites(shop) };
+  return {
+    analyst: defineAgent({ title: 'Sales analyst', instructions, model, tools, review: true, signOff: true }),
+    assistant: defineAgent({ title: 'Shop assistant', instructions, model, tools }),
+  };
+}

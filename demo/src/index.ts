@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { createGateway } from 'agent-run/gateway';
+import type { Hono } from 'hono';
+import { createAgents } from './agents.ts';
+import { createRuleModel } from './model/model.ts';
+import { openShop } from './shop/shop.ts';
+import { createSite } from './site/site.ts';
+
+export interface DemoOptions {
+  /** The gateway's SQLite file, or `:memory:`. The shop's data and the signing secret are kept beside it. */
+  db: string;
+  /** `provider:model`. Without it the rule-based model answers, whatever keys the environment holds. */
+  model?: string;
+}
+
+export interface Demo {
+  fetch: Hono['fetch'];
+  close(): Promise<void>;
+}
+
+function signingSecret(file?: string): string {
+  const fresh = randomBytes(32).toString('base64url');
+  if (!file) return fresh;
+  if (!existsSync(file)) writeFileSync(file, fresh, { mode: 0o600 });
+  return readFileSync(file, 'utf8').trim();
+}
+
+export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
+  const stem = db === ':memory:' ? undefined : db.replace(/\.db$/, '');
+  if (stem) mkdirSync(dirname(stem), { recursive: true });
+  const secret = process.env.AGENT_RUN_SECRET || signingSecret(stem && `${stem}.secret`);
+  const shop = openShop(stem ? `${stem}.shop.db` : db);
+  try {
+    const gateway = createGateway({ db, secret, agents: createAgents(shop, model || createRuleModel()) });
+    await gateway.ready;
+    const app = createSite({ shop, secret, model }).all('*', (c) => gateway.fetch(c.req.raw, c.env));
+    return {
+      fetch: app.fetch,
+      async close() {
+        await gateway.close();
+        shop.close();
+      },
+    };
+  } catch (error) {
+    shop.close();
+    throw error;
+  }
+}

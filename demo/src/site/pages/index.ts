@@ -1,0 +1,7 @@
+import type { Page } from '../page.ts';
+import { outbox } from './outbox.ts';
+import { overview } from './overview.ts';
+import { products } from './products.ts';
+import { reports } from './reports.ts';
+
+export const pages: Page[] = [overview, products, outbox, reports];
