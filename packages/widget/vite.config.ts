@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { transform } from 'lightningcss';
 import { build, defineConfig, Visitor, type Plugin } from 'vite';
+import { markedLexerOnly } from './src/markdown/lexer-only.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
@@ -68,10 +69,10 @@ function loader(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [minifyTemplates(), loader()],
+  plugins: [markedLexerOnly(), minifyTemplates(), loader()],
   build: {
     target,
-    lib: { entry: { index: 'src/index.ts', app: 'src/app.ts' }, formats: ['es'] },
+    lib: { entry: { app: 'src/app.ts', index: 'src/index.ts' }, formats: ['es'] },
     rolldownOptions: {
       preserveEntrySignatures: 'allow-extension',
       output: {

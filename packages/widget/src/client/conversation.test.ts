@@ -150,7 +150,7 @@ describe('a thread', () => {
     const intent = { type: 'approve', approval: 'a1' };
     expect(await codeOf(page.session.command(intent))).to.equal('conflict');
     await until(() => page.now.thread.runs[0].ended);
-    expect(page.now.trouble.intent).to.equal(intent);
+    expect(page.now.trouble.intent).to.include(intent);
   });
 
   it('names the run that a retry was meant for', async () => {

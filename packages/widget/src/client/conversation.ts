@@ -11,7 +11,7 @@ export interface ConversationHost {
   gateway: Gateway;
   agent: string;
   onChange(from: Conversation, events: RunEvent[]): void;
-  onFailure(from: Conversation, failure: Failure, intent?: Intent): void;
+  onFailure(from: Conversation, failure: Failure, command?: Command): void;
 }
 
 /** An id that the page gave may be that of a thread yet to be made. With no id at all, the one used last. */
@@ -130,12 +130,12 @@ export class Conversation {
     this.#outgoing.push(outgoing);
     this.#changed();
     const since = Date.now();
-    const delivered = this.#queue.then(() => this.#deliver(outgoing, intent, since));
+    const delivered = this.#queue.then(() => this.#deliver(outgoing, since));
     this.#queue = delivered.catch(() => {});
     return delivered;
   }
 
-  async #deliver(outgoing: Outgoing, intent: Intent, since: number): Promise<{ seq: number }> {
+  async #deliver(outgoing: Outgoing, since: number): Promise<{ seq: number }> {
     const { command } = outgoing;
     let stream: Stream;
     try {
@@ -151,7 +151,7 @@ export class Conversation {
       this.#outgoing = this.#outgoing.filter((other) => other !== outgoing);
       this.writing.fail(command.id);
       if (!this.exists && this.#memory?.thread === this.id) this.#remember('');
-      this.#host.onFailure(this, asFailure(error), intent);
+      this.#host.onFailure(this, asFailure(error), command);
       // A refusal often means that this view is behind.
       if (this.exists && this.#watched) this.feed.wake();
       throw error;

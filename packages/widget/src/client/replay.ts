@@ -81,10 +81,6 @@ export class Replay implements Source {
     this.disconnect();
   }
 
-  command(): Promise<never> {
-    return Promise.reject(new Failure('read_only'));
-  }
-
   loadEarlier(): void {}
 
   reconnect(): void {

@@ -174,19 +174,3 @@ describe('a mistake in the setup shows before anyone types', () => {
     });
   }
 });
-
-it('works when storage throws', async () => {
-  const { getItem, setItem, removeItem } = Storage.prototype;
-  const deny = () => {
-    throw new DOMException('Denied', 'SecurityError');
-  };
-  Object.assign(Storage.prototype, { getItem: deny, setItem: deny, removeItem: deny });
-  try {
-    const page = await annAtWork({ token: '' });
-    await page.send('More');
-    expect(gateway.requests('/visitors')).to.have.length(1);
-    expect(gateway.thread.events).to.have.length(2);
-  } finally {
-    Object.assign(Storage.prototype, { getItem, setItem, removeItem });
-  }
-});

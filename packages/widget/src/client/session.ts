@@ -1,4 +1,4 @@
-import type { Intent } from '@agent-run/protocol';
+import type { Intent, RunEvent } from '@agent-run/protocol';
 import type { ThreadDirectory } from '../context.ts';
 import { Conversation, type Choice, type ConversationHost } from './conversation.ts';
 import { visitor } from './credentials.ts';
@@ -44,13 +44,7 @@ export class Session implements Source {
       agent: settings.agent,
       onChange: (from, events) => {
         if (from !== this.#conversation) return;
-        if (
-          from.feed.connection === 'live' &&
-          !this.#trouble?.intent &&
-          this.#trouble?.failure.details.passing
-        ) {
-          this.#trouble = undefined;
-        }
+        if (this.#isOver(events)) this.#trouble = undefined;
         listener.onChange(events);
       },
       onFailure: (from, failure, intent) => this.#fail(from, { failure, intent }),
@@ -154,6 +148,15 @@ export class Session implements Source {
   dismiss(): void {
     this.#trouble = undefined;
     this.#listener.onChange([]);
+  }
+
+  /** The connection is back, or a message that seemed lost has arrived after all. */
+  #isOver(events: RunEvent[]): boolean {
+    if (!this.#trouble?.failure.details.passing) return false;
+    const { intent } = this.#trouble;
+    return intent
+      ? events.some((event) => 'message' in event && event.message === intent.id)
+      : this.#conversation.feed.connection === 'live';
   }
 
   #resume(): void {

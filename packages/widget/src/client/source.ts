@@ -1,10 +1,10 @@
-import type { Intent, RunEvent } from '@agent-run/protocol';
+import type { Command, RunEvent } from '@agent-run/protocol';
 import type { AgentView, Controls } from '../context.ts';
 import type { Failure } from './failure.ts';
 
 export interface Trouble {
   failure: Failure;
-  intent?: Intent;
+  intent?: Command;
 }
 
 export interface SourceState extends Pick<AgentView, 'thread' | 'connection' | 'pending' | 'earlier'> {
@@ -28,7 +28,7 @@ export interface Source {
   disconnect(): void;
   /** For good: commands that are on their way are given up. */
   close(): void;
-  command(intent: Intent): Promise<{ seq: number }>;
+
   loadEarlier(): void;
   reconnect(): void;
   dismiss(): void;

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { live } from 'lit/directives/live.js';
+
 import { request, type AgentView } from '../../context.ts';
 import { EnterToSend } from '../../controllers/enter-to-send.ts';
 import { quietKeys } from '../../controllers/quiet-keys.ts';
@@ -44,6 +44,12 @@ export class AgentComposer extends AgentElement {
     );
   }
 
+  /** Not a binding, since setting the value that a field already has would end a composition. */
+  protected override updated(): void {
+    const [input, draft = ''] = [this.#input, this.view?.controls?.draft()];
+    if (input && input.value !== draft) input.value = draft;
+  }
+
   #keep(text: string): void {
     this.view?.controls?.keepDraft(text);
     this.requestUpdate();
@@ -76,7 +82,6 @@ export class AgentComposer extends AgentElement {
           enterkeyhint="send"
           aria-label=${t('composer.label')}
           placeholder=${placeholderOf(view)}
-          .value=${live(draft)}
           @input=${() => this.#keep(this.#input?.value ?? '')}
           @keydown=${this.#enter}
           @beforeinput=${this.#enter}

@@ -21,6 +21,8 @@ export interface Shell {
   settings: Settings;
   /** The page arranges the family itself. */
   arranged: boolean;
+  /** Says that code which the element needs did not arrive. */
+  fail(cause: unknown): void;
 }
 
 export interface Runtime {
@@ -130,7 +132,13 @@ export class AgentRun extends Base {
   constructor() {
     super();
     const root = this.attachShadow({ mode: 'open' });
-    this.#shell = { element: this, root, settings: {}, arranged: false };
+    this.#shell = {
+      element: this,
+      root,
+      settings: {},
+      arranged: false,
+      fail: (cause) => this.#showLoadFailure(cause),
+    };
     this.#sheet.replaceSync(framedStyles);
     this.#stand.className = 'frame stand';
     root.adoptedStyleSheets = [this.#sheet];
@@ -225,7 +233,6 @@ export class AgentRun extends Base {
       .then(() => loadApp(gatewayOf(this.#shell.settings)))
       .then(
         ({ mount, home }) => {
-          this.#stand.remove();
           return (this.#runtime = mount(this.#shell, home));
         },
         (cause: unknown) => {
@@ -242,6 +249,7 @@ export class AgentRun extends Base {
       'The assistant could not be loaded. Check your connection and reload the page. If that does not help, ' +
         'check the “gateway” attribute, and that the page’s Content-Security-Policy allows scripts from there.';
     this.#stand.textContent = message;
+    this.#shell.root.append(this.#stand);
     this.#stand.setAttribute('part', 'error');
     this.#stand.setAttribute('role', 'alert');
     console.error(`<agent-run> ${message}`, cause);

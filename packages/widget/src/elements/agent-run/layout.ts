@@ -1,5 +1,6 @@
+import { openApprovals, openQuestions } from '@agent-run/protocol';
 import { html, nothing, render } from 'lit';
-import { keyed } from 'lit/directives/keyed.js';
+
 import type { AgentView, Problem } from '../../context.ts';
 import { icon } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
@@ -45,6 +46,7 @@ export class Layout {
     this.#due = true;
     queueMicrotask(() => {
       this.#due = false;
+      this.#shell.root.querySelector('.stand')?.remove();
       this.#render();
     });
   }
@@ -116,7 +118,7 @@ export class Layout {
           }
           <div class="footer" part="footer">
             ${this.#problem(scene)}
-            ${keyed(controls?.threadId, html`<agent-approval exportparts=${exportedParts}></agent-approval>`)}
+            <agent-approval exportparts=${exportedParts}></agent-approval>
             <agent-status exportparts=${exportedParts}></agent-status>
             ${controls && html`<agent-composer exportparts=${composerParts}></agent-composer>`}
           </div>
@@ -151,7 +153,7 @@ export class Layout {
 
   #problem({ view, dismiss }: Scene): unknown {
     const { t, problem } = view;
-    if (!problem) return nothing;
+    if (!problem || showsOnCard(view, problem)) return nothing;
     const kept = problem.intent?.type === 'send' || problem.code === 'not_delivered';
     return html`<div class="note danger" part="error" role="alert">
       ${icon('alert')}
@@ -167,6 +169,14 @@ export class Layout {
       }
     </div>`;
   }
+}
+
+/** An open approval or question says itself why its decision was not taken. */
+function showsOnCard({ thread, connection }: AgentView, { intent }: Problem): boolean {
+  const run = thread.runs.at(-1);
+  if (!run || !intent || connection === 'offline') return false;
+  const card = 'approval' in intent ? intent.approval : 'request' in intent && intent.request;
+  return [...openApprovals(run), ...openQuestions(run)].some(({ id }) => id === card);
 }
 
 /** A command that failed is tried again with its own control, which is still there. */

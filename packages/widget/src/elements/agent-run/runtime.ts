@@ -1,16 +1,18 @@
 import { statusOf, trustOf, type Intent, type RunEvent } from '@agent-run/protocol';
 import { ContextProvider } from '@lit/context';
-import { asFailure, type Failure } from '../../client/failure.ts';
-import { Replay } from '../../client/replay.ts';
+import { asFailure, Failure } from '../../client/failure.ts';
+
 import { Session } from '../../client/session.ts';
 import type { Source, SourceListener } from '../../client/source.ts';
 import { viewContext, type AgentView } from '../../context.ts';
 import { quietKeys } from '../../controllers/quiet-keys.ts';
-import { createTranslate, type Messages, type Translate } from '../../messages/index.ts';
+import type { Messages, Translate } from '../../messages/index.ts';
 import type { AgentError, Runtime, Shell } from './agent-run.ts';
-import { explain } from './explain.ts';
+import { explain, translator } from './explain.ts';
 import { Layout } from './layout.ts';
 import { gatewayOf, tidy } from './settings.ts';
+
+let replay: typeof import('../../client/replay.ts') | undefined;
 
 /** Joins an `<agent-run>` to its source: settings go in, and the view, attributes and events come out. */
 class AgentRuntime implements Runtime {
@@ -20,7 +22,7 @@ class AgentRuntime implements Runtime {
   readonly #provider: ContextProvider<typeof viewContext, HTMLElement>;
   #source?: Source;
   #names = { gateway: '', agent: '', src: '' };
-  #words: { lang: string; messages?: Messages; t: Translate } = { lang: '', t: createTranslate() };
+  #words: { lang: string; messages?: Messages; t: Translate } = { lang: '', t: translator() };
   #stale = true;
   #connected = false;
 
@@ -31,7 +33,8 @@ class AgentRuntime implements Runtime {
     this.#layout = new Layout(shell);
     this.#provider = new ContextProvider(element, { context: viewContext });
     element.addEventListener('agent-command', (event) => {
-      this.#source?.command((event as CustomEvent<Intent>).detail).catch(() => {});
+      if (this.#source instanceof Session)
+        this.#source.command((event as CustomEvent<Intent>).detail).catch(() => {});
     });
     quietKeys(element);
     this.#configure();
@@ -48,11 +51,13 @@ class AgentRuntime implements Runtime {
   }
 
   async command(intent: Intent): Promise<{ seq: number }> {
-    const source = this.#configure();
+    this.#configure();
+    const source = this.#source;
     // The page may have set a token in the same breath.
     const doubt = source instanceof Session && source.identified();
     if (doubt) await doubt;
     try {
+      if (!(source instanceof Session)) throw new Failure('read_only');
       return await source.command(intent);
     } catch (error) {
       const failure = asFailure(error);
@@ -60,14 +65,14 @@ class AgentRuntime implements Runtime {
     }
   }
 
-  #configure(): Source {
-    if (this.#source && !this.#stale) return this.#source;
+  #configure(): void {
+    if (!this.#stale) return;
     this.#stale = false;
     const { element, settings } = this.#shell;
     const { messages, getToken } = settings;
     const lang = element.closest('[lang]')?.getAttribute('lang') || document.documentElement.lang || 'en';
     if (lang !== this.#words.lang || messages !== this.#words.messages) {
-      this.#words = { lang, messages, t: createTranslate(lang, messages) };
+      this.#words = { lang, messages, t: translator(lang, messages) };
     }
 
     const names = {
@@ -90,9 +95,9 @@ class AgentRuntime implements Runtime {
         onChange: (events) => void (source === this.#source && this.#publish(events)),
         onTrouble: ({ failure, intent }) => void (source === this.#source && this.#report(failure, intent)),
       };
-      this.#source = source = names.src
-        ? new Replay(names.src, listener)
-        : new Session(sessionSettings, listener);
+      if (names.src && !replay) return this.#loadReplay();
+      this.#source = source =
+        replay && names.src ? new replay.Replay(names.src, listener) : new Session(sessionSettings, listener);
       this.#names = names;
     } else if (source instanceof Session) source.configure(sessionSettings);
 
@@ -101,7 +106,17 @@ class AgentRuntime implements Runtime {
     this.#publish([]);
     if (element.isConnected && !this.#connected) this.#provider.hostConnected();
     this.#connected = element.isConnected;
-    return source;
+  }
+
+  #loadReplay(): void {
+    this.#source = undefined;
+    import('../../client/replay.ts').then(
+      (module) => {
+        replay = module;
+        this.update();
+      },
+      (cause: unknown) => this.#shell.fail(cause),
+    );
   }
 
   #publish(events: RunEvent[]): void {

@@ -1,0 +1,33 @@
+import { fixtureSync } from '@open-wc/testing';
+import type { AgentRun } from '../index.ts';
+import '../index.ts';
+import { gatewayUrl, tokenFor, until } from './fake-gateway.ts';
+import { descendants } from './mount.ts';
+
+/** The visible elements with this part name, through shadow roots. */
+export function parts(root: Element, name: string): HTMLElement[] {
+  return descendants(root).filter(
+    (element): element is HTMLElement =>
+      element.part.contains(name) && element.checkVisibility({ visibilityProperty: true }),
+  );
+}
+
+/** Waits for the part to show. */
+export async function part(root: Element, name: string): Promise<HTMLElement> {
+  await until(() => parts(root, name).length);
+  return parts(root, name)[0] as HTMLElement;
+}
+
+export async function click(root: Element, name: string): Promise<void> {
+  (await part(root, name)).click();
+}
+
+/** A page whose `<agent-run>` talks to the fake gateway as Ann, unless the markup says otherwise. */
+export function mountWidget(markup = '<agent-run></agent-run>'): { page: HTMLElement; widget: AgentRun } {
+  const page = fixtureSync<HTMLElement>(`<main>${markup}</main>`);
+  const widget = page.querySelector('agent-run') as AgentRun;
+  widget.gateway ??= gatewayUrl;
+  widget.agent ??= 'helper';
+  widget.token ??= tokenFor('ann');
+  return { page, widget };
+}
