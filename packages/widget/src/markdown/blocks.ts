@@ -8,6 +8,8 @@ type Kind = 'root' | 'quote' | 'list' | 'item' | 'text' | 'code' | 'run' | 'tabl
 
 export interface Block {
   kind: Kind;
+  /** The block's text lies between this offset and that of the next block. */
+  start: number;
   children: Block[];
   /** A run's lines; a row's cells; the cells of a table's delimiter row; blank lines that end indented code. */
   spans: Span[];
@@ -30,7 +32,7 @@ const fence = /^(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
 const delimiterRow = /^\|? *:?-+:? *(?:\| *:?-+:? *)*\|?$/;
 /** The start of a line whose meaning depends on what comes next. */
 const undecided =
-  /^(?:[\s|:=*_+#`~-]*|\d{1,9}[.)]?\s*|\[[ xX]\]\s*|\[[^^\]][^\]]*\]:\s*(?:\S*|\S+\s+["'(].*)|(?:```|~~~)[^`]*)$/;
+  /^(?:[\s|:=*_+#`~-]*|\d{1,9}[.)]?\s*|\[[^\]]{0,32}\]? ?|\[[^^\]][^\]]*\]:\s*(?:\S*|\S+\s+["'(].*)|(?:```|~~~)[^`]*)$/;
 
 /**
  * The block structure of a text that grows. marked can only lex a block from its start, which makes one long
@@ -39,7 +41,7 @@ const undecided =
  * An update changes only the last two children of a block; the others are settled.
  */
 export class Blocks {
-  root: Block = { kind: 'root', children: [], spans: [] };
+  root: Block = { kind: 'root', start: 0, children: [], spans: [] };
   links: Links = Object.create(null);
   definitions = 0;
   text = '';
@@ -91,7 +93,7 @@ export class Blocks {
   }
 
   #child(parent: Block, kind: Kind, fields?: Partial<Block>): Block {
-    return this.#push(parent.children, { kind, children: [], spans: [], ...fields });
+    return this.#push(parent.children, { kind, start: this.#read, children: [], spans: [], ...fields });
   }
 
   /** Closes all but `depth` open blocks and opens a new one in the last of them. */
@@ -105,13 +107,13 @@ export class Blocks {
 
   #append(block: Block, span: Span): void {
     let run = block.children.at(-1);
-    const from = run?.spans[0]![0] ?? 0;
+    const from = run?.start ?? 0;
     const length = span[0] - from;
     const full =
       block.kind === 'code'
         ? span[1] - from > maxSyntax
         : length > 3 * runLength || (run && length > runLength && isWhole(this.source(run.spans)));
-    if (!run || full) run = this.#child(block, 'run');
+    if (!run || full) run = this.#child(block, 'run', { start: span[0] });
     this.#push(run.spans, span);
   }
 
@@ -296,9 +298,10 @@ export class Blocks {
     // Models miscount the delimiter's cells, so the head decides how many columns there are.
     const rules = cells(this.text, delimiter);
     const table = this.#start(open.length - Number(open.at(-1)!.kind === 'text'), 'table', {
+      start: head[0],
       spans: spans.map((_, column) => rules[column] ?? [0, 0]),
     });
-    this.#child(table, 'row', { spans });
+    this.#child(table, 'row', { start: head[0], spans });
     return true;
   }
 }

@@ -35,8 +35,11 @@ export function markedLexerOnly(): Plugin {
 
         const methods = variables(code)
           .flatMap(({ init }) => (init?.type === 'ClassExpression' ? init.body.body : []))
-          .filter((member) => member.type === 'MethodDefinition')
-          .filter(({ key }) => blockMethod.test(code.slice(key.start, key.end)));
+          .filter(
+            (member) =>
+              member.type === 'MethodDefinition' &&
+              blockMethod.test(code.slice(member.key.start, member.key.end)),
+          );
         code = edited(
           code,
           methods.map(({ start, end }) => [start, end, '']),

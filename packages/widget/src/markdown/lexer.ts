@@ -23,8 +23,18 @@ const before = (source: string, previous = ''): string =>
 const addressEnd = new RegExp(String.raw`[\s">\u3000-\u303f\uff00-\uffef]|\[\^|(?<=[a-z\d])${cjk}`, 'iu');
 
 const maxDepth = 8;
+/** Each opener that is never closed costs a search to the end, so after this many the others are text. */
+const maxUnclosed = 64;
 
 class ChatTokenizer extends Tokenizer {
+  unclosed = 0;
+
+  #pair<T>(source: string, find: () => T | undefined): T | undefined {
+    const token = this.unclosed < maxUnclosed ? find() : undefined;
+    if (!token && source[1] !== ' ') this.unclosed++;
+    return token;
+  }
+
   /** The only tokens of type `html` are citations and `<br>`. Any other tag is text. */
   override tag(source: string): Tokens.Tag | undefined {
     const raw = (citation.exec(source) ?? /^<br ?\/?>/i.exec(source))?.[0];
@@ -40,12 +50,15 @@ class ChatTokenizer extends Tokenizer {
     masked: string,
     previous?: string,
   ): Tokens.Em | Tokens.Strong | undefined {
-    if (source[0] === '_') return super.emStrong(source, masked, previous);
-    return source[0] === '*' ? super.emStrong(source, masked, before(source, previous)) : undefined;
+    if (source[0] === '*')
+      return this.#pair(source, () => super.emStrong(source, masked, before(source, previous)));
+    if (source[0] !== '_' || /[\p{L}\p{N}]/u.test(previous ?? '')) return undefined;
+    return this.#pair(source, () => super.emStrong(source, masked, previous));
   }
 
   override del(source: string, masked: string, previous?: string): Tokens.Del | undefined {
-    return source.startsWith('~~') ? super.del(source, masked, before(source, previous)) : undefined;
+    if (!source.startsWith('~~')) return undefined;
+    return this.#pair(source, () => super.del(source, masked, before(source, previous)));
   }
 
   override url(source: string): Tokens.Link | undefined {
@@ -70,6 +83,7 @@ const lexer = new ChatLexer({ gfm: true, breaks: true, tokenizer, hooks: { emStr
 
 export function lexInline(source: string, links: Links): InlineToken[] {
   lexer.tokens.links = links;
+  tokenizer.unclosed = 0;
   return lexer.inlineTokens(source);
 }
 

@@ -2,7 +2,7 @@ import { expect, fixture, waitUntil } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
 import { html } from 'lit';
 import { markdownParts } from './index.ts';
-import { labels, mount, outline } from './mount.test-helper.ts';
+import { labels, mount, outline } from './testing.ts';
 
 const whole = (text, options?) => mount().show(text, options);
 const shape = (text, options?) => outline(whole(text, options), ['href', 'start', 'checked', 'data-align']);

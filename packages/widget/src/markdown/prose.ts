@@ -8,6 +8,9 @@ import { isWhole } from './unfinished.ts';
 /** No more than this is lexed or laid out as one piece, which bounds the cost of an update and of hostile input. */
 const maxPiece = 4 * runLength;
 
+/** Text that a later definition may turn into a link. */
+export const mayRefer = /\[[^^]/;
+
 /** Where the piece of `source` that starts at `from` ends. Later text never changes an answer. */
 function findCut(source: string, from: number): number | undefined {
   const earliest = from + maxPiece - runLength;
@@ -64,7 +67,7 @@ export class Prose {
         inCell,
       };
       // Text is only ever added, so its place and length say what it is.
-      const refers = definitions && /\[[^^]/.test(inline.source) && definitions;
+      const refers = definitions && mayRefer.test(inline.source) && definitions;
       const key = [length, inline.marks, inline.growing, inCell, refers].join();
       let piece = this.#pieces.get(start + from);
       if (piece?.key !== key) {

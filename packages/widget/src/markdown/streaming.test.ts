@@ -1,7 +1,7 @@
 import { expect, fixture } from '@open-wc/testing';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Lexer } from 'marked';
-import { mount, outline } from './mount.test-helper.ts';
+import { mount, outline } from './testing.ts';
 
 const streaming = { streaming: true };
 const seed = 20_260_101;
@@ -22,6 +22,13 @@ const long = {
   'line of code': `\`\`\`\n${'{"a":"🙂"},'.repeat(900)}`,
   'table in an item': `- | a |\n  |-|\n${'  | x |\n'.repeat(300)}`,
 };
+
+const fragments = [
+  '\n,\n,\n\n,\r\n,\r, ,  ,    ,\t,word,한글,🙂,12,\\,&amp;',
+  '- ,* ,1. ,2) ,> ,# ,- [x] ,\n===\n,\n---\n,```,\n```\n,~~~',
+  '*,**,_,~~,`,[,],(,),[^1],[r],[a](https://x.example),<br>',
+  '|,| a | b |\n,|-|:-:|\n,\n\n[r]: https://x.example\n,\n[^1]: note,www.x.example',
+].flatMap((group) => group.split(','));
 
 describe('streaming Markdown', () => {
   for (const text of [
@@ -69,7 +76,7 @@ describe('streaming Markdown', () => {
   it('links a bare address only once it is whole', () => {
     eachPrefix('Go to https://x.example/page now', (root, prefix) => {
       expect(root.querySelector('a')?.href).to.equal(
-        /page /.test(prefix) ? 'https://x.example/page' : undefined,
+        /page n/.test(prefix) ? 'https://x.example/page' : undefined,
       );
     });
   });
@@ -89,45 +96,29 @@ describe('streaming Markdown', () => {
     });
   }
 
-  it('ends as if shown whole, however the text arrived or was rewritten', () => {
+  it('brings late marks and definitions to settled blocks, and takes marks away again', () => {
+    const text = `[a][r]\n\n| 11 |\n|-|\n${'| 2 [r] |\n'.repeat(120)}\n${'- 3\n'.repeat(120)}\n`;
+    const { show } = mount();
+    show(text, streaming);
+    const ended = `${text}[r]: https://x.example`;
+    expect(show(ended).querySelectorAll('a')).to.have.length(121);
+    const marks = [...ended.matchAll(/\d+/g)].map((match) => ({ start: match.index, end: match.index + 1 }));
+    expect(show(ended, { marks: marks.slice(0, 1) }).querySelectorAll('th mark')).to.have.length(1);
+    expect(show(ended, { marks }).querySelectorAll('mark')).to.have.length(241);
+    expect(show(ended).querySelectorAll('mark')).to.have.length(0);
+  });
+
+  it('ends as if shown whole, however the text arrived or was rewritten', async () => {
     const piece = fc.oneof(
       {
         weight: 60,
-        arbitrary: fc.constantFrom(
-          ...[
-            '\n',
-            '\n',
-            '\n\n',
-            '\r\n',
-            '\r',
-            ' ',
-            '  ',
-            '    ',
-            '\t',
-            'word',
-            '한글',
-            '🙂',
-            '12',
-            '\\',
-            '&amp;',
-          ],
-          ...['- ', '* ', '1. ', '2) ', '> ', '# ', '- [x] ', '\n===\n', '\n---\n', '```', '\n```\n', '~~~'],
-          ...['*', '**', '_', '~~', '`', '[', ']', '(', ')', '[^1]', '[r]', '[a](https://x.example)', '<br>'],
-          ...[
-            '|',
-            '| a | b |\n',
-            '|-|:-:|\n',
-            '\n\n[r]: https://x.example\n',
-            '\n[^1]: note',
-            'www.x.example',
-          ],
-        ),
+        arbitrary: fc.constantFrom(...fragments),
       },
       { weight: 1, arbitrary: fc.constantFrom(...Object.values(long).map((text) => text.slice(0, 4200))) },
     );
     const document = fc.array(piece, { maxLength: 40, size: 'max' }).map((pieces) => pieces.join(''));
     const steps = fc.array(fc.integer({ min: 1, max: 7 }), { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(document, steps, fc.option(document, { freq: 2 }), fc.nat(), (text, sizes, draft, at) => {
         const { show } = mount();
         const cut = at % (text.length + 1);
@@ -140,11 +131,15 @@ describe('streaming Markdown', () => {
         const marks = [{ start: cut, end: cut + 4 }];
         expect(outline(show(text, { marks }))).to.equal(outline(mount().show(text, { marks })));
       }),
-      { seed, numRuns: 400 },
+      {
+        seed,
+        numRuns: 400,
+        examples: [[`[${'r'.repeat(40)}]\n> \n\n[${'r'.repeat(40)}]: https://x.example\n`, [1], null, 0]],
+      },
     );
   });
 
-  it("finds the same blocks as marked's block lexer", () => {
+  it("finds the same blocks as marked's block lexer", async () => {
     const indent = (text, first, rest) => first + text.replaceAll('\n', `\n${rest}`);
     const { blocks } = fc.letrec((tie) => ({
       blocks: fc.array(tie('block'), { minLength: 1, maxLength: 3 }).map((each) => each.join('\n\n')),
@@ -176,7 +171,7 @@ describe('streaming Markdown', () => {
       const container = element.parentElement.closest('blockquote, li');
       return container ? depthOf(container) + 1 : 0;
     };
-    fc.assert(
+    await fc.assert(
       fc.property(blocks, (text) => {
         const found = mount().show(text).querySelectorAll('blockquote, li, pre, table, hr, p, h1, h2');
         expect([...found].map((each) => `${depthOf(each)} ${each.localName}`)).to.eql(
@@ -200,7 +195,7 @@ describe('streaming Markdown', () => {
     ['code grows', '```\nSales fell 1,234 units', ' more\nlines\n```', {}],
     ['a table grows long', '| a |\n|-|\n| Sales fell 1,234 units', ` |\n${'| b |\n'.repeat(60)}`, {}],
   ]) {
-    it(`keeps a selection when ${name}`, async () => {
+    it(`keeps a selection when ${name as string}`, async () => {
       const { scope, show } = mount(await fixture('<div></div>'));
       const node = show(start, streaming).querySelector('p, td, code').lastChild;
       getSelection().setBaseAndExtent(node, node.data.indexOf('its'), node, node.data.indexOf('fell'));

@@ -47,8 +47,7 @@ export const markdownStyles = css`
   }
   .md-more,
   .md-group,
-  .md :is(ul, ol),
-  .md [data-long] > * {
+  .md :is(ul, ol) {
     display: block;
     contain: layout;
   }
@@ -74,13 +73,13 @@ export const markdownStyles = css`
     box-sizing: border-box;
     width: 1.05em;
     height: 1.05em;
-    margin: 0;
+    margin: -0.15em 0 0;
     margin-inline: -1.5em 0.45em;
     border: 1px solid;
     border-radius: 0.25em;
     color: var(--_muted);
     font: inherit;
-    vertical-align: -0.17em;
+    vertical-align: middle;
     appearance: none;
   }
   .md input:checked::after {
@@ -237,6 +236,10 @@ export const markdownStyles = css`
   }
   .md [data-long] {
     display: block;
+  }
+  .md [data-long] > * {
+    display: block;
+    contain: content;
   }
   .md [data-long] tr {
     display: grid;

@@ -43,7 +43,7 @@ export function complete(source: string): string {
       // `2*3`, `snake_case` and `3~5` open nothing.
       else if (
         /\S/.test(next) &&
-        (sign === '~' ? run === '~~' : /^\*\*/.test(run) || /[^\w/]/.test(previous))
+        (sign === '~' ? run === '~~' : run.startsWith('**') || /[^\w/]/.test(previous))
       )
         closers = run + closers;
     }

@@ -1,8 +1,9 @@
+import type { Mark } from '@agent-run/protocol';
 import type { Block, Blocks } from './blocks.ts';
 import { maxSyntax } from './line.ts';
 import type { MarkdownOptions } from './options.ts';
 import { h, type ElementView, type View } from './patch.ts';
-import { Prose } from './prose.ts';
+import { mayRefer, Prose } from './prose.ts';
 
 /**
  * A browser visits every child of a box when one of them changes. Past this many, children go into groups that
@@ -24,7 +25,9 @@ export class Views {
   #settled = new WeakMap<Block, View[]>();
   /** By their first block. */
   #groups = new WeakMap<Block, View[]>();
-  #inputs = '';
+  #definitions = 0;
+  #changedLinks = false;
+  #changedMarks: Mark[] = [];
   #copy?: View;
 
   constructor(blocks: Blocks) {
@@ -34,14 +37,23 @@ export class Views {
 
   /** `labels` and `imageOrigins` must be those of the last call. */
   all(options: MarkdownOptions): View[] {
-    const inputs = JSON.stringify([this.#blocks.definitions, options.marks]);
-    if (inputs !== this.#inputs) {
-      this.#inputs = inputs;
-      this.#settled = new WeakMap();
-      this.#groups = new WeakMap();
-    }
+    const { definitions } = this.#blocks;
+    const [before = [], now = []] = [this.#options?.marks, options.marks];
+    this.#changedMarks = JSON.stringify(before) === JSON.stringify(now) ? [] : [...before, ...now];
+    this.#changedLinks = definitions !== this.#definitions;
+    this.#definitions = definitions;
     this.#options = options;
     return this.#container(this.#blocks.root);
+  }
+
+  /** The view kept for the blocks from `first` up to `next`, unless a mark or a definition has changed it. */
+  #kept(views: WeakMap<Block, View[]>, first: Block, next?: Block): View[] | undefined {
+    const end = next?.start ?? Infinity;
+    const stale =
+      this.#changedMarks.some((mark) => mark.start < end && mark.end > first.start) ||
+      (this.#changedLinks && mayRefer.test(this.#blocks.text.slice(first.start, end)));
+    if (stale) views.delete(first);
+    return views.get(first);
   }
 
   /** Draws the children of `parent`, and wraps each group of them. */
@@ -53,10 +65,10 @@ export class Views {
     const settled = children.length - 2;
     const views: View[] = [];
     for (let first = 0; first < children.length; first += groupSize) {
-      let group = this.#groups.get(children[first]!);
+      let group = this.#kept(this.#groups, children[first]!, children[first + groupSize]);
       if (!group) {
         const members = children.slice(first, first + groupSize).flatMap((child, i) => {
-          const view = this.#settled.get(child) ?? draw(child, first + i);
+          const view = this.#kept(this.#settled, child, children[first + i + 1]) ?? draw(child, first + i);
           if (first + i < settled) this.#settled.set(child, view);
           return view;
         });
