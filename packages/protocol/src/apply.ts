@@ -69,7 +69,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'run.started':
       return run;
     case 'round.started':
-      return { ...run, round: event.round, maxRounds: event.maxRounds, wait: undefined };
+      return { ...movedOn(run), round: event.round, maxRounds: event.maxRounds, wait: undefined };
     case 'model.waiting':
       return { ...run, wait: fields(event) };
     case 'plan.updated': {
@@ -99,7 +99,12 @@ function applyToRun(run: Run, event: RunEvent): Run {
       return patchStep(run, step, { progress: { ...before, ...progress } });
     }
     case 'step.finished':
-      return patchStep(run, event.step, { state: 'done', output: event.output, endedAt: event.at });
+      return patchStep(run, event.step, {
+        state: 'done',
+        output: event.output,
+        cut: event.cut,
+        endedAt: event.at,
+      });
     case 'step.failed':
       return patchStep(run, event.step, { state: 'failed', error: event.error, endedAt: event.at });
     case 'step.skipped':

@@ -82,7 +82,12 @@ export const eventSchema = z.discriminatedUnion('type', [
     done: maybe(count),
     total: maybe(count),
   }),
-  event('step.finished', { step: text, output: maybe(z.unknown()) }),
+  event('step.finished', {
+    step: text,
+    output: maybe(z.unknown()),
+    /** The output was too large to show whole. */
+    cut: maybe(z.boolean()),
+  }),
   event('step.failed', { step: text, error: fault }),
   event('step.skipped', {
     step: text,

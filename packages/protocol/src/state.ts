@@ -7,6 +7,8 @@ export interface Step extends PlannedStep {
   state: StepState;
   input?: unknown;
   output?: unknown;
+  /** `output` is only the start of the result. */
+  cut?: boolean;
   /** The N by which an answer cites this step as `[^N]`; counted across the thread. */
   cite?: number;
   progress?: Omit<FieldsOf<'step.progress'>, 'step'>;

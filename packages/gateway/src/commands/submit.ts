@@ -1,0 +1,112 @@
+import type { Command } from '@agent-run/protocol';
+import type { User } from '../config/types.ts';
+import { Refusal } from '../errors.ts';
+import { agentFor, owns } from '../identity/access.ts';
+import { ownerId } from '../identity/tokens.ts';
+import { digest } from '../json.ts';
+import { advance } from '../loop/advance.ts';
+import type { Services } from '../services.ts';
+import { readReceipt } from '../store/reads.ts';
+import type { ThreadState } from '../threads/draft.ts';
+import { threadNotFound } from '../threads/threads.ts';
+import { titled } from '../threads/titles.ts';
+import { newWork } from '../threads/work.ts';
+import { decide } from './decide.ts';
+import { conflict, vet } from './vet.ts';
+
+export interface Submission {
+  thread: string;
+  user: User;
+  address: string;
+  command: Command;
+}
+
+/** These only hold a run back, so they work even for someone who has lost access to the agent. */
+const alwaysAllowed = new Set<Command['type']>(['stop', 'pause', 'withdraw']);
+
+function newThread({ thread, user, command }: Submission): ThreadState {
+  if (command.type !== 'send') throw threadNotFound();
+  if (!command.agent)
+    throw new Refusal(400, 'invalid_command', 'agent: the first message of a thread must name its agent.');
+  const owner = { site: user.site, user_id: ownerId(user) };
+  const blank = {
+    status: '',
+    activity: 'idle',
+    version: 0,
+    updated_at: 0,
+    wake_at: null,
+    erased: 0,
+  } as const;
+  return {
+    row: { id: thread, agent: command.agent, ...owner, ...titled(command.text), ...blank },
+    seq: 0,
+    work: newWork(user),
+  };
+}
+
+async function carryOut(services: Services, submission: Submission, state: ThreadState): Promise<number> {
+  const { settings, threads, quotas, scheduler } = services;
+  const { thread, user, address, command } = submission;
+  const { limits } = settings;
+  if (command.type === 'send' && command.text.length > limits.messageChars) {
+    const message = `The message has ${command.text.length} characters, and the limit is ${limits.messageChars}. Shorten it (limits.messageChars).`;
+    throw new Refusal(413, 'too_large', message);
+  }
+  const agentId = state.row.agent;
+  const agent = alwaysAllowed.has(command.type)
+    ? settings.agents.get(agentId)
+    : await agentFor(settings, user, agentId);
+  const vetted = await vet(services, agent, user, state, command);
+  if (command.type === 'send' || command.type === 'retry') await quotas.admitRun(user, agentId, address);
+
+  const seq = await threads.change(
+    thread,
+    (draft) => {
+      // Someone else may have taken the id since it was looked up.
+      if (!owns(user, draft.base.row)) throw threadNotFound();
+      if (draft.base.row.agent !== agentId)
+        throw conflict('other_agent', 'The thread was just started with another agent.');
+      const receipt = { thread, id: JSON.stringify(command.id), digest: digest(command), seq: draft.seq + 1 };
+      // First, so that the key refuses a command that two requests carry at once.
+      draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
+      draft.work.user = user;
+      decide(draft, command, { agent, limits, vetted });
+      advance(draft, agent);
+      return receipt.seq;
+    },
+    state.row.version === 0 ? state : undefined,
+  );
+  scheduler.wake(thread);
+  return seq;
+}
+
+/** Takes a command, at most once, and gives the `seq` of its first event. */
+export function submit(services: Services, submission: Submission): Promise<number> {
+  const { thread, user, command } = submission;
+  const { threads, store } = services;
+
+  async function earlierReply(): Promise<number | undefined> {
+    const state = await threads.read(thread);
+    if (!state) return undefined;
+    if (!owns(user, state.row)) throw threadNotFound();
+    const receipt = await readReceipt(store.db, thread, JSON.stringify(command.id));
+    if (receipt && receipt.digest !== digest(command)) {
+      throw conflict(
+        'command_id_reused',
+        'That command id was already used for another command. Give each command its own.',
+      );
+    }
+    return receipt?.seq;
+  }
+
+  return threads.hold(thread, async () => {
+    const earlier = await earlierReply();
+    if (earlier !== undefined) return earlier;
+    try {
+      return await carryOut(services, submission, (await threads.read(thread)) ?? newThread(submission));
+    } catch (error) {
+      // A copy of the command may have got there first, which is then why this one failed.
+      return (await earlierReply()) ?? Promise.reject(error);
+    }
+  });
+}

@@ -1,0 +1,105 @@
+// The checks on a command that need the store or a tool's own code, and so come before the thread is held.
+import type { Approval, Command, CommandOf, JsonSchema, Question, Run } from '@agent-run/protocol';
+import type { ReadyAgent } from '../config/settings.ts';
+import type { User } from '../config/types.ts';
+import { Refusal } from '../errors.ts';
+import { canonical, isRecord } from '../json.ts';
+import type { Services } from '../services.ts';
+import { readRuns } from '../store/reads.ts';
+import { runNumber, type ThreadState } from '../threads/draft.ts';
+import { within } from '../tools/deadline.ts';
+import { notAllowed } from '../tools/faults.ts';
+import { admit, toSchema } from '../tools/schema.ts';
+import { labelOf } from '../tools/tool.ts';
+
+export interface Vetted {
+  /** An approval's input as the user changed it. `changed` holds the values that are their own. */
+  edit?: { input: unknown; label: string; changed: unknown[] };
+  /** The run that an after-the-fact command is about, if that is not the latest. */
+  earlierRun?: Run;
+}
+
+export const conflict = (code: string, message: string): Refusal => new Refusal(409, code, message);
+
+export function openApproval(run: Run | undefined, id: string): Approval {
+  const approval = run?.approvals.find((candidate) => candidate.id === id);
+  if (!approval) throw conflict('unknown_approval', 'No approval with that id is open.');
+  const decision =
+    approval.decision ?? ((approval.expiresAt ?? Infinity) <= Date.now() ? 'expired' : undefined);
+  if (decision === 'expired')
+    throw conflict('approval_expired', 'The approval has expired. Retry the step to be asked again.');
+  if (decision) throw conflict('approval_closed', `The approval was already ${decision}.`);
+  return approval;
+}
+
+export function openQuestion(run: Run | undefined, id: string): Question {
+  const question = run?.questions.find((candidate) => candidate.id === id && !candidate.decision);
+  if (!question) throw conflict('question_closed', 'No question with that id is open.');
+  return question;
+}
+
+function changedValues(before: unknown, after: unknown): unknown[] {
+  if (canonical(before) === canonical(after)) return [];
+  if (!(isRecord(before) && isRecord(after)) && !(Array.isArray(before) && Array.isArray(after)))
+    return [after];
+  return Object.entries(after).flatMap(([key, value]) =>
+    changedValues((before as Record<string, unknown>)[key], value),
+  );
+}
+
+async function vetEdit(
+  { settings }: Services,
+  agent: ReadyAgent | undefined,
+  user: User,
+  run: Run | undefined,
+  command: CommandOf<'approve'>,
+): Promise<Vetted> {
+  const approval = openApproval(run, command.approval);
+  const tool = agent?.tools.get(run?.steps.find(({ id }) => id === approval.step)?.tool ?? '');
+  if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
+  return within(settings.limits.toolMs, undefined, async () => {
+    const admitted = await admit(tool.schema, command.input);
+    if ('problem' in admitted) throw new Refusal(422, 'invalid_input', admitted.problem);
+    const { input, value } = admitted;
+    if (canonical(input) === canonical(approval.input)) return {};
+    if (tool.definition.allow && !(await tool.definition.allow(user, value)))
+      throw new Refusal(403, 'not_allowed', notAllowed.message);
+    return {
+      edit: {
+        input,
+        label: labelOf(tool, value, settings.log),
+        changed: changedValues(approval.input, input),
+      },
+    };
+  });
+}
+
+async function vetReply(
+  { settings }: Services,
+  run: Run | undefined,
+  { request, value }: CommandOf<'reply'>,
+): Promise<Vetted> {
+  const { schema, choices } = openQuestion(run, request);
+  const text: JsonSchema = { type: 'string', pattern: '\\S', maxLength: settings.limits.messageChars };
+  const parsed = await toSchema(schema ?? (choices ? { enum: choices } : text)).parse(value ?? null);
+  if ('problem' in parsed) throw new Refusal(422, 'invalid_input', parsed.problem);
+  return {};
+}
+
+export async function vet(
+  services: Services,
+  agent: ReadyAgent | undefined,
+  user: User,
+  state: ThreadState,
+  command: Command,
+): Promise<Vetted> {
+  if (command.type === 'approve' && command.input !== undefined)
+    return vetEdit(services, agent, user, state.run, command);
+  if (command.type === 'reply') return vetReply(services, state.run, command);
+  const afterTheFact = command.type === 'accept' || command.type === 'feedback';
+  if (afterTheFact && command.run && command.run !== state.run?.id && /^r\d{1,9}$/.test(command.run)) {
+    const { runs } = await readRuns(services.store.db, state.row.id, 1, runNumber(command.run) + 1);
+    return { earlierRun: runs.find(({ id }) => id === command.run) };
+  }
+  return {};
+}

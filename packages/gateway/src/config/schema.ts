@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { ConfigError } from '../errors.ts';
+import { isRecord } from '../json.ts';
+import { defaultLimits } from './limits.ts';
+
+const fn = z.custom((value) => typeof value === 'function', 'must be a function');
+
+/** Node's timers overflow past this, and then fire at once. */
+const longestTimer = 2 ** 31 - 1;
+
+/** An object that names its known fields when it meets another: a misspelt `approval` must not pass unseen. */
+function fields<Shape extends z.core.$ZodShape>(shape: Shape) {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `is not a setting. Use one of: ${Object.keys(shape).join(', ')}`
+        : undefined,
+  });
+}
+
+function named<Value extends z.ZodType>(pattern: RegExp, rule: string, value: Value) {
+  return z.record(z.string().regex(pattern), value, {
+    error: (issue) => (issue.code === 'invalid_key' ? rule : undefined),
+  });
+}
+
+const origin = z.string().superRefine((text, context) => {
+  const url = URL.parse(text);
+  if (
+    text === '*' ||
+    (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` && !text.includes('*'))
+  )
+    return;
+  const example = url?.origin.startsWith('http') && !text.includes('*') ? url.origin : 'https://shop.example';
+  context.addIssue(`must be an origin, with a scheme and no path or wildcard, such as "${example}"`);
+});
+
+export const shortestSecret = 16;
+export const secretAdvice = 'Make one with: openssl rand -base64 32';
+const secret = z
+  .string(`must be a secret string; is its environment variable set? ${secretAdvice}`)
+  .min(shortestSecret, `is short enough to guess. ${secretAdvice}`);
+
+const tool = fields({
+  description: z.string('must say what the tool does, for the model').min(1),
+  input: z.custom(isRecord, 'must be a zod schema or a JSON Schema').optional(),
+  risk: z.enum(['read', 'write']).optional(),
+  label: z.union([z.string(), fn], 'must be a string or a function of the input').optional(),
+  run: fn,
+  allow: fn.optional(),
+  approval: z
+    .union([z.enum(['always', 'never']), fn], 'must be "always", "never" or a function of the input')
+    .optional(),
+  preview: fn.optional(),
+  show: fn.optional(),
+  undo: fields({ kind: z.enum(['restore', 'compensate']), run: fn }).optional(),
+  timeoutMs: z.number().positive().max(longestTimer).optional(),
+  retries: z.int().min(0).max(10).optional(),
+  idempotent: z.boolean().optional(),
+});
+
+const agent = fields({
+  title: z.string().optional(),
+  instructions: z.string().optional(),
+  model: z.custom((value) => !!value, 'is missing. Name one, such as "anthropic:MODEL_ID"'),
+  access: z.enum(['signed-in', 'public']).optional(),
+  allow: fn.optional(),
+  review: z.boolean().optional(),
+  signOff: z.boolean().optional(),
+  ask: z.boolean().optional(),
+  maxRounds: z.int().min(1).max(1000).optional(),
+  // The narrowest of the providers' rules for a function's name.
+  tools: named(
+    /^(?!(plan|ask)$)[A-Za-z_][\w-]{0,63}$/,
+    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan" or "ask"',
+    tool,
+  ).optional(),
+  imageOrigins: z.array(origin.refine((text) => text !== '*', 'must name each origin')).optional(),
+  verify: fn.optional(),
+});
+
+const timers = new Set(['firstTokenMs', 'idleMs', 'retryAfterMs', 'toolMs', 'pingMs', 'drainMs']);
+const limit = (name: string): z.ZodType => {
+  const number = z.number().min(name === 'modelRetries' || name === 'drainMs' ? 0 : 1);
+  return (timers.has(name) ? number.max(longestTimer) : number).optional();
+};
+
+const name = /^[A-Za-z0-9][\w.-]{0,63}$/;
+const config = fields({
+  agents: named(name, 'needs another name: up to 64 letters, digits, ".", "_" and "-"', agent).refine(
+    (agents) => Object.keys(agents).length > 0,
+    'must hold at least one agent',
+  ),
+  origins: z.array(origin).optional(),
+  secret: secret.optional(),
+  sites: named(
+    /^(?!default$|agent-run:)\S{1,200}$/,
+    'needs another name: the "iss" of its tokens, and not "default"',
+    fields({
+      secret,
+      origins: z.array(origin).optional(),
+      agents: z.array(z.string()),
+      roles: z.array(z.string()).optional(),
+    }),
+  ).optional(),
+  limits: fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limit(key)]))).optional(),
+  db: z.string().min(1).optional(),
+  log: fn.optional(),
+});
+
+/** Throws one error that lists every wrong field. */
+export function checkConfig(input: unknown): void {
+  const { error } = config.safeParse(input);
+  if (!error) return;
+  const lines = error.issues.flatMap((issue) => {
+    const paths =
+      issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
+    return paths.map((path) => `${path.join('.') || 'The config'}: ${issue.message}`);
+  });
+  throw new ConfigError(lines.join('\n'));
+}

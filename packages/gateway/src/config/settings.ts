@@ -1,0 +1,132 @@
+import { ConfigError } from '../errors.ts';
+import { stderrLog, type Log } from '../log.ts';
+import { createModel } from '../models/index.ts';
+import type { Model } from '../models/types.ts';
+import { readyTool, type ReadyTool } from '../tools/tool.ts';
+import { defaultLimits, type Limits } from './limits.ts';
+import { checkConfig, secretAdvice, shortestSecret } from './schema.ts';
+import type { Agent, Config, User } from './types.ts';
+
+export interface ReadyAgent {
+  id: string;
+  definition: Agent;
+  model: Model;
+  maxRounds: number;
+  tools: Map<string, ReadyTool>;
+}
+
+export interface ReadySite {
+  name: string;
+  secret?: string;
+  origins: string[];
+  /** Absent for the default site, which may grant any. */
+  agents?: string[];
+  roles?: string[];
+}
+
+/** A config that has been checked, with its defaults filled in. */
+export interface Settings {
+  agents: Map<string, ReadyAgent>;
+  sites: Map<string, ReadySite>;
+  defaultSite: ReadySite;
+  limits: Limits;
+  db: string;
+  log: Log;
+}
+
+export const toOrigins = (origins: string[] = []): string[] =>
+  origins.map((text) => URL.parse(text)?.origin ?? text);
+
+/** Visitors cannot use write tools, so their model never hears of them. */
+export function toolsFor(agent: ReadyAgent | undefined, user: User): Map<string, ReadyTool> {
+  const tools = agent?.tools ?? new Map<string, ReadyTool>();
+  return user.visitor ? new Map([...tools].filter(([, { risk }]) => risk === 'read')) : tools;
+}
+
+function readyAgent(id: string, definition: Agent): ReadyAgent {
+  const tools = new Map<string, ReadyTool>();
+  for (const [name, tool] of Object.entries(definition.tools ?? {})) {
+    const path = `agents.${id}.tools.${name}`;
+    let ready: ReadyTool;
+    try {
+      ready = readyTool(name, tool);
+    } catch (cause) {
+      throw new ConfigError(`${path}.input: is not a usable zod 4 schema or JSON Schema (${String(cause)})`, {
+        cause,
+      });
+    }
+    if (ready.schema.json.type !== 'object') {
+      throw new ConfigError(
+        `${path}.input: must describe an object, such as z.object({ id: z.string() }) or { type: "object" }`,
+      );
+    }
+    if (tool.retries && !ready.repeatable) {
+      throw new ConfigError(
+        `${path}.retries: a write is repeated only if that is safe. Set idempotent: true if it is, or remove retries`,
+      );
+    }
+    tools.set(name, ready);
+  }
+  return {
+    id,
+    definition,
+    tools,
+    maxRounds: definition.maxRounds ?? 8,
+    model: createModel(definition.model, `agents.${id}.model`),
+  };
+}
+
+function readySites(config: Config, defaultSite: ReadySite): Map<string, ReadySite> {
+  const sites = new Map([[defaultSite.name, defaultSite]]);
+  for (const [name, site] of Object.entries(config.sites ?? {})) {
+    const unknown = site.agents.find((agent) => !Object.hasOwn(config.agents, agent));
+    if (unknown !== undefined) {
+      throw new ConfigError(
+        `sites.${name}.agents: there is no agent "${unknown}". Use: ${Object.keys(config.agents).join(', ')}`,
+      );
+    }
+    const twin = [...sites.values()].find(({ secret }) => secret === site.secret);
+    if (twin) {
+      throw new ConfigError(
+        `sites.${name}.secret: the site "${twin.name}" has the same one, so each could sign in as the other. ${secretAdvice}`,
+      );
+    }
+    sites.set(name, { ...site, name, origins: toOrigins(site.origins), roles: site.roles ?? [] });
+  }
+  return sites;
+}
+
+export function resolveConfig(config: Config): Settings {
+  checkConfig(config);
+  const agents = new Map(Object.entries(config.agents).map(([id, agent]) => [id, readyAgent(id, agent)]));
+
+  const secret = config.secret ?? (process.env.AGENT_RUN_SECRET || undefined);
+  if (secret && secret.length < shortestSecret)
+    throw new ConfigError(`AGENT_RUN_SECRET is short enough to guess. ${secretAdvice}`);
+  const defaultSite: ReadySite = { name: 'default', secret, origins: toOrigins(config.origins) };
+  const sites = readySites(config, defaultSite);
+
+  for (const { id, definition } of agents.values()) {
+    const reachable =
+      definition.access === 'public' ||
+      secret ||
+      [...sites.values()].some((site) => site.agents?.includes(id));
+    if (!reachable) {
+      throw new ConfigError(
+        `agents.${id}: is for signed-in users, and there is no secret to check their tokens with. ` +
+          `Set AGENT_RUN_SECRET, or set access: "public". ${secretAdvice}`,
+      );
+    }
+  }
+
+  const given = Object.entries(config.limits ?? {}).filter(([, value]) => value !== undefined);
+  const limits = { ...defaultLimits, ...Object.fromEntries(given) };
+  return {
+    agents,
+    sites,
+    defaultSite,
+    limits,
+    db: config.db ?? '.agent-run/agent-run.db',
+    log: config.log ?? stderrLog,
+  };
+}

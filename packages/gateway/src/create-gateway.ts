@@ -1,0 +1,93 @@
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { resolveConfig, type Settings } from './config/settings.ts';
+import type { Config } from './config/types.ts';
+import { Refusal } from './errors.ts';
+import { createQuotas } from './identity/quotas.ts';
+import { createTokens } from './identity/tokens.ts';
+import { localScheduler } from './loop/scheduler.ts';
+import { agentRoutes } from './routes/agents.ts';
+import { checkOrigin, crossOrigin } from './routes/callers.ts';
+import { errorHandler, type Api } from './routes/http.ts';
+import { threadRoutes } from './routes/threads.ts';
+import { widgetRoutes } from './routes/widget.ts';
+import type { Services } from './services.ts';
+import { openStore } from './store/store.ts';
+import { Hub } from './threads/hub.ts';
+import { Threads } from './threads/threads.ts';
+
+export type Gateway = Hono & {
+  /** Resolves once the store is open. Requests that come earlier wait for it. */
+  ready: Promise<void>;
+  /** Lets running steps end, leaves the rest of each run for the next start, and closes the store. */
+  close(): Promise<void>;
+};
+
+async function start(settings: Settings, closing: AbortSignal): Promise<Services> {
+  const store = await openStore(settings.db);
+  const hub = new Hub();
+  const services: Services = {
+    settings,
+    store,
+    hub,
+    closing,
+    threads: new Threads(store, hub),
+    tokens: createTokens(settings, await store.key('visitors')),
+    quotas: createQuotas(store.db, settings.limits),
+    scheduler: localScheduler(() => services),
+  };
+  return services;
+}
+
+/** A Hono app, to serve or to mount under any path. Throws a `ConfigError` that names each wrong field. */
+export function createGateway(config: Config): Gateway {
+  const settings = resolveConfig(config);
+  const { limits, log } = settings;
+  const closing = new AbortController();
+  const started = start(settings, closing.signal);
+
+  const api = new Hono<Api>()
+    .onError(errorHandler(log))
+    .use(crossOrigin())
+    .use(async (c, next) => {
+      if (closing.signal.aborted)
+        throw new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
+      c.set('services', await started);
+      c.header('Cache-Control', 'no-store');
+      c.header('X-Content-Type-Options', 'nosniff');
+      return next();
+    })
+    .use(checkOrigin)
+    .use(
+      bodyLimit({
+        maxSize: limits.bodyBytes,
+        onError() {
+          throw new Refusal(
+            413,
+            'too_large',
+            `The request is larger than ${limits.bodyBytes} bytes. Send less (limits.bodyBytes).`,
+          );
+        },
+      }),
+    )
+    .route('/', agentRoutes)
+    .route('/threads', threadRoutes)
+    .all('*', (c) => {
+      throw new Refusal(404, 'unknown_route', `The gateway has no route ${c.req.method} ${c.req.path}.`);
+    });
+
+  const app = new Hono()
+    .route('/', widgetRoutes())
+    .route('/v1', api)
+    .get('/healthz', (c) => c.json({ ok: true }));
+
+  async function close(): Promise<void> {
+    const services = await started.catch(() => undefined);
+    await services?.scheduler.drain();
+    closing.abort();
+    services?.hub.publishAll();
+    await services?.store.close();
+  }
+  let closed: Promise<void> | undefined;
+  return Object.assign(app, { ready: started.then(() => {}), close: () => (closed ??= close()) });
+}

@@ -1,0 +1,92 @@
+// How a call ends. Every path to an end goes through `settle`, which is why each call gets exactly one result.
+import type { Fault, SkipReason } from '@agent-run/protocol';
+import { digest } from '../json.ts';
+import type { Draft } from '../threads/draft.ts';
+import type { Call, Phase, Result } from '../threads/work.ts';
+import { interrupted, withUnknownOutcome } from '../tools/faults.ts';
+import { editedInput, failed, notes, notRun } from './wording.ts';
+
+export const openCalls = (draft: Draft): Call[] =>
+  draft.work.run.calls.filter(({ phase }) => phase !== 'settled');
+
+export const callOfStep = (draft: Draft, step: string): Call | undefined =>
+  draft.work.run.calls.findLast((call) => call.step === step);
+
+/** Moves a call on. A phase that needs a worker gets a new ticket, which also voids the old one. */
+export function enter(draft: Draft, call: Call, phase: Phase): void {
+  call.phase = phase;
+  call.request = undefined;
+  call.ticket = phase === 'checking' || phase === 'starting' ? ++draft.work.last.ticket : undefined;
+}
+
+/** `sameAs` is what counts as the same result again, where the text differs from call to call. */
+export function settle(draft: Draft, call: Call, result: Result, sameAs: unknown = result.text): void {
+  enter(draft, call, 'settled');
+  const { work } = draft;
+  work.run.crashes = 0;
+  if (call.told) {
+    work.notes.push(notes.retried(call, result));
+    return;
+  }
+  call.result = result;
+  const key = digest([call.tool, call.input, sameAs]);
+  work.run.repeats[key] = (work.run.repeats[key] ?? 0) + 1;
+}
+
+/** The result of a call that ran, with word of the user's edit. */
+export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unknown): void {
+  settle(
+    draft,
+    call,
+    call.original === undefined ? result : { ...result, text: result.text + editedInput(call) },
+    sameAs,
+  );
+}
+
+export function fail(draft: Draft, call: Call, error: Fault): void {
+  if (call.step) draft.emit({ type: 'step.failed', step: call.step, error });
+  if (call.cite)
+    draft.addEvidence({
+      cite: call.cite,
+      tool: call.tool,
+      succeeded: false,
+      input: call.input,
+      output: null,
+    });
+  settleRun(draft, call, failed(error));
+}
+
+/** Ends an open call without its outcome, with the approval or question that waits on it. */
+export function close(draft: Draft, call: Call, reason: SkipReason, why: string, said?: string): void {
+  const { step, request, before } = call;
+  if (call.phase === 'running' && reason !== 'given_up')
+    return fail(draft, call, withUnknownOutcome(interrupted));
+  if (request && step) {
+    const decision = reason === 'rejected' || reason === 'expired' ? reason : 'cancelled';
+    draft.emit({ type: 'approval.resolved', approval: request, decision, reason: said });
+  } else if (request) draft.emit({ type: 'question.resolved', request, decision: 'cancelled' });
+
+  if (step && before && reason !== 'given_up') {
+    draft.emit({ type: 'step.failed', step, error: before });
+    // Nothing has changed, so a model that already knows of the failure hears nothing.
+    return call.told ? enter(draft, call, 'settled') : settle(draft, call, failed(before));
+  }
+  if (step) draft.emit({ type: 'step.skipped', step, reason });
+  settle(draft, call, notRun(why));
+}
+
+/** Puts into the history what the model has yet to hear: the results of its last turn, then the notes. */
+export function tell(draft: Draft): void {
+  const { work } = draft;
+  const results = work.run.calls.flatMap((call) => {
+    const { id: toolCallId, tool: toolName, result } = call;
+    if (!result) return [];
+    call.result = undefined;
+    call.told = true;
+    const output = { type: result.isError ? 'error-text' : 'text', value: result.text } as const;
+    return { type: 'tool-result', toolCallId, toolName, output } as const;
+  });
+  if (results.length > 0) draft.addHistory({ role: 'tool', content: results });
+  for (const text of work.notes.splice(0))
+    draft.addHistory({ role: 'user', content: [{ type: 'text', text }] });
+}

@@ -1,0 +1,33 @@
+import type { ReadyAgent } from '../config/settings.ts';
+import type { Draft } from '../threads/draft.ts';
+import { interrupted, withUnknownOutcome } from '../tools/faults.ts';
+import { enter, fail, openCalls } from './calls.ts';
+import { dropTurn, finishRun } from './lifecycle.ts';
+
+const mostCrashes = 3;
+
+/** Takes back every task from a worker that is gone or going. What is safe to repeat gets in line again. */
+export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
+  draft.work.holder = undefined;
+  dropTurn(draft);
+  for (const call of openCalls(draft)) {
+    if (!call.ticket) continue;
+    if (call.phase === 'checking') enter(draft, call, 'new');
+    else if (call.phase === 'starting') enter(draft, call, 'cleared');
+    else if (!agent?.tools.get(call.tool)?.repeatable) fail(draft, call, withUnknownOutcome(interrupted));
+    else {
+      // It has been entered once. If it is stopped before the next attempt, it must not read as never run.
+      call.before = withUnknownOutcome(interrupted);
+      enter(draft, call, 'cleared');
+    }
+  }
+}
+
+/** After a worker vanished. A run that keeps being there when that happens may be the cause, and is given up. */
+export function recover(draft: Draft, agent: ReadyAgent | undefined): void {
+  if (++draft.work.run.crashes >= mostCrashes && !draft.run.ended) {
+    const message = 'The run was interrupted several times in a row, so it was given up. You can try again.';
+    finishRun(draft, agent, { reason: 'error', error: { kind: 'interrupted', code: 'given_up', message } });
+  }
+  reclaim(draft, agent);
+}

@@ -1,0 +1,98 @@
+import type { Fault } from '@agent-run/protocol';
+import { toolsFor } from '../config/settings.ts';
+import { FaultError } from '../errors.ts';
+import type { Turn } from '../models/types.ts';
+import { readHistory } from '../store/reads.ts';
+import type { Draft, ThreadState } from '../threads/draft.ts';
+import { check, conclude } from './answer.ts';
+import { toolSpecs } from './builtins.ts';
+import { examine, takeIn, type Examined } from './intake.ts';
+import { currentPart, finishRun } from './lifecycle.ts';
+import { Narrator } from './narrator.ts';
+import { requestReview } from './review.ts';
+import type { TaskContext } from './task.ts';
+import { instructionsFor, why } from './wording.ts';
+
+const noAnswer: Fault = {
+  kind: 'loop',
+  code: 'no_answer',
+  message: 'The assistant kept working without coming to an answer. Try again, or ask for less at once.',
+};
+
+/** One model call, from its first token to its stored calls or its checked answer. */
+export async function runTurn(context: TaskContext, state: ThreadState): Promise<void> {
+  const { services, thread, agent, user, signal, log, change } = context;
+  const last = state.work.run.turn?.last;
+  const tools = toolsFor(agent, user);
+  const specs = toolSpecs(agent, tools);
+  const narrator = new Narrator(context, tools);
+
+  let turn: Turn;
+  try {
+    turn = await agent.model({
+      instructions: instructionsFor(agent, tools.size > 0),
+      history: await readHistory(services.store.db, thread),
+      requestAt: state.work.run.goalAt,
+      tools: specs,
+      toolChoice: last ? 'none' : 'auto',
+      limits: services.settings.limits,
+      meter: services.quotas.meter(user, agent.id),
+      onText: narrator.onText,
+      onCallInput: last ? () => {} : narrator.onCallInput,
+      onRetry: narrator.onRetry,
+      signal,
+      log,
+    });
+  } catch (error) {
+    await narrator.stop();
+    if (!(error instanceof FaultError)) throw error;
+    return change((draft) => {
+      narrator.abandon(draft);
+      finishRun(draft, agent, { reason: 'error', error: error.fault });
+    });
+  }
+  await narrator.stop();
+
+  const store = (draft: Draft, examined: Examined[]): void => {
+    narrator.finish(draft, turn.text);
+    draft.addHistory(turn.message);
+    draft.work.run.turn = undefined;
+    draft.work.run.crashes = 0;
+    takeIn(draft, examined, tools, narrator.earlier);
+  };
+
+  if (turn.calls.length > 0 && !last) {
+    const examined = await examine(
+      context,
+      turn.calls,
+      tools,
+      specs.map(({ name }) => name),
+    );
+    return change((draft) => {
+      store(draft, examined);
+      if (agent.definition.review) requestReview(draft);
+    });
+  }
+
+  // Some models call tools even when told that they may not.
+  const refused = turn.calls.map(({ id, name }): Examined => ({
+    id,
+    name,
+    input: null,
+    kind: 'refused',
+    why: why.lastTurn,
+  }));
+  const checked = turn.text.trim() ? await check(context, turn.text, state.run?.goal ?? '') : undefined;
+  return change((draft) => {
+    const part = currentPart(draft);
+    store(draft, refused);
+    if (!checked) return finishRun(draft, agent, { reason: 'error', error: noAnswer });
+    const { checks, marks } = checked;
+    conclude(draft, context, {
+      part,
+      checks,
+      marks: marks.length > 0 ? marks : undefined,
+      cutShort: last ?? (turn.cutShort ? 'length' : undefined),
+    });
+  });
+}

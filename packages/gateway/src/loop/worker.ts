@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import type { ReadyAgent } from '../config/settings.ts';
+import { Refusal } from '../errors.ts';
+import type { Services } from '../services.ts';
+import type { Draft, ThreadState } from '../threads/draft.ts';
+import { tasksOf, type Task } from '../threads/work.ts';
+import { advance } from './advance.ts';
+import { reclaim, recover } from './recover.ts';
+import { checkCall, executeCall } from './step.ts';
+import type { TaskContext } from './task.ts';
+import { runTurn } from './turn.ts';
+
+class Unwanted extends Error {
+  override name = 'AbortError';
+}
+
+/**
+ * Does one thread's tasks, for as long as it has any. It decides nothing: it starts the tasks that the stored work
+ * names and aborts those that it no longer names, which is how Stop, skip and take-over all reach a running tool.
+ */
+export class Worker {
+  readonly #services: Services;
+  readonly #thread: string;
+  readonly #id = randomUUID();
+  readonly #running = new Map<number, AbortController>();
+  #nudge = Promise.withResolvers<void>();
+  #mode: 'working' | 'draining' | 'leaving' = 'working';
+  #failure?: { error: unknown };
+
+  constructor(services: Services, thread: string) {
+    this.#services = services;
+    this.#thread = thread;
+  }
+
+  /** The thread has changed. */
+  nudge(): void {
+    this.#nudge.resolve();
+  }
+
+  /** Starts nothing more, and hands the rest back when what is running has ended, or at once if `now`. */
+  drain(now = false): void {
+    this.#mode = now ? 'leaving' : 'draining';
+    this.nudge();
+  }
+
+  async run(): Promise<void> {
+    const { threads, settings } = this.#services;
+    try {
+      await threads.hold(this.#thread, () => this.#work());
+    } catch (error) {
+      // A refusal means that the thread was erased. Anything else is tried again as a crash would be.
+      if (!(error instanceof Refusal))
+        settings.log('error', 'A run was interrupted.', { thread: this.#thread, error });
+    } finally {
+      for (const controller of this.#running.values()) controller.abort(new Unwanted());
+    }
+  }
+
+  #agent({ row }: ThreadState): ReadyAgent | undefined {
+    return this.#services.settings.agents.get(row.agent);
+  }
+
+  async #work(): Promise<void> {
+    const { threads } = this.#services;
+    await threads.change(this.#thread, (draft) => {
+      const agent = this.#agent(draft.base);
+      if (draft.peek.holder) recover(draft, agent);
+      advance(draft, agent);
+      if (draft.changedWork) draft.work.holder = this.#id;
+    });
+
+    for (;;) {
+      this.#nudge = Promise.withResolvers();
+      const state = await threads.read(this.#thread);
+      if (this.#failure) throw this.#failure.error;
+      const tasks = state ? tasksOf(state.work) : [];
+      if (!state || tasks.length === 0) return;
+      if (!state.work.holder) {
+        await threads.change(this.#thread, (draft) => (draft.work.holder ??= this.#id));
+        continue;
+      }
+      if (state.work.holder !== this.#id) return;
+
+      for (const [ticket, controller] of this.#running) {
+        if (tasks.some((task) => task.ticket === ticket)) continue;
+        controller.abort(new Unwanted());
+        this.#running.delete(ticket);
+      }
+      if (this.#mode === 'working') for (const task of tasks) this.#start(task, state);
+      else if (this.#mode === 'leaving' || this.#running.size === 0) return this.#handBack();
+      await this.#nudge.promise;
+    }
+  }
+
+  #handBack(): Promise<void> {
+    return this.#services.threads.change(this.#thread, (draft) => {
+      if (draft.peek.holder !== this.#id) return;
+      reclaim(draft, this.#agent(draft.base));
+      advance(draft, this.#agent(draft.base));
+    });
+  }
+
+  #start(task: Task, state: ThreadState): void {
+    const { ticket } = task;
+    const agent = this.#agent(state);
+    if (this.#running.has(ticket) || !agent) return;
+    const services = this.#services;
+    const thread = this.#thread;
+    const controller = new AbortController();
+    this.#running.set(ticket, controller);
+
+    const fenced = <Result>(draft: Draft, decide: (draft: Draft) => Result): Result => {
+      const wanted =
+        draft.peek.holder === this.#id && tasksOf(draft.peek).some((open) => open.ticket === ticket);
+      if (!wanted) {
+        controller.abort(new Unwanted());
+        this.nudge();
+      }
+      controller.signal.throwIfAborted();
+      const result = decide(draft);
+      if (draft.changedWork) {
+        advance(draft, agent);
+        this.nudge();
+      }
+      return result;
+    };
+    const context: TaskContext = {
+      services,
+      thread,
+      agent,
+      user: state.work.user,
+      signal: controller.signal,
+      log: (level, message, fields) =>
+        services.settings.log(level, message, { thread, run: state.run?.id, agent: agent.id, ...fields }),
+      change: (decide) => services.threads.change(thread, (draft) => fenced(draft, decide)),
+    };
+
+    const done =
+      task.kind === 'turn'
+        ? runTurn(context, state)
+        : task.kind === 'check'
+          ? checkCall(context, task.call, state.work.remembered)
+          : executeCall(context, task.call);
+    void done
+      .catch((error: unknown) => {
+        if (!controller.signal.aborted) this.#failure = { error };
+      })
+      .finally(() => {
+        this.#running.delete(ticket);
+        this.nudge();
+      });
+  }
+}

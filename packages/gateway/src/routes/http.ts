@@ -1,0 +1,74 @@
+// What all API routes share: who is calling, reading a request, and answering with an error.
+import type { IncomingMessage } from 'node:http';
+import { isIPv6 } from 'node:net';
+import type { ApiError } from '@agent-run/protocol';
+import type { Context, ErrorHandler } from 'hono';
+import { safeParse, type z } from 'zod';
+import { Refusal } from '../errors.ts';
+import { nestsDeeperThan } from '../json.ts';
+import type { Log } from '../log.ts';
+import type { Services } from '../services.ts';
+
+export interface Api {
+  Variables: { services: Services };
+}
+export type ApiContext = Context<Api>;
+
+export function errorHandler(log: Log): ErrorHandler {
+  return (error, c) => {
+    if (!(error instanceof Refusal)) {
+      log('error', 'A request failed.', { method: c.req.method, path: c.req.path, error });
+      const message = "The gateway ran into a problem. Try again; the cause is in the gateway's log.";
+      return c.json<ApiError>({ error: { code: 'internal', message } }, 500);
+    }
+    if (error.retryAfterMs !== undefined)
+      c.header('Retry-After', String(Math.max(1, Math.ceil(error.retryAfterMs / 1000))));
+    if (error.status === 401) c.header('WWW-Authenticate', 'Bearer');
+    return c.json<ApiError>({ error: { code: error.code, message: error.message } }, error.status);
+  };
+}
+
+/** An IPv6 customer has a whole /64 to pick addresses from, so that counts as one. */
+export function network(address: string): string {
+  const plain = address.replace(/^::ffff:(?=\d+\.)|%.*$/gi, '');
+  if (!isIPv6(plain)) return plain;
+  const [start = [], end = []] = new URL(`http://[${plain}]`).hostname
+    .slice(1, -1)
+    .split('::')
+    .map((part) => part.split(':').filter(Boolean));
+  return [...start, ...Array<string>(8 - start.length - end.length).fill('0'), ...end].slice(0, 4).join(':');
+}
+
+export function addressOf(c: ApiContext): string {
+  const bindings = c.env as { incoming?: IncomingMessage } | undefined;
+  return network(bindings?.incoming?.socket.remoteAddress ?? 'unknown');
+}
+
+/** Checks a part of a request, and names each field that is wrong. */
+export function parseWith<Value>(
+  schema: z.core.$ZodType<Value>,
+  input: unknown,
+  code = 'invalid_request',
+): Value {
+  const result = safeParse(schema, input);
+  if (result.success) return result.data;
+  const problems = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  throw new Refusal(400, code, problems.join('; '));
+}
+
+export async function jsonBody(c: ApiContext): Promise<unknown> {
+  const body: unknown = await c.req.json().catch(() => {
+    throw new Refusal(400, 'invalid_json', 'The body is not JSON. Send one JSON object.');
+  });
+  const { jsonDepth } = c.var.services.settings.limits;
+  if (nestsDeeperThan(body, jsonDepth)) {
+    throw new Refusal(
+      400,
+      'too_deep',
+      `The body is nested more than ${jsonDepth} levels deep. Flatten it (limits.jsonDepth).`,
+    );
+  }
+  return body;
+}

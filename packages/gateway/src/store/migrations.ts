@@ -1,0 +1,104 @@
+import type { ColumnDataType, CreateTableBuilder, Kysely } from 'kysely';
+import { ConfigError } from '../errors.ts';
+
+type Database = Kysely<any>;
+
+/** A trailing `?` allows null. */
+type Columns = Record<string, `${'text' | 'integer' | 'bigint'}${'' | '?'}`>;
+
+async function createTable(db: Database, name: string, key: string[], columns: Columns): Promise<void> {
+  let table: CreateTableBuilder<string, string> = db.schema.createTable(name);
+  for (const [column, type] of Object.entries(columns)) {
+    const nullable = type.endsWith('?');
+    table = table.addColumn(column, type.replace('?', '') as ColumnDataType, (c) =>
+      nullable ? c : c.notNull(),
+    );
+  }
+  await table.addPrimaryKeyConstraint(`${name}_key`, key).execute();
+}
+
+function createIndex(db: Database, table: string, columns: string[]): Promise<void> {
+  return db.schema
+    .createIndex(`${table}_by_${columns.join('_')}`)
+    .on(table)
+    .columns(columns)
+    .execute();
+}
+
+/** The store's format version is the number of these that have run. A released one is never edited. */
+const migrations: ((db: Database) => Promise<void>)[] = [
+  async (db) => {
+    await createTable(db, 'threads', ['id'], {
+      id: 'text',
+      site: 'text',
+      user_id: 'text',
+      agent: 'text',
+      title: 'text',
+      search: 'text',
+      status: 'text',
+      activity: 'text',
+      version: 'integer',
+      updated_at: 'bigint',
+      wake_at: 'bigint?',
+      erased: 'integer',
+    });
+    await createIndex(db, 'threads', ['site', 'user_id', 'updated_at', 'id']);
+    await createIndex(db, 'threads', ['wake_at']);
+    await createTable(db, 'work', ['thread'], { thread: 'text', json: 'text' });
+    await createTable(db, 'events', ['thread', 'seq'], {
+      thread: 'text',
+      seq: 'integer',
+      run: 'integer',
+      part: 'text?',
+      json: 'text',
+    });
+    await createIndex(db, 'events', ['thread', 'run', 'seq']);
+    await createTable(db, 'history', ['thread', 'n'], { thread: 'text', n: 'integer', json: 'text' });
+    await createTable(db, 'evidence', ['thread', 'seq'], {
+      thread: 'text',
+      seq: 'integer',
+      cite: 'integer?',
+      json: 'text',
+    });
+    await createTable(db, 'commands', ['thread', 'id'], {
+      thread: 'text',
+      id: 'text',
+      digest: 'text',
+      seq: 'integer',
+    });
+    await createTable(db, 'undo', ['thread', 'step'], {
+      thread: 'text',
+      step: 'text',
+      json: 'text',
+      expires_at: 'bigint',
+    });
+    await createIndex(db, 'undo', ['expires_at']);
+    await createTable(db, 'counters', ['scope'], { scope: 'text', amount: 'bigint', resets_at: 'bigint' });
+    await createTable(db, 'settings', ['name'], { name: 'text', value: 'text' });
+  },
+];
+
+/** All or nothing. Kysely's own migrator runs SQLite's DDL outside a transaction, so a crash would leave half a schema. */
+export async function migrate(database: Database): Promise<void> {
+  await database.transaction().execute(async (db) => {
+    await db.schema
+      .createTable('migrations')
+      .ifNotExists()
+      .addColumn('version', 'integer', (c) => c.primaryKey())
+      .execute();
+    const { length: done } = await db.selectFrom('migrations').select('version').execute();
+    if (done > migrations.length) {
+      throw new ConfigError(
+        `The database has format ${done}, and this agent-run reads up to ${migrations.length}. Upgrade agent-run.`,
+      );
+    }
+    for (const [index, migration] of migrations.entries()) {
+      if (index < done) continue;
+      await migration(db);
+      await db
+        .insertInto('migrations')
+        .values({ version: index + 1 })
+        .execute();
+    }
+  });
+}

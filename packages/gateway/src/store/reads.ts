@@ -1,0 +1,96 @@
+import { apply, emptyThread, type RunEvent, type Thread } from '@agent-run/protocol';
+import { sql } from 'kysely';
+import type { Evidence, Source } from '../checks/types.ts';
+import type { HistoryMessage } from '../models/types.ts';
+import type { Db } from './database.ts';
+import type { Tables } from './tables.ts';
+
+export type ThreadRow = Tables['threads'];
+export type StoredSource = Source & { tool: string };
+
+/** An event as it goes over the wire. */
+export interface Line {
+  seq: number;
+  json: string;
+}
+
+export function readThread(db: Db, id: string): Promise<ThreadRow | undefined> {
+  return db.selectFrom('threads').selectAll().where('id', '=', id).executeTakeFirst();
+}
+
+export function readLines(db: Db, thread: string, after: number, limit: number): Promise<Line[]> {
+  return db
+    .selectFrom('events')
+    .select(['seq', 'json'])
+    .where('thread', '=', thread)
+    .where('seq', '>', after)
+    .orderBy('seq')
+    .limit(limit)
+    .execute();
+}
+
+/**
+ * The last `count` runs before run number `before`, replayed. `seq` is the whole thread's. It is one statement, so that
+ * no event can fall between the two.
+ */
+export async function readRuns(db: Db, thread: string, count: number, before = 2 ** 31 - 1): Promise<Thread> {
+  const last = sql`(select max(run) from events where thread = ${thread} and run < ${before})`;
+  const { rows } = await sql<{ json: string; head: number }>`
+    select json, (select max(seq) from events where thread = ${thread}) as head from events
+    where thread = ${thread} and run <= ${last} and run > ${last} - ${count} order by run, seq`.execute(db);
+  let state = emptyThread;
+  // Runs are replayed one after another, though a late event of an old run has a higher seq than the next run's first.
+  for (const { json } of rows) state = apply({ seq: 0, runs: state.runs }, JSON.parse(json) as RunEvent);
+  return { seq: rows[0]?.head ?? 0, runs: state.runs };
+}
+
+export async function readHistory(db: Db, thread: string): Promise<HistoryMessage[]> {
+  const rows = await db
+    .selectFrom('history')
+    .select('json')
+    .where('thread', '=', thread)
+    .orderBy('n')
+    .execute();
+  return rows.map(({ json }) => JSON.parse(json) as HistoryMessage);
+}
+
+const recentEvidence = 200;
+
+/** The thread's latest evidence, and any older result that is cited. */
+export async function readEvidence(
+  db: Db,
+  thread: string,
+  cites: number[],
+): Promise<Omit<Evidence, 'sources'> & { sources: StoredSource[] }> {
+  const all = db
+    .selectFrom('evidence')
+    .select(['cite', 'json'])
+    .where('thread', '=', thread)
+    .orderBy('seq', 'desc');
+  const rows = await all.limit(recentEvidence).execute();
+  const older = cites.filter((cite) => !rows.some((row) => row.cite === cite)).slice(0, recentEvidence);
+  if (rows.length === recentEvidence && older.length > 0)
+    rows.push(...(await all.where('cite', 'in', older).execute()));
+
+  // A retried step has a row for each attempt, and the last one counts.
+  const sources = new Map<number, StoredSource>();
+  const userWords: string[] = [];
+  for (const { cite, json } of rows.toReversed()) {
+    if (cite === null) userWords.push(JSON.parse(json) as string);
+    else sources.set(cite, JSON.parse(json) as StoredSource);
+  }
+  return { sources: [...sources.values()], userWords };
+}
+
+export function readReceipt(
+  db: Db,
+  thread: string,
+  id: string,
+): Promise<{ digest: string; seq: number } | undefined> {
+  return db
+    .selectFrom('commands')
+    .select(['digest', 'seq'])
+    .where('thread', '=', thread)
+    .where('id', '=', id)
+    .executeTakeFirst();
+}

@@ -1,0 +1,102 @@
+import { closeSync, mkdirSync, openSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
+import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement } from 'kysely';
+import { ConfigError } from '../errors.ts';
+import type { Database } from './database.ts';
+import type { Tables } from './tables.ts';
+
+const cachedStatements = 300;
+
+/** Kysely speaks better-sqlite3's interface. */
+function adapt(database: DatabaseSync): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>();
+  const prepare = (text: string): SqliteStatement => {
+    const statement = database.prepare(text);
+    return {
+      reader: statement.columns().length > 0,
+      all: (values) => statement.all(...(values as SQLInputValue[])),
+      run: (values) => statement.run(...(values as SQLInputValue[])),
+      iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+    };
+  };
+  return {
+    close: () => database.close(),
+    get inTransaction() {
+      return database.isTransaction;
+    },
+    prepare(text) {
+      // A pragma takes effect when it is prepared.
+      if (text.startsWith('pragma')) return prepare(text);
+      let statement = statements.get(text);
+      if (!statement) {
+        if (statements.size >= cachedStatements) statements.clear();
+        statements.set(text, (statement = prepare(text)));
+      }
+      return statement;
+    },
+  };
+}
+
+/**
+ * Holds the file for this process. The lock is the operating system's, so it ends with the process however that
+ * ends; and it is on a file of its own, so that backups and reports can still read the store.
+ */
+function lock(file: string): DatabaseSync {
+  const holder = new DatabaseSync(`${realpathSync(file)}.lock`);
+  try {
+    holder.exec('pragma journal_mode = memory; begin exclusive');
+    return holder;
+  } catch (cause) {
+    holder.close();
+    throw new ConfigError(
+      `Another gateway is already using ${file}, and two would repeat each other's work. Stop it, or give this one its own file with --db.`,
+      { cause },
+    );
+  }
+}
+
+export function openSqlite(file: string): Database {
+  let holder: DatabaseSync | undefined;
+  let database: DatabaseSync;
+  try {
+    if (file !== ':memory:') {
+      mkdirSync(dirname(file), { recursive: true });
+      // Conversations are private. SQLite gives its side files the same mode.
+      closeSync(openSync(file, 'a', 0o600));
+      holder = lock(file);
+    }
+    database = new DatabaseSync(file, { timeout: 5000 });
+    database.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = on');
+  } catch (cause) {
+    holder?.close();
+    if (cause instanceof ConfigError) throw cause;
+    throw new ConfigError(
+      `db: cannot open ${file} (${String(cause)}). Name a SQLite file in a folder that you can write to.`,
+      { cause },
+    );
+  }
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: adapt(database) }) });
+
+  return {
+    db,
+    write(durable, work) {
+      if (!durable) return db.transaction().execute(work);
+      return db.connection().execute(async (connection) => {
+        await sql`pragma synchronous = full`.execute(connection);
+        try {
+          return await connection.transaction().execute(work);
+        } finally {
+          await sql`pragma synchronous = normal`.execute(connection);
+        }
+      });
+    },
+    async scrub() {
+      await sql`pragma wal_checkpoint(truncate)`.execute(db);
+    },
+    async close() {
+      await db.destroy();
+      holder?.close();
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import type { Line } from '../store/reads.ts';
+import type { Activity } from '../store/tables.ts';
+
+/** A stored change: the events that follow `after`, and the state that they leave. */
+export interface Update {
+  after: number;
+  lines: Line[];
+  activity: Activity;
+}
+
+/** Called with no update when the store has changed in a way that the listener must read for itself. */
+export type Listener = (update?: Update) => void;
+
+/** Tells this process's readers of a thread that its log has grown. */
+export class Hub {
+  readonly #listeners = new Map<string, Set<Listener>>();
+
+  subscribe(thread: string, listener: Listener): () => void {
+    const listeners = this.#listeners.get(thread) ?? new Set();
+    this.#listeners.set(thread, listeners.add(listener));
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(thread);
+    };
+  }
+
+  publish(thread: string, update?: Update): void {
+    for (const listener of this.#listeners.get(thread) ?? []) listener(update);
+  }
+
+  publishAll(): void {
+    for (const thread of this.#listeners.keys()) this.publish(thread);
+  }
+}

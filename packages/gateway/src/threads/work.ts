@@ -1,0 +1,104 @@
+import type { Fault } from '@agent-run/protocol';
+import type { User } from '../config/types.ts';
+
+/** A call's outcome, worded for the model. */
+export interface Result {
+  text: string;
+  isError?: boolean;
+}
+
+/**
+ * new → checking (authority, preview) → asked (a person decides) → cleared → starting → running → settled.
+ * Only `running` means that the tool may have been entered.
+ */
+export type Phase = 'new' | 'checking' | 'asked' | 'cleared' | 'starting' | 'running' | 'settled';
+
+/** One tool call of the model, in the latest run. */
+export interface Call {
+  id: string;
+  tool: string;
+  input: unknown;
+  phase: Phase;
+  /** Absent for built-in tools, and for calls that were turned down before they became a step. */
+  step?: string;
+  /** Writes wait for their turn. */
+  write?: boolean;
+  cite?: number;
+  /** The open approval or question. */
+  request?: string;
+  /** Names the task that works on the call. A task whose ticket is gone can store nothing. */
+  ticket?: number;
+  /** Kept until it is in the history. */
+  result?: Result;
+  /** The history holds a result for it, so a later one goes in as a note. */
+  told?: boolean;
+  /** The model's own input, when the user changed it. */
+  original?: unknown;
+  /** Needs an approval whatever the tool says. */
+  mustAsk?: boolean;
+  /** The failure that a retry set out to mend, which stands again if the retry does not run. */
+  before?: Fault;
+}
+
+/** What the loop knows of a thread besides its events. Stored with every change, and never served. */
+export interface Work {
+  /** As of their latest command, so that a lost role counts. */
+  user: User;
+  /** The last number given to each of these. */
+  last: { step: number; cite: number; part: number; ticket: number; history: number };
+  /** Tools that the user has approved for the whole thread. */
+  remembered: string[];
+  /** For the model, after the results of its calls. */
+  notes: string[];
+  /** The worker that has taken the open tasks. */
+  holder?: string;
+  run: RunWork;
+}
+
+export interface RunWork {
+  /** Where the goal stands in the history, so that it is kept when a long thread is cut. */
+  goalAt?: number;
+  calls: Call[];
+  round: number;
+  /** The model call under way. `last` says why it may call no more tools. */
+  turn?: { ticket: number; last?: 'rounds' | 'loop' };
+  /** Steps that the user has accepted in a review. */
+  accepted: string[];
+  /** How often each call has given each result, by digest. */
+  repeats: Record<string, number>;
+  /** Tools whose last input was invalid, which the model has yet to correct. */
+  invalid: string[];
+  /** Workers lost since the run last made progress. */
+  crashes: number;
+}
+
+export const newRunWork = (): RunWork => ({
+  calls: [],
+  round: 0,
+  accepted: [],
+  repeats: {},
+  invalid: [],
+  crashes: 0,
+});
+
+export function newWork(user: User): Work {
+  return {
+    user,
+    last: { step: 0, cite: 0, part: 0, ticket: 0, history: 0 },
+    remembered: [],
+    notes: [],
+    run: newRunWork(),
+  };
+}
+
+export type Task = { ticket: number } & ({ kind: 'turn' } | { kind: 'check' | 'execute'; call: Call });
+
+/** What a worker should be doing now. */
+export function tasksOf({ run }: Work): Task[] {
+  const tasks: Task[] = run.turn ? [{ kind: 'turn', ticket: run.turn.ticket }] : [];
+  for (const call of run.calls) {
+    if (call.ticket)
+      tasks.push({ kind: call.phase === 'checking' ? 'check' : 'execute', ticket: call.ticket, call });
+  }
+  return tasks;
+}
