@@ -1,38 +1,44 @@
-import type { Check, Mark } from '@agent-run/protocol';
+import type { Check } from '@agent-run/protocol';
+import { traceFigures } from './figures.ts';
+import { findCitations } from './text/citations.ts';
+import { withoutAddresses, withoutCode } from './text/literals.ts';
 import type { Checked, Evidence } from './types.ts';
 
 export type { Checked, Evidence, Source } from './types.ts';
 
-export function checkAnswer(answer: string, { sources, userWords }: Evidence): Checked {
-  const good = sources.filter((source) => source.succeeded);
-  const text = answer.replace(/```[^]*?(?:```|$)|`[^`\n]*`/g, (code) => ' '.repeat(code.length));
-  const checks: Check[] = [];
-  const report = (name: string, total: number, bad: string[]) => {
-    if (total === 0) return;
-    const detail = bad.length > 0 ? `Not found: ${bad.slice(0, 5).join(', ')}.` : undefined;
-    checks.push({ name, passed: bad.length === 0, detail, total, failed: bad.length });
+const MOST_LISTED = 5;
+
+function listed(items: string[]): string {
+  const distinct = [...new Set(items)];
+  const more = distinct.length - MOST_LISTED;
+  return distinct.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function check(name: string, total: number, failed: number, detail: string): Check[] {
+  return total > 0 ? [{ name, passed: failed === 0, detail, total, failed }] : [];
+}
+
+function checkCitations(text: string, { sources }: Evidence): Check[] {
+  const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
+  const citations = findCitations(text);
+  const broken = citations.filter(({ cite }) => !succeeded.has(cite)).map(({ cite }) => `[${cite}]`);
+  const detail =
+    broken.length > 0
+      ? `No step that succeeded stands behind ${listed(broken)}.`
+      : 'Every citation points to a step that succeeded.';
+  return check('citations', citations.length, broken.length, detail);
+}
+
+/** Checks an answer's citations and figures. A check is left out when the answer has nothing of its kind. */
+export function checkAnswer(answer: string, evidence: Evidence): Checked {
+  const text = withoutAddresses(withoutCode(answer));
+  const { total, untraced, gaveUp } = traceFigures(text, evidence);
+  let detail = 'Every figure was found in the results or your words, or follows from them.';
+  if (gaveUp && untraced.length > 0) detail = 'There was too much to check, so some figures were not traced.';
+  else if (untraced.length > 0)
+    detail = `Not found in the results: ${listed(untraced.map(({ start, end }) => answer.slice(start, end)))}.`;
+  return {
+    checks: [...checkCitations(text, evidence), ...check('figures', total, untraced.length, detail)],
+    marks: untraced,
   };
-
-  const cites = [...text.matchAll(/\[\^(\d+)\]/g)];
-  const broken = cites.filter((cite) => !good.some((source) => source.cite === Number(cite[1])));
-  report(
-    'citations',
-    cites.length,
-    broken.map(([cite]) => cite),
-  );
-
-  const evidence = JSON.stringify([good.map((source) => source.output), userWords]);
-  const known = new Set(evidence.match(/\d+(?:\.\d+)?/g)?.map((digits) => Math.round(Number(digits))));
-  const amounts = [...text.matchAll(/\$\d[\d,]*\d(?:\.\d+)?(?![\w.])/g)];
-  const untraced = amounts.filter(([amount]) => !known.has(Math.round(Number(amount.replace(/[$,]/g, '')))));
-  report(
-    'figures',
-    amounts.length,
-    untraced.map(([amount]) => amount),
-  );
-  const marks: Mark[] = untraced.map(({ index, 0: amount }) => ({
-    start: index,
-    end: index + amount.length,
-  }));
-  return { checks, marks };
 }

@@ -1,0 +1,113 @@
+import type { Mark } from '@agent-run/protocol';
+import { Budget, OutOfBudget } from './results/groups.ts';
+import { readResults, type Results } from './results/sheets.ts';
+import { findAmounts } from './text/amounts.ts';
+import { type Claim, claimsOf } from './text/claims.ts';
+import { findDates } from './text/dates.ts';
+import { passagesOf } from './text/passages.ts';
+import { COMMON, wordsOf } from './text/words.ts';
+import type { Figure } from './trace/figure.ts';
+import { Names } from './trace/names.ts';
+import { picksOf } from './trace/picks.ts';
+import { traceAll } from './trace/rounds.ts';
+import { Search } from './trace/search.ts';
+import { subjectsOf } from './trace/subjects.ts';
+import type { Evidence } from './types.ts';
+
+/** A step is about one row visited. Real answers use a few thousand; this many take a few hundred milliseconds. */
+const STEPS = 20_000_000;
+
+export interface Figures {
+  total: number;
+  untraced: Mark[];
+  /** The search was cut short, so some of the untraced figures were never looked for. */
+  gaveUp: boolean;
+}
+
+/** Whether a number is part of what a row is called: "iPhone 15", "orders 1042 and 1043". */
+function isInName({ amount, passage }: Claim, names: Names, { passed }: Results): boolean {
+  if (amount.kind !== 'plain') return false;
+  return names.in(passage).some(({ start, end, keys }) => {
+    if (start > amount.start || end < amount.end) return false;
+    if (start === amount.start && end === amount.end && passage.cell) return passage.cell.column === 0;
+    if (start === amount.start && end === amount.end)
+      return !/^\W*\d+\W*$/.test(passage.text) && !/:\s*$/.test(passage.text.slice(0, start - passage.start));
+    // A title that the model wrote must not pass its figures off as a name.
+    const short =
+      amount.value < 1000 &&
+      keys.every((key) => wordsOf(key).length <= 4 && !wordsOf(key).some((word) => COMMON.has(word)));
+    return short || ![...passed.values()].some((input) => input.explains(amount));
+  });
+}
+
+/** The calls to look in, or undefined for all. Citing a report that only repeats the figure points back to the rest. */
+function callsFor(
+  { amount, cites }: Claim,
+  succeeded: Set<number>,
+  { passed }: Results,
+): string[] | undefined {
+  const valid = cites.filter((cite) => succeeded.has(cite));
+  return valid.length === 0 || valid.some((cite) => passed.get(cite)?.explains(amount))
+    ? undefined
+    : [...new Set(valid)].map(String);
+}
+
+function figureOf(
+  claim: Claim,
+  names: Names,
+  results: Results,
+  succeeded: Set<number>,
+  budget: Budget,
+): Figure {
+  const { passage, clause, label } = claim;
+  const picks = picksOf(claim, names, budget);
+  const calls = callsFor(claim, succeeded, results);
+  const subjects = results.sheets.flatMap((sheet) => {
+    budget.spend(20 + sheet.dimensions.length + picks.size);
+    return subjectsOf(sheet, picks, calls);
+  });
+  const text = passage.text.slice(clause.start - passage.start, clause.end - passage.start);
+  const headers = passage.cell ? `${passage.cell.header.text} ${passage.cell.rowLabel.text}` : '';
+  const rowWords = new Set([...picks.values()].flatMap(({ keys }) => keys.slice(0, 4).flatMap(wordsOf)));
+  const labelWords = wordsOf(findDates(label.text.replace(/\([^()]*\)|'s\b/g, '')).rest).filter(
+    (word) => !rowWords.has(word),
+  );
+  const qualified = labelWords.some((word) =>
+    /^(?:last|previou|prior|new|old|before|after|up|down|from|by|per|to|total|average|지난|이전)$/.test(word),
+  );
+  const called = qualified || claim.amount.sign ? [] : labelWords.filter((word) => !COMMON.has(word));
+  return {
+    ...claim,
+    search: new Search(claim, budget),
+    picks,
+    subjects,
+    words: new Set(wordsOf(`${text} ${headers}`)),
+    called,
+  };
+}
+
+/** Traces the amounts of an answer, whose code and addresses are already blanked. */
+export function traceFigures(text: string, { sources, userWords }: Evidence): Figures {
+  let claims = passagesOf(text).flatMap(claimsOf);
+  if (claims.length === 0) return { total: 0, untraced: [], gaveUp: false };
+
+  const budget = new Budget(STEPS);
+  const results = readResults(sources, budget);
+  const names = new Names(text, results.sheets, budget);
+  const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
+  const userAmounts = userWords.flatMap(findAmounts).toSorted((a, b) => a.value - b.value);
+  const figures: Figure[] = [];
+  let gaveUp = false;
+  try {
+    claims = claims.filter((claim) => !isInName(claim, names, results));
+    for (const claim of claims) figures.push(figureOf(claim, names, results, succeeded, budget));
+    traceAll(figures, userAmounts, budget);
+  } catch (error) {
+    if (!(error instanceof OutOfBudget)) throw error;
+    gaveUp = true;
+  }
+  const untraced = claims
+    .filter((_, index) => !figures[index]?.search.trace)
+    .map(({ amount: { start, end } }) => ({ start, end }));
+  return { total: claims.length, untraced, gaveUp };
+}

@@ -1,0 +1,149 @@
+import type { Group } from '../results/groups.ts';
+import type { Note, Sheet } from '../results/sheets.ts';
+import type { Column } from '../results/tables.ts';
+import type { Amount } from '../text/amounts.ts';
+import { COMMON, wordsOf } from '../text/words.ts';
+import type { Figure } from './figure.ts';
+import { factorsBetween, factorsFor, isRatio } from './likeness.ts';
+import { moved, openDimensions, partsOf, type Subject, wholesOf } from './subjects.ts';
+
+/** A set of rows this small is as good as a named row. */
+const FEW_ROWS = 3;
+const MOST_SUBTOTALS = 60;
+
+/** The columns that could hold the figure, with their factors. If it is called exactly what one is, only that one. */
+export function columnsFor({ amount, called }: Figure, sheet: Sheet): [Column, number][] {
+  const alike = sheet.columns.flatMap((column) =>
+    factorsFor(amount, column, sheet).map((factor): [Column, number] => [column, factor]),
+  );
+  const exact = alike.some(
+    ([{ words }]) => words.length === called.length && called.every((word) => words.includes(word)),
+  );
+  return exact && called.length > 0
+    ? alike.filter(([{ words }]) => called.every((word) => words.includes(word)))
+    : alike;
+}
+
+/** A written sign must agree with a column that has signs. A refund may be written as negative and stored without. */
+function signFits({ amount, cues }: Figure, column: Column, value: number): boolean {
+  const moves = column.words.some((word) =>
+    /^(?:change|growth|delta|[myqw]o[myqw])|증감|변화|성장/.test(word),
+  );
+  const sign = amount.sign || (moves ? cues.direction : 0);
+  return sign * value >= 0 || (sign < 0 && !column.signed && !moves);
+}
+
+function offerCells(figure: Figure, sheet: Sheet, rows: Group): void {
+  for (const [column, factor] of columnsFor(figure, sheet)) {
+    const sorted = rows.sorted(column);
+    const offer = (index: number): void => {
+      const cell = sorted[index] ?? NaN;
+      if (signFits(figure, column, cell)) figure.search.offer(cell * factor, { sheet, column, rows, cell });
+    };
+    if (sorted.length <= FEW_ROWS) sorted.forEach((_, index) => offer(index));
+    else
+      for (const signed of column.signed ? [factor, -factor] : [factor])
+        figure.search.near(sorted, signed, offer);
+  }
+}
+
+function offerTotals(figure: Figure, { sheet, rows, wider }: Subject): void {
+  const { amount, cues, search } = figure;
+  if (rows.rows.length < 2) return;
+  if (amount.kind === 'count' || (amount.kind === 'plain' && amount.step >= 1))
+    search.offer(rows.rows.length);
+  for (const [column, factor] of columnsFor(figure, sheet)) {
+    const { count, sum, mean } = rows.summary(column);
+    if (count < 2) continue;
+    const origin = { sheet, column, rows };
+    if (!isRatio(amount) || cues.total || count <= FEW_ROWS) search.offer(sum * factor, origin);
+    if (cues.average || isRatio(amount) || amount.measure) search.offer(mean * factor, origin);
+    if (!cues.average && !cues.extreme && !cues.top) continue;
+    const sorted = rows.sorted(column);
+    const at = (index: number): number => (sorted.at(index) ?? NaN) * factor;
+    if (figure.words.has('median') || figure.words.has('중앙값'))
+      search.offer((at((count - 1) >> 1) + at(count >> 1)) / 2, origin);
+    if (cues.top) search.offer(sumOfTop(sorted, cues.top) * factor, origin);
+    if (cues.extreme && !wider)
+      for (const end of [0, -1]) search.offer(at(end), { ...origin, cell: sorted.at(end) ?? NaN });
+  }
+}
+
+export const sumOfTop = (sorted: Float64Array, count: number): number =>
+  sorted.subarray(-count).reduce((sum, value) => sum + value, 0);
+
+export function offerWritten({ amount, search }: Figure, written: Amount, value = written.value): void {
+  if (amount.sign * written.sign >= 0)
+    for (const factor of factorsBetween(amount, written)) search.offer(value * factor);
+}
+
+function offerNotes(figure: Figure, { sheet, rows }: Subject, accept: (note: Note) => boolean): void {
+  const { values, notes } = sheet.notes(rows);
+  const offer = (index: number): void => {
+    const note = notes[index];
+    if (note && accept(note)) offerWritten(figure, note.amount);
+  };
+  if (notes.length <= 32) notes.forEach((_, index) => offer(index));
+  else figure.search.near(values, 1, offer, 8);
+}
+
+/** The rows that are named: their values, their totals, and the totals of what they belong to. */
+export function offerNamed(figure: Figure): void {
+  for (const subject of figure.subjects) {
+    for (const part of partsOf(subject)) {
+      if (part.rows.rows.length <= FEW_ROWS && !part.wider) offerCells(figure, part.sheet, part.rows);
+      offerTotals(figure, part);
+    }
+    // "Audio made $500, led by Earbuds" names a row that the figure is not about.
+    const general = figure.cues.total || figure.cues.average;
+    const mayDrop = ({ hold, at }: Subject['picks'][number]): boolean =>
+      hold !== 'own' || (!figure.passage.cell && (general || at > figure.amount.end + 8));
+    for (const whole of wholesOf(subject, mayDrop))
+      for (const part of partsOf(whole)) offerTotals(figure, part);
+  }
+}
+
+/** Amounts in a result's text that have words in common with the figure's clause. */
+export function offerQuoted(figure: Figure): void {
+  const sharesWords = ({ amount, text }: Note): boolean =>
+    wordsOf(text.slice(Math.max(0, amount.start - 60), amount.end + 40)).some(
+      (word) => figure.words.has(word) && !COMMON.has(word) && !/^\d/.test(word),
+    );
+  for (const subject of figure.subjects) offerNotes(figure, subject, sharesWords);
+}
+
+/** "Last month" and "the month before" name no period, so the latest two are tried. */
+export function latestOf(subject: Subject): Subject[] {
+  return openDimensions(subject).flatMap((dimension) => {
+    if (!dimension.grain && subject.rows.distinct(dimension) > 2) return [];
+    return subject.rows
+      .keys(dimension)
+      .slice(-2)
+      .map((key) => moved(subject, dimension, [key]));
+  });
+}
+
+/** Any value of the rows that the answer's names leave open. */
+export function offerUnnamed(figure: Figure): void {
+  for (const subject of figure.subjects) {
+    offerCells(figure, subject.sheet, subject.rows);
+    offerNotes(figure, subject, () => true);
+    for (const latest of latestOf(subject)) offerTotals(figure, latest);
+  }
+}
+
+/** The subject cut up along each open dimension, for a group that the answer names in words of its own. */
+export function subgroupsOf(subject: Subject, most = MOST_SUBTOTALS): Subject[] {
+  return openDimensions(subject)
+    .filter((dimension) => subject.rows.distinct(dimension) <= most)
+    .flatMap((dimension) => subject.rows.keys(dimension).map((key) => moved(subject, dimension, [key])));
+}
+
+export function offerSubtotals(figure: Figure): void {
+  const { amount, search } = figure;
+  for (const subject of figure.subjects.flatMap(partsOf)) {
+    if (amount.kind === 'count' || amount.kind === 'plain')
+      for (const dimension of openDimensions(subject)) search.offer(subject.rows.distinct(dimension));
+    for (const group of subgroupsOf(subject)) offerTotals(figure, group);
+  }
+}

@@ -1,0 +1,132 @@
+import type { Budget } from '../results/groups.ts';
+import type { Column } from '../results/tables.ts';
+import type { Amount } from '../text/amounts.ts';
+import { COMMON } from '../text/words.ts';
+import { offerDerived } from './derived.ts';
+import type { Figure } from './figure.ts';
+import {
+  latestOf,
+  offerNamed,
+  offerQuoted,
+  offerSubtotals,
+  offerUnnamed,
+  offerWritten,
+  subgroupsOf,
+} from './found.ts';
+import { Layout } from './layout.ts';
+import { offerBeside, offerNearby, offerRepeated, offerShareOfColumn } from './neighbours.ts';
+import { CROWD } from './search.ts';
+import { moved, openDimensions, type Subject } from './subjects.ts';
+
+type Offer = (figure: Figure, layout: Layout) => void;
+
+/** The columns that the clause names, or else those that the figures beside it came from. */
+function likelyColumns(figure: Figure, layout: Layout): Set<Column> {
+  const columns = new Set(figure.subjects.flatMap(({ sheet }) => sheet.columns));
+  const named = [...columns].filter(({ words }) =>
+    words.some((word) => figure.words.has(word) && !COMMON.has(word)),
+  );
+  const beside = layout
+    .beside(figure)
+    .slice(0, 2)
+    .flatMap(({ search }) => search.trace?.origin?.column ?? []);
+  return new Set([...named, ...beside]);
+}
+
+/** A row that the answer names in words of its own, such as a translation, is known by a figure beside this one. */
+function anchored(figure: Figure, layout: Layout): Subject[] {
+  const origins = layout
+    .beside(figure)
+    .slice(0, 3)
+    .flatMap(({ search }) => search.trace?.origin ?? []);
+  return figure.subjects.flatMap((subject) =>
+    origins.flatMap(({ sheet, column, rows, cell }) => {
+      if (sheet !== subject.sheet) return [];
+      const holders = cell === undefined ? rows : rows.holding(column, cell);
+      const row = holders.rows[0] ?? 0;
+      const shared = openDimensions(subject).filter((dimension) => holders.distinct(dimension) === 1);
+      const pin = (dimensions: typeof shared): Subject =>
+        dimensions.reduce(
+          (narrowed, dimension) => moved(narrowed, dimension, [dimension.keyOf[row] ?? '']),
+          subject,
+        );
+      const things = shared.filter(({ grain }) => !grain);
+      return [shared, things.length < shared.length ? things : []]
+        .filter(({ length }) => length > 0)
+        .map(pin)
+        .filter((pinned) => pinned.rows.rows.length > 0);
+    }),
+  );
+}
+
+const offerAnchored: Offer = (figure, layout) =>
+  offerNamed({ ...figure, subjects: anchored(figure, layout) });
+
+const offerLikely: Offer = (figure, layout) => {
+  const likely = likelyColumns(figure, layout);
+  offerShareOfColumn(figure, layout);
+  offerDerived(
+    figure,
+    [...figure.subjects, ...anchored(figure, layout)],
+    (column) => likely.size === 0 || likely.has(column),
+  );
+};
+
+const offerPossible: Offer = (figure, layout) => {
+  offerDerived(
+    figure,
+    [...figure.subjects, ...figure.subjects.flatMap(latestOf), ...anchored(figure, layout)],
+    () => true,
+  );
+};
+
+const offerAnyGroup: Offer = (figure) =>
+  offerDerived(
+    figure,
+    figure.subjects.flatMap((subject) => subgroupsOf(subject, 12)),
+    () => true,
+  );
+
+/** Looks for every figure, from the surest kind of evidence to the weakest. Only traced figures support others. */
+export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budget): void {
+  const userValues = userAmounts.map(({ value }) => value);
+  const offerUsers: Offer = (figure) => {
+    const offer = (index: number): void =>
+      userAmounts.slice(index, index + 1).forEach((amount) => offerWritten(figure, amount));
+    if (userAmounts.length <= 32) userAmounts.forEach((_, index) => offer(index));
+    else figure.search.near(userValues, 1, offer, 8);
+  };
+  const beside: [Offer, number] = [offerBeside, CROWD.named];
+  const rounds: [Offer, number][] = [
+    [offerNamed, CROWD.named],
+    [offerUsers, Infinity],
+    [offerQuoted, CROWD.named],
+    beside,
+    [offerUnnamed, CROWD.likely],
+    [offerAnchored, CROWD.named],
+    beside,
+    [offerLikely, CROWD.likely],
+    [offerSubtotals, CROWD.likely],
+    [offerAnchored, CROWD.named],
+    beside,
+    [offerRepeated, CROWD.likely],
+    [(figure, layout) => offerNearby(figure, layout, 4), CROWD.likely],
+    [offerPossible, CROWD.possible],
+    [(figure, layout) => offerNearby(figure, layout, 12), CROWD.possible],
+    [offerAnyGroup, CROWD.possible],
+    beside,
+    [offerRepeated, CROWD.likely],
+  ];
+
+  let open = figures;
+  let layout = new Layout(figures, budget);
+  for (const [offer, crowd] of rounds) {
+    const before = open.length;
+    open = open.filter((figure) => {
+      offer(figure, layout);
+      return !figure.search.settle(crowd);
+    });
+    if (open.length === 0) return;
+    if (open.length < before) layout = new Layout(figures, budget);
+  }
+}

@@ -1,0 +1,102 @@
+import type { Budget, Group } from '../results/groups.ts';
+import type { Sheet } from '../results/sheets.ts';
+import { lowerBound } from '../results/sorted.ts';
+import type { Column } from '../results/tables.ts';
+import type { Claim } from '../text/claims.ts';
+
+/** What a figure was traced to. */
+export interface Trace {
+  /** Unrounded, without a sign, in the figure's own unit. */
+  value: number;
+  origin?: Origin | undefined;
+}
+
+export interface Origin {
+  sheet: Sheet;
+  column: Column;
+  rows: Group;
+  /** Set when the figure is one of the rows' values: that value as it is stored. */
+  cell?: number;
+}
+
+/** How many values on each side of the figure are watched. */
+const REACH = 20;
+
+/** Of the 40 values next to a figure, how many may match as well before a match says nothing. */
+export const CROWD = { named: 24, likely: 7, possible: 3 };
+
+/** The values that would be written as this figure. */
+function rangeOf({ amount, cues }: Claim): [low: number, high: number] {
+  const { value, step, scale } = amount;
+  let round = step;
+  while (
+    value > 0 &&
+    round < value &&
+    Math.round(value / step) % Math.round((round * 10) / step) === 0 &&
+    (step >= 1 || step >= scale)
+  )
+    round *= 10;
+  if (step < scale) round = step;
+  if (cues.hedge === 'over') return [value - step / 2, value + Math.max(step, Math.min(round, value / 5))];
+  if (cues.hedge === 'under') return [value - Math.max(step, Math.min(round, value / 5)), value + step / 2];
+  // Zeros at the end are rounding where the text says so, or where they hide very little.
+  const slack = cues.hedge ? value / 10 : round >= step * 100 ? value / 100 : 0;
+  const half = Math.max(step / 2, Math.min(round / 2, slack));
+  // Korean often cuts off what is below 만 or 억 instead of rounding it.
+  const cuts = (scale === 1e4 || scale === 1e8) && value >= step * 1000;
+  return [value - half, value + Math.max(half, cuts ? step * 0.999 : 0)];
+}
+
+/**
+ * The hunt for one figure. With enough candidates any number matches one, so this also counts how many
+ * nearby values would have matched, and takes a match only if few would.
+ */
+export class Search {
+  readonly low: number;
+  readonly high: number;
+  trace: Trace | undefined;
+  readonly #width: number;
+  readonly #budget: Budget;
+  readonly #taken = new Set<number>();
+  #match: Trace | undefined;
+
+  constructor(claim: Claim, budget: Budget) {
+    const [low, high] = rangeOf(claim);
+    const noise = claim.amount.value * 1e-12;
+    [this.low, this.high, this.#budget] = [low - noise, high + noise, budget];
+    this.#width = this.high - this.low;
+  }
+
+  offer(candidate: number, origin?: Origin): void {
+    this.#budget.spend(1);
+    const value = Math.abs(candidate);
+    if (value >= this.low && value <= this.high) this.#match ??= { value, origin };
+    else {
+      const slot = Math.floor((value - this.low) / this.#width);
+      if (Math.abs(slot) <= REACH) this.#taken.add(slot);
+    }
+  }
+
+  /** Visits the sorted values that are near the figure once multiplied by `factor`, at most `perSlot` of those that read alike. */
+  near(sorted: ArrayLike<number>, factor: number, visit: (index: number) => void, perSlot = 1): void {
+    const [from, to] = [this.low - REACH * this.#width, this.high + REACH * this.#width]
+      .map((edge) => Math.max(0, edge) / factor)
+      .toSorted((a, b) => a - b);
+    const width = this.#width / Math.abs(factor);
+    const base = (factor > 0 ? this.low : this.high) / factor;
+    let index = lowerBound(sorted, from ?? 0);
+    while (index < sorted.length && (sorted[index] ?? Infinity) <= (to ?? 0)) {
+      this.#budget.spend(20);
+      const next = lowerBound(sorted, base + (Math.floor(((sorted[index] ?? 0) - base) / width) + 1) * width);
+      for (let each = index; each < Math.max(index + 1, Math.min(next, index + perSlot)); each++) visit(each);
+      index = Math.max(next, index + 1);
+    }
+  }
+
+  /** Ends a round of offers. Candidates of earlier rounds still count towards the crowd. */
+  settle(crowd: number): boolean {
+    if (this.#match && this.#taken.size <= crowd) this.trace = this.#match;
+    this.#match = undefined;
+    return !!this.trace;
+  }
+}
