@@ -7,7 +7,13 @@ const parts: Record<string, () => Promise<void> | void> = { ...codeParts, types:
 
 for (const [name, build] of choose(parts, process.argv.slice(2))) {
   const start = performance.now();
-  await build();
+  try {
+    await build();
+  } catch (error) {
+    console.error(`Could not build ${name}. ${(error as Error).message}`);
+    process.exitCode = 1;
+    continue;
+  }
   // Not on stdout, where `npm pack` prints the name of its file.
   console.error(`Built ${name} in ${Math.round(performance.now() - start)} ms`);
 }
