@@ -36,49 +36,59 @@ function minifyTemplates(): Plugin {
   };
 }
 
-/** The loader has to run as a classic script too, so it is built apart, once the chunks have their names. */
-function loader(): Plugin {
+/**
+ * The loader and the module for bundlers are built apart, once the chunks have their names. The loader has to
+ * run as a classic script too, and neither may share a chunk with the app.
+ */
+function entryPoints(): Plugin {
   return {
-    name: 'loader',
+    name: 'entry-points',
     async writeBundle({ dir }, bundle) {
       const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
-      const needed = new Set(chunks.filter(({ isEntry, name }) => isEntry && name === 'app'));
+      const needed = new Set(chunks.filter(({ isEntry }) => isEntry));
       for (const { imports } of needed) {
         for (const chunk of chunks) if (imports.includes(chunk.fileName)) needed.add(chunk);
       }
-      await build({
-        configFile: false,
-        root,
-        logLevel: 'warn',
-        define: { APP_CHUNKS: JSON.stringify([...needed].map(({ fileName }) => fileName)) },
-        build: {
-          target,
-          outDir: dir,
-          emptyOutDir: false,
-          lib: {
-            entry: 'src/loader.ts',
-            formats: ['iife'],
-            name: 'AgentRun',
-            fileName: () => 'agent-run.js',
+      const files = [...needed].map(({ fileName }) => fileName);
+      const entries = [
+        { entry: 'src/loader.ts', format: 'iife', file: 'agent-run.js' },
+        { entry: 'src/index.ts', format: 'es', file: 'index.js' },
+      ] as const;
+      for (const { entry, format, file } of entries) {
+        await build({
+          configFile: false,
+          root,
+          logLevel: 'warn',
+          define: { APP_CHUNKS: JSON.stringify(files) },
+          build: {
+            target,
+            outDir: dir,
+            emptyOutDir: false,
+            lib: { entry, formats: [format], name: 'AgentRun', fileName: () => file },
+            rolldownOptions: {
+              external: ['./app.ts'],
+              makeAbsoluteExternalsRelative: false,
+              output: { paths: { './app.ts': `./${files[0]}` } },
+            },
           },
-        },
-      });
+        });
+      }
     },
   };
 }
 
 export default defineConfig({
   root,
-  plugins: [markedLexerOnly(), minifyTemplates(), loader()],
+  plugins: [markedLexerOnly(), minifyTemplates(), entryPoints()],
   build: {
     target,
-    lib: { entry: { app: 'src/app.ts', index: 'src/index.ts' }, formats: ['es'] },
+    lib: { entry: 'src/app.ts', formats: ['es'] },
     rolldownOptions: {
       preserveEntrySignatures: 'allow-extension',
       output: {
         minify: true,
         comments: false,
-        entryFileNames: ({ name }) => (name === 'index' ? 'index.js' : 'agent-run/[name]-[hash].js'),
+        entryFileNames: 'agent-run/[name]-[hash].js',
         chunkFileNames: 'agent-run/[name]-[hash].js',
       },
     },

@@ -165,7 +165,9 @@ export class Feed {
 
   #lookAgain(withinMs: number): void {
     // A hidden tab is woken when it is shown.
-    const look = (): void => void (document.hidden || this.wake());
+    const look = (): void => {
+      if (!document.hidden) this.wake();
+    };
     this.#poll = setTimeout(look, Math.min(withinMs, this.#source.timing.poll));
   }
 

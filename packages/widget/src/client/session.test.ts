@@ -11,7 +11,7 @@ afterEach(() => {
   gateway.restore();
 });
 
-const stored = () => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]);
+const stored = () => JSON.stringify([localStorage, sessionStorage]);
 const bearers = (ending) =>
   gateway.requests(ending).map(({ headers }) => headers.get('authorization')?.slice(7));
 

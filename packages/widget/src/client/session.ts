@@ -71,7 +71,9 @@ export class Session implements Source {
           writing.draft = text;
         },
         threadId: exists ? id : undefined,
-        open: (other = '') => void ((other && other === id) || this.#open({ id: other })),
+        open: (other = '') => {
+          if (!other || other !== id) this.#open({ id: other });
+        },
         threads: this.#directory,
       },
     };

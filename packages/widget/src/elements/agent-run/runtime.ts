@@ -92,8 +92,12 @@ class AgentRuntime implements Runtime {
     if (!source || JSON.stringify(names) !== JSON.stringify(this.#names)) {
       source?.close();
       const listener: SourceListener = {
-        onChange: (events) => void (source === this.#source && this.#publish(events)),
-        onTrouble: ({ failure, intent }) => void (source === this.#source && this.#report(failure, intent)),
+        onChange: (events) => {
+          if (source === this.#source) this.#publish(events);
+        },
+        onTrouble: ({ failure, intent }) => {
+          if (source === this.#source) this.#report(failure, intent);
+        },
       };
       if (names.src && !replay) return this.#loadReplay();
       this.#source = source =

@@ -96,6 +96,7 @@ export class ThreadsPanel {
             <input
               type="search"
               part="thread-search"
+              maxlength="200"
               aria-label=${t('threads.search')}
               placeholder=${t('threads.search')}
               @input=${(event: Event) => this.#search(listing, event)}
