@@ -25,7 +25,10 @@ export const tokens = css`
       oklch(from var(--_accent) min(l, 0.47) c h),
       oklch(from var(--_accent) max(l, 0.78) min(c, 0.12) h)
     );
-    --_accent-soft: color-mix(in srgb, var(--_accent) 11%, var(--_surface));
+    --_accent-soft: light-dark(
+      color-mix(in srgb, var(--_accent) 11%, var(--_surface)),
+      color-mix(in srgb, var(--_link) 15%, var(--_surface))
+    );
     --_ok: light-dark(#136f3f, #63cf97);
     --_ok-soft: color-mix(in srgb, var(--_ok) 11%, var(--_surface));
     --_warn: light-dark(#875200, #edba5e);

@@ -19,14 +19,18 @@ export class Lazy<Module extends { styles: CSSResult }> {
     return this.#state === 'failed'
       ? html`<p class="note danger" part="error" role="alert">
           <span>${t('lazy.failed')}</span>
-          <button type="button" class="small" @click=${() => this.#start()}>${t('action.retry')}</button>
+          <button type="button" class="small" @click=${this.#retry}>${t('action.retry')}</button>
         </p>`
       : html`<p class="note">${t('lazy.loading')}</p>`;
   }
 
+  readonly #retry = (): void => {
+    this.#state = undefined;
+    this.#host.requestUpdate();
+  };
+
   async #start(): Promise<void> {
     this.#state = 'loading';
-    this.#host.requestUpdate();
     try {
       this.#module = await this.#load();
       const sheet = this.#module.styles.styleSheet;

@@ -2,14 +2,9 @@ import type { Run } from '@agent-run/protocol';
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { AgentView } from '../context.ts';
+import { quietKeys } from '../controllers/quiet-keys.ts';
 import { scopeOf, type RunScope } from '../views/scope.ts';
 import { AgentElement } from './agent-element.ts';
-
-/** A page's one-key shortcuts cannot tell that a field inside a shadow root is being typed in. */
-function keepTyping(event: KeyboardEvent): void {
-  const typing = event.target instanceof Element && event.target.matches('input, textarea, select');
-  if (typing && event.key !== 'Escape' && event.key !== 'Tab') event.stopPropagation();
-}
 
 /** An element that shows one run: the latest, unless it is given another. */
 export abstract class RunElement extends AgentElement {
@@ -17,6 +12,11 @@ export abstract class RunElement extends AgentElement {
   @property({ attribute: false }) run?: Run;
 
   #runId?: string;
+
+  constructor() {
+    super();
+    quietKeys(this);
+  }
 
   protected get shownRun(): Run | undefined {
     return this.run ?? this.view?.thread.runs.at(-1);
@@ -53,22 +53,14 @@ export abstract class RunElement extends AgentElement {
     const focused = this.shadowRoot?.activeElement;
     super.update(changed);
     // A button that has done its job disappears. The keyboard then goes on from here, not from the page's top.
-    if (focused && !this.shadowRoot?.activeElement) this.focusOn('.root');
-  }
-
-  protected focusOn(selector: string): void {
-    this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: selector === '.root' });
+    if (focused && !this.shadowRoot?.activeElement) {
+      this.renderRoot.querySelector<HTMLElement>('.root')?.focus({ preventScroll: true });
+    }
   }
 
   protected override renderView(view: AgentView): unknown {
     const run = this.shownRun;
-    return html`<div
-      class="root"
-      tabindex="-1"
-      @keydown=${keepTyping}
-      @keypress=${keepTyping}
-      @keyup=${keepTyping}
-    >
+    return html`<div class="root" tabindex="-1">
       ${run ? this.renderRun(scopeOf(this, view, run, !this.run)) : this.renderNoRun(view)}
     </div>`;
   }

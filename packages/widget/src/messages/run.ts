@@ -44,7 +44,7 @@ export const runMessages = {
   'step.given_up': 'Skipped',
   'step.stopped': 'Stopped before it ran',
   'step.unknown': 'Outcome unknown',
-  'step.unknownWrite': 'It may have taken effect, so check before you retry.',
+
   'step.input': 'Input',
   'step.editedInput': 'Input, edited before approval',
   'step.output': 'Result',
@@ -71,6 +71,7 @@ export const runMessages = {
   'form.json': 'Enter valid JSON. Text needs double quotes.',
 
   'approval.needed': 'Approval needed',
+  'approval.numbered': 'Approval {n} of {total}',
   'approval.announce': 'Approval needed: {step}',
   'approval.approve': 'Approve',
   'approval.reject': 'Reject',

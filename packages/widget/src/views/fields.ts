@@ -24,7 +24,7 @@ export function visible(text: string): unknown[] {
   return text.split(invisible).map((piece, index) => {
     if (index % 2 === 0) return piece;
     const code = piece.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
-    return html`<mark>U+${code}</mark>`;
+    return html`<mark>${`U+${code}`}</mark>`;
   });
 }
 
@@ -63,6 +63,7 @@ export const isBlank = (value: unknown): boolean =>
 export const fieldStyles = css`
   dl {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     gap: 4px;
     margin: 0;
   }
@@ -73,7 +74,7 @@ export const fieldStyles = css`
     gap: 0 12px;
   }
   dt {
-    flex: 0 0 6.5em;
+    flex: 0 0 clamp(72px, 26%, 160px);
     color: var(--_muted);
   }
   dd {
@@ -87,6 +88,10 @@ export const fieldStyles = css`
   .items {
     margin: 0;
     padding-inline-start: 1.1em;
+  }
+  .items:has(> :only-child) {
+    padding: 0;
+    list-style: none;
   }
   .items > li + li:has(dl) {
     margin-block-start: 8px;

@@ -69,7 +69,7 @@ export class SchemaForm {
     }
     const text = words(field.value) ?? '';
     return html`<div class="entry">
-      <label class=${field.kind}
+      <label class=${field.kind === 'boolean' ? 'boolean' : ''}
         ><span class=${isItem ? 'sr' : 'name'}>${label}</span>${this.#control(field, optional, t)}</label
       >
       ${hasInvisible(text) ? html`<span class="text muted" dir="auto">${visible(text)}</span>` : nothing}${hint}

@@ -43,7 +43,7 @@ export const proseStyles = [
       position: relative;
       min-inline-size: 16px;
       min-block-size: 16px;
-      margin-inline: 2px 1px;
+      margin-inline: 1px;
       padding: 0 4px;
       border: 0;
       border-radius: 8px;

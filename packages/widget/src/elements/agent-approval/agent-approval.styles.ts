@@ -10,24 +10,25 @@ export const styles = css`
   }
   .cards {
     max-block-size: min(60dvh, 440px);
+    margin-block: 4px;
     overflow: auto;
     border: 1px solid color-mix(in srgb, var(--_link) 45%, var(--_border));
     border-radius: var(--_radius);
     background: var(--_surface);
-    box-shadow: var(--_shadow);
+    outline-offset: -2px;
     /* Keeps a focused field clear of the buttons that stick below it. */
     scroll-padding-block-end: 64px;
   }
-  .card {
+  form {
     margin: 0;
   }
   .card + .card {
     border-block-start: 4px solid var(--_border);
   }
-  header {
+  .head {
     padding: 10px 12px 8px;
   }
-  header p {
+  .head p {
     display: flex;
     flex-wrap: wrap;
     align-items: center;
@@ -39,13 +40,11 @@ export const styles = css`
     font-size: var(--_small);
     font-weight: 500;
   }
-  .kicker .muted {
-    font-weight: 400;
-  }
   .expiry {
+    font-weight: 400;
     margin-inline-start: auto;
   }
-  header .title {
+  .head .title {
     justify-content: space-between;
     margin-block-start: 3px;
   }
@@ -59,8 +58,8 @@ export const styles = css`
     padding: 0 12px 10px;
   }
   .preview {
-    margin-inline: -4px;
-    padding: 6px 8px;
+    margin-inline: -6px;
+    padding: 6px;
     border-radius: var(--_radius-small);
     background: var(--_raised);
     font-size: var(--_small);
@@ -71,7 +70,7 @@ export const styles = css`
     gap: 8px;
     min-block-size: 24px;
   }
-  footer {
+  .foot {
     position: sticky;
     inset-block-end: 0;
     display: grid;
@@ -79,13 +78,25 @@ export const styles = css`
     padding: 8px;
     border-block-start: 1px solid var(--_border);
     background: var(--_surface);
+    container-type: scroll-state;
+  }
+  /* Says that there is more to read, where scrollbars are hidden. */
+  @container scroll-state(stuck: block-end) {
+    .foot::before {
+      content: '';
+      position: absolute;
+      inset: auto 0 100%;
+      block-size: 20px;
+      background: linear-gradient(transparent, color-mix(in srgb, var(--_text) 16%, transparent));
+      pointer-events: none;
+    }
   }
   .plain {
     position: static;
     padding: 0 12px 12px;
     border: 0;
   }
-  footer .actions {
+  .foot .actions {
     gap: 4px;
   }
   [part='edit'] {

@@ -2,6 +2,7 @@ import { openApprovals, openQuestions, type Approval, type Question, type Run } 
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { belongsToIme } from '../../controllers/enter-to-send.ts';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
@@ -66,6 +67,7 @@ export class AgentApproval extends RunElement {
   /** A decision was just made, so the next card may have moved in under the pointer. */
   @state() private settling = false;
 
+  #cardCount = 0;
   readonly #drafts = new Map<string, Draft>();
   readonly #clock = new Ticker(this);
   readonly #forms = new Lazy(this, () => import('../../views/form.ts'));
@@ -76,6 +78,14 @@ export class AgentApproval extends RunElement {
 
   protected override reset(): void {
     this.#drafts.clear();
+  }
+
+  protected override updated(): void {
+    const cards = this.renderRoot.querySelector('.cards');
+    const count = cards?.childElementCount ?? 0;
+    // The next card is to be read from its start, not from where the last one was left.
+    if (cards && count < this.#cardCount) cards.scrollTop = 0;
+    this.#cardCount = count;
   }
 
   #draft(key: string): Draft {
@@ -121,30 +131,29 @@ export class AgentApproval extends RunElement {
     const step = run.steps.find(({ id }) => id === approval.step);
     const left = this.#timeLeft(approval, draft);
     const expired = left !== undefined && left <= 0;
+    const heading = total > 1 ? 'approval.numbered' : 'approval.needed';
     const input = draft.editing
       ? this.#forms.render(t, ({ SchemaForm }) =>
           (draft.form ??= new SchemaForm(this, approval.schema, approval.input)).render(t),
         )
       : fields(approval.input, t);
-    return html`<form
+    return html`<div
       class="card"
       part="approval"
       role="dialog"
       aria-label=${t('approval.announce', { step: description })}
-      @submit=${(event: Event) => event.preventDefault()}
     >
-      <header>
+      <div class="head">
         <p class="kicker">
-          ${icon('shield')}${t(expired ? 'step.expired' : 'approval.needed')}
-          ${total > 1 ? html`<span class="muted">${t('plan.progress', { done: index + 1, total })}</span>` : nothing}
+          ${icon('shield')}${t(expired ? 'step.expired' : heading, { n: index + 1, total })}
           ${left && !expired ? html`<span class="muted expiry">${t('approval.expires', { when: relativeTime(left, t) })}</span>` : nothing}
         </p>
         <p class="title">
           <b part="card-heading" dir="auto">${visible(description)}</b>
           ${reversibilityTag(approval.reversibility ?? (step && reversibilityOf(step)), t)}
         </p>
-      </header>
-      <div>
+      </div>
+      <form @submit=${(event: Event) => event.preventDefault()}>
         <div class="body">
           ${isBlank(approval.input) && !draft.editing ? nothing : html`<div part="data">${input}</div>`}
           ${
@@ -164,8 +173,8 @@ export class AgentApproval extends RunElement {
           }
         </div>
         ${scope.live && !expired ? this.#decision(approval, draft, scope) : nothing}
-      </div>
-    </form>`;
+      </form>
+    </div>`;
   }
 
   #decision({ id, input, schema }: Approval, draft: Draft, scope: RunScope): unknown {
@@ -191,9 +200,7 @@ export class AgentApproval extends RunElement {
       scope.ask({ type: 'reject', ...target, ...(reason && { reason }) });
     };
     const rejectOnEnter = (event: KeyboardEvent & { target: HTMLInputElement }): void => {
-      // Safari reports the Enter that ends a composition only by its key code.
-      if (event.key === 'Enter' && !event.isComposing && event.keyCode !== 229 && !busy)
-        reject(event.target.form);
+      if (event.key === 'Enter' && !belongsToIme(event) && !busy) reject(event.target.form);
     };
     const edit = (): void => {
       draft.editing = !draft.editing;
@@ -211,7 +218,7 @@ export class AgentApproval extends RunElement {
       form?.querySelector<HTMLElement>('[name=reason]')?.focus();
     };
     const held = busy || this.settling;
-    return html`<footer>
+    return html`<div class="foot">
       ${refusal(scope, target)}
       ${
         draft.explaining
@@ -253,7 +260,7 @@ export class AgentApproval extends RunElement {
           ${t('approval.approve')}
         </button>
       </div>
-    </footer>`;
+    </div>`;
   }
 
   #settle(): void {
@@ -280,10 +287,10 @@ export class AgentApproval extends RunElement {
           <button class="primary" part="reply" aria-disabled=${busy}>${t('question.send')}</button>
         </div>`;
     return html`<form class="card" part="question" aria-label=${prompt} @submit=${submit}>
-      <header>
+      <div class="head">
         <p class="kicker">${icon('question')}${t('question.heading')}</p>
         <p class="title"><b class="text" part="card-heading" dir="auto">${prompt}</b></p>
-      </header>
+      </div>
       <div>
         ${
           live && schema && !choices?.length
@@ -292,7 +299,7 @@ export class AgentApproval extends RunElement {
               </div>`
             : nothing
         }
-        ${live ? html`<footer class=${schema ? '' : 'plain'}>${refusal(scope, target)}${controls}</footer>` : nothing}
+        ${live ? html`<div class="foot ${schema ? '' : 'plain'}">${refusal(scope, target)}${controls}</div>` : nothing}
       </div>
     </form>`;
   }

@@ -22,9 +22,9 @@ export const styles = css`
     display: flex;
     flex-direction: column;
     gap: 24px;
-    max-inline-size: 56em;
+    max-inline-size: 792px;
     margin-inline: auto;
-    padding: var(--_gutter, 14px);
+    padding: 16px 12px;
   }
   .run > * + * {
     margin-block-start: 12px;
@@ -73,9 +73,10 @@ export const styles = css`
     position: absolute;
     inset-block-end: 10px;
     inset-inline-start: calc(50% - 16px);
-    border-color: var(--_border);
+    border-color: var(--_outline);
     border-radius: 50%;
     background: var(--_surface);
+    color: var(--_text);
     box-shadow: var(--_shadow);
   }
 `;

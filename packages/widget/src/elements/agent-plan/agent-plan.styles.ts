@@ -45,8 +45,6 @@ export const styles = css`
     padding: 10px 8px 8px;
   }
   .review {
-    display: grid;
-    gap: 8px;
     padding: 8px;
     border-block-start: 1px solid var(--_border);
   }

@@ -6,7 +6,7 @@ import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import type { PlanDraft } from '../../views/plan-editor.ts';
-import { commandButton, refusal, type RunScope } from '../../views/scope.ts';
+import { commandButton, type RunScope } from '../../views/scope.ts';
 import { stepStyles } from '../../views/step.ts';
 import '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
@@ -108,28 +108,25 @@ export class AgentPlan extends RunElement {
     const steps = this.#draft?.edited();
     const held = scope.busy(review) || steps?.length === 0;
     const accept = (): void => scope.ask({ ...review, accept: true, ...(steps && { steps }) });
-    return html`<div class="review" part="review">
-      ${refusal(scope, review)}
-      <div class="actions">
-        <button
-          type="button"
-          class="quiet"
-          part="edit"
-          @click=${() => (this.editing ? this.#stopEditing() : (this.editing = true))}
-        >
-          ${this.editing ? t('action.cancel') : html`${icon('edit')}${t('action.edit')}`}
-        </button>
-        ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '', heldBy: review })}
-        <button
-          type="button"
-          class="primary"
-          part="review-accept"
-          aria-disabled=${held}
-          @click=${() => held || accept()}
-        >
-          ${t('review.accept')}
-        </button>
-      </div>
+    return html`<div class="review actions" part="review">
+      <button
+        type="button"
+        class="quiet"
+        part="edit"
+        @click=${() => (this.editing ? this.#stopEditing() : (this.editing = true))}
+      >
+        ${this.editing ? t('action.cancel') : html`${icon('edit')}${t('action.edit')}`}
+      </button>
+      ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '', heldBy: review })}
+      <button
+        type="button"
+        class="primary"
+        part="review-accept"
+        aria-disabled=${held}
+        @click=${() => held || accept()}
+      >
+        ${t('review.accept')}
+      </button>
     </div>`;
   }
 }

@@ -9,7 +9,7 @@ export const styles = css`
     grid-template-columns: auto minmax(0, 1fr) auto;
     align-items: center;
     column-gap: 8px;
-    padding-inline-start: 4px;
+    padding: 4px 4px 2px;
     font-size: var(--_small);
   }
   .bar > svg {

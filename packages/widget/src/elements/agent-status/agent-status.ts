@@ -99,7 +99,7 @@ export class AgentStatus extends RunElement {
     ];
     const hold = run.pause ? 'resume' : 'pause';
     const controls = html`${
-      busy({ type: 'stop' }) || (isWaiting(run) && !run.pause)
+      busy({ type: 'stop' })
         ? nothing
         : commandButton(
             scope,
@@ -108,7 +108,7 @@ export class AgentStatus extends RunElement {
               part: hold,
               label: t(`status.${hold}`),
               icon: run.pause ? 'play' : 'pause',
-              look: 'small quiet hold',
+              look: 'small quiet',
             },
           )
     }${commandButton(scope, { type: 'stop' }, { part: 'stop', label: t('status.stop'), icon: 'stop' })}`;

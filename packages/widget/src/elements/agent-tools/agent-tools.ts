@@ -125,7 +125,9 @@ export class AgentTools extends RunElement {
       if (!this.#toggled.delete(id)) this.#toggled.add(id);
       this.#opened();
     };
-    const inWords = unknown || state === 'waiting' || state === 'skipped';
+    const undo = state === 'skipped' || state === 'failed' ? undefined : reversibilityOf(step);
+    // The icon's shape tells the other states apart.
+    const inWords = unknown || state === 'skipped' || (state === 'waiting' && !undo);
     const timed = state === 'done' && startedAt !== undefined && endedAt !== undefined;
     return html`<li part="step step-${state}" class="step ${unknown ? 'unknown' : state}">
       <button
@@ -139,7 +141,7 @@ export class AgentTools extends RunElement {
         ${icon(unknown ? 'question' : icons[state])}
         <span class="line">
           <span class="label" dir="auto">${visible(step.description)}</span>
-          ${state === 'skipped' ? nothing : reversibilityTag(reversibilityOf(step), t)}
+          ${reversibilityTag(undo, t)}
           <span class=${inWords ? 'muted state' : 'sr'}>${stateOf(step, run, t)}</span>
         </span>
         ${timed ? html`<span class="muted time">${t.duration(Math.max(100, endedAt - startedAt))}</span>` : nothing}
@@ -166,9 +168,9 @@ export class AgentTools extends RunElement {
     const retry = live && canRetry(step);
     if (!error && !retry) return nothing;
     const target = { run: run.id, step: step.id };
-    const caution = error?.outcomeUnknown && step.risk === 'write' ? t('step.unknownWrite') : '';
+
     return html`<div class="under fault">
-      ${error && html`<span part="error">${t.fault(error)} ${caution}</span>`}
+      ${error && html`<span part="error">${t.fault(error)}</span>`}
       <span class="actions">
         ${retry ? commandButton(scope, { type: 'retry', ...target }, { part: 'retry', label: t('action.retry'), icon: 'retry', heldBy: target }) : nothing}
         ${error && commandButton(scope, { type: 'skip', ...target }, { part: 'skip', label: t('action.skip'), look: 'small quiet', heldBy: target })}

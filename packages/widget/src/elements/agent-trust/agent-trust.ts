@@ -34,7 +34,7 @@ function checkLine({ name, passed, detail, total, failed }: Check, t: Translate)
   if ((name !== 'citations' && name !== 'figures') || total === undefined || (!passed && !failed)) {
     return { tone, text: t(passed ? 'trust.check.passed' : 'trust.check.failed', { name }), detail };
   }
-  if (!passed) return { tone, text: t(`trust.${name}.failed`, { count: failed ?? 0, total }) };
+  if (!passed) return { tone, text: t(`trust.${name}.failed`, { count: failed ?? 0, total }), detail };
   // Having nothing to check is no point in the answer's favour.
   return total
     ? { tone, text: t(`trust.${name}.passed`, { count: total }) }

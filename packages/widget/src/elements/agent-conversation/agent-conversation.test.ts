@@ -1,0 +1,159 @@
+import { expect } from '@open-wc/testing';
+import { html } from 'lit';
+import { descendants, focused, mount, textOf } from '../../testing/mount.ts';
+import { answered, play, said, started, stories } from '../../testing/stories.ts';
+
+const boxed = html`<agent-conversation style="height: 300px"></agent-conversation>`;
+const paragraphs = (count) => 'A paragraph of the answer.\n\n'.repeat(count);
+const fromEnd = ({ scrollHeight, scrollTop, clientHeight }) => scrollHeight - scrollTop - clientHeight;
+
+function append(stage, text) {
+  return stage.emit(said(text, 'p1', stage.view.thread.runs.at(-1).parts.at(-1)?.text.length));
+}
+
+describe('<agent-conversation>', () => {
+  it('shows a goal that is still on its way', async () => {
+    const stage = await mount([], boxed, { pending: [{ type: 'send', text: '<b>Hi</b>' }] });
+    expect(textOf(stage.part('goal'))).to.equal('<b>Hi</b>');
+  });
+
+  it('shows a message as queued until it is withdrawn or delivered', async () => {
+    const stage = await mount(stories.working, boxed);
+    await stage.click('withdraw');
+    expect(stage.commands).to.eql([{ type: 'withdraw', message: 'm1' }]);
+    await stage.emit(
+      { type: 'message.resolved', message: 'm1', outcome: 'withdrawn' },
+      { type: 'message.queued', message: 'm2', text: 'Use euros' },
+      { type: 'message.resolved', message: 'm2', outcome: 'delivered' },
+    );
+    expect(stage.parts('message').map(textOf)).to.eql(['Use euros']);
+    expect(stage.parts('withdraw')).to.be.empty;
+  });
+
+  it('keeps asides and answered questions apart from the answer', async () => {
+    expect(textOf((await mount(stories.working, boxed)).part('aside'))).to.contain('I’ll compare');
+    expect((await mount(stories.question, boxed)).text).to.contain('Which month do you mean? December');
+  });
+
+  it('offers commands in the latest run only', async () => {
+    const stage = await mount(stories.partial, boxed);
+    expect(stage.parts('retry')).to.have.length(1);
+    await stage.emit(...started());
+    expect(stage.parts('step-failed')).to.have.length(1);
+    expect([...stage.parts('retry'), ...stage.parts('skip')]).to.be.empty;
+  });
+
+  it('offers no command when it is read-only', async () => {
+    for (const events of Object.values(stories)) {
+      const stage = await mount(events, undefined, { readOnly: true });
+      for (const control of stage.all('button, input')) control.click();
+      expect(stage.commands).to.be.empty;
+    }
+  });
+
+  it('follows the stream only while the reader is at the end', async () => {
+    const stage = await mount([...started(), said(paragraphs(30))], boxed);
+    const scroller = stage.part('conversation');
+    await append(stage, paragraphs(5));
+    expect(fromEnd(scroller)).to.be.below(1);
+
+    scroller.scrollTop = 100;
+    const selected = stage.all('.md p')[4];
+    getSelection().selectAllChildren(selected);
+    await append(stage, paragraphs(5));
+    await append(stage, paragraphs(5));
+    expect(scroller.scrollTop).to.equal(100);
+    expect(getSelection().toString().trim()).to.equal('A paragraph of the answer.');
+
+    scroller.scrollTop = scroller.scrollHeight;
+    await stage.settled();
+    await append(stage, paragraphs(5));
+    expect(fromEnd(scroller)).to.be.below(1);
+  });
+
+  it('goes back to the end on request, and when the reader sends', async () => {
+    const stage = await mount([...started(), said(paragraphs(30))], boxed);
+    const scroller = stage.part('conversation');
+    for (const back of [
+      () => stage.click('latest'),
+      () => stage.set({ pending: [{ type: 'send', text: 'More' }] }),
+    ]) {
+      scroller.scrollTop = 0;
+      await stage.settled();
+      await back();
+      expect(fromEnd(scroller)).to.be.below(1);
+    }
+  });
+
+  it('does not scroll away a card that the reader opens', async () => {
+    const stage = await mount(stories.working, boxed);
+    const top = () => stage.part('step-heading').getBoundingClientRect().top;
+    const before = top();
+    await stage.click('step-heading');
+    expect(top()).to.equal(before);
+  });
+
+  it('keeps the reader’s place when earlier runs arrive', async () => {
+    const thread = play([...stories.final, ...stories.final, ...stories.final]);
+    const stage = await mount([], boxed, {
+      thread: { ...thread, runs: thread.runs.slice(2) },
+      earlier: true,
+      loadEarlier: () => void stage.set({ thread, earlier: false }),
+    });
+    stage.part('conversation').scrollTop = 0;
+    await stage.settled();
+    const goal = stage.part('goal');
+    const before = goal.getBoundingClientRect().top;
+    await stage.click('earlier');
+    expect(stage.parts('run')).to.have.length(3);
+    expect(goal.getBoundingClientRect().top).to.be.closeTo(before, 1);
+  });
+
+  it('moves neither the page nor the focus, 3,000 px down', async () => {
+    const stage = await mount(
+      [],
+      html`<input />
+        <div style="height: 3000px"></div>
+        ${boxed}<agent-approval></agent-approval>`,
+    );
+    const input = stage.page.querySelector('input');
+    input.focus();
+    const before = scrollY;
+    for (const story of ['review', 'approval', 'form', 'final']) await stage.emit(...stories[story]);
+    expect(scrollY).to.equal(before);
+    expect(focused() === input).to.be.true;
+  });
+
+  it('renders only the latest answer for each piece of text', async () => {
+    const stage = await mount([...stories.partial, ...stories.writing]);
+    const rendered = [];
+    for (const element of descendants(stage.page)) {
+      if (/^agent-(plan|tools|trust|answer|approval)$/.test(element.localName)) {
+        element.addController({ hostUpdate: () => rendered.push(element.localName) });
+      }
+    }
+    await append(stage, ' more');
+    expect(rendered).to.eql(['agent-answer']);
+  });
+
+  it('makes a handful of announcements for a 300-token answer', async () => {
+    const stage = await mount(started());
+    const heard = [];
+    const listen = () => {
+      const text = stage
+        .all('[role=status], [role=alert], [role=log], [aria-live]')
+        .map((region) => region.textContent.trim())
+        .join('');
+      if (text !== heard.at(-1)) heard.push(text);
+    };
+    listen();
+    for (let token = 0; token < 300; token += 10) {
+      await append(stage, 'word '.repeat(10));
+      listen();
+    }
+    await stage.emit(...answered().slice(1));
+    listen();
+    expect(heard).to.have.length(2);
+    expect(heard[1]).to.contain('The answer is ready.');
+  });
+});
