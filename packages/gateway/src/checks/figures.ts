@@ -4,6 +4,7 @@ import { readResults, type Results } from './results/sheets.ts';
 import { findAmounts } from './text/amounts.ts';
 import { type Claim, claimsOf } from './text/claims.ts';
 import { findDates } from './text/dates.ts';
+import { withoutAddresses } from './text/literals.ts';
 import { passagesOf } from './text/passages.ts';
 import { COMMON, wordsOf } from './text/words.ts';
 import type { Figure } from './trace/figure.ts';
@@ -86,14 +87,14 @@ function figureOf(
   };
 }
 
-/** Traces the amounts of an answer, whose code and addresses are already blanked. */
-export function traceFigures(text: string, { sources, userWords }: Evidence): Figures {
+/** Traces the amounts of an answer. `text` is the answer with its code and addresses blanked. */
+export function traceFigures(answer: string, text: string, { sources, userWords }: Evidence): Figures {
   let claims = passagesOf(text).flatMap(claimsOf);
   if (claims.length === 0) return { total: 0, untraced: [], gaveUp: false };
 
   const budget = new Budget(STEPS);
   const results = readResults(sources, budget);
-  const names = new Names(text, results.sheets, budget);
+  const names = new Names(withoutAddresses(answer), results.sheets, budget);
   const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
   const userAmounts = userWords.flatMap(findAmounts).toSorted((a, b) => a.value - b.value);
   const figures: Figure[] = [];

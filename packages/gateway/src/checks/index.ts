@@ -32,7 +32,7 @@ function checkCitations(text: string, { sources }: Evidence): Check[] {
 /** Checks an answer's citations and figures. A check is left out when the answer has nothing of its kind. */
 export function checkAnswer(answer: string, evidence: Evidence): Checked {
   const text = withoutAddresses(withoutCode(answer));
-  const { total, untraced, gaveUp } = traceFigures(text, evidence);
+  const { total, untraced, gaveUp } = traceFigures(answer, text, evidence);
   let detail = 'Every figure was found in the results or your words, or follows from them.';
   if (gaveUp && untraced.length > 0) detail = 'There was too much to check, so some figures were not traced.';
   else if (untraced.length > 0)

@@ -148,12 +148,12 @@ function isName(text: string, amount: Amount, digits: string): boolean {
 function join(text: string, first: Amount, second: Amount): boolean {
   if (second.start - first.end > 5) return false;
   const gap = text.slice(first.end, second.start);
-  if (/^ ?$/.test(gap) && first.measure && second.measure?.of === 'time' && !second.sign) {
-    const size = first.measure === MEASURES.get('m') ? 60 : first.measure.size;
-    const smaller = first.measure.of === 'time' || size === 60;
-    if (!smaller || size <= second.measure.size) return false;
-    const value = (first.value * size) / second.measure.size + second.value;
-    Object.assign(first, { ...second, start: first.start, value });
+  const timeOf = ({ measure }: Amount): Measure | undefined =>
+    measure === MEASURES.get('m') ? MEASURES.get('min') : measure?.of === 'time' ? measure : undefined;
+  const [larger, measure] = [timeOf(first), timeOf(second)];
+  if (/^ ?$/.test(gap) && larger && measure && larger.size > measure.size && !second.sign) {
+    const value = (first.value * larger.size) / measure.size + second.value;
+    Object.assign(first, { ...second, start: first.start, value, measure });
     return true;
   }
   const between = gap === ' and ' && /between $/i.test(text.slice(Math.max(0, first.start - 8), first.start));
@@ -161,10 +161,10 @@ function join(text: string, first: Amount, second: Amount): boolean {
   const likeness = first.value / (second.value / second.scale);
   const bare = /\d/.test(text.charAt(first.end - 1));
   if (bare && likeness > 0.05 && likeness < 10) rescale(first, second.scale);
-  const { kind, currency, measure } = second;
+  const { kind, currency } = second;
   if (first.kind === 'plain' && !first.measure && (bare || kind !== 'percent'))
-    Object.assign(first, { kind, currency, measure });
-  else if (first.currency && kind === 'plain' && !measure && gap.length === 1)
+    Object.assign(first, { kind, currency, measure: second.measure });
+  else if (first.currency && kind === 'plain' && !second.measure && gap.length === 1)
     Object.assign(second, { kind: 'money', currency: first.currency });
   return false;
 }

@@ -2,6 +2,7 @@ import { type Amount, findAmounts, isSmallCount, rescale } from './amounts.ts';
 import { type Cues, cuesOf } from './cues.ts';
 import type { Passage, Span } from './passages.ts';
 import { CURRENCIES, MEASURES, SCALES } from './units.ts';
+import { SPELLED, wordsOf } from './words.ts';
 
 /** An amount of the answer, in its setting. Offsets count from the start of the answer. */
 export interface Claim {
@@ -70,10 +71,9 @@ export function claimsOf(passage: Passage): Claim[] {
   const isId = (amount: Amount): boolean =>
     !!cell && amount.kind === 'plain' && ID_HEADER.test(cell.header.text);
   const amounts = found.filter((amount) => !isSmallCount(amount) && !isId(amount));
-  const counts = found
-    .filter(isSmallCount)
-    .map(({ value }) => value)
-    .slice(0, 4);
+  if (amounts.length === 0) return [];
+  const spelled = wordsOf(text).flatMap((word) => SPELLED.get(word) ?? []);
+  const counts = [...found.filter(isSmallCount).map(({ value }) => value), ...spelled].slice(0, 4);
 
   const cuts = amounts.slice(1).flatMap((amount, index) => {
     const from = amounts[index]?.end ?? 0;

@@ -1,9 +1,13 @@
+import { SPELLED } from './words.ts';
+
 /** What the words around an amount say about it. */
 export interface Cues {
   hedge: 'about' | 'over' | 'under' | undefined;
   /** 1 for a rise, -1 for a fall, 0 when the words say neither or both. */
   direction: number;
   change: boolean;
+  /** It is where a change starts or ends, and not the change: "rose to 45%". */
+  level: boolean;
   share: boolean;
   total: boolean;
   average: boolean;
@@ -27,7 +31,7 @@ const UNDER_AFTER = /^\S{0,2}?\s?(?:미만|이하|이내|밑|못 미)/;
 const UP =
   /\b(?:up(?! to)|r[io]s(?:e|es|en|ing)|gr[eo]w(?:n|s|ing)?|increas\w+|gain\w*|jump\w*|climb\w*|surg\w+|higher|more(?! than\s*$)|above(?!\s*$))\b|[▲↑]|증가|상승|늘|올랐|오른|올라|인상|높|많/i;
 const DOWN =
-  /\b(?:down|f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|dip\w*|sli[dp]\w*|shr[aui]nk|lower|less(?! than\s*$)|fewer|below(?!\s*$)|cheaper|reduc\w+)\b|[▼↓]|감소|하락|줄[었어고]|떨어|내[렸린려]|인하|낮|적[습었은게]|저렴|급감/i;
+  /\b(?:down|f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|dip\w*|sli[dp]\w*|shr[aui]nk|lower|less(?! than\s*$)|fewer|below(?!\s*$)|cheaper|reduc\w+|losing)\b|[▼↓]|감소|하락|줄[었어고]|떨어|내[렸린려]|인하|낮|적[습었은게]|저렴|급감/i;
 const CHANGE =
   /\b(?:chang\w+|growth|improv\w+|faster|slower|vs|than|differen\w+|gap|delta|[myqw]o[myqw]|sav\w+|cut|off|lift|over|under|short|ahead|behind|los[st]|variance)\b|Δ|증감|변[화동]|대비|성장|차이|보다|개선|절[감약]|초과/i;
 const SHARE =
@@ -43,7 +47,6 @@ const BASELINE =
 const BASELINE_AFTER = /^\S{0,2}?\)? ?(?:에서|보다|대비|→)/;
 const OTHER = /\b(?:next|other\w*|rest|remaining|runner-up|second|else\w*)\b|나머지|다른|다음|그 외/i;
 const TOP = /\b(?:top|largest|biggest) (\d{1,3}|two|three|four|five|ten)\b|상위 (\d{1,3})/i;
-const SPELLED: Partial<Record<string, number>> = { two: 2, three: 3, four: 4, five: 5, ten: 10 };
 
 function hedgeOf(before: string, after: string): Cues['hedge'] {
   if (OVER.test(before) || OVER_AFTER.test(after)) return 'over';
@@ -63,15 +66,16 @@ export function cuesOf(before: string, after: string, headers: string): Cues {
     hedge: hedgeOf(before.slice(-20), after),
     direction: Number(up) - Number(down),
     change: UP.test(close) || DOWN.test(close) || CHANGE.test(close),
+    level: /\b(?:from|(?<!up )to)\s+$/.test(lead) || /^(?:에서|까지)/.test(after),
     share: SHARE.test(`${lead.replace(/\bof\s*$/, '')} ${tail} ${headers}`),
     total: TOTAL.test(wide),
     average: AVERAGE.test(wide),
-    extreme: EXTREME.test(wide),
+    extreme: EXTREME.test(wide) || /^ (?:to|and) $/.test(before),
     baseline:
       BASELINE.test(lead) ||
       BASELINE_AFTER.test(after) ||
       /^.{0,16}\b(?:earlier|before|ago|last|previous|prior)\b/.test(tail),
     other: OTHER.test(close),
-    top: top ? (SPELLED[top.toLowerCase()] ?? Number(top)) : undefined,
+    top: top ? (SPELLED.get(top.toLowerCase()) ?? Number(top)) : undefined,
   };
 }

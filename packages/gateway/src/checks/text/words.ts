@@ -22,3 +22,10 @@ export const COMMON = new Set(
     전체 합계 총 평균 약 현재 이전 이번 지난 다음 기타 달 및 중 등 수 월 일 년 원 개`,
   ),
 );
+
+export const SPELLED = new Map(
+  [
+    'two three four five six seven eight nine ten eleven twelve',
+    '두 세 네 다섯 여섯 일곱 여덟 아홉 열',
+  ].flatMap((names) => names.split(' ').map((name, index) => [name, index + 2] as const)),
+);

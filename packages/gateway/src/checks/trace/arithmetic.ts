@@ -4,9 +4,9 @@ import type { Figure } from './figure.ts';
 export const directionOf = ({ amount, cues }: Figure): number => amount.sign || cues.direction;
 
 export const mayBeChange = ({ amount, cues }: Figure): boolean =>
-  amount.sign !== 0 || cues.change || !cues.share;
+  amount.sign !== 0 || (!cues.level && (cues.change || !cues.share));
 export const mayBeShare = ({ amount, cues }: Figure): boolean =>
-  cues.share || (amount.sign === 0 && !cues.change);
+  cues.share || (amount.sign === 0 && (!cues.change || cues.level));
 
 /** Offers a change in percent. A fall is measured from the larger value and a rise from the smaller. */
 export function offerChange(figure: Figure, a: number, b: number): void {

@@ -20,7 +20,7 @@ const fits = (figure: Figure, { amount }: Operand): boolean =>
 
 function offerFromRatios(figure: Figure, x: number, y: number): void {
   const { amount, cues, search } = figure;
-  if (amount.kind === 'money' || amount.kind === 'count') return;
+  if (amount.kind === 'money' || amount.kind === 'count' || cues.level) return;
   if (amount.kind === 'multiple') return offerComparison(figure, x, y);
   search.offer(x - y);
   if (amount.kind === 'percent' && cues.change) offerChange(figure, x, y);
@@ -86,7 +86,7 @@ export function offerRestated(figure: Figure, operands: Operand[]): void {
   for (const operand of operands.filter((each) => fits(figure, each))) {
     const { measure } = operand.amount;
     if (isRatio(amount)) {
-      if (cues.other) search.offer(100 - operand.exact);
+      if (cues.other || !cues.change) search.offer(100 - operand.exact);
     } else if (measure && amount.measure && measure !== amount.measure) {
       for (const factor of conversions(measure, amount.measure)) search.offer(operand.exact * factor);
     } else

@@ -5,7 +5,7 @@ import type { Amount } from '../text/amounts.ts';
 import { COMMON, wordsOf } from '../text/words.ts';
 import type { Figure } from './figure.ts';
 import { factorsBetween, factorsFor, isRatio } from './likeness.ts';
-import { moved, openDimensions, partsOf, type Subject, wholesOf } from './subjects.ts';
+import { moved, openDimensions, pairsOf, partsOf, type Subject, wholesOf } from './subjects.ts';
 
 /** A set of rows this small is as good as a named row. */
 const FEW_ROWS = 3;
@@ -57,7 +57,8 @@ function offerTotals(figure: Figure, { sheet, rows, wider }: Subject): void {
     if (count < 2) continue;
     const origin = { sheet, column, rows };
     if (!isRatio(amount) || cues.total || count <= FEW_ROWS) search.offer(sum * factor, origin);
-    if (cues.average || isRatio(amount) || amount.measure) search.offer(mean * factor, origin);
+    if (cues.average || isRatio(amount) || amount.measure || amount.value >= amount.step * 1000)
+      search.offer(mean * factor, origin);
     if (!cues.average && !cues.extreme && !cues.top) continue;
     const sorted = rows.sorted(column);
     const at = (index: number): number => (sorted.at(index) ?? NaN) * factor;
@@ -87,13 +88,26 @@ function offerNotes(figure: Figure, { sheet, rows }: Subject, accept: (note: Not
   else figure.search.near(values, 1, offer, 8);
 }
 
+function offerOwn(figure: Figure, subject: Subject): void {
+  if (subject.rows.rows.length <= FEW_ROWS && !subject.wider) offerCells(figure, subject.sheet, subject.rows);
+  offerTotals(figure, subject);
+}
+
+/** Whether a subject differs from another in a period that the text only loosely gives. */
+const isEarlier = (earlier: Subject, { picks }: Subject): boolean =>
+  picks.some(
+    ({ dimension, keys, hold }) =>
+      dimension.grain &&
+      hold === 'loose' &&
+      earlier.picks.some((pick) => pick.dimension === dimension && pick.keys[0] !== keys[0]),
+  );
+
 /** The rows that are named: their values, their totals, and the totals of what they belong to. */
 export function offerNamed(figure: Figure): void {
   for (const subject of figure.subjects) {
-    for (const part of partsOf(subject)) {
-      if (part.rows.rows.length <= FEW_ROWS && !part.wider) offerCells(figure, part.sheet, part.rows);
-      offerTotals(figure, part);
-    }
+    for (const part of partsOf(subject)) offerOwn(figure, part);
+    if (figure.cues.baseline)
+      for (const [earlier] of pairsOf(subject)) if (isEarlier(earlier, subject)) offerOwn(figure, earlier);
     // "Audio made $500, led by Earbuds" names a row that the figure is not about.
     const general = figure.cues.total || figure.cues.average;
     const mayDrop = ({ hold, at }: Subject['picks'][number]): boolean =>

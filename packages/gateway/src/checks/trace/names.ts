@@ -3,6 +3,8 @@ import { type Budget, cached } from '../results/groups.ts';
 import type { Sheet } from '../results/sheets.ts';
 import { findAmounts } from '../text/amounts.ts';
 import { findDates, type Period } from '../text/dates.ts';
+import { CITATION } from '../text/citations.ts';
+import { blank } from '../text/literals.ts';
 import type { Span } from '../text/passages.ts';
 import { COMMON, stem, WORD, wordsOf } from '../text/words.ts';
 
@@ -20,11 +22,14 @@ export interface Mention {
 
 type Labelled = Map<Dimension, { whole: string[]; part: string[] }>;
 
+/** Korean adds a syllable to a name without a space: 교통비 for 교통. */
+const headOf = (word: string): string => (word.length > 2 && word >= '가' ? word.slice(0, -1) : word);
+
 const LONGEST_NAME = 8;
 /** A word that more labels share, such as "Product", names none of them. */
 const MOST_NAMESAKES = 24;
 const REFERENCE =
-  /\b(?:than|vs\.?|versus|compared (?:with|to)|against|since|after|from|over|ahead of|behind|beat\w*|unlike)(?: the| in)?\s+$/i;
+  /\b(?:than|vs\.?|versus|compared (?:with|to)|against|since|after|from|over|above|below|ahead of|behind|beat\w*|unlike)(?: the| in)?\s+$/i;
 const REFERENCE_AFTER = /^\S{0,2}? ?(?:대비|보다|에 비해|[과와] 비교|이후)|보다$/;
 const ID_BEFORE =
   /(?:[#-]|\b(?:id|no\.|sku|order|ticket|invoice|store|room|account|customer|issue)s?:? (?:#?\d{1,12},? (?:and )?){0,8})$/i;
@@ -35,13 +40,20 @@ export class Names {
   readonly #periods = new Map<string, Map<Dimension, string[]>>();
   readonly #fieldWords = new Set<string>();
   readonly #found = new Map<Span, Mention[]>();
+  readonly #answer: string;
   readonly #budget: Budget;
 
+  /** `answer` still has its code spans, since names such as `checkout-api` are often written in them. */
   constructor(answer: string, sheets: Sheet[], budget: Budget) {
+    this.#answer = answer.replace(CITATION, blank).replace(/[*`]/g, ' ');
     this.#budget = budget;
     // Only what the answer says is indexed, which keeps the index small however many labels there are.
     const words = wordsOf(answer);
-    const said = new Set([...words, ...words.slice(1).map((word, index) => `${words[index]}${word}`)]);
+    const said = new Set([
+      ...words,
+      ...words.map(headOf),
+      ...words.slice(1).map((word, index) => `${words[index]}${word}`),
+    ]);
     for (const sheet of sheets) {
       for (const column of sheet.columns) for (const word of column.words) this.#fieldWords.add(word);
       for (const dimension of sheet.dimensions)
@@ -82,7 +94,8 @@ export class Names {
 
   in(span: Span): Mention[] {
     return cached(this.#found, span, () => {
-      const { text, start } = span;
+      const { start } = span;
+      const text = this.#answer.slice(start, start + span.text.length);
       const { dates, rest } = findDates(text);
       const found = [
         ...dates.flatMap((date) => date.periods.flatMap((period) => this.#ofPeriod(period, date))),
@@ -132,6 +145,9 @@ export class Names {
         phrase += words[to]?.stem;
         if (this.#phrases.has(phrase)) best = { phrase, to };
       }
+      const head = headOf(words[from]?.stem ?? '');
+      const guessed = !best.phrase && this.#phrases.has(head);
+      if (guessed) best.phrase = head;
       const [start = 0, end = 0] = [words[from]?.start, words[best.to]?.end];
       const written = text.slice(start, end);
       const alone =
@@ -152,7 +168,7 @@ export class Names {
       for (const [dimension, { whole, part }] of labelled) {
         if (whole.length > 0) {
           const sure = alone || (!common && !this.#fieldWords.has(best.phrase) && !/^[a-z]$/.test(written));
-          mentions.push({ start, end, dimension, keys: whole, sure });
+          mentions.push({ start, end, dimension, keys: whole, sure: sure && !guessed });
         } else if (
           !common &&
           part.length <= MOST_NAMESAKES &&
@@ -163,7 +179,7 @@ export class Names {
             end,
             dimension,
             keys: part,
-            sure: proper && !anyWhole && best.phrase.length > 1,
+            sure: proper && !guessed && !anyWhole && best.phrase.length > 1,
           });
       }
       from = best.to;

@@ -1,3 +1,4 @@
+import type { Amount } from '../text/amounts.ts';
 import {
   offerPairs,
   offerRestated,
@@ -77,6 +78,42 @@ export function offerShareOfColumn(figure: Figure, layout: Layout): void {
     const call = sheet.all.where(sheet.calls, [sheet.calls.keyOf[rows.rows[0] ?? 0] ?? '']);
     offerShare(figure, part, call.summary(column).sum * column.scale);
   }
+}
+
+/** The named rows' values that the answer does not show. */
+function unshown({ amount, subjects }: Figure): Operand[] {
+  return subjects
+    .filter(({ rows, picks }) => rows.rows.length === 1 || picks.length > 1)
+    .slice(0, 4)
+    .flatMap(({ sheet, rows }) =>
+      sheet.columns.slice(0, 12).flatMap((column): Operand[] => {
+        const { kind, currency, measure, scale } = column;
+        if (kind === 'percent' || kind === 'rate') return [];
+        const value = rows.summary(column).sum * scale;
+        return [
+          {
+            amount: {
+              ...amount,
+              kind: kind === 'money' || kind === 'count' ? kind : 'plain',
+              currency,
+              measure,
+            },
+            exact: value,
+            shown: value,
+          },
+        ];
+      }),
+    );
+}
+
+/** What follows from a figure that is shown and one that is not: the named row's, or the user's. */
+export function offerHalfShown(figure: Figure, layout: Layout, userAmounts: Amount[]): void {
+  const beside = layout.beside(figure).slice(0, 2);
+  const shown = (beside.length > 0 ? beside : layout.nearby(figure).slice(0, 1)).map(operandOf);
+  const users = userAmounts.slice(-6).map((amount) => ({ amount, exact: amount.value, shown: amount.value }));
+  offerPairs(figure, [...shown, ...users], unshown(figure));
+  offerPairs(figure, shown, users);
+  offerPairs(figure, users);
 }
 
 /** A figure that is said again. It must not have moved to another row or another step. */

@@ -14,9 +14,9 @@ import {
   subgroupsOf,
 } from './found.ts';
 import { Layout } from './layout.ts';
-import { offerBeside, offerNearby, offerRepeated, offerShareOfColumn } from './neighbours.ts';
+import { offerBeside, offerHalfShown, offerNearby, offerRepeated, offerShareOfColumn } from './neighbours.ts';
 import { CROWD } from './search.ts';
-import { moved, openDimensions, type Subject } from './subjects.ts';
+import { moved, openDimensions, type Subject, wholesOf } from './subjects.ts';
 
 type Offer = (figure: Figure, layout: Layout) => void;
 
@@ -64,10 +64,13 @@ const offerAnchored: Offer = (figure, layout) =>
 
 const offerLikely: Offer = (figure, layout) => {
   const likely = likelyColumns(figure, layout);
+  const wholes = figure.cues.total
+    ? figure.subjects.flatMap((subject) => wholesOf(subject, ({ hold }) => hold !== 'own'))
+    : [];
   offerShareOfColumn(figure, layout);
   offerDerived(
     figure,
-    [...figure.subjects, ...anchored(figure, layout)],
+    [...figure.subjects, ...wholes, ...anchored(figure, layout)],
     (column) => likely.size === 0 || likely.has(column),
   );
 };
@@ -111,6 +114,7 @@ export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budge
     beside,
     [offerRepeated, CROWD.likely],
     [(figure, layout) => offerNearby(figure, layout, 4), CROWD.likely],
+    [(figure, layout) => offerHalfShown(figure, layout, userAmounts), CROWD.possible],
     [offerPossible, CROWD.possible],
     [(figure, layout) => offerNearby(figure, layout, 12), CROWD.possible],
     [offerAnyGroup, CROWD.possible],

@@ -57,7 +57,9 @@ export class Search {
   trace: Trace | undefined;
   readonly #width: number;
   readonly #budget: Budget;
+  /** The nearby values that earlier rounds would have accepted, and those that this round adds. */
   readonly #taken = new Set<number>();
+  readonly #added = new Set<number>();
   #match: Trace | undefined;
 
   constructor(claim: Claim, budget: Budget) {
@@ -73,7 +75,7 @@ export class Search {
     if (value >= this.low && value <= this.high) this.#match ??= { value, origin };
     else {
       const slot = Math.floor((value - this.low) / this.#width);
-      if (Math.abs(slot) <= REACH) this.#taken.add(slot);
+      if (Math.abs(slot) <= REACH && !this.#taken.has(slot)) this.#added.add(slot);
     }
   }
 
@@ -93,9 +95,13 @@ export class Search {
     }
   }
 
-  /** Ends a round of offers. Candidates of earlier rounds still count towards the crowd. */
+  /** Ends a round of offers. A round that is too crowded counts for nothing. */
   settle(crowd: number): boolean {
-    if (this.#match && this.#taken.size <= crowd) this.trace = this.#match;
+    if (this.#taken.size + this.#added.size <= crowd) {
+      this.trace = this.#match;
+      for (const slot of this.#added) this.#taken.add(slot);
+    }
+    this.#added.clear();
     this.#match = undefined;
     return !!this.trace;
   }

@@ -99,7 +99,9 @@ export function moved({ sheet, picks, wider }: Subject, dimension: Dimension, ke
     .filter((pick) => pick.dimension === dimension || !coarser(pick));
   if (!next.some((pick) => pick.dimension === dimension))
     next.push({ dimension, keys, around: keys, hold: 'loose', at: -1 });
-  const around = picks.some((pick) => pick.dimension === dimension && pick.around === keys && keys.length > pick.keys.length);
+  const around = picks.some(
+    (pick) => pick.dimension === dimension && pick.around === keys && keys.length > pick.keys.length,
+  );
   return { sheet, picks: next, rows: rowsOf(sheet, next), wider: wider || around };
 }
 
@@ -163,6 +165,7 @@ export function pairsOf(subject: Subject): [Subject, Subject][] {
     if (dimension.grain) {
       const index = dimension.keys.indexOf(key);
       add(dimension, dimension.keys[index - 1], key);
+      if (index === dimension.keys.length - 1 && index > 1) add(dimension, dimension.keys[0], key);
       add(
         dimension,
         key.replace(/^\d{4}/, (year) => String(Number(year) - 1)),
