@@ -15,8 +15,18 @@ Ask when the product or the price is unclear.`;
 
 export function createAgents(shop: Shop, model: Agent['model']): Record<AgentId, Agent> {
   const tools = { ...createReads(shop), ...createWrites(shop) };
+  const agent = (settings: Omit<Agent, 'model'>): Agent =>
+    defineAgent({
+      // A getter, so that a demo left running overnight still knows the date.
+      get instructions() {
+        return `${instructions}\nToday is ${shop.recorded().to}.`;
+      },
+      model,
+      tools,
+      ...settings,
+    });
   return {
-    analyst: defineAgent({ title: 'Sales analyst', instructions, model, tools, review: true, signOff: true }),
-    assistant: defineAgent({ title: 'Shop assistant', instructions, model, tools }),
+    analyst: agent({ title: 'Sales analyst', review: true, signOff: true }),
+    assistant: agent({ title: 'Shop assistant' }),
   };
 }

@@ -33,7 +33,10 @@ export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
   const secret = process.env.AGENT_RUN_SECRET || signingSecret(stem && `${stem}.secret`);
   const shop = openShop(stem ? `${stem}.shop.db` : db);
   try {
-    const gateway = createGateway({ db, secret, agents: createAgents(shop, model || createRuleModel()) });
+    // The default limits guard a bill, and the rule-based model runs up none.
+    const limits = model ? {} : { runsPerMinute: 600, tokensPerDay: 1_000_000_000 };
+    const agents = createAgents(shop, model || createRuleModel());
+    const gateway = createGateway({ db, secret, agents, limits });
     await gateway.ready;
     const app = createSite({ shop, secret, model }).all('*', (c) => gateway.fetch(c.req.raw, c.env));
     return {

@@ -1,5 +1,5 @@
 import type { Product, Team } from '../shop/catalog.ts';
-import { rounded } from '../shop/numbers.ts';
+import { rounded, signed } from '../shop/numbers.ts';
 import { messageChars, type PriceChanged } from '../tools/writes.ts';
 import type { Draft, Inquiry } from './job.ts';
 import { lookUp, scopeOf } from './lookups.ts';
@@ -47,15 +47,15 @@ export function changePrice(situation: Situation, { candidates, amount, directio
     description: say(`Change the price of ${product}`, `${product} 가격 변경`),
     input: price === undefined ? undefined : { product, price },
   });
-  const tell = ({ product: changed, before, after }: PriceChanged): string =>
+  const tell = ({ product: changed, change, before, after }: PriceChanged): string =>
     before === after
       ? say(
           `The price of ${changed} was already ${money(before)}.`,
           `${changed} 가격은 이미 ${money(before)}입니다.`,
         )
       : say(
-          `The price of ${changed} changed from ${money(before)} to **${money(after)}**.`,
-          `${changed} 가격을 ${money(before)}에서 **${money(after)}**로 바꿨습니다.`,
+          `The price of ${changed} changed from ${money(before)} to **${money(after)}** (${signed(change, money)}).`,
+          `${changed} 가격을 ${money(before)}에서 **${money(after)}**로 바꿨습니다(${signed(change, money)}).`,
         );
   return write(step, voice, tell, kind === 'to' ? [] : reads);
 }

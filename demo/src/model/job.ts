@@ -3,6 +3,7 @@ import type { DraftKind, Product } from '../shop/catalog.ts';
 import type { Notice } from './reading/notice.ts';
 import type { PriceOrder } from './reading/prices.ts';
 import { read, type Focus, type Language, type Reading, type Topic } from './reading/read.ts';
+import { cues } from './reading/vocabulary.ts';
 
 export interface Inquiry extends Focus {
   topic: Topic;
@@ -172,4 +173,11 @@ export function steerJob(job: Job, message: string, today: Day): Job {
     return { ...job, misread: true };
   }
   return withDelivery(withCorrection(job, reading, today), reading);
+}
+
+/** The reason for a rejection counts only where it plainly names another team or another price. */
+export function heedObjection(job: Job, reason: string, today: Day): Job {
+  const { notice, amount } = read(reason, today);
+  const corrects = (notice && notice.teams.length > 0) || (amount && cues.change.test(reason.toLowerCase()));
+  return corrects ? steerJob(job, reason, today) : job;
 }

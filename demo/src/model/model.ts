@@ -6,19 +6,17 @@ import type {
   LanguageModelV4CallOptions,
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
-import { today, type Day } from '../shop/calendar.ts';
 import { respond } from './respond.ts';
 
 export interface RuleModelOptions {
   /** The time between pieces of a reply. */
   paceMs?: number;
-  clock?: () => Day;
 }
 
 const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
 
 /** A stand-in for a language model, which needs no key. It keeps nothing between calls. */
-export function createRuleModel({ paceMs = 20, clock = today }: RuleModelOptions = {}): LanguageModelV4 {
+export function createRuleModel({ paceMs = 20 }: RuleModelOptions = {}): LanguageModelV4 {
   async function* stream(options: LanguageModelV4CallOptions): AsyncGenerator<LanguageModelV4StreamPart> {
     async function* paced(text: string, size: number): AsyncGenerator<string> {
       for (const [piece] of text.matchAll(new RegExp(`.{1,${size}}`, 'gsu'))) {
@@ -27,7 +25,7 @@ export function createRuleModel({ paceMs = 20, clock = today }: RuleModelOptions
       }
     }
 
-    const reply = respond(options.prompt, options.toolChoice?.type !== 'none', clock());
+    const reply = respond(options.prompt, options.toolChoice?.type !== 'none');
     yield { type: 'stream-start', warnings: [] };
     if (typeof reply === 'string') {
       yield { type: 'text-start', id: 'answer' };

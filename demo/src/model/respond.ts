@@ -1,5 +1,5 @@
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
-import type { Day } from '../shop/calendar.ts';
+import { today, type Day } from '../shop/calendar.ts';
 import { changePrice, notifyTeam, saveDraft, saveReport } from './changes.ts';
 import { lookUp } from './lookups.ts';
 import { openQuestion } from './questions.ts';
@@ -24,9 +24,14 @@ function openSteps(work: Work[]): Step[] {
   return [...new Map(open.map((step) => [JSON.stringify(step), step])).values()];
 }
 
+function dateIn(prompt: LanguageModelV4Prompt): Day {
+  const instructions = prompt.find((message) => message.role === 'system')?.content ?? '';
+  return /Today is (\d{4}-\d\d-\d\d)/.exec(instructions)?.[1] ?? today();
+}
+
 /** The model's next turn: calls to make, or else the answer in Markdown. */
-export function respond(prompt: LanguageModelV4Prompt, mayCall: boolean, today: Day): Call[] | string {
-  const situation = situationOf(transcriptOf(prompt), today);
+export function respond(prompt: LanguageModelV4Prompt, mayCall: boolean): Call[] | string {
+  const situation = situationOf(transcriptOf(prompt), dateIn(prompt));
   const { job, planned } = situation;
   const voice = voiceOf(job.language);
 

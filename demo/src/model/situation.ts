@@ -1,32 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Day } from '../shop/calendar.ts';
-import { noJob, startJob, steerJob, type Job } from './job.ts';
+import { heedObjection, noJob, startJob, steerJob, type Job } from './job.ts';
 import { withReply } from './questions.ts';
-import type { Entry, PlanStep, SettledCall } from './transcript.ts';
+import type { Entry, SettledCall } from './transcript.ts';
 
 /** Where the latest run stands. */
 export interface Situation {
   today: Day;
   job: Job;
   calls: SettledCall[];
-  /** Steps that the user took out of the plan. */
-  removed: PlanStep[];
+  /** The descriptions of steps that the user took out of the plan. */
+  removed: string[];
   /** A plan has been shown for the job as it is now. */
   planned: boolean;
-}
-
-function withEdits(situation: Situation, proposed: PlanStep[], accepted: PlanStep[]): Situation {
-  const without = (steps: PlanStep[], others: PlanStep[]): PlanStep[] =>
-    steps.filter(({ description }) => others.every((other) => other.description !== description));
-  const reworded = without(accepted, proposed);
-  const removed = without(proposed, accepted).filter(({ tool }) =>
-    reworded.every((step) => step.tool !== tool),
-  );
-  const job = reworded.reduce(
-    (sofar, step) => steerJob(sofar, step.description, situation.today),
-    situation.job,
-  );
-  return { ...situation, job, removed: [...situation.removed, ...removed] };
 }
 
 function withRetry(calls: SettledCall[], retried: SettledCall): SettledCall[] {
@@ -46,8 +32,12 @@ function advance(situation: Situation, entry: Entry): Situation {
         : { today, job: startJob(job, entry.text, today), calls: [], removed: [], planned: false };
     case 'reply':
       return { ...situation, job: withReply(job, entry.value, today) };
+    case 'objection':
+      return { ...situation, job: heedObjection(job, entry.text, today) };
+    case 'removal':
+      return { ...situation, removed: [...situation.removed, entry.description] };
     case 'plan':
-      return { ...withEdits(situation, entry.proposed, entry.accepted ?? entry.proposed), planned: true };
+      return { ...situation, planned: true };
     case 'call':
       return { ...situation, calls: [...calls, entry.call] };
     case 'retry':

@@ -28,7 +28,7 @@ export function settle({ calls, removed }: Situation, step: Step, identity = ste
       tool === step.tool &&
       fields.every(([name, value]) => Reflect.get(Object(input), name) === value),
   );
-  const dropped = removed.some(({ description }) => description === step.description);
+  const dropped = removed.includes(step.description);
   return { ...step, outcome: call?.outcome ?? (dropped ? { state: 'removed' } : undefined) };
 }
 

@@ -1,6 +1,5 @@
-import type { LanguageModelV4Prompt, LanguageModelV4ToolResultOutput } from '@ai-sdk/provider';
-
 // This is the only file that knows how the gateway words things for a model.
+import type { LanguageModelV4Prompt, LanguageModelV4ToolResultOutput } from '@ai-sdk/provider';
 
 export type Outcome =
   /** `ran` is the input that ran, where the user edited it. */
@@ -23,18 +22,22 @@ export interface PlanStep {
 }
 
 export type Entry =
-  /** `steers` is set when a run was going. */
+  /** `steers` is set when a run was going. A step that the user reworded or added is such a message too. */
   | { type: 'message'; text: string; steers: boolean }
+  /** What the user said when rejecting a call. */
+  | { type: 'objection'; text: string }
   | { type: 'reply'; value: unknown }
-  | { type: 'plan'; proposed: PlanStep[]; accepted?: PlanStep[] }
-  | { type: 'call'; call: SettledCall }
-  | { type: 'retry'; call: SettledCall }
-  | { type: 'answer' };
+  | { type: 'removal'; description: string }
+  | { type: 'call' | 'retry'; call: SettledCall }
+  | { type: 'plan' | 'answer' };
 
-const notePrefix = '[Gateway note]';
 const retryNote =
   /^\[Gateway note\] The user retried (\S+) with input (.*)\. Its result follows[^\n]*\n([^]*)$/;
-const endOfRun = /\bstopped\b|rejected the plan/i;
+const endOfRun = /^(?:\[Gateway note\] The user stopped|(?:Not run: the|The) user rejected the plan)/m;
+const quoted = String.raw`("(?:[^"\\]|\\.)*")`;
+const planEdit = new RegExp(
+  String.raw`in order: (\[(?:${quoted}|[^"\]])*\])(?: They removed[^[]*(?<removed>\[.*\]))?`,
+);
 
 /** A result that was cut to fit the model is no longer JSON. */
 function json(text = ''): unknown {
@@ -45,32 +48,74 @@ function json(text = ''): unknown {
   }
 }
 
-/** A call that a message overtook, or whose step was reworded, has no outcome: it is still to be made. */
-function outcomeOf(result: string): Outcome | undefined {
-  const [first = '', ...notes] = result.split('\n');
-  const [, cite, output] = /^(\[\^\d+\]) (.*)$/s.exec(first) ?? [];
-  if (cite && json(output) !== undefined) {
-    return { state: 'done', cite, output: json(output), ran: json(/\{.*\}/s.exec(notes.join())?.[0]) };
-  }
-  if (!first.startsWith('Not run: '))
-    return { state: 'failed', reason: cite ? '' : first.replace('Failed: ', '') };
-  const reason = first.split(/[.:] /)[1] ?? '';
-  if (/removed|skipped|gave up/i.test(reason)) return { state: 'removed' };
-  if (/rejected/i.test(reason)) return { state: 'rejected' };
-  return /expired|in time/i.test(reason) ? { state: 'expired' } : undefined;
+function quoteAfter(opening: string, text: string): string | undefined {
+  return json(new RegExp(`^${opening} ${quoted}`).exec(text)?.[1]) as string | undefined;
 }
 
-function resultEntry({ tool, input }: Call, result: string): Entry | undefined {
-  if (tool === 'ask') {
+/** A call that a message overtook, or whose step was reworded, has no outcome: it is still to be made. */
+function outcomeOf(result: string): Outcome | undefined {
+  const [first = '', note = ''] = result.split('\n');
+  const [, cite, rows] = /^(\[\^\d+\]) (.*)$/s.exec(first) ?? [];
+  const output = json(rows);
+  if (cite && output !== undefined)
+    return { state: 'done', cite, output, ran: json(/\{.*\}/s.exec(note)?.[0]) };
+  if (/^Not run: the user (?:removed|skipped)/.test(first)) return { state: 'removed' };
+  if (first.startsWith('Not run: the user rejected it')) return { state: 'rejected' };
+  if (first.startsWith('Not run: the user did not approve')) return { state: 'expired' };
+  if (/^Not run: (?!the input is invalid)/.test(first)) return undefined;
+  return {
+    state: 'failed',
+    reason: cite ? '' : first.replace(/^Failed: |^Not run: the input is invalid\. /, ''),
+  };
+}
+
+/** `turn` holds the calls that were under review. */
+function planEdits(text: string, turn: Call[]): Entry[] {
+  const edit = planEdit.exec(text);
+  if (!edit) return [];
+  const [accepted, removed] = [edit[1], edit.groups?.removed].map((list) => (json(list) ?? []) as PlanStep[]);
+  const plan = turn.find(({ tool }) => tool === 'plan')?.input as { steps: PlanStep[] } | undefined;
+  const proposed: (Call | PlanStep)[] = plan?.steps ?? turn;
+  const count = (steps: { tool: string }[], tool: string): number =>
+    steps.filter((step) => step.tool === tool).length;
+
+  const messages = accepted!.flatMap(({ description, tool }, index): Entry[] => {
+    const place = count([...removed!, ...accepted!.slice(0, index)], tool);
+    // A step that a call has filled bears the tool's label, and a rewording of it is told in that call's result.
+    if (place < count(turn, tool) || plan?.steps.some((step) => step.description === description)) return [];
+    return [
+      {
+        type: 'message',
+        text: place < count(proposed, tool) ? description : `also ${description}`,
+        steers: true,
+      },
+    ];
+  });
+  return [...removed!.map(({ description }): Entry => ({ type: 'removal', description })), ...messages];
+}
+
+function resultEntries(call: Call, result: string, turn: Call[]): Entry[] {
+  if (call.tool === 'plan') return [...planEdits(result, turn), { type: 'plan' }];
+  if (call.tool === 'ask') {
     const reply = /^The user replied: (.*)$/s.exec(result);
-    return reply ? { type: 'reply', value: json(reply[1]) } : undefined;
+    return reply ? [{ type: 'reply', value: json(reply[1]) }] : [];
   }
-  if (tool === 'plan') {
-    const accepted = json(/\[\{.*\}\]|\[\]/s.exec(result)?.[0]) as PlanStep[] | undefined;
-    return { type: 'plan', proposed: (input as { steps: PlanStep[] }).steps, accepted };
-  }
+  const reworded = quoteAfter('Not run: the user reworded this step as', result);
+  if (reworded) return [{ type: 'message', text: reworded, steers: true }];
   const outcome = outcomeOf(result);
-  return outcome && { type: 'call', call: { tool, input, outcome } };
+  const entries: Entry[] = outcome ? [{ type: 'call', call: { ...call, outcome } }] : [];
+  const objection = quoteAfter('Not run: the user rejected it, saying', result);
+  return objection ? [...entries, { type: 'objection', text: objection }] : entries;
+}
+
+function noteEntries(note: string, turn: Call[]): Entry[] {
+  const [, tool, input, result = ''] = retryNote.exec(note) ?? [];
+  if (tool) {
+    const outcome = outcomeOf(result);
+    return outcome ? [{ type: 'retry', call: { tool, input: json(input), outcome } }] : [];
+  }
+  const skipped = quoteAfter(String.raw`\[Gateway note\] The user skipped the step`, note);
+  return skipped ? [{ type: 'removal', description: skipped }] : planEdits(note, turn);
 }
 
 const textOf = (output: LanguageModelV4ToolResultOutput): string =>
@@ -78,37 +123,29 @@ const textOf = (output: LanguageModelV4ToolResultOutput): string =>
 
 export function transcriptOf(prompt: LanguageModelV4Prompt): Entry[] {
   const entries: Entry[] = [];
-  const inputs = new Map<string, unknown>();
+  let turn = new Map<string, Call>();
   let running = false;
 
-  function hear(text: string): void {
-    const [, tool, input, result = ''] = retryNote.exec(text) ?? [];
-    const outcome = tool && outcomeOf(result);
-    if (outcome) {
-      entries.push({ type: 'retry', call: { tool, input: json(input), outcome } });
-      running = true;
-    } else if (text.startsWith(notePrefix)) running &&= !endOfRun.test(text.split('\n')[0]!);
-    else {
-      entries.push({ type: 'message', text, steers: running });
-      running = true;
-    }
-  }
-
   for (const message of prompt) {
-    if (message.role === 'system') continue;
-    for (const part of message.content) {
-      if (part.type === 'text' && message.role === 'user') hear(part.text);
-      else if (part.type === 'tool-call') inputs.set(part.toolCallId, part.input);
-      else if (part.type === 'tool-result') {
-        const result = textOf(part.output);
-        const entry = resultEntry({ tool: part.toolName, input: inputs.get(part.toolCallId) }, result);
-        if (entry) entries.push(entry);
-        if (part.toolName === 'plan' && endOfRun.test(result.split(/\.\s/)[0]!)) running = false;
+    if (message.role === 'assistant') {
+      const calls = message.content.filter((part) => part.type === 'tool-call');
+      turn = new Map(calls.map(({ toolCallId, toolName, input }) => [toolCallId, { tool: toolName, input }]));
+      running = turn.size > 0;
+      if (!running) entries.push({ type: 'answer' });
+    } else if (message.role !== 'system') {
+      for (const part of message.content) {
+        const text =
+          part.type === 'text' ? part.text : part.type === 'tool-result' ? textOf(part.output) : '';
+        const call = part.type === 'tool-result' && turn.get(part.toolCallId);
+        if (call) entries.push(...resultEntries(call, text, [...turn.values()]));
+        else if (text.startsWith('[Gateway note]')) entries.push(...noteEntries(text, [...turn.values()]));
+        else if (part.type === 'text') {
+          entries.push({ type: 'message', text, steers: running });
+          running = true;
+        }
+        if (endOfRun.test(text)) running = false;
+        else if (retryNote.test(text)) running = true;
       }
-    }
-    if (message.role === 'assistant' && message.content.every(({ type }) => type !== 'tool-call')) {
-      entries.push({ type: 'answer' });
-      running = false;
     }
   }
   return entries;

@@ -15,6 +15,7 @@ const addressed = new RegExp(
     String.raw`\b(?:tell|notify|inform|alert|let|e-?mail|message|ping) ${teamList}\b`,
     String.raw`(?<=\b(?:send|share|forward)\b[^.?!]{0,80}|^(?:no,? )?)\b(?:to|with) ${teamList}\b`,
     String.raw`\b${team} teams?\b`,
+    String.raw`\b(?:e-?mail|message|ping|update) (?:the|my|our) team\b`,
     `${team} ?(?:팀|부서?)`,
     `${team}(?=에게|한테|에도? ?(?:알려|알림|보내|공유|전[달해]|$))`,
     '팀원?들?(?:에|한테)',

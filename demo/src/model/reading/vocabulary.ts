@@ -1,4 +1,5 @@
 import {
+  catalog,
   products,
   type Campaign,
   type Channel,
@@ -10,6 +11,7 @@ import {
 // Every pattern reads lower-case text. `\b` knows only Latin letters, so Korean words go without it.
 
 const productWords: [RegExp, Product[]][] = [
+  ...catalog.map(({ sku, name }): [RegExp, Product[]] => [new RegExp(sku.toLowerCase()), [name]]),
   [
     /\b(?:espresso(?: machines?| makers?)?|(?:coffee )?machines?)\b|에스프레소 ?(?:머신)?|(?:커피 ?)?머신/,
     ['Espresso Machine'],
@@ -106,7 +108,7 @@ export const cues = {
   report: /\breports?\b|보고서|리포트/,
   write: /\b(?:draft|write|compose|create|prepare)\b|초안|작성|써|만들/,
   copy: /\b(?:copy|promo\w*|ad|content)\b|홍보|문구|초안/,
-  send: /\b(?:tell(?! (?:me|us)\b)|let (?!me|us)(?:\w+ ){1,3}know|notify|inform|alert|(?:send|share)(?! (?:me|of)\b)|notification)\b|공유|전달|보내|통보|공지|알림|전해/,
+  send: /\b(?:tell(?! (?:me|us)\b)|let (?!me|us)(?:\w+ ){1,3}know|notify|inform|alert|(?:send|share)(?! (?:me|of)\b)|notification)\b|공유|전달[해하]|보내|통보|공지|알림|전해/,
   all: /\b(?:all|every\w*|both|each)\b|모든|모두|전체|전부|둘 다/,
   also: /\b(?:also|too|as well)\b|에게?도|추가로/,
   instead: /\b(?:instead|actually|rather|only|just)\b|말고|대신|아니/,
