@@ -65,7 +65,7 @@ const embeds = {
   'an import': `<script type="module">import 'GATEWAY/agent-run.js'</script>${widget}`,
   'a script that is there twice': classic + widget + classic,
   'a script that an optimiser joined to others': `<script src="/cache/all.js"></script>${withGateway}`,
-  'a script that an optimiser put in the page': `<script>${readFileSync(loader)}</script>${withGateway}`,
+  'a script that an optimiser put in the page': `<script>${readFileSync(loader, 'utf8')}</script>${withGateway}`,
   'a script before the page’s own layout': `${classic}<agent-run agent="echo"><agent-answer></agent-answer><agent-composer></agent-composer></agent-run>`,
 };
 

@@ -16,7 +16,7 @@ export const shellMessages = {
   'composer.kept': 'Your message is back in the box.',
 
   'threads.new': 'New',
-  'threads.search': 'Search conversations',
+  'threads.search': 'Search',
   'threads.none': 'No conversations yet.',
   'threads.noMatch': 'No conversation matches “{query}”.',
   'threads.untitled': 'Untitled',

@@ -238,10 +238,20 @@ describe('a problem', () => {
     expect(parts(widget, 'error')).to.be.empty;
   });
 
+  it('with a message that was not delivered offers to send it again', async () => {
+    gateway.intercept = ({ body }) => body && networkError();
+    const { widget } = mountWidget();
+    await widget.send('Hi').catch(() => {});
+    gateway.intercept = undefined;
+    await click(widget, 'reconnect');
+    await until(() => widget.status === 'planning');
+    expect([parts(widget, 'input')[0].value, parts(widget, 'error').length]).to.deep.equal(['', 0]);
+  });
+
   const refusals = [
     [403, 'origin_not_allowed', location.origin],
     [403, 'sign_in_required', 'Sign in'],
-    [413, 'too_large', 'Shorten it'],
+    [413, 'too_large', 'The gateway said too_large.'],
     [429, 'rate_limited', 'Try again in 42s'],
     [409, 'a_newer_code', 'The gateway said a_newer_code.'],
   ];

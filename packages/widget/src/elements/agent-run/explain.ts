@@ -13,8 +13,12 @@ export function translator(lang?: string, messages?: Messages): Translate {
 /** A sentence with the cause and the fix. For a code that the widget has no words for, the gateway's own. */
 export function explain({ code, details }: Failure, t: Translate, values: Record<string, string>): string {
   const key = `error.${code}`;
-  if (!(key in shellMessages))
-    return t.fault({ code: 'refused', kind: code, message: details.message ?? code });
+  // The name of a setting is for the site's owner, who has it in the console.
+  const message = details.message?.replace(/ \(limits\.\w+\)/, '');
+  // Only the gateway knows how much is too much.
+  if (!(key in shellMessages) || (code === 'too_large' && message)) {
+    return t.fault({ code: 'refused', kind: code, message: message ?? code });
+  }
   const wait = t.duration(details.retryAfterMs ?? 60_000);
   return t(key as MessageKey, { ...values, wait, origin: location.origin });
 }

@@ -1,7 +1,7 @@
 import { openApprovals, openQuestions } from '@agent-run/protocol';
 import { html, nothing, render } from 'lit';
 
-import type { AgentView, Problem } from '../../context.ts';
+import { request, type AgentView, type Problem } from '../../context.ts';
 import { icon } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
@@ -70,6 +70,14 @@ export class Layout {
     const view = this.#scene?.view;
     if (view?.thread.runs.length || view?.pending.length || view?.problem) view.controls?.open();
     this.#backToComposer();
+  };
+
+  readonly #resend = (): void => {
+    const view = this.#scene?.view;
+    const text = view?.controls?.draft().trim();
+    if (!text) return view?.reconnect();
+    view?.controls?.keepDraft('');
+    request(this.#shell.element, { type: 'send', text });
   };
 
   readonly #escape = (event: KeyboardEvent): void => {
@@ -155,14 +163,14 @@ export class Layout {
     const { t, problem } = view;
     if (!problem || showsOnCard(view, problem)) return nothing;
     const kept = problem.intent?.type === 'send' || problem.code === 'not_delivered';
+    const again =
+      kept && problem.code === 'unreachable' ? this.#resend : canReconnect(view, problem) && view.reconnect;
     return html`<div class="note danger" part="error" role="alert">
       ${icon('alert')}
       <span>${problem.message} ${kept ? t('composer.kept') : nothing}</span>
       ${
-        canReconnect(view, problem)
-          ? html`<button class="small" part="reconnect" @click=${view.reconnect}>
-              ${t('shell.tryAgain')}
-            </button>`
+        again
+          ? html`<button class="small" part="reconnect" @click=${again}>${t('shell.tryAgain')}</button>`
           : html`<button class="icon small" part="dismiss" aria-label=${t('shell.dismiss')} @click=${dismiss}>
               ${icon('close')}
             </button>`
@@ -179,7 +187,7 @@ function showsOnCard({ thread, connection }: AgentView, { intent }: Problem): bo
   return [...openApprovals(run), ...openQuestions(run)].some(({ id }) => id === card);
 }
 
-/** A command that failed is tried again with its own control, which is still there. */
+/** A refused command is tried again with its own control, which is still there. */
 function canReconnect({ connection }: AgentView, { intent, code }: Problem): boolean {
   return connection === 'offline' || (!intent && !settled.has(code));
 }
