@@ -259,6 +259,9 @@ export const baseStyles = css`
     }
   }
   @media (forced-colors: active) {
+    svg {
+      forced-color-adjust: auto;
+    }
     .primary {
       border-width: 2px;
     }

@@ -65,10 +65,12 @@ function withNamedRows(value: Record<string, unknown>): Record<string, unknown> 
   return { ...rest, rows: rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]]))) };
 }
 
+const isName = (key: string): boolean =>
+  /\b(id|year|code|number|no|zip|sku|phone|order|port)$/i.test(labelOf(key));
+
 /** Amounts are grouped. Years and ids are not, and no digit is dropped. */
 function figure(value: number, key: string, t: Translate): string {
-  const isName = /\b(id|year|code|number|no|zip|sku|phone|order|port)$/i.test(labelOf(key));
-  return isName ? String(value) : value.toLocaleString(t.locale, { maximumFractionDigits: 20 });
+  return isName(key) ? String(value) : value.toLocaleString(t.locale, { maximumFractionDigits: 20 });
 }
 
 function page(total: number, first: number, path: string, { t, pages, update }: DataOptions) {
@@ -95,7 +97,10 @@ function table(all: Record<string, unknown>[], path: string, options: DataOption
   const across = page(names.length, firstFields, `${path}#columns`, options);
   const columns = names.slice(0, across.shown).map((name) => ({
     name,
-    look: rows.every((row) => row[name] == null || typeof row[name] === 'number') ? 'number' : '',
+    look:
+      !isName(name) && rows.every((row) => row[name] == null || typeof row[name] === 'number')
+        ? 'number'
+        : '',
   }));
   const cell = (row: Record<string, unknown>, index: number, name: string): unknown =>
     Object.hasOwn(row, name) ? data(row[name], `${path}/${index}/${name}`, options, name) : nothing;
@@ -126,10 +131,6 @@ function table(all: Record<string, unknown>[], path: string, options: DataOption
 }
 
 export const styles = css`
-  dd:has(.table) {
-    flex-basis: 100%;
-    margin-block: 2px;
-  }
   .table {
     max-block-size: 340px;
     overflow: auto;

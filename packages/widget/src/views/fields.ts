@@ -32,10 +32,8 @@ export function labelled(entries: [label: string, content: unknown][]): unknown 
   return html`<dl>
     ${entries.map(
       ([label, content]) =>
-        html`<div>
-          <dt>${visible(label)}</dt>
-          <dd>${content}</dd>
-        </div>`,
+        html`<dt>${visible(label)}</dt>
+          <dd>${content}</dd>`,
     )}
   </dl>`;
 }
@@ -63,24 +61,25 @@ export const isBlank = (value: unknown): boolean =>
 export const fieldStyles = css`
   dl {
     display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 4px;
+    grid-template-columns: fit-content(45%) minmax(0, 1fr);
+    gap: 4px 16px;
     margin: 0;
   }
-  /* A value drops below its label where there is no room beside it. */
-  dl > div {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0 12px;
-  }
   dt {
-    flex: 0 0 clamp(72px, 26%, 160px);
+    grid-column: 1;
+    min-inline-size: 3.5em;
     color: var(--_muted);
   }
   dd {
-    flex: 1 1 9em;
-    min-inline-size: 0;
     margin: 0;
+  }
+  /* Nested fields and tables go below their label, where they have the whole width. */
+  dd:has(dl, table) {
+    grid-column: 1 / -1;
+  }
+  dd > dl {
+    padding-inline-start: 10px;
+    border-inline-start: 2px solid var(--_border);
   }
   .text {
     white-space: pre-wrap;

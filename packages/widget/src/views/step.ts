@@ -53,8 +53,11 @@ export const stepStyles = css`
   }
   @media (forced-colors: active) {
     progress {
-      block-size: 8px;
-      appearance: auto;
+      --_link: Highlight;
+      block-size: 6px;
+      border: 1px solid CanvasText;
+      background: Canvas;
+      forced-color-adjust: none;
     }
   }
 `;

@@ -21,7 +21,7 @@ describe('<agent-answer>', () => {
     ],
     ['failed', stories.error, 'The connection to the model broke. The answer is incomplete.'],
     ['rejected', stories.rejected, 'The plan was rejected.'],
-  ]) {
+  ] as const) {
     it(`never lets a run that was ${name} read as complete`, async () => {
       const stage = await mount(events, alone);
       expect(textOf(stage.all('[role=status]')[0])).to.contain(words);
@@ -46,7 +46,7 @@ describe('<agent-answer>', () => {
         <agent-tools for="run"></agent-tools>`,
       1,
     ],
-  ]) {
+  ] as const) {
     it(`opens a cited step ${place}`, async () => {
       const stage = await mount(events, content);
       await stage.click('citation', index);

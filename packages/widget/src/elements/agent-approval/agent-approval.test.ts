@@ -154,7 +154,7 @@ describe('<agent-approval>', () => {
   for (const [event, reason] of [
     [{ type: 'approval.resolved', approval: 'a1', decision: 'expired' }, 'Approval expired'],
     [{ type: 'run.finished', reason: 'stopped' }, 'Stopped before it ran'],
-  ]) {
+  ] as const) {
     it(`has no buttons left, and the step says "${reason}"`, async () => {
       const stage = await mount(stories.approval);
       await stage.emit(event);

@@ -61,14 +61,14 @@ export class AgentPlan extends RunElement {
     const { run, t } = scope;
     const reviewing = run.review === 'open';
     if (run.steps.length === 0 && !reviewing) return nothing;
-    const { done, total } = progressOf(run);
+    const { total } = progressOf(run);
     const count = run.steps.filter((step) => step.state === 'done').length;
     const succeeded = statusOf(run) === 'done' && count > 0 && count === total;
     const open = reviewing || (this.open ?? !(this.fold && succeeded));
     const heading = succeeded
       ? html`${icon('done')}<b>${t('plan.done', { count })}</b>`
       : html`<b>${t('plan.heading')}</b>
-          ${done > 0 || !run.ended ? html`<span class="muted">${t('plan.progress', { done: count, total })}</span>` : nothing}`;
+          ${count > 0 || !run.ended ? html`<span class="muted">${t('plan.progress', { done: count, total })}</span>` : nothing}`;
     return html`<div part="plan" class="plan ${reviewing ? 'reviewing' : ''}">
       ${
         reviewing

@@ -48,5 +48,7 @@ export const styles = css`
   progress {
     flex: 1 1 24px;
     inline-size: 24px;
+    max-inline-size: 140px;
+    margin-inline-start: auto;
   }
 `;

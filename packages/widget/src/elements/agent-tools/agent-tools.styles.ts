@@ -53,14 +53,13 @@ export const styles = css`
     flex: 1;
     flex-wrap: wrap;
     align-items: baseline;
+    justify-content: space-between;
     gap: 2px 8px;
   }
   .line .tag {
     padding-block: 0;
   }
-  .label {
-    margin-inline-end: auto;
-  }
+
   .skipped .label {
     color: var(--_muted);
   }
@@ -87,7 +86,7 @@ export const styles = css`
     color: var(--_state);
   }
   .fault > [part] {
-    flex: 1 1 14em;
+    flex: 1 1 19em;
   }
   .card {
     display: grid;

@@ -20,7 +20,7 @@ describe('<agent-trust>', () => {
       'Final',
       ['2 citations point to steps that succeeded', '6 figures traced', 'It can still be wrong'],
     ],
-  ]) {
+  ] as const) {
     it(`reads ${level} for a ${story} answer, and says why`, async () => {
       const stage = await mount(stories[story], alone);
       expect(textOf(stage.part(`trust-${level.toLowerCase()}`))).to.equal(level);
