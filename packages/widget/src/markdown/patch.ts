@@ -23,30 +23,37 @@ export interface PatchHooks {
   fill(element: HTMLElement): void;
 }
 
-const shown = new WeakMap<Node, ElementView>();
+// Not a WeakMap: one with an entry for each cell makes the garbage collector pause for a long time.
+const shown = Symbol();
+type Shown = ChildNode & { [shown]?: ElementView };
+
+const continues = (view?: View): boolean => typeof view === 'object' && view.attributes.class === 'md-more';
 
 /**
  * Makes `parent` show `views`. Lit would set a text node's whole value, which ends a selection inside it, and
  * would visit every settled row again; here text is appended and settled views cost one comparison.
  */
 export function patch(parent: Element, views: View[], hooks: PatchHooks): void {
-  let next = parent.firstChild;
+  let next: Shown | null = parent.firstChild;
+  const drop = (): void => {
+    const old = next!;
+    next = old.nextSibling;
+    hooks.disturb();
+    old.remove();
+  };
   for (const view of views) {
-    const old = next;
-    next &&= next.nextSibling;
+    // The later pieces of a long block stay paired with their nodes when the first one gains or loses a child.
+    while (next && continues(view) && !continues(next[shown])) drop();
+    const old: Shown | null = continues(view) === continues(next?.[shown]) ? next : null;
+    if (old) next = old.nextSibling;
     const node = typeof view === 'string' ? patchText(old, view, hooks) : patchElement(old, view, hooks);
-    if (!old) parent.append(node);
+    if (!old) parent.insertBefore(node, next);
     else if (node !== old) {
       hooks.disturb();
       old.replaceWith(node);
     }
   }
-  while (next) {
-    const old = next;
-    next = next.nextSibling;
-    hooks.disturb();
-    old.remove();
-  }
+  while (next) drop();
 }
 
 function patchText(node: Node | null, text: string, hooks: PatchHooks): Node {
@@ -61,8 +68,8 @@ function patchText(node: Node | null, text: string, hooks: PatchHooks): Node {
   return node;
 }
 
-function patchElement(node: Node | null, view: ElementView, hooks: PatchHooks): Node {
-  let old = node ? shown.get(node) : undefined;
+function patchElement(node: Shown | null, view: ElementView, hooks: PatchHooks): Node {
+  let old = node?.[shown];
   if (old === view) return node!;
   if (old?.tag !== view.tag || old.attributes.class !== view.attributes.class) old = undefined;
   const element = old ? (node as HTMLElement) : document.createElement(view.tag);
@@ -76,7 +83,7 @@ function patchElement(node: Node | null, view: ElementView, hooks: PatchHooks): 
     else if (value === undefined) element.removeAttribute(name);
     else element.setAttribute(name, String(value));
   }
-  shown.set(element, view);
+  (element as Shown)[shown] = view;
   if (view.children) patch(element, view.children, hooks);
   else if (changed) hooks.fill(element);
   return element;

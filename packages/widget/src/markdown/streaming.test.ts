@@ -96,6 +96,16 @@ describe('streaming Markdown', () => {
     });
   }
 
+  it('keeps the later pieces of a long paragraph when its start is marked', () => {
+    const { show } = mount();
+    const last = show(long.paragraph).firstChild.lastChild;
+    const text = last.firstChild;
+    for (const marks of [[{ start: 0, end: 1 }], []]) {
+      const root = show(long.paragraph, { marks });
+      expect(root.firstChild.lastChild === last && last.firstChild === text).to.equal(true);
+    }
+  });
+
   it('brings late marks and definitions to settled blocks, and takes marks away again', () => {
     const text = `[a][r]\n\n| 11 |\n|-|\n${'| 2 [r] |\n'.repeat(120)}\n${'- 3\n'.repeat(120)}\n`;
     const { show } = mount();

@@ -22,9 +22,9 @@ export class Views {
   #blocks: Blocks;
   #prose: Prose;
   #options!: MarkdownOptions;
-  #settled = new WeakMap<Block, View[]>();
+  #settled = new Map<Block, View[]>();
   /** By their first block. */
-  #groups = new WeakMap<Block, View[]>();
+  #groups = new Map<Block, View[]>();
   #definitions = 0;
   #changedLinks = false;
   #changedMarks: Mark[] = [];
@@ -47,7 +47,7 @@ export class Views {
   }
 
   /** The view kept for the blocks from `first` up to `next`, unless a mark or a definition has changed it. */
-  #kept(views: WeakMap<Block, View[]>, first: Block, next?: Block): View[] | undefined {
+  #kept(views: Map<Block, View[]>, first: Block, next?: Block): View[] | undefined {
     const end = next?.start ?? Infinity;
     const stale =
       this.#changedMarks.some((mark) => mark.start < end && mark.end > first.start) ||
