@@ -5,7 +5,7 @@ import { findAmounts } from './text/amounts.ts';
 import { type Claim, claimsOf } from './text/claims.ts';
 import { findDates } from './text/dates.ts';
 import { withoutAddresses } from './text/literals.ts';
-import { passagesOf } from './text/passages.ts';
+import { passagesOf, type Span } from './text/passages.ts';
 import { COMMON, wordsOf } from './text/words.ts';
 import type { Figure } from './trace/figure.ts';
 import { Names } from './trace/names.ts';
@@ -17,6 +17,7 @@ import type { Evidence } from './types.ts';
 
 /** A step is about one row visited. Real answers use a few thousand; this many take a few hundred milliseconds. */
 const STEPS = 20_000_000;
+const FIGURE_STEPS = 600;
 
 export interface Figures {
   total: number;
@@ -61,18 +62,24 @@ function figureOf(
   budget: Budget,
 ): Figure {
   const { passage, clause, label } = claim;
+
   const picks = picksOf(claim, names, budget);
   const calls = callsFor(claim, succeeded, results);
   const subjects = results.sheets.flatMap((sheet) => {
     budget.spend(20 + sheet.dimensions.length + picks.size);
     return subjectsOf(sheet, picks, calls);
   });
-  const text = passage.text.slice(clause.start - passage.start, clause.end - passage.start);
+  const text = passage.text.slice(
+    Math.max(clause.start, claim.amount.start - 160) - passage.start,
+    Math.min(clause.end, claim.amount.end + 80) - passage.start,
+  );
   const headers = passage.cell ? `${passage.cell.header.text} ${passage.cell.rowLabel.text}` : '';
   const rowWords = new Set([...picks.values()].flatMap(({ keys }) => keys.slice(0, 4).flatMap(wordsOf)));
-  const labelWords = wordsOf(findDates(label.text.replace(/\([^()]*\)|'s\b/g, '')).rest).filter(
-    (word) => !rowWords.has(word),
-  );
+  const ownWords = ({ text: written }: Span): string[] =>
+    wordsOf(findDates(written.replace(/\([^()]*\)|'s\b/g, '')).rest).filter((word) => !rowWords.has(word));
+  // In a table whose columns are the things, the row says which field it is.
+  const labelWords =
+    passage.cell && ownWords(label).length === 0 ? ownWords(passage.cell.rowLabel) : ownWords(label);
   const qualified = labelWords.some((word) =>
     /^(?:last|previou|prior|new|old|before|after|up|down|from|by|per|to|total|average|지난|이전)$/.test(word),
   );
@@ -101,6 +108,8 @@ export function traceFigures(answer: string, text: string, { sources, userWords 
   let gaveUp = false;
   try {
     claims = claims.filter((claim) => !isInName(claim, names, results));
+    // An answer with too many figures fails here, before any time goes into them.
+    budget.spend(claims.length * FIGURE_STEPS);
     for (const claim of claims) figures.push(figureOf(claim, names, results, succeeded, budget));
     traceAll(figures, userAmounts, budget);
   } catch (error) {

@@ -72,7 +72,7 @@ export class Group {
   }
 
   where(dimension: Dimension, keys: string[]): Group {
-    this.#budget.spend(keys.length + 4);
+    this.#budget.spend(keys.length + 10);
     const { rows, groups } = this.#split(dimension);
     return cached(groups, keys.join('\0'), () => {
       const lists = keys.map((key) => rows.get(key) ?? []);

@@ -95,7 +95,7 @@ export function claimsOf(passage: Passage): Claim[] {
       cues: cuesOf(before, after, cell ? `${cell.header.text} ${cell.rowLabel.text}` : ''),
       passage,
       clause: { start: start + from, end: start + to },
-      label: cell?.header ?? { start: start + leadStart, text: before },
+      label: cell?.header ?? { start: start + leadStart, text: leadStart === from ? before : '' },
       cites: covered ? own : passage.sharedCites,
       counts,
     };

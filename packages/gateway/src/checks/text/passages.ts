@@ -24,7 +24,8 @@ export interface Passage extends Span {
 
 type Sentence = Span & { citations: Citation[] };
 
-const MARKER = /^[\s>]*(?:(#{1,6}) |([-*+•]|\d{1,3}[.)]) )?(?:\*{0,2}\d{1,2}(?:\.\d{1,2})?[.)] )?/;
+const MARKER =
+  /^[\s>]*(?:(#{1,6}) (?:\d{1,2}\.\d{1,2} (?=[A-Z가-힣]))?|([-*+•]|\d{1,3}[.)]) )?(?:\*{0,2}\d{1,2}(?:\.\d{1,2})?[.)] )?/;
 const RULE = /^[\s>|:]*-[-\s|:]*$/;
 const SENTENCE_END =
   /(?<!\b(?:vs|approx|e\.g|i\.e|[A-Z]|No|Inc|Co|St|Dr|Mr|Ms|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|\d\. ?\d\d?)[.!?。][*_")]{0,3}(?: ?\[\^\d{1,9}\]){0,9}(?:\s+|$)|(?<=\d)\.(?:\[\^\d{1,9}\]){0,9} (?=[A-Z*])/g;

@@ -2,7 +2,7 @@ import type { Amount } from '../text/amounts.ts';
 import { conversions } from '../text/units.ts';
 import { mayBeShare, offerChange, offerComparison } from './arithmetic.ts';
 import type { Figure } from './figure.ts';
-import { factorsBetween, isRatio } from './likeness.ts';
+import { factorsBetween, isPrecise, isRatio } from './likeness.ts';
 
 /** A traced figure, or a sum of some. Writers work from the unrounded values or from the ones that they showed. */
 export interface Operand {
@@ -22,7 +22,7 @@ function offerFromRatios(figure: Figure, x: number, y: number): void {
   const { amount, cues, search } = figure;
   if (amount.kind === 'money' || amount.kind === 'count' || cues.level) return;
   if (amount.kind === 'multiple') return offerComparison(figure, x, y);
-  search.offer(x - y);
+  if (amount.kind !== 'percent' || cues.change) search.offer(x - y);
   if (amount.kind === 'percent' && cues.change) offerChange(figure, x, y);
   if (cues.total) search.offer(x + y);
 }
@@ -32,7 +32,7 @@ function offerFromPair(figure: Figure, a: Operand, b: Operand, x: number, y: num
   if (isRatio(a.amount) && isRatio(b.amount)) return offerFromRatios(figure, x, y);
   if (isRatio(a.amount)) return offerFromPair(figure, b, a, y, x);
   if (isRatio(b.amount)) {
-    if (!isRatio(amount) && fits(figure, a))
+    if (!isRatio(amount) && b.amount.kind === 'percent' && fits(figure, a))
       for (const factor of [y, 100 - y, 100 + y]) search.offer((x * factor) / 100);
     return;
   }
@@ -50,8 +50,9 @@ function offerFromPair(figure: Figure, a: Operand, b: Operand, x: number, y: num
     ((amount.kind === 'money') !== (prices === 1) && prices === 1)
   )
     return;
-  if (prices < 2 && (prices === 1 || amount.kind !== 'money')) search.offer(x * y);
-  if (prices === 2 && amount.kind === 'money') return;
+  if (prices === 1 || (prices === 0 && isPrecise(amount))) search.offer(x * y);
+  if (amount.kind === 'money' ? prices === 2 : amount.step >= 1 && !figure.cues.average && !figure.cues.hedge)
+    return;
   if (b.amount.kind !== 'money' || prices === 2) search.offer(x / y);
   if (a.amount.kind !== 'money' || prices === 2) search.offer(y / x);
 }

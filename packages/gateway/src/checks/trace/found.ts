@@ -4,22 +4,29 @@ import type { Column } from '../results/tables.ts';
 import type { Amount } from '../text/amounts.ts';
 import { COMMON, wordsOf } from '../text/words.ts';
 import type { Figure } from './figure.ts';
-import { factorsBetween, factorsFor, isRatio } from './likeness.ts';
+import { factorsBetween, factorsFor, isPrecise, isRatio } from './likeness.ts';
 import { moved, openDimensions, pairsOf, partsOf, type Subject, wholesOf } from './subjects.ts';
 
 /** A set of rows this small is as good as a named row. */
 const FEW_ROWS = 3;
 const MOST_SUBTOTALS = 60;
 
+const isCalled = (called: string[], { words }: Column): boolean =>
+  called.length > 0 && words.length === called.length && called.every((word) => words.includes(word));
+
+/** Whether the figure is given as a field of the results, as in "Salary: $60,600", and so should be read there. */
+export function isQuoted(figure: Figure): boolean {
+  const { cues, called, subjects } = figure;
+  if (called.length === 0 || cues.change || cues.other) return false;
+  return subjects.some(({ sheet }) => columnsFor(figure, sheet).some(([column]) => isCalled(called, column)));
+}
+
 /** The columns that could hold the figure, with their factors. If it is called exactly what one is, only that one. */
 export function columnsFor({ amount, called }: Figure, sheet: Sheet): [Column, number][] {
   const alike = sheet.columns.flatMap((column) =>
     factorsFor(amount, column, sheet).map((factor): [Column, number] => [column, factor]),
   );
-  const exact = alike.some(
-    ([{ words }]) => words.length === called.length && called.every((word) => words.includes(word)),
-  );
-  return exact && called.length > 0
+  return alike.some(([column]) => isCalled(called, column))
     ? alike.filter(([{ words }]) => called.every((word) => words.includes(word)))
     : alike;
 }
@@ -56,8 +63,8 @@ function offerTotals(figure: Figure, { sheet, rows, wider }: Subject): void {
     const { count, sum, mean } = rows.summary(column);
     if (count < 2) continue;
     const origin = { sheet, column, rows };
-    if (!isRatio(amount) || cues.total || count <= FEW_ROWS) search.offer(sum * factor, origin);
-    if (cues.average || isRatio(amount) || amount.measure || amount.value >= amount.step * 1000)
+    if (!isRatio(amount) || cues.total) search.offer(sum * factor, origin);
+    if (cues.average || isPrecise(amount) || (count > FEW_ROWS && (isRatio(amount) || amount.measure)))
       search.offer(mean * factor, origin);
     if (!cues.average && !cues.extreme && !cues.top) continue;
     const sorted = rows.sorted(column);

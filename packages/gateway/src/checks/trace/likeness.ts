@@ -5,6 +5,9 @@ import { conversions } from '../text/units.ts';
 
 export const isRatio = ({ kind }: Amount): boolean => kind === 'percent' || kind === 'points';
 
+/** With four digits or more, a chance match is rare. */
+export const isPrecise = ({ value, step }: Amount): boolean => value >= step * 1000;
+
 const sameCurrency = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
 
 /** The factors by which a column's values could become this amount: none if they are unlike things. */

@@ -11,6 +11,8 @@ import {
 import type { Figure } from './figure.ts';
 import { offerWritten } from './found.ts';
 import type { Layout } from './layout.ts';
+import { isRatio } from './likeness.ts';
+import { partsOf } from './subjects.ts';
 
 function countsOf({ counts, amount }: Figure): Operand[] {
   const like = { ...amount, kind: 'count', sign: 0, currency: undefined, measure: undefined } as const;
@@ -83,6 +85,7 @@ export function offerShareOfColumn(figure: Figure, layout: Layout): void {
 /** The named rows' values that the answer does not show. */
 function unshown({ amount, subjects }: Figure): Operand[] {
   return subjects
+    .flatMap(partsOf)
     .filter(({ rows, picks }) => rows.rows.length === 1 || picks.length > 1)
     .slice(0, 4)
     .flatMap(({ sheet, rows }) =>
@@ -109,7 +112,9 @@ function unshown({ amount, subjects }: Figure): Operand[] {
 /** What follows from a figure that is shown and one that is not: the named row's, or the user's. */
 export function offerHalfShown(figure: Figure, layout: Layout, userAmounts: Amount[]): void {
   const beside = layout.beside(figure).slice(0, 2);
-  const shown = (beside.length > 0 ? beside : layout.nearby(figure).slice(0, 1)).map(operandOf);
+  const like = (other: Figure): boolean =>
+    isRatio(figure.amount) ? !isRatio(other.amount) : other.amount.kind === figure.amount.kind;
+  const shown = (beside.length > 0 ? beside : layout.nearby(figure).filter(like).slice(0, 1)).map(operandOf);
   const users = userAmounts.slice(-6).map((amount) => ({ amount, exact: amount.value, shown: amount.value }));
   offerPairs(figure, [...shown, ...users], unshown(figure));
   offerPairs(figure, shown, users);

@@ -27,9 +27,9 @@ const keysOf = (mentions: Mention[]): string[] =>
   [...new Set(mentions.flatMap(({ keys }) => keys))].slice(0, MOST_KEYS);
 
 /** The mentions that may be about a figure, nearest first. */
-function ringsOf({ passage, clause, cues }: Claim, names: Names): [Mention[], Hold][] {
+function ringsOf({ passage, clause, cues }: Claim, all: Mention[], names: Names): [Mention[], Hold][] {
   const { cell, parents, earlier } = passage;
-  const all = names.in(passage);
+
   const own = all.filter(({ start }) => start >= clause.start && start < clause.end);
   // Of the other clauses, only the closest name on each side counts.
   const closest = (mentions: Mention[]): Mention[] => [
@@ -59,8 +59,11 @@ function ringsOf({ passage, clause, cues }: Claim, names: Names): [Mention[], Ho
 export function picksOf(claim: Claim, names: Names, budget: Budget): Map<Dimension, Pick> {
   const { amount, cues, passage } = claim;
   const picks = new Map<Dimension, Pick>();
-  const rings = ringsOf(claim, names);
-  const inSentence = Map.groupBy(names.in(passage), ({ dimension }) => dimension);
+  // A figure that equals some row's id does not name that row.
+  const all = names.in(passage).filter(({ start, end }) => start < amount.start || end > amount.end);
+  budget.spend(all.length * 20);
+  const rings = ringsOf(claim, all, names);
+  const inSentence = Map.groupBy(all, ({ dimension }) => dimension);
   const references = Map.groupBy(
     rings[0]?.[0].filter(({ reference }) => reference) ?? [],
     ({ dimension }) => dimension,

@@ -5,6 +5,7 @@ import { COMMON } from '../text/words.ts';
 import { offerDerived } from './derived.ts';
 import type { Figure } from './figure.ts';
 import {
+  isQuoted,
   latestOf,
   offerNamed,
   offerQuoted,
@@ -14,6 +15,7 @@ import {
   subgroupsOf,
 } from './found.ts';
 import { Layout } from './layout.ts';
+import { isPrecise } from './likeness.ts';
 import { offerBeside, offerHalfShown, offerNearby, offerRepeated, offerShareOfColumn } from './neighbours.ts';
 import { CROWD } from './search.ts';
 import { moved, openDimensions, type Subject, wholesOf } from './subjects.ts';
@@ -63,6 +65,7 @@ const offerAnchored: Offer = (figure, layout) =>
   offerNamed({ ...figure, subjects: anchored(figure, layout) });
 
 const offerLikely: Offer = (figure, layout) => {
+  if (isQuoted(figure)) return;
   const likely = likelyColumns(figure, layout);
   const wholes = figure.cues.total
     ? figure.subjects.flatMap((subject) => wholesOf(subject, ({ hold }) => hold !== 'own'))
@@ -90,6 +93,21 @@ const offerAnyGroup: Offer = (figure) =>
     () => true,
   );
 
+/** Far-fetched arithmetic is tried only where the text suggests that the figure was worked out. */
+function ifWorkedOut(offer: Offer): Offer {
+  return (figure, layout) => {
+    const { amount, cues } = figure;
+    const cued =
+      cues.change || cues.share || cues.total || cues.average || cues.other || cues.result || !!cues.hedge;
+    const suggests = cued || amount.sign !== 0 || amount.kind === 'points' || amount.kind === 'multiple';
+    if (
+      (suggests || isPrecise(amount) || (amount.step < 1 && amount.value >= amount.step * 100)) &&
+      !isQuoted(figure)
+    )
+      offer(figure, layout);
+  };
+}
+
 /** Looks for every figure, from the surest kind of evidence to the weakest. Only traced figures support others. */
 export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budget): void {
   const userValues = userAmounts.map(({ value }) => value);
@@ -113,11 +131,12 @@ export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budge
     [offerAnchored, CROWD.named],
     beside,
     [offerRepeated, CROWD.likely],
-    [(figure, layout) => offerNearby(figure, layout, 4), CROWD.likely],
-    [(figure, layout) => offerHalfShown(figure, layout, userAmounts), CROWD.possible],
-    [offerPossible, CROWD.possible],
-    [(figure, layout) => offerNearby(figure, layout, 12), CROWD.possible],
-    [offerAnyGroup, CROWD.possible],
+    [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 2)), CROWD.likely],
+    [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 4)), CROWD.possible],
+    [ifWorkedOut((figure, layout) => offerHalfShown(figure, layout, userAmounts)), CROWD.possible],
+    [ifWorkedOut(offerPossible), CROWD.possible],
+    [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 12)), CROWD.possible],
+    [ifWorkedOut(offerAnyGroup), CROWD.possible],
     beside,
     [offerRepeated, CROWD.likely],
   ];

@@ -40,7 +40,7 @@ function rangeOf({ amount, cues }: Claim): [low: number, high: number] {
   if (cues.hedge === 'over') return [value - step / 2, value + Math.max(step, Math.min(round, value / 5))];
   if (cues.hedge === 'under') return [value - Math.max(step, Math.min(round, value / 5)), value + step / 2];
   // Zeros at the end are rounding where the text says so, or where they hide very little.
-  const slack = cues.hedge ? value / 10 : round >= step * 100 ? value / 100 : 0;
+  const slack = cues.hedge ? value / 10 : round >= step * 100 ? value / 200 : 0;
   const half = Math.max(step / 2, Math.min(round / 2, slack));
   // Korean often cuts off what is below 만 or 억 instead of rounding it.
   const cuts = (scale === 1e4 || scale === 1e8) && value >= step * 1000;
@@ -70,7 +70,7 @@ export class Search {
   }
 
   offer(candidate: number, origin?: Origin): void {
-    this.#budget.spend(1);
+    this.#budget.spend(2);
     const value = Math.abs(candidate);
     if (value >= this.low && value <= this.high) this.#match ??= { value, origin };
     else {
@@ -88,9 +88,11 @@ export class Search {
     const base = (factor > 0 ? this.low : this.high) / factor;
     let index = lowerBound(sorted, from ?? 0);
     while (index < sorted.length && (sorted[index] ?? Infinity) <= (to ?? 0)) {
-      this.#budget.spend(20);
       const next = lowerBound(sorted, base + (Math.floor(((sorted[index] ?? 0) - base) / width) + 1) * width);
-      for (let each = index; each < Math.max(index + 1, Math.min(next, index + perSlot)); each++) visit(each);
+      for (let each = index; each < Math.max(index + 1, Math.min(next, index + perSlot)); each++) {
+        this.#budget.spend(40);
+        visit(each);
+      }
       index = Math.max(next, index + 1);
     }
   }

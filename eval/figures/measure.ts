@@ -1,0 +1,85 @@
+import { checkAnswer } from '../../packages/gateway/src/checks/index.ts';
+import type { Case } from './write.ts';
+
+/** An answer without its labels, and where its amounts are. */
+function unlabel(labelled: string): { text: string; amounts: { start: number; end: number }[] } {
+  const amounts = Array.from(labelled.matchAll(/«[^»]*»/g), ({ index, 0: label }, count) => ({
+    start: index - count * 2,
+    end: index - count * 2 + label.length - 2,
+  }));
+  return { text: labelled.replace(/[«»]/g, ''), amounts };
+}
+
+/** Every way to change one digit of an amount, short of a leading zero. */
+function* misprints(text: string, start: number, end: number): Generator<string> {
+  for (const { index, 0: digit } of text.slice(start, end).matchAll(/\d/g)) {
+    const at = start + index;
+    const leads = !/[\d.,]/.test(text.charAt(at - 1)) && /^[\d,]/.test(text.slice(at + 1, end));
+    for (const other of leads ? '123456789' : '0123456789')
+      if (other !== digit) yield text.slice(0, at) + other + text.slice(at + 1);
+  }
+}
+
+export interface Measured {
+  answers: number;
+  korean: number;
+  /** Answers whose results hold over 300 numbers. */
+  large: number;
+  amounts: number;
+  /** For each correct answer that got a mark, what was marked. */
+  falselyMarked: string[];
+  misprints: number;
+  /** The share of misprints that got a mark. Each amount weighs the same, however many digits it has. */
+  caught: number;
+  /** The same for the answers with large results. */
+  caughtInLarge: number;
+  /** Amounts of which more than a fifth of the misprints went unmarked. */
+  weak: string[];
+}
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** Dates and ids in strings do not count as numbers here. */
+const numbersIn = (value: unknown): number =>
+  JSON.stringify(value).match(/(?<=[:,["])-?\d+(?:\.\d+)?(?=[,}\]"\\])/g)?.length ?? 0;
+
+/** With `every` above 1, only each `every`th misprint is tried. */
+export function measure(cases: Case[], every = 1): Measured {
+  const falselyMarked: string[] = [];
+  const rates: { rate: number; large: boolean; around: string }[] = [];
+  let [seen, tried, large] = [0, 0, 0];
+  for (const { answer, evidence } of cases) {
+    const { text, amounts } = unlabel(answer);
+    const around = ({ start, end }: { start: number; end: number }): string =>
+      `${text.slice(Math.max(0, start - 30), start)}«${text.slice(start, end)}»${text.slice(end, end + 15)}`.replaceAll(
+        '\n',
+        ' ',
+      );
+    const isLarge = numbersIn(evidence.sources.map(({ output }) => output)) > 300;
+    if (isLarge) large++;
+    const { marks } = checkAnswer(text, evidence);
+    if (marks.length > 0) falselyMarked.push(marks.map(around).join(' … '));
+    for (const { start, end } of amounts) {
+      const wrong = [...misprints(text, start, end)].filter(() => seen++ % every === 0);
+      const caught = wrong.map((each) =>
+        Number(checkAnswer(each, evidence).marks.some((mark) => mark.start < end && mark.end > start)),
+      );
+      tried += wrong.length;
+      if (wrong.length > 0)
+        rates.push({ rate: mean(caught), large: isLarge, around: around({ start, end }) });
+    }
+  }
+  return {
+    answers: cases.length,
+    korean: cases.filter(({ answer }) => /[가-힣]/.test(answer)).length,
+    large,
+    amounts: rates.length,
+    falselyMarked,
+    misprints: tried,
+    caught: mean(rates.map(({ rate }) => rate)),
+    caughtInLarge: mean(rates.filter((each) => each.large).map(({ rate }) => rate)),
+    weak: rates
+      .filter(({ rate }) => rate < 0.8)
+      .map(({ rate, around }) => `${Math.round(rate * 100)}% ${around}`),
+  };
+}

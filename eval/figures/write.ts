@@ -1,0 +1,86 @@
+// What the answers are written with. Nothing here comes from the checker: figures are computed from the
+// data and formatted by Intl, and «» labels each amount.
+import type { Evidence } from '../../packages/gateway/src/checks/types.ts';
+
+export interface Case {
+  answer: string;
+  evidence: Evidence;
+}
+
+/** Answers, each with its question, that rest on the same calls. The calls are cited as 1, 2, 3 in order. */
+export function given(
+  calls: [input: unknown, output: unknown][],
+  ...turns: [question: string, answer: string][]
+): Case[] {
+  const sources = calls.map(([input, output], index) => ({
+    cite: index + 1,
+    succeeded: output !== undefined,
+    input,
+    output,
+  }));
+  return turns.map(([question, answer]) => ({ answer, evidence: { sources, userWords: [question] } }));
+}
+
+export const digits = (value: number, places = 0): string =>
+  Math.abs(value).toLocaleString('en-US', { minimumFractionDigits: places, maximumFractionDigits: places });
+export const n = (value: number, places = 0, unit = ''): string => `«${digits(value, places)}${unit}»`;
+export const usd = (value: number, places = 0, unit = ''): string => `«$${digits(value, places)}${unit}»`;
+export const won = (value: number): string => n(value, 0, '원');
+export const pct = (fraction: number, places = 1): string => n(fraction * 100, places, '%');
+export const signed = (label: string, value: number): string => `«${value < 0 ? '−' : '+'}${label.slice(1)}`;
+export const change = (from: number, to: number, places = 1): string =>
+  signed(pct(to / from - 1, places), to - from);
+
+/** `1억 2,300만 원`, rounded to 만. */
+export function man(value: number): string {
+  const units = Math.round(Math.abs(value) / 1e4);
+  const [eok, rest] = [Math.floor(units / 1e4), units % 1e4];
+  return `«${[eok && `${digits(eok)}억`, rest && `${digits(rest)}만`].filter(Boolean).join(' ')} 원»`;
+}
+
+/** A rise in percent. It throws if the data fell, so that an answer's words cannot disagree with its data. */
+export function rose(from: number, to: number, places = 1): string {
+  if (to <= from) throw new Error(`${from} to ${to} is no rise.`);
+  return pct(to / from - 1, places);
+}
+
+export function fell(from: number, to: number, places = 1): string {
+  if (to >= from) throw new Error(`${from} to ${to} is no fall.`);
+  return pct(1 - to / from, places);
+}
+
+type NumberKey<Row> = { [Key in keyof Row]: Row[Key] extends number ? Key : never }[keyof Row];
+
+export const where = <Row>(rows: Row[], like: Partial<Row>): Row[] =>
+  rows.filter((row) =>
+    Object.entries(like).every(([key, value]) => String(row[key as keyof Row]).startsWith(String(value))),
+  );
+export const sum = <Row>(rows: Row[], key: NumberKey<Row>, like: Partial<Row> = {}): number =>
+  where(rows, like).reduce((total, row) => total + Number(row[key]), 0);
+export const mean = <Row>(rows: Row[], key: NumberKey<Row>, like: Partial<Row> = {}): number =>
+  sum(rows, key, like) / where(rows, like).length;
+/** The row with the largest value, or the one at another place in that order; -1 is the smallest. */
+export const top = <Row>(rows: Row[], key: NumberKey<Row>, place = 0): Row =>
+  rows.toSorted((a, b) => Number(b[key]) - Number(a[key])).at(place) as Row;
+export const one = <Row>(rows: Row[], like: Partial<Row>): Row => where(rows, like)[0] as Row;
+
+/** A seeded source of numbers between two bounds, rounded to some decimal places. */
+export function seeded(seed: number): (low: number, high: number, places?: number) => number {
+  let state = seed * 7919;
+  return (low, high, places = 0) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return Number((low + (state / 2_147_483_647) * (high - low)).toFixed(places));
+  };
+}
+
+export const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
+  Array.from({ length: count }, (_, index) => make(index));
+export const day = (first: string, index: number): string =>
+  new Date(Date.parse(first) + index * 864e5).toISOString().slice(0, 10);
+export const month = (index: number): string => `2025-${String(index + 1).padStart(2, '0')}`;
+export const inEnglish = (date: string): string =>
+  new Date(date).toLocaleDateString('en-US', { month: 'long', day: 'numeric', timeZone: 'UTC' });
+export const inKorean = (date: string): string =>
+  `${Number(date.slice(5, 7))}월 ${Number(date.slice(8, 10))}일`;
+export const csv = (rows: object[]): string =>
+  [Object.keys(rows[0] ?? {}), ...rows.map(Object.values)].map((row) => row.join(',')).join('\n');

@@ -1,0 +1,307 @@
+import * as fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { checkAnswer } from './index.ts';
+
+const call = (output, input = {}) => ({ succeeded: true, input, output });
+const evidence = (calls, userWords = []) => ({
+  sources: calls.map((each, index) => ({ cite: index + 1, ...each })),
+  userWords,
+});
+const marked = (answer, calls = [], userWords = []) =>
+  checkAnswer(answer, evidence(calls, userWords)).marks.map(({ start, end }) => answer.slice(start, end));
+
+const regions = [
+  { id: 37, region: 'North', revenue: 48_210, orders: 512 },
+  { id: 38, region: 'South', revenue: 31_940, orders: 377 },
+  { id: 39, region: 'East', revenue: 22_480, orders: 264 },
+  { id: 40, region: 'West', revenue: 17_365, orders: 198 },
+];
+const months = [
+  { month: '2025-11', revenue: 84_300 },
+  { month: '2025-12', revenue: 69_126 },
+];
+
+describe('the checks', () => {
+  it('leaves out a check that has nothing to check', () => {
+    expect(checkAnswer('Done: 3 items on May 4.', evidence([call(regions)]))).toEqual({
+      checks: [],
+      marks: [],
+    });
+  });
+
+  it('counts what it checked and names what failed', () => {
+    const answer = '🙂 North made $48,210[^1] and South $31,000[^1], see [^2] and [^7].';
+    expect(checkAnswer(answer, evidence([call(regions), { succeeded: false }]))).toEqual({
+      checks: [
+        {
+          name: 'citations',
+          passed: false,
+          total: 4,
+          failed: 2,
+          detail: 'No step that succeeded stands behind [2], [7].',
+        },
+        { name: 'figures', passed: false, total: 2, failed: 1, detail: 'Not found in the results: $31,000.' },
+      ],
+      marks: [{ start: answer.indexOf('$31'), end: answer.indexOf('$31') + 7 }],
+    });
+  });
+
+  it.each([
+    '`[^9]`',
+    '``a ` [^9]``',
+    '```\n[^9] $55\n```',
+    '~~~js\n[^9]',
+    '- a\n  ```\n  [^9]\n  ```',
+    'a\n\n    [^9] $55',
+    '\\[^9]',
+  ])('ignores code: %j', (answer) => {
+    expect(checkAnswer(answer, evidence([])).checks).toEqual([]);
+  });
+
+  it('takes no figure from a step that failed', () => {
+    expect(marked('It is $48,210.', [{ succeeded: false, input: {}, output: regions }])).toEqual(['$48,210']);
+  });
+});
+
+describe('what is an amount', () => {
+  it.each([
+    'On 2025-11-30, 11/30/2025, Nov 30, 30 November 2025 and Dec 14–20 at 14:35 or 9:15 pm.',
+    '2025년 11월 30일 오후 3시 45분, 3분기, 25일까지, 제15조, 1042번, 301호, 최근 30일',
+    'In 2024, FY25 and Q3 2025 it came 21st.',
+    '14. First\n15) Second\n## 2.1 Third',
+    'Order 48213, #99120, SKU-4471, ID: 5512, A100, 007731, card ending in 4242',
+    'v2.14, version 3.11, 1.2.3, 10.0.4.17, HTTP 503, 1080p',
+    'See https://a.example/p/4471?x=99 or [this](/r/8812), me123@a.example, 010-1234-5678, (415) 555-0142 &#8212;',
+    'The top 20 over the last 90 days, a 30-day window, 12 products, the 95% confidence level',
+    '| ID | Rank |\n|---|---|\n| 5512 | 14 |',
+  ])('none in %j', (answer) => {
+    expect(checkAnswer(answer, evidence([])).checks).toEqual([]);
+  });
+
+  it.each([
+    ['$1.2M', 1_234_567],
+    ['1.23 million', 1_234_567],
+    ['USD 48.2k', 48_210],
+    ['£3.4bn', 3.41e9],
+    ['1.234,50 €', 1234.5],
+    ["CHF 1'234.50", 1234.5],
+    ['₹12,34,567', 1_234_567],
+    ['1억 2,300만 원', 123_004_000],
+    ['3만 5천 원', 35_000],
+    ['2천500만 원', 25e6],
+    ['1.2조', 1.24e12],
+    ['12.3%', 0.123],
+    ['-$450', -450],
+    ['$5', 5],
+    ['2,024', 2024],
+  ])('reads %s', (written, value) => {
+    expect(marked(`It was ${written} then.`, [call({ value })])).toEqual([]);
+    expect(marked(`It was ${written} then.`, [call({ value: value * 1.3 })])).toEqual([written]);
+  });
+
+  it.each(['$1.2–1.5M', '120~150만 원', 'between 1.2 and 1.5 million'])(
+    'gives both ends of %s the unit',
+    (range) => {
+      expect(marked(range, [call({ a: 1.2e6, b: 1.5e6 })])).toEqual([]);
+      expect(marked(range, [call({ a: 1.1e6, b: 1.5e6 })])).toHaveLength(1);
+    },
+  );
+
+  it('knows a number that is part of a name', () => {
+    expect(marked('The iPhone 15 is $799.', [call([{ name: 'iPhone 15', price: 799 }])])).toEqual([]);
+  });
+
+  it('takes the unit from a header', () => {
+    const table = (cell) => `| Region | Revenue ($k) |\n|---|---|\n| North | ${cell} |`;
+    expect(marked(table('48.2'), [call(regions)])).toEqual([]);
+    expect(marked(table('48.3'), [call(regions)])).toEqual(['48.3']);
+  });
+});
+
+describe('like with like', () => {
+  it.each([
+    ['North made $31,940.', '$31,940'],
+    ['North made $48,210 and South $48,210.', '$48,210'],
+    ['South was highest at $48,210.', '$48,210'],
+    ['North led. It made $31,940.', '$31,940'],
+    ['North made $119,995.', '$119,995'],
+    ['## West\n\n- Orders: 264', '264'],
+    ['| Region | Revenue |\n|---|---|\n| East | $17,365 |', '$17,365'],
+    ['| Region | Orders |\n|---|---|\n| East | 22,480 |', '22,480'],
+    ['North의 매출은 31,940달러입니다.', '31,940달러'],
+    ['Returns were 37%.', '37%'],
+    ['North made $512.', '$512'],
+    ['North had 48,210 orders.', '48,210'],
+  ])('marks %j', (answer, wrong) => {
+    expect(marked(answer, [call(regions)])).toEqual([wrong]);
+  });
+
+  it('tells periods apart', () => {
+    expect(marked('December revenue was $84,300.', [call(months)])).toEqual(['$84,300']);
+    expect(marked('12월 매출은 $84,300입니다.', [call(months)])).toEqual(['$84,300']);
+    expect(marked('December revenue fell from $84,300 to $69,126.', [call(months)])).toEqual([]);
+    expect(marked('Compared with November, revenue fell to $69,126.', [call(months)])).toEqual([]);
+  });
+
+  it('tells calls apart by what they asked for', () => {
+    const calls = [call({ price: 41.5 }, { product: 'Lamp' }), call({ price: 77.25 }, { product: 'Kettle' })];
+    expect(marked('The Lamp is $77.25 and the Kettle is $77.25.', calls)).toEqual(['$77.25']);
+  });
+
+  it('looks only in the cited step, and everywhere when none is cited', () => {
+    const calls = [call(regions), call(months)];
+    expect(marked('It was $84,300.[^1]', calls)).toEqual(['$84,300']);
+    expect(marked('It was $84,300.[^2] It was $48,210.', calls)).toEqual([]);
+  });
+
+  it('minds signs, currencies and cents', () => {
+    expect(marked('Growth was +4.2%.', [call({ growth_pct: -4.2 })])).toEqual(['+4.2%']);
+    expect(marked('It is €120.', [call({ price_usd: 120 })])).toEqual(['€120']);
+    expect(marked('It is $19.99, not $1,999.', [call({ price_cents: 1999 })])).toEqual(['$1,999']);
+  });
+
+  it('takes no match from a column in which any figure would match', () => {
+    const rows = Array.from({ length: 100 }, (_, id) => ({ id, name: `Shop ${id}`, margin_pct: id }));
+    expect(marked('Margins were 43%.', [call(rows)])).toEqual(['43%']);
+    expect(marked('Shop 43 had 43%.', [call(rows)])).toEqual([]);
+  });
+});
+
+describe('what follows from the results', () => {
+  it.each([
+    ['In total we made $119,995.', 'In total we made $119,985.'],
+    ['The average was $29,999.', 'The average was $29,989.'],
+    ['North has 40.2% of revenue.', 'North has 41.2% of revenue.'],
+    ['North and South made $80,150 together.', 'North and South made $80,250 together.'],
+    ['North made $16,270 more than South.', 'North made $16,370 more than South.'],
+    ['North made $94.16 per order.', 'North made $94.61 per order.'],
+    ['Revenue fell 18% in December.', 'Revenue rose 18% in December.'],
+  ])('%s', (right, wrong) => {
+    const calls = [call(regions), call(months)];
+    expect(marked(right, calls)).toEqual([]);
+    expect(marked(wrong, calls)).toHaveLength(1);
+  });
+
+  it('does not let invented figures support each other', () => {
+    expect(marked('It went from $200 to $250, up 25%.', [call(regions)])).toEqual(['$200', '$250', '25%']);
+  });
+
+  it("takes the user's words", () => {
+    expect(marked('Your budget is $5,000.', [], ['I can spend 5k'])).toEqual([]);
+  });
+});
+
+describe('what the model passed in', () => {
+  const text = 'In the last quarter our revenue was $91,337, up 64%.';
+  it.each([
+    ['the same text', { text }, { report: `# Report\n${text}` }],
+    ['a title', { title: 'Revenue 91337 up 64%' }, { title: 'Revenue 91337 up 64%' }],
+    ['other keys', { a: 91_337, b: 64 }, { revenue: 91_337, growth_pct: 64 }],
+    ['another format', { a: 91_337.2, b: 0.64 }, 'Saved: $91,337 and 64%'],
+    ['rows', { rows: [[91_337, 64]] }, 'revenue,growth_pct\n91337,64'],
+    ['a query', { sql: 'select 91337 as revenue, 64 as pct' }, [{ revenue: 91_337, pct: 64 }]],
+  ])('is no evidence when it comes back as %s', (_, input, output) => {
+    expect(marked('Revenue was $91,337, up 64%.[^1]', [call(output, input)])).toEqual(['$91,337', '64%']);
+  });
+
+  it('is no evidence when a later call reads it back', () => {
+    expect(marked('Revenue was $91,337.', [call({ ok: true }, { text }), call({ text })])).toEqual([
+      '$91,337',
+    ]);
+  });
+
+  it('does not spoil what a tool returns by itself', () => {
+    expect(marked('South had 377 orders.', [call(regions, { min_orders: 377 })])).toEqual([]);
+    expect(marked('Stock is 50.', [call({ stock: 50 }, { limit: 50 })])).toEqual([]);
+    expect(marked('It is $69.', [call({ price: 69 }, { price: 69 }), call({ sku: 'a', price: 69 })])).toEqual(
+      [],
+    );
+  });
+
+  it('lets a cited report stand on the step that its figure came from', () => {
+    const report = { text: 'North made $48,210.' };
+    expect(marked('North made $48,210.[^2]', [call(regions), call(report, report)])).toEqual([]);
+  });
+});
+
+describe('the shapes of results', () => {
+  it.each([
+    [
+      'numbers as strings',
+      [
+        { region: 'North', revenue: '48210.00' },
+        { region: 'South', revenue: '$31,940' },
+      ],
+    ],
+    ['a map', { North: 48_210, South: 31_940, East: 1 }],
+    ['a map of records', { north: { revenue: 48_210 }, south: { revenue: 31_940 } }],
+    ['nested lists', regions.map(({ region, revenue }) => ({ region, sales: [{ revenue }] }))],
+    [
+      'columns and rows',
+      {
+        columns: ['region', 'revenue'],
+        rows: [
+          ['North', 48_210],
+          ['South', 31_940],
+        ],
+      },
+    ],
+    ['parallel arrays', { region: ['North', 'South'], revenue: [48_210, 31_940] }],
+    ['JSON in a string', { text: JSON.stringify(regions) }],
+    ['CSV', 'region,revenue\r\nNorth,"48,210"\r\nSouth,"31,940"\r\n'],
+    [
+      'a Markdown table',
+      'Sales\n\n| region | revenue |\n|---|---|\n| North | $48,210 |\n| South | $31,940 |',
+    ],
+    ['a listing', 'North: $48,210\nSouth: $31,940'],
+  ])('finds the row in %s', (_, output) => {
+    expect(marked('South made $31,940.', [call(output)])).toEqual([]);
+    expect(marked('North made $31,940.', [call(output)])).toEqual(['$31,940']);
+  });
+});
+
+describe('any input', () => {
+  it('gives marks that are in order, apart and around digits', () => {
+    const piece = fc.oneof(
+      fc.constantFrom(
+        ...'$ % - – ~ , . | \n ** ` [^1] 만 억 원 k M h min North Nov to ( ) 🙂 |---|'.split(' '),
+        ' ',
+        ' ',
+      ),
+      fc.nat(99_999).map(String),
+    );
+    fc.assert(
+      fc.property(
+        fc.array(piece, { maxLength: 40, size: 'max' }),
+        fc.jsonValue(),
+        fc.jsonValue(),
+        (pieces, input, output) => {
+          const answer = pieces.join('');
+          let last = 0;
+          for (const { start, end } of checkAnswer(
+            answer,
+            evidence([call(output, input), call(regions), call(answer)]),
+          ).marks) {
+            expect(start).toBeGreaterThanOrEqual(last);
+            expect(end).toBeLessThanOrEqual(answer.length);
+            expect(answer.slice(start, end)).toMatch(/\d/);
+            last = end;
+          }
+        },
+      ),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  it('survives a result that is nested very deeply', () => {
+    const deep = `${'{"a":['.repeat(3000)}1${']}'.repeat(3000)}`;
+    expect(marked('It is $55.', [call(deep, JSON.parse(deep))])).toEqual(['$55']);
+  });
+
+  it('finds the named row among 100,000', () => {
+    const rows = Array.from({ length: 100_000 }, (_, id) => ({ id, name: `Item ${id}`, price: id + 0.25 }));
+    expect(marked('Item 77123 costs $77,123.25 and Item 500 costs $501.25.', [call(rows)])).toEqual([
+      '$501.25',
+    ]);
+  });
+});
