@@ -1,0 +1,199 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  openApprovals,
+  type EventOf,
+  type Intent,
+  type RunEvent,
+  type RunSnapshot,
+  type Signal,
+  type ThreadSnapshot,
+} from '@agent-run/protocol';
+import { expect, onTestFinished, vi } from 'vitest';
+import {
+  createGateway,
+  signToken,
+  z,
+  type Agent,
+  type Config,
+  type Gateway,
+  type Tool,
+  type TokenOptions,
+} from '../index.ts';
+
+export const secret = 'a-secret-that-only-tests-use-0123456789';
+
+export interface Reply {
+  status: number;
+  body: any;
+  headers: Headers;
+}
+
+/** A user of a gateway, in one thread. */
+export class Client {
+  readonly gateway: Gateway;
+  readonly token?: string;
+  readonly thread: string;
+  headers: Record<string, string> = {};
+
+  constructor(gateway: Gateway, token?: string, thread: string = randomUUID()) {
+    this.gateway = gateway;
+    this.token = token;
+    this.thread = thread;
+  }
+
+  /** The same user in a new thread. */
+  fresh(): Client {
+    return new Client(this.gateway, this.token);
+  }
+
+  async fetch(
+    method: string,
+    path: string,
+    body?: unknown,
+    headers: Record<string, string> = {},
+  ): Promise<Response> {
+    return this.gateway.request(path, {
+      method,
+      headers: { ...(this.token && { Authorization: `Bearer ${this.token}` }), ...this.headers, ...headers },
+      body: typeof body === 'string' ? body : JSON.stringify(body),
+    });
+  }
+
+  async request(method: string, path: string, body?: unknown): Promise<Reply> {
+    const response = await this.fetch(method, path, body);
+    const text = await response.text();
+    return { status: response.status, body: text && JSON.parse(text), headers: response.headers };
+  }
+
+  command(intent: Intent & { id?: string }): Promise<Reply> {
+    return this.request('POST', `/v1/threads/${this.thread}/commands`, { id: randomUUID(), ...intent });
+  }
+
+  /** A command that must be accepted. */
+  async tell(intent: Intent & { id?: string }): Promise<void> {
+    expect(await this.command(intent)).toMatchObject({ status: 202 });
+  }
+
+  /** A command, and the run once nothing is at work. */
+  async do(intent: Intent & { id?: string }): Promise<RunSnapshot> {
+    await this.tell(intent);
+    return this.settled();
+  }
+
+  send(text = 'Go'): Promise<RunSnapshot> {
+    return this.do({ type: 'send', agent: 'main', text });
+  }
+
+  start(text = 'Go'): Promise<void> {
+    return this.tell({ type: 'send', agent: 'main', text });
+  }
+
+  async approve(extra: { input?: unknown; remember?: boolean } = {}): Promise<RunSnapshot> {
+    return this.do({ type: 'approve', approval: openApprovals(await this.run())[0]?.id ?? 'none', ...extra });
+  }
+
+  /** The stream, to its end. */
+  async lines(after = 0): Promise<(RunEvent | Signal)[]> {
+    const response = await this.fetch('GET', `/v1/threads/${this.thread}/events?after=${after}`);
+    return (await response.text())
+      .split('\n')
+      .flatMap((line) => (line ? (JSON.parse(line) as RunEvent) : []));
+  }
+
+  async events<Type extends RunEvent['type']>(type?: Type): Promise<EventOf<Type>[]> {
+    return (await this.lines()).filter(
+      (line) => 'seq' in line && (!type || line.type === type),
+    ) as EventOf<Type>[];
+  }
+
+  async snapshot(query = ''): Promise<ThreadSnapshot> {
+    return (await this.request('GET', `/v1/threads/${this.thread}${query}`)).body as ThreadSnapshot;
+  }
+
+  async run(): Promise<RunSnapshot> {
+    return (await this.snapshot()).runs.at(-1) as RunSnapshot;
+  }
+
+  async settled(): Promise<RunSnapshot> {
+    await this.lines();
+    return this.run();
+  }
+
+  /** The run, as soon as this holds for it. */
+  until(holds: (run: RunSnapshot) => unknown): Promise<RunSnapshot> {
+    return vi.waitUntil(() => this.run().then((run) => !!holds(run) && run), {
+      timeout: 20_000,
+      interval: 5,
+    });
+  }
+}
+
+export interface Setup {
+  gateway: Gateway;
+  user: Client;
+  logs: Record<string, unknown>[];
+  /** Another user. `thread` puts them in someone else's. */
+  as: (options: Partial<TokenOptions>, thread?: string) => Promise<Client>;
+  visitor: () => Promise<Client>;
+}
+
+/** A gateway with one agent, `main`, that closes with the test. */
+export async function setUp(agent: Agent, config: Partial<Config> = {}): Promise<Setup> {
+  const logs: Setup['logs'] = [];
+  const gateway = createGateway({
+    secret,
+    db: ':memory:',
+    log: (level, message, fields) => logs.push({ level, message, ...fields }),
+    ...config,
+    agents: { main: agent, ...config.agents },
+    limits: { drainMs: 0, ...config.limits },
+  });
+  onTestFinished(() => gateway.close());
+  await gateway.ready;
+  const as: Setup['as'] = async (options, thread) =>
+    new Client(gateway, await signToken({ user: 'u1', secret, ...options }), thread);
+  const visitor = async (): Promise<Client> =>
+    new Client(gateway, (await new Client(gateway).request('POST', '/v1/visitors')).body.token);
+  return { gateway, logs, as, visitor, user: await as({}) };
+}
+
+export function tempDatabase(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'agent-run-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, 'store.db');
+}
+
+export type SpyTool = Tool & { inputs: unknown[] };
+
+/** A tool that notes each input that it runs with. */
+export function spyTool(tool: Partial<Tool> = {}): SpyTool {
+  const inputs: unknown[] = [];
+  const spied: Tool = {
+    description: 'A tool.',
+    input: z.looseObject({}),
+    ...tool,
+    run(input, context) {
+      inputs.push(input);
+      return tool.run ? tool.run(input, context) : { ok: true };
+    },
+  };
+  // Not enumerable: the config refuses fields that it does not know.
+  return Object.defineProperty(spied, 'inputs', { value: inputs }) as SpyTool;
+}
+
+export const readTool = (tool: Partial<Tool> = {}): SpyTool => spyTool({ risk: 'read', retries: 0, ...tool });
+
+/** Throws on its first `times` runs. */
+export function flaky(output: unknown, times = 1): () => unknown {
+  let runs = 0;
+  return () => {
+    if (runs++ < times) throw new Error('connection to db.internal lost');
+    return output;
+  };
+}
+
+export const states = (run: RunSnapshot): string[] =>
+  run.steps.map(({ tool, state, skipped }) => `${tool} ${skipped ?? state}`);
