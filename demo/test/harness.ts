@@ -47,7 +47,7 @@ export function threadOf(fetch, token, agent, id = randomUUID()) {
 /** The demo's agents behind a real gateway, on a fixed day, with reads that do not fail. */
 export async function startShop(agent = 'assistant', clock = () => today) {
   const shop = openShop(':memory:', clock);
-  changeConditions(shop, { failureRate: 0 });
+  changeConditions(shop, { failureRate: 0, latencyMs: 0 });
   const secret = randomUUID();
   const agents = createAgents(shop, createRuleModel({ paceMs: 0 }));
   const gateway = createGateway({ db: ':memory:', secret, agents });

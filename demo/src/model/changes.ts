@@ -128,10 +128,13 @@ export function notifyTeam(situation: Situation, to: Team, before: Work[]): Work
     : inquiry
       ? titleOf(situation, inquiry)
       : otherwise;
-  const message = (dictated ?? plainText(before.flatMap(({ gist }) => gist).join(' '))).slice(
-    0,
-    messageChars,
-  );
+  const sentences = before.flatMap(({ gist }) => gist);
+  if (before.some(({ steps }) => steps.some(({ outcome }) => outcome?.state === 'failed'))) {
+    sentences.push(
+      say('Some data was missing when this was written.', '작성 시점에 일부 자료가 빠져 있었습니다.'),
+    );
+  }
+  const message = (dictated ?? plainText(sentences.join(' '))).slice(0, messageChars);
   const step = settle(
     situation,
     {

@@ -193,6 +193,19 @@ describe('a message during a run', () => {
     expect(priceOf(shop, 'Travel Mug')).toBe(25);
   });
 
+  it('to the analyst puts the changed steps up for review', async () => {
+    const { thread, figure } = await startMainJob();
+    const replanned = await thread.send('only for October');
+    expect(replanned.status).toBe('ready');
+    expect(replanned.steps.filter(({ state }) => state === 'pending')).toHaveLength(5);
+    await thread.command('review', { accept: true });
+    expect((await thread.send('send it to marketing instead')).status).toBe('ready');
+    expect(asked(await thread.command('review', { accept: true }))).toMatchObject([{ to: 'marketing' }]);
+    const run = await thread.approve();
+    expect(run.trust).toBe('verified');
+    expect(run.answer).toContain(figure(revenueIn('2026-10')));
+  });
+
   it('is owned up to when it makes no sense', async () => {
     const { thread } = await startShop();
     await thread.send('Set the travel mug to $30');

@@ -31,6 +31,7 @@ export type Entry =
   | { type: 'call' | 'retry'; call: SettledCall }
   | { type: 'plan' | 'answer' };
 
+const gatewaysOwn = /^\[(?:Gateway note\]|Earlier parts of this conversation)/;
 const retryNote =
   /^\[Gateway note\] The user retried (\S+) with input (.*)\. Its result follows[^\n]*\n([^]*)$/;
 const endOfRun = /^(?:\[Gateway note\] The user stopped|(?:Not run: the|The) user rejected the plan)/m;
@@ -138,7 +139,7 @@ export function transcriptOf(prompt: LanguageModelV4Prompt): Entry[] {
           part.type === 'text' ? part.text : part.type === 'tool-result' ? textOf(part.output) : '';
         const call = part.type === 'tool-result' && turn.get(part.toolCallId);
         if (call) entries.push(...resultEntries(call, text, [...turn.values()]));
-        else if (text.startsWith('[Gateway note]')) entries.push(...noteEntries(text, [...turn.values()]));
+        else if (gatewaysOwn.test(text)) entries.push(...noteEntries(text, [...turn.values()]));
         else if (part.type === 'text') {
           entries.push({ type: 'message', text, steers: running });
           running = true;

@@ -62,7 +62,9 @@ export function periodName(period: Period, locale = 'en-US'): string {
   const day = isWholeMonths(period) ? undefined : 'numeric';
   const format = new Intl.DateTimeFormat(locale, { year: 'numeric', month: 'long', day, timeZone: 'UTC' });
   const [from, to] = [new Date(period.from), new Date(period.to)];
+  if (!locale.startsWith('ko')) return format.formatRange(from, to).replaceAll(/\s*–\s*/g, '–');
   // ICU writes Korean ranges in bare digits ("2026. 1. 1. ~ 2026. 1. 2.").
-  if (locale.startsWith('ko')) return [...new Set([format.format(from), format.format(to)])].join('~');
-  return format.formatRange(from, to).replaceAll(/\s*–\s*/g, '–');
+  const [first, last] = [format.format(from).split(' '), format.format(to).split(' ')];
+  const differs = last.findIndex((word, index) => word !== first[index]);
+  return first.join(' ') + (differs < 0 ? '' : `~${last.slice(differs).join(' ')}`);
 }

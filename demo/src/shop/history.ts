@@ -42,7 +42,7 @@ const wobble = (key: string, size: number): number => 1 + (chance(key) * 2 - 1) 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 const byWeekday = [1.02, 0.95, 0.93, 0.96, 1, 1.08, 1.06];
-const byMonth = [1.02, 1.01, 0.98, 0.97, 0.96, 0.93, 0.92, 0.95, 1, 1.03, 1.07, 1.09];
+const byMonth = [1.01, 1.02, 0.99, 0.99, 0.98, 0.98, 0.97, 0.98, 1, 1.01, 1.03, 1.03];
 const daysBetweenDeliveries = 14;
 const spareDays = 3;
 
@@ -56,7 +56,7 @@ export function history(today: Day): Record<'sales' | 'inventory' | 'marketing',
   // Deliveries are sized by the demand to come, so demand is worked out past today.
   const days = daysOf({ from: recordedPeriod(today).from, to: addDays(today, daysBetweenDeliveries) });
   const traffic = days.map((day, index) => {
-    const growth = 0.92 + index * 0.0003;
+    const growth = 0.97 + index * 0.00012;
     const level = growth * byWeekday[weekdayOf(day)]! * byMonth[monthOf(day) - 1]! * wobble(day, 0.08);
     return channels.map((channel) => {
       const paused = campaigns.filter((each) => each.channel === channel && halted(each.name, day));

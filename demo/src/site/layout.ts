@@ -77,7 +77,7 @@ export function layout({ page, content, agent, conditions, model }: View): Html 
         <main>
           <h1>${page.title}</h1>
           <div class="suggestions" role="group" aria-label="Suggested questions">
-            ${page.suggestions.map((question) => html`<button type="button">${question}</button>`)}
+            ${page.suggestions.map((question) => html`<button type="button" lang="${/[가-힣]/.test(question) ? 'ko' : 'en'}">${question}</button>`)}
           </div>
           <p id="problem" role="alert"></p>
           <div id="data">${content}</div>

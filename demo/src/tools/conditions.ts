@@ -16,6 +16,8 @@ const conditionsSchema = z.strictObject({
   failureRate: z.number().min(0).max(1),
   /** This tool's next call fails, whatever the rate. */
   failNext: z.enum(readTools).nullable(),
+  /** Reads take about this long, as those of a remote database would. */
+  latencyMs: z.number().min(0).max(5000),
   slow: z.boolean(),
 });
 export const conditionsChange = conditionsSchema.partial();
@@ -25,7 +27,9 @@ export type Conditions = z.infer<typeof conditionsSchema>;
 
 export function conditionsOf(shop: Shop): Conditions {
   const stored = shop.one<{ value: string }>("SELECT value FROM settings WHERE name = 'conditions'");
-  return stored ? JSON.parse(stored.value) : { failureRate: 0.15, failNext: null, slow: false };
+  return stored
+    ? JSON.parse(stored.value)
+    : { failureRate: 0.15, failNext: null, latencyMs: 700, slow: false };
 }
 
 export function changeConditions(shop: Shop, change: Partial<Conditions>): Conditions {
@@ -49,7 +53,10 @@ export async function takeTime(
   }
 }
 
-export function failSometimes(shop: Shop, tool: ReadTool): void {
+/** Waits, and sometimes fails, as a remote database would. */
+export async function reachDatabase(shop: Shop, tool: ReadTool, context: ToolContext): Promise<void> {
+  await takeTime(shop, context, 'Reading', `${sourceNames[tool]} database`);
+  await sleep(conditionsOf(shop).latencyMs * (0.5 + Math.random()), undefined, { signal: context.signal });
   const { failNext, failureRate } = conditionsOf(shop);
   if (failNext === tool) changeConditions(shop, { failNext: null });
   else if (Math.random() >= failureRate) return;

@@ -2,7 +2,7 @@ import { defineTool, z, type Tool } from 'agent-run/gateway';
 import type { Day } from '../shop/calendar.ts';
 import { queryInventory, queryMarketing, querySales, type Query } from '../shop/queries.ts';
 import type { Shop } from '../shop/shop.ts';
-import { failSometimes, sourceNames, takeTime, type ReadTool } from './conditions.ts';
+import { reachDatabase, type ReadTool } from './conditions.ts';
 import {
   channelFilter,
   hasPeriods,
@@ -65,8 +65,7 @@ export function createReads(shop: Shop): Record<ReadTool, Tool> {
       retries: 0,
       label: (scope) => scopeLabel(subject, scope),
       async run(scope, context): Promise<Found<object> | NothingFound> {
-        await takeTime(shop, context, 'Reading', `${sourceNames[name]} database`);
-        failSometimes(shop, name);
+        await reachDatabase(shop, name, context);
         const asked = queryOf(shop, scope);
         if (!asked) return { note: noRecords(shop) };
         const { period, previous } = asked;

@@ -11,7 +11,7 @@ const december = { from: '2026-12-01', to: '2026-12-31' };
 function setUp(conditions = { failureRate: 0 }) {
   const shop = openShop(':memory:', () => '2027-01-12');
   onTestFinished(() => shop.close());
-  changeConditions(shop, conditions);
+  changeConditions(shop, { latencyMs: 0, ...conditions });
   const tools = { ...createReads(shop), ...createWrites(shop) };
   async function run(name, input, more = {}) {
     let kept;

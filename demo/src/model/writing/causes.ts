@@ -1,10 +1,11 @@
 import { lengthOf } from '../../shop/calendar.ts';
+import { dollars, signed } from '../../shop/numbers.ts';
 import type { Sales, SalesRow } from '../../shop/queries.ts';
 import type { Inquiry } from '../job.ts';
 import { comparedWith, type Cited, type Evidence } from './evidence.ts';
-import { bullets, type Finding } from './markdown.ts';
+import { bullets, table, type Finding } from './markdown.ts';
 import { campaignRows, pause, stockOut, stockRows } from './operations.ts';
-import { groupingOf, headline, rowsOf, salesTable } from './sales.ts';
+import { changeCell, groupingOf, groupName, headline, rowsOf } from './sales.ts';
 import type { Voice } from './voice.ts';
 
 interface Cause {
@@ -100,11 +101,9 @@ export function causesFinding(inquiry: Inquiry, evidence: Evidence, voice: Voice
     const movers = rowsOf(sales, by, inquiry, voice)
       .toSorted((a, b) => Math.abs(b.revenue_change ?? 0) - Math.abs(a.revenue_change ?? 0))
       .slice(0, 4);
-    blocks.push(
-      `### ${say('Largest changes', '변화가 큰 항목')}`,
-      say('In order of the change in revenue:', '매출 증감액이 큰 순서입니다.') + sales.cite,
-      salesTable(movers, by, voice),
-    );
+    const head = [groupName(by, voice), say('Revenue change', '매출 증감') + sales.cite, '%'];
+    const rows = movers.map((row) => [row.name, signed(row.revenue_change ?? 0, dollars), changeCell(row)]);
+    blocks.push(`### ${say('Largest changes', '변화가 큰 항목')}`, table(head, rows));
   }
   return { blocks, gist: [...lead, ...causes.map(({ fact }) => fact)] };
 }

@@ -28,23 +28,21 @@ export function rowsOf(sales: Sales, by: Inquiry['by'], inquiry: Inquiry, voice:
   );
 }
 
-export function salesTable(rows: NamedRow[], by: Inquiry['by'], { say }: Voice): string {
-  const names = {
-    product: say('Product', '제품'),
-    channel: say('Channel', '채널'),
-    month: say('Month', '월'),
-  };
-  const compared = rows.some((row) => row.change_percent !== undefined);
-  const change = ({ change_percent }: SalesRow): string[] =>
-    compared ? [change_percent === undefined ? '–' : signed(change_percent, percent)] : [];
+export const groupName = (by: Inquiry['by'], { say }: Voice): string =>
+  by === 'month' ? say('Month', '월') : by === 'channel' ? say('Channel', '채널') : say('Product', '제품');
+
+export const changeCell = ({ change_percent: change }: SalesRow): string =>
+  change === undefined ? '–' : signed(change, percent);
+
+function salesTable(rows: NamedRow[], by: Inquiry['by'], voice: Voice): string {
+  const { say } = voice;
+  const columns = rows.some((row) => row.change_percent !== undefined) ? 4 : 3;
   return table(
-    [
-      names[by ?? 'product'],
-      say('Units', '수량'),
-      say('Revenue', '매출'),
-      ...(compared ? [say('Change', '증감률')] : []),
-    ],
-    rows.map((row) => [row.name, count(row.units), dollars(row.revenue), ...change(row)]),
+    [groupName(by, voice), say('Units', '수량'), say('Revenue', '매출'), say('Change', '증감률')].slice(
+      0,
+      columns,
+    ),
+    rows.map((row) => [row.name, count(row.units), dollars(row.revenue), changeCell(row)].slice(0, columns)),
   );
 }
 

@@ -59,7 +59,7 @@ for (const button of document.querySelectorAll('.suggestions button')) {
   button.addEventListener('click', async () => {
     await customElements.whenDefined('agent-run');
     agent.scrollIntoView({ block: 'nearest' });
-    agent.send(button.textContent);
+    agent.send(button.textContent.trim());
   });
 }
 
