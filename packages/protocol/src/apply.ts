@@ -103,6 +103,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
         state: 'done',
         output: event.output,
         cut: event.cut,
+        undoUntil: event.undoUntil,
         endedAt: event.at,
       });
     case 'step.failed':
@@ -111,6 +112,21 @@ function applyToRun(run: Run, event: RunEvent): Run {
       return patchStep(run, event.step, { state: 'skipped', skipped: event.reason ?? 'not_needed' });
     case 'step.reopened':
       return patchStep(run, event.step, { ...freshAttempt, state: 'pending', startedAt: undefined });
+    case 'undo.requested': {
+      const steps = run.steps.map((step) =>
+        event.steps.includes(step.id) ? { ...step, undoing: true, undoError: undefined } : step,
+      );
+      return { ...run, steps, undoAll: run.undoAll || event.all };
+    }
+    case 'step.undone':
+      return patchStep({ ...run, outdated: !!run.checked }, event.step, {
+        state: 'undone',
+        undoing: undefined,
+      });
+    case 'undo.failed': {
+      const outdated = run.outdated || (event.error.outcomeUnknown && !!run.checked);
+      return patchStep({ ...run, outdated }, event.step, { undoing: undefined, undoError: event.error });
+    }
     case 'approval.requested': {
       const { approval: id, ...approval } = fields(event);
       const asked = { ...movedOn(run), approvals: [...run.approvals, { ...approval, id }] };

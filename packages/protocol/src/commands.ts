@@ -27,6 +27,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   command('pause', {}),
   command('resume', {}),
   command('stop', {}),
+  /** Without `step`: all of the run's writes, last first. */
+  command('undo', { step: maybe(id) }),
   command('accept', {}),
   command('feedback', { rating: z.enum(['up', 'down']), comment: maybe(note) }),
 ]);

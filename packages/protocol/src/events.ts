@@ -87,6 +87,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     output: maybe(z.unknown()),
     /** The output was too large to show whole. */
     cut: maybe(z.boolean()),
+    /** The step can be undone until then. */
+    undoUntil: maybe(count),
   }),
   event('step.failed', { step: text, error: fault }),
   event('step.skipped', {
@@ -95,6 +97,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** A retry put the step back in line. */
   event('step.reopened', { step: text }),
+  /** The steps, in the order in which they will be undone. `all` is set for "Undo all". */
+  event('undo.requested', { steps: z.array(text), all: maybe(z.boolean()) }),
+  event('step.undone', { step: text }),
+  event('undo.failed', { step: text, error: fault }),
   event('approval.requested', {
     approval: text,
     step: text,
@@ -106,6 +112,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** Facts that the gateway looked up. */
     preview: maybe(z.unknown()),
     canRemember: maybe(z.boolean()),
+    /** Someone else with this role decides, not the user. */
+    approver: maybe(text),
   }),
   event('approval.resolved', {
     approval: text,

@@ -1,6 +1,6 @@
 import type { Fault, FieldsOf, PlannedStep } from './events.ts';
 
-export type StepState = 'pending' | 'waiting' | 'running' | 'done' | 'failed' | 'skipped';
+export type StepState = 'pending' | 'waiting' | 'running' | 'done' | 'failed' | 'skipped' | 'undone';
 export type SkipReason = NonNullable<FieldsOf<'step.skipped'>['reason']>;
 
 export interface Step extends PlannedStep {
@@ -16,6 +16,11 @@ export interface Step extends PlannedStep {
   skipped?: SkipReason;
   startedAt?: number;
   endedAt?: number;
+  undoUntil?: number;
+  /** An undo is in line or at work. */
+  undoing?: boolean;
+  /** Why the last undo failed. The step is then still `done`. */
+  undoError?: Fault;
 }
 
 export interface Approval extends Omit<FieldsOf<'approval.requested'>, 'approval'> {
@@ -65,6 +70,8 @@ export interface Run extends FieldsOf<'run.started'> {
   /** Something has changed since the answer was checked. */
   outdated?: boolean;
   accepted?: boolean;
+  /** "Undo all" was asked for, so the steps with an `undoError` are what it could not take back. */
+  undoAll?: boolean;
   feedback?: FieldsOf<'run.rated'>;
   ended?: FieldsOf<'run.finished'> & { at: number };
 }

@@ -37,18 +37,22 @@ export function canRetry(step: Step): boolean {
 }
 
 export const openApprovals = (run: Run): Approval[] => run.approvals.filter(({ decision }) => !decision);
+/** The open approvals that are the user's own to decide. */
+export const ownApprovals = (run: Run): Approval[] => openApprovals(run).filter(({ approver }) => !approver);
 export const openQuestions = (run: Run): Question[] => run.questions.filter(({ decision }) => !decision);
 export const queuedMessages = (run: Run): Message[] => run.messages.filter(({ state }) => state === 'queued');
 
 /** The run asks something of the person. Other steps may be at work meanwhile. */
 export function isWaiting(run: Run): boolean {
-  return run.review === 'open' || openApprovals(run).length > 0 || openQuestions(run).length > 0;
+  return run.review === 'open' || ownApprovals(run).length > 0 || openQuestions(run).length > 0;
 }
 
 /** Steps that have ended, of those that still count. */
 export function progressOf(run: Run): { done: number; total: number } {
   const counted = run.steps.filter(({ skipped }) => skipped !== 'not_needed' && skipped !== 'removed');
-  const ended = counted.filter(({ state }) => state === 'done' || state === 'failed' || state === 'skipped');
+  const ended = counted.filter(
+    ({ state }) => state !== 'pending' && state !== 'waiting' && state !== 'running',
+  );
   return { done: ended.length, total: counted.length };
 }
 

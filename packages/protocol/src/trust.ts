@@ -12,7 +12,9 @@ export type TrustReason =
   | { code: 'cut_short'; why: 'rounds' | 'loop' | 'length' };
 
 const usedTools = (run: Run): boolean =>
-  run.steps.some((step) => step.state === 'running' || step.state === 'done' || fellShort(step));
+  run.steps.some(
+    (step) => step.state === 'running' || step.state === 'done' || step.state === 'undone' || fellShort(step),
+  );
 
 /** The agent has tools and answered without them: "Nothing was looked up or changed". */
 export function usedNoTools(run: Run): boolean {

@@ -1,0 +1,106 @@
+// The replies of `/v1/admin`.
+import type { Approval } from './state.ts';
+import type { Status } from './status.ts';
+import type { Trust } from './trust.ts';
+
+/** `GET /v1/admin/me`: for operators and approvers. */
+export interface Staff {
+  user: string;
+  site: string;
+  operator: boolean;
+  /** The caller's roles that some tool names as its `approver`. */
+  approverRoles: string[];
+  agents: { id: string; title?: string; tools: string[] }[];
+}
+
+/** `value` is `count / of`, or null when `of` is 0. */
+export interface Rate {
+  value: number | null;
+  count: number;
+  of: number;
+}
+
+/** In milliseconds. `value` is the exact mean; the percentiles are read off a histogram. */
+export interface Duration {
+  value: number | null;
+  p50: number | null;
+  p95: number | null;
+  count: number;
+}
+
+export interface Measures {
+  runCompletionRate: Rate;
+  approvalRate: Rate;
+  toolFailureRate: Rate;
+  rollbackRate: Rate;
+  userInterventionRate: Rate;
+  timeToFirstProgress: Duration;
+  timeToCompletion: Duration;
+  unsafeActionBlockedRate: Rate;
+  toolDuration: Duration;
+  runs: number;
+  /** Further attempts: the gateway's own at tools and models, and those that users asked for. */
+  retries: { tool: number; model: number; user: number };
+  tokens: number;
+  feedback: { up: number; down: number };
+}
+
+/**
+ * `GET /v1/admin/measures?from=MS&to=MS&agent=&tool=`; by default the last 30 days. All of a run counts in the period in
+ * which it started. `tool` narrows only the measures that are about tools.
+ */
+export interface MeasuresReport {
+  /** Widened to whole steps. */
+  from: number;
+  to: number;
+  /** Hours for up to three days, else UTC days. */
+  step: 'hour' | 'day';
+  total: Measures;
+  /** One for each step, empty ones too. */
+  series: ({ at: number } & Measures)[];
+  agents: ({ agent: string } & Measures)[];
+  tools: ({ agent: string; tool: string } & Measures)[];
+}
+
+export interface RunSummary {
+  thread: string;
+  run: string;
+  agent: string;
+  user: string;
+  /** Its start only. */
+  goal: string;
+  startedAt: number;
+  endedAt?: number;
+  status: Status;
+  trust?: Trust;
+  rating?: 'up' | 'down';
+  /** The tools that failed in it. */
+  failed: string[];
+}
+
+/**
+ * `GET /v1/admin/runs?q=&agent=&status=&failed=TOOL&cursor=&limit=`, newest first. `q` looks in the goal, the user and the
+ * thread's id. `GET /v1/admin/threads/:thread/runs/:run/events` replays one, as NDJSON.
+ */
+export interface RunList {
+  runs: RunSummary[];
+  next?: string;
+}
+
+export interface InboxItem {
+  thread: string;
+  run: string;
+  agent: string;
+  /** Who the agent is working for. */
+  user: string;
+  tool: string;
+  label: string;
+  requestedAt: number;
+  approval: Approval;
+}
+
+/** `GET /v1/admin/approvals?cursor=`, oldest first. Decide with `approve` or `reject` on the thread's own command route. */
+export interface Inbox {
+  approvals: InboxItem[];
+  next?: string;
+}

@@ -1,0 +1,94 @@
+import type { RunEvent } from './events.ts';
+
+type Audited =
+  | 'run.started'
+  | 'run.reopened'
+  | 'run.paused'
+  | 'run.resumed'
+  | 'run.finished'
+  | 'run.accepted'
+  | 'run.rated'
+  | 'message.queued'
+  | 'plan.updated'
+  | 'review.resolved'
+  | 'question.resolved'
+  | 'approval.requested'
+  | 'approval.resolved'
+  | 'step.started'
+  | 'step.finished'
+  | 'step.failed'
+  | 'step.skipped'
+  | 'step.reopened'
+  | 'undo.requested'
+  | 'step.undone'
+  | 'undo.failed';
+
+/** The type of the event that an entry records, or one of the things that leave no event. */
+export type AuditAction =
+  | Extract<RunEvent['type'], Audited>
+  /** The model called a tool that this user does not have. */
+  | 'call.refused'
+  | 'request.refused'
+  | 'thread.opened'
+  | 'runs.searched'
+  | 'thread.erased'
+  | 'user.erased'
+  | 'trail.exported'
+  | 'trail.pruned';
+
+export interface Actor {
+  /** `agent` is the model, `staff` an approver or operator, and `gateway` what happens by itself, such as expiry. */
+  kind: 'user' | 'visitor' | 'staff' | 'agent' | 'gateway';
+  /** Left out when a user reads about someone else. */
+  id?: string;
+}
+
+/** What an entry says. It never holds conversation text, labels or a tool's output. */
+export interface AuditFacts {
+  at: number;
+  site: string;
+  action: AuditAction;
+  actor: Actor;
+  thread?: string;
+  run?: string;
+  /** The event that was stored with it. */
+  seq?: number;
+  agent?: string;
+  /** Whose thread it is. */
+  user?: string;
+  step?: string;
+  tool?: string;
+  risk?: 'read' | 'write';
+  /** A plan's tools, or those of the steps to undo. */
+  tools?: string[];
+  /** The decision, reason, rating, error kind or refusal code. */
+  outcome?: string;
+  /** The refused command's type, or the refused route. */
+  request?: string;
+  edited?: boolean;
+  remember?: boolean;
+  outcomeUnknown?: boolean;
+  approver?: string;
+  /** The fields of the input that the tool's schema declares, the values of its `audit` fields, and a keyed digest of all of it. */
+  input?: { fields: string[]; values?: Record<string, unknown>; digest: string };
+  /** `trail.pruned`: the last entry that was removed. */
+  through?: { n: number; hash: string };
+}
+
+export interface AuditEntry extends AuditFacts {
+  /** Its place in the chain, from 1. */
+  n: number;
+  prev: string;
+  hash: string;
+}
+
+/** `GET /v1/threads/:thread/audit`, oldest first, and `GET /v1/admin/audit`, newest first. Pass `next` as `cursor`. */
+export interface AuditPage {
+  entries: AuditEntry[];
+  next?: string;
+}
+
+/** `GET /v1/admin/audit/verify?head=HASH`. */
+export type Verification =
+  | { ok: true; entries: number; head: { n: number; hash: string } }
+  | { ok: false; n: number; problem: 'changed' | 'removed' | 'reordered' | 'cut_off'; message: string };
