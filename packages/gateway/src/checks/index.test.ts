@@ -175,6 +175,7 @@ describe('what follows from the results', () => {
     ['North and South made $80,150 together.', 'North and South made $80,250 together.'],
     ['North made $16,270 more than South.', 'North made $16,370 more than South.'],
     ['North made $94.16 per order.', 'North made $94.61 per order.'],
+    ['Excluding North, we made $71,785.', 'Excluding North, we made $71,795.'],
     ['Revenue fell 18% in December.', 'Revenue rose 18% in December.'],
   ])('%s', (right, wrong) => {
     const calls = [call(regions), call(months)];

@@ -38,7 +38,8 @@ const NAMED_BY =
   /(?:[a-zA-Z_#№§*제]|[a-zA-Z][-_/]|\b(?:no\.|id|sku|version|v\.|ver\.|port|http|status|error|code|zip|ext\.|pin|isbn|iso|rfc|ending(?: in)?):? |(?:번호|코드|버전)[는은:]? ?)$/i;
 const NUMBERED =
   /(?:\b(?:order|invoice|ticket|issue|case|account|customer|room|gate|flight|step|page|line|section|chapter|article|week|day|build|release|store|route|suite|floor|sprint|pr|po|top|bottom|last|past|next|previous|prior|first|trailing)|상위|하위|최근|지난|향후|주문번호) $/i;
-const ORDINAL = /^(?:번|호|위|차(?!례)|층|주차|학년|년대|인치|대 (?:[남여]성|고객)|-[a-z]|\+? ?["″])/;
+const ORDINAL =
+  /^(?:번|호|위|차(?!례)|층|주차|학년|년대|인치|대 (?:[남여]성|고객)|-(?!unit|point|order|seat|person|item|ticket|user)[a-z]|\+? ?["″])/;
 const BASE = /(?:\bper|out of|\/) ?$/;
 const SMALL_COUNT = 12;
 

@@ -47,7 +47,8 @@ const EXTREME =
 const BASELINE =
   /\b(?:from|vs\.?|versus|compared (?:with|to)|against|than)(?: about| around| roughly)?\s*$|\b(?:previous\w*|prior|earlier|before|ago|last)\b|전[월년주일날달]|지난|작년|이전|직전/i;
 const BASELINE_AFTER = /^\S{0,2}?\)? ?(?:에서|보다|대비|→)/;
-const OTHER = /\b(?:next|other\w*|rest|remaining|runner-up|second|else\w*)\b|나머지|다른|다음|그 외/i;
+const OTHER =
+  /\b(?:next|other\w*|rest|remaining|runner-up|second|else\w*|excluding|without)\b|제외|빼면|나머지|다른|다음|그 외/i;
 const RESULT =
   /\b(?:left|leav\w+|remain\w*|free|net|would|will|worth|add\w*|extra|only|mak\w+|out|so|short\w*|need\w*|cover\w*)\b|['’](?:d|ll|s)\b|=|남[은았습아]|여유|뺀|빼|제외|부족|필요|적용|환산|분량/i;
 const TOP = /\b(?:top|largest|biggest) (\d{1,3}|two|three|four|five|ten)\b|상위 (\d{1,3})/i;
@@ -79,7 +80,7 @@ export function cuesOf(before: string, after: string, headers: string): Cues {
       BASELINE.test(lead) ||
       BASELINE_AFTER.test(after) ||
       /^.{0,16}\b(?:earlier|before|ago|last|previous|prior)\b/.test(tail),
-    other: OTHER.test(close),
+    other: OTHER.test(wide),
     result: RESULT.test(wide),
     top: top ? (SPELLED.get(top.toLowerCase()) ?? Number(top)) : undefined,
   };

@@ -1,4 +1,5 @@
 import type { Figure } from './figure.ts';
+import { isPrecise } from './likeness.ts';
 
 /** Which way the figure says that something moved, by its sign or its words. */
 export const directionOf = ({ amount, cues }: Figure): number => amount.sign || cues.direction;
@@ -7,6 +8,15 @@ export const mayBeChange = ({ amount, cues }: Figure): boolean =>
   amount.sign !== 0 || (!cues.level && (cues.change || !cues.share));
 export const mayBeShare = ({ amount, cues }: Figure): boolean =>
   cues.share || (amount.sign === 0 && (!cues.change || cues.level));
+
+export const mayBeDifference = ({ amount, cues }: Figure): boolean =>
+  amount.sign !== 0 ||
+  amount.kind === 'points' ||
+  isPrecise(amount) ||
+  cues.change ||
+  cues.result ||
+  cues.other ||
+  cues.share;
 
 /** Offers a change in percent. A fall is measured from the larger value and a rise from the smaller. */
 export function offerChange(figure: Figure, a: number, b: number): void {

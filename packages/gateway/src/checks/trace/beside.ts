@@ -43,6 +43,10 @@ function offerFromPair(figure: Figure, a: Operand, b: Operand, x: number, y: num
       for (const factor of factorsBetween(amount, a.amount))
         for (const sign of [1, -1]) search.offer((x + sign * y * toA) * factor);
   }
+  if (toA === undefined && [amount, a.amount, b.amount].every(({ kind }) => kind === 'money')) {
+    // One of two currencies is an exchange rate.
+    for (const converted of [x * y, x / y, y / x]) search.offer(converted);
+  }
   const prices = [a, b].filter((operand) => operand.amount.kind === 'money').length;
   if (
     isRatio(amount) ||

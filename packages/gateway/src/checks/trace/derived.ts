@@ -1,10 +1,10 @@
 import type { Group } from '../results/groups.ts';
 import type { Sheet } from '../results/sheets.ts';
 import type { Column } from '../results/tables.ts';
-import { mayBeChange, mayBeShare, offerChange, offerComparison } from './arithmetic.ts';
+import { mayBeChange, mayBeDifference, mayBeShare, offerChange, offerComparison } from './arithmetic.ts';
 import type { Figure } from './figure.ts';
 import { sumOfTop } from './found.ts';
-import { factorsFor, isRatio } from './likeness.ts';
+import { factorsFor, isPrecise, isRatio } from './likeness.ts';
 import { pairsOf, partsOf, type Subject, wholesOf, without } from './subjects.ts';
 
 const MOST_COLUMNS = 10;
@@ -42,7 +42,7 @@ function offerBetweenRows(figure: Figure, subject: Subject, columns: Column[]): 
       offerComparison(figure, a.rows.rows.length, b.rows.rows.length);
     for (const column of columns) {
       const [from, to] = [valueOf(figure, a.rows, column), valueOf(figure, b.rows, column)];
-      offerDifference(figure, subject.sheet, column, from, to);
+      if (mayBeDifference(figure)) offerDifference(figure, subject.sheet, column, from, to);
       if (amount.kind !== 'percent') offerComparison(figure, from, to);
       else if (mayBeChange(figure)) offerChange(figure, from, to);
       // "Earbuds account for 62% of the drop."
@@ -83,9 +83,9 @@ function offerBetweenColumns(figure: Figure, subject: Subject, a: Column, b: Col
   const { sheet, rows } = subject;
   const [x, y] = [valueOf(figure, rows, a), valueOf(figure, rows, b)];
   if (alike(a, b)) {
-    offerDifference(figure, sheet, a, x, y);
+    if (mayBeDifference(figure)) offerDifference(figure, sheet, a, x, y);
     offerComparison(figure, x * a.scale, y * b.scale);
-    if (!isRatio(amount)) offerDifference(figure, sheet, a, x, -y);
+    if (!isRatio(amount) && (cues.total || cues.result)) offerDifference(figure, sheet, a, x, -y);
     if (amount.kind === 'percent' && cues.share) {
       if (figure.words.has('margin') || figure.words.has('이익률') || figure.words.has('마진'))
         offerChange(figure, x, y);
@@ -100,15 +100,37 @@ function offerBetweenColumns(figure: Figure, subject: Subject, a: Column, b: Col
   ] as const) {
     if (other.kind === 'money' || other.kind === 'percent') continue;
     for (const factor of factorsFor(amount, column, sheet)) {
-      search.offer((value / by) * factor);
+      if (amount.kind === 'money' || amount.step < 1 || cues.average) search.offer((value / by) * factor);
       if (amount.kind === 'money') search.offer(rows.sumOfProducts(column, other) * factor);
     }
   }
 }
 
+/** The fields of one record may be the parts of a whole, and so may a run of them, such as a payslip's deductions. */
+function offerFieldSums(figure: Figure, { sheet, rows }: Subject, chosen: Column[]): void {
+  const { amount, cues, search } = figure;
+  const fields = sheet.columns.slice(0, MOST_COLUMNS * 2).filter((column) => !isRate(column));
+  const valueIn = (column: Column): number => rows.summary(column).sum || 0;
+  if (isPrecise(amount) && !isRatio(amount)) {
+    const like = fields.filter((column) => factorsFor(amount, column, sheet).length > 0);
+    for (const [from, first] of like.entries())
+      like.slice(from + 1).reduce((sum, column) => {
+        offerDifference(figure, sheet, first, sum, -valueIn(column));
+        return sum + valueIn(column);
+      }, valueIn(first));
+  }
+  if (rows.rows.length > 1 || !(amount.kind === 'percent' ? cues.share : cues.total)) return;
+  for (const column of chosen) {
+    const whole = fields.filter((other) => alike(column, other));
+    const sum = whole.reduce((total, other) => total + valueIn(other), 0);
+    if (whole.length < 2) continue;
+    if (amount.kind === 'percent') search.offer((valueIn(column) / sum) * 100);
+    else offerDifference(figure, sheet, column, sum, 0);
+  }
+}
+
 /** Offers what follows from the subjects' columns. `wanted` says which columns the text is likely about. */
 export function offerDerived(figure: Figure, subjects: Subject[], wanted: (column: Column) => boolean): void {
-  const { amount, cues, search } = figure;
   for (const subject of subjects) {
     const { sheet } = subject;
     const chosen = sheet.columns.filter(wanted).slice(0, MOST_COLUMNS);
@@ -119,15 +141,7 @@ export function offerDerived(figure: Figure, subjects: Subject[], wanted: (colum
       for (const [index, column] of chosen.entries())
         for (const other of [...chosen.slice(index + 1), ...(chosen.length === 1 ? others : [])])
           offerBetweenColumns(figure, part, column, other);
-      // The fields of one record may be the parts of a whole.
-      if (!cues.total && !cues.share) continue;
-      for (const column of chosen) {
-        const whole = sheet.columns.slice(0, MOST_COLUMNS * 3).filter((other) => alike(column, other));
-        const sum = whole.reduce((total, other) => total + part.rows.summary(other).sum, 0);
-        if (whole.length < 2 || sheet.all.rows.length > 1) continue;
-        if (amount.kind === 'percent') search.offer((part.rows.summary(column).sum / sum) * 100);
-        else offerDifference(figure, sheet, column, sum, 0);
-      }
+      offerFieldSums(figure, part, chosen);
     }
   }
 }

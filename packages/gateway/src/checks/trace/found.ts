@@ -165,6 +165,6 @@ export function offerSubtotals(figure: Figure): void {
   for (const subject of figure.subjects.flatMap(partsOf)) {
     if (amount.kind === 'count' || amount.kind === 'plain')
       for (const dimension of openDimensions(subject)) search.offer(subject.rows.distinct(dimension));
-    for (const group of subgroupsOf(subject)) offerTotals(figure, group);
+    for (const group of subgroupsOf(subject)) offerTotals(figure, { ...group, wider: true });
   }
 }

@@ -72,13 +72,48 @@ export function offerShareOfColumn(figure: Figure, layout: Layout): void {
     ...(figure.passage.cell ? [] : layout.series(figure).map(({ members }) => members.slice(0, 50))),
   ];
   for (const run of runs) {
-    const origin = run[0]?.search.trace?.origin;
-    const like = run.filter((other) => other.search.trace?.origin?.column === origin?.column).map(operandOf);
+    // A figure that was worked out has no column of its own, so it goes by the closest like figure that has.
+    const first = run[0];
+    const own = first?.search.trace?.origin;
+    const origin =
+      own ??
+      layout
+        .nearby(figure)
+        .find(({ amount, search }) => amount.kind === first?.amount.kind && search.trace?.origin)?.search
+        .trace?.origin;
+    const like = run.filter((other) => other.search.trace?.origin?.column === own?.column).map(operandOf);
     const part = sumOf(like) ?? like[0];
     if (!origin || !part) continue;
     const { sheet, column, rows } = origin;
     const call = sheet.all.where(sheet.calls, [sheet.calls.keyOf[rows.rows[0] ?? 0] ?? '']);
     offerShare(figure, part, call.summary(column).sum * column.scale);
+  }
+}
+
+/** "North is twice South": what follows from the figures that were given for the two elsewhere. */
+export function offerNamesakes(figure: Figure, layout: Layout): void {
+  for (const { dimension, around, hold } of figure.picks.values()) {
+    if (around.length !== 2 || hold === 'loose') continue;
+    const [these = [], those = []] = around.map((key) =>
+      layout
+        .around(figure)
+        .filter(
+          ({ picks }) => picks.get(dimension)?.hold !== 'loose' && picks.get(dimension)?.keys.join() === key,
+        )
+        .slice(0, 4),
+    );
+    for (const one of these)
+      offerPairs(
+        figure,
+        [operandOf(one)],
+        those
+          .filter(
+            (other) =>
+              other.amount.kind === one.amount.kind &&
+              other.search.trace?.origin?.column === one.search.trace?.origin?.column,
+          )
+          .map(operandOf),
+      );
   }
 }
 

@@ -39,9 +39,15 @@ function ringsOf({ passage, clause, cues }: Claim, all: Mention[], names: Names)
   const after = all.filter(({ start, reference }) => start >= clause.end && !reference);
   const carried: Hold = cues.other || cues.extreme ? 'loose' : 'near';
 
+  // In a list of things, one that is not recognised is another thing, and not the one before.
+  const listing =
+    !cues.change &&
+    [...Map.groupBy(before, ({ dimension }) => dimension).values()].some(
+      (named) => keysOf(named).length > 1 && named.length > 1,
+    );
   const rings: [Mention[], Hold][] = [
     [own, 'own'],
-    [[...before, ...closest(after.toReversed())], carried],
+    [[...before, ...closest(after.toReversed())], listing ? 'loose' : carried],
   ];
   if (cell)
     rings.push(

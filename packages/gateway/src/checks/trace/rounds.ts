@@ -2,6 +2,7 @@ import type { Budget } from '../results/groups.ts';
 import type { Column } from '../results/tables.ts';
 import type { Amount } from '../text/amounts.ts';
 import { COMMON } from '../text/words.ts';
+import { offerCounts } from './counts.ts';
 import { offerDerived } from './derived.ts';
 import type { Figure } from './figure.ts';
 import {
@@ -16,23 +17,29 @@ import {
 } from './found.ts';
 import { Layout } from './layout.ts';
 import { isPrecise } from './likeness.ts';
-import { offerBeside, offerHalfShown, offerNearby, offerRepeated, offerShareOfColumn } from './neighbours.ts';
+import {
+  offerBeside,
+  offerHalfShown,
+  offerNamesakes,
+  offerNearby,
+  offerRepeated,
+  offerShareOfColumn,
+} from './neighbours.ts';
 import { CROWD } from './search.ts';
 import { moved, openDimensions, type Subject, wholesOf } from './subjects.ts';
 
 type Offer = (figure: Figure, layout: Layout) => void;
 
-/** The columns that the clause names, or else those that the figures beside it came from. */
+const columnsOf = (others: Figure[]): Column[] =>
+  others.slice(0, 2).flatMap(({ search }) => search.trace?.origin?.column ?? []);
+
+/** The columns that the clause names, and those that the figures beside it came from. */
 function likelyColumns(figure: Figure, layout: Layout): Set<Column> {
   const columns = new Set(figure.subjects.flatMap(({ sheet }) => sheet.columns));
   const named = [...columns].filter(({ words }) =>
     words.some((word) => figure.words.has(word) && !COMMON.has(word)),
   );
-  const beside = layout
-    .beside(figure)
-    .slice(0, 2)
-    .flatMap(({ search }) => search.trace?.origin?.column ?? []);
-  return new Set([...named, ...beside]);
+  return new Set([...named, ...columnsOf(layout.beside(figure))]);
 }
 
 /** A row that the answer names in words of its own, such as a translation, is known by a figure beside this one. */
@@ -78,6 +85,13 @@ const offerLikely: Offer = (figure, layout) => {
   );
 };
 
+/** A sentence that names no column may go on about the one before. */
+const offerOnTopic: Offer = (figure, layout) => {
+  const topic = columnsOf(layout.nearby(figure));
+  if (likelyColumns(figure, layout).size === 0)
+    offerDerived(figure, figure.subjects, (column) => topic.includes(column));
+};
+
 const offerPossible: Offer = (figure, layout) => {
   offerDerived(
     figure,
@@ -86,12 +100,18 @@ const offerPossible: Offer = (figure, layout) => {
   );
 };
 
-const offerAnyGroup: Offer = (figure) =>
+/** A Korean answer may be about a group whose English label it has translated. */
+const offerAnyGroup: Offer = (figure) => {
+  const named = [...figure.picks.values()].some(
+    ({ dimension, hold }) => hold !== 'loose' && !dimension.grain,
+  );
+  if (named || !/[가-힣]/.test(figure.passage.text)) return;
   offerDerived(
     figure,
     figure.subjects.flatMap((subject) => subgroupsOf(subject, 12)),
     () => true,
   );
+};
 
 /** Far-fetched arithmetic is tried only where the text suggests that the figure was worked out. */
 function ifWorkedOut(offer: Offer): Offer {
@@ -126,8 +146,21 @@ export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budge
     [offerUnnamed, CROWD.likely],
     [offerAnchored, CROWD.named],
     beside,
+    [ifWorkedOut(offerNamesakes), CROWD.likely],
     [offerLikely, CROWD.likely],
+    [ifWorkedOut(offerOnTopic), CROWD.likely],
     [offerSubtotals, CROWD.likely],
+    [
+      (figure, layout) =>
+        offerCounts(figure, [
+          ...userAmounts.slice(-4),
+          ...layout
+            .beside(figure)
+            .filter(({ cues }) => cues.hedge)
+            .map(({ amount }) => amount),
+        ]),
+      CROWD.likely,
+    ],
     [offerAnchored, CROWD.named],
     beside,
     [offerRepeated, CROWD.likely],

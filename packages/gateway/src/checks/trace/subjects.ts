@@ -150,18 +150,21 @@ export function openDimensions({ sheet, picks, rows }: Subject): Dimension[] {
 /** The pairs of row sets that a change or a difference may be between. */
 export function pairsOf(subject: Subject): [Subject, Subject][] {
   const pairs: [Subject, Subject][] = [];
+  let spelledOut = false;
   const add = (dimension: Dimension, a: string | undefined, b: string | undefined): void => {
     if (a === undefined || b === undefined || a === b) return;
     const pair: [Subject, Subject] = [moved(subject, dimension, [a]), moved(subject, dimension, [b])];
     if (pair.every(({ rows }) => rows.rows.length > 0)) pairs.push(pair);
   };
   for (const { dimension, keys, around } of subject.picks) {
-    const named = around.slice(-4);
+    const [named, count] = [around.slice(-4), pairs.length];
     for (const [index, key] of named.entries())
       for (const other of named.slice(0, index))
         if (keys.includes(key) || keys.includes(other)) add(dimension, other, key);
+    if (dimension !== subject.sheet.calls && pairs.length > count && named.length > 1) spelledOut = true;
     const [key] = keys;
-    if (!key || keys.length > 1 || dimension === subject.sheet.calls) continue;
+    if (!key || keys.length > 1 || (named.length === 2 && spelledOut) || dimension === subject.sheet.calls)
+      continue;
     if (dimension.grain) {
       const index = dimension.keys.indexOf(key);
       add(dimension, dimension.keys[index - 1], key);
@@ -176,6 +179,7 @@ export function pairsOf(subject: Subject): [Subject, Subject][] {
     } else if (dimension.keys.length === 2) add(dimension, ...(dimension.keys as [string, string]));
   }
   for (const dimension of openDimensions(subject)) {
+    if (spelledOut && subject.picks.some((pick) => pick.dimension.field === dimension.field)) continue;
     if (!dimension.grain && subject.rows.distinct(dimension) > 2) continue;
     const keys = subject.rows.keys(dimension);
     add(dimension, keys.at(-2), keys.at(-1));
