@@ -28,6 +28,14 @@ function dependenciesAreCurrent() {
   );
 }
 
+// npm passes a signal on to its shell, and some shells (Debian's) die of it without passing it on to us.
+const parent = process.ppid;
+const watchParent = setInterval(() => {
+  if (process.ppid === parent) return;
+  clearInterval(watchParent);
+  process.kill(process.pid, 'SIGTERM');
+}, 100).unref();
+
 if (isModernNode()) {
   if (!dependenciesAreCurrent()) {
     console.error('Installing dependencies.');
