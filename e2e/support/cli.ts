@@ -49,7 +49,9 @@ function start(args: string[], { cwd = tempFolder(), env, program = [process.exe
     child.kill(signal);
     return exit;
   };
-  onTestFinished(async () => void (await stop()));
+  onTestFinished(async () => {
+    await stop();
+  });
   return { child, output, exit, stop };
 }
 

@@ -59,11 +59,14 @@ export default command(
       complete('.gitignore', ['.env', '.agent-run']),
       writeEnv(model.key),
     ];
+    // Where the package is not installed, npx would fetch whatever the registry has under this name.
+    const self = existsSync('node_modules/.bin/agent-run') ? 'npx agent-run' : process.argv[1];
     const steps = [
       !isModernNode() && `Switch to ${neededNode}, or give this project its own: npm install node@24`,
-      !existing && model.step,
-      'Start the gateway, and open the address that it prints: npx agent-run serve',
-      'Visitors can only read. To try the tool that writes, sign in on the page with: npx agent-run token --user me',
+      existing && flags.model && `To change the model, edit ${existing}: model: ${model.source}`,
+      (!existing || flags.model) && model.step,
+      `Start the gateway, and open the address that it prints: ${self} serve`,
+      `Visitors can only read. To try the tool that writes, paste a token into the page: ${self} token --user me`,
     ].filter((step) => typeof step === 'string');
     console.log(`${table(report)}\n\nNext:\n${steps.map((step, i) => `  ${i + 1}. ${step}`).join('\n')}`);
   },
