@@ -124,6 +124,7 @@ describe('like with like', () => {
     ['North made $48,210 and South $48,210.', '$48,210'],
     ['South was highest at $48,210.', '$48,210'],
     ['North led. It made $31,940.', '$31,940'],
+    ['In total we made $119,995, and East $22,480. North made $17,365.', '$17,365'],
     ['North made $119,995.', '$119,995'],
     ['## West\n\n- Orders: 264', '264'],
     ['| Region | Revenue |\n|---|---|\n| East | $17,365 |', '$17,365'],
@@ -262,7 +263,7 @@ describe('the shapes of results', () => {
 });
 
 describe('any input', () => {
-  it('gives marks that are in order, apart and around digits', () => {
+  it('gives marks that are in order, apart and around digits', async () => {
     const piece = fc.oneof(
       fc.constantFrom(
         ...'$ % - – ~ , . | \n ** ` [^1] 만 억 원 k M h min North Nov to ( ) 🙂 |---|'.split(' '),
@@ -271,7 +272,7 @@ describe('any input', () => {
       ),
       fc.nat(99_999).map(String),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(piece, { maxLength: 40, size: 'max' }),
         fc.jsonValue(),

@@ -73,7 +73,7 @@ export function isKeyedByName(record: Entries, key: string): boolean {
   return (
     named ||
     keys.length > 30 ||
-    /(?:^|_)(?:by|per)_|By[A-Z]|^by[A-Z]|별/.test(key) ||
+    /(?:^|_)by_|_per_|By[A-Z]|^by[A-Z]|별/.test(key) ||
     !!periodsOfLabel(keys[0] ?? '')
   );
 }

@@ -73,7 +73,10 @@ export function claimsOf(passage: Passage): Claim[] {
   const amounts = found.filter((amount) => !isSmallCount(amount) && !isId(amount));
   if (amounts.length === 0) return [];
   const spelled = wordsOf(text).flatMap((word) => SPELLED.get(word) ?? []);
-  const counts = [...found.filter(isSmallCount).map(({ value }) => value), ...spelled].slice(0, 4);
+  const counts = [
+    ...found.filter((each) => isSmallCount(each) && each.value > 1).map(({ value }) => value),
+    ...spelled,
+  ].slice(0, 4);
 
   const cuts = amounts.slice(1).flatMap((amount, index) => {
     const from = amounts[index]?.end ?? 0;

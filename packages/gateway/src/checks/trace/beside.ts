@@ -72,7 +72,7 @@ export function offerPairs(figure: Figure, these: Operand[], those?: Operand[]):
 
 const PERIODS: [words: string[], factors: number[]][] = [
   [
-    ['year', 'annual', 'annually', 'yearly', 'annualized', 'annualised', 'arr', '연간', '연'],
+    ['year', 'annual', 'annually', 'yearly', 'annualized', 'annualised', 'arr', '연간', '연', '년'],
     [12, 4],
   ],
   [

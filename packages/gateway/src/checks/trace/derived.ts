@@ -4,12 +4,11 @@ import type { Column } from '../results/tables.ts';
 import { mayBeChange, mayBeDifference, mayBeShare, offerChange, offerComparison } from './arithmetic.ts';
 import type { Figure } from './figure.ts';
 import { sumOfTop } from './found.ts';
-import { factorsFor, isPrecise, isRatio } from './likeness.ts';
+import { factorsFor, isPrecise, isRate, isRatio } from './likeness.ts';
 import { pairsOf, partsOf, type Subject, wholesOf, without } from './subjects.ts';
 
 const MOST_COLUMNS = 10;
 
-const isRate = ({ kind }: Column): boolean => kind === 'percent' || kind === 'rate';
 const alike = (a: Column, b: Column): boolean =>
   a.kind === b.kind || (!isRate(a) && !isRate(b) && (a.kind === 'unknown' || b.kind === 'unknown'));
 
@@ -20,7 +19,7 @@ function valueOf({ cues }: Figure, rows: Group, column: Column): number {
 }
 
 function offerDifference(figure: Figure, sheet: Sheet, column: Column, a: number, b: number): void {
-  if (figure.amount.kind === 'points' ? isRate(column) : !isRatio(figure.amount) || isRate(column))
+  if (!isRatio(figure.amount) || isRate(column))
     for (const factor of factorsFor(figure.amount, column, sheet)) figure.search.offer((a - b) * factor);
 }
 
@@ -130,14 +129,20 @@ function offerFieldSums(figure: Figure, { sheet, rows }: Subject, chosen: Column
 }
 
 /** Offers what follows from the subjects' columns. `wanted` says which columns the text is likely about. */
-export function offerDerived(figure: Figure, subjects: Subject[], wanted: (column: Column) => boolean): void {
+export function offerDerived(
+  figure: Figure,
+  subjects: Subject[],
+  wanted: (column: Column) => boolean,
+  only?: 'wholes' | 'rows',
+): void {
   for (const subject of subjects) {
     const { sheet } = subject;
     const chosen = sheet.columns.filter(wanted).slice(0, MOST_COLUMNS);
     const others = sheet.columns.filter((column) => !wanted(column)).slice(0, MOST_COLUMNS);
     for (const part of partsOf(subject)) {
-      offerBetweenRows(figure, part, chosen);
-      offerAgainstWhole(figure, part, chosen);
+      if (only !== 'wholes') offerBetweenRows(figure, part, chosen);
+      if (only !== 'rows') offerAgainstWhole(figure, part, chosen);
+      if (only) continue;
       for (const [index, column] of chosen.entries())
         for (const other of [...chosen.slice(index + 1), ...(chosen.length === 1 ? others : [])])
           offerBetweenColumns(figure, part, column, other);

@@ -1,11 +1,12 @@
 import type { Group } from '../results/groups.ts';
 import type { Note, Sheet } from '../results/sheets.ts';
+import { lowerBound } from '../results/sorted.ts';
 import type { Column } from '../results/tables.ts';
 import type { Amount } from '../text/amounts.ts';
 import { COMMON, wordsOf } from '../text/words.ts';
 import type { Figure } from './figure.ts';
 import { factorsBetween, factorsFor, isPrecise, isRatio } from './likeness.ts';
-import { moved, openDimensions, pairsOf, partsOf, type Subject, wholesOf } from './subjects.ts';
+import { moved, openDimensions, pairsOf, partsOf, type Subject, wholesOf, without } from './subjects.ts';
 
 /** A set of rows this small is as good as a named row. */
 const FEW_ROWS = 3;
@@ -64,15 +65,20 @@ function offerTotals(figure: Figure, { sheet, rows, wider }: Subject): void {
     if (count < 2) continue;
     const origin = { sheet, column, rows };
     if (!isRatio(amount) || cues.total) search.offer(sum * factor, origin);
-    if (cues.average || isPrecise(amount) || (count > FEW_ROWS && (isRatio(amount) || amount.measure)))
+    if (
+      cues.average ||
+      isPrecise(amount) ||
+      (amount.step < 1 && column.whole) ||
+      (count > FEW_ROWS && (isRatio(amount) || amount.measure))
+    )
       search.offer(mean * factor, origin);
-    if (!cues.average && !cues.extreme && !cues.top) continue;
+    if (!cues.average && !cues.extreme && !cues.top && !cues.level) continue;
     const sorted = rows.sorted(column);
     const at = (index: number): number => (sorted.at(index) ?? NaN) * factor;
     if (figure.words.has('median') || figure.words.has('중앙값'))
       search.offer((at((count - 1) >> 1) + at(count >> 1)) / 2, origin);
     if (cues.top) search.offer(sumOfTop(sorted, cues.top) * factor, origin);
-    if (cues.extreme && !wider)
+    if ((cues.extreme || (cues.level && !cues.change)) && !wider)
       for (const end of [0, -1]) search.offer(at(end), { ...origin, cell: sorted.at(end) ?? NaN });
   }
 }
@@ -108,6 +114,33 @@ const isEarlier = (earlier: Subject, { picks }: Subject): boolean =>
       hold === 'loose' &&
       earlier.picks.some((pick) => pick.dimension === dimension && pick.keys[0] !== keys[0]),
   );
+
+/** Whether the figure is the value of another row than the one named. A total less the named row would give it too. */
+function isMisplaced(figure: Figure): boolean {
+  const { amount, search, subjects } = figure;
+  if (amount.value < amount.step * 100 || isRatio(amount)) return false;
+  return subjects.some((subject) => {
+    const { sheet, rows } = without(subject, () => true);
+    return (
+      rows !== subject.rows &&
+      columnsFor(figure, sheet).some(([column, factor]) => {
+        const sorted = rows.sorted(column);
+        return (
+          (sorted.length <= MOST_SUBTOTALS || isPrecise(amount)) &&
+          (sorted[lowerBound(sorted, search.low / factor)] ?? Infinity) * factor <= search.high
+        );
+      })
+    );
+  });
+}
+
+/** Whether a plain mistake explains the figure better than far-fetched arithmetic would. */
+export function looksMistaken(figure: Figure): boolean {
+  const { amount, cues, search } = figure;
+  // A difference is often one digit away from what it was taken from.
+  const difference = !isRatio(amount) && (cues.change || cues.result);
+  return (search.nearlyMatched && !difference) || isQuoted(figure) || (!cues.change && isMisplaced(figure));
+}
 
 /** The rows that are named: their values, their totals, and the totals of what they belong to. */
 export function offerNamed(figure: Figure): void {

@@ -8,6 +8,9 @@ export const isRatio = ({ kind }: Amount): boolean => kind === 'percent' || kind
 /** With four digits or more, a chance match is rare. */
 export const isPrecise = ({ value, step }: Amount): boolean => value >= step * 1000;
 
+export const isRate = ({ kind, largest, whole, measure }: Column): boolean =>
+  kind === 'percent' || kind === 'rate' || (kind === 'unknown' && largest <= 1 && !whole && !measure);
+
 const sameCurrency = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
 
 /** The factors by which a column's values could become this amount: none if they are unlike things. */

@@ -14,7 +14,7 @@ import type { Layout } from './layout.ts';
 import { isRatio } from './likeness.ts';
 import { partsOf } from './subjects.ts';
 
-function countsOf({ counts, amount }: Figure): Operand[] {
+export function countsOf({ counts, amount }: Figure): Operand[] {
   const like = { ...amount, kind: 'count', sign: 0, currency: undefined, measure: undefined } as const;
   return counts.map((value) => ({ amount: like, exact: value, shown: value }));
 }
@@ -117,11 +117,11 @@ export function offerNamesakes(figure: Figure, layout: Layout): void {
   }
 }
 
-/** The named rows' values that the answer does not show. */
-function unshown({ amount, subjects }: Figure): Operand[] {
+/** The named rows' values, which the answer need not show. With `anyRows`, the totals of rows that it does not name too. */
+export function unshown({ amount, subjects }: Figure, anyRows = false): Operand[] {
   return subjects
     .flatMap(partsOf)
-    .filter(({ rows, picks }) => rows.rows.length === 1 || picks.length > 1)
+    .filter(({ rows, picks }) => anyRows || rows.rows.length === 1 || picks.length > 1)
     .slice(0, 4)
     .flatMap(({ sheet, rows }) =>
       sheet.columns.slice(0, 12).flatMap((column): Operand[] => {
@@ -144,13 +144,16 @@ function unshown({ amount, subjects }: Figure): Operand[] {
     );
 }
 
+export const userOperands = (amounts: Amount[]): Operand[] =>
+  amounts.slice(-6).map((amount) => ({ amount, exact: amount.value, shown: amount.value }));
+
 /** What follows from a figure that is shown and one that is not: the named row's, or the user's. */
 export function offerHalfShown(figure: Figure, layout: Layout, userAmounts: Amount[]): void {
   const beside = layout.beside(figure).slice(0, 2);
   const like = (other: Figure): boolean =>
     isRatio(figure.amount) ? !isRatio(other.amount) : other.amount.kind === figure.amount.kind;
   const shown = (beside.length > 0 ? beside : layout.nearby(figure).filter(like).slice(0, 1)).map(operandOf);
-  const users = userAmounts.slice(-6).map((amount) => ({ amount, exact: amount.value, shown: amount.value }));
+  const users = userOperands(userAmounts);
   offerPairs(figure, [...shown, ...users], unshown(figure));
   offerPairs(figure, shown, users);
   offerPairs(figure, users);

@@ -45,9 +45,14 @@ function ringsOf({ passage, clause, cues }: Claim, all: Mention[], names: Names)
     [...Map.groupBy(before, ({ dimension }) => dimension).values()].some(
       (named) => keysOf(named).length > 1 && named.length > 1,
     );
+  const later = closest(after.toReversed());
+  const earlierToo = new Set(before.map(({ dimension }) => dimension));
   const rings: [Mention[], Hold][] = [
     [own, 'own'],
-    [[...before, ...closest(after.toReversed())], listing ? 'loose' : carried],
+    [
+      [...before, ...later.filter((mention) => earlierToo.has(mention.dimension))],
+      listing ? 'loose' : carried,
+    ],
   ];
   if (cell)
     rings.push(
@@ -57,6 +62,7 @@ function ringsOf({ passage, clause, cues }: Claim, all: Mention[], names: Names)
     );
   for (const [index, span] of earlier.entries())
     if (index === 0 && CONTINUES.test(passage.text)) rings.push([names.in(span), carried]);
+  rings.push([later, 'loose']);
   for (const span of parents) rings.push([names.in(span), span.text.trim().length < 40 ? carried : 'loose']);
   for (const span of earlier) rings.push([names.in(span), 'loose']);
   return rings;

@@ -8,6 +8,7 @@ import type { Figure } from './figure.ts';
 import {
   isQuoted,
   latestOf,
+  looksMistaken,
   offerNamed,
   offerQuoted,
   offerSubtotals,
@@ -25,6 +26,7 @@ import {
   offerRepeated,
   offerShareOfColumn,
 } from './neighbours.ts';
+import { searchWidely } from './widely.ts';
 import { CROWD } from './search.ts';
 import { moved, openDimensions, type Subject, wholesOf } from './subjects.ts';
 
@@ -71,19 +73,22 @@ function anchored(figure: Figure, layout: Layout): Subject[] {
 const offerAnchored: Offer = (figure, layout) =>
   offerNamed({ ...figure, subjects: anchored(figure, layout) });
 
-const offerLikely: Offer = (figure, layout) => {
-  if (isQuoted(figure)) return;
-  const likely = likelyColumns(figure, layout);
-  const wholes = figure.cues.total
-    ? figure.subjects.flatMap((subject) => wholesOf(subject, ({ hold }) => hold !== 'own'))
-    : [];
-  offerShareOfColumn(figure, layout);
-  offerDerived(
-    figure,
-    [...figure.subjects, ...wholes, ...anchored(figure, layout)],
-    (column) => likely.size === 0 || likely.has(column),
-  );
-};
+const offerLikely =
+  (only?: 'wholes' | 'rows'): Offer =>
+  (figure, layout) => {
+    if (isQuoted(figure)) return;
+    const likely = likelyColumns(figure, layout);
+    const wholes = figure.cues.total
+      ? figure.subjects.flatMap((subject) => wholesOf(subject, ({ hold }) => hold !== 'own'))
+      : [];
+    offerShareOfColumn(figure, layout);
+    offerDerived(
+      figure,
+      [...figure.subjects, ...wholes, ...anchored(figure, layout)],
+      (column) => likely.size === 0 || likely.has(column),
+      only,
+    );
+  };
 
 /** A sentence that names no column may go on about the one before. */
 const offerOnTopic: Offer = (figure, layout) => {
@@ -122,7 +127,7 @@ function ifWorkedOut(offer: Offer): Offer {
     const suggests = cued || amount.sign !== 0 || amount.kind === 'points' || amount.kind === 'multiple';
     if (
       (suggests || isPrecise(amount) || (amount.step < 1 && amount.value >= amount.step * 100)) &&
-      !isQuoted(figure)
+      !looksMistaken(figure)
     )
       offer(figure, layout);
   };
@@ -147,7 +152,10 @@ export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budge
     [offerAnchored, CROWD.named],
     beside,
     [ifWorkedOut(offerNamesakes), CROWD.likely],
-    [offerLikely, CROWD.likely],
+    [offerLikely(), CROWD.likely],
+    // Where all of that was too much at once, the plainest parts get a turn of their own.
+    [offerLikely('wholes'), CROWD.likely],
+    [offerLikely('rows'), CROWD.likely],
     [ifWorkedOut(offerOnTopic), CROWD.likely],
     [offerSubtotals, CROWD.likely],
     [
@@ -168,8 +176,9 @@ export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budge
     [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 4)), CROWD.possible],
     [ifWorkedOut((figure, layout) => offerHalfShown(figure, layout, userAmounts)), CROWD.possible],
     [ifWorkedOut(offerPossible), CROWD.possible],
-    [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 12)), CROWD.possible],
+
     [ifWorkedOut(offerAnyGroup), CROWD.possible],
+    [(figure, layout) => searchWidely(figure, layout, userAmounts, budget), Infinity],
     beside,
     [offerRepeated, CROWD.likely],
   ];

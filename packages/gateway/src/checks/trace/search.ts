@@ -2,7 +2,9 @@ import type { Budget, Group } from '../results/groups.ts';
 import type { Sheet } from '../results/sheets.ts';
 import { lowerBound } from '../results/sorted.ts';
 import type { Column } from '../results/tables.ts';
+import type { Amount } from '../text/amounts.ts';
 import type { Claim } from '../text/claims.ts';
+import { isPrecise } from './likeness.ts';
 
 /** What a figure was traced to. */
 export interface Trace {
@@ -21,6 +23,8 @@ export interface Origin {
 
 /** How many values on each side of the figure are watched. */
 const REACH = 20;
+const WIDE_REACH = 500;
+const RARE = 0.02;
 
 /** Of the 40 values next to a figure, how many may match as well before a match says nothing. */
 export const CROWD = { named: 24, likely: 7, possible: 3 };
@@ -47,6 +51,15 @@ function rangeOf({ amount, cues }: Claim): [low: number, high: number] {
   return [value - half, value + Math.max(half, cuts ? step * 0.999 : 0)];
 }
 
+function differsInOneDigit({ value, step }: Amount, candidate: number): boolean {
+  let [a, b] = [Math.round(value / step), Math.round(candidate / step)];
+  if (a < 100 || !Number.isFinite(b)) return false;
+  let different = 0;
+  for (; a > 0 && b > 0 && different < 2; a = Math.floor(a / 10), b = Math.floor(b / 10))
+    if (a % 10 !== b % 10) different++;
+  return different === 1 && a === b;
+}
+
 /**
  * The hunt for one figure. With enough candidates any number matches one, so this also counts how many
  * nearby values would have matched, and takes a match only if few would.
@@ -55,18 +68,26 @@ export class Search {
   readonly low: number;
   readonly high: number;
   trace: Trace | undefined;
+  /** A candidate reads the same but for one digit. That makes a slip likelier than far-fetched arithmetic. */
+  nearlyMatched = false;
+  readonly #amount: Amount;
+  #nearly = false;
   readonly #width: number;
+  readonly #reach: number;
   readonly #budget: Budget;
   /** The nearby values that earlier rounds would have accepted, and those that this round adds. */
   readonly #taken = new Set<number>();
   readonly #added = new Set<number>();
   #match: Trace | undefined;
 
-  constructor(claim: Claim, budget: Budget) {
+  /** With `rare`, it watches a much wider range, so that `settleRare` can tell a chance of 2% from one of 10%. */
+  constructor(claim: Claim, budget: Budget, rare = false) {
     const [low, high] = rangeOf(claim);
+    this.#amount = claim.amount;
     const noise = claim.amount.value * 1e-12;
     [this.low, this.high, this.#budget] = [low - noise, high + noise, budget];
     this.#width = this.high - this.low;
+    this.#reach = rare ? Math.min(WIDE_REACH, claim.amount.value / this.#width / 2) : REACH;
   }
 
   offer(candidate: number, origin?: Origin): void {
@@ -74,8 +95,9 @@ export class Search {
     const value = Math.abs(candidate);
     if (value >= this.low && value <= this.high) this.#match ??= { value, origin };
     else {
+      this.#nearly ||= differsInOneDigit(this.#amount, value);
       const slot = Math.floor((value - this.low) / this.#width);
-      if (Math.abs(slot) <= REACH && !this.#taken.has(slot)) this.#added.add(slot);
+      if (Math.abs(slot) <= this.#reach && !this.#taken.has(slot)) this.#added.add(slot);
     }
   }
 
@@ -97,14 +119,22 @@ export class Search {
     }
   }
 
+  settleRare(): boolean {
+    return this.settle(this.#reach * 2 * RARE);
+  }
+
   /** Ends a round of offers. A round that is too crowded counts for nothing. */
   settle(crowd: number): boolean {
     if (this.#taken.size + this.#added.size <= crowd) {
       this.trace = this.#match;
+      // With three digits, only a few candidates may have this say, or one would be that close by chance.
+      this.nearlyMatched ||=
+        this.#nearly && (crowd === CROWD.named || (crowd === CROWD.likely && isPrecise(this.#amount)));
       for (const slot of this.#added) this.#taken.add(slot);
     }
     this.#added.clear();
     this.#match = undefined;
+    this.#nearly = false;
     return !!this.trace;
   }
 }
