@@ -1,5 +1,5 @@
 import { checkAnswer } from '../../packages/gateway/src/checks/index.ts';
-import type { Case } from './write.ts';
+import { type Case, seeded, times } from './write.ts';
 
 /** An answer without its labels, and where its amounts are. */
 function unlabel(labelled: string): { text: string; amounts: { start: number; end: number }[] } {
@@ -33,6 +33,8 @@ export interface Measured {
   caught: number;
   /** The same for the answers with large results. */
   caughtInLarge: number;
+  /** The share of amounts that got a mark when all of their digits were drawn at random. */
+  caughtInvented: number;
   /** Amounts of which more than a fifth of the misprints went unmarked. */
   weak: string[];
 }
@@ -46,6 +48,8 @@ const numbersIn = (value: unknown): number =>
 /** With `every` above 1, only each `every`th misprint is tried. */
 export function measure(cases: Case[], every = 1): Measured {
   const falselyMarked: string[] = [];
+  const random = seeded(1);
+  const invented: number[] = [];
   const rates: { rate: number; large: boolean; around: string }[] = [];
   let [seen, tried, large] = [0, 0, 0];
   for (const { answer, evidence } of cases) {
@@ -61,9 +65,12 @@ export function measure(cases: Case[], every = 1): Measured {
     if (marks.length > 0) falselyMarked.push(marks.map(around).join(' … '));
     for (const { start, end } of amounts) {
       const wrong = [...misprints(text, start, end)].filter(() => seen++ % every === 0);
-      const caught = wrong.map((each) =>
-        Number(checkAnswer(each, evidence).marks.some((mark) => mark.start < end && mark.end > start)),
-      );
+      const isCaught = (changed: string): number =>
+        Number(checkAnswer(changed, evidence).marks.some((mark) => mark.start < end && mark.end > start));
+      const caught = wrong.map(isCaught);
+      const redraw = (): string => text.slice(start, end).replace(/\d/g, () => String(random(0.5, 9.49)));
+      const made = times(Math.ceil(5 / every), redraw).filter((amount) => amount !== text.slice(start, end));
+      invented.push(...made.map((amount) => isCaught(text.slice(0, start) + amount + text.slice(end))));
       tried += wrong.length;
       if (wrong.length > 0)
         rates.push({ rate: mean(caught), large: isLarge, around: around({ start, end }) });
@@ -77,6 +84,7 @@ export function measure(cases: Case[], every = 1): Measured {
     falselyMarked,
     misprints: tried,
     caught: mean(rates.map(({ rate }) => rate)),
+    caughtInvented: mean(invented),
     caughtInLarge: mean(rates.filter((each) => each.large).map(({ rate }) => rate)),
     weak: rates
       .filter(({ rate }) => rate < 0.8)

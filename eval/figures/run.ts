@@ -17,10 +17,18 @@ if (!/^[1-9]\d*$/.test(values.every)) throw new Error('--every must be a whole n
 const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 
 for (const [name, cases] of chosen) {
-  const { answers, korean, large, amounts, falselyMarked, misprints, caught, caughtInLarge, weak } = measure(
-    cases,
-    Number(values.every),
-  );
+  const {
+    answers,
+    korean,
+    large,
+    amounts,
+    falselyMarked,
+    misprints,
+    caught,
+    caughtInLarge,
+    caughtInvented,
+    weak,
+  } = measure(cases, Number(values.every));
   console.log(
     `${name}: ${answers} answers (${korean} Korean, ${large} with over 300 numbers), ${amounts} amounts`,
   );
@@ -30,6 +38,7 @@ for (const [name, cases] of chosen) {
   console.log(
     `  changed amounts with a mark: ${percent(caught)} of ${misprints} (goal: at least 95%); on large results ${percent(caughtInLarge)}`,
   );
+  console.log(`  amounts with all digits random that got a mark: ${percent(caughtInvented)}`);
   if (values.details)
     console.log(['Marked though correct:', ...falselyMarked, 'Often missed:', ...weak].join('\n    '));
 }

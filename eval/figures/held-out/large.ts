@@ -19,171 +19,147 @@ import {
   times,
   top,
   usd,
-  where,
   won,
 } from '../write.ts';
 
-function cloud(): Case[] {
-  const r = seeded(11);
-  const rows = [
-    'Compute',
-    'Object Storage',
-    'Managed SQL',
-    'CDN',
-    'Logging',
-    'Queues',
-    'GPU Training',
-  ].flatMap((service, s) =>
-    ['prod', 'staging'].flatMap((env) =>
-      times(12, (m) => ({
-        month: month(m),
-        service,
-        env,
-        cost_usd: Number(
-          (r(900, 1100, 2) * (8 - s) * (env === 'prod' ? 1 : 0.2) * (s === 6 ? 1 + m : 1)).toFixed(2),
-        ),
-        usage_hours: r(300, 9000),
-      })),
-    ),
-  );
-  const cost = (like = {}) => sum(rows, 'cost_usd', like);
-  const gpu = (m: number) => cost({ service: 'GPU', month: month(m - 1) });
-  const line = (service: string) => {
-    const [a, b] = [cost({ service, month: '2025-11' }), cost({ service, month: '2025-12' })];
-    return `| ${service} | ${usd(b, 2)} | ${change(a, b)} |`;
-  };
-  return given(
-    [[{ year: 2025 }, { results: rows }]],
-    [
-      'Why is our bill growing?',
-      `It's almost entirely GPU Training, which went from ${usd(gpu(1))} in January to ${usd(gpu(12))} in December, roughly ${n(gpu(12) / gpu(1), 1, 'x')}. Over the same period the whole bill rose ${rose(cost({ month: '2025-01' }), cost({ month: '2025-12' }), 0)}.[^1]`,
-    ],
-    [
-      'December by service',
-      `**December 2025**[^1]\n\n| Service | Cost | vs. November |\n|---|---:|---:|\n${['GPU Training', 'Compute', 'Object Storage', 'Managed SQL', 'CDN'].map(line).join('\n')}`,
-    ],
-    [
-      'What does staging cost?',
-      `Staging cost ${usd(cost({ env: 'staging' }) / 1e3, 1, 'k')} for the year, which is ${pct(cost({ env: 'staging' }) / cost())} of the ${usd(cost() / 1e3, 0, 'k')} total. Compute is ${usd(cost({ env: 'staging', service: 'Compute' }))} of that[^1].`,
-    ],
-    [
-      '4분기 CDN 비용',
-      `4분기 CDN 비용은 총 ${usd([9, 10, 11].reduce((total, m) => total + cost({ service: 'CDN', month: month(m) }), 0))}입니다. 10월 ${usd(cost({ service: 'CDN', month: '2025-10' }))}, 11월 ${usd(cost({ service: 'CDN', month: '2025-11' }))}, 12월 ${usd(cost({ service: 'CDN', month: '2025-12' }))}로 큰 변동은 없었습니다[^1].`,
-    ],
-  );
-}
-
-function flats(): Case[] {
-  const r = seeded(12);
-  const rows = times(110, (i) => ({
-    매물번호: 70_100 + i,
-    구: ['마포구', '송파구', '노원구', '성동구'][i % 4] ?? '',
-    거래일: day('2025-10-01', r(0, 80)),
-    면적: r(49, 114, 1),
-    거래가격: r(700, 1300) * [13, 18, 7, 15][i % 4]! * 1e5,
-  }));
-  const avg = (구: string) => mean(rows, '거래가격', { 구 });
-  const best = top(rows, '거래가격');
-  const nowon = where(rows, { 구: '노원' });
-  return given(
-    [[{ city: '서울' }, rows]],
-    [
-      '구별 평균 거래가',
-      `최근 거래 «110건»을 기준으로 한 구별 평균입니다[^1].\n\n- 송파구: ${man(avg('송파'))}\n- 성동구: ${man(avg('성동'))}\n- 마포구: ${man(avg('마포'))}\n- 노원구: ${man(avg('노원'))}\n\n송파구가 노원구의 약 ${n(avg('송파') / avg('노원'), 1, '배')}입니다.`,
-    ],
-    [
-      '제일 비싼 거래는?',
-      `최고가는 ${inKorean(best.거래일)}에 거래된 ${best.구} 매물(매물번호 ${best.매물번호})로, 전용 ${n(best.면적, 1)}㎡가 ${man(best.거래가격)}에 팔렸습니다. ㎡당 약 ${man(best.거래가격 / best.면적)}입니다.[^1]`,
-    ],
-    [
-      '노원 시세 범위',
-      `노원구에서는 ${n(nowon.length)}건이 거래되었고, 가격은 ${n(top(nowon, '거래가격', -1).거래가격 / 1e8, 1, '억')}~${n(top(nowon, '거래가격').거래가격 / 1e8, 1, '억 원')} 사이였습니다. 평균 면적은 ${n(mean(nowon, '면적'), 1)}㎡입니다[^1].`,
-    ],
-  );
-}
-
-function solar(): Case[] {
-  const r = seeded(13);
-  const rows = times(122, (i) => ({
-    date: day('2025-06-01', i),
-    produced_kwh: Number((r(24, 41, 1) - i * 0.09).toFixed(1)),
-    consumed_kwh: r(14, 29, 1),
-    exported_kwh: r(4, 16, 1),
-  }));
-  const made = (date = '') => sum(rows, 'produced_kwh', { date });
-  const best = top(rows, 'produced_kwh');
-  const out = sum(rows, 'exported_kwh', { date: '2025-07' });
-  return given(
-    [
-      [{ site: 'home' }, csv(rows)],
-      [{}, { export_price_per_kwh: 0.085, import_price_per_kwh: 0.27 }],
-    ],
-    [
-      'How was the summer?',
-      `Your panels produced ${n(made() / 1e3, 2, ' MWh')} from June through September, averaging ${n(made() / 122, 1, ' kWh')} a day. The best day was ${inEnglish(best.date)} (${n(best.produced_kwh, 1, ' kWh')}). September's output was ${fell(made('2025-06'), made('2025-09'), 0)} lower than June's, which is normal for the season[^1].`,
-    ],
-    [
-      'What did I earn from exports in July?',
-      `You exported ${n(out, 1, ' kWh')} in July[^1]. At «$0.085» per kWh[^2], that earned you ${usd(out * 0.085, 2)}.`,
-    ],
-    [
-      '8월 발전량이랑 사용량',
-      `8월 발전량은 ${n(made('2025-08'), 0, 'kWh')}, 사용량은 ${n(sum(rows, 'consumed_kwh', { date: '2025-08' }), 0, 'kWh')}로 ${n(made('2025-08') - sum(rows, 'consumed_kwh', { date: '2025-08' }), 0, 'kWh')}가 남았습니다.[^1]`,
-    ],
-  );
-}
-
-function warehouse(): Case[] {
-  const r = seeded(14);
-  const rows = [
-    'Bolt',
-    'Hinge',
-    'Bracket',
-    'Gasket',
-    'Valve',
-    'Bearing',
-    'Clamp',
-    'Spring',
-    'Washer',
-    'Pulley',
-  ].flatMap((part, p) =>
-    ['Brass', 'Steel', 'Nylon', 'Zinc', 'Copper', 'Titanium', 'Rubber', 'Alloy'].map((material, m) => ({
-      sku: `P-${1200 + p * 8 + m}`,
-      name: `${material} ${part}`,
-      site: m % 2 ? 'Reno' : 'Dayton',
-      on_hand: r(20, 2400),
-      reorder_point: r(150, 500),
-      unit_cost: r(0.4, 38, 2),
-      defect_pct: r(0.1, 6, 1),
+function bikes(): Case[] {
+  const r = seeded(31);
+  const stations = ['Central Station', 'Riverside', 'University', 'Old Market', 'Airport Road'];
+  const rows = stations.flatMap((station, s) =>
+    times(31, (i) => ({
+      station,
+      date: day('2025-05-01', i),
+      trips: r(260, 380) - s * 45,
+      avg_minutes: r(11, 27, 1),
+      faults: r(0, 7),
     })),
   );
-  const low = top(rows, 'on_hand', -1);
-  const value = (site = '') =>
-    where(rows, { site }).reduce((total, row) => total + row.on_hand * row.unit_cost, 0);
-  const bad = (place: number) => {
-    const row = top(rows, 'defect_pct', place);
-    return `${place + 1}. ${row.name} (${row.sku}) — ${n(row.defect_pct, 1, '%')}, ${n(row.on_hand)} in stock`;
-  };
-  const valve = one(rows, { name: 'Steel Valve' });
+  const trips = (like = {}) => sum(rows, 'trips', like);
+  const peak = top(rows, 'trips');
   return given(
-    [[{}, { count: 80, items: rows }]],
+    [[{ month: '2025-05' }, rows]],
     [
-      'What should I reorder first?',
-      `Start with the **${low.name}** (${low.sku}). Only ${n(low.on_hand)} are left against a reorder point of ${n(low.reorder_point)}. Making up the ${n(low.reorder_point - low.on_hand)}-unit gap at ${usd(low.unit_cost, 2)} apiece would cost ${usd((low.reorder_point - low.on_hand) * low.unit_cost, 2)}.[^1]`,
+      'Ridership in May',
+      `Riders made ${n(trips())} trips in May, or about ${n(trips() / 31)} a day. Central Station alone handled ${pct(trips({ station: 'Central' }) / trips(), 0)} of them, and it also set the single-day record of ${n(peak.trips)} on ${inEnglish(peak.date)}.[^1]`,
     ],
     [
-      'Stock value by site',
-      `Inventory is worth about ${usd(value() / 1e6, 2, 'M')} at cost: ${usd(value('Reno'))} in Reno and ${usd(value('Dayton'))} in Dayton. That covers ${n(sum(rows, 'on_hand'))} units over «80» SKUs[^1].`,
+      'Should we close Airport Road?',
+      `It's clearly the weakest station. Airport Road saw ${n(trips({ station: 'Airport' }))} trips, ${fell(trips({ station: 'Old' }), trips({ station: 'Airport' }), 0)} fewer than Old Market, while still logging ${n(sum(rows, 'faults', { station: 'Airport' }))} faults[^1]. I'd look at moving some docks before closing it.`,
     ],
     [
-      'Worst defect rates',
-      `These parts have the highest defect rates[^1]:\n\n${[0, 1, 2].map(bad).join('\n')}\n\nFor comparison, the average across the catalogue is ${n(mean(rows, 'defect_pct'), 1, '%')}.`,
-    ],
-    [
-      'Steel Valve 재고, 환율 1,380원으로 단가도',
-      `Steel Valve는 ${valve.site} 창고에 ${n(valve.on_hand)}개 있습니다. 단가는 ${usd(valve.unit_cost, 2)}이고[^1], 환율 «1,380원»을 적용하면 약 ${won(valve.unit_cost * 1380)}입니다.`,
+      '대여소별 이용 현황 표',
+      `| 대여소 | 이용 건수 | 평균 이용 시간 |\n|---|--:|--:|\n${stations.map((station) => `| ${station} | ${n(trips({ station }))}건 | ${n(mean(rows, 'avg_minutes', { station }), 1, '분')} |`).join('\n')}\n\n5월 한 달 기준입니다[^1].`,
     ],
   );
 }
 
-export const large = [cloud, flats, solar, warehouse].flatMap((make) => make());
+function cafe(): Case[] {
+  const r = seeded(32);
+  const menu = [
+    ['아메리카노', 4500],
+    ['카페라떼', 5000],
+    ['콜드브루', 5500],
+    ['크루아상', 4200],
+    ['치즈케이크', 6800],
+    ['자몽에이드', 6000],
+  ] as const;
+  const rows = times(28, (i) =>
+    menu.map(([메뉴, 단가], m) => {
+      const 수량 = Math.round(r(80, 130) / (m + 1));
+      return { 일자: day('2026-02-01', i), 메뉴, 단가, 수량, 매출: 수량 * 단가 };
+    }),
+  ).flat();
+  const sales = (like = {}) => sum(rows, '매출', like);
+  const latte = one(rows, { 일자: '2026-02-14', 메뉴: '카페라떼' });
+  return given(
+    [[{ 기간: '2026-02' }, { 판매내역: rows }]],
+    [
+      '2월 장사 어땠어?',
+      `2월 총매출은 ${man(sales())}, 일평균 ${man(sales() / 28)}입니다. 아메리카노가 ${n(sum(rows, '수량', { 메뉴: '아메' }))}잔 팔려 매출의 ${pct(sales({ 메뉴: '아메' }) / sales())}를 책임졌어요[^1].`,
+    ],
+    [
+      '디저트 매출은?',
+      `치즈케이크는 ${won(sales({ 메뉴: '치즈' }))}, 크루아상은 ${won(sales({ 메뉴: '크루' }))}으로 디저트 매출은 모두 ${won(sales({ 메뉴: '치즈' }) + sales({ 메뉴: '크루' }))}입니다.[^1]`,
+    ],
+    [
+      '밸런타인데이에 라떼 얼마나 팔렸어?',
+      `${inKorean(latte.일자)}에는 카페라떼가 ${n(latte.수량)}잔(${won(latte.매출)}) 팔렸습니다. 그날 전체 매출은 ${won(sales({ 일자: latte.일자 }))}이었습니다[^1].`,
+    ],
+    [
+      '아메리카노 300원 올리면?',
+      `현재 «4,500원»에서 «4,800원»으로 올리면 인상률은 ${rose(4500, 4800)}입니다. 2월 판매량 ${n(sum(rows, '수량', { 메뉴: '아메' }))}잔이 유지된다면 월 ${won(sum(rows, '수량', { 메뉴: '아메' }) * 300)}을 더 벌 수 있습니다.[^1]`,
+    ],
+  );
+}
+
+function donations(): Case[] {
+  const r = seeded(33);
+  const rows = ['Direct mail', 'Online', 'Events', 'Corporate', 'Legacies'].flatMap((source, s) =>
+    times(24, (m) => ({
+      period: month(m % 12).replace('2025', m < 12 ? '2024' : '2025'),
+      source,
+      gifts: r(40, 700),
+      raised: r(9000, 15_000, 2) * (m % 12 === 11 ? 3 : 1) + (s === 1 ? m * 500 : 0),
+      fees: r(200, 900, 2),
+    })),
+  );
+  const raised = (period: string, source = '') => sum(rows, 'raised', { period, source });
+  const line = (source: string) =>
+    `| ${source} | ${usd(raised('2024', source))} | ${usd(raised('2025', source))} | ${change(raised('2024', source), raised('2025', source))} |`;
+  return given(
+    [[{ years: [2024, 2025] }, csv(rows.map((row) => ({ ...row, raised: row.raised.toFixed(2) })))]],
+    [
+      'Did we raise more than last year?',
+      `Yes. You raised ${usd(raised('2025') / 1e3, 0, 'k')} in 2025 against ${usd(raised('2024') / 1e3, 0, 'k')} in 2024, an increase of ${rose(raised('2024'), raised('2025'))}. Online giving did most of the work, adding ${usd(raised('2025', 'Online') - raised('2024', 'Online'))}[^1].`,
+    ],
+    [
+      'Table by source',
+      `Year-over-year by source[^1]:\n\n| Source | 2024 | 2025 | YoY |\n|---|---|---|---|\n${['Online', 'Direct mail', 'Events', 'Corporate'].map(line).join('\n')}`,
+    ],
+    [
+      'How much do we depend on December?',
+      `Quite a lot: December 2025 brought in ${usd(raised('2025-12'))}, or ${pct(raised('2025-12') / raised('2025'), 0)} of the year's income. November, by comparison, raised ${usd(raised('2025-11'))}.[^1]`,
+    ],
+    [
+      '2025년 수수료',
+      `2025년에 낸 수수료는 총 ${n(sum(rows, 'fees', { period: '2025' }), 0, '달러')}로, 모금액의 ${pct(sum(rows, 'fees', { period: '2025' }) / raised('2025'))} 수준입니다[^1].`,
+    ],
+  );
+}
+
+function league(): Case[] {
+  const r = seeded(34);
+  const forenames = ['Marco', 'Theo', 'Luis', 'Kenji', 'Omar', 'Piet', 'Sami', 'Yann'];
+  const family = ['Adler', 'Brandt', 'Costa', 'Diallo', 'Eze', 'Flynn', 'Greco', 'Horvat', 'Ito'];
+  const rows = times(72, (i) => ({
+    player: `${forenames[i % 8]} ${family[i % 9]}`,
+    team: ['Falcons', 'Otters', 'Comets', 'Giants', 'Pilots', 'Wolves'][i % 6] ?? '',
+    games: r(48, 72),
+    points: r(320, 1750),
+    rebounds: r(110, 720),
+    assists: r(60, 520),
+    fg_pct: r(0.39, 0.58, 3),
+  }));
+  const [first, second, who] = [
+    top(rows, 'points'),
+    top(rows, 'points', 1),
+    one(rows, { player: 'Kenji Diallo' }),
+  ];
+  return given(
+    [[{ season: '2025-26' }, { players: rows }]],
+    [
+      'Who leads in scoring?',
+      `${first.player} of the ${first.team} leads with ${n(first.points)} points in ${n(first.games)} games (${n(first.points / first.games, 1)} per game). ${second.player} is next on ${n(second.points)}.[^1]`,
+    ],
+    [
+      'Kenji Diallo stats',
+      `**Kenji Diallo**, ${who.team}[^1]\n\n- Points: ${n(who.points)}\n- Rebounds: ${n(who.rebounds)}\n- Assists: ${n(who.assists)}\n- Shooting: ${pct(who.fg_pct)} from the field`,
+    ],
+    [
+      'Otters랑 Wolves 득점 비교',
+      `Otters는 총 ${n(sum(rows, 'points', { team: 'Otters' }))}점, Wolves는 ${n(sum(rows, 'points', { team: 'Wolves' }))}점으로 ${n(sum(rows, 'points', { team: 'Otters' }) - sum(rows, 'points', { team: 'Wolves' }))}점 차이입니다[^1].`,
+    ],
+  );
+}
+
+export const large = [bikes, cafe, donations, league].flatMap((make) => make());

@@ -4,218 +4,192 @@ export const small = [
   ...given(
     [
       [
-        {},
+        { claim: 'CL-77310' },
         {
-          plans: [
-            { name: 'Starter', monthly_price: 19, seats: 3, storage_gb: 50 },
-            { name: 'Team', monthly_price: 79, seats: 15, storage_gb: 500 },
-            { name: 'Business', monthly_price: 249, seats: 60, storage_gb: 2000 },
+          claim: 'CL-77310',
+          status: 'approved',
+          billed: 4820,
+          allowed: 3150,
+          deductible: 500,
+          coinsurance_rate: 0.2,
+          plan_paid: 2120,
+          member_owes: 1030,
+          out_of_pocket: { used: 2675, max: 6000 },
+        },
+      ],
+    ],
+    [
+      'What do I owe on CL-77310?',
+      `You owe **«$1,030»**. That's your «$500» deductible plus «20%» of the remaining ${usd(2650)} (${usd(530)}). The plan paid «$2,120».[^1]`,
+    ],
+    [
+      'Why is it less than the bill?',
+      `The clinic billed «$4,820», but the negotiated price is «$3,150», so ${usd(1670)} was written off[^1].`,
+    ],
+    [
+      'How close am I to my max?',
+      `You've used «$2,675» of your «$6,000» out-of-pocket maximum, about ${pct(2675 / 6000, 0)}. There's ${usd(3325)} left to go.[^1]`,
+    ],
+    [
+      '보험사가 얼마 냈어?',
+      `보험사는 인정 금액 «3,150달러» 중 «2,120달러»(${pct(2120 / 3150)})를 지급했습니다[^1].`,
+    ],
+  ),
+  ...given(
+    [
+      [
+        { type: '정기예금' },
+        {
+          상품: [
+            { 은행: '한빛은행', 금리: 3.45, 기간_개월: 12, 최소금액: 1_000_000 },
+            { 은행: '누리저축은행', 금리: 3.9, 기간_개월: 12, 최소금액: 5_000_000 },
+            { 은행: '바다은행', 금리: 3.1, 기간_개월: 6, 최소금액: 100_000 },
           ],
-          annual_discount: 0.2,
+          이자소득세율: 15.4,
         },
       ],
     ],
     [
-      'Which plan for 14 people?',
-      `Team is the fit: «$79»/month covers up to «15» seats and «500 GB». For «14» people that works out to ${usd(79 / 14, 2)} each.[^1]`,
+      '금리 제일 높은 예금은?',
+      `누리저축은행이 연 «3.9%»로 가장 높고, 한빛은행(«3.45%»)보다 «0.45%p» 높습니다. 다만 최소 «500만 원»을 넣어야 합니다[^1].`,
     ],
     [
-      'Business, billed annually?',
-      `Business is «$249» a month, or ${usd(249 * 12)} a year. Annual billing takes «20%» off, so you'd pay ${usd(249 * 12 * 0.8, 2)} and save ${usd(249 * 12 * 0.2, 2)}[^1].`,
+      '2천만 원 넣으면 이자는?',
+      `한빛은행에 «2,000만 원»을 연 «3.45%»로 맡기면 세전 이자는 ${man(690_000)}입니다. 이자소득세 «15.4%»를 떼면 ${won(690_000 * 0.846)}을 받습니다.[^1]`,
     ],
     [
-      '요금제 비교',
-      `| 요금제 | 월 요금 | 인원 | 저장 공간 |\n|---|---|---|---|\n| Starter | «$19» | 3명 | «50GB» |\n| Team | «$79» | «15명» | «500GB» |\n| Business | «$249» | «60명» | «2TB» |\n\n연간 결제 시 «20%» 할인됩니다.[^1]`,
-    ],
-    [
-      'Upgrade cost from Starter?',
-      `Moving from Starter to Team adds «$60» to your monthly bill and gives you «450 GB» more storage.`,
+      '소액으로 가입 가능한 건?',
+      `바다은행 6개월 상품은 «10만 원»부터 가입할 수 있고 금리는 «3.1%»입니다[^1].`,
     ],
   ),
   ...given(
     [
       [
-        { month: '2026-01' },
+        { channel: 'main' },
         {
-          기본급: '3,850,000원',
-          식대: '200,000원',
-          연장수당: '412,500원',
-          공제: { 국민연금: '191,810원', 건강보험: '151,100원', 소득세: '226,340원' },
-          실수령액: '3,893,250원',
+          videos: [
+            { title: 'Sourdough for beginners', views: 482_310, likes: 21_455, watch_hours: 38_920 },
+            { title: '10-minute ramen', views: 1_204_876, likes: 64_012, watch_hours: 71_340 },
+            { title: 'Knife skills', views: 96_540, likes: 5870, watch_hours: 9215 },
+          ],
+          subscribers: { start: 84_200, end: 97_650 },
         },
       ],
     ],
     [
-      '이번 달 월급 얼마야?',
-      `1월 실수령액은 **«3,893,250원»**입니다. 지급 총액 ${won(3_850_000 + 200_000 + 412_500)}에서 공제액 ${won(191_810 + 151_100 + 226_340)}을 뺀 금액입니다[^1].`,
+      'Channel summary',
+      `Your three videos drew ${n(1.783726, 2, 'M')} views between them, and subscribers grew ${rose(84_200, 97_650, 0)} to «97,650». "10-minute ramen" was the breakout, with «1.2M» views and «64K» likes[^1].`,
     ],
     [
-      '공제 내역',
-      `공제 내역은 다음과 같습니다[^1]:\n\n* 소득세 «226,340원»\n* 국민연금 «191,810원»\n* 건강보험 «151,100원»\n\n합계는 약 ${man(569_250)}입니다.`,
+      'Which has the best engagement?',
+      `Knife skills, surprisingly. ${pct(5870 / 96_540)} of its viewers liked it, compared with ${pct(64_012 / 1_204_876)} for the ramen video and ${pct(21_455 / 482_310)} for sourdough.[^1]`,
     ],
     [
-      '연장수당은 기본급의 몇 %야?',
-      `연장수당 «41만 2,500원»은 기본급 «385만 원»의 ${pct(412_500 / 3_850_000)}입니다.`,
+      '구독자 얼마나 늘었어?',
+      `구독자는 «8만 4,200명»에서 «9만 7,650명»으로 «1만 3,450명» 늘었습니다[^1]. «10만 명»까지 이제 «2,350명» 남았어요.`,
     ],
     [
-      'Explain my payslip',
-      `Your take-home pay for January 2026 is «₩3,893,250». Base salary is «₩3.85M», with «₩412,500» of overtime and a «₩200,000» meal allowance on top; income tax took «₩226,340».[^1]`,
-    ],
-  ),
-  ...given(
-    [
-      [
-        { campaign: 'Winter digest' },
-        { sent: 48_200, delivered: 47_615, opens: 19_284, clicks: 2371, unsubscribes: 96 },
-      ],
-      [
-        { campaign: 'Autumn digest' },
-        { sent: 45_900, delivered: 45_302, opens: 16_127, clicks: 2488, unsubscribes: 131 },
-      ],
-    ],
-    [
-      'How did the winter digest do?',
-      `It reached «47,615» inboxes (${pct(47_615 / 48_200)} delivered). ${pct(19_284 / 47_615)} of recipients opened it and «2,371» clicked, for a click-to-open rate of ${pct(2371 / 19_284)}[^1].`,
-    ],
-    [
-      'Versus autumn?',
-      `Opens were up ${rose(16_127, 19_284, 0)} on the Autumn digest, yet clicks slipped ${fell(2488, 2371)}. Unsubscribes fell from «131» to «96».[^1][^2]`,
-    ],
-    [
-      '두 캠페인 비교표',
-      `| 항목 | 가을[^2] | 겨울[^1] | 변화 |\n|---|--:|--:|--:|\n| 발송 | «45,900» | «48,200» | ${change(45_900, 48_200)} |\n| 오픈 | «16,127» | «19,284» | ${change(16_127, 19_284)} |\n| 클릭 | «2,488» | «2,371» | ${change(2488, 2371)} |`,
-    ],
-    [
-      'Bounces?',
-      `«585» of the «48.2k» winter emails weren't delivered, a bounce rate of ${pct(585 / 48_200)}.[^1]`,
+      'Total watch time',
+      `People watched for a total of ${n(119_475, 0, ' hours')}; the sourdough video contributed «38,920» of those.`,
     ],
   ),
   ...given(
     [
       [
-        { query: 'Korea EV market 2025' },
-        [
-          {
-            title: 'EV sales rebound',
-            published: '2026-01-06',
-            snippet:
-              'Electric vehicle registrations reached 216,400 in 2025, up from 146,900 a year earlier, and made up 13.1 percent of new cars.',
-          },
-          {
-            title: 'Subsidy plan',
-            snippet:
-              'The ministry set aside 1.59 trillion won for subsidies, with up to 5.8 million won per passenger car.',
-          },
-        ],
+        { project: 'Atlas' },
+        'Project Atlas, week 18\nBudget: $240,000. Spent so far: $171,600.\n312 of 420 tasks are done. The team logged 1,934 hours, and 27 bugs are still open.',
       ],
     ],
     [
-      'How big is the EV market?',
-      `Korea registered about «216,000» EVs in 2025, «13.1%» of all new cars. That is ${rose(146_900, 216_400, 0)} more than the «146,900» of 2024[^1].`,
+      'Status of Atlas?',
+      `Atlas is ${pct(312 / 420, 0)} complete («312» of «420» tasks) and has used ${pct(171_600 / 240_000)} of its «$240K» budget, so spending is on track[^1].`,
     ],
-    ['보조금은?', `보조금 예산은 «1조 5,900억 원»이며, 승용차 1대당 최대 «580만 원»을 받을 수 있습니다[^1].`],
+    ['What is left?', `- «108» tasks\n- «27» open bugs\n- «$68,400» of budget\n\nThat's as of week 18.[^1]`],
     [
-      '전기차 몇 대 늘었어?',
-      `2025년 등록 대수는 «21만 6,400»대로 전년(«14만 6,900»대)보다 «6만 9,500»대 늘었습니다.[^1]`,
+      '시간당 비용은?',
+      `지금까지 «1,934시간»에 «171,600달러»를 써서 시간당 약 ${n(171_600 / 1934, 0, '달러')}입니다[^1].`,
     ],
+    ['Cost per finished task', `About ${usd(550)}: you've spent «$171,600» to finish «312» tasks.`],
   ),
   ...given(
     [
       [
-        { pipeline: 'main' },
-        '| job | duration_s | tests | coverage |\n|---|---|---|---|\n| unit | 184 | 2315 | 87.4% |\n| integration | 612 | 348 | 71.9% |\n| e2e | 1047 | 96 | 54.2% |',
-      ],
-    ],
-    [
-      'Why is CI slow?',
-      `The e2e job dominates: «17 min 27 s» for just «96» tests, or ${n(1047 / 96, 1, ' s')} per test. It's ${pct(1047 / 1843, 0)} of the total run time[^1].`,
-    ],
-    [
-      'How many tests do we have?',
-      `${n(2315 + 348 + 96)} in all: «2,315» unit, «348» integration and «96» end-to-end. Run them with \`npm test -- --shard 1/16\`.`,
-    ],
-    [
-      '커버리지 현황',
-      `unit 커버리지가 «87.4%»로 가장 높고 integration은 «71.9%», e2e는 «54.2%»입니다. unit과 e2e의 차이는 «33.2%p»입니다[^1].`,
-    ],
-    [
-      'Total time if run serially?',
-      `Back to back they'd take «1,843 seconds», which is a little over «30 minutes».[^1]`,
-    ],
-  ),
-  ...given(
-    [
-      [
-        { customer: 'cus_9f31' },
+        { weight_kg: 18, to: 'Toronto' },
         {
-          object: 'list',
-          data: [
-            {
-              id: 'ch_3Pq81',
-              amount: 12_900,
-              amount_refunded: 0,
-              currency: 'gbp',
-              description: 'Annual membership',
-            },
-            {
-              id: 'ch_3Pr07',
-              amount: 4550,
-              amount_refunded: 1500,
-              currency: 'gbp',
-              description: 'Workshop ticket',
-            },
-            { id: 'ch_3Ps44', amount: 2399, amount_refunded: 0, currency: 'gbp', description: 'Handbook' },
+          quotes: [
+            { carrier: 'SwiftPost', service: 'Economy', total: '84.20', currency: 'USD', transit_days: 9 },
+            { carrier: 'AeroShip', service: 'Express', total: '147.65', currency: 'USD', transit_days: 3 },
+            { carrier: 'Northline', service: 'Standard', total: '102.10', currency: 'USD', transit_days: 5 },
           ],
         },
       ],
     ],
     [
-      'What has this customer paid?',
-      `They've been charged «£198.49» across 3 payments. After a «£15.00» refund on the workshop ticket, the net is «£183.49»[^1].`,
+      'Ship 18 kg to Toronto',
+      `For «18 kg», SwiftPost Economy is cheapest at «$84.20» (9 days). Northline gets it there in 5 days for ${usd(17.9, 2)} more.[^1]`,
     ],
     [
-      'List the charges',
-      `1. Annual membership (ch_3Pq81): «£129.00»\n2. Workshop ticket (ch_3Pr07): «£45.50», of which «£15» was refunded\n3. Handbook (ch_3Ps44): «£23.99»`,
+      'Is express worth it?',
+      `AeroShip Express costs «$147.65», a ${rose(84.2, 147.65, 0)} premium over SwiftPost, and arrives 6 days sooner[^1].`,
     ],
     [
-      'How much of the workshop can still be refunded?',
-      `«£30.50» of the original «£45.50» is still refundable.[^1]`,
+      'I have 25 such boxes',
+      `«25» boxes with Northline at «$102.10» each would come to **${usd(2552.5, 2)}**.[^1]`,
     ],
-    ['멤버십 비중은?', `연간 멤버십이 «129파운드»로 전체 결제액의 ${pct(129 / 198.49, 0)}를 차지합니다[^1].`],
+    [
+      '배송비 견적 정리',
+      `1. SwiftPost: «$84.20» (9일)\n2. Northline: «$102.10» (5일)\n3. AeroShip: «$147.65» (3일)\n\n세 곳의 평균은 ${usd(333.95 / 3, 2)}입니다[^1].`,
+    ],
   ),
   ...given(
     [
       [
-        { days: 7 },
+        { model: 'v7' },
+        { metrics: { accuracy: 0.9132, recall: 0.847, latency_ms: 41.8, size_mb: 438 }, samples: 25_000 },
+      ],
+      [
+        { model: 'v8' },
+        { metrics: { accuracy: 0.9274, recall: 0.881, latency_ms: 57.3, size_mb: 612 }, samples: 25_000 },
+      ],
+    ],
+    [
+      'Is v8 better?',
+      `It's more accurate but slower. Accuracy goes from «91.3%» to «92.7%» and recall from «84.7%» to «88.1%», while latency rises ${rose(41.8, 57.3, 0)} to «57.3 ms».[^1][^2]`,
+    ],
+    [
+      'Side by side',
+      `| Metric | v7[^1] | v8[^2] | Δ |\n|---|---|---|---|\n| Accuracy | «91.32%» | «92.74%» | «+1.42 pp» |\n| Latency | «41.8 ms» | «57.3 ms» | «+15.5 ms» |\n| Size | «438 MB» | «612 MB» | ${change(438, 612, 0)} |`,
+    ],
+    [
+      'v8 평가 결과',
+      `v8은 샘플 «2만 5천»개에서 정확도 «0.927», 재현율 «0.881»을 기록했습니다. 모델 크기는 «612MB»입니다[^2].`,
+    ],
+  ),
+  ...given(
+    [
+      [
+        { unit: '1203' },
         {
-          goal_steps: 10_000,
-          days: [
-            ['Mon', 8412, 6.9],
-            ['Tue', 11_930, 7.4],
-            ['Wed', 6205, 5.8],
-            ['Thu', 9874, 7.1],
-            ['Fri', 12_466, 6.4],
-            ['Sat', 15_021, 8.3],
-            ['Sun', 4388, 8.8],
-          ].map(([weekday, steps, sleep_hours]) => ({ weekday, steps, sleep_hours })),
+          이번달: { 전기_kwh: 386, 전기요금: 71_240, 수도요금: 24_800, 난방비: 138_600, 일반관리비: 92_300 },
+          지난달: { 전기_kwh: 342, 전기요금: 59_870, 수도요금: 26_100, 난방비: 84_200, 일반관리비: 92_300 },
         },
       ],
     ],
     [
-      'How was my week?',
-      `Nice work! You walked ${n(68_296)} steps, averaging ${n(68_296 / 7)} a day, just ${n(10_000 - 68_296 / 7)} short of your «10,000» goal. Saturday was your best day with «15,021».[^1]`,
+      '관리비 왜 올랐어?',
+      `난방비 때문입니다. 지난달 «84,200원»이던 난방비가 «138,600원»으로 ${rose(84_200, 138_600, 0)} 올랐고, 전기요금도 «11,370원» 늘었습니다[^1].`,
     ],
     [
-      '수면은 어땠어?',
-      `평균 수면 시간은 ${n(50.7 / 7, 1, '시간')}이에요. 수요일이 «5.8시간»으로 가장 짧았고 일요일에는 «8.8시간» 주무셨어요[^1].`,
+      '이번 달 총액은?',
+      `1203호의 이번 달 관리비는 총 **${won(326_940)}**으로, 지난달(${won(262_470)})보다 ${won(64_470)} 많습니다.[^1]`,
     ],
     [
-      'Weekend steps?',
-      `You logged ${n(15_021 + 4388)} steps over the weekend («15,021» on Saturday, «4,388» on Sunday), which is ${pct(19_409 / 68_296, 0)} of the week's total.`,
+      '전기 얼마나 썼어?',
+      `이번 달 전기 사용량은 «386kWh»로 지난달보다 «44kWh» 많았습니다. 요금은 약 «7만 1천 원»입니다.`,
     ],
     [
-      'Was Friday over goal?',
-      `Yes: «12,466» steps, about ${rose(10_000, 12_466, 0)} over your goal, on «6.4 hours» of sleep.[^1]`,
+      'Did anything go down?',
+      `Only water, which dipped ${fell(26_100, 24_800, 0)} to «₩24,800». The general service charge stayed at «₩92,300»[^1].`,
     ],
   ),
 ];
