@@ -55,14 +55,14 @@ function bikes(): Case[] {
 
 function cafe(): Case[] {
   const r = seeded(32);
-  const menu = [
+  const menu: [string, number][] = [
     ['아메리카노', 4500],
     ['카페라떼', 5000],
     ['콜드브루', 5500],
     ['크루아상', 4200],
     ['치즈케이크', 6800],
     ['자몽에이드', 6000],
-  ] as const;
+  ];
   const rows = times(28, (i) =>
     menu.map(([메뉴, 단가], m) => {
       const 수량 = Math.round(r(80, 130) / (m + 1));
