@@ -31,7 +31,8 @@ async function bundle(name: string, input: Record<string, string>): Promise<void
 
 async function widget(): Promise<void> {
   await build({ root: fromRoot('packages/widget'), logLevel: 'warn' });
-  for (const file of globSync(fromRoot('packages/widget/dist/{agent-run.js,agent-run/*.js}'))) {
+  await build({ configFile: fromRoot('packages/widget/vite.pages.config.ts'), logLevel: 'warn' });
+  for (const file of globSync(fromRoot('packages/widget/dist/{agent-run.js,agent-run/*.js,pages/**/*.js}'))) {
     const code = readFileSync(file);
     writeFileSync(`${file}.gz`, gzipSync(code, { level: 9 }));
     writeFileSync(`${file}.br`, brotliCompressSync(code));

@@ -12,7 +12,7 @@ const loader = 'import("./agent-run/main-Ab_1.js")';
 function built(files: Record<string, string | Buffer> = { 'agent-run.js': loader }) {
   const folder = mkdtempSync(join(tmpdir(), 'widget #'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  mkdirSync(join(folder, 'agent-run'));
+  for (const inner of ['agent-run', 'pages/chunks']) mkdirSync(join(folder, inner), { recursive: true });
   const write = (name: string, content: string | Buffer) => writeFileSync(join(folder, name), content);
   for (const [name, content] of Object.entries(files)) write(name, content);
   return { app: widgetRoutes(pathToFileURL(join(folder, 'agent-run.js'))), write };
@@ -66,6 +66,15 @@ it('serves immutable chunks, also when mounted under a path', async () => {
   expectOpenToAnyOrigin(response);
 });
 
+it("has browsers check a page's script on every use, and keep its chunks", async () => {
+  const { app } = built({ 'pages/console.js': 'page()', 'pages/chunks/a-1.js': 'chunk()' });
+  const page = await app.request('/agent-run/pages/console.js');
+  expect([await page.text(), page.headers.get('cache-control')]).toEqual(['page()', 'public, no-cache']);
+  const chunk = await app.request('/agent-run/pages/chunks/a-1.js');
+  expect(await chunk.text()).toBe('chunk()');
+  expect(chunk.headers.get('cache-control')).toContain('immutable');
+});
+
 it('keeps caches from storing a missing chunk, which the next deploy may bring', async () => {
   const response = await built().app.request('/agent-run/gone.js');
   expect(response.status).toBe(404);
@@ -75,6 +84,7 @@ it('keeps caches from storing a missing chunk, which the next deploy may bring',
 it.each([
   '/agent-run/..%2Findex.js',
   '/agent-run/..%5Cindex.js',
+  '/agent-run/pages/..%2Findex.js',
   '/index.js',
   `/agent-run/${'x'.repeat(5000)}.js`,
 ])('serves nothing but the loader and its chunks (%#)', async (path) => {

@@ -32,14 +32,27 @@ async function script(c: Context, file: URL, cacheControl: string): Promise<Resp
   });
 }
 
-/** Serves the built widget to pages on any origin: its loader, and the chunks in `agent-run/` beside it. */
+// A file whose name stays is checked on every use: a stale one would ask for chunks that an upgrade has removed.
+const checked = 'public, no-cache';
+const immutable = 'public, max-age=31536000, immutable';
+
+/**
+ * Serves the built widget to pages on any origin: its loader, the chunks in `agent-run/` beside it, and the
+ * scripts of the gateway's own pages.
+ */
 export function widgetRoutes(loader = new URL(import.meta.resolve('#widget/agent-run.js'))): Hono {
   const revalidate = etag({ retainedHeaders: [...RETAINED_304_HEADERS, ...Object.keys(anyOrigin)] });
+  const from = (folder: string, cacheControl: string) => (c: Context) => {
+    const file = new URL(`${folder}/${c.req.param('file')}`, loader);
+    return existsSync(file)
+      ? script(c, file, cacheControl)
+      : refuse(c, 404, 'not_found', 'This file is not part of the current widget. Reload the page.');
+  };
+  const file = ':file{[\\w.-]+\\.js}';
   return new Hono()
     .get('/agent-run.js', revalidate, (c) =>
       existsSync(loader)
-        ? // Checked on every use: a stale loader would ask for chunks that an upgrade has removed.
-          script(c, loader, 'public, no-cache')
+        ? script(c, loader, checked)
         : refuse(
             c,
             503,
@@ -47,10 +60,7 @@ export function widgetRoutes(loader = new URL(import.meta.resolve('#widget/agent
             'The widget is not built. Run "npm run build" in the agent-run checkout.',
           ),
     )
-    .get('/agent-run/:chunk{[\\w.-]+\\.js}', revalidate, (c) => {
-      const chunk = new URL(`agent-run/${c.req.param('chunk')}`, loader);
-      return existsSync(chunk)
-        ? script(c, chunk, 'public, max-age=31536000, immutable')
-        : refuse(c, 404, 'not_found', 'This file is not part of the current widget. Reload the page.');
-    });
+    .get(`/agent-run/${file}`, revalidate, from('agent-run', immutable))
+    .get(`/agent-run/pages/${file}`, revalidate, from('pages', checked))
+    .get(`/agent-run/pages/chunks/${file}`, revalidate, from('pages/chunks', immutable));
 }
