@@ -26,7 +26,9 @@ export default defineConfig({
       project('server', '{packages/protocol,packages/gateway,demo,scripts/lib}/**/*.test.ts'),
       project('imports', 'scripts/imports.test.ts'),
       project('size', 'scripts/size.test.ts', endToEnd),
-      project('e2e', 'e2e/**/*.test.ts', endToEnd),
+      project('e2e', 'e2e/**/*.test.ts', { ...endToEnd, exclude: ['e2e/wide/**'] }),
+      // These install and start other programs, and so stay out of a plain `npm test`.
+      project('wide', 'e2e/wide/**/*.test.ts', { ...endToEnd, hookTimeout: 600_000 }),
     ],
   },
 });

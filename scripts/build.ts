@@ -2,8 +2,9 @@
 import { choose } from './lib/choose.ts';
 import { declarations } from './lib/declarations.ts';
 import { codeParts } from './lib/parts.ts';
+import { wordpress } from './lib/wordpress.ts';
 
-const parts: Record<string, () => Promise<void> | void> = { ...codeParts, types: declarations };
+const parts: Record<string, () => Promise<void> | void> = { ...codeParts, wordpress, types: declarations };
 
 for (const [name, build] of choose(parts, process.argv.slice(2))) {
   const start = performance.now();

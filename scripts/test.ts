@@ -1,4 +1,4 @@
-// `npm test` runs every stage; `npm test -- lint server` only those.
+// `npm test` runs every stage but `wide`; `npm test -- lint server` only those; `npm test -- all` every one.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -57,10 +57,13 @@ const stages: Record<string, () => Tally> = {
   server: vitest('server'),
   elements: () => tests('web-test-runner', '--static-logging'),
   e2e: vitest('e2e'),
+  wide: vitest('wide'),
 };
 
-const names = process.argv.slice(2);
-if (names.includes('size') || names.includes('e2e')) names.push('build');
+const every = Object.keys(stages);
+const asked = process.argv.slice(2).flatMap((name) => (name === 'all' ? every : name));
+const names = asked.length > 0 ? asked : every.filter((name) => name !== 'wide');
+if (['size', 'e2e', 'wide'].some((name) => names.includes(name))) names.push('build');
 
 const total: Tally = { passed: 0, failed: 0, skipped: 0 };
 const lines: string[] = [];
