@@ -93,6 +93,12 @@ export const baseStyles = css`
   svg {
     flex: none;
   }
+  b {
+    font-weight: 600;
+  }
+  .root {
+    position: relative;
+  }
   button,
   input,
   select,
@@ -215,6 +221,9 @@ export const baseStyles = css`
     justify-content: end;
     gap: 6px;
   }
+  [part='edit'] {
+    margin-inline-end: auto;
+  }
   .sr {
     position: absolute;
     inline-size: 1px;
@@ -225,6 +234,18 @@ export const baseStyles = css`
   }
   .i-spinner {
     animation: spin 0.9s linear infinite;
+  }
+  .i-thumb-down {
+    rotate: 180deg;
+  }
+  /* Most loads are over before this would show. */
+  .late {
+    animation: appear 0.2s 0.4s backwards;
+  }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
   }
   .i-chevron:dir(rtl) {
     scale: -1 1;

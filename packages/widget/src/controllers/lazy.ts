@@ -1,43 +1,57 @@
 import { html, type CSSResult, type ReactiveElement } from 'lit';
 import type { Translate } from '../messages/index.ts';
 
+type Load<Module> = () => Promise<Module>;
+
+/** What any host has fetched, so that the next one shows it in its first render. */
+const loaded = new WeakMap<Load<unknown>, unknown>();
+
 /** A view that is fetched when it is first shown. Its styles join those of the host. */
 export class Lazy<Module extends { styles: CSSResult }> {
   readonly #host: ReactiveElement;
-  readonly #load: () => Promise<Module>;
-  #module?: Module;
-  #state?: 'loading' | 'failed';
+  readonly #load: Load<Module>;
+  /** Changes whenever `render` would show something else, for a host that guards its templates. */
+  state?: 'failed' | 'loaded';
+  #loading = false;
 
-  constructor(host: ReactiveElement, load: () => Promise<Module>) {
+  constructor(host: ReactiveElement, load: Load<Module>) {
     this.#host = host;
     this.#load = load;
   }
 
   render(t: Translate, view: (module: Module) => unknown): unknown {
-    if (this.#module) return view(this.#module);
-    if (!this.#state) void this.#start();
-    return this.#state === 'failed'
+    const module = loaded.get(this.#load) as Module | undefined;
+    if (module) {
+      const sheets = this.#host.shadowRoot?.adoptedStyleSheets;
+      const sheet = module.styles.styleSheet;
+      if (sheet && !sheets?.includes(sheet)) sheets?.push(sheet);
+      return view(module);
+    }
+    if (!this.state && !this.#loading) void this.#start();
+    return this.state === 'failed'
       ? html`<p class="note danger" part="error" role="alert">
           <span>${t('lazy.failed')}</span>
-          <button type="button" class="small" @click=${this.#retry}>${t('action.retry')}</button>
+          <button type="button" class="small" part="reload" @click=${this.#retry}>
+            ${t('action.retry')}
+          </button>
         </p>`
-      : html`<p class="note">${t('lazy.loading')}</p>`;
+      : html`<p class="note late" part="note">${t('lazy.loading')}</p>`;
   }
 
   readonly #retry = (): void => {
-    this.#state = undefined;
+    this.state = undefined;
     this.#host.requestUpdate();
   };
 
   async #start(): Promise<void> {
-    this.#state = 'loading';
+    this.#loading = true;
     try {
-      this.#module = await this.#load();
-      const sheet = this.#module.styles.styleSheet;
-      if (sheet) this.#host.shadowRoot?.adoptedStyleSheets.push(sheet);
+      loaded.set(this.#load, await this.#load());
+      this.state = 'loaded';
     } catch {
-      this.#state = 'failed';
+      this.state = 'failed';
     }
+    this.#loading = false;
     this.#host.requestUpdate();
   }
 }

@@ -7,6 +7,15 @@ import { baseStyles, tokens } from '../tokens.ts';
 /**
  * An element of the family. It renders from the view of the `<agent-run>` above it, or of the one named by `for`.
  * A subclass implements `renderView`, and lists `AgentElement.styles` before its own.
+ * @csspart icon - Each icon. It also has `icon-NAME`, such as `icon-done`, by which a page can replace it.
+ * @cssprop [--agent-accent=#3d5bdc] - Main buttons, links and highlights. Text on it is black or white, whichever reads better.
+ * @cssprop [--agent-surface=light-dark(#fff, #17181c)] - The background.
+ * @cssprop [--agent-text=light-dark(#1b1d24, #ebecf0)] - The text. Quieter text and fills are mixed from it and the surface.
+ * @cssprop --agent-border - Frames and dividers. By default a faint mix of the text and the surface.
+ * @cssprop --agent-font - The font family. By default the page's.
+ * @cssprop [--agent-font-size=14px] - The size of body text, from which all other text sizes follow.
+ * @cssprop --agent-mono - The font family of code. By default the system's monospace font.
+ * @cssprop [--agent-radius=12px] - The corners of frames. Those of controls follow from it.
  */
 export abstract class AgentElement extends LitElement {
   static override styles: CSSResultGroup = [tokens, baseStyles];

@@ -1,4 +1,4 @@
-import type { Run } from '@agent-run/protocol';
+import type { Run, Thread } from '@agent-run/protocol';
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { AgentView } from '../context.ts';
@@ -8,7 +8,7 @@ import { AgentElement } from './agent-element.ts';
 
 /** An element that shows one run: the latest, unless it is given another. */
 export abstract class RunElement extends AgentElement {
-  /** An earlier run to show. It renders once, and offers no command. */
+  /** An earlier run to show. It offers only what can be done after the fact. */
   @property({ attribute: false }) run?: Run;
 
   #runId?: string;
@@ -23,7 +23,7 @@ export abstract class RunElement extends AgentElement {
   }
 
   /** What of the run the element shows. Other changes, such as each piece of the answer, cost no render. */
-  protected watched(run: Run): unknown[] {
+  protected watched(run: Run, _thread: Thread): unknown[] {
     return [run];
   }
 
@@ -37,11 +37,12 @@ export abstract class RunElement extends AgentElement {
   }
 
   protected override viewChanged(before: AgentView, view: AgentView): boolean {
-    if (before.t !== view.t) return true;
-    if (this.run) return false;
-    const [old, now] = [before, view].map(({ thread, readOnly, problem, connection, pending }) => {
-      const run = thread.runs.at(-1);
-      return [readOnly, problem, connection, run?.id, ...(run ? this.watched(run) : []), ...pending];
+    const [old, now] = [before, view].map(({ t, thread, readOnly, problem, connection, pending }) => {
+      const run = this.run ?? thread.runs.at(-1);
+      const doing = this.run
+        ? pending.filter((intent) => intent.run === run?.id)
+        : [problem?.message, problem?.intent, connection, ...pending];
+      return [t, readOnly, run?.id, ...(run ? this.watched(run, thread) : []), ...doing];
     });
     return old?.length !== now?.length || !!old?.some((value, index) => value !== now?.[index]);
   }

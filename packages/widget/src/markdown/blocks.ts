@@ -1,6 +1,6 @@
-import type { Links } from 'marked';
-import { lexDefinition } from './lexer.ts';
+import type { Links, Tokens } from 'marked';
 import { cells, Line, maxSyntax, trim, type Span } from './line.ts';
+import { doubt, rare } from './rare.ts';
 import { isWhole } from './unfinished.ts';
 
 /** A `run` is some lines of a paragraph or of code, few enough to be drawn again on every update. */
@@ -33,6 +33,12 @@ const delimiterRow = /^\|? *:?-+:? *(?:\| *:?-+:? *)*\|?$/;
 /** The start of a line whose meaning depends on what comes next. */
 const undecided =
   /^(?:[\s|:=*_+#`~-]*|\d{1,9}[.)]?\s*|\[[^\]]{0,32}\]? ?|\[[^^\]][^\]]*\]:\s*(?:\S*|\S+\s+["'(].*)|(?:```|~~~)[^`]*)$/;
+
+function lexDefinition(line: string): Tokens.Def | undefined {
+  if (!/^\[[^^].*\]:/.test(line)) return undefined;
+  doubt();
+  return rare?.lexDefinition(line);
+}
 
 /**
  * The block structure of a text that grows. marked can only lex a block from its start, which makes one long

@@ -1,14 +1,29 @@
 import { render, type ChildPart } from 'lit';
 import { Directive, directive } from 'lit/directive.js';
 import { Blocks } from './blocks.ts';
-import { copyCode } from './copy.ts';
+import { copyText } from './copy.ts';
 import type { MarkdownOptions } from './options.ts';
 import { patch } from './patch.ts';
-import { keepSelection } from './selection.ts';
+import { loadIfWanted, rare } from './rare.ts';
 import { Views } from './views.ts';
 
 export type { MarkdownOptions };
 export { markdownParts, markdownStyles } from './styles.ts';
+
+/** A text that is this far ahead of what is shown is read in slices, a task for each, so that input gets between. */
+const backlog = 32_000;
+const slice = 6000;
+
+let keepSelection: typeof import('./selection.ts').keepSelection | undefined;
+
+/** Most answers are never selected while they change. */
+function loadOnSelection(): void {
+  if (keepSelection || getSelection()?.type !== 'Range') return;
+  import('./selection.ts').then(
+    (module) => (keepSelection = module.keepSelection),
+    () => {},
+  );
+}
 
 class MarkdownDirective extends Directive {
   #root?: HTMLElement;
@@ -16,23 +31,34 @@ class MarkdownDirective extends Directive {
   #views = new Views(this.#blocks);
   #options!: MarkdownOptions;
   #settings = '';
+  #given!: [string, MarkdownOptions];
+  #next?: ReturnType<typeof setTimeout>;
 
   /** Where there is no DOM, the text stands for itself. */
   render(text: string, _options: MarkdownOptions): unknown {
     return text;
   }
 
-  override update(part: ChildPart, [text, options]: [string, MarkdownOptions]): unknown {
+  override update(part: ChildPart, values: [string, MarkdownOptions]): unknown {
+    const [whole, given] = (this.#given = values);
+    const again = (): unknown => this.update(part, this.#given);
     const root = (this.#root ??= this.#createRoot());
     const before = this.#blocks.text;
-    const settings = JSON.stringify([options.labels, options.imageOrigins]);
+    const settings = JSON.stringify([given.labels, given.imageOrigins, !rare]);
     // After a rewrite the text is read again from its start. Nodes that still fit are kept.
     // oxlint-disable-next-line prefer-string-starts-ends-with -- comparing slices is far faster on long text
-    const appended = settings === this.#settings && text.slice(0, before.length) === before;
+    const appended = settings === this.#settings && whole.slice(0, before.length) === before;
     if (!appended) {
       this.#blocks = new Blocks();
       this.#views = new Views(this.#blocks);
     }
+    const read = this.#blocks.text.length;
+    const behind = whole.length - read > (root.ariaBusy ? slice : backlog);
+    const text = behind ? whole.slice(0, read + slice) : whole;
+    const options = behind ? { ...given, streaming: true } : given;
+    root.ariaBusy = behind ? 'true' : null;
+    clearTimeout(this.#next);
+    if (behind) this.#next = setTimeout(again);
     this.#settings = settings;
     this.#options = options;
     this.#blocks.update(text, options.streaming);
@@ -40,14 +66,16 @@ class MarkdownDirective extends Directive {
     const cite = (element: HTMLElement): unknown =>
       render(options.cite(Number(element.dataset.cite)), element, { host: part.options?.host });
     // What a citation shows is the host's business, so all are asked for again, except while text pours in.
-    const onlyNew = options.streaming && appended && text.length > before.length;
+    const onlyNew = appended && text.length > before.length && (options.streaming || text.length > backlog);
     let restore: (() => void) | undefined;
     patch(root, this.#views.all(options), {
-      disturb: () => (restore ??= keepSelection(root)),
+      disturb: () => (restore ??= keepSelection?.(root)),
       fill: (element) => onlyNew && cite(element),
     });
     if (!onlyNew) root.querySelectorAll<HTMLElement>('.md-cite').forEach(cite);
     restore?.();
+    // If it cannot be loaded the guess stays, which has all the words.
+    loadIfWanted()?.then(again, () => {});
     return root;
   }
 
@@ -56,8 +84,14 @@ class MarkdownDirective extends Directive {
     root.className = 'md';
     root.addEventListener('click', ({ target }) => {
       const button = (target as Element).closest('.md-copy');
-      if (button) void copyCode(button, this.#options.labels);
+      const code = button?.closest('.md-code')?.querySelector('code');
+      if (!code) return;
+      // A final newline would run a pasted command at once.
+      void copyText(code.textContent.replace(/\n$/, ''), code, (copied) => {
+        (button!.firstChild as Text).data = this.#options.labels[copied ? 'copied' : 'copy'];
+      });
     });
+    document.addEventListener('selectionchange', loadOnSelection);
     return root;
   }
 }

@@ -1,10 +1,12 @@
 import type { Links } from 'marked';
+import { citation, lexCommon } from './common.ts';
 import { decodeEntities } from './entities.ts';
-import { citation, lexInline, type InlineToken } from './lexer.ts';
+import type { InlineToken } from './lexer.ts';
 import type { Span } from './line.ts';
 import { image, link } from './links.ts';
 import type { MarkdownOptions } from './options.ts';
 import { h, type View } from './patch.ts';
+import { doubt, rare } from './rare.ts';
 import { complete } from './unfinished.ts';
 
 export interface Inline {
@@ -57,7 +59,11 @@ export function inlineViews(inline: Inline, links: Links, options: MarkdownOptio
       case 'codespan': {
         const unescape = (text: string): string => (inCell ? text.replaceAll('\\|', '|') : text);
         return [
-          h('code', {}, joined(marked(token.text, at + (raw.length - token.text.length) / 2, unescape))),
+          h(
+            'code',
+            { part: 'inline-code' },
+            joined(marked(token.text, at + (raw.length - token.text.length) / 2, unescape)),
+          ),
         ];
       }
       case 'br':
@@ -94,15 +100,19 @@ export function inlineViews(inline: Inline, links: Links, options: MarkdownOptio
   function all(tokens: InlineToken[], from: number, inLink: boolean): View[] {
     let next = from;
     return joined(
-      tokens.flatMap((token) => {
+      tokens.flatMap((token, index) => {
         const at = next;
         next += token.raw.length;
+        // A line must not break at the space before a citation, which would leave it alone on the next.
+        if (token.type === 'text' && citation.test(tokens[index + 1]?.raw ?? ''))
+          token.raw = token.raw.replace(/ $/, '\xa0');
         return one(token, at, inLink);
       }),
     );
   }
 
-  // Most cells and many sentences hold no syntax at all.
-  const plain = !/[\n\\`*_~[<@]|:\/\/|www\./.test(source);
-  return plain ? joined(marked(source, 0, decodeEntities)) : all(lexInline(source, links), 0, false);
+  let sure = true;
+  const tokens = lexCommon(source, () => (sure = false));
+  if (!sure) doubt();
+  return all(sure || !rare ? tokens : rare.lexInline(source, links), 0, false);
 }

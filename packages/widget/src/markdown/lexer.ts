@@ -1,8 +1,9 @@
 import { Lexer, Tokenizer, type Hooks, type Links, type MarkedToken, type Tokens } from 'marked';
+import { citation } from './common.ts';
+
+export { namedEntity } from './entity-names.ts';
 
 export type InlineToken = MarkedToken;
-
-export const citation = /^\[\^(\d{1,9})\]/;
 
 const cjk = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\uff00-\uffef]`;
 const isCjk = new RegExp(cjk, 'u');
@@ -87,8 +88,8 @@ export function lexInline(source: string, links: Links): InlineToken[] {
   return lexer.inlineTokens(source);
 }
 
-/** A footnote, or a line such as `[Note]: important`, is text to be read and not a link's address. */
+/** A line such as `[Note]: important` is text to be read and not a link's address. */
 export function lexDefinition(line: string): Tokens.Def | undefined {
-  const definition = /^\[[^^]/.test(line) ? tokenizer.def(line) : undefined;
+  const definition = tokenizer.def(line);
   return definition && /^([a-z]+:|[/#.])/i.test(definition.href) ? definition : undefined;
 }

@@ -2,7 +2,7 @@ import { expect, fixture, waitUntil } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
 import { html } from 'lit';
 import { markdownParts } from './index.ts';
-import { labels, mount, outline } from './testing.ts';
+import { labels, loadRareSyntax, mount, outline } from './testing.ts';
 
 const whole = (text, options?) => mount().show(text, options);
 const shape = (text, options?) => outline(whole(text, options), ['href', 'start', 'checked', 'data-align']);
@@ -16,7 +16,9 @@ Sales fell **12%** to 1,234[^1]. See [the docs](https://docs.example/a) ![Chart]
 > Quoted
 
 - [x] Done
-- [ ] Open
+- [ ] \`Open\`
+
+---
 
 | Product | Region | Channel | November | December | Difference |
 |---|---|---|--:|--:|--:|
@@ -28,6 +30,8 @@ select ${'a_long_column_name, '.repeat(9)}1
 const everyOption = { marks: [markOf(everything, '1,234')], imageOrigins: [location.origin] };
 
 describe('Markdown', () => {
+  before(loadRareSyntax);
+
   for (const [text, expected] of [
     ['**환불(전액)**은', '<p><strong>환불(전액)</>은</>'],
     ['**「注意」**です', '<p><strong>「注意」</>です</>'],

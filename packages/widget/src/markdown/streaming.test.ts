@@ -1,7 +1,7 @@
-import { expect, fixture } from '@open-wc/testing';
+import { expect, fixture, nextFrame, oneEvent, waitUntil } from '@open-wc/testing';
 import * as fc from 'fast-check';
 import { Lexer } from 'marked';
-import { mount, outline } from './testing.ts';
+import { loadRareSyntax, mount, outline } from './testing.ts';
 
 const streaming = { streaming: true };
 const seed = 20_260_101;
@@ -31,6 +31,8 @@ const fragments = [
 ].flatMap((group) => group.split(','));
 
 describe('streaming Markdown', () => {
+  before(loadRareSyntax);
+
   for (const text of [
     '| Name | Total |\n|:--|--:|\n| **Tea** | 1,200 |\n| Cocoa | `9` |\n\nEnd',
     'Intro:\r\n| Name | Total |\r\n| --- | --- |\r\n| Tea | 1 |\r\n',
@@ -95,6 +97,18 @@ describe('streaming Markdown', () => {
       expect(root.textContent).not.to.match(/[*`|]/);
     });
   }
+
+  it('reads a 200 kB text in slices, and ends as if it had been streamed', async () => {
+    const text = Object.values(long).slice(0, 5).join('\n\n').repeat(6);
+    const root = mount().show(text);
+    expect(text.length).to.be.above(200_000);
+    expect(root.ariaBusy).to.equal('true');
+    expect(root.textContent.length).to.be.within(1000, 10_000);
+    await waitUntil(() => !root.ariaBusy, 'never finished', { timeout: 25_000 });
+    const { show } = mount();
+    for (let end = 0; end < text.length; end += 20_000) show(text.slice(0, end), streaming);
+    expect(outline(root) === outline(show(text))).to.equal(true);
+  });
 
   it('keeps the later pieces of a long paragraph when its start is marked', () => {
     const { show } = mount();
@@ -209,6 +223,9 @@ describe('streaming Markdown', () => {
       const { scope, show } = mount(await fixture('<div></div>'));
       const node = show(start, streaming).querySelector('p, td, code').lastChild;
       getSelection().setBaseAndExtent(node, node.data.indexOf('its'), node, node.data.indexOf('fell'));
+      await oneEvent(document, 'selectionchange');
+      await import('./selection.ts');
+      await nextFrame();
       for (let end = 1; end <= rest.length; end++) show(start + rest.slice(0, end), streaming);
       show(start + rest, options);
       expect(scope.getSelection().toString()).to.equal('fell 1,234 un');

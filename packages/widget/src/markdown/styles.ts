@@ -1,15 +1,9 @@
 import { css } from 'lit';
 
-export const markdownParts: string[] = [
-  'code',
-  'copy-code',
-  'table',
-  'quote',
-  'link',
-  'link-host',
-  'image',
-  'untraced',
-];
+export const markdownParts = (
+  'paragraph text-heading list list-item task rule quote inline-code code code-bar copy-code ' +
+  'table table-head table-cell link link-host image untraced'
+).split(' ');
 
 // Blocks have a margin above them only, since containment keeps margins from collapsing.
 export const markdownStyles = css`
@@ -107,6 +101,14 @@ export const markdownStyles = css`
     color: var(--_link);
     text-underline-offset: 0.15em;
     unicode-bidi: isolate;
+  }
+  /* Word joiners keep a citation with the word before it and the full stop after it. */
+  .md-cite {
+    white-space: nowrap;
+  }
+  .md-cite::before,
+  .md-cite::after {
+    content: '\\2060';
   }
   .md-host {
     color: var(--_muted);

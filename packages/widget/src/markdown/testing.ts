@@ -1,5 +1,12 @@
 import { html, render } from 'lit';
 import { markdown, markdownStyles, type MarkdownOptions } from './index.ts';
+import { doubt, loadIfWanted } from './rare.ts';
+
+/** After this, every text is drawn in its final form at once. */
+export async function loadRareSyntax(): Promise<void> {
+  doubt();
+  await loadIfWanted();
+}
 
 export const labels = {
   copy: 'Copy',

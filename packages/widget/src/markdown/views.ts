@@ -104,12 +104,20 @@ export class Views {
         return this.#children(
           block,
           (item) => [
-            h('li', { 'data-task': item.checked === undefined ? undefined : '' }, this.#container(item)),
+            h(
+              'li',
+              { part: 'list-item', 'data-task': item.checked === undefined ? undefined : '' },
+              this.#container(item),
+            ),
           ],
           (items, first) => [
             number === undefined
-              ? h('ul', { class: first ? 'md-more' : undefined, dir }, items)
-              : h('ol', { class: first ? 'md-more' : undefined, dir, start: number + first }, items),
+              ? h('ul', { part: 'list', class: first ? 'md-more' : undefined, dir }, items)
+              : h(
+                  'ol',
+                  { part: 'list', class: first ? 'md-more' : undefined, dir, start: number + first },
+                  items,
+                ),
           ],
         );
       case 'code':
@@ -122,13 +130,17 @@ export class Views {
           return flow(index ? [[], ...pieces] : pieces);
         });
         if (checked !== undefined) {
-          const box = h('input', { type: 'checkbox', disabled: '', checked: checked ? '' : undefined }, []);
+          const box = h(
+            'input',
+            { part: 'task', type: 'checkbox', disabled: '', checked: checked ? '' : undefined },
+            [],
+          );
           views = [h('label', {}, [box, ...views])];
         }
-        return [h(number ? `h${number}` : 'p', { dir }, views)];
+        return [h(number ? `h${number}` : 'p', { part: number ? 'text-heading' : 'paragraph', dir }, views)];
       }
       default:
-        return [h('hr', {}, [])];
+        return [h('hr', { part: 'rule' }, [])];
     }
   }
 
@@ -151,7 +163,10 @@ export class Views {
       [labels.copy],
     );
     return h('div', { class: 'md-code', part: 'code' }, [
-      h('div', { class: 'md-bar' }, [h('span', {}, block.language ? [block.language] : []), this.#copy]),
+      h('div', { class: 'md-bar', part: 'code-bar' }, [
+        h('span', {}, block.language ? [block.language] : []),
+        this.#copy,
+      ]),
       h('pre', { tabindex: 0, dir: 'ltr' }, [h('code', {}, lines)]),
     ]);
   }
@@ -169,6 +184,7 @@ export class Views {
         (_, column) => {
           const span = spans[column] ?? [0, 0];
           const attributes = {
+            part: index ? 'table-cell' : 'table-head',
             scope: index ? undefined : 'col',
             'data-align': aligns[column],
             'data-wrap': span[1] - span[0] > 24 ? '' : undefined,

@@ -6,6 +6,7 @@ import { viewContext, type AgentView } from '../context.ts';
 import '../elements/agent-approval/agent-approval.ts';
 import '../elements/agent-conversation/agent-conversation.ts';
 import '../elements/agent-status/agent-status.ts';
+import '../elements/agent-timeline/agent-timeline.ts';
 import { createTranslate } from '../messages/index.ts';
 import { play } from './stories.ts';
 

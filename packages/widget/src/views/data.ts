@@ -1,5 +1,8 @@
 import { css, html, nothing } from 'lit';
 import type { Translate } from '../messages/index.ts';
+import { cardMessages } from '../messages/card.ts';
+import { sayer } from '../messages/on-demand.ts';
+import { button } from './scope.ts';
 import { fields, isRecord, labelled, labelOf } from './fields.ts';
 
 export interface DataOptions {
@@ -20,7 +23,7 @@ export function data(raw: unknown, path: string, options: DataOptions, key = '')
   if (typeof value === 'number') return figure(value, key, t);
   if (typeof value === 'string' && value) {
     if (/^(data:[^,]{0,100};base64,)?[\w+/=-]{400}/.test(value)) {
-      return html`<i class="muted">${t('data.binary', { count: value.length })}</i>`;
+      return html`<i class="muted">${sayer(t, cardMessages)('data.binary', { count: value.length })}</i>`;
     }
     const { shown, more } = page(value.length, firstCharacters, path, options);
     const text = shown < value.length ? `${value.slice(0, shown).replace(/\p{Cs}$/u, '')}…` : value;
@@ -83,7 +86,7 @@ function page(total: number, first: number, path: string, { t, pages, update }: 
   const more =
     shown < total
       ? html`<div class="more">
-          <button type="button" class="small quiet" part="more" @click=${turn}>${t('data.more')}</button>
+          ${button({ part: 'more', label: sayer(t, cardMessages)('data.more'), look: 'small quiet' }, turn)}
           <span class="muted">${t('plan.progress', { done: shown, total })}</span>
         </div>`
       : nothing;
@@ -109,19 +112,19 @@ function table(all: Record<string, unknown>[], path: string, options: DataOption
       part="table"
       role="group"
       tabindex="0"
-      aria-label=${options.t('data.rows', { count: all.length })}
+      aria-label=${sayer(options.t, cardMessages)('data.rows', { count: all.length })}
     >
       <table>
         <thead>
           <tr>
-            ${columns.map(({ name, look }) => html`<th scope="col" class=${look}>${labelOf(name)}</th>`)}
+            ${columns.map(({ name, look }) => html`<th part="table-head" scope="col" class=${look}>${labelOf(name)}</th>`)}
           </tr>
         </thead>
         <tbody>
           ${rows.map(
             (row, index) =>
               html`<tr>
-                ${columns.map(({ name, look }) => html`<td class=${look}>${cell(row, index, name)}</td>`)}
+                ${columns.map(({ name, look }) => html`<td part="table-cell" class=${look}>${cell(row, index, name)}</td>`)}
               </tr>`,
           )}
         </tbody>
@@ -130,7 +133,7 @@ function table(all: Record<string, unknown>[], path: string, options: DataOption
     ${more}${across.more}`;
 }
 
-export const styles = css`
+export const dataStyles = css`
   .table {
     max-block-size: 340px;
     overflow: auto;

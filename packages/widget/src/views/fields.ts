@@ -24,7 +24,7 @@ export function visible(text: string): unknown[] {
   return text.split(invisible).map((piece, index) => {
     if (index % 2 === 0) return piece;
     const code = piece.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
-    return html`<mark>${`U+${code}`}</mark>`;
+    return html`<mark part="invisible">${`U+${code}`}</mark>`;
   });
 }
 
@@ -32,8 +32,8 @@ export function labelled(entries: [label: string, content: unknown][]): unknown 
   return html`<dl>
     ${entries.map(
       ([label, content]) =>
-        html`<dt>${visible(label)}</dt>
-          <dd>${content}</dd>`,
+        html`<dt part="data-label">${visible(label)}</dt>
+          <dd part="data-value">${content}</dd>`,
     )}
   </dl>`;
 }

@@ -3,10 +3,15 @@ import { css, html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { icon } from '../icons.ts';
 import type { Translate } from '../messages/index.ts';
+import { editingMessages } from '../messages/editing.ts';
+import { sayer, type Say } from '../messages/on-demand.ts';
 import { hasInvisible, labelOf, visible } from './fields.ts';
 import { addItem, clear, fieldOf, start, valueOf, type Field } from './form-model.ts';
 
 type Typed = { target: HTMLInputElement };
+
+const say = (t: Translate, ...rest: Parameters<Say<typeof editingMessages>>): string =>
+  sayer(t, editingMessages)(...rest);
 
 const words = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 const amount = (value: unknown): number | typeof nothing => (typeof value === 'number' ? value : nothing);
@@ -43,7 +48,7 @@ export class SchemaForm {
   render(t: Translate): unknown {
     const root = this.#root;
     return html`<div class="form" @input=${() => this.#host.requestUpdate()}>
-      ${root.kind === 'object' ? this.#properties(root, t) : this.#field(root, t('form.value'), t)}
+      ${root.kind === 'object' ? this.#properties(root, t) : this.#field(root, say(t, 'form.value'), t)}
     </div>`;
   }
 
@@ -58,19 +63,20 @@ export class SchemaForm {
   #field(field: Field, name: string, t: Translate, isItem = false): unknown {
     const optional = !field.required || field.nullable;
     const label = html`${visible(name)}
-    ${optional ? html`<span class="muted">${t('form.optional')}</span>` : nothing}`;
+    ${optional ? html`<span class="muted">${say(t, 'form.optional')}</span>` : nothing}`;
     const description = words(field.schema.description);
-    const hint = description && html`<span class="muted">${description}</span>`;
+    const hint = description && html`<span class="muted" part="field-hint">${description}</span>`;
     if (field.kind === 'object' || field.kind === 'array') {
       return html`<fieldset>
-        <legend>${label}</legend>
+        <legend part="field-label">${label}</legend>
         ${hint}${field.kind === 'array' ? this.#items(field, name, t) : this.#object(field, name, optional, t)}
       </fieldset>`;
     }
     const text = words(field.value) ?? '';
     return html`<div class="entry">
       <label class=${field.kind === 'boolean' ? 'boolean' : ''}
-        ><span class=${isItem ? 'sr' : 'name'}>${label}</span>${this.#control(field, optional, t)}</label
+        ><span part="field-label" class=${isItem ? 'sr' : 'name'}>${label}</span
+        >${this.#control(field, optional, t)}</label
       >
       ${hasInvisible(text) ? html`<span class="text muted" dir="auto">${visible(text)}</span>` : nothing}${hint}
     </div>`;
@@ -88,6 +94,7 @@ export class SchemaForm {
     };
     return html`<button
       type="button"
+      part="field-action"
       class="small ${text ? 'quiet' : 'icon'}"
       aria-label=${label}
       @click=${click}
@@ -98,16 +105,21 @@ export class SchemaForm {
 
   #object(field: Field, name: string, optional: boolean, t: Translate): unknown {
     if (field.value == null) {
-      return this.#button('plus', t('form.addTo', { name }), () => start(field, this.#schema), t('form.add'));
+      return this.#button(
+        'plus',
+        say(t, 'form.addTo', { name }),
+        () => start(field, this.#schema),
+        say(t, 'form.add'),
+      );
     }
-    const remove = t('form.remove', { name });
+    const remove = say(t, 'form.remove', { name });
     return html`${this.#properties(field, t)}${optional ? this.#button('trash', remove, () => clear(field), remove) : nothing}`;
   }
 
   #items(field: Field, name: string, t: Translate): unknown {
     const { children, schema } = field;
     const item = (child: Field, index: number): unknown => {
-      const itemName = t('form.item', { name, n: index + 1 });
+      const itemName = say(t, 'form.item', { name, n: index + 1 });
       const remove = (): void => {
         children.splice(index, 1);
         if (children.length === 0 && field.initial == null && !(field.required && !field.nullable))
@@ -115,11 +127,11 @@ export class SchemaForm {
       };
       return html`<div class="item">
         ${this.#field(child, itemName, t, true)}
-        ${children.length <= Number(schema.minItems) ? nothing : this.#button('trash', t('form.remove', { name: itemName }), remove)}
+        ${children.length <= Number(schema.minItems) ? nothing : this.#button('trash', say(t, 'form.remove', { name: itemName }), remove)}
       </div>`;
     };
     return html`${repeat(children, (child) => child, item)}
-    ${children.length >= Number(schema.maxItems) ? nothing : this.#button('plus', t('form.addTo', { name }), () => addItem(field, this.#schema), t('form.add'))}`;
+    ${children.length >= Number(schema.maxItems) ? nothing : this.#button('plus', say(t, 'form.addTo', { name }), () => addItem(field, this.#schema), say(t, 'form.add'))}`;
   }
 
   // Values are bound as defaults, which a control ignores once it has been typed in. So a render never moves the caret.
@@ -172,7 +184,7 @@ export class SchemaForm {
         try {
           return JSON.parse(input.value);
         } catch {
-          input.setCustomValidity(t('form.json'));
+          input.setCustomValidity(say(t, 'form.json'));
           return value;
         }
       };

@@ -1,8 +1,11 @@
 import type { Step } from '@agent-run/protocol';
 import { css, html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { icon, type IconName } from '../icons.ts';
+import type { IconName } from '../icons.ts';
 import type { Translate } from '../messages/index.ts';
+import { editingMessages } from '../messages/editing.ts';
+import { sayer } from '../messages/on-demand.ts';
+import { button } from './scope.ts';
 import { reversibilityOf, reversibilityTag } from './step.ts';
 
 interface Row {
@@ -36,6 +39,7 @@ export class PlanDraft {
   }
 
   render(steps: Step[], t: Translate): unknown {
+    const say = sayer(t, editingMessages);
     this.#follow(steps.filter(({ state }) => state === 'pending'));
     return html`<ol>
         ${repeat(
@@ -44,7 +48,7 @@ export class PlanDraft {
           (row, index) => this.#row(row, index, t),
         )}
       </ol>
-      ${this.edited()?.length === 0 ? html`<p class="note warn" role="alert">${t('review.empty')}</p>` : nothing}
+      ${this.edited()?.length === 0 ? html`<p class="note warn" part="error" role="alert">${say('review.empty')}</p>` : nothing}
       <span class="sr" role="status">${this.#announcement}</span>`;
   }
 
@@ -60,21 +64,15 @@ export class PlanDraft {
   }
 
   #row(row: Row, index: number, t: Translate): unknown {
+    const say = sayer(t, editingMessages);
     const n = index + 1;
     const control = (name: IconName, label: string, act: () => void, enabled = true): unknown =>
-      html`<button
-        type="button"
-        class="icon small"
-        aria-label=${label}
-        title=${label}
-        aria-disabled=${!enabled}
-        @click=${({ currentTarget }: { currentTarget: HTMLElement }) => enabled && this.#change(act, currentTarget)}
-      >
-        ${icon(name)}
-      </button>`;
+      button({ part: 'review-action', label, look: 'icon small', icon: name, held: !enabled }, (event) =>
+        this.#change(act, event.currentTarget),
+      );
     const move = (by: number) => (): void => {
       this.#rows.splice(index + by, 0, ...this.#rows.splice(index, 1));
-      this.#announcement = t('review.moved', { n: n + by });
+      this.#announcement = say('review.moved', { n: n + by });
     };
     const type = ({ target }: { target: HTMLTextAreaElement }): void => {
       row.words = target.value;
@@ -87,26 +85,26 @@ export class PlanDraft {
         rows="1"
         dir="auto"
         maxlength="2000"
-        aria-label=${t('review.step', { n })}
+        aria-label=${say('review.step', { n })}
         placeholder=${row.step.description}
         .defaultValue=${row.step.description}
         ?disabled=${row.dropped}
         @input=${type}
       ></textarea>
       <span class="actions">
-        ${control('up', t('review.up', { n }), move(-1), index > 0)}
-        ${control('down', t('review.down', { n }), move(1), n < this.#rows.length)}
-        ${control(row.dropped ? 'undo' : 'trash', t(row.dropped ? 'review.restore' : 'review.drop', { n }), () => (row.dropped = !row.dropped))}
+        ${control('up', say('review.up', { n }), move(-1), index > 0)}
+        ${control('down', say('review.down', { n }), move(1), n < this.#rows.length)}
+        ${control(row.dropped ? 'undo' : 'trash', say(row.dropped ? 'review.restore' : 'review.drop', { n }), () => (row.dropped = !row.dropped))}
       </span>
       ${row.dropped ? nothing : reversibilityTag(reversibilityOf(row.step), t)}
     </li>`;
   }
 
-  #change(act: () => void, button: HTMLElement): void {
+  #change(act: () => void, control: HTMLElement): void {
     act();
     this.#host.requestUpdate();
     // Moving a row in the DOM drops its focus.
-    void this.#host.updateComplete.then(() => button.focus());
+    void this.#host.updateComplete.then(() => control.focus());
   }
 }
 

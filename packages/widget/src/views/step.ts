@@ -1,10 +1,15 @@
-import type { Reversibility, Run, Step } from '@agent-run/protocol';
+import { openApprovals, type Reversibility, type Run, type Step } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import type { Translate } from '../messages/index.ts';
+
+export const awaitsStaff = ({ id }: Step, run: Run): boolean =>
+  openApprovals(run).some(({ step, approver }) => approver && step === id);
 
 /** A step's state in a word or two. For one that did not run, that is the reason. */
 export function stateOf(step: Step, run: Run, t: Translate): string {
   if (step.error?.outcomeUnknown && step.state === 'failed') return t('step.unknown');
+  if (step.state === 'undone' && step.reversibility === 'compensate') return t('step.corrected');
+  if (awaitsStaff(step, run)) return t('step.staff');
   if (step.state !== 'skipped') return t(`step.${step.state}`);
   if (step.skipped === 'cancelled' && run.ended?.reason === 'stopped') return t('step.stopped');
   return t(`step.${step.skipped ?? 'not_needed'}`);
@@ -15,8 +20,11 @@ export function reversibilityOf(step: Step): Reversibility | undefined {
   return step.reversibility ?? (step.risk === 'write' ? 'irreversible' : undefined);
 }
 
-export function reversibilityTag(kind: Reversibility | undefined, t: Translate): unknown {
-  return kind && html`<span class="tag ${kind}" part="reversibility">${t(`undo.${kind}`)}</span>`;
+export function reversibilityTag(kind: Reversibility | 'late' | undefined, t: Translate): unknown {
+  return (
+    kind &&
+    html`<span class="tag ${kind}" part="reversibility reversibility-${kind}">${t(`undo.${kind}`)}</span>`
+  );
 }
 
 export const stepStyles = css`

@@ -1,11 +1,21 @@
-import { answerOf, trustOf, usedNoTools, type Run, type Step } from '@agent-run/protocol';
+import {
+  answerOf,
+  isUndoing,
+  trustOf,
+  usedNoTools,
+  type Run,
+  type Step,
+  type Thread,
+} from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
+import { Lazy } from '../../controllers/lazy.ts';
+import { copyText } from '../../markdown/copy.ts';
 import { define } from '../../define.ts';
-import { icon, type IconName } from '../../icons.ts';
+import type { IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { prose, proseStyles } from '../../views/prose.ts';
-import { commandButton, type RunScope } from '../../views/scope.ts';
+import { button, commandButton, note, type RunScope } from '../../views/scope.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-answer.styles.ts';
@@ -14,6 +24,8 @@ interface Ending {
   text: string;
   icon: IconName;
   tone?: 'warn' | 'danger';
+  /** The label of a button that has the answer written again. */
+  retry?: string;
 }
 
 /** How the run ended, unless it was with a whole answer. */
@@ -29,25 +41,65 @@ function endingOf({ run, t }: RunScope): Ending | undefined {
         text: (ended.error ? t.fault(ended.error) : t('answer.failed')) + rest,
         icon: 'alert',
         tone: 'danger',
+        retry: t('action.retry'),
       };
     case 'stopped':
       return { text: t('answer.stopped') + rest, icon: 'skipped', tone: unfinished ? 'warn' : undefined };
     case 'rejected':
       return { text: t('answer.rejected'), icon: 'skipped' };
     default:
+      if (ended && run.outdated)
+        return { text: t('answer.outdated'), icon: 'alert', tone: 'warn', retry: t('answer.rewrite') };
       return cutShort ? { text: t(`cut.${cutShort}`), icon: 'alert', tone: 'warn' } : undefined;
   }
 }
 
+function download(text: string, { startedAt }: Run): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));
+  Object.assign(document.createElement('a'), { href, download: `answer-${startedAt}.md` }).click();
+  // Safari reads the file some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+const loadFeedback = () => import('./feedback.ts');
+
 /**
- * The answer as it is written, and how the run ended. It has the parts of the Markdown as well.
+ * The answer as it is written, and how the run ended.
  * @tag agent-answer
- * @fires {CustomEvent<Intent>} agent-command - `retry`, after a run has failed.
+ * @fires {CustomEvent<Intent>} agent-command - `retry` or `feedback`.
  * @csspart answer - The answer's text.
+ * @csspart paragraph - A paragraph.
+ * @csspart text-heading - A heading in the text.
+ * @csspart list - A list.
+ * @csspart list-item - An item of it.
+ * @csspart task - The box of an item in a task list.
+ * @csspart rule - A line across the text.
+ * @csspart quote - A quotation.
+ * @csspart inline-code - Code within a line.
+ * @csspart code - A block of code.
+ * @csspart code-bar - The line above it, with its language.
+ * @csspart copy-code - Copies that code.
+ * @csspart table - The box around a table.
+ * @csspart table-head - A column's heading.
+ * @csspart table-cell - A cell.
+ * @csspart link - A link.
+ * @csspart link-host - The host that a link really leads to.
+ * @csspart image - An image.
+ * @csspart untraced - A figure that was not found in the results.
  * @csspart citation - A number in the text, which opens the step that it cites.
- * @csspart note - Says that the run was stopped, rejected or cut short, or used no tool.
+ * @csspart note - Says that the run was stopped, rejected or cut short, used no tool, or is out of date.
  * @csspart error - Why the run failed.
  * @csspart retry - Has the answer written again.
+ * @csspart answer-actions - The row of buttons below the answer.
+ * @csspart copy - Copies the answer's Markdown.
+ * @csspart download - Saves it as a file.
+ * @csspart rate - Each of the two thumbs.
+ * @csspart rate-up - Also on the thumb for a good answer.
+ * @csspart rate-down - Also on the thumb for a bad answer.
+ * @csspart rate-chosen - Also on the thumb that was picked.
+ * @csspart feedback - What follows a rating.
+ * @csspart field - The comment's field.
+ * @csspart feedback-send - Sends the comment.
  */
 export class AgentAnswer extends RunElement {
   static override styles = [RunElement.styles, proseStyles, styles];
@@ -55,7 +107,18 @@ export class AgentAnswer extends RunElement {
   /** A cited step that no other element on the page shows. */
   @state() private source?: { run: Run; step: string };
 
+  @state() private copied = false;
+  /** The person has rated the answer here, and may add a comment. */
+  @state() private rated = false;
+
+  readonly #feedback = new Lazy(this, loadFeedback);
+
+  protected override watched(run: Run, thread: Thread): unknown[] {
+    return [run, !this.run && run.ended && isUndoing(thread)];
+  }
+
   protected override reset(): void {
+    this.rated = false;
     this.source = undefined;
   }
 
@@ -68,21 +131,58 @@ export class AgentAnswer extends RunElement {
     const { run, t } = scope;
     const answer = answerOf(run);
     const ending = endingOf(scope);
-    const failed = run.ended?.reason === 'error';
+    const retry =
+      ending?.retry &&
+      commandButton(
+        scope,
+        { type: 'retry', run: run.id },
+        { part: 'retry', label: ending.retry, icon: 'retry', held: isUndoing(scope.view.thread) },
+      );
     const { source } = this;
     return html`${answer && html`<div part="answer" class="block">${prose(answer, scope, this.#cite)}</div>`}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
         ${
           ending
-            ? html`<p class="note ${ending.tone ?? ''}" part=${failed ? 'error' : 'note'}>
-                ${icon(ending.icon)}<span>${ending.text}</span>
-                ${failed ? commandButton(scope, { type: 'retry', run: run.id }, { part: 'retry', label: t('action.retry'), icon: 'retry' }) : nothing}
-              </p>`
+            ? note(ending.tone === 'danger' ? 'error' : 'note', ending.icon, ending.text, ending.tone, retry)
             : this.#announcement(scope)
         }
-        ${usedNoTools(run) ? html`<p class="note" part="note">${icon('info')}<span>${t('answer.noTools')}</span></p>` : nothing}
-      </div>`;
+        ${usedNoTools(run) ? note('note', 'info', t('answer.noTools')) : nothing}
+      </div>
+      ${answer && run.ended ? this.#actions(answer.text, scope) : nothing}`;
+  }
+
+  #actions(text: string, scope: RunScope): unknown {
+    const { run, t, view } = scope;
+    const look = 'icon small';
+    const copy = (): Promise<void> =>
+      copyText(text, this.renderRoot.querySelector('.md')!, (copied) => (this.copied = copied));
+    const thumb = (rating: 'up' | 'down'): unknown => {
+      const pressed = run.feedback?.rating === rating;
+      const part = `rate rate-${rating}${pressed ? ' rate-chosen' : ''}`;
+      const target = { type: 'feedback', run: run.id } as const;
+      return button(
+        {
+          part,
+          label: t(`answer.${rating}`),
+          look,
+          icon: `thumb-${rating}`,
+          pressed,
+          held: scope.busy(target),
+        },
+        () => {
+          this.rated = true;
+          if (!pressed) scope.ask({ ...target, rating });
+        },
+      );
+    };
+    return html`<div class="actions" part="answer-actions">
+        ${button({ part: 'copy', label: t('answer.copy'), look, icon: this.copied ? 'check' : 'copy' }, copy)}
+        ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, () => download(text, run))}
+        ${view.readOnly ? nothing : [thumb('up'), thumb('down')]}
+        <span class="muted" role="status">${this.copied ? t('answer.copied') : nothing}</span>
+      </div>
+      ${this.rated && run.feedback ? this.#feedback.render(t, ({ comment }) => comment(scope)) : nothing}`;
   }
 
   /** The text itself is outside the live region, or a screen reader would announce each piece of it. */

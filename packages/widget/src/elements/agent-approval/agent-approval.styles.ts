@@ -48,9 +48,6 @@ export const styles = css`
     justify-content: space-between;
     margin-block-start: 3px;
   }
-  b {
-    font-weight: 600;
-  }
   .body {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
@@ -91,30 +88,10 @@ export const styles = css`
       pointer-events: none;
     }
   }
-  .plain {
-    position: static;
-    padding: 0 12px 12px;
-    border: 0;
-  }
   .foot .actions {
     gap: 4px;
   }
-  [part='edit'] {
-    margin-inline-end: auto;
-  }
   [part='approve'] {
     margin-inline-start: 2px;
-  }
-  .reply input {
-    flex: 1;
-  }
-  .choices {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 6px;
-  }
-  .choices button {
-    text-align: start;
-    overflow-wrap: anywhere;
   }
 `;

@@ -1,4 +1,4 @@
-import { openApprovals, openQuestions, type Approval, type Question, type Run } from '@agent-run/protocol';
+import { openApprovals, openQuestions, ownApprovals, type Approval, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
@@ -10,7 +10,7 @@ import { icon } from '../../icons.ts';
 import type { Translate } from '../../messages/index.ts';
 import { fields, fieldStyles, isBlank, visible } from '../../views/fields.ts';
 import type { SchemaForm } from '../../views/form.ts';
-import { commandButton, refusal, type RunScope } from '../../views/scope.ts';
+import { button, editButton, refusal, typed, type Click, type RunScope } from '../../views/scope.ts';
 import { reversibilityOf, reversibilityTag, stepStyles } from '../../views/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-approval.styles.ts';
@@ -36,27 +36,41 @@ function relativeTime(ms: number, t: Translate): string {
   return new Intl.RelativeTimeFormat(t.locale).format(Math.round(ms / size), unit);
 }
 
-function typed(form: HTMLFormElement | null, name: string): string {
-  const value = form && new FormData(form).get(name);
-  return typeof value === 'string' ? value.trim() : '';
-}
+const loadForms = () => import('../../views/form.ts');
+const loadQuestion = () => import('./question.ts');
 
 /**
  * What the agent asks of the person: to allow a tool call before it runs, or to answer a question.
  * It is not modal, and never takes the focus.
  * @tag agent-approval
  * @fires {CustomEvent<Intent>} agent-command - `approve`, `reject` or `reply`.
+ * @csspart cards - The frame around all that waits.
  * @csspart approval - The card of one call that waits.
+ * @csspart approval-staff - Also on it, if staff decide and not the user.
  * @csspart question - The card of one question.
+ * @csspart card-label - The small line that says what kind of card it is.
  * @csspart card-heading - What will happen, or what is asked.
- * @csspart reversibility - Says whether the call can be undone.
- * @csspart data - The call's input, and the facts looked up for it.
+ * @csspart card-footer - The bar with a card's buttons.
+ * @csspart expiry - When the approval expires.
+ * @csspart data - An input, a result, or facts that were looked up.
+ * @csspart caption - The line above such data.
+ * @csspart data-label - The name of a field.
+ * @csspart data-value - The value of a field.
+ * @csspart invisible - The code of a character that could not otherwise be seen.
+ * @csspart reversibility - Says whether a write can be undone.
+ * @csspart reversibility-restore - Also on it, if the old value can be put back.
+ * @csspart reversibility-compensate - Also on it, if the change can only be made up for.
+ * @csspart reversibility-irreversible - Also on it, if there is no way back.
+ * @csspart preview - Also on the facts that were looked up.
  * @csspart approve - Allows the call.
  * @csspart reject - Refuses the call.
  * @csspart explain - Opens the field for a reason to refuse.
  * @csspart edit - Opens and closes the form for the input.
  * @csspart remember - The choice not to be asked again.
  * @csspart field - Each form control.
+ * @csspart field-label - Its name.
+ * @csspart field-hint - Its description.
+ * @csspart field-action - Adds or removes an item.
  * @csspart choice - One possible answer to a question.
  * @csspart reply - Sends the answer to a question.
  * @csspart error - Why the gateway refused a decision.
@@ -70,7 +84,8 @@ export class AgentApproval extends RunElement {
   #cardCount = 0;
   readonly #drafts = new Map<string, Draft>();
   readonly #clock = new Ticker(this);
-  readonly #forms = new Lazy(this, () => import('../../views/form.ts'));
+  readonly #forms = new Lazy(this, loadForms);
+  readonly #questions = new Lazy(this, loadQuestion);
 
   protected override watched(run: Run): unknown[] {
     return [run.approvals, run.questions, run.steps];
@@ -99,12 +114,17 @@ export class AgentApproval extends RunElement {
     const [approvals, questions] = [openApprovals(run), openQuestions(run)];
     const describe = ({ step }: Approval): string =>
       run.steps.find(({ id }) => id === step)?.description ?? step;
-    const announcement = approvals[0]
-      ? t('approval.announce', { step: describe(approvals[0]) })
-      : questions[0]?.prompt;
+    const [own] = ownApprovals(run);
+    const announcement = own ? t('approval.announce', { step: describe(own) }) : questions[0]?.prompt;
     return html`<span class="sr" role="status">${announcement}</span> ${
         approvals.length + questions.length > 0
-          ? html`<div class="cards" role="group" tabindex="0" aria-label=${t('status.waiting')}>
+          ? html`<div
+              class="cards"
+              part="cards"
+              role="group"
+              tabindex="0"
+              aria-label=${t(announcement ? 'status.waiting' : 'step.staff')}
+            >
               ${repeat(
                 approvals,
                 ({ id }) => id,
@@ -113,7 +133,10 @@ export class AgentApproval extends RunElement {
               ${repeat(
                 questions,
                 ({ id }) => id,
-                (each) => this.#question(each, scope),
+                (each) =>
+                  this.#questions.render(t, ({ question }) =>
+                    question(each, scope, this.#forms, this.#draft(`question/${each.id}`)),
+                  ),
               )}
             </div>`
           : nothing
@@ -131,7 +154,9 @@ export class AgentApproval extends RunElement {
     const step = run.steps.find(({ id }) => id === approval.step);
     const left = this.#timeLeft(approval, draft);
     const expired = left !== undefined && left <= 0;
-    const heading = total > 1 ? 'approval.numbered' : 'approval.needed';
+    const { approver } = approval;
+    const open = scope.live && !expired && !approver;
+    const heading = approver ? 'step.staff' : total > 1 ? 'approval.numbered' : 'approval.needed';
     const input = draft.editing
       ? this.#forms.render(t, ({ SchemaForm }) =>
           (draft.form ??= new SchemaForm(this, approval.schema, approval.input)).render(t),
@@ -139,14 +164,14 @@ export class AgentApproval extends RunElement {
       : fields(approval.input, t);
     return html`<div
       class="card"
-      part="approval"
-      role="dialog"
+      part="approval ${approver ? 'approval-staff' : ''}"
+      role=${approver ? 'group' : 'dialog'}
       aria-label=${t('approval.announce', { step: description })}
     >
       <div class="head">
-        <p class="kicker">
+        <p class="kicker" part="card-label">
           ${icon('shield')}${t(expired ? 'step.expired' : heading, { n: index + 1, total })}
-          ${left && !expired ? html`<span class="muted expiry">${t('approval.expires', { when: relativeTime(left, t) })}</span>` : nothing}
+          ${left && !expired ? html`<span class="muted expiry" part="expiry">${t('approval.expires', { when: relativeTime(left, t) })}</span>` : nothing}
         </p>
         <p class="title">
           <b part="card-heading" dir="auto">${visible(description)}</b>
@@ -159,20 +184,20 @@ export class AgentApproval extends RunElement {
           ${
             isBlank(approval.preview)
               ? nothing
-              : html`<div part="data" class="preview">
-                  <p class="caption">${t('approval.preview')}</p>
+              : html`<div part="data preview" class="preview">
+                  <p class="caption" part="caption">${t('approval.preview')}</p>
                   ${fields(approval.preview, t)}
                 </div>`
           }
           ${
-            approval.canRemember && scope.live && !expired
+            approval.canRemember && open
               ? html`<label class="remember muted" part="remember"
                   ><input type="checkbox" name="remember" />${t('approval.remember')}</label
                 >`
               : nothing
           }
         </div>
-        ${scope.live && !expired ? this.#decision(approval, draft, scope) : nothing}
+        ${open ? this.#decision(approval, draft, scope) : nothing}
       </form>
     </div>`;
   }
@@ -183,9 +208,9 @@ export class AgentApproval extends RunElement {
     const busy = scope.busy(target);
     const decide =
       (act: (form: HTMLFormElement | null) => void) =>
-      (event: MouseEvent & { currentTarget: HTMLButtonElement }): void => {
+      (event: Click): void => {
         // `detail` counts the clicks in a row, and is 0 for a key. Not every touch screen counts, hence the timer.
-        if (busy || event.detail > 1 || (event.detail > 0 && this.settling)) return;
+        if (event.detail > 1 || (event.detail > 0 && this.settling)) return;
         act(event.currentTarget.form);
       };
     const approve = (form: HTMLFormElement | null): void => {
@@ -207,18 +232,14 @@ export class AgentApproval extends RunElement {
       draft.form = undefined;
       this.requestUpdate();
     };
-    const explain = async ({
-      currentTarget: { form },
-    }: {
-      currentTarget: HTMLButtonElement;
-    }): Promise<void> => {
+    const explain = async ({ currentTarget: { form } }: Click): Promise<void> => {
       draft.explaining = !draft.explaining;
       this.requestUpdate();
       await this.updateComplete;
       form?.querySelector<HTMLElement>('[name=reason]')?.focus();
     };
-    const held = busy || this.settling;
-    return html`<div class="foot">
+    const hold = { held: busy, dimmed: this.settling };
+    return html`<div class="foot" part="card-footer">
       ${refusal(scope, target)}
       ${
         draft.explaining
@@ -235,30 +256,10 @@ export class AgentApproval extends RunElement {
           : nothing
       }
       <div class="actions">
-        ${
-          isBlank(input) && isBlank(schema?.properties)
-            ? nothing
-            : html`<button type="button" class="quiet" part="edit" @click=${edit}>
-                ${draft.editing ? t('action.cancel') : html`${icon('edit')}${t('action.edit')}`}
-              </button>`
-        }
-        <button
-          type="button"
-          class="icon"
-          part="explain"
-          aria-label=${t('approval.addReason')}
-          title=${t('approval.addReason')}
-          aria-expanded=${!!draft.explaining}
-          @click=${explain}
-        >
-          ${icon('comment')}
-        </button>
-        <button type="button" part="reject" aria-disabled=${held} @click=${decide(reject)}>
-          ${t('approval.reject')}
-        </button>
-        <button type="button" class="primary" part="approve" aria-disabled=${held} @click=${decide(approve)}>
-          ${t('approval.approve')}
-        </button>
+        ${isBlank(input) && isBlank(schema?.properties) ? nothing : editButton(draft.editing, t, edit)}
+        ${button({ part: 'explain', label: t('approval.addReason'), look: 'icon', icon: 'comment', expanded: !!draft.explaining }, explain)}
+        ${button({ part: 'reject', label: t('approval.reject'), look: '', ...hold }, decide(reject))}
+        ${button({ part: 'approve', label: t('approval.approve'), look: 'primary', ...hold }, decide(approve))}
       </div>
     </div>`;
   }
@@ -266,42 +267,6 @@ export class AgentApproval extends RunElement {
   #settle(): void {
     this.settling = true;
     setTimeout(() => (this.settling = false), doubleClickMs);
-  }
-
-  #question({ id, prompt, choices, schema }: Question, scope: RunScope): unknown {
-    const { t, live } = scope;
-    const draft = this.#draft(`question/${id}`);
-    const target = { type: 'reply', request: id } as const;
-    const busy = scope.busy(target);
-    const submit = (event: Event & { target: HTMLFormElement }): void => {
-      event.preventDefault();
-      const value = schema ? draft.form?.value : typed(event.target, 'reply') || undefined;
-      if (!busy && value !== undefined) scope.ask({ ...target, value });
-    };
-    const controls = choices?.length
-      ? html`<div class="choices">
-          ${choices.map((value) => commandButton(scope, { ...target, value }, { part: 'choice', label: value, look: '', heldBy: target }))}
-        </div>`
-      : html`<div class="actions reply">
-          ${schema ? nothing : html`<input part="field" name="reply" dir="auto" required autocomplete="off" aria-label=${prompt} />`}
-          <button class="primary" part="reply" aria-disabled=${busy}>${t('question.send')}</button>
-        </div>`;
-    return html`<form class="card" part="question" aria-label=${prompt} @submit=${submit}>
-      <div class="head">
-        <p class="kicker">${icon('question')}${t('question.heading')}</p>
-        <p class="title"><b class="text" part="card-heading" dir="auto">${prompt}</b></p>
-      </div>
-      <div>
-        ${
-          live && schema && !choices?.length
-            ? html`<div class="body">
-                ${this.#forms.render(t, ({ SchemaForm }) => (draft.form ??= new SchemaForm(this, schema)).render(t))}
-              </div>`
-            : nothing
-        }
-        ${live ? html`<div class="foot ${schema ? '' : 'plain'}">${refusal(scope, target)}${controls}</div>` : nothing}
-      </div>
-    </form>`;
   }
 }
 

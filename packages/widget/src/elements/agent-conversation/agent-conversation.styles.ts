@@ -50,11 +50,8 @@ export const styles = css`
     border: 1px dashed var(--_outline);
     background: none;
   }
-  .own .actions {
-    gap: 2px;
-  }
-  [part='withdraw'] {
-    color: var(--_link);
+  [part='agent-avatar'] {
+    display: none;
   }
   .aside {
     color: var(--_muted);

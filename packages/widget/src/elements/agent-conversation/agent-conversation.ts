@@ -1,49 +1,24 @@
-import { answerOf, trustOf, type Message, type Part, type Question, type Run } from '@agent-run/protocol';
+import { answerOf, trustOf, type Message, type Part, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView } from '../../context.ts';
 import { Follow } from '../../controllers/follow.ts';
+import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
-import { icon } from '../../icons.ts';
-import type { Translate } from '../../messages/index.ts';
 import { exportedParts } from '../../parts.ts';
-import { fields, fieldStyles } from '../../views/fields.ts';
+import { fieldStyles } from '../../views/fields.ts';
 import { prose, proseStyles } from '../../views/prose.ts';
-import { commandButton, scopeOf, type RunScope } from '../../views/scope.ts';
+import { button, scopeOf } from '../../views/scope.ts';
 import '../agent-answer/agent-answer.ts';
 import { AgentElement } from '../agent-element.ts';
 import '../agent-plan/agent-plan.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
 import '../agent-trust/agent-trust.ts';
 import { styles } from './agent-conversation.styles.ts';
+import { bubble, words } from './bubble.ts';
 
-function bubble(part: string, content: unknown, t: Translate, footnote?: unknown): unknown {
-  return html`<div class="own">
-    <span class="sr">${t('message.you')}</span>
-    <div class="bubble" part=${part} dir="auto">${content}</div>
-    ${footnote && html`<div class="actions muted">${footnote}</div>`}
-  </div>`;
-}
-
-const words = (text: string): unknown => html`<span class="text">${text}</span>`;
-
-function message({ id, text, state }: Message, scope: RunScope): unknown {
-  const { t } = scope;
-  if (state === 'delivered') return bubble('message', words(text), t, t('message.delivered'));
-  const withdraw = commandButton(
-    scope,
-    { type: 'withdraw', message: id },
-    { part: 'withdraw', label: t('message.withdraw'), look: 'small quiet' },
-  );
-  return bubble('message message-queued', words(text), t, html`${t('message.queued')}${withdraw}`);
-}
-
-function answered({ prompt, decision, value }: Question, t: Translate): unknown {
-  if (!decision) return nothing;
-  return html`<div class="aside" part="aside" dir="auto">${words(prompt)}</div>
-    ${decision === 'answered' ? bubble('message', typeof value === 'string' ? words(value) : fields(value, t), t) : nothing}`;
-}
+const loadExchange = () => import('./exchange.ts');
 
 const sends = ({ pending }: AgentView) => pending.filter((intent) => intent.type === 'send');
 
@@ -55,8 +30,12 @@ const sends = ({ pending }: AgentView) => pending.filter((intent) => intent.type
  * @csspart conversation - The area that scrolls.
  * @csspart run - One goal and all that came of it.
  * @csspart goal - What the person asked for.
+ * @csspart file - A file that they attached.
+ * @csspart agent-avatar - A box above each reply. It is hidden until a page gives it `display`, a size and a picture.
  * @csspart aside - What the agent said or asked along the way.
- * @csspart message - What the person wrote during a run. One that has not reached the agent also has `message-queued`.
+ * @csspart message - What the person wrote during a run.
+ * @csspart message-queued - Also on a message that has not reached the agent.
+ * @csspart message-state - The line below a message.
  * @csspart withdraw - Takes a queued message back.
  * @csspart earlier - Loads earlier runs.
  * @csspart latest - Goes back to the end.
@@ -65,6 +44,7 @@ export class AgentConversation extends AgentElement {
   static override styles = [AgentElement.styles, fieldStyles, proseStyles, styles];
 
   readonly #follow = new Follow(this);
+  readonly #exchange = new Lazy(this, loadExchange);
   #rendered?: AgentView;
 
   protected override willUpdate(): void {
@@ -105,23 +85,12 @@ export class AgentConversation extends AgentElement {
         @click=${{ handleEvent: (event: Event) => this.#onClick(event), capture: true }}
       >
         <div class="runs">
-          ${
-            view.earlier
-              ? html`<button
-                  type="button"
-                  class="small quiet earlier"
-                  part="earlier"
-                  @click=${() => view.loadEarlier()}
-                >
-                  ${icon('history')}${t('conversation.earlier')}
-                </button>`
-              : nothing
-          }
+          ${view.earlier ? button({ part: 'earlier', label: t('conversation.earlier'), look: 'small quiet earlier', icon: 'history' }, () => view.loadEarlier()) : nothing}
           ${repeat(
             thread.runs,
             ({ id }) => id,
             (run) =>
-              guard([run, t, readOnly, run === latest && view.pending], () =>
+              guard([run, t, readOnly, run === latest && view.pending, this.#exchange.state], () =>
                 this.#run(view, run, run === latest),
               ),
           )}
@@ -129,20 +98,7 @@ export class AgentConversation extends AgentElement {
         </div>
       </div>
       <div class="dock">
-        ${
-          following
-            ? nothing
-            : html`<button
-                type="button"
-                class="icon"
-                part="latest"
-                aria-label=${t('conversation.latest')}
-                title=${t('conversation.latest')}
-                @click=${() => this.#toEnd()}
-              >
-                ${icon('down')}
-              </button>`
-        }
+        ${following ? nothing : button({ part: 'latest', label: t('conversation.latest'), look: 'icon', icon: 'down' }, () => this.#toEnd())}
       </div>`;
   }
 
@@ -155,16 +111,25 @@ export class AgentConversation extends AgentElement {
       guard([part, t], () => html`<div class="aside" part="aside">${prose(part, scope, revealStep)}</div>`);
     const [opening, ...asides] = run.parts.filter((part) => part.aside && part.text);
     const messages = (state: Message['state']): unknown =>
-      run.messages.filter((each) => each.state === state).map((each) => message(each, scope));
+      run.messages
+        .filter((each) => each.state === state)
+        .map((each) => this.#exchange.render(t, ({ message }) => message(each, scope)));
+    const files = run.files?.length
+      ? this.#exchange.render(t, ({ attachments }) => attachments(run.files, t))
+      : nothing;
     return html`<div class="run" part="run">
-      ${bubble('goal', words(run.goal), t)} ${opening && aside(opening)}
+      ${bubble('goal', words(run.goal), t, files)}
+      <div part="agent-avatar"></div>
+      ${opening && aside(opening)}
       <agent-plan
         fold
         exportparts=${exportedParts}
         class=${run.steps.length > 0 ? '' : 'void'}
         .run=${earlier}
       ></agent-plan>
-      ${asides.map(aside)} ${run.questions.map((question) => answered(question, t))} ${messages('delivered')}
+      ${asides.map(aside)}
+      ${run.questions.map((each) => each.decision && this.#exchange.render(t, ({ answered }) => answered(each, t)))}
+      ${messages('delivered')}
       <agent-trust exportparts=${exportedParts} ?hidden=${!trustOf(run)} .run=${earlier}></agent-trust>
       <agent-answer
         exportparts=${exportedParts}

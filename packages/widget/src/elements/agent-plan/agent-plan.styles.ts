@@ -28,9 +28,6 @@ export const styles = css`
     margin-block-end: -8px;
     background: none;
   }
-  b {
-    font-weight: 600;
-  }
   .i-done {
     color: var(--_ok);
   }
@@ -47,8 +44,5 @@ export const styles = css`
   .review {
     padding: 8px;
     border-block-start: 1px solid var(--_border);
-  }
-  [part='edit'] {
-    margin-inline-end: auto;
   }
 `;

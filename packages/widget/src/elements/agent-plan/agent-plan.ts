@@ -6,7 +6,7 @@ import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import type { PlanDraft } from '../../views/plan-editor.ts';
-import { commandButton, type RunScope } from '../../views/scope.ts';
+import { button, commandButton, editButton, type RunScope } from '../../views/scope.ts';
 import { stepStyles } from '../../views/step.ts';
 import '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
@@ -16,20 +16,22 @@ import { styles } from './agent-plan.styles.ts';
  * The steps of a run as they are planned and carried out, and the review of a plan that must be accepted first.
  * It has the parts of `<agent-tools>` as well.
  * @tag agent-plan
- * @fires {CustomEvent<Intent>} agent-command - `review`, `retry` or `skip`.
+ * @fires {CustomEvent<Intent>} agent-command - `review`, `retry`, `skip` or `undo`.
  * @csspart plan - The frame.
+ * @csspart plan-review - Also on it while the plan awaits review.
  * @csspart plan-heading - The line that folds and unfolds the plan.
  * @csspart review - The bar with the review's buttons.
  * @csspart review-accept - Accepts the plan.
  * @csspart review-reject - Rejects the plan.
  * @csspart edit - Opens and closes the plan's editor.
  * @csspart review-step - A step in the editor.
+ * @csspart review-action - Moves, removes or restores that step.
  * @csspart field - A step's words in the editor.
  */
 export class AgentPlan extends RunElement {
   static override styles = [RunElement.styles, stepStyles, styles];
 
-  /** Folds to one line once the run has succeeded. */
+  /** Folds once the run has succeeded: to one line, and the changes that can be undone. */
   @property({ type: Boolean }) fold = false;
 
   /** The person's own choice, which outranks `fold`. */
@@ -62,14 +64,17 @@ export class AgentPlan extends RunElement {
     const reviewing = run.review === 'open';
     if (run.steps.length === 0 && !reviewing) return nothing;
     const { total } = progressOf(run);
-    const count = run.steps.filter((step) => step.state === 'done').length;
+    const count = run.steps.filter((step) => step.state === 'done' || step.state === 'undone').length;
     const succeeded = statusOf(run) === 'done' && count > 0 && count === total;
     const open = reviewing || (this.open ?? !(this.fold && succeeded));
     const heading = succeeded
       ? html`${icon('done')}<b>${t('plan.done', { count })}</b>`
       : html`<b>${t('plan.heading')}</b>
           ${count > 0 || !run.ended ? html`<span class="muted">${t('plan.progress', { done: count, total })}</span>` : nothing}`;
-    return html`<div part="plan" class="plan ${reviewing ? 'reviewing' : ''}">
+    return html`<div
+      part="plan ${reviewing ? 'plan-review' : ''}"
+      class="plan ${reviewing ? 'reviewing' : ''}"
+    >
       ${
         reviewing
           ? html`<div class="heading" part="plan-heading">
@@ -93,7 +98,7 @@ export class AgentPlan extends RunElement {
           : html`<agent-tools
               planned
               exportparts=${exportedParts}
-              ?hidden=${!open}
+              ?brief=${!open}
               .run=${this.run}
               @step-open=${() => reviewing || (this.open = true)}
             ></agent-tools>`
@@ -109,24 +114,9 @@ export class AgentPlan extends RunElement {
     const held = scope.busy(review) || steps?.length === 0;
     const accept = (): void => scope.ask({ ...review, accept: true, ...(steps && { steps }) });
     return html`<div class="review actions" part="review">
-      <button
-        type="button"
-        class="quiet"
-        part="edit"
-        @click=${() => (this.editing ? this.#stopEditing() : (this.editing = true))}
-      >
-        ${this.editing ? t('action.cancel') : html`${icon('edit')}${t('action.edit')}`}
-      </button>
-      ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '', heldBy: review })}
-      <button
-        type="button"
-        class="primary"
-        part="review-accept"
-        aria-disabled=${held}
-        @click=${() => held || accept()}
-      >
-        ${t('review.accept')}
-      </button>
+      ${editButton(this.editing, t, () => (this.editing ? this.#stopEditing() : (this.editing = true)))}
+      ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '' }, review)}
+      ${button({ part: 'review-accept', label: t('review.accept'), look: 'primary', held }, accept)}
     </div>`;
   }
 }

@@ -1,9 +1,6 @@
 import { css } from 'lit';
 
 export const styles = css`
-  .root {
-    position: relative;
-  }
   .bar {
     display: grid;
     grid-template-columns: auto minmax(0, 1fr) auto;

@@ -1,4 +1,4 @@
-import { answerOf, isWaiting, progressOf, type Run } from '@agent-run/protocol';
+import { answerOf, isWaiting, openApprovals, progressOf, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import type { AgentView } from '../../context.ts';
 import { Ticker } from '../../controllers/ticker.ts';
@@ -47,6 +47,7 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
       quiet: true,
     };
   }
+  if (openApprovals(run).length > 0) return { text: t('step.staff'), icon: 'clock' };
   if (run.wait && run.wait.until > now) {
     const time = t.duration(Math.ceil((run.wait.until - now) / 1000) * 1000);
     return {
@@ -64,6 +65,7 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
  * @fires {CustomEvent<Intent>} agent-command - `pause`, `resume` or `stop`.
  * @csspart status - The bar.
  * @csspart activity - What is happening now.
+ * @csspart status-facts - The round, the actions done and the time taken.
  * @csspart progress - The share of the plan's steps that have ended.
  * @csspart pause - Holds the run before its next step.
  * @csspart resume - Lets a paused run go on.
@@ -140,7 +142,7 @@ export class AgentStatus extends RunElement {
           ${icon(activity.icon ?? 'spinner')}
           <span class="activity" part="activity" title=${activity.text}><bdi>${activity.text}</bdi></span>
           <span class="actions">${controls}</span>
-          <span class="muted facts">${facts}${progress}</span>
+          <span class="muted facts" part="status-facts">${facts}${progress}</span>
         </div>`
       }`;
   }

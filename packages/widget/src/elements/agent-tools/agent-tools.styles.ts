@@ -60,7 +60,7 @@ export const styles = css`
     padding-block: 0;
   }
 
-  .skipped .label {
+  :is(.skipped, .undone) .label {
     color: var(--_muted);
   }
   :is(.waiting, .unknown) .state {
@@ -69,7 +69,8 @@ export const styles = css`
   .time {
     white-space: nowrap;
   }
-  .under {
+  .under,
+  .step > .note {
     margin-block-end: 6px;
     margin-inline: 32px 8px;
     font-size: var(--_small);
@@ -87,17 +88,5 @@ export const styles = css`
   }
   .fault > [part] {
     flex: 1 1 19em;
-  }
-  .card {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 10px;
-    padding-block: 2px 4px;
-  }
-  .card > p {
-    margin: 0;
-  }
-  code {
-    font: 0.92em var(--_mono);
   }
 `;

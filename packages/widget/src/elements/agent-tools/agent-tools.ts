@@ -1,13 +1,22 @@
-import { canRetry, type Run, type Step, type StepState } from '@agent-run/protocol';
+import {
+  canRetry,
+  changeOf,
+  isBetweenRuns,
+  type Run,
+  type Step,
+  type StepState,
+  type Thread,
+} from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { Lazy } from '../../controllers/lazy.ts';
+import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
-import { fields, fieldStyles, isBlank, visible } from '../../views/fields.ts';
+import { fieldStyles, visible } from '../../views/fields.ts';
 import { commandButton, type RunScope } from '../../views/scope.ts';
-import { reversibilityOf, reversibilityTag, stateOf, stepStyles } from '../../views/step.ts';
+import { awaitsStaff, reversibilityOf, reversibilityTag, stateOf, stepStyles } from '../../views/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
 
@@ -18,10 +27,17 @@ const icons: Record<StepState, IconName> = {
   done: 'done',
   failed: 'failed',
   skipped: 'skipped',
+  undone: 'undo',
 };
 
 const wasCalled = (step: Step): boolean =>
   step.input !== undefined || (step.state !== 'pending' && step.state !== 'skipped');
+
+/** A change that could be taken back, or that someone tried to. */
+const isUndoable = (step: Step): boolean => !!(step.undoUntil || step.undoError) || step.state === 'undone';
+
+const loadCard = () => import('./card.ts');
+const loadUndo = () => import('./undo.ts');
 
 /** Every list on the page, since a citation's step may be in any of them. */
 const lists = new Set<AgentTools>();
@@ -34,20 +50,49 @@ export function revealStep(step: Step): boolean {
 /**
  * The tool calls of a run, as cards that open to show their input and result.
  * @tag agent-tools
- * @fires {CustomEvent<Intent>} agent-command - `retry` or `skip`, for a step.
+ * @fires {CustomEvent<Intent>} agent-command - `retry`, `skip` or `undo`.
  * @csspart tools - The list.
- * @csspart step - One step. It also has one of `step-pending`, `step-waiting`, `step-running`, `step-done`, `step-failed` and `step-skipped`.
+ * @csspart step - One step.
+ * @csspart step-pending - Also on a step that has not started.
+ * @csspart step-waiting - Also on a step that waits for approval.
+ * @csspart step-running - Also on a step at work.
+ * @csspart step-done - Also on a step that succeeded.
+ * @csspart step-failed - Also on a step that failed.
+ * @csspart step-skipped - Also on a step that was rejected, dropped or not needed.
+ * @csspart step-undone - Also on a step that was taken back.
  * @csspart step-heading - A step's row, which opens its card.
- * @csspart step-detail - The open card.
- * @csspart reversibility - Says whether a write can be undone.
+ * @csspart step-label - What the step does.
+ * @csspart step-state - Its state in words. Where the icon says it, this is for screen readers only.
+ * @csspart step-time - How long it took.
+ * @csspart step-progress - What a running step reports.
  * @csspart progress - The bar of a step that reports its progress.
- * @csspart error - Why a step failed.
+ * @csspart step-detail - The open card.
+ * @csspart step-tool - The tool's name in the card.
+ * @csspart data - An input, a result, or facts that were looked up.
+ * @csspart caption - The line above such data.
+ * @csspart data-label - The name of a field.
+ * @csspart data-value - The value of a field.
+ * @csspart invisible - The code of a character that could not otherwise be seen.
+ * @csspart reversibility - Says whether a write can be undone.
+ * @csspart reversibility-restore - Also on it, if the old value can be put back.
+ * @csspart reversibility-compensate - Also on it, if the change can only be made up for.
+ * @csspart reversibility-irreversible - Also on it, if there is no way back.
+ * @csspart reversibility-late - Also on it, once the time to undo has passed.
+ * @csspart change - What a write changed.
+ * @csspart change-before - The old value.
+ * @csspart change-after - The new value.
+ * @csspart undo - Takes one change back.
+ * @csspart undo-all - Takes all of a run's changes back.
+ * @csspart undo-left - What "Undo all" could not take back.
+ * @csspart error - Why a step or its undo failed.
+ * @csspart note - Says that a result was cut, or a change taken back.
  * @csspart retry - Runs a step again.
  * @csspart skip - Gives a step up.
- * @csspart data - An input or a result.
  * @csspart table - Rows in a result.
+ * @csspart table-head - A column's heading.
+ * @csspart table-cell - A cell.
  * @csspart more - Shows more of a long result.
- * @csspart icon - Each icon.
+ * @csspart reload - Tries again to load a view that did not come.
  */
 export class AgentTools extends RunElement {
   static override styles = [RunElement.styles, fieldStyles, stepStyles, styles];
@@ -58,9 +103,14 @@ export class AgentTools extends RunElement {
   /** Shows only the step with this id, open. */
   @property() step?: string;
 
+  /** Lists only the changes that can be taken back. */
+  @property({ type: Boolean }) brief = false;
+
   readonly #toggled = new Set<string>();
   readonly #pages = new Map<string, number>();
-  readonly #data = new Lazy(this, () => import('../../views/data.ts'));
+  readonly #card = new Lazy(this, loadCard);
+  readonly #undo = new Lazy(this, loadUndo);
+  readonly #clock = new Ticker(this);
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -91,8 +141,9 @@ export class AgentTools extends RunElement {
     this.requestUpdate();
   }
 
-  protected override watched(run: Run): unknown[] {
-    return [run.steps, run.approvals, run.ended];
+  protected override watched(run: Run, thread: Thread): unknown[] {
+    const undo = run.steps.some(isUndoable) && `${!thread.runs.at(-1)?.ended}${isBetweenRuns(thread)}`;
+    return [run.steps, run.approvals, run.ended, undo];
   }
 
   protected override reset(): void {
@@ -105,15 +156,18 @@ export class AgentTools extends RunElement {
   }
 
   protected override renderRun(scope: RunScope): unknown {
-    const steps = this.#steps(scope.run);
+    const steps = this.#steps(scope.run).filter((step) => !this.brief || isUndoable(step));
     if (steps.length === 0) return nothing;
-    return html`<ol part="tools" class=${this.planned ? '' : 'framed'}>
-      ${repeat(
-        steps,
-        ({ id }) => id,
-        (step) => this.#step(step, scope),
-      )}
-    </ol>`;
+    return html`<div part="tools" class=${this.planned ? '' : 'framed'}>
+      <ol>
+        ${repeat(
+          steps,
+          ({ id }) => id,
+          (step) => this.#step(step, scope),
+        )}
+      </ol>
+      ${!this.step && steps.some(isUndoable) ? this.#undo.render(scope.t, ({ undoAll }) => undoAll(scope)) : nothing}
+    </div>`;
   }
 
   #step(step: Step, scope: RunScope): unknown {
@@ -125,9 +179,12 @@ export class AgentTools extends RunElement {
       if (!this.#toggled.delete(id)) this.#toggled.add(id);
       this.#opened();
     };
-    const undo = state === 'skipped' || state === 'failed' ? undefined : reversibilityOf(step);
+    const late = step.undoUntil && this.#clock.now(step.undoUntil) >= step.undoUntil;
+    const over = state === 'skipped' || state === 'failed' || state === 'undone';
+    const undo = over ? undefined : late ? 'late' : reversibilityOf(step);
     // The icon's shape tells the other states apart.
-    const inWords = unknown || state === 'skipped' || (state === 'waiting' && !undo);
+    const inWords =
+      unknown || (over && state !== 'failed') || (state === 'waiting' && (!undo || awaitsStaff(step, run)));
     const timed = state === 'done' && startedAt !== undefined && endedAt !== undefined;
     return html`<li part="step step-${state}" class="step ${unknown ? 'unknown' : state}">
       <button
@@ -140,15 +197,16 @@ export class AgentTools extends RunElement {
       >
         ${icon(unknown ? 'question' : icons[state])}
         <span class="line">
-          <span class="label" dir="auto">${visible(step.description)}</span>
+          <span class="label" part="step-label" dir="auto">${visible(step.description)}</span>
           ${reversibilityTag(undo, t)}
-          <span class=${inWords ? 'muted state' : 'sr'}>${stateOf(step, run, t)}</span>
+          <span part="step-state" class=${inWords ? 'muted state' : 'sr'}>${stateOf(step, run, t)}</span>
         </span>
-        ${timed ? html`<span class="muted time">${t.duration(Math.max(100, endedAt - startedAt))}</span>` : nothing}
+        ${timed ? html`<span class="muted time" part="step-time">${t.duration(Math.max(100, endedAt - startedAt))}</span>` : nothing}
         ${icon('chevron')}
       </button>
       ${state === 'running' ? this.#progress(step, scope) : this.#fault(step, scope)}
-      ${open ? this.#card(step, scope) : nothing}
+      ${isUndoable(step) || changeOf(step) ? this.#undo.render(t, ({ undoRow }) => undoRow(step, scope)) : nothing}
+      ${open ? this.#card.render(t, ({ card }) => card(step, scope, this.#pages)) : nothing}
     </li>`;
   }
 
@@ -156,7 +214,7 @@ export class AgentTools extends RunElement {
     if (!progress) return nothing;
     const { label, target, done = 0, total } = progress;
     const words = [label, target, total && t('plan.progress', { done, total })].filter(Boolean).join(' · ');
-    return html`<div class="under muted">
+    return html`<div class="under muted" part="step-progress">
       ${words}
       ${total ? html`<progress part="progress" aria-label=${description} max=${total} value=${done}></progress>` : nothing}
     </div>`;
@@ -172,32 +230,9 @@ export class AgentTools extends RunElement {
     return html`<div class="under fault">
       ${error && html`<span part="error">${t.fault(error)}</span>`}
       <span class="actions">
-        ${retry ? commandButton(scope, { type: 'retry', ...target }, { part: 'retry', label: t('action.retry'), icon: 'retry', heldBy: target }) : nothing}
-        ${error && commandButton(scope, { type: 'skip', ...target }, { part: 'skip', label: t('action.skip'), look: 'small quiet', heldBy: target })}
+        ${retry ? commandButton(scope, { type: 'retry', ...target }, { part: 'retry', label: t('action.retry'), icon: 'retry' }, target) : nothing}
+        ${error && commandButton(scope, { type: 'skip', ...target }, { part: 'skip', label: t('action.skip'), look: 'small quiet' }, target)}
       </span>
-    </div>`;
-  }
-
-  #card(step: Step, { t, run }: RunScope): unknown {
-    const approval = run.approvals.findLast((each) => each.step === step.id);
-    const options = { t, pages: this.#pages, update: () => this.requestUpdate() };
-    const section = (caption: string, content: unknown): unknown =>
-      html`<div part="data">
-        <p class="caption">${caption}</p>
-        ${content}
-      </div>`;
-    const bounded = (side: 'input' | 'output', caption: string): unknown =>
-      isBlank(step[side])
-        ? nothing
-        : section(
-            caption,
-            this.#data.render(t, ({ data }) => data(step[side], `${step.id}/${side}`, options)),
-          );
-    return html`<div class="under card" part="step-detail">
-      ${bounded('input', t(approval?.edited ? 'step.editedInput' : 'step.input'))}
-      ${bounded('output', t('step.output'))}
-      ${approval?.reason ? section(t('step.reason'), fields(approval.reason, t)) : nothing}
-      <p class="muted">${t('step.tool')} <code>${step.tool}</code></p>
     </div>`;
   }
 }

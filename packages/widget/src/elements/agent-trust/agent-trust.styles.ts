@@ -39,34 +39,4 @@ export const styles = css`
     text-overflow: ellipsis;
     white-space: nowrap;
   }
-  .reasons {
-    margin-block-start: 8px;
-    padding: 10px 12px;
-    border-radius: var(--_radius);
-    background: var(--_raised);
-  }
-  ul {
-    display: grid;
-    gap: 4px;
-    margin: 0;
-    padding: 0;
-  }
-  li.note {
-    color: inherit;
-  }
-  li .muted {
-    display: block;
-  }
-  li .i-check {
-    color: var(--_ok);
-  }
-  li .i-alert {
-    color: var(--_warn);
-  }
-  li .i-info {
-    color: var(--_muted);
-  }
-  p {
-    margin: 8px 0 0;
-  }
 `;

@@ -1,0 +1,53 @@
+import { css, html, nothing } from 'lit';
+import { feedbackMessages } from '../../messages/feedback.ts';
+import { sayer } from '../../messages/on-demand.ts';
+import { typed, type RunScope } from '../../views/scope.ts';
+
+/** Follows a rating. The field stays, with its text, until the gateway has the comment. */
+export function comment(scope: RunScope): unknown {
+  const { run, t } = scope;
+  const say = sayer(t, feedbackMessages);
+  const target = { type: 'feedback', run: run.id } as const;
+  const busy = scope.busy(target);
+  const submit = (event: Event & { target: HTMLFormElement }): void => {
+    event.preventDefault();
+    const text = typed(event.target, 'comment');
+    if (text && !busy && run.feedback) scope.ask({ ...target, rating: run.feedback.rating, comment: text });
+  };
+  const sent = run.feedback?.comment;
+  return html`<div class="feedback" part="feedback">
+    <div role="status">
+      ${sent ? html`<p class="note" part="note">${say('feedback.thanks')}</p>` : nothing}
+    </div>
+    ${
+      sent
+        ? nothing
+        : html`<form @submit=${submit}>
+            <input
+              part="field"
+              name="comment"
+              dir="auto"
+              maxlength="2000"
+              autocomplete="off"
+              aria-label=${say('feedback.comment')}
+              placeholder=${say('feedback.comment')}
+            />
+            <button part="feedback-send" aria-disabled=${busy}>${say('feedback.send')}</button>
+          </form>`
+    }
+  </div>`;
+}
+
+export const styles = css`
+  .feedback {
+    margin-block-start: 6px;
+  }
+  form {
+    display: flex;
+    gap: 6px;
+    margin: 0;
+  }
+  form button {
+    flex: none;
+  }
+`;

@@ -1,0 +1,70 @@
+import type { Question } from '@agent-run/protocol';
+import { css, html, nothing } from 'lit';
+import type { Lazy } from '../../controllers/lazy.ts';
+import { icon } from '../../icons.ts';
+import { exchangeMessages } from '../../messages/exchange.ts';
+import { sayer } from '../../messages/on-demand.ts';
+import type * as Forms from '../../views/form.ts';
+import { commandButton, refusal, typed, type RunScope } from '../../views/scope.ts';
+
+/** The card of an open question: choices, a form, or a line of text. */
+export function question(
+  { id, prompt, choices, schema }: Question,
+  scope: RunScope,
+  forms: Lazy<typeof Forms>,
+  draft: { form?: Forms.SchemaForm },
+): unknown {
+  const { t, live, host } = scope;
+  const say = sayer(t, exchangeMessages);
+  const target = { type: 'reply', request: id } as const;
+  const busy = scope.busy(target);
+  const submit = (event: Event & { target: HTMLFormElement }): void => {
+    event.preventDefault();
+    const value = schema ? draft.form?.value : typed(event.target, 'reply') || undefined;
+    if (!busy && value !== undefined) scope.ask({ ...target, value });
+  };
+  const controls = choices?.length
+    ? html`<div class="choices">
+        ${choices.map((value) => commandButton(scope, { ...target, value }, { part: 'choice', label: value, look: '' }, target))}
+      </div>`
+    : html`<div class="actions reply">
+        ${schema ? nothing : html`<input part="field" name="reply" dir="auto" required autocomplete="off" aria-label=${prompt} />`}
+        <button class="primary" part="reply" aria-disabled=${busy}>${say('question.send')}</button>
+      </div>`;
+  return html`<form class="card" part="question" aria-label=${prompt} @submit=${submit}>
+    <div class="head">
+      <p class="kicker" part="card-label">${icon('question')}${say('question.heading')}</p>
+      <p class="title"><b class="text" part="card-heading" dir="auto">${prompt}</b></p>
+    </div>
+    <div>
+      ${
+        live && schema && !choices?.length
+          ? html`<div class="body">
+              ${forms.render(t, ({ SchemaForm }) => (draft.form ??= new SchemaForm(host, schema)).render(t))}
+            </div>`
+          : nothing
+      }
+      ${live ? html`<div class="foot ${schema ? '' : 'plain'}" part="card-footer">${refusal(scope, target)}${controls}</div>` : nothing}
+    </div>
+  </form>`;
+}
+
+export const styles = css`
+  .plain {
+    position: static;
+    padding: 0 12px 12px;
+    border: 0;
+  }
+  .reply input {
+    flex: 1;
+  }
+  .choices {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px;
+  }
+  .choices button {
+    text-align: start;
+    overflow-wrap: anywhere;
+  }
+`;

@@ -1,0 +1,13 @@
+import { html } from 'lit';
+import type { Translate } from '../../messages/index.ts';
+
+/** Something that the person said, with whatever belongs below it. */
+export function bubble(part: string, content: unknown, t: Translate, below?: unknown): unknown {
+  return html`<div class="own">
+    <span class="sr">${t('message.you')}</span>
+    <div class="bubble" part=${part} dir="auto">${content}</div>
+    ${below}
+  </div>`;
+}
+
+export const words = (text: string): unknown => html`<span class="text">${text}</span>`;

@@ -1,0 +1,72 @@
+import type { Message, Question } from '@agent-run/protocol';
+import { css, html, nothing } from 'lit';
+import { icon } from '../../icons.ts';
+import { exchangeMessages } from '../../messages/exchange.ts';
+import type { Translate } from '../../messages/index.ts';
+import { sayer } from '../../messages/on-demand.ts';
+import { fields, visible } from '../../views/fields.ts';
+import { commandButton, type RunScope } from '../../views/scope.ts';
+import { bubble, words } from './bubble.ts';
+
+function fileSize(bytes: number, { locale }: Translate): string {
+  const [unit, size] = bytes < 999_500 ? ['kilobyte', 1e3] : ['megabyte', 1e6];
+  return (bytes / size).toLocaleString(locale, { style: 'unit', unit, maximumSignificantDigits: 3 });
+}
+
+export function attachments(files: Message['files'], t: Translate): unknown {
+  if (!files?.length) return nothing;
+  return html`<ul class="files actions" aria-label=${sayer(t, exchangeMessages)('message.files')}>
+    ${files.map(
+      ({ name, size }) =>
+        html`<li part="file">
+          ${icon('file')}<bdi>${visible(name)}</bdi><span class="muted">${fileSize(size, t)}</span>
+        </li>`,
+    )}
+  </ul>`;
+}
+
+/** What the person wrote while the run was going. */
+export function message({ id, text, state, files }: Message, scope: RunScope): unknown {
+  const { t } = scope;
+  const say = sayer(t, exchangeMessages);
+  const queued = state === 'queued';
+  const withdraw = { part: 'withdraw', label: say('message.withdraw'), look: 'small quiet' };
+  const below = html`${attachments(files, t)}
+    <div class="actions muted" part="message-state">
+      ${say(queued ? 'message.queued' : 'message.delivered')}
+      ${queued ? commandButton(scope, { type: 'withdraw', message: id }, withdraw) : nothing}
+    </div>`;
+  return bubble(queued ? 'message message-queued' : 'message', words(text), t, below);
+}
+
+export function answered({ prompt, decision, value }: Question, t: Translate): unknown {
+  return html`<div class="aside" part="aside" dir="auto">${words(prompt)}</div>
+    ${decision === 'answered' ? bubble('message', typeof value === 'string' ? words(value) : fields(value, t), t) : nothing}`;
+}
+
+export const styles = css`
+  .own .actions {
+    gap: 2px;
+  }
+  [part='withdraw'] {
+    color: var(--_link);
+  }
+  .own .files {
+    gap: 4px;
+    margin: 2px 0 0;
+    padding: 0;
+  }
+  .files li {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    padding: 3px 9px 3px 7px;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius-small);
+    font-size: var(--_small);
+  }
+  .files :is(svg, .muted) {
+    flex: none;
+    color: var(--_muted);
+  }
+`;

@@ -1,0 +1,9 @@
+/** The English strings of questions, and of messages sent during a run. */
+export const exchangeMessages = {
+  'message.queued': 'Queued',
+  'message.delivered': 'Delivered',
+  'message.withdraw': 'Withdraw',
+  'question.heading': 'Question',
+  'question.send': 'Reply',
+  'message.files': 'Attachments',
+};
