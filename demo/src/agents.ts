@@ -1,6 +1,7 @@
 import { defineAgent, type Agent } from 'agent-run/gateway';
 import type { Shop } from './shop/shop.ts';
 import { createReads } from './tools/reads.ts';
+import { createRefund } from './tools/refund.ts';
 import { createWrites } from './tools/writes.ts';
 
 export type AgentId = 'analyst' | 'assistant';
@@ -10,11 +11,11 @@ Answer in the user's language, briefly, and only with figures that the tools ret
 To explain a change in sales, read sales, campaigns and stock together, each with the period before as its
 comparison. Compare a month that is not over with the same days of the month before.
 If the data contradicts the question, say so. If a step failed or was refused, say what is missing.
-Save a report, send a notification or change a price only when the user asks for it.
+Save a report, send a notification, change a price or refund an order only when the user asks for it.
 Ask when the product or the price is unclear.`;
 
 export function createAgents(shop: Shop, model: Agent['model']): Record<AgentId, Agent> {
-  const tools = { ...createReads(shop), ...createWrites(shop) };
+  const tools = { ...createReads(shop), ...createWrites(shop), refund_order: createRefund(shop) };
   const agent = (settings: Omit<Agent, 'model'>): Agent =>
     defineAgent({
       // A getter, so that a demo left running overnight still knows the date.

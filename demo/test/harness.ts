@@ -25,10 +25,13 @@ export function threadOf(fetch, token, agent, id = randomUUID()) {
     const response = await request('/commands', { method: 'POST', body });
     expect(response.status, await response.text()).toBe(202);
   }
-  async function command(type, fields) {
-    await post(type, fields);
+  async function settled() {
     await (await request('/events')).text();
     return latest();
+  }
+  async function command(type, fields) {
+    await post(type, fields);
+    return settled();
   }
   const decide = async (type, fields) =>
     command(type, { approval: openApprovals(await latest())[0].id, ...fields });
@@ -36,6 +39,7 @@ export function threadOf(fetch, token, agent, id = randomUUID()) {
     id,
     latest,
     post,
+    settled,
     command,
     send: (text) => command('send', { agent, text }),
     approve: (fields) => decide('approve', fields),
@@ -59,7 +63,17 @@ export async function startShop(agent = 'assistant', clock = () => today) {
   const thread = threadOf(gateway.fetch, await signToken({ user: 'tester', secret }), agent);
   /** The first value of a query, as an answer would write it. */
   const figure = (sql) => Object.values(shop.one(sql))[0].toLocaleString('en-US');
-  return { shop, thread, figure };
+  const staff = threadOf(
+    gateway.fetch,
+    await signToken({ user: 'staff', roles: ['finance'], secret }),
+    agent,
+    thread.id,
+  );
+  async function decideAsStaff(type, fields) {
+    await staff.post(type, { approval: openApprovals(await thread.latest())[0].id, ...fields });
+    return thread.settled();
+  }
+  return { shop, thread, figure, decideAsStaff };
 }
 
 /** Names each marked figure with what stands before it, so that a failure shows the sentence. */

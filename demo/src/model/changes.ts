@@ -1,9 +1,11 @@
 import type { Product, Team } from '../shop/catalog.ts';
 import { rounded, signed } from '../shop/numbers.ts';
+import type { Refunded } from '../tools/refund.ts';
 import { messageChars, type PriceChanged } from '../tools/writes.ts';
 import type { Draft, Inquiry } from './job.ts';
 import { lookUp, scopeOf } from './lookups.ts';
 import type { PriceOrder } from './reading/prices.ts';
+import type { RefundOrder } from './reading/refunds.ts';
 import type { Situation } from './situation.ts';
 import { isDue, settle, type Step, type Work } from './step.ts';
 import { draftName, draftText } from './writing/drafts.ts';
@@ -58,6 +60,23 @@ export function changePrice(situation: Situation, { candidates, amount, directio
           `${changed} 가격을 ${money(before)}에서 **${money(after)}**로 바꿨습니다(${signed(change, money)}).`,
         );
   return write(step, voice, tell, kind === 'to' ? [] : reads);
+}
+
+export function refundOrder(situation: Situation, input: RefundOrder): Work {
+  const voice = voiceOf(situation.job.language);
+  const { say, money } = voice;
+  const description = say(`Refund order #${input.order}`, `주문 #${input.order} 환불`);
+  const step = settle(
+    situation,
+    { tool: 'refund_order', description, input },
+    { amount: undefined, ...input },
+  );
+  return write(step, voice, ({ order, refunded }: Refunded) =>
+    say(
+      `The finance team agreed, and **${money(refunded)}** of order #${order} was refunded.`,
+      `재무팀이 승인하여 주문 #${order}의 **${money(refunded)}**를 환불했습니다.`,
+    ),
+  );
 }
 
 export function saveDraft(situation: Situation, draft: Draft): Work {
@@ -122,7 +141,8 @@ export function notifyTeam(situation: Situation, to: Team, before: Work[]): Work
   const { say, team } = voice;
   const [inquiry] = job.inquiries;
   const dictated = job.notice?.text;
-  const otherwise = job.prices.length > 0 ? say('Price change', '가격 변경') : say('New draft', '새 초안');
+  const other = job.refund ? say('Refund', '환불') : say('New draft', '새 초안');
+  const otherwise = job.prices.length > 0 ? say('Price change', '가격 변경') : other;
   const subject = dictated
     ? say('Note from the back office', '백오피스 알림')
     : inquiry

@@ -3,6 +3,7 @@ import type { DraftKind, Product } from '../shop/catalog.ts';
 import type { Notice } from './reading/notice.ts';
 import type { PriceOrder } from './reading/prices.ts';
 import { read, type Focus, type Language, type Reading, type Topic } from './reading/read.ts';
+import type { RefundOrder } from './reading/refunds.ts';
 import { cues } from './reading/vocabulary.ts';
 
 export interface Inquiry extends Focus {
@@ -21,6 +22,7 @@ export interface Job {
   language: Language;
   inquiries: Inquiry[];
   prices: PriceOrder[];
+  refund?: RefundOrder;
   draft?: Draft;
   report?: boolean;
   notice?: Notice;
@@ -35,13 +37,17 @@ export const noJob: Job = { language: 'en', inquiries: [], prices: [] };
 
 /** A notice that has neither words of its own nor any work to tell of. */
 export const lacksMessage = (job: Job): boolean =>
-  !!job.notice && !job.notice.text && job.inquiries.length + job.prices.length === 0 && !job.draft;
+  !!job.notice &&
+  !job.notice.text &&
+  job.inquiries.length + job.prices.length === 0 &&
+  !job.draft &&
+  !job.refund;
 
 export const isUnclear = ({ candidates, amount, direction }: PriceOrder): boolean =>
   candidates.length !== 1 || !amount || (amount.kind !== 'to' && !direction);
 
-const bringsWork = ({ topics, prices, draft }: Reading): boolean =>
-  topics.length + prices.length > 0 || !!draft;
+const bringsWork = ({ topics, prices, draft, refund }: Reading): boolean =>
+  topics.length + prices.length > 0 || !!draft || !!refund;
 const hasFocus = ({ focus, stepsBack }: Reading): boolean => Object.keys(focus).length > 0 || stepsBack;
 
 function refocus(inquiry: Inquiry, { focus, stepsBack }: Reading, today: Day): Inquiry {
@@ -80,6 +86,7 @@ function withWork(job: Job, reading: Reading, today: Day, earlier?: Inquiry): Jo
     ...job,
     inquiries: [...job.inquiries, ...inquiries],
     prices: [...job.prices.filter((order) => !replaced(order)), ...prices],
+    refund: reading.refund ?? job.refund,
     draft: draft
       ? {
           kind: draft,
@@ -166,7 +173,9 @@ export function steerJob(job: Job, message: string, today: Day): Job {
     reading.topics.join() === 'sales' &&
     !reading.manner.also;
   if (bringsWork(reading) && !correctsPrice && !narrows) {
-    const kept = reading.manner.instead ? { ...job, inquiries: [], prices: [], draft: undefined } : job;
+    const kept = reading.manner.instead
+      ? { ...job, inquiries: [], prices: [], draft: undefined, refund: undefined }
+      : job;
     return withDelivery(withWork(kept, reading, today, job.inquiries.at(-1)), reading);
   }
   if (!delivers && !hasFocus(reading) && !(reading.amount && (job.prices.length > 0 || job.draft))) {

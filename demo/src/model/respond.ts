@@ -1,6 +1,6 @@
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import { today, type Day } from '../shop/calendar.ts';
-import { changePrice, notifyTeam, saveDraft, saveReport } from './changes.ts';
+import { changePrice, notifyTeam, refundOrder, saveDraft, saveReport } from './changes.ts';
 import { lookUp } from './lookups.ts';
 import { openQuestion } from './questions.ts';
 import { situationOf, type Situation } from './situation.ts';
@@ -10,9 +10,10 @@ import { abilities, admissions } from './writing/shortfalls.ts';
 import { voiceOf } from './writing/voice.ts';
 
 function workOf(situation: Situation): Work[] {
-  const { inquiries, prices, draft, report, notice } = situation.job;
+  const { inquiries, prices, refund, draft, report, notice } = situation.job;
   const lookups = inquiries.map((inquiry) => lookUp(situation, inquiry));
   const work: Work[] = [...lookups, ...prices.map((order) => changePrice(situation, order))];
+  if (refund) work.push(refundOrder(situation, refund));
   if (draft) work.push(saveDraft(situation, draft));
   if (report && inquiries[0]) work.push(saveReport(situation, inquiries[0], lookups));
   return [...work, ...(notice?.teams ?? []).map((team) => notifyTeam(situation, team, work))];

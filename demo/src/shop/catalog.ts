@@ -21,6 +21,15 @@ export const campaigns = [
   { name: 'Sponsored Listings', channel: 'Marketplace', spendPerDay: 150, costPerClick: 0.8, brings: 0.28 },
 ] as const;
 
+export const orders = [
+  { id: 1041, customer: 'Customer 318', product: 'Espresso Machine', quantity: 1 },
+  { id: 1042, customer: 'Customer 742', product: 'Gooseneck Kettle', quantity: 1 },
+  { id: 1043, customer: 'Customer 205', product: 'Burr Grinder', quantity: 1 },
+  { id: 1044, customer: 'Customer 961', product: 'Travel Mug', quantity: 2 },
+  { id: 1045, customer: 'Customer 127', product: 'House Blend Beans', quantity: 4 },
+  { id: 1046, customer: 'Customer 583', product: 'French Press', quantity: 1 },
+] as const;
+
 export const teams = ['sales', 'marketing', 'warehouse', 'support', 'finance', 'management'] as const;
 export const draftKinds = ['email', 'social_post', 'product_description'] as const;
 

@@ -1,6 +1,6 @@
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import { today, type Day, type Period } from './calendar.ts';
-import { catalog } from './catalog.ts';
+import { catalog, orders } from './catalog.ts';
 import { history, recordedPeriod } from './history.ts';
 
 const schema = `
@@ -23,6 +23,8 @@ const schema = `
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, at INTEGER, kind TEXT, title TEXT, text TEXT,
     figures TEXT
   );
+  CREATE TABLE IF NOT EXISTS orders (id INTEGER PRIMARY KEY, customer TEXT, product TEXT, quantity INTEGER, paid REAL);
+  CREATE TABLE IF NOT EXISTS refunds (key TEXT PRIMARY KEY, order_id INTEGER, amount REAL);
   CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT);
 `;
 
@@ -41,6 +43,11 @@ export function openShop(file: string, clock: () => Day = today): Shop {
   db.exec(schema);
   const stock = db.prepare('INSERT OR IGNORE INTO products VALUES (?, ?, ?, ?)');
   for (const { name, sku, price, unitsPerDay } of catalog) stock.run(name, sku, price, unitsPerDay * 6);
+  const place = db.prepare(
+    'INSERT OR IGNORE INTO orders SELECT ?, ?, product, ?, price * ? FROM products WHERE product = ?',
+  );
+  for (const { id, customer, product, quantity } of orders)
+    place.run(id, customer, quantity, quantity, product);
 
   // The history is made up around today, so it is written anew each day. What people changed stays.
   function writeHistory(day: Day): void {

@@ -3,6 +3,7 @@ import type { AgentId } from '../agents.ts';
 import { readTools, sourceNames, type Conditions } from '../tools/conditions.ts';
 import type { Html, Page } from './page.ts';
 import { pages } from './pages/index.ts';
+import { consoleLink } from './sign-in.ts';
 
 interface View {
   page: Page;
@@ -87,6 +88,9 @@ export function layout({ page, content, agent, conditions, model }: View): Html 
           <agent-run agent="${agent}" token-url="/agent-token"></agent-run>
         </aside>
         <footer>
+          <a class="console" href="${consoleLink}" target="_blank"
+            >Operators’ console <small>opens as staff</small></a
+          >
           <h2>Demo controls</h2>
           ${controls(conditions)}
           <h2>Model</h2>

@@ -4,6 +4,9 @@ import { getCookie, setCookie } from 'hono/cookie';
 
 export const cookieOptions = { httpOnly: true, sameSite: 'Lax', maxAge: 365 * 24 * 60 * 60 } as const;
 
+export const staffTokenPath = '/demo/staff-token';
+export const consoleLink = `/console?token-url=${staffTokenPath}`;
+
 /**
  * Stands in for a shop's own sign-in: each browser is a user of its own. The id is a digest of the cookie, so
  * that reading it in a log or a token signs nobody in.

@@ -4,16 +4,18 @@ import { bodyLimit } from 'hono/body-limit';
 import { getCookie, setCookie } from 'hono/cookie';
 import { csrf } from 'hono/csrf';
 import type { AgentId } from '../agents.ts';
+import { createGallery } from '../gallery/gallery.ts';
 import { changePrice, priceOf } from '../shop/records.ts';
 import type { Shop } from '../shop/shop.ts';
 import { changeConditions, conditionsChange, conditionsOf } from '../tools/conditions.ts';
+import { refundApprover } from '../tools/refund.ts';
 import { priceInput } from '../tools/writes.ts';
 import icon from './assets/icon.svg?raw';
 import styles from './assets/shop.css?raw';
 import script from './assets/shop.js?raw';
 import { layout } from './layout.ts';
 import { pages } from './pages/index.ts';
-import { cookieOptions, signIn } from './sign-in.ts';
+import { cookieOptions, signIn, staffTokenPath } from './sign-in.ts';
 
 const policy = [
   "default-src 'none'",
@@ -69,9 +71,20 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
     site.get(path, (c) => c.body(body, 200, { 'Content-Type': `${type}; charset=utf-8` }));
   }
 
+  site.route('/gallery', createGallery(policy));
+
   site.get('/agent-token', async (c) => {
     c.header('Cache-Control', 'no-store');
     return c.json({ token: await signToken({ user: signIn(c), secret, expiresInSeconds: 15 * 60 }) });
+  });
+
+  // A real host checks here that the person is staff. It is another identity: nobody decides their own refund.
+  site.get(staffTokenPath, async (c) => {
+    c.header('Cache-Control', 'no-store');
+    const roles = ['operator', refundApprover];
+    return c.json({
+      token: await signToken({ user: 'demo-staff', roles, secret, expiresInSeconds: 15 * 60 }),
+    });
   });
 
   site.use('/demo/*', csrf(), bodyLimit({ maxSize: 1024 }));

@@ -27,14 +27,15 @@ export interface PriceChanged {
 export const priceRange = { min: 0.01, max: 10_000 };
 export const messageChars = 4000;
 
+export const money = z
+  .number()
+  .min(priceRange.min)
+  .max(priceRange.max)
+  .refine((sum) => rounded(sum, 2) === sum, 'A sum of money has at most two decimals.');
+
 export const priceInput = z.object({
   product: productField,
-  price: z
-    .number()
-    .min(priceRange.min)
-    .max(priceRange.max)
-    .refine((price) => rounded(price, 2) === price, 'A price has at most two decimals.')
-    .meta({ title: 'New price', description: 'In US dollars.' }),
+  price: money.meta({ title: 'New price', description: 'In US dollars.' }),
 });
 
 const line = (title: string) => z.string().trim().min(1).max(120).meta({ title });
@@ -137,6 +138,7 @@ export function createWrites(shop: Shop): Record<WriteTool, Tool> {
       "Changes one product's price. For a change by an amount or a percentage, look up the current price first.",
     input: priceInput,
     risk: 'write',
+    audit: ['product', 'price'],
     label: ({ product, price }) => `Set the price of ${product} to ${dollars(price)}`,
     preview({ product, price }) {
       const current = priceOf(shop, product);

@@ -3,6 +3,7 @@ import type { Campaign, Channel, DraftKind, Product } from '../../shop/catalog.t
 import { findNotice, type Notice } from './notice.ts';
 import { findPeriods, numberOf, smallNumber, type Mention } from './periods.ts';
 import { directionOf, findAmounts, findPriceOrders, type Amount, type PriceOrder } from './prices.ts';
+import { findRefund, type RefundOrder } from './refunds.ts';
 import {
   anyOf,
   campaignWords,
@@ -39,6 +40,7 @@ export interface Reading {
   /** "And the month before?" */
   stepsBack: boolean;
   prices: PriceOrder[];
+  refund?: RefundOrder;
   /** A figure on its own, as in "make it 25". */
   amount?: Amount;
   draft?: DraftKind;
@@ -139,6 +141,27 @@ export function read(message: string, today: Day): Reading {
   const words = message.slice(0, readChars).normalize('NFC').replaceAll('’', "'").replaceAll(/\s+/g, ' ');
   const lower = words.toLowerCase();
   const { notice, rest: request } = findNotice(words.replaceAll(setAside, ' '));
+  const language = /[가-힣]/.test(words) ? 'ko' : /[a-z]{2}/.test(withoutProducts(lower)) ? 'en' : undefined;
+  const manner = {
+    followUp: cues.followUp.test(request.toLowerCase()),
+    also: cues.also.test(lower),
+    instead: cues.instead.test(lower),
+    cancel: false,
+  };
+  const refund = findRefund(request.toLowerCase());
+  // An order's number is no year and its sum no price, so nothing else is looked for.
+  if (refund)
+    return {
+      language,
+      topics: [],
+      focus: {},
+      stepsBack: false,
+      prices: [],
+      refund,
+      notice,
+      unsupported: false,
+      manner,
+    };
   const dated = request.toLowerCase().replace(noReport, ' ').replace(yearBefore, ' ');
   const { mentions, rest } = findPeriods(dated, today);
   const { backwards, ...times } = findTimes(dated, mentions, today);
@@ -176,7 +199,7 @@ export function read(message: string, today: Day): Reading {
   );
 
   return {
-    language: /[가-힣]/.test(words) ? 'ko' : /[a-z]{2}/.test(withoutProducts(lower)) ? 'en' : undefined,
+    language,
     topics: ordersPrice || draft ? [] : findTopics(text, focus),
     focus,
     premise: direction && backwards ? (direction === 'up' ? 'down' : 'up') : direction,
@@ -188,11 +211,6 @@ export function read(message: string, today: Day): Reading {
     notice,
     unknownProduct: focus.products ? undefined : findUnknownProduct(plain),
     unsupported: cues.unsupported.test(text) && !draft,
-    manner: {
-      followUp: cues.followUp.test(request.toLowerCase()),
-      also: cues.also.test(lower),
-      instead: cues.instead.test(lower),
-      cancel: cues.cancel.test(text),
-    },
+    manner: { ...manner, cancel: cues.cancel.test(text) },
   };
 }

@@ -8,12 +8,14 @@ export function sourceName(tool: string, { say }: Voice): string {
   return tool === 'query_marketing_db' ? say('campaigns', '캠페인') : say('stock and prices', '재고·가격');
 }
 
-export function whyNot({ outcome, input }: Step, { say }: Voice): string {
+export function whyNot({ tool, outcome, input }: Step, { say }: Voice): string {
   switch (outcome?.state) {
     case 'removed':
       return say('you took the step out of the plan', '계획에서 뺀 단계입니다');
     case 'rejected':
-      return say('you rejected it', '승인하지 않으셨습니다');
+      return tool === 'refund_order'
+        ? say('the finance team rejected it', '재무팀이 승인하지 않았습니다')
+        : say('you rejected it', '승인하지 않으셨습니다');
     case 'expired':
       return say('the approval expired', '승인 기한이 지났습니다');
     case 'failed':
@@ -89,6 +91,7 @@ export function abilities({ say }: Voice): string {
     say('What were the best sellers on the marketplace?', '마켓플레이스에서 가장 많이 팔린 제품은?'),
     say('What is low on stock? How did the campaigns do?', '재고가 부족한 제품은? 캠페인 성과는?'),
     say('Change the price of the French Press.', '프렌치 프레스 가격을 바꿔줘.'),
+    say('Refund $20 of order 1043.', '주문 1043에서 20달러 환불해줘.'),
     say('Draft an email about the grinder.', '그라인더 홍보 메일 초안을 써줘.'),
   ];
   return `${intro}\n\n${bullets(examples)}`;

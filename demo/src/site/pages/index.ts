@@ -1,7 +1,8 @@
 import type { Page } from '../page.ts';
+import { orders } from './orders.ts';
 import { outbox } from './outbox.ts';
 import { overview } from './overview.ts';
 import { products } from './products.ts';
 import { reports } from './reports.ts';
 
-export const pages: Page[] = [overview, products, outbox, reports];
+export const pages: Page[] = [overview, products, orders, outbox, reports];
