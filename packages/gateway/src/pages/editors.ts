@@ -1,7 +1,9 @@
 import { Hono } from 'hono';
 import type { Settings } from '../config/settings.ts';
+import { builderRoutes } from './builder.ts';
+import { embedRoutes } from './embed.ts';
 
 /** The pages for people who write no code: `/builder` and `/embed/:agent`. */
-export function editorRoutes(_settings: Settings): Hono {
-  return new Hono();
+export function editorRoutes(settings: Settings): Hono {
+  return new Hono().route('/', builderRoutes(settings)).route('/', embedRoutes(settings));
 }

@@ -1,0 +1,54 @@
+export const defaults = {
+  agent: '',
+  layout: 'inline',
+  lang: '',
+  theme: 'auto',
+  accent: '#3d5bdc',
+  heading: '',
+  /** One on each line. */
+  starters: '',
+};
+
+/** What the editor has picked. */
+export type Choices = typeof defaults;
+
+/** The choices that are one of a list, with their labels. */
+export const lists = {
+  layout: { inline: 'In the page', popup: 'Popup', sidebar: 'Sidebar' },
+  theme: { auto: 'Match the page', light: 'Light', dark: 'Dark' },
+  lang: { '': 'Same as the page', en: 'English', ko: '한국어', ja: '日本語', ar: 'العربية' },
+};
+
+/** As `#rrggbb`, which is all that a colour input takes. */
+export function colourOf(text: string): string | undefined {
+  const digits = /^#?([\da-f]{3}|[\da-f]{6})$/i.exec(text.trim())?.[1]?.toLowerCase();
+  return digits && `#${digits.length === 3 ? digits.replaceAll(/./g, '$&$&') : digits}`;
+}
+
+/** The choices that differ from the defaults. */
+export function changed(choices: Choices): Partial<Choices> {
+  return Object.fromEntries(
+    Object.entries(choices).filter(([name, value]) => value !== defaults[name as keyof Choices]),
+  );
+}
+
+/** The page's address holds the choices, so that a reload keeps them and a link shares them. */
+export function choicesFrom(query: URLSearchParams): Choices {
+  const choices = { ...defaults };
+  for (const name of Object.keys(defaults) as (keyof Choices)[]) {
+    const value = query.get(name);
+    const list = (lists as Record<string, object>)[name];
+    if (value !== null && (!list || Object.hasOwn(list, value))) choices[name] = value;
+  }
+  return { ...choices, accent: colourOf(choices.accent) ?? defaults.accent };
+}
+
+/** As the element, the iframe page and the shortcode take them. */
+export function optionsOf(choices: Choices): Partial<Choices> {
+  const starters = choices.starters.split(/[\n|]/).map((line) => line.trim());
+  return changed({
+    ...choices,
+    heading: choices.heading.trim(),
+    starters: starters.filter(Boolean).join('|'),
+  });
+}

@@ -1,0 +1,16 @@
+import { optionsOf, type Choices } from './choices.ts';
+
+/** Puts the widget on the stand-in page, or brings it up to date. A conversation outlasts a change of looks. */
+export function showPreview(page: Document, choices: Choices): void {
+  const { accent, layout, ...options } = { ...choices, heading: '', starters: '', ...optionsOf(choices) };
+  const shown = page.querySelector('agent-run');
+  const widget = shown?.getAttribute('layout') === layout ? shown : page.createElement('agent-run');
+  for (const [name, value] of Object.entries({ ...options, layout, preview: 'preview' })) {
+    if (value) widget.setAttribute(name, value);
+    else widget.removeAttribute(name);
+  }
+  widget.style.setProperty('--agent-accent', accent);
+  if (widget === shown) return;
+  shown?.remove();
+  page.body.append(widget);
+}
