@@ -46,7 +46,8 @@ function is_from_own_page(): bool {
 }
 
 function send_token(): void {
-	header( 'Cache-Control: no-store, private' );
+	// WordPress sends these as the reply ends, and its own would let a cache store it.
+	add_filter( 'nocache_headers', fn( $headers ) => array( 'Cache-Control' => 'no-store, private' ) + $headers );
 	if ( ! is_from_own_page() ) {
 		wp_send_json( array( 'error' => 'Only this site’s own pages may ask for a token.' ), 403 );
 	}
