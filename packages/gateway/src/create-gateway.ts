@@ -1,14 +1,21 @@
-import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { resolveConfig, type Settings } from './config/settings.ts';
 import type { Config } from './config/types.ts';
 import { Refusal } from './errors.ts';
 import { createQuotas } from './identity/quotas.ts';
 import { createTokens } from './identity/tokens.ts';
 import { localScheduler } from './loop/scheduler.ts';
+import { consoleRoutes } from './pages/console.ts';
+import { editorRoutes } from './pages/editors.ts';
+import { createRecords } from './records/records.ts';
+import { repeat } from './repeat.ts';
+import { removeExpired } from './retention.ts';
+import { adminRoutes, metrics } from './routes/admin.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { checkOrigin, crossOrigin } from './routes/callers.ts';
-import { errorHandler, type Api } from './routes/http.ts';
+import { fileRoutes } from './routes/files.ts';
+import { errorHandler, limitBody, type Api } from './routes/http.ts';
+import { recordRefusals } from './routes/refusals.ts';
 import { threadRoutes } from './routes/threads.ts';
 import { widgetRoutes } from './routes/widget.ts';
 import type { Services } from './services.ts';
@@ -26,12 +33,14 @@ export type Gateway = Hono & {
 async function start(settings: Settings, closing: AbortSignal): Promise<Services> {
   const store = await openStore(settings.db);
   const hub = new Hub();
+  const records = createRecords(settings, store, await store.key('audit'));
   const services: Services = {
+    records,
     settings,
     store,
     hub,
     closing,
-    threads: new Threads(store, hub),
+    threads: new Threads(store, hub, records),
     tokens: createTokens(settings, await store.key('visitors')),
     quotas: createQuotas(store.db, settings.limits),
     scheduler: localScheduler(() => services),
@@ -46,44 +55,58 @@ export function createGateway(config: Config): Gateway {
   const closing = new AbortController();
   const started = start(settings, closing.signal);
 
+  const withServices: MiddlewareHandler<Api> = async (c, next) => {
+    if (closing.signal.aborted)
+      throw new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
+    c.set('services', await started);
+    c.header('Cache-Control', 'no-store');
+    c.header('X-Content-Type-Options', 'nosniff');
+    return next();
+  };
+
+  // Retention is looked at about as often as its shortest period needs, and once a minute at least.
+  const chores = new AbortController();
+  const choreMs = Math.max(200, Math.min(60_000, limits.undoMs, limits.threadMs, limits.auditMs));
+  const tidying = started.then(
+    (services) =>
+      repeat(
+        choreMs,
+        chores.signal,
+        () => removeExpired(services, chores.signal),
+        (error) => log('error', 'Expired data could not be removed.', { error }),
+      ),
+    () => {},
+  );
+
   const api = new Hono<Api>()
     .onError(errorHandler(log))
     .use(crossOrigin())
-    .use(async (c, next) => {
-      if (closing.signal.aborted)
-        throw new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
-      c.set('services', await started);
-      c.header('Cache-Control', 'no-store');
-      c.header('X-Content-Type-Options', 'nosniff');
-      return next();
-    })
+    .use(withServices, recordRefusals)
     .use(checkOrigin)
-    .use(
-      bodyLimit({
-        maxSize: limits.bodyBytes,
-        onError() {
-          throw new Refusal(
-            413,
-            'too_large',
-            `The request is larger than ${limits.bodyBytes} bytes. Send less (limits.bodyBytes).`,
-          );
-        },
-      }),
-    )
+    .route('/files', fileRoutes)
+    .use(limitBody('bodyBytes'))
     .route('/', agentRoutes)
     .route('/threads', threadRoutes)
+    .route('/admin', adminRoutes)
     .all('*', (c) => {
       throw new Refusal(404, 'unknown_route', `The gateway has no route ${c.req.method} ${c.req.path}.`);
     });
 
   const app = new Hono()
     .route('/', widgetRoutes())
+    .route('/', consoleRoutes())
+    .route('/', editorRoutes(settings))
     .route('/v1', api)
+    .route(
+      '/metrics',
+      new Hono<Api>().onError(errorHandler(log)).get('/', withServices, recordRefusals, metrics),
+    )
     .get('/healthz', (c) => c.json({ ok: true }));
 
   async function close(): Promise<void> {
     const services = await started.catch(() => undefined);
-    await services?.scheduler.drain();
+    chores.abort();
+    await Promise.all([services?.scheduler.drain(), tidying]);
     closing.abort();
     services?.hub.publishAll();
     await services?.store.close();

@@ -39,9 +39,18 @@ export interface ThreadList {
   next?: string;
 }
 
+export interface AttachmentRules {
+  maxFiles: number;
+  maxBytes: number;
+  /** Media types and endings, as for a file input's `accept`. */
+  types: string[];
+}
+
 /** `GET /v1/agents`. */
 export interface AgentList {
-  agents: { id: string; title?: string; access: 'public' | 'signed-in' }[];
+  agents: { id: string; title?: string; access: 'public' | 'signed-in'; attachments?: AttachmentRules }[];
+  /** The same for every token of one user. */
+  user?: string;
 }
 
 export interface ApiError {

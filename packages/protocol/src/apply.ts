@@ -19,7 +19,7 @@ function fields<Event extends RunEvent>(event: Event): Omit<Event, 'seq' | 'at' 
 
 function newRun(event: RunEvent & { type: 'run.started' }): Run {
   const lists = { steps: [], approvals: [], questions: [], messages: [], parts: [] };
-  const { goal, signOff, hasTools, imageOrigins, message } = event;
+  const { goal, signOff, hasTools, imageOrigins, message, files } = event;
   return {
     id: event.run,
     startedAt: event.at,
@@ -29,6 +29,7 @@ function newRun(event: RunEvent & { type: 'run.started' }): Run {
     hasTools,
     imageOrigins,
     message,
+    files,
     ...lists,
   };
 }
@@ -160,7 +161,10 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'message.queued':
       return {
         ...run,
-        messages: [...run.messages, { id: event.message, text: event.text, state: 'queued' }],
+        messages: [
+          ...run.messages,
+          { id: event.message, text: event.text, files: event.files, state: 'queued' },
+        ],
       };
     case 'message.resolved':
       return { ...run, messages: patch(run.messages, event.message, { state: event.outcome }) };

@@ -16,6 +16,11 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** Needed by a thread's first message. */
     agent: maybe(id),
     text: z.string().check(z.regex(/\S/, 'must not be blank')),
+    /** Ids from `POST /v1/files`. */
+    files: maybe(z.array(z.uuid()).check(z.maxLength(100))),
+    /** What the page knows, and its text. The model gets both as data. */
+    context: maybe(z.unknown()),
+    page: maybe(z.string()),
   }),
   command('withdraw', { message: id }),
   command('review', { accept: z.boolean(), steps: maybe(z.array(reviewedStep).check(z.maxLength(200))) }),

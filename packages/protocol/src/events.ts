@@ -50,6 +50,8 @@ const check = z.object({
 /** A range of the answer's Markdown, in UTF-16 units. */
 const mark = z.object({ start: count, end: count });
 
+const attachedFile = z.object({ id: text, name: text, type: text, size: count });
+
 const jsonSchema = z.record(text, z.unknown());
 
 function event<Type extends string, Shape extends z.core.$ZodShape>(type: Type, shape: Shape) {
@@ -65,6 +67,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     imageOrigins: maybe(z.array(text)),
     /** The id of the `send` command that the goal came from. */
     message: maybe(text),
+    files: maybe(z.array(attachedFile)),
   }),
   event('round.started', { round: count, maxRounds: count }),
   event('model.waiting', { until: count, kind: z.enum(errorKinds) }),
@@ -137,7 +140,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     value: maybe(z.unknown()),
   }),
   /** `message` is the id of its `send` command. */
-  event('message.queued', { message: text, text }),
+  event('message.queued', { message: text, text, files: maybe(z.array(attachedFile)) }),
   event('message.resolved', {
     message: text,
     outcome: z.enum(['delivered', 'withdrawn', 'returned', 'next_run']),
@@ -178,6 +181,7 @@ export type Fault = z.infer<typeof fault>;
 export type ErrorKind = Fault['kind'];
 export type Reversibility = z.infer<typeof reversibility>;
 export type PlannedStep = z.infer<typeof plannedStep>;
+export type AttachedFile = z.infer<typeof attachedFile>;
 export type Check = z.infer<typeof check>;
 export type Mark = z.infer<typeof mark>;
 export type JsonSchema = z.infer<typeof jsonSchema>;

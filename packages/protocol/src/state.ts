@@ -1,4 +1,4 @@
-import type { Fault, FieldsOf, PlannedStep } from './events.ts';
+import type { AttachedFile, Fault, FieldsOf, PlannedStep } from './events.ts';
 
 export type StepState = 'pending' | 'waiting' | 'running' | 'done' | 'failed' | 'skipped' | 'undone';
 export type SkipReason = NonNullable<FieldsOf<'step.skipped'>['reason']>;
@@ -42,6 +42,7 @@ export interface Question extends Omit<FieldsOf<'question.asked'>, 'request'> {
 export interface Message {
   id: string;
   text: string;
+  files?: AttachedFile[];
   state: 'queued' | FieldsOf<'message.resolved'>['outcome'];
 }
 

@@ -26,6 +26,7 @@ const commands: Record<string, Entry> = {
     load: () => import('./commands/demo.ts'),
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
+  audit: { summary: 'Export or verify the audit trail', load: () => import('./commands/audit.ts') },
 };
 
 const usage = `Usage: agent-run COMMAND [flags]

@@ -14,6 +14,7 @@ import { callOfStep, close, enter, openCalls, settle } from '../loop/calls.ts';
 import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';
 import { relabel } from '../loop/plan.ts';
 import { review } from '../loop/review.ts';
+import { requestUndo } from '../loop/undo.ts';
 import { notes, why } from '../loop/wording.ts';
 import type { Draft } from '../threads/draft.ts';
 import type { Call } from '../threads/work.ts';
@@ -38,8 +39,21 @@ function stepOf(draft: Draft, id: string): Step {
 const callWaitingOn = (draft: Draft, request: string): Call =>
   openCalls(draft).find((call) => call.request === request) as Call;
 
-function send(draft: Draft, { id, text }: CommandOf<'send'>, { agent, limits }: Setting): void {
-  if (!draft.latest || draft.run.ended) return startRun(draft, agent, id, text);
+function send(
+  draft: Draft,
+  { id, text, context, page }: CommandOf<'send'>,
+  { agent, limits, vetted: { files } }: Setting,
+): void {
+  const { thread, work } = draft;
+  if (context !== undefined || page)
+    work.contexts.push({ message: id, json: JSON.stringify({ context, pageText: page || undefined }) });
+  if (files) {
+    const ids = files.map((file) => file.id);
+    draft.writes.push((db) =>
+      db.updateTable('files').set({ thread, expires_at: null }).where('id', 'in', ids).execute(),
+    );
+  }
+  if (!draft.latest || draft.run.ended) return startRun(draft, agent, { id, text, files });
   if (queuedMessages(draft.run).length >= limits.queuedMessages) {
     throw new Refusal(
       429,
@@ -48,7 +62,7 @@ function send(draft: Draft, { id, text }: CommandOf<'send'>, { agent, limits }: 
       5000,
     );
   }
-  draft.emit({ type: 'message.queued', message: id, text });
+  draft.emit({ type: 'message.queued', message: id, text, files });
 }
 
 function approve(draft: Draft, { approval: id, remember }: CommandOf<'approve'>, { edit }: Vetted): void {
@@ -86,7 +100,12 @@ function reply(draft: Draft, { request, value }: CommandOf<'reply'>): void {
   settle(draft, callWaitingOn(draft, request), { text: `The user replied: ${json}` });
 }
 
+function mustNotBeUndoing(draft: Draft): void {
+  if (draft.peek.undos.length > 0) throw conflict('undo_going', 'An undo is under way. Wait for it to end.');
+}
+
 function reopen(draft: Draft): void {
+  mustNotBeUndoing(draft);
   draft.emit({ type: 'run.reopened' });
   Object.assign(draft.work.run, { round: 0, repeats: {}, crashes: 0 });
 }
@@ -95,6 +114,7 @@ function retryAnswer(draft: Draft): void {
   const { reason, error } = draft.run.ended ?? {};
   if (!reason)
     throw conflict('run_going', 'The run is still going. Name a failed step, or wait for it to end.');
+  draft.amounts.push({ name: 'user_retries' });
   if (reason === 'rejected')
     throw conflict('cannot_retry', 'The plan was rejected. Send a new message instead.');
   reopen(draft);
@@ -108,6 +128,8 @@ function retryStep(draft: Draft, id: string): void {
   if (!call || !canRetry(step))
     throw conflict('cannot_retry', 'Only a step that has failed can be tried again.');
   if (draft.run.ended) reopen(draft);
+  draft.amounts.push({ name: 'user_retries', tool: call.tool });
+  if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
   // An answer that is being written lacks this step's result.
   dropTurn(draft);
   draft.emit({ type: 'step.reopened', step: id });
@@ -129,7 +151,8 @@ function skip(draft: Draft, id: string): void {
 
 export function decide(draft: Draft, command: Command, setting: Setting): void {
   const { agent, vetted } = setting;
-  const about = vetted.earlierRun ?? draft.latest;
+  draft.earlier = vetted.earlier?.run;
+  const about = draft.earlier ?? draft.latest;
   if (command.run !== undefined && command.run !== about?.id)
     throw conflict('stale_run', `"${command.run}" is not the latest run.`);
 
@@ -173,6 +196,13 @@ export function decide(draft: Draft, command: Command, setting: Setting): void {
     case 'stop':
       mustBeGoing(draft);
       return finishRun(draft, agent, { reason: 'stopped' });
+    case 'undo':
+      if (!about || !draft.run.ended)
+        throw conflict('run_going', 'Undo works between runs. Wait for this one to end, or stop it.');
+      mustNotBeUndoing(draft);
+      if (vetted.earlier && vetted.earlier.seq !== draft.seq)
+        throw conflict('undo_going', 'The conversation has just changed. Try again.');
+      return requestUndo(draft, about, command.step);
     case 'accept':
       if (!about || trustOf(about) !== 'verified')
         throw conflict('cannot_accept', 'Only a verified answer that awaits sign-off can be accepted.');

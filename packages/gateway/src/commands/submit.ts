@@ -44,32 +44,51 @@ function newThread({ thread, user, command }: Submission): ThreadState {
   };
 }
 
+/**
+ * Whether the command comes from staff, deciding an approval in someone else's thread. Throws if it is neither that nor
+ * the owner's to send.
+ */
+function isFromStaff({ user, command }: Submission, { row, run }: ThreadState): boolean {
+  const deciding = command.type === 'approve' || command.type === 'reject';
+  const approver = deciding ? run?.approvals.find(({ id }) => id === command.approval)?.approver : undefined;
+  if (owns(user, row)) {
+    if (approver)
+      throw new Refusal(
+        403,
+        'approver_only',
+        `Someone else, with the role "${approver}", decides this. You can wait, or stop the run.`,
+      );
+    return false;
+  }
+  if (approver && row.site === user.site && user.roles.includes(approver)) return true;
+  throw threadNotFound();
+}
+
 async function carryOut(services: Services, submission: Submission, state: ThreadState): Promise<number> {
   const { settings, threads, quotas, scheduler } = services;
   const { thread, user, address, command } = submission;
   const { limits } = settings;
-  if (command.type === 'send' && command.text.length > limits.messageChars) {
-    const message = `The message has ${command.text.length} characters, and the limit is ${limits.messageChars}. Shorten it (limits.messageChars).`;
-    throw new Refusal(413, 'too_large', message);
-  }
   const agentId = state.row.agent;
-  const agent = alwaysAllowed.has(command.type)
-    ? settings.agents.get(agentId)
-    : await agentFor(settings, user, agentId);
-  const vetted = await vet(services, agent, user, state, command);
+  const staff = isFromStaff(submission, state);
+  const agent =
+    staff || alwaysAllowed.has(command.type)
+      ? settings.agents.get(agentId)
+      : await agentFor(settings, user, agentId);
+  // The tool runs with the authority of the thread's user, whoever approves it.
+  const vetted = await vet(services, agent, staff ? state.work.user : user, state, command);
   if (command.type === 'send' || command.type === 'retry') await quotas.admitRun(user, agentId, address);
 
   const seq = await threads.change(
     thread,
     (draft) => {
       // Someone else may have taken the id since it was looked up.
-      if (!owns(user, draft.base.row)) throw threadNotFound();
+      draft.sender = { user, staff: isFromStaff(submission, draft.base) };
       if (draft.base.row.agent !== agentId)
         throw conflict('other_agent', 'The thread was just started with another agent.');
       const receipt = { thread, id: JSON.stringify(command.id), digest: digest(command), seq: draft.seq + 1 };
       // First, so that the key refuses a command that two requests carry at once.
       draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
-      draft.work.user = user;
+      draft.work.user = staff ? draft.work.user : user;
       decide(draft, command, { agent, limits, vetted });
       advance(draft, agent);
       return receipt.seq;
@@ -81,14 +100,18 @@ async function carryOut(services: Services, submission: Submission, state: Threa
 }
 
 /** Takes a command, at most once, and gives the `seq` of its first event. */
-export function submit(services: Services, submission: Submission): Promise<number> {
-  const { thread, user, command } = submission;
+export async function submit(
+  services: Services,
+  submission: Submission,
+): Promise<{ seq: number; staff: boolean }> {
+  const { thread, command } = submission;
   const { threads, store } = services;
+  let staff = false;
 
   async function earlierReply(): Promise<number | undefined> {
     const state = await threads.read(thread);
     if (!state) return undefined;
-    if (!owns(user, state.row)) throw threadNotFound();
+    staff = isFromStaff(submission, state);
     const receipt = await readReceipt(store.db, thread, JSON.stringify(command.id));
     if (receipt && receipt.digest !== digest(command)) {
       throw conflict(
@@ -99,7 +122,7 @@ export function submit(services: Services, submission: Submission): Promise<numb
     return receipt?.seq;
   }
 
-  return threads.hold(thread, async () => {
+  const seq = await threads.hold(thread, async () => {
     const earlier = await earlierReply();
     if (earlier !== undefined) return earlier;
     try {
@@ -109,4 +132,5 @@ export function submit(services: Services, submission: Submission): Promise<numb
       return (await earlierReply()) ?? Promise.reject(error);
     }
   });
+  return { seq, staff };
 }

@@ -1,8 +1,17 @@
 // The checks on a command that need the store or a tool's own code, and so come before the thread is held.
-import type { Approval, Command, CommandOf, JsonSchema, Question, Run } from '@agent-run/protocol';
+import type {
+  Approval,
+  AttachedFile,
+  Command,
+  CommandOf,
+  JsonSchema,
+  Question,
+  Run,
+} from '@agent-run/protocol';
 import type { ReadyAgent } from '../config/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../errors.ts';
+import { attachmentRules, findUploads } from '../files/files.ts';
 import { canonical, isRecord } from '../json.ts';
 import type { Services } from '../services.ts';
 import { readRuns } from '../store/reads.ts';
@@ -13,10 +22,11 @@ import { admit, toSchema } from '../tools/schema.ts';
 import { labelOf } from '../tools/tool.ts';
 
 export interface Vetted {
+  files?: AttachedFile[];
   /** An approval's input as the user changed it. `changed` holds the values that are their own. */
   edit?: { input: unknown; label: string; changed: unknown[] };
   /** The run that an after-the-fact command is about, if that is not the latest. */
-  earlierRun?: Run;
+  earlier?: { run: Run; seq: number };
 }
 
 export const conflict = (code: string, message: string): Refusal => new Refusal(409, code, message);
@@ -86,6 +96,60 @@ async function vetReply(
   return {};
 }
 
+async function vetSend(
+  { settings: { limits }, store }: Services,
+  agent: ReadyAgent | undefined,
+  user: User,
+  thread: string,
+  command: CommandOf<'send'>,
+): Promise<Vetted> {
+  const { text, context, page = '', files = [] } = command;
+  const sizes = [
+    ['The message', text.length, 'messageChars'],
+    ["The page's context", (JSON.stringify(context) ?? '').length + page.length, 'contextChars'],
+  ] as const;
+  for (const [what, size, limit] of sizes) {
+    if (size > limits[limit])
+      throw new Refusal(
+        413,
+        'too_large',
+        `${what} has ${size} characters, and the limit is ${limits[limit]}. Shorten it (limits.${limit}).`,
+      );
+  }
+  if (files.length === 0) return {};
+  if (!agent || !attachmentRules(agent, limits, user.visitor)) {
+    throw new Refusal(
+      403,
+      'no_attachments',
+      'This agent takes no files from you. Set attachments: true on the agent.',
+    );
+  }
+  if (files.length > limits.filesPerMessage) {
+    throw new Refusal(
+      413,
+      'too_many_files',
+      `A message takes ${limits.filesPerMessage} files at most (limits.filesPerMessage).`,
+    );
+  }
+  return { files: await findUploads(store.db, user, thread, [...new Set(files)]) };
+}
+
+/** The run of a step to undo. Once its data has gone there is nothing to undo, whichever run it was. */
+async function runOfStep(
+  { store }: Services,
+  { row }: ThreadState,
+  command: Command,
+): Promise<string | undefined> {
+  if (command.type !== 'undo' || !/^s\d+$/.test(command.step ?? '')) return undefined;
+  const found = await store.db
+    .selectFrom('undo')
+    .select('run')
+    .where('thread', '=', row.id)
+    .where('step', '=', command.step ?? '')
+    .executeTakeFirst();
+  return found?.run;
+}
+
 export async function vet(
   services: Services,
   agent: ReadyAgent | undefined,
@@ -95,11 +159,14 @@ export async function vet(
 ): Promise<Vetted> {
   if (command.type === 'approve' && command.input !== undefined)
     return vetEdit(services, agent, user, state.run, command);
+  if (command.type === 'send') return vetSend(services, agent, user, state.row.id, command);
   if (command.type === 'reply') return vetReply(services, state.run, command);
-  const afterTheFact = command.type === 'accept' || command.type === 'feedback';
-  if (afterTheFact && command.run && command.run !== state.run?.id && /^r\d{1,9}$/.test(command.run)) {
-    const { runs } = await readRuns(services.store.db, state.row.id, 1, runNumber(command.run) + 1);
-    return { earlierRun: runs.find(({ id }) => id === command.run) };
-  }
-  return {};
+  const afterTheFact = command.type === 'accept' || command.type === 'feedback' || command.type === 'undo';
+  const id = afterTheFact ? (command.run ?? (await runOfStep(services, state, command))) : undefined;
+  if (!id || id === state.run?.id || !/^r\d{1,9}$/.test(id)) return {};
+  const {
+    runs: [run],
+    seq,
+  } = await readRuns(services.store.db, state.row.id, 1, runNumber(id) + 1);
+  return run?.id === id ? { earlier: { run, seq } } : {};
 }

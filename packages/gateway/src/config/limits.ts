@@ -8,6 +8,9 @@ export const defaultLimits = {
   retryAfterMs: 60_000,
   toolMs: 30_000,
   approvalMs: day,
+  undoMs: 7 * day,
+  threadMs: Infinity,
+  auditMs: Infinity,
   pingMs: 5000,
   drainMs: 10_000,
 
@@ -26,9 +29,15 @@ export const defaultLimits = {
   bodyBytes: 256 * 1024,
   jsonDepth: 32,
   messageChars: 32_000,
+  contextChars: 32_000,
+  fileBytes: 5 * 1024 * 1024,
+  filesPerMessage: 5,
+  uploadBytesPerDay: 200 * 1024 * 1024,
   toolResultChars: 40_000,
   shownBytes: 256 * 1024,
   outputBytes: 16 * 1024 * 1024,
 };
 
 export type Limits = typeof defaultLimits;
+
+export const defaultDb = '.agent-run/agent-run.db';

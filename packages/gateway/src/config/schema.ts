@@ -51,6 +51,8 @@ const tool = fields({
   approval: z
     .union([z.enum(['always', 'never']), fn], 'must be "always", "never" or a function of the input')
     .optional(),
+  approver: z.string().min(1).optional(),
+  audit: z.array(z.string()).optional(),
   preview: fn.optional(),
   show: fn.optional(),
   undo: fields({ kind: z.enum(['restore', 'compensate']), run: fn }).optional(),
@@ -68,6 +70,7 @@ const agent = fields({
   review: z.boolean().optional(),
   signOff: z.boolean().optional(),
   ask: z.boolean().optional(),
+  attachments: z.boolean().optional(),
   maxRounds: z.int().min(1).max(1000).optional(),
   // The narrowest of the providers' rules for a function's name.
   tools: named(
@@ -82,7 +85,9 @@ const agent = fields({
 const timers = new Set(['firstTokenMs', 'idleMs', 'retryAfterMs', 'toolMs', 'pingMs', 'drainMs']);
 const limit = (name: string): z.ZodType => {
   const number = z.number().min(name === 'modelRetries' || name === 'drainMs' ? 0 : 1);
-  return (timers.has(name) ? number.max(longestTimer) : number).optional();
+  if (name === 'threadMs' || name === 'auditMs')
+    return z.union([number, z.literal(Infinity)], 'must be a number of milliseconds').optional();
+  return number.max(timers.has(name) ? longestTimer : Number.MAX_SAFE_INTEGER / 2).optional();
 };
 
 const name = /^[A-Za-z0-9][\w.-]{0,63}$/;
@@ -105,6 +110,12 @@ const config = fields({
   ).optional(),
   limits: fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limit(key)]))).optional(),
   db: z.string().min(1).optional(),
+  embed: fields({
+    stylesheet: z
+      .string()
+      .regex(/^(https?:\/\/|\/(?!\/))[^\s;,'"]+$/, 'must be an http(s) URL, or a path on the gateway')
+      .optional(),
+  }).optional(),
   log: fn.optional(),
 });
 

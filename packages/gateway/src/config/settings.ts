@@ -1,9 +1,10 @@
 import { ConfigError } from '../errors.ts';
+import { isRecord } from '../json.ts';
 import { stderrLog, type Log } from '../log.ts';
 import { createModel } from '../models/index.ts';
 import type { Model } from '../models/types.ts';
 import { readyTool, type ReadyTool } from '../tools/tool.ts';
-import { defaultLimits, type Limits } from './limits.ts';
+import { defaultDb, defaultLimits, type Limits } from './limits.ts';
 import { checkConfig, secretAdvice, shortestSecret } from './schema.ts';
 import type { Agent, Config, User } from './types.ts';
 
@@ -31,11 +32,16 @@ export interface Settings {
   defaultSite: ReadySite;
   limits: Limits;
   db: string;
+  embed: NonNullable<Config['embed']>;
   log: Log;
 }
 
 export const toOrigins = (origins: string[] = []): string[] =>
   origins.map((text) => URL.parse(text)?.origin ?? text);
+
+export function agentsOf({ agents, sites }: Settings, site: string): ReadyAgent[] {
+  return [...agents.values()].filter(({ id }) => sites.get(site)?.agents?.includes(id) !== false);
+}
 
 /** Visitors cannot use write tools, so their model never hears of them. */
 export function toolsFor(agent: ReadyAgent | undefined, user: User): Map<string, ReadyTool> {
@@ -63,6 +69,17 @@ function readyAgent(id: string, definition: Agent): ReadyAgent {
     if (tool.retries && !ready.repeatable) {
       throw new ConfigError(
         `${path}.retries: a write is repeated only if that is safe. Set idempotent: true if it is, or remove retries`,
+      );
+    }
+    const { properties } = ready.schema.json;
+    const stray = tool.audit?.find((field) => isRecord(properties) && !Object.hasOwn(properties, field));
+    if (stray !== undefined)
+      throw new ConfigError(
+        `${path}.audit: the input has no field "${stray}". List only fields of the input`,
+      );
+    if (tool.approver && tool.approval === 'never') {
+      throw new ConfigError(
+        `${path}.approver: nobody is asked while approval is "never". Remove one of the two`,
       );
     }
     tools.set(name, ready);
@@ -126,7 +143,8 @@ export function resolveConfig(config: Config): Settings {
     sites,
     defaultSite,
     limits,
-    db: config.db ?? '.agent-run/agent-run.db',
+    db: config.db ?? defaultDb,
+    embed: config.embed ?? {},
     log: config.log ?? stderrLog,
   };
 }

@@ -50,6 +50,10 @@ export interface Tool<Input = any, Output = any> {
   allow?(user: User, input: Input): Maybe<boolean>;
   /** Default: writes ask and reads do not. */
   approval?: 'always' | 'never' | ((input: Input) => Maybe<boolean>);
+  /** A role: someone else who has it decides the approval, not the user. */
+  approver?: string;
+  /** The input's fields whose values the audit trail keeps. Default: none. */
+  audit?: string[];
   /** Facts for the approval dialog. */
   preview?(input: Input, context: LookupContext): unknown;
   /** What the browser gets in place of the output. */
@@ -88,6 +92,8 @@ export interface Agent {
   signOff?: boolean;
   /** The model may put a question to the user mid-run. Default: on for an agent with tools. */
   ask?: boolean;
+  /** Users may attach images, PDFs and text files. Default: signed-in users may, and visitors may not. */
+  attachments?: boolean;
   /** Default: 8. */
   maxRounds?: number;
   tools?: Record<string, Tool>;
@@ -116,6 +122,8 @@ export interface Config {
   limits?: Partial<Limits>;
   /** The SQLite file, or `:memory:`. Default: `.agent-run/agent-run.db`. */
   db?: string;
+  /** `stylesheet` is the URL of CSS for the `/embed` page. */
+  embed?: { stylesheet?: string };
   /** Default: JSON lines on stderr. */
   log?: Log;
 }

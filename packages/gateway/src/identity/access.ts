@@ -1,4 +1,4 @@
-import type { ReadyAgent, Settings } from '../config/settings.ts';
+import { agentsOf, type ReadyAgent, type Settings } from '../config/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../errors.ts';
 import type { ThreadRow } from '../store/reads.ts';
@@ -52,3 +52,11 @@ export async function agentFor(
 
 export const owns = (user: User, row: ThreadRow): boolean =>
   !row.erased && row.site === user.site && row.user_id === ownerId(user);
+
+/** The user's roles that a tool of their site names as its approver. */
+export function approverRoles(settings: Settings, user: User): string[] {
+  const named = agentsOf(settings, user.site).flatMap(({ tools }) =>
+    [...tools.values()].map(({ definition }) => definition.approver),
+  );
+  return user.roles.filter((role) => named.includes(role));
+}

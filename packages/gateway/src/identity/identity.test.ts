@@ -67,7 +67,7 @@ it('lets a site grant only its own agents and roles', async () => {
     visitor: false,
   });
   expect(await code(reader.fresh().command({ ...hello, agent: 'staff' }))).toBe('agent_not_allowed');
-  expect((await reader.request('GET', '/v1/agents')).body.agents).toEqual([
+  expect((await reader.request('GET', '/v1/agents')).body.agents).toMatchObject([
     { id: 'main', access: 'signed-in' },
   ]);
 });

@@ -36,7 +36,9 @@ export async function signToken(options: TokenOptions): Promise<string> {
 }
 
 /** The id under which a user's rows are kept. No `sub` that a host signs can equal a visitor's. */
-export const ownerId = (user: User): string => (user.visitor ? user.id : `user:${user.id}`);
+export const ownerId = (user: Pick<User, 'id' | 'visitor'>): string =>
+  user.visitor ? user.id : `user:${user.id}`;
+export const userIdOf = (owner: string): string => owner.replace(/^user:/, '');
 
 export interface Tokens {
   identify(token: string): Promise<User>;

@@ -1,23 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import { openApprovals, queuedMessages } from '@agent-run/protocol';
+import { openApprovals, queuedMessages, type Fault } from '@agent-run/protocol';
 import type { ReadyAgent } from '../config/settings.ts';
 import type { Draft } from '../threads/draft.ts';
 import { tasksOf, type Call } from '../threads/work.ts';
 import { questionOf } from './builtins.ts';
 import { close, enter, openCalls, tell } from './calls.ts';
 import { clearPart, finishRun, hear } from './lifecycle.ts';
+import { failUndo } from './undo.ts';
 import { notes, why } from './wording.ts';
 
 const sameResultLimit = 3;
+const agentGone: Fault = {
+  kind: 'permission_denied',
+  code: 'agent_gone',
+  message: 'This assistant is no longer available.',
+};
 
 /** Decides what the run does next, from its state alone. It follows every change to a thread's work. */
 export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
-  if (draft.run.ended) return;
+  if (!agent) while (draft.peek.undos.length > 0) failUndo(draft, agentGone);
+  const [undo] = draft.peek.undos;
+  if (undo && !undo.ticket) draft.work.undos[0] = { ...undo, ticket: ++draft.work.last.ticket };
+  if (undo || draft.run.ended) return;
   if (!agent) {
-    const message = 'This assistant is no longer available.';
     finishRun(draft, agent, {
       reason: 'error',
-      error: { kind: 'permission_denied', code: 'agent_gone', message },
+      error: agentGone,
     });
     return advance(draft, agent);
   }
@@ -47,7 +55,9 @@ function yieldToMessages(draft: Draft): void {
   if (reviewing) draft.emit({ type: 'review.resolved', decision: 'cancelled' });
   for (const call of openCalls(draft)) {
     const unasked = call.phase === 'new' && (reviewing || call.tool === 'ask');
-    if (call.phase === 'asked' || unasked) close(draft, call, 'cancelled', why.message);
+    // Asking staff how it is going must not take the request out of their inbox.
+    const forStaff = draft.run.approvals.some(({ id, approver }) => approver && id === call.request);
+    if ((call.phase === 'asked' && !forStaff) || unasked) close(draft, call, 'cancelled', why.message);
   }
 }
 
@@ -80,10 +90,11 @@ function ask(draft: Draft, call: Call): void {
 
 function startRound(draft: Draft, { maxRounds }: ReadyAgent): void {
   const { work } = draft;
-  for (const { id: message, text } of queuedMessages(draft.run)) {
-    draft.emit({ type: 'message.resolved', message, outcome: 'delivered' });
-    hear(draft, text);
+  for (const message of queuedMessages(draft.run)) {
+    draft.emit({ type: 'message.resolved', message: message.id, outcome: 'delivered' });
+    hear(draft, message);
   }
+  work.contexts = [];
   const round = ++work.run.round;
   const looping = Object.values(work.run.repeats).some((times) => times >= sameResultLimit);
   const last = looping ? 'loop' : round > maxRounds ? 'rounds' : undefined;

@@ -1,6 +1,7 @@
 import type { Check, FieldsOf } from '@agent-run/protocol';
 import { checkAnswer } from '../checks/index.ts';
 import type { Checked } from '../checks/types.ts';
+import { attachedTexts } from '../files/history.ts';
 import { isRecord } from '../json.ts';
 import { readEvidence } from '../store/reads.ts';
 import type { Draft } from '../threads/draft.ts';
@@ -32,6 +33,7 @@ export async function check(context: TaskContext, answer: string, goal: string):
 
   const cites = new Set(answer.matchAll(/\[\^(\d{1,9})\]/g).map((match) => Number(match[1])));
   const evidence = await readEvidence(services.store.db, thread, [...cites]);
+  evidence.userWords.push(...(await attachedTexts(services.store.db, thread, services.settings.limits)));
   const { checks, marks } =
     evidence.sources.length > 0 ? checkAnswer(answer, evidence) : { checks: [], marks: [] };
   if (!definition.verify) return { checks, marks };

@@ -4,7 +4,7 @@ import { digest } from '../json.ts';
 import type { Draft } from '../threads/draft.ts';
 import type { Call, Phase, Result } from '../threads/work.ts';
 import { interrupted, withUnknownOutcome } from '../tools/faults.ts';
-import { editedInput, failed, notes, notRun } from './wording.ts';
+import { editedInput, failed, notes, notRun, why as reasons } from './wording.ts';
 
 export const openCalls = (draft: Draft): Call[] =>
   draft.work.run.calls.filter(({ phase }) => phase !== 'settled');
@@ -59,6 +59,8 @@ export function fail(draft: Draft, call: Call, error: Fault): void {
 /** Ends an open call without its outcome, with the approval or question that waits on it. */
 export function close(draft: Draft, call: Call, reason: SkipReason, why: string, said?: string): void {
   const { step, request, before } = call;
+  const vetoed = reason === 'removed' || why === reasons.planRejected;
+  if (call.write && vetoed) draft.amounts.push({ name: 'writes_blocked', tool: call.tool });
   if (call.phase === 'running' && reason !== 'given_up')
     return fail(draft, call, withUnknownOutcome(interrupted));
   if (request && step) {
@@ -87,6 +89,10 @@ export function tell(draft: Draft): void {
     return { type: 'tool-result', toolCallId, toolName, output } as const;
   });
   if (results.length > 0) draft.addHistory({ role: 'tool', content: results });
-  for (const text of work.notes.splice(0))
-    draft.addHistory({ role: 'user', content: [{ type: 'text', text }] });
+  for (const note of work.notes.splice(0)) {
+    draft.addHistory({
+      role: 'user',
+      content: typeof note === 'string' ? [{ type: 'text', text: note }] : note,
+    });
+  }
 }

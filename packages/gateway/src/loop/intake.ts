@@ -1,5 +1,6 @@
 // Takes in the calls of a model's turn: which of them can run, and as which steps.
 import type { PlannedStep } from '@agent-run/protocol';
+import type { ReadyAgent } from '../config/settings.ts';
 import { canonical, nestsDeeperThan } from '../json.ts';
 import type { ModelCall } from '../models/types.ts';
 import type { Draft } from '../threads/draft.ts';
@@ -14,7 +15,12 @@ import type { TaskContext } from './task.ts';
 import { notRun, why } from './wording.ts';
 
 export type Examined = { id: string; name: string; input: unknown } & (
-  | { kind: 'refused'; why: string; invalid?: boolean }
+  | {
+      kind: 'refused';
+      why: string;
+      invalid?: boolean;
+      /** Not one of the tools on offer. */ unknown?: boolean;
+    }
   | { kind: 'plan'; outline: Outline }
   | { kind: 'ask' }
   | { kind: 'tool'; tool: ReadyTool; label: string }
@@ -42,7 +48,8 @@ export function examine(
         why: reason,
         invalid,
       });
-      if (!offered.includes(name)) return refuse(why.unknownTool(name, offered));
+      if (!offered.includes(name))
+        return { id, name, input: null, kind: 'refused', why: why.unknownTool(name, offered), unknown: true };
       if (!admissible.has(call)) return refuse(why.tooMany(limits.callsPerTurn), false, id);
       const tool = tools.get(name);
       if ('problem' in call) return refuse(why.invalid(call.problem), !!tool);
@@ -93,8 +100,23 @@ function failedTwin(draft: Draft, call: Call): Call | undefined {
   );
 }
 
+/** `withheld` is a tool that the agent has and this user does not. A name that the model made up is not recorded. */
+function recordRefusal(draft: Draft, withheld: ReadyTool | undefined): void {
+  const { name: tool, risk } = withheld ?? {};
+  draft.record({
+    action: 'call.refused',
+    actor: { kind: 'agent' },
+    tool,
+    risk,
+    outcome: withheld ? 'permission_denied' : 'unknown_tool',
+  });
+  if (risk === 'write')
+    draft.amounts.push({ name: 'writes_proposed', tool }, { name: 'writes_blocked', tool });
+}
+
 export function takeIn(
   draft: Draft,
+  agent: ReadyAgent,
   examined: Examined[],
   tools: Map<string, ReadyTool>,
   earlier?: PlannedStep[],
@@ -112,6 +134,7 @@ export function takeIn(
     const call: Call = { id: entry.id, tool: entry.name, input: entry.input, phase: 'new' };
     if (entry.kind === 'refused') {
       settle(draft, call, notRun(entry.why));
+      if (entry.unknown) recordRefusal(draft, agent.tools.get(entry.name));
       if (entry.invalid && !work.run.invalid.includes(entry.name)) work.run.invalid.push(entry.name);
     } else if (entry.kind === 'plan') {
       const unknown = entry.outline.find(({ tool }) => !tools.has(tool));
@@ -121,6 +144,7 @@ export function takeIn(
       settle(draft, call, { text, isError: !!unknown });
     } else if (entry.kind === 'tool') {
       call.write = entry.tool.risk === 'write';
+      if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
       call.mustAsk = call.write && needsFreshConsent(draft, call);
       const twin = call.write ? undefined : failedTwin(draft, call);
       if (twin?.step) {
@@ -135,4 +159,10 @@ export function takeIn(
   }
   const steps = fillSteps(draft, unplaced);
   for (const [index, { call }] of unplaced.entries()) call.step = steps[index];
+  if (plan)
+    draft.record({
+      action: 'plan.updated',
+      actor: { kind: 'agent' },
+      tools: draft.run.steps.map(({ tool }) => tool),
+    });
 }

@@ -1,34 +1,50 @@
-import { queuedMessages, type FieldsOf } from '@agent-run/protocol';
+import { queuedMessages, type FieldsOf, type Message } from '@agent-run/protocol';
 import { toOrigins, toolsFor, type ReadyAgent } from '../config/settings.ts';
+import { fileReference, type UserPart } from '../files/history.ts';
+import { digest } from '../json.ts';
 import { runId, runNumber, type Draft } from '../threads/draft.ts';
-import { newRunWork } from '../threads/work.ts';
+import { dayOf, newRunWork } from '../threads/work.ts';
 import { close, openCalls, tell } from './calls.ts';
 import { openSteps } from './plan.ts';
 import { notes, why } from './wording.ts';
 
-/** The user's words go to the model, and count as evidence for the answer's figures. */
-export function hear(draft: Draft, text: string): void {
-  draft.work.notes.push(text);
+type Words = Pick<Message, 'id' | 'text' | 'files'>;
+
+/** The user's words go to the model, after what has changed around them, and count as evidence for the answer's figures. */
+export function hear(draft: Draft, { id, text, files = [] }: Words): void {
+  const { work } = draft;
+  const { told } = work;
+  const parts: UserPart[] = [];
+  const today = dayOf(draft.now);
+  if (today !== told.day) work.notes.push(notes.today((told.day = today)));
+  const context = work.contexts.find(({ message }) => message === id)?.json;
+  if (context && digest(context) !== told.context) {
+    told.context = digest(context);
+    parts.push({ type: 'text', text: notes.context(context) });
+  }
+  work.notes.push([...parts, ...files.map(fileReference), { type: 'text', text }]);
   draft.addEvidence(text);
 }
 
-export function startRun(draft: Draft, agent: ReadyAgent | undefined, message: string, goal: string): void {
+export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Words): void {
   const { work, latest } = draft;
   const { signOff, imageOrigins } = agent?.definition ?? {};
-  work.run = { ...newRunWork(), goalAt: work.last.history + work.notes.length };
+  work.run = newRunWork();
   work.last.part++;
   draft.emit(
     {
       type: 'run.started',
-      goal,
-      message,
+      goal: words.text,
+      message: words.id,
+      files: words.files,
       signOff: signOff || undefined,
       hasTools: toolsFor(agent, work.user).size > 0 || undefined,
       imageOrigins: imageOrigins && toOrigins(imageOrigins),
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),
   );
-  hear(draft, goal);
+  hear(draft, words);
+  work.run.goalAt = work.last.history + work.notes.length - 1;
 }
 
 /** Closes all that is open, and gives queued messages to a next run or back to their writer. */
@@ -52,8 +68,9 @@ export function finishRun(draft: Draft, agent: ReadyAgent | undefined, end: Fiel
 
   const [first, ...rest] = queued;
   if (!first || outcome === 'returned') return;
-  startRun(draft, agent, first.id, first.text);
-  for (const { id: message, text } of rest) draft.emit({ type: 'message.queued', message, text });
+  startRun(draft, agent, first);
+  for (const { id: message, text, files } of rest)
+    draft.emit({ type: 'message.queued', message, text, files });
 }
 
 /** The part that the model's next turn writes. A turn that is cut leaves it to the next, so the text is rewritten in place. */

@@ -3,6 +3,7 @@ import type { Draft } from '../threads/draft.ts';
 import { interrupted, withUnknownOutcome } from '../tools/faults.ts';
 import { enter, fail, openCalls } from './calls.ts';
 import { dropTurn, finishRun } from './lifecycle.ts';
+import { failUndo } from './undo.ts';
 
 const mostCrashes = 3;
 
@@ -10,6 +11,9 @@ const mostCrashes = 3;
 export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
   draft.work.holder = undefined;
   dropTurn(draft);
+  const [undo] = draft.work.undos;
+  if (undo?.entered) failUndo(draft, withUnknownOutcome(interrupted));
+  else if (undo) undo.ticket = undefined;
   for (const call of openCalls(draft)) {
     if (!call.ticket) continue;
     if (call.phase === 'checking') enter(draft, call, 'new');

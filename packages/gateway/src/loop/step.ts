@@ -1,47 +1,24 @@
 // The two tasks that a tool call passes through: being checked, and being run.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toolsFor } from '../config/settings.ts';
 import type { Progress } from '../config/types.ts';
-import { FaultError } from '../errors.ts';
 import { digest, head, shrink, toJson } from '../json.ts';
 import { clip } from '../models/clip.ts';
+import type { Tables } from '../store/tables.ts';
 import type { Draft } from '../threads/draft.ts';
 import type { Call } from '../threads/work.ts';
 import { within } from '../tools/deadline.ts';
-import { faultOf, isRefusal, notAllowed, withUnknownOutcome } from '../tools/faults.ts';
+import { faultOf, isRefusal, withUnknownOutcome } from '../tools/faults.ts';
 import { labelChars, type ReadyTool } from '../tools/tool.ts';
 import { enter, fail, settleRun } from './calls.ts';
 import { paced } from './pace.ts';
-import type { TaskContext } from './task.ts';
+import { authorise, type TaskContext } from './task.ts';
 
 type StepCall = Call & { step: string; cite: number };
 
 /** The draft's own copy of the call. */
 const own = (draft: Draft, { ticket }: Call): StepCall =>
   draft.work.run.calls.find((call) => call.ticket === ticket) as StepCall;
-
-/** The tool and its parsed input, if this user may run it now. The config may have changed since the call was stored. */
-export async function authorise(
-  context: Pick<TaskContext, 'agent' | 'user'>,
-  name: string,
-  input: unknown,
-): Promise<{ tool: ReadyTool; value: unknown }> {
-  const { agent, user } = context;
-  const tool = toolsFor(agent, user).get(name);
-  if (!tool) throw new FaultError(notAllowed);
-  const parsed = await tool.schema.parse(input);
-  if ('problem' in parsed) {
-    throw new FaultError({
-      kind: 'invalid_input',
-      code: 'tool_changed',
-      message: 'The tool no longer accepts this input. Ask again.',
-    });
-  }
-  if (tool.definition.allow && !(await tool.definition.allow(user, parsed.value)))
-    throw new FaultError(notAllowed);
-  return { tool, value: parsed.value };
-}
 
 function failWith(
   { signal, log, change }: TaskContext,
@@ -56,6 +33,9 @@ function failWith(
   return change((draft) => fail(draft, own(draft, call), fault));
 }
 
+const canRemember = (tool: ReadyTool): boolean =>
+  tool.reversibility === 'restore' && !tool.definition.approver;
+
 /** Asks whether the user may make the call, and then, where it takes one, for their approval. */
 export async function checkCall(context: TaskContext, call: Call, remembered: string[]): Promise<void> {
   const { user, services, change } = context;
@@ -64,8 +44,8 @@ export async function checkCall(context: TaskContext, call: Call, remembered: st
   try {
     request = await within(limits.toolMs, context.signal, async (signal) => {
       const { tool, value } = await authorise(context, call.tool, call.input);
-      const { approval = call.write ? 'always' : 'never' } = tool.definition;
-      const waived = tool.reversibility === 'restore' && remembered.includes(tool.name);
+      const { approver, approval = call.write || approver ? 'always' : 'never' } = tool.definition;
+      const waived = canRemember(tool) && remembered.includes(tool.name);
       // Only a plain `false` waives the approval: a function that forgets to return must not.
       const asks =
         call.mustAsk ||
@@ -88,21 +68,19 @@ export async function checkCall(context: TaskContext, call: Call, remembered: st
     const stored = own(draft, call);
     enter(draft, stored, request ? 'asked' : 'cleared');
     if (!request) return;
-    const {
-      tool: { schema, reversibility },
-      preview,
-    } = request;
+    const { tool, preview } = request;
     stored.request = randomUUID();
     draft.emit({
       type: 'approval.requested',
       approval: stored.request,
       step: stored.step,
       input: stored.input,
-      schema: schema.json,
-      reversibility,
+      schema: tool.schema.json,
+      reversibility: tool.reversibility,
       expiresAt: draft.now + limits.approvalMs,
       preview,
-      canRemember: reversibility === 'restore' || undefined,
+      canRemember: canRemember(tool) || undefined,
+      approver: tool.definition.approver,
     });
   });
 }
@@ -113,6 +91,22 @@ function cleanProgress({ label, target, done, total }: Progress): Progress {
   );
   const numbers = Object.entries({ done, total }).filter(([, number]) => Number.isFinite(number));
   return Object.fromEntries([...texts, ...numbers]) as Progress;
+}
+
+function saveUndo(draft: Draft, step: string, data: Partial<Tables['undo']> & { expires_at: number }): void {
+  const row = { thread: draft.thread, step, run: draft.run.id, key: '', kept: null, done: null, ...data };
+  draft.writes.push((db) =>
+    db
+      .insertInto('undo')
+      .values(row)
+      .onConflict((on) =>
+        on
+          .columns(['thread', 'step'])
+          .doUpdateSet(data)
+          .where('undo.key', '!=', data.key ?? '-'),
+      )
+      .execute(),
+  );
 }
 
 /** Runs the tool, and again after a passing fault where that is safe. */
@@ -127,23 +121,17 @@ async function attempt(
   const { limits } = services.settings;
   const { timeoutMs = limits.toolMs, retries = tool.repeatable ? 2 : 0 } = tool.definition;
   const idempotencyKey = digest([thread, call.step, call.input]);
+  // An idempotent tool's first attempt may have made the change, so only that one saw the value from before it.
+  const key = tool.repeatable ? idempotencyKey : undefined;
   const keepForUndo = (kept: unknown): Promise<void> =>
     change((draft) => {
-      const row = {
-        thread,
-        step: call.step,
-        json: toJson({ kept }),
-        expires_at: draft.now + limits.approvalMs,
-      };
+      if (!tool.definition.undo) return;
       draft.durable = true;
-      // The first attempt saw the value from before the change.
-      draft.writes.push((db) =>
-        db
-          .insertInto('undo')
-          .values(row)
-          .onConflict((on) => on.doNothing())
-          .execute(),
-      );
+      saveUndo(draft, call.step, {
+        key: key ?? randomUUID(),
+        kept: toJson(kept),
+        expires_at: draft.now + limits.undoMs + timeoutMs,
+      });
     });
 
   for (let failures = 0; ; failures++) {
@@ -154,6 +142,7 @@ async function attempt(
     } catch (error) {
       if (outer.aborted || isRefusal(error) || failures >= retries) throw error;
       log('warn', 'A tool failed and will be tried again.', { tool: tool.name, step: call.step, error });
+      await change((draft) => draft.amounts.push({ name: 'tool_retries', tool: tool.name }));
       await sleep(Math.min(5000, 200 * 2 ** failures) * (0.5 + Math.random() / 2), undefined, {
         signal: outer,
       });
@@ -226,8 +215,9 @@ export async function executeCall(context: TaskContext, given: Call): Promise<vo
   });
 
   let progress: Progress | undefined;
-  const report = (draft: Draft, latest?: Progress): void =>
-    void (latest && draft.emit({ type: 'step.progress', step, ...latest }));
+  const report = (draft: Draft, latest?: Progress): void => {
+    if (latest) draft.emit({ type: 'step.progress', step, ...latest });
+  };
   const pacer = paced(() => {
     const latest = progress;
     progress = undefined;
@@ -250,7 +240,10 @@ export async function executeCall(context: TaskContext, given: Call): Promise<vo
   const forBrowser = await shown(context, tool, output, plain);
   await change((draft) => {
     report(draft, progress);
-    draft.emit({ type: 'step.finished', step, ...forBrowser });
+    const undoUntil = call.write && tool.definition.undo ? Math.ceil(draft.now + limits.undoMs) : undefined;
+    if (undoUntil)
+      saveUndo(draft, step, { done: `{"input":${toJson(input)},"output":${json}}`, expires_at: undoUntil });
+    draft.emit({ type: 'step.finished', step, ...forBrowser, undoUntil });
     draft.addEvidence({ cite, tool: tool.name, succeeded: true, input, output: plain });
     settleRun(draft, own(draft, call), { text: `[^${cite}] ${clip(json, limits.toolResultChars)}` }, json);
   });

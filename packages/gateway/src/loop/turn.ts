@@ -1,6 +1,7 @@
 import type { Fault } from '@agent-run/protocol';
 import { toolsFor } from '../config/settings.ts';
 import { FaultError } from '../errors.ts';
+import { fillFiles } from '../files/history.ts';
 import type { Turn } from '../models/types.ts';
 import { readHistory } from '../store/reads.ts';
 import type { Draft, ThreadState } from '../threads/draft.ts';
@@ -22,6 +23,8 @@ const noAnswer: Fault = {
 /** One model call, from its first token to its stored calls or its checked answer. */
 export async function runTurn(context: TaskContext, state: ThreadState): Promise<void> {
   const { services, thread, agent, user, signal, log, change } = context;
+  const { db } = services.store;
+  const { limits } = services.settings;
   const last = state.work.run.turn?.last;
   const tools = toolsFor(agent, user);
   const specs = toolSpecs(agent, tools);
@@ -30,13 +33,13 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   let turn: Turn;
   try {
     turn = await agent.model({
-      instructions: instructionsFor(agent, tools.size > 0),
-      history: await readHistory(services.store.db, thread),
+      instructions: instructionsFor(agent, tools.size > 0, state.work.told.firstDay),
+      history: await fillFiles(db, await readHistory(db, thread), limits),
       requestAt: state.work.run.goalAt,
       tools: specs,
       toolChoice: last ? 'none' : 'auto',
-      limits: services.settings.limits,
-      meter: services.quotas.meter(user, agent.id),
+      limits,
+      meter: services.quotas.meter(user, agent.id, state.run?.startedAt ?? Date.now()),
       onText: narrator.onText,
       onCallInput: last ? () => {} : narrator.onCallInput,
       onRetry: narrator.onRetry,
@@ -58,7 +61,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     draft.addHistory(turn.message);
     draft.work.run.turn = undefined;
     draft.work.run.crashes = 0;
-    takeIn(draft, examined, tools, narrator.earlier);
+    takeIn(draft, agent, examined, tools, narrator.earlier);
   };
 
   if (turn.calls.length > 0 && !last) {

@@ -9,9 +9,18 @@ import { reclaim, recover } from './recover.ts';
 import { checkCall, executeCall } from './step.ts';
 import type { TaskContext } from './task.ts';
 import { runTurn } from './turn.ts';
+import { executeUndo } from './undo.ts';
 
 class Unwanted extends Error {
   override name = 'AbortError';
+}
+
+function perform(context: TaskContext, task: Task, state: ThreadState): Promise<void> {
+  if (task.kind === 'turn') return runTurn(context, state);
+  if (task.kind === 'undo') return executeUndo(context, task.undo);
+  return task.kind === 'check'
+    ? checkCall(context, task.call, state.work.remembered)
+    : executeCall(context, task.call);
 }
 
 /**
@@ -135,13 +144,7 @@ export class Worker {
       change: (decide) => services.threads.change(thread, (draft) => fenced(draft, decide)),
     };
 
-    const done =
-      task.kind === 'turn'
-        ? runTurn(context, state)
-        : task.kind === 'check'
-          ? checkCall(context, task.call, state.work.remembered)
-          : executeCall(context, task.call);
-    void done
+    void perform(context, task, state)
       .catch((error: unknown) => {
         if (!controller.signal.aborted) this.#failure = { error };
       })

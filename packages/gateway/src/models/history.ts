@@ -56,6 +56,22 @@ export function addressTo(history: HistoryMessage[], model: string, unsignedBefo
   });
 }
 
+/** A file that a model refuses would otherwise fail every later turn of its thread. */
+export function withoutFiles(history: HistoryMessage[], before = 0): HistoryMessage[] {
+  const notice = (name = '') =>
+    textPart(
+      `[Gateway note] The attached file ${JSON.stringify(name)} could not be read by this model. Tell the user so.`,
+    );
+  return history.map((message, index) =>
+    index < before && message.role === 'user'
+      ? {
+          ...message,
+          content: message.content.map((part) => (part.type === 'file' ? notice(part.filename) : part)),
+        }
+      : message,
+  );
+}
+
 // Half a surrogate pair makes a request invalid JSON to Anthropic and OpenAI.
 function wellFormed<Part extends AssistantPart>(part: Part): Part {
   return part.type === 'text' ? { ...part, text: part.text.toWellFormed() } : part;

@@ -6,6 +6,8 @@ export type Lessons = {
   inputTokens?: number;
   /** Messages before this index go without reasoning and signatures. */
   unsignedBefore?: number;
+  /** Messages before this index go without their files. */
+  filelessBefore?: number;
   /** Every reply with calls must carry reasoning, also one that another model wrote. */
   demandsReasoning?: boolean;
 };

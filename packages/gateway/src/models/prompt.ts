@@ -6,7 +6,7 @@ import type {
 } from '@ai-sdk/provider';
 import type { Endpoint } from './endpoints.ts';
 import { fit } from './fit.ts';
-import { addressTo, arrange } from './history.ts';
+import { addressTo, arrange, withoutFiles } from './history.ts';
 import type { Lessons } from './origin.ts';
 import { portableSchema } from './schema.ts';
 import { estimateTokens, messageTokens } from './tokens.ts';
@@ -51,7 +51,11 @@ export function prepare(
   );
   const fixedTokens = estimateTokens(instructions) + estimateTokens(JSON.stringify(tools));
 
-  const addressed = addressTo(request.history, endpoint.name, lessons.unsignedBefore);
+  const addressed = addressTo(
+    withoutFiles(request.history, lessons.filelessBefore),
+    endpoint.name,
+    lessons.unsignedBefore,
+  );
   const history = arrange(fit(addressed, budget - fixedTokens, request.requestAt), {
     toolNames: new Set(tools.map(({ name }) => name)),
     joinsText: /^(compatible|ollama)\./.test(model.provider),

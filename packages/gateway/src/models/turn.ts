@@ -42,6 +42,17 @@ function reasoningLesson({ code, detail = '' }: Failure, { history }: TurnReques
   return stale ? { unsignedBefore: history.length } : undefined;
 }
 
+function fileLesson(
+  { code }: Failure,
+  { history }: TurnRequest,
+  { filelessBefore }: Lessons,
+): Lessons | undefined {
+  const sentFiles = history
+    .slice(filelessBefore)
+    .some(({ content }) => content.some(({ type }) => type === 'file'));
+  return code === 'model_bad_request' && sentFiles ? { filelessBefore: history.length } : undefined;
+}
+
 /** Tries one model until it answers or is not worth another attempt. */
 async function tryModel(
   endpoint: Endpoint,
@@ -65,8 +76,9 @@ async function tryModel(
       return prepared.inputTokens < refused && spent.smaller++ < smallerAttempts ? 0 : undefined;
     }
 
-    const lesson = reasoningLesson(failure, request);
-    if (lesson && spent.reasoning++ === 0) {
+    const reasoning = reasoningLesson(failure, request);
+    const lesson = reasoning && spent.reasoning++ === 0 ? reasoning : fileLesson(failure, request, lessons);
+    if (lesson) {
       Object.assign(lessons, lesson);
       prepared = prepare(endpoint, model, request, lessons);
       return 0;

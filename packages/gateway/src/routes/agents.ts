@@ -2,8 +2,13 @@ import type { AgentList } from '@agent-run/protocol';
 import { Hono } from 'hono';
 import type { ReadySite } from '../config/settings.ts';
 import { Refusal } from '../errors.ts';
+import { attachmentRules } from '../files/files.ts';
 import { agentFor } from '../identity/access.ts';
-import { optionalUser, sitesOf } from './callers.ts';
+import { ownerId } from '../identity/tokens.ts';
+import { digest } from '../json.ts';
+import { actorOf } from '../records/audit.ts';
+import { eraseUser } from '../threads/erase.ts';
+import { optionalUser, sitesOf, userOf } from './callers.ts';
 import { addressOf, type Api, type ApiContext } from './http.ts';
 
 function publicAgents(c: ApiContext, site: ReadySite): string[] {
@@ -34,6 +39,11 @@ export const agentRoutes = new Hono<Api>()
     return c.json({ token: await tokens.forVisitor(site.name) });
   })
 
+  .delete('/me', async (c) => {
+    const user = await userOf(c);
+    return c.json({ threads: await eraseUser(c.var.services, user.site, ownerId(user), actorOf(user)) });
+  })
+
   .get('/agents', async (c) => {
     const { settings } = c.var.services;
     const user = await optionalUser(c);
@@ -44,9 +54,13 @@ export const agentRoutes = new Hono<Api>()
         : !!site && publicAgents(c, site).includes(id);
 
     const agents: AgentList['agents'] = [];
-    for (const { id, definition } of settings.agents.values()) {
-      if (await usable(id))
-        agents.push({ id, title: definition.title, access: definition.access ?? 'signed-in' });
+    for (const agent of settings.agents.values()) {
+      const {
+        id,
+        definition: { title, access = 'signed-in' },
+      } = agent;
+      const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
+      if (await usable(id)) agents.push({ id, title, access, attachments });
     }
-    return c.json<AgentList>({ agents });
+    return c.json<AgentList>({ agents, user: user && digest([user.site, ownerId(user)]).slice(0, 22) });
   });

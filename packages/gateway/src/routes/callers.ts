@@ -52,6 +52,7 @@ export async function optionalUser(c: ApiContext): Promise<User | undefined> {
   const header = c.req.header('Authorization');
   if (header === undefined) return undefined;
   const user = await c.var.services.tokens.identify(header.replace(/^Bearer +/i, ''));
+  c.set('user', user);
   if (!sitesOf(c).some(({ name }) => name === user.site)) throw originRefusal(c, user.site);
   return user;
 }

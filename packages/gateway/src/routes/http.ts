@@ -2,15 +2,22 @@
 import type { IncomingMessage } from 'node:http';
 import { isIPv6 } from 'node:net';
 import type { ApiError } from '@agent-run/protocol';
-import type { Context, ErrorHandler } from 'hono';
+import type { Context, ErrorHandler, MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { safeParse, type z } from 'zod';
+import type { User } from '../config/types.ts';
 import { Refusal } from '../errors.ts';
 import { nestsDeeperThan } from '../json.ts';
 import type { Log } from '../log.ts';
 import type { Services } from '../services.ts';
 
 export interface Api {
-  Variables: { services: Services };
+  Variables: {
+    services: Services;
+    /** Set once they are known, for the record of a refusal. */
+    user?: User;
+    command?: string;
+  };
 }
 export type ApiContext = Context<Api>;
 
@@ -57,6 +64,20 @@ export function parseWith<Value>(
     .map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
   throw new Refusal(400, code, problems.join('; '));
 }
+
+export const limitBody =
+  (name: 'bodyBytes' | 'fileBytes'): MiddlewareHandler<Api> =>
+  (c, next) => {
+    const maxSize = c.var.services.settings.limits[name];
+    const onError = (): never => {
+      throw new Refusal(
+        413,
+        'too_large',
+        `The request is larger than ${maxSize} bytes. Send less (limits.${name}).`,
+      );
+    };
+    return bodyLimit({ maxSize, onError })(c, next);
+  };
 
 export async function jsonBody(c: ApiContext): Promise<unknown> {
   const body: unknown = await c.req.json().catch(() => {

@@ -1,7 +1,7 @@
 import {
   commandSchema,
   snapshotOf,
-  threadIdPattern,
+  type AuditPage,
   type Status,
   type ThreadList,
   type ThreadSnapshot,
@@ -11,25 +11,24 @@ import { Hono } from 'hono';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { submit } from '../commands/submit.ts';
-import { Refusal } from '../errors.ts';
+import type { User } from '../config/types.ts';
 import { owns } from '../identity/access.ts';
 import { ownerId } from '../identity/tokens.ts';
+import { actorOf } from '../records/audit.ts';
+import { entryOf } from '../records/chain.ts';
 import { readRuns, readThread, type ThreadRow } from '../store/reads.ts';
 import { runId, runNumber } from '../threads/draft.ts';
-import { eraseThread } from '../threads/erase.ts';
+import { eraseThreads } from '../threads/erase.ts';
 import { feed, ndjson, sse, type Format } from '../threads/feed.ts';
 import { threadNotFound } from '../threads/threads.ts';
 import { searchKey, titled } from '../threads/titles.ts';
 import { seqHeader, userOf } from './callers.ts';
 import { addressOf, jsonBody, parseWith, type Api, type ApiContext } from './http.ts';
+import { nameParam, pageLimit, runParam, threadId } from './params.ts';
 
-const pageLimit = z.coerce.number().int().min(1).max(100).default(20);
 const listQuery = z.object({
   limit: pageLimit,
-  agent: z
-    .string()
-    .regex(/^[\w.-]{1,64}$/)
-    .optional(),
+  agent: nameParam.optional(),
   q: z.string().max(200).optional(),
   cursor: z
     .string()
@@ -38,10 +37,7 @@ const listQuery = z.object({
 });
 const snapshotQuery = z.object({
   limit: pageLimit,
-  before: z
-    .string()
-    .regex(/^r\d{1,9}$/, 'must be the id of a run')
-    .optional(),
+  before: runParam.optional(),
 });
 const streamQuery = z.object({
   after: z
@@ -50,23 +46,15 @@ const streamQuery = z.object({
     .default('0')
     .transform(Number),
 });
+const auditQuery = z.object({ cursor: z.coerce.number().int().min(0).default(0) });
+const auditPage = 200;
 const renameBody = z.object({ title: z.string().trim().min(1).max(200) });
 
-function threadId(c: ApiContext): string {
-  const id = c.req.param('thread') ?? '';
-  if (threadIdPattern.test(id)) return id;
-  throw new Refusal(
-    400,
-    'invalid_thread_id',
-    'A thread id is 16 to 64 letters, digits, "_" or "-". Pick a random one.',
-  );
-}
-
-export async function ownThread(c: ApiContext): Promise<ThreadRow> {
+export async function ownThread(c: ApiContext): Promise<ThreadRow & { user: User }> {
   const user = await userOf(c);
   const row = await readThread(c.var.services.store.db, threadId(c));
   if (!row || !owns(user, row)) throw threadNotFound();
-  return row;
+  return { ...row, user };
 }
 
 function requestedFormat(c: ApiContext): Format | undefined {
@@ -149,8 +137,29 @@ export const threadRoutes = new Hono<Api>()
   })
 
   .delete('/:thread', async (c) => {
-    await eraseThread(c.var.services, (await ownThread(c)).id);
+    const row = await ownThread(c);
+    await eraseThreads(c.var.services, [row], actorOf(row.user));
     return c.body(null, 204);
+  })
+
+  .get('/:thread/audit', async (c) => {
+    const { id, user } = await ownThread(c);
+    const { cursor } = parseWith(auditQuery, c.req.query());
+    const rows = await c.var.services.store.db
+      .selectFrom('audit')
+      .selectAll()
+      .where('site', '=', user.site)
+      .where('thread', '=', id)
+      .where('n', '>', cursor)
+      .orderBy('n')
+      .limit(auditPage + 1)
+      .execute();
+    const entries = rows.slice(0, auditPage).map(entryOf);
+    for (const { actor } of entries) if (actor.id !== user.id) delete actor.id;
+    return c.json<AuditPage>({
+      entries,
+      next: rows.length > auditPage ? String(entries.at(-1)?.n) : undefined,
+    });
   })
 
   .get('/:thread/events', async (c) =>
@@ -162,8 +171,10 @@ export const threadRoutes = new Hono<Api>()
     const thread = threadId(c);
     const after = requestedCursor(c);
     const command = parseWith(commandSchema, await jsonBody(c), 'invalid_command');
-    const seq = await submit(c.var.services, { thread, user, command, address: addressOf(c) });
-    const format = requestedFormat(c);
+    c.set('command', command.type);
+    const { seq, staff } = await submit(c.var.services, { thread, user, command, address: addressOf(c) });
+    // Staff may decide an approval, which is no right to read the conversation.
+    const format = staff ? undefined : requestedFormat(c);
     c.header(seqHeader, String(seq));
     return format ? stream(c, thread, after, format) : c.json({ seq }, 202);
   });

@@ -44,6 +44,7 @@ const migrations: ((db: Database) => Promise<void>)[] = [
     });
     await createIndex(db, 'threads', ['site', 'user_id', 'updated_at', 'id']);
     await createIndex(db, 'threads', ['wake_at']);
+    await createIndex(db, 'threads', ['erased', 'updated_at']);
     await createTable(db, 'work', ['thread'], { thread: 'text', json: 'text' });
     await createTable(db, 'events', ['thread', 'seq'], {
       thread: 'text',
@@ -69,14 +70,85 @@ const migrations: ((db: Database) => Promise<void>)[] = [
     await createTable(db, 'undo', ['thread', 'step'], {
       thread: 'text',
       step: 'text',
-      json: 'text',
+      run: 'text',
+      key: 'text',
+      kept: 'text?',
+      done: 'text?',
       expires_at: 'bigint',
     });
     await createIndex(db, 'undo', ['expires_at']);
+    await createTable(db, 'runs', ['thread', 'run'], {
+      thread: 'text',
+      run: 'integer',
+      site: 'text',
+      agent: 'text',
+      user_id: 'text',
+      started_at: 'bigint',
+      ended_at: 'bigint?',
+      goal: 'text',
+      search: 'text',
+      status: 'text',
+      trust: 'text?',
+      rating: 'text?',
+      failed: 'text',
+    });
+    await createIndex(db, 'runs', ['site', 'started_at', 'thread', 'run']);
+    await createTable(db, 'inbox', ['thread', 'approval'], {
+      thread: 'text',
+      approval: 'text',
+      site: 'text',
+      agent: 'text',
+      role: 'text',
+      user_id: 'text',
+      requested_at: 'bigint',
+      json: 'text',
+    });
+    await createIndex(db, 'inbox', ['site', 'requested_at', 'approval']);
+    await createTable(db, 'audit', ['n'], {
+      n: 'bigint',
+      at: 'bigint',
+      site: 'text',
+      action: 'text',
+      thread: 'text?',
+      json: 'text',
+      prev: 'text',
+      hash: 'text',
+    });
+    await createIndex(db, 'audit', ['site', 'n']);
+    await createIndex(db, 'audit', ['site', 'thread', 'n']);
+    await createIndex(db, 'audit', ['site', 'action', 'n']);
+    await createTable(db, 'audit_head', ['id'], { id: 'integer', n: 'bigint', hash: 'text' });
+    await db
+      .insertInto('audit_head')
+      .values({ id: 1, n: 0, hash: '0'.repeat(64) })
+      .execute();
+    await createTable(db, 'tallies', ['site', 'grain', 'period', 'agent', 'tool', 'name'], {
+      site: 'text',
+      grain: 'text',
+      period: 'bigint',
+      agent: 'text',
+      tool: 'text',
+      name: 'text',
+      amount: 'bigint',
+    });
+    await createTable(db, 'files', ['id'], {
+      id: 'text',
+      site: 'text',
+      user_id: 'text',
+      thread: 'text?',
+      name: 'text',
+      type: 'text',
+      size: 'integer',
+      expires_at: 'bigint?',
+      data: 'text',
+    });
+    await createIndex(db, 'files', ['thread', 'expires_at']);
     await createTable(db, 'counters', ['scope'], { scope: 'text', amount: 'bigint', resets_at: 'bigint' });
     await createTable(db, 'settings', ['name'], { name: 'text', value: 'text' });
   },
 ];
+
+export const formatVersion = migrations.length;
 
 /** All or nothing. Kysely's own migrator runs SQLite's DDL outside a transaction, so a crash would leave half a schema. */
 export async function migrate(database: Database): Promise<void> {

@@ -3,20 +3,36 @@ import { dirname } from 'node:path';
 import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement } from 'kysely';
 import { ConfigError } from '../errors.ts';
-import type { Database } from './database.ts';
+import type { Log } from '../log.ts';
+import type { Database, Opening } from './database.ts';
+import { outages } from './outage.ts';
+import { scrubbing } from './sqlite-scrub.ts';
 import type { Tables } from './tables.ts';
 
 const cachedStatements = 300;
+/** SQLITE_IOERR, which a quota or a limit on file size gives, and SQLITE_FULL. */
+const diskErrors = new Set([10, 13]);
+
+const isDiskError = (error: unknown): boolean =>
+  diskErrors.has(((error as { errcode?: number }).errcode ?? 0) & 0xff);
 
 /** Kysely speaks better-sqlite3's interface. */
-function adapt(database: DatabaseSync): SqliteDatabase {
+function adapt(database: DatabaseSync, log?: Log): SqliteDatabase {
+  const outage = outages(log);
+  const onDisk = <Result>(work: () => Result): Result => {
+    try {
+      return work();
+    } catch (error) {
+      throw isDiskError(error) ? outage('store_full', error) : error;
+    }
+  };
   const statements = new Map<string, SqliteStatement>();
   const prepare = (text: string): SqliteStatement => {
     const statement = database.prepare(text);
     return {
       reader: statement.columns().length > 0,
-      all: (values) => statement.all(...(values as SQLInputValue[])),
-      run: (values) => statement.run(...(values as SQLInputValue[])),
+      all: (values) => onDisk(() => statement.all(...(values as SQLInputValue[]))),
+      run: (values) => onDisk(() => statement.run(...(values as SQLInputValue[]))),
       iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
     };
   };
@@ -56,27 +72,31 @@ function lock(file: string): DatabaseSync {
   }
 }
 
-export function openSqlite(file: string): Database {
+/** `readOnly` takes no lock, so it works beside a running gateway. */
+export function openSqlite(file: string, { readOnly = false, log }: Opening = {}): Database {
   let holder: DatabaseSync | undefined;
   let database: DatabaseSync;
   try {
-    if (file !== ':memory:') {
+    if (file !== ':memory:' && !readOnly) {
       mkdirSync(dirname(file), { recursive: true });
       // Conversations are private. SQLite gives its side files the same mode.
       closeSync(openSync(file, 'a', 0o600));
       holder = lock(file);
     }
-    database = new DatabaseSync(file, { timeout: 5000 });
-    database.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = on');
+    database = new DatabaseSync(file, { timeout: 5000, readOnly });
+    if (!readOnly)
+      database.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = on');
   } catch (cause) {
     holder?.close();
     if (cause instanceof ConfigError) throw cause;
-    throw new ConfigError(
-      `db: cannot open ${file} (${String(cause)}). Name a SQLite file in a folder that you can write to.`,
-      { cause },
-    );
+    const fix = isDiskError(cause)
+      ? 'Make room on its disk.'
+      : readOnly
+        ? 'Name the file that the gateway uses, with --db.'
+        : 'Name a SQLite file in a folder that you can write to.';
+    throw new ConfigError(`db: cannot open ${file} (${String(cause)}). ${fix}`, { cause });
   }
-  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: adapt(database) }) });
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: adapt(database, log) }) });
 
   return {
     db,
@@ -91,9 +111,7 @@ export function openSqlite(file: string): Database {
         }
       });
     },
-    async scrub() {
-      await sql`pragma wal_checkpoint(truncate)`.execute(db);
-    },
+    ...scrubbing(db, file),
     async close() {
       await db.destroy();
       holder?.close();

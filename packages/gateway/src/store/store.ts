@@ -1,7 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import type { Kysely } from 'kysely';
+import { ConfigError } from '../errors.ts';
+import type { Log } from '../log.ts';
 import { createCommitter, type Commit } from './commit.ts';
-import type { Database } from './database.ts';
-import { migrate } from './migrations.ts';
+import type { Database, Opening } from './database.ts';
+import { formatVersion, migrate } from './migrations.ts';
+import { Outage } from './outage.ts';
 import { openSqlite } from './sqlite.ts';
 
 export interface Store extends Database {
@@ -10,15 +14,28 @@ export interface Store extends Database {
   key(name: string): Promise<string>;
 }
 
-export async function openStore(location: string): Promise<Store> {
-  const database = openSqlite(location);
-  const { db } = database;
+/** Never repeats a URL, which may hold a password. */
+export function isPostgres(location: string): boolean {
+  const scheme = /^\s*([a-z][\w+]+):\/\//i.exec(location)?.[1];
+  if (!scheme || /^postgres(ql)?:/.test(location)) return !!scheme;
+  throw new ConfigError(`db: a URL starts with postgres://, and this one with ${scheme}://. For SQLite, name a file.`);
+}
+
+async function open(location: string, opening: Opening): Promise<Database> {
+  if (isPostgres(location)) return (await import('./postgres.ts')).openPostgres(location, opening);
+  const database = openSqlite(location, opening);
   try {
-    await migrate(db);
+    if (!opening.readOnly) await migrate(database.db);
+    return database;
   } catch (error) {
     await database.close();
-    throw error;
+    throw error instanceof Outage ? new ConfigError(`db: cannot set up ${location}. ${error.message}`) : error;
   }
+}
+
+export async function openStore(location: string, log?: Log): Promise<Store> {
+  const database = await open(location, { log });
+  const { db } = database;
   return {
     ...database,
     commit: createCommitter(database),
@@ -34,4 +51,24 @@ export async function openStore(location: string): Promise<Store> {
       ).value;
     },
   };
+}
+
+export async function openForReading(location: string): Promise<Database> {
+  const database = await open(location, { readOnly: true });
+  const applied = await (database.db as Kysely<any>)
+    .selectFrom('migrations')
+    .select('version')
+    .execute()
+    .catch(() => []);
+  if (applied.length === formatVersion) return database;
+  await database.close();
+  const fix =
+    applied.length > formatVersion
+      ? 'Upgrade agent-run.'
+      : applied.length > 0
+        ? 'Start the gateway once to upgrade it.'
+        : 'Name the one that the gateway uses, with --db.';
+  throw new ConfigError(
+    `The database has format ${applied.length}, and this agent-run reads format ${formatVersion}. ${fix}`,
+  );
 }

@@ -27,10 +27,88 @@ export interface Tables {
   /** What answers are checked against. `cite` is null for the user's own words. */
   evidence: { thread: string; seq: number; cite: number | null; json: string };
   commands: { thread: string; id: string; digest: string; seq: number };
-  undo: { thread: string; step: string; json: string; expires_at: number };
+  /** `kept` is stored before the change, under its attempt's `key`; `done` (input and output) after it. */
+  undo: {
+    thread: string;
+    step: string;
+    run: string;
+    key: string;
+    kept: string | null;
+    done: string | null;
+    expires_at: number;
+  };
+  runs: {
+    thread: string;
+    run: number;
+    site: string;
+    agent: string;
+    user_id: string;
+    started_at: number;
+    ended_at: number | null;
+    goal: string;
+    search: string;
+    status: string;
+    trust: string | null;
+    rating: string | null;
+    failed: string;
+  };
+  /** Open approvals that staff decide. */
+  inbox: {
+    thread: string;
+    approval: string;
+    site: string;
+    agent: string;
+    role: string;
+    user_id: string;
+    requested_at: number;
+    json: string;
+  };
+  audit: {
+    n: number;
+    at: number;
+    site: string;
+    action: string;
+    thread: string | null;
+    json: string;
+    prev: string;
+    hash: string;
+  };
+  /** One row: the end of the chain. */
+  audit_head: { id: number; n: number; hash: string };
+  tallies: {
+    site: string;
+    grain: string;
+    period: number;
+    agent: string;
+    tool: string;
+    name: string;
+    amount: number;
+  };
+  /** An upload has no thread, and expires, until it is sent. `data` is base64, or for text a JSON string. */
+  files: {
+    id: string;
+    site: string;
+    user_id: string;
+    thread: string | null;
+    name: string;
+    type: string;
+    size: number;
+    expires_at: number | null;
+    data: string;
+  };
   counters: { scope: string; amount: number; resets_at: number };
   settings: { name: string; value: string };
 }
 
 /** The tables whose rows belong to one thread and go with it. */
-export const threadTables = ['work', 'events', 'history', 'evidence', 'commands', 'undo'] as const;
+export const threadTables = [
+  'work',
+  'events',
+  'history',
+  'evidence',
+  'commands',
+  'undo',
+  'runs',
+  'inbox',
+  'files',
+] as const;

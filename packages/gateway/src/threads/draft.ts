@@ -1,5 +1,8 @@
 import { apply, type EventBody, type EventOf, type Run, type RunEvent, type Step } from '@agent-run/protocol';
+import type { User } from '../config/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
+import type { Details } from '../records/audit.ts';
+import type { Amount } from '../records/tally.ts';
 import type { Commit } from '../store/commit.ts';
 import type { StoredSource, ThreadRow } from '../store/reads.ts';
 import type { Work } from './work.ts';
@@ -25,6 +28,14 @@ export class Draft {
   readonly now = Date.now();
   readonly events: RunEvent[] = [];
   readonly writes: Commit['writes'] = [];
+  /** For the audit trail and the numbers: what the events do not say. */
+  readonly audit: Details[] = [];
+  readonly amounts: Amount[] = [];
+  /** Who sent the command that this change carries out. `staff` decide for someone else. */
+  sender?: { user: User; staff: boolean };
+  /** An earlier run that the command is about, as it is stored. */
+  earlier?: Run;
+  readonly #runs = new Map<string, Run>();
   /** Must survive a power cut, and not just the end of the process. */
   durable = false;
   seq: number;
@@ -52,9 +63,23 @@ export class Draft {
     return (this.changedWork ??= structuredClone(this.base.work));
   }
 
+  get isEmpty(): boolean {
+    return !this.changedWork && this.events.length + this.writes.length + this.amounts.length === 0;
+  }
+
   /** For reading only. */
   get peek(): Work {
     return this.changedWork ?? this.base.work;
+  }
+
+  /** A run as this change leaves it, if it is in memory. */
+  runNamed(id: string): Run | undefined {
+    return this.#runs.get(id) ?? [this.base.run, this.earlier].find((run) => run?.id === id);
+  }
+
+  /** Records something for the trail in the place of the latest event. */
+  record(details: Details): void {
+    this.audit.push({ run: this.run.id, seq: this.seq, ...details });
   }
 
   step(id: string | undefined): Step | undefined {
@@ -64,7 +89,10 @@ export class Draft {
   emit<Body extends EventBody>(body: Body, run = this.run.id): EventOf<Body['type']> {
     const event = { seq: ++this.seq, at: this.now, run, ...body } as RunEvent;
     this.events.push(event);
-    this.latest = apply({ seq: 0, runs: this.latest ? [this.latest] : [] }, event).runs.at(-1);
+    const before = this.runNamed(run);
+    const [after] = apply({ seq: 0, runs: before ? [before] : [] }, event).runs;
+    if (after) this.#runs.set(run, after);
+    if (event.type === 'run.started' || run === this.latest?.id) this.latest = after;
     return event as EventOf<Body['type']>;
   }
 

@@ -1,5 +1,6 @@
 import type { Signal } from '@agent-run/protocol';
 import type { Services } from '../services.ts';
+import { logUnlessOutage } from '../store/outage.ts';
 import { readLines, readThread, type Line } from '../store/reads.ts';
 import type { Activity } from '../store/tables.ts';
 import type { Update } from './hub.ts';
@@ -43,7 +44,10 @@ export function feed(
 
   const send = (text: string): void => controller.enqueue(Buffer.from(text));
   const ready = (): boolean => !ended && (controller.desiredSize ?? 0) > 0;
-  const ping = (): void => void (ready() && send(format.signal({ type: 'ping' })));
+
+  function ping(): void {
+    if (ready()) send(format.signal({ type: 'ping' }));
+  }
 
   function sendLines(lines: Line[]): void {
     const last = lines.at(-1);
@@ -83,10 +87,9 @@ export function feed(
     if (reading) return;
     reading = true;
     try {
-      // oxlint-disable-next-line no-unmodified-loop-condition -- readPage and onUpdate set it
       while (behind && ready()) await readPage();
     } catch (error) {
-      settings.log('error', 'A stream could not read the store.', { thread, error });
+      logUnlessOutage(settings.log, 'A stream could not read the store.', { thread })(error);
       end();
     }
     reading = false;

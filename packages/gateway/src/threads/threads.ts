@@ -1,10 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openApprovals, statusOf } from '@agent-run/protocol';
 import { Refusal } from '../errors.ts';
-import type { Commit } from '../store/commit.ts';
-import { readRuns, readThread, type ThreadRow } from '../store/reads.ts';
+import type { Records } from '../records/records.ts';
+import { storeCommits, type Commit, type Summary } from '../store/commit.ts';
+import type { Db } from '../store/database.ts';
+import { Outage } from '../store/outage.ts';
+import { readRuns } from '../store/reads.ts';
 import type { Store } from '../store/store.ts';
 import { Draft, runNumber, type ThreadState } from './draft.ts';
 import type { Hub } from './hub.ts';
+import { instanceOf } from '../loop/lease.ts';
 import { tasksOf, type Work } from './work.ts';
 
 export const threadNotFound = (): Refusal =>
@@ -21,8 +26,18 @@ interface Entry {
   users: number;
 }
 
+/** A decided change, and the state that it leaves. */
+interface Change {
+  commit: Commit;
+  next: ThreadState;
+}
+
+/** Races that a change may lose before it locks the thread. */
+const racesLost = 2;
+const retryMs = 500;
+
 /** What the row says of a thread follows from its work and its latest run. */
-function summarise(draft: Draft): Pick<ThreadRow, 'status' | 'activity' | 'wake_at' | 'updated_at'> {
+function summarise(draft: Draft): Summary {
   const { run, now } = draft;
   const working = tasksOf(draft.peek).length > 0;
   const expiries = openApprovals(run).flatMap(({ expiresAt }) => expiresAt ?? []);
@@ -39,10 +54,13 @@ function summarise(draft: Draft): Pick<ThreadRow, 'status' | 'activity' | 'wake_
 export class Threads {
   readonly #store: Store;
   readonly #hub: Hub;
+  readonly #records: Records;
   /** Only threads that are in use, so one that waits for a person costs no memory. */
   readonly #entries = new Map<string, Entry>();
+  #patient = true;
 
-  constructor(store: Store, hub: Hub) {
+  constructor(store: Store, hub: Hub, records: Records) {
+    this.#records = records;
     this.#store = store;
     this.#hub = hub;
   }
@@ -61,29 +79,90 @@ export class Threads {
 
   /** The stored state, or nothing for an id that was never used. */
   read(id: string): Promise<ThreadState | undefined> {
-    return this.#inTurn(id, async (entry) => (entry.state ??= await this.#load(id)));
+    return this.#inTurn(id, async (entry) => {
+      if (entry.state && (await this.#isStale(entry.state))) entry.state = undefined;
+      return (entry.state ??= await this.#load(id));
+    });
   }
 
-  /** Drops what is in memory, after the thread was changed some other way. */
-  forget(id: string): Promise<void> {
+  /** As `read`, for a worker: it waits out an outage, and trusts what is in memory, since a worker hears of every change. */
+  watch(id: string): Promise<ThreadState | undefined> {
+    return this.patiently(() => this.#inTurn(id, async (entry) => (entry.state ??= await this.#load(id))));
+  }
+
+  /** Drops what is in memory, after another instance has changed the thread. */
+  drop(id: string): Promise<void> {
+    if (!this.#entries.has(id)) return Promise.resolve();
     return this.#inTurn(id, async (entry) => (entry.state = undefined));
+  }
+
+  /** Drops what is in memory on every instance, after the thread was changed some other way than by `change`. */
+  async forget(id: string): Promise<void> {
+    await this.drop(id);
+    await this.#store.peers?.tell(this.#store.db, [{ thread: id }]);
   }
 
   /** `decide` runs again if another process changed the thread first. `initial` is the state of a thread to create. */
   change<Result>(id: string, decide: (draft: Draft) => Result, initial?: ThreadState): Promise<Result> {
     return this.#inTurn(id, async (entry) => {
-      for (;;) {
+      for (let races = 0; races < racesLost || !this.#store.peers; races++) {
         const state = (entry.state ??= await this.#load(id)) ?? initial;
         if (!state) throw threadNotFound();
         const draft = new Draft(state);
-        const result = decide(draft);
-        if (draft.events.length === 0 && draft.writes.length === 0 && !draft.changedWork) return result;
+        let result: Result;
+        // No commit will test the state behind a refusal, or behind a decision to do nothing.
+        try {
+          result = decide(draft);
+        } catch (error) {
+          if (!(await this.#isStale(state))) throw error;
+          entry.state = undefined;
+          continue;
+        }
+        if (draft.isEmpty && !(await this.#isStale(state))) return result;
         // After a failed commit nobody knows what was stored.
         entry.state = undefined;
-        entry.state = await this.#commit(draft);
-        if (entry.state) return result;
+        const change = draft.isEmpty ? undefined : this.#prepare(draft);
+        if (!change || !(await this.#store.commit(change.commit))) continue;
+        this.#announce(entry, change);
+        return result;
       }
+      return this.#changeUnderLock(id, entry, decide);
     });
+  }
+
+  /** As `change`, for a worker, whose result must not be lost: it waits out an outage, and is stored once. */
+  insist<Result>(id: string, decide: (draft: Draft) => Result): Promise<Result> {
+    let result: Result;
+    let wasStored: Outage['wasStored'];
+    return this.patiently(async () => {
+      if (await wasStored?.()) {
+        await this.drop(id);
+        this.#hub.publish(id);
+        return result;
+      }
+      wasStored = undefined;
+      return this.change(id, (draft) => (result = decide(draft))).catch((error: unknown) => {
+        if (error instanceof Outage) ({ wasStored } = error);
+        throw error;
+      });
+    });
+  }
+
+  /** Repeats `work` until an outage is over. */
+  async patiently<Result>(work: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof Outage && this.#patient)) throw error;
+      }
+      await sleep(retryMs * (0.5 + Math.random()));
+    }
+  }
+
+  /** From now on nothing waits for an outage to end. */
+  giveUp(): void {
+    this.#patient = false;
   }
 
   #inTurn<Result>(id: string, use: (entry: Entry) => Promise<Result>): Promise<Result> {
@@ -95,35 +174,56 @@ export class Threads {
     });
   }
 
-  /** The row is read first: if the thread changes before the rest is read, a commit on this state is refused. */
-  async #load(id: string): Promise<ThreadState | undefined> {
-    const { db } = this.#store;
-    const row = await readThread(db, id);
-    if (!row) return undefined;
-    const work = await db.selectFrom('work').select('json').where('thread', '=', id).executeTakeFirst();
-    if (!work) throw threadNotFound();
-    const { seq, runs } = await readRuns(db, id, 1);
-    return { row, seq, run: runs[0], work: JSON.parse(work.json) as Work };
+  async #isStale({ row }: ThreadState): Promise<boolean> {
+    const { db, peers } = this.#store;
+    if (!peers) return false;
+    const stored = await db.selectFrom('threads').select('version').where('id', '=', row.id).executeTakeFirst();
+    return (stored?.version ?? 0) !== row.version;
   }
 
-  async #commit(draft: Draft): Promise<ThreadState | undefined> {
+  /** A run that streams on another instance commits all the time, and could win every race against a Stop. */
+  async #changeUnderLock<Result>(id: string, entry: Entry, decide: (draft: Draft) => Result): Promise<Result> {
+    const { result, change } = await this.#store.write(true, async (db) => {
+      await db.selectFrom('threads').select('id').where('id', '=', id).forNoKeyUpdate().execute();
+      const state = await this.#load(id, db);
+      if (!state) throw threadNotFound();
+      const draft = new Draft(state);
+      const decided = { result: decide(draft), change: draft.isEmpty ? undefined : this.#prepare(draft) };
+      if (decided.change) await storeCommits(this.#store, db, [decided.change.commit]);
+      return decided;
+    });
+    if (change) this.#announce(entry, change);
+    return result;
+  }
+
+  /** The row is read first: if the thread changes before the rest is read, a commit on this state is refused. */
+  async #load(id: string, db: Db = this.#store.db): Promise<ThreadState | undefined> {
+    const found = await db
+      .selectFrom('threads')
+      .leftJoin('work', 'work.thread', 'threads.id')
+      .selectAll('threads')
+      .select('work.json')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    if (!found) return undefined;
+    const { json, ...row } = found;
+    const { seq, runs } = await readRuns(db, id, 1);
+    // It has been erased, perhaps between the two reads.
+    if (json === null || runs.length === 0) throw threadNotFound();
+    return { row, seq, run: runs[0], work: JSON.parse(json) as Work };
+  }
+
+  #prepare(draft: Draft): Change {
+    const records = this.#records.of(draft);
     const { base, thread, writes, changedWork, durable } = draft;
     const { version } = base.row;
-    const row = { ...base.row, version: version + 1 };
-    if (changedWork) {
-      if (tasksOf(changedWork).length === 0) changedWork.holder = undefined;
-      const summary = summarise(draft);
-      const json = JSON.stringify(changedWork);
-      Object.assign(row, summary);
-      writes.push(async (db) => {
-        await db.updateTable('threads').set(summary).where('id', '=', thread).execute();
-        await db
-          .insertInto('work')
-          .values({ thread, json })
-          .onConflict((on) => on.column('thread').doUpdateSet((eb) => ({ json: eb.ref('excluded.json') })))
-          .execute();
-      });
-    }
+    if (changedWork && tasksOf(changedWork).length === 0) changedWork.holder = undefined;
+    const work = changedWork && {
+      json: JSON.stringify(changedWork),
+      summary: summarise(draft),
+      holder: changedWork.holder && instanceOf(changedWork.holder),
+    };
+    const row = { ...base.row, ...work?.summary, version: version + 1 };
     const events = draft.events.map((event): Commit['events'][number] => ({
       thread,
       seq: event.seq,
@@ -132,8 +232,15 @@ export class Threads {
       json: JSON.stringify(event),
     }));
     const create = version === 0 ? row : undefined;
-    if (!(await this.#store.commit({ thread, version, create, events, writes, durable }))) return undefined;
-    this.#hub.publish(thread, { after: base.seq, lines: events, activity: row.activity });
-    return { row, seq: draft.seq, run: draft.latest, work: draft.peek };
+    const update = { after: base.seq, lines: events, activity: row.activity };
+    return {
+      commit: { thread, version, create, work, events, update, writes, durable, ...records },
+      next: { row, seq: draft.seq, run: draft.latest, work: draft.peek },
+    };
+  }
+
+  #announce(entry: Entry, { commit, next }: Change): void {
+    entry.state = next;
+    this.#hub.publish(commit.thread, commit.update);
   }
 }

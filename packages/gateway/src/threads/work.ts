@@ -1,5 +1,6 @@
 import type { Fault } from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
+import type { UserPart } from '../files/history.ts';
 
 /** A call's outcome, worded for the model. */
 export interface Result {
@@ -40,6 +41,16 @@ export interface Call {
   before?: Fault;
 }
 
+export interface Undo {
+  step: string;
+  tool: string;
+  run: string;
+  runStartedAt: number;
+  ticket?: number;
+  /** The tool's undo may have been entered. */
+  entered?: boolean;
+}
+
 /** What the loop knows of a thread besides its events. Stored with every change, and never served. */
 export interface Work {
   /** As of their latest command, so that a lost role counts. */
@@ -49,9 +60,17 @@ export interface Work {
   /** Tools that the user has approved for the whole thread. */
   remembered: string[];
   /** For the model, after the results of its calls. */
-  notes: string[];
+  notes: (string | UserPart[])[];
+  /** What the page supplied with messages that the model has yet to get. */
+  contexts: { message: string; json: string }[];
+  /** What the model has been told: the day on which the thread began, the latest day, and the context's digest. */
+  told: { firstDay: string; day: string; context?: string };
   /** The worker that has taken the open tasks. */
   holder?: string;
+  /** In line, and done one at a time before anything else. */
+  undos: Undo[];
+  /** What the numbers count once a run, and have counted. */
+  counted: string[];
   run: RunWork;
 }
 
@@ -81,21 +100,32 @@ export const newRunWork = (): RunWork => ({
   crashes: 0,
 });
 
+export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
 export function newWork(user: User): Work {
   return {
     user,
     last: { step: 0, cite: 0, part: 0, ticket: 0, history: 0 },
     remembered: [],
     notes: [],
+    contexts: [],
+    told: { firstDay: dayOf(Date.now()), day: dayOf(Date.now()) },
+    undos: [],
+    counted: [],
     run: newRunWork(),
   };
 }
 
-export type Task = { ticket: number } & ({ kind: 'turn' } | { kind: 'check' | 'execute'; call: Call });
+export type Task = { ticket: number } & (
+  | { kind: 'turn' }
+  | { kind: 'undo'; undo: Undo }
+  | { kind: 'check' | 'execute'; call: Call }
+);
 
 /** What a worker should be doing now. */
-export function tasksOf({ run }: Work): Task[] {
+export function tasksOf({ run, undos: [undo] }: Work): Task[] {
   const tasks: Task[] = run.turn ? [{ kind: 'turn', ticket: run.turn.ticket }] : [];
+  if (undo?.ticket) tasks.push({ kind: 'undo', ticket: undo.ticket, undo });
   for (const call of run.calls) {
     if (call.ticket)
       tasks.push({ kind: call.phase === 'checking' ? 'check' : 'execute', ticket: call.ticket, call });

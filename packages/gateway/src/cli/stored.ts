@@ -1,0 +1,26 @@
+import { defaultDb } from '../config/limits.ts';
+import type { Db } from '../store/database.ts';
+import { openForReading } from '../store/store.ts';
+import type { Values } from './command.ts';
+import { configFlag, findConfig, loadConfig } from './load-config.ts';
+
+export const storeFlags = {
+  ...configFlag,
+  db: { value: 'FILE', help: `The database (default: the config's, or else ${defaultDb})` },
+} as const;
+
+/** Reads the store that the flags name, also while a gateway is using it, and then ends the process. */
+export async function readStore(
+  flags: Values<typeof storeFlags>,
+  read: (db: Db) => Promise<void>,
+): Promise<void> {
+  const file = flags.db ? undefined : findConfig(flags.config);
+  const database = await openForReading(flags.db ?? (file && (await loadConfig(file)).db) ?? defaultDb);
+  try {
+    await read(database.db);
+  } finally {
+    await database.close();
+  }
+  // A config's own timers and connections would keep the process alive.
+  if (file) process.exit(0);
+}

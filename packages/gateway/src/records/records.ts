@@ -1,0 +1,41 @@
+import type { AuditFacts } from '@agent-run/protocol';
+import type { Settings } from '../config/settings.ts';
+import { count } from '../store/counters.ts';
+import type { Store } from '../store/store.ts';
+import type { Draft } from '../threads/draft.ts';
+import { auditOf, type Details } from './audit.ts';
+import { appendAudit } from './chain.ts';
+import { updateIndexes } from './indexes.ts';
+import type { Tally } from './tallies.ts';
+import { talliesOf } from './tally.ts';
+
+/** What is kept about threads apart from their events: the audit trail, the numbers and the operators' indexes. */
+export interface Records {
+  /** What goes into the transaction of a change. */
+  of(draft: Draft): { audit: AuditFacts[]; tallies: Tally[] };
+  /** Records something that leaves no event. */
+  note(site: string, details: Details): Promise<void>;
+  /** The same, for what a caller can repeat at will: only so many a minute, so that nobody can flood the trail. */
+  noteSparingly(site: string, details: Details, perMinute: number): Promise<void>;
+}
+
+export function createRecords({ agents }: Settings, store: Store, key: string): Records {
+  const note: Records['note'] = (site, details) =>
+    store.write(false, (db) => appendAudit(db, [{ at: Date.now(), site, ...details }]));
+  return {
+    of(draft) {
+      const tallies = talliesOf(draft);
+      if (!draft.changedWork) return { audit: [], tallies };
+      updateIndexes(draft);
+      return { audit: auditOf(draft, agents.get(draft.base.row.agent), key), tallies };
+    },
+    note,
+    async noteSparingly(site, details, perMinute) {
+      const { kind, id } = details.actor;
+      // Visitors share one allowance, since anyone can become a new one.
+      const scope = `${details.action} ${JSON.stringify([site, kind, kind === 'visitor' ? '' : id])}`;
+      if ((await count(store.db, scope, 1, Date.now() + 60_000)).amount <= perMinute)
+        await note(site, details);
+    },
+  };
+}

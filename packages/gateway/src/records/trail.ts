@@ -1,0 +1,193 @@
+// Reading the audit trail, a page at a time, so that memory stays flat and live streams get their turn.
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { AuditEntry, AuditFacts, Verification } from '@agent-run/protocol';
+import { csvFormatRow } from 'd3-dsv';
+import type { Db } from '../store/database.ts';
+import { columnsOf, entryOf, genesis, hashOf, type AuditRow } from './chain.ts';
+
+const pageSize = 500;
+
+export interface Reading {
+  /** Only this site's entries. */
+  site?: string;
+  onProgress?: (done: number, total: number) => void;
+}
+
+const readHead = (db: Db): Promise<{ n: number; hash: string }> =>
+  db.selectFrom('audit_head').select(['n', 'hash']).executeTakeFirstOrThrow();
+
+/** Up to entry `last`, so that a busy gateway cannot keep a reader going for ever. */
+async function* pages(db: Db, last: number, { site, onProgress }: Reading): AsyncGenerator<AuditRow[]> {
+  for (let after = Number.MIN_SAFE_INTEGER; ; await breathe()) {
+    let query = db.selectFrom('audit').selectAll().where('n', '>', after).where('n', '<=', last);
+    if (site) query = query.where('site', '=', site);
+    const rows = await query.orderBy('n').limit(pageSize).execute();
+    const end = rows.at(-1);
+    if (!end) return;
+    after = end.n;
+    onProgress?.(after, last);
+    yield rows;
+  }
+}
+
+const csvColumns = [
+  'n',
+  'time',
+  'site',
+  'action',
+  'actor_kind',
+  'actor',
+  'user',
+  'agent',
+  'thread',
+  'run',
+  'seq',
+  'step',
+  'tool',
+  'outcome',
+  'details',
+  'prev',
+  'hash',
+];
+
+/** Spreadsheets run a cell that starts with one of these, also after white space and in their full-width forms. */
+const inert = (cell: string): string =>
+  /^[\s\p{Cf}]*[=+\-@＝＋－＠]|^[\t\r\n]/u.test(cell) ? `'${cell}` : cell;
+
+/** A spreadsheet set to split at semicolons or tabs would otherwise start a new cell inside this one. */
+const whole = (cell: string): string => cell.replace(/([;\t\r\n])(?=[\s"]*[=+\-@])/g, "$1'");
+
+function csvRow(entry: AuditEntry): string {
+  const {
+    n,
+    at,
+    site,
+    action,
+    actor,
+    user,
+    agent,
+    thread,
+    run,
+    seq,
+    step,
+    tool,
+    outcome,
+    prev,
+    hash,
+    ...rest
+  } = entry;
+  const details = Object.keys(rest).length > 0 ? JSON.stringify(rest) : '';
+  const cells = [
+    n,
+    new Date(at).toISOString(),
+    site,
+    action,
+    actor.kind,
+    actor.id,
+    user,
+    agent,
+    thread,
+    run,
+    seq,
+    step,
+    tool,
+    outcome,
+    details,
+    prev,
+    hash,
+  ];
+  return `${csvFormatRow(cells.map((cell) => whole(inert(String(cell ?? '')))))}\r\n`;
+}
+
+export async function* exportTrail(
+  db: Db,
+  format: 'ndjson' | 'csv',
+  reading: Reading = {},
+): AsyncGenerator<string> {
+  const line = format === 'csv' ? csvRow : (entry: AuditEntry): string => `${JSON.stringify(entry)}\n`;
+  if (format === 'csv') yield `${csvColumns.join(',')}\r\n`;
+  for await (const rows of pages(db, (await readHead(db)).n, reading))
+    yield rows.map((row) => line(entryOf(row))).join('');
+}
+
+type Broken = Extract<Verification, { ok: false }>;
+
+const messages = {
+  changed: (n: number) => `Entry ${n} was changed.`,
+  removed: (n: number) => `Entry ${n} was removed.`,
+  reordered: (n: number) => `Entry ${n} is out of order: its place holds another entry.`,
+  cut_off: (n: number) =>
+    `The trail was cut off or rewritten: it ends before entry ${n}, without the head that was noted.`,
+};
+const broken = (problem: Broken['problem'], n: number): Broken => ({
+  ok: false,
+  n,
+  problem,
+  message: messages[problem](n),
+});
+
+/** Where the trail starts: at the beginning, or after the last entry that retention removed, which the trail itself records. */
+async function origin(db: Db): Promise<{ n: number; hash: string }> {
+  const pruned = await db
+    .selectFrom('audit')
+    .selectAll()
+    .where('site', '=', '')
+    .where('action', '=', 'trail.pruned')
+    .orderBy('n', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  const through = pruned && hashOf(pruned) === pruned.hash ? entryOf(pruned).through : undefined;
+  return through ?? { n: 0, hash: genesis };
+}
+
+async function flaw(db: Db, row: AuditRow, before: { n: number; hash: string }): Promise<Broken | undefined> {
+  const n = before.n + 1;
+  if (row.n < n) return broken('changed', row.n);
+  if (row.n > n || row.prev !== before.hash) {
+    const elsewhere = await db
+      .selectFrom('audit')
+      .select('n')
+      .where('prev', '=', before.hash)
+      .limit(1)
+      .executeTakeFirst();
+    if (elsewhere) return broken('reordered', n);
+    // A sound entry that does not follow the one before it: that one was rewritten, with its hash.
+    if (row.n === n && hashOf(row) === row.hash) return broken('changed', Math.max(1, before.n));
+    return broken(row.n > n || hashOf({ ...row, n: n + 1 }) === row.hash ? 'removed' : 'changed', n);
+  }
+  if (hashOf(row) !== row.hash) return broken('changed', n);
+  const columns = Object.entries(columnsOf(JSON.parse(row.json) as AuditFacts));
+  return columns.every(([name, value]) => row[name as keyof AuditRow] === value)
+    ? undefined
+    : broken('changed', n);
+}
+
+/** Walks the whole chain. `noted` is a head hash from an earlier verification, which must still be in it. */
+export async function verifyTrail(
+  db: Db,
+  noted?: string,
+  reading: Pick<Reading, 'onProgress'> = {},
+): Promise<Verification> {
+  const head = await readHead(db);
+  const start = await origin(db);
+  let last = start;
+  let found = !noted || noted === start.hash;
+  let problem: Broken | undefined;
+  walk: for await (const rows of pages(db, head.n, reading)) {
+    for (const row of rows) {
+      if ((problem = await flaw(db, row, last))) break walk;
+      last = { n: row.n, hash: row.hash };
+      found ||= row.hash === noted;
+    }
+  }
+  // Retention has removed entries from under the walk.
+  if (problem && (await origin(db)).n !== start.n) return verifyTrail(db, noted, reading);
+  if (problem) return problem;
+  if (last.n < head.n) return broken('removed', last.n + 1);
+  if (last.hash !== head.hash) return broken('changed', last.n);
+  if (found) return { ok: true, entries: last.n - start.n, head: last };
+  const result = broken('cut_off', last.n + 1);
+  if (start.n > 0)
+    result.message += ` If that head is older than entry ${start.n}, retention has removed it: use a newer one.`;
+  return result;
+}

@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { sql } from 'kysely';
+import type { Database, Db } from './database.ts';
+
+/** A file of this size is rebuilt in about a tenth of a second. */
+const smallBytes = 16 * 1024 * 1024;
+const hour = 3_600_000;
+
+const vacuumScript = `
+  const { DatabaseSync } = require('node:sqlite');
+  const database = new DatabaseSync(require('node:worker_threads').workerData, { timeout: 30000 });
+  database.exec('pragma secure_delete = on; vacuum');
+  database.close();`;
+
+/**
+ * `secure_delete` zeroes a deleted row, and a checkpoint empties the log. But when SQLite moves rows between pages it can
+ * leave an old copy in a page's free space (1 erased thread in 200, in a trial), and only rebuilding the file clears those.
+ * A rebuild holds up all writes, so a large file waits for an idle moment an hour on, and a day at most.
+ */
+export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'> {
+  const debt = db.selectFrom('settings').select('value').where('name', '=', 'scrub_owed_since');
+  const checkpoint = (on: Db): Promise<unknown> => sql`pragma wal_checkpoint(truncate)`.execute(on);
+
+  const rebuild = (small: boolean): Promise<void> =>
+    db.connection().execute(async (held) => {
+      if (small) await sql`vacuum`.execute(held);
+      // On another thread, so that open streams still get their pings.
+      else
+        await once(
+          new Worker(vacuumScript, { eval: true, workerData: file, execArgv: ['--no-warnings'] }),
+          'exit',
+        );
+      await held.deleteFrom('settings').where('name', '=', 'scrub_owed_since').execute();
+      await checkpoint(held);
+    });
+
+  async function tidy(): Promise<void> {
+    const owed = await debt.executeTakeFirst();
+    if (!owed) return;
+    const { rows } = await sql<{
+      bytes: number;
+    }>`select page_count * page_size as bytes from pragma_page_count, pragma_page_size`.execute(db);
+    if ((rows[0]?.bytes ?? 0) <= smallBytes) return rebuild(true);
+    const waited = Date.now() - Number(owed.value);
+    const busy = await db
+      .selectFrom('threads')
+      .select('id')
+      .where('wake_at', '<=', Date.now())
+      .limit(1)
+      .executeTakeFirst();
+    if (waited >= (busy ? 24 * hour : hour)) await rebuild(false);
+  }
+
+  return {
+    tidy,
+    async scrub() {
+      if (file === ':memory:') return;
+      await db
+        .insertInto('settings')
+        .values({ name: 'scrub_owed_since', value: String(Date.now()) })
+        .onConflict((on) => on.doNothing())
+        .execute();
+      await checkpoint(db);
+      await tidy();
+    },
+  };
+}
