@@ -1,0 +1,43 @@
+import { html } from 'lit';
+import { createTranslate } from '../../messages/index.ts';
+
+export const t = createTranslate('en');
+
+const percents = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
+const compacts = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+const moments = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
+const steps = {
+  hour: new Intl.DateTimeFormat('en', {
+    weekday: 'short',
+    hour: 'numeric',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  }),
+  day: new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeZone: 'UTC' }),
+};
+
+export const nothingYet = '–';
+export const count = (value: number): string => value.toLocaleString('en');
+export const counted = (value: number, one: string, many = `${one}s`): string =>
+  `${count(value)} ${value === 1 ? one : many}`;
+export const compact = (value: number | null): string =>
+  value === null ? nothingYet : compacts.format(value);
+
+/** Rounding never turns "nearly none" into none, or "nearly all" into all. */
+export function percent(share: number | null): string {
+  if (share === null) return nothingYet;
+  if (share > 0 && share < 0.001) return '<0.1%';
+  return share > 0.999 && share < 1 ? '>99.9%' : percents.format(share);
+}
+
+export function duration(ms: number | null): string {
+  if (ms === null) return nothingYet;
+  return ms < 999.5 ? `${Math.round(ms)}ms` : t.duration(ms);
+}
+
+export const stepName = (at: number, step: keyof typeof steps): string => steps[step].format(at);
+
+export function moment(at: number): unknown {
+  const iso = new Date(at).toISOString();
+  return html`<time datetime=${iso} title=${iso}>${moments.format(at)}</time>`;
+}
