@@ -67,6 +67,8 @@ export const markdownStyles = css`
     box-sizing: border-box;
     width: 1.05em;
     height: 1.05em;
+    min-height: 0;
+    padding: 0;
     margin: -0.15em 0 0;
     margin-inline: -1.5em 0.45em;
     border: 1px solid;

@@ -142,3 +142,11 @@ export async function mount(
   await stage.settled();
   return stage;
 }
+
+/** Unfolds and opens all that can be. */
+export async function openEverything(stage: Stage): Promise<void> {
+  for (const name of ['plan-heading', 'step-heading', 'trust', 'explain', 'edit', 'rate-chosen']) {
+    for (const button of stage.parts(name)) if (button.ariaExpanded !== 'true') button.click();
+    await stage.settled();
+  }
+}

@@ -1,7 +1,9 @@
-import { expect } from '@open-wc/testing';
+import { apply } from '@agent-run/protocol';
+import { expect, waitUntil } from '@open-wc/testing';
+import { sendKeys } from '@web/test-runner-commands';
 import { html } from 'lit';
 import { focused, mount, textOf } from '../../testing/mount.ts';
-import { answered, said, started, stories } from '../../testing/stories.ts';
+import { answered, report, said, started, stories } from '../../testing/stories.ts';
 
 const alone = html`<agent-answer></agent-answer>`;
 
@@ -63,5 +65,63 @@ describe('<agent-answer>', () => {
     expect(textOf(stage.part('step')))
       .to.contain('Stock levels')
       .and.contain('Trail jacket');
+  });
+
+  it('never leaves a citation, or the full stop after it, alone on a line', async () => {
+    const stage = await mount(
+      [...stories.final, ...started(), ...answered('Sales of jackets fell [^1][^2]. Then rose')],
+      alone,
+    );
+    const paragraph = stage.part('paragraph');
+    const middle = (node, at) => {
+      const range = new Range();
+      range.setStart(node, at);
+      range.setEnd(node, at + 1);
+      const { top, height } = range.getBoundingClientRect();
+      return top + height / 2;
+    };
+    for (let width = 100; width < 260; width += 2) {
+      stage.page.style.width = `${width}px`;
+      const word = middle(paragraph.firstChild, paragraph.firstChild.data.indexOf('fell'));
+      expect(middle(paragraph.lastChild, 0), `${width} px`).to.equal(word);
+    }
+  });
+
+  it('copies the Markdown, and says so', async () => {
+    const stage = await mount(stories.final, html`${alone}<textarea></textarea>`);
+    stage.part('copy').focus();
+    await sendKeys({ press: 'Enter' });
+    await waitUntil(() => stage.text.includes('Copied'), '', { timeout: 20_000 });
+    const field = stage.page.querySelector('textarea');
+    field.focus();
+    await sendKeys({ press: 'ControlOrMeta+V' });
+    expect(field.value).to.equal(report);
+  });
+
+  it('rates an earlier answer, and keeps a comment until the gateway has it', async () => {
+    const stage = await mount([...stories.final, ...stories.direct]);
+    const rated = (fields) =>
+      stage.set({
+        thread: apply(stage.view.thread, {
+          type: 'run.rated',
+          run: 'r1',
+          seq: stage.view.thread.seq + 1,
+          at: 0,
+          ...fields,
+        }),
+      });
+    await stage.click('rate-down');
+    expect(stage.parts('rate-chosen')).to.be.empty;
+    await rated({ rating: 'down' });
+    expect(stage.part('rate-down').ariaPressed).to.equal('true');
+    stage.part('field').focus();
+    await sendKeys({ type: 'Too long' });
+    await sendKeys({ press: 'Enter' });
+    const command = { type: 'feedback', run: 'r1', rating: 'down' };
+    expect(stage.commands).to.eql([command, { ...command, comment: 'Too long' }]);
+    expect(stage.part('field').value).to.equal('Too long');
+    await rated({ rating: 'down', comment: 'Too long' });
+    expect(textOf(stage.part('feedback'))).to.equal('Thank you for the feedback.');
+    expect(focused().getRootNode().host.localName).to.equal('agent-answer');
   });
 });

@@ -19,6 +19,9 @@ export const styles = css`
     /* Keeps a focused field clear of the buttons that stick below it. */
     scroll-padding-block-end: 64px;
   }
+  .cards:has(.foot input) {
+    scroll-padding-block-end: 140px;
+  }
   form {
     margin: 0;
   }
@@ -66,6 +69,7 @@ export const styles = css`
     align-items: center;
     gap: 8px;
     min-block-size: 24px;
+    padding-inline: 8px;
   }
   .foot {
     position: sticky;

@@ -133,6 +133,14 @@ describe('<agent-approval>', () => {
     expect(document.activeElement.localName).to.equal('agent-approval');
   });
 
+  it('leaves a call that staff decide to them', async () => {
+    const stage = await mount(stories.staff);
+    for (const name of ['card-label', 'step-state', 'activity'])
+      expect(textOf(stage.part(name))).to.contain('Waiting for staff');
+    expect(stage.part('approval').querySelector('button, input')).to.equal(null);
+    expect(stage.all('.i-spinner')).to.be.empty;
+  });
+
   it('sends no second decision while one is on its way', async () => {
     const stage = await mount(stories.approval, alone, { pending: [{ type: 'reject', approval: 'a1' }] });
     await stage.click('approve');

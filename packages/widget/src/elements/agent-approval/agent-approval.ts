@@ -189,20 +189,13 @@ export class AgentApproval extends RunElement {
                   ${fields(approval.preview, t)}
                 </div>`
           }
-          ${
-            approval.canRemember && open
-              ? html`<label class="remember muted" part="remember"
-                  ><input type="checkbox" name="remember" />${t('approval.remember')}</label
-                >`
-              : nothing
-          }
         </div>
         ${open ? this.#decision(approval, draft, scope) : nothing}
       </form>
     </div>`;
   }
 
-  #decision({ id, input, schema }: Approval, draft: Draft, scope: RunScope): unknown {
+  #decision({ id, input, schema, canRemember }: Approval, draft: Draft, scope: RunScope): unknown {
     const { t } = scope;
     const target = { approval: id };
     const busy = scope.busy(target);
@@ -241,6 +234,13 @@ export class AgentApproval extends RunElement {
     const hold = { held: busy, dimmed: this.settling };
     return html`<div class="foot" part="card-footer">
       ${refusal(scope, target)}
+      ${
+        canRemember
+          ? html`<label class="remember muted" part="remember"
+              ><input type="checkbox" name="remember" />${t('approval.remember')}</label
+            >`
+          : nothing
+      }
       ${
         draft.explaining
           ? html`<input

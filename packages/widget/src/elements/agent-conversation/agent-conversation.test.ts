@@ -46,7 +46,8 @@ describe('<agent-conversation>', () => {
   it('offers no command when it is read-only', async () => {
     for (const events of Object.values(stories)) {
       const stage = await mount(events, undefined, { readOnly: true });
-      for (const control of stage.all('button, input')) control.click();
+      const controls = stage.all('button:not([part=download], [part=copy]), input');
+      for (const control of controls) control.click();
       expect(stage.commands).to.be.empty;
     }
   });
@@ -155,5 +156,10 @@ describe('<agent-conversation>', () => {
     listen();
     expect(heard).to.have.length(2);
     expect(heard[1]).to.contain('The answer is ready.');
+  });
+
+  it('shows the files of a goal and of a queued message', async () => {
+    const stage = await mount(stories.attachments);
+    expect(stage.parts('file').map(textOf)).to.eql(['delivery-note.pdf 184 kB', 'shelf.jpg 2.4 MB']);
   });
 });

@@ -72,4 +72,14 @@ describe('<agent-tools>', () => {
     expect(stage.all('th, td').map(textOf)).to.eql([markup, markup]);
     expect(stage.all('img, a')).to.be.empty;
   });
+
+  it('says when only the start of a result is shown', async () => {
+    const stage = await mount(
+      [...planned(1), { type: 'step.finished', step: 's1', output: 'Abc', cut: true }],
+      alone,
+    );
+    await stage.click('step-heading');
+    expect(stage.text).to.contain('Abc Only the start of the result is shown.');
+    expect((await showing('Abc')).text).not.to.contain('Only the start');
+  });
 });

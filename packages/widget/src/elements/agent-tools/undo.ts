@@ -56,7 +56,7 @@ export function undoAll(scope: RunScope): unknown {
     <ul class="items">
       ${left.map((step) => html`<li dir="auto">${visible(step.description)}</li>`)}
     </ul>`;
-  const offered = writes.length > 1 && writes.some((step) => canUndo(step, Date.now()));
+  const offered = left.length === 0 && writes.length > 1 && writes.some((step) => canUndo(step, Date.now()));
   return html`<div class="all actions">
     <div role="status">${left.length > 0 ? note('undo-left', 'alert', list, 'warn') : nothing}</div>
     ${offered ? undoButton(scope, 'undo-all', say('undo.all')) : nothing}
@@ -93,6 +93,9 @@ export const styles = css`
   .undone [part='change-before'] {
     color: var(--_text);
     font-weight: 600;
+  }
+  .undone [part='change-after'] {
+    text-decoration: line-through;
   }
   .all:has([part]) {
     padding: 8px 12px;

@@ -43,4 +43,10 @@ describe('<agent-trust>', () => {
     const stage = await mount([...stories.partial, { type: 'run.reopened' }], alone);
     expect(stage.text).to.contain('Draft Out of date');
   });
+
+  it('accepts the answer of an earlier run', async () => {
+    const stage = await mount([...stories.verified, ...stories.direct]);
+    await stage.click('accept');
+    expect(stage.commands).to.eql([{ type: 'accept', run: 'r1' }]);
+  });
 });

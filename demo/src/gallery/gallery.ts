@@ -1,0 +1,50 @@
+import type { EventBody } from 'agent-run/protocol';
+import { Hono } from 'hono';
+import styles from './assets/gallery.css?raw';
+import script from './assets/gallery.js?raw';
+import { layoutPage, statesPage } from './pages.ts';
+import { allStories } from './stories.ts';
+import candy from './themes/candy.css?raw';
+import paper from './themes/paper.css?raw';
+import terminal from './themes/terminal.css?raw';
+
+const assets = [
+  ['/gallery.css', 'text/css', styles],
+  ['/gallery.js', 'text/javascript', script],
+  ['/themes/paper.css', 'text/css', paper],
+  ['/themes/terminal.css', 'text/css', terminal],
+  ['/themes/candy.css', 'text/css', candy],
+] as const;
+
+/** One run as an event stream that began a few seconds ago. */
+function recording(events: EventBody[]): string {
+  const start = Date.now() - 12_000;
+  const lines = events.map((event, index) => ({
+    seq: index + 1,
+    at: start + index * 300,
+    run: 'r1',
+    ...event,
+  }));
+  return [...lines, { type: 'idle' }].map((line) => `${JSON.stringify(line)}\n`).join('');
+}
+
+/** Mount it at `/gallery`. `policy` is the site's content security policy. */
+export function createGallery(policy: string): Hono {
+  const gallery = new Hono();
+  // A theme may draw its own icons and avatar.
+  const headers = { 'Content-Security-Policy': policy.replace("img-src 'self'", "img-src 'self' data:") };
+  gallery.get('/', (c) => c.html(statesPage(), 200, headers));
+  gallery.get('/layout', (c) => c.html(layoutPage(), 200, headers));
+  gallery.get('/states/:name', (c) => {
+    const events = new Map<string, EventBody[]>(Object.entries(allStories())).get(c.req.param('name'));
+    if (!events) return c.notFound();
+    return c.body(recording(events), 200, {
+      'Content-Type': 'application/x-ndjson',
+      'Cache-Control': 'no-store',
+    });
+  });
+  for (const [path, type, body] of assets) {
+    gallery.get(path, (c) => c.body(body, 200, { 'Content-Type': `${type}; charset=utf-8` }));
+  }
+  return gallery;
+}

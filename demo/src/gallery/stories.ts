@@ -1,0 +1,203 @@
+import type { EventBody } from 'agent-run/protocol';
+import {
+  answered,
+  asked,
+  changed,
+  failed,
+  planned,
+  ran,
+  report,
+  running,
+  said,
+  sampler,
+  started,
+  steps,
+} from './events.ts';
+
+const reads = [...ran(1), ...ran(2), ...ran(3)];
+const untraced = report.indexOf('$182,400');
+
+/** Every state that the elements can show. Deadlines are counted from now. */
+export const allStories = () =>
+  ({
+    thinking: started(),
+    review: [...planned(), { type: 'review.requested' }],
+    working: [
+      ...started(),
+      said('I’ll compare the last two months first.', 'p0'),
+      { type: 'plan.updated', steps },
+      ...ran(1),
+      ...failed(2),
+      running(3),
+      {
+        type: 'step.progress',
+        step: 's3',
+        label: 'Counting stock',
+        target: 'Warehouse B',
+        done: 3,
+        total: 8,
+      },
+      { type: 'message.queued', message: 'm1', text: 'Leave out gift cards' },
+    ],
+    approval: [...planned(), ...reads, asked()],
+    approvals: [
+      ...planned(),
+      asked({
+        step: 's3',
+        input: { sku: 'TJ\u200b-100', price: 89 },
+        schema: undefined,
+        reversibility: 'restore',
+        canRemember: true,
+        preview: { currentPrice: 119, product: 'Trail jacket' },
+      }),
+      asked({ approval: 'a2' }),
+    ],
+    choice: [
+      ...started(),
+      {
+        type: 'question.asked',
+        request: 'q1',
+        prompt: 'Which month do you mean?',
+        choices: ['November', 'December', 'Both'],
+      },
+    ],
+    question: [
+      ...started(),
+      { type: 'question.asked', request: 'q0', prompt: 'Which month do you mean?' },
+      { type: 'question.resolved', request: 'q0', decision: 'answered', value: 'December' },
+      { type: 'question.asked', request: 'q1', prompt: 'Who should get the report?' },
+    ],
+    form: [
+      ...started(),
+      {
+        type: 'question.asked',
+        request: 'q1',
+        prompt: 'What should the discount be?',
+        schema: {
+          type: 'object',
+          required: ['percent', 'channel'],
+          properties: {
+            percent: { type: 'integer', minimum: 1 },
+            channel: { enum: ['web', 'store'], default: 'web' },
+          },
+        },
+      },
+    ],
+    paused: [...planned(), ...ran(1), { type: 'run.paused' }],
+    retrying: [...started(), { type: 'model.waiting', kind: 'rate_limit', until: Date.now() + 45_000 }],
+    writing: [...planned(3), ...reads, said(report.slice(0, 120))],
+    verified: [...planned(3, { signOff: true }), ...reads, ...answered()],
+    final: [...planned(3), ...reads, ...answered()],
+    partial: [
+      ...planned(),
+      ...ran(1),
+      ...failed(2),
+      ...ran(3),
+      asked(),
+      { type: 'approval.resolved', approval: 'a1', decision: 'rejected', reason: 'Not yet' },
+      ...answered(),
+    ],
+    untraced: [
+      ...planned(3),
+      ...reads,
+      ...answered(report, {
+        checks: [
+          { name: 'figures', passed: false, total: 6, failed: 1 },
+          { name: 'tone', passed: true, detail: 'No promises made' },
+        ],
+        marks: [{ start: untraced, end: untraced + 8 }],
+      }),
+    ],
+    direct: [...started({ goal: 'Hello' }), ...answered('Hello! Ask me about sales, campaigns or stock.')],
+    cut: [...started(), ...answered('There are three reasons. The first is', { cutShort: 'length' })],
+    stopped: [...planned(), ...ran(1), running(4), { type: 'run.finished', reason: 'stopped' }],
+    rejected: [
+      ...planned(),
+      { type: 'review.requested' },
+      { type: 'review.resolved', decision: 'rejected' },
+      { type: 'run.finished', reason: 'rejected' },
+    ],
+    error: [
+      ...started(),
+      said('Revenue fell in'),
+      {
+        type: 'run.finished',
+        reason: 'error',
+        error: { kind: 'network', code: 'model_cut', message: 'The connection to the model broke.' },
+      },
+    ],
+    markdown: [...planned(1), ...ran(1), ...answered(sampler), { type: 'run.rated', rating: 'up' }],
+    attachments: [
+      ...started({
+        goal: 'Check these against the stock.',
+        files: [{ id: 'f1', name: 'delivery-note.pdf', type: 'application/pdf', size: 184_000 }],
+      }),
+      {
+        type: 'message.queued',
+        message: 'm1',
+        text: 'And this one',
+        files: [{ id: 'f2', name: 'shelf.jpg', type: 'image/jpeg', size: 2_400_000 }],
+      },
+    ],
+    staff: [
+      ...started({ goal: 'Please refund order A-17.' }),
+      {
+        type: 'plan.updated',
+        steps: [{ id: 's4', description: 'Refund order A-17', tool: 'refund', risk: 'write' }],
+      },
+      asked({ approver: 'support', input: { order: 'A-17', amount: 89 }, schema: undefined }),
+    ],
+    undoable: changed(),
+    undoing: [...changed(), { type: 'undo.requested', steps: ['w1'] }],
+    undone: [...changed(), { type: 'step.undone', step: 'w1' }],
+    undoFailed: [
+      ...changed(),
+      { type: 'undo.requested', steps: ['w2', 'w1'], all: true },
+      {
+        type: 'undo.failed',
+        step: 'w3',
+        error: { kind: 'tool_error', code: 'irreversible', message: 'This cannot be undone.' },
+      },
+      { type: 'step.undone', step: 'w2' },
+      {
+        type: 'undo.failed',
+        step: 'w1',
+        error: { kind: 'tool_error', message: 'The price has changed since.' },
+      },
+    ],
+    undoExpired: changed(Date.now() - 1),
+  }) satisfies Record<string, EventBody[]>;
+
+export type StoryName = keyof ReturnType<typeof allStories>;
+
+/** In the gallery's order. */
+export const storyTitles: Record<StoryName, string> = {
+  working: 'At work, with a failed step',
+  approval: 'Approval',
+  final: 'Final answer',
+  undoable: 'Changes that can be undone',
+  review: 'Plan review',
+  thinking: 'Thinking',
+  approvals: 'Two approvals',
+  staff: 'Waiting for staff',
+  choice: 'Question with choices',
+  question: 'Open question',
+  form: 'Question with a form',
+  paused: 'Paused',
+  retrying: 'The model is busy',
+  attachments: 'Attachments',
+  writing: 'Writing',
+  verified: 'Verified, awaiting sign-off',
+  partial: 'Partial answer',
+  untraced: 'A figure not traced',
+  markdown: 'Markdown, rated',
+  direct: 'No tool used',
+  undoing: 'Undoing',
+  undone: 'Undone',
+  undoFailed: 'After “Undo all”',
+  undoExpired: 'Too late to undo',
+  cut: 'Cut short',
+  stopped: 'Stopped',
+  rejected: 'Plan rejected',
+  error: 'Error',
+};
