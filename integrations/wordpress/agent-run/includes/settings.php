@@ -70,15 +70,20 @@ function sanitize_settings( $input ): array {
 		$accent = $old['accent'];
 	}
 
+	$agent = tidy( $given['agent'] );
+	if ( $given['popup'] && '' === $agent ) {
+		add_settings_error( OPTION, 'popup', __( 'The popup stays off until you name a default agent for it.', 'agent-run' ) );
+	}
+
 	return array(
 		'gateway'  => $gateway ?? $old['gateway'],
-		'agent'    => tidy( $given['agent'] ),
+		'agent'    => $agent,
 		'site'     => tidy( $given['site'] ),
 		// The form never shows the secret, so an empty field means that it stays.
 		'secret'   => empty( $given['forget_secret'] ) ? ( $secret ?: $old['secret'] ) : $secret,
 		'accent'   => $accent,
 		'notice'   => trim( $given['notice'] ),
-		'popup'    => $given['popup'] ? '1' : '',
+		'popup'    => $given['popup'] && '' !== $agent ? '1' : '',
 		'heading'  => trim( $given['heading'] ),
 		'starters' => trim( $given['starters'] ),
 	);

@@ -27,10 +27,10 @@ function optionsOf(query: Record<string, string | undefined>): Options {
   return Object.fromEntries(given);
 }
 
-/** A frame whose colour scheme is not its page's gets an opaque background, which would show in the corners. */
-const css = (accent?: string): string =>
+const css = ({ accent, theme }: Options): string =>
   'html,body,main,agent-run{height:100%;margin:0}body{font-family:system-ui,sans-serif}' +
   'h1{position:absolute;clip-path:inset(50%);margin:0;font-size:1px}' +
+  (theme ? '' : 'html{color-scheme:light dark}') +
   (accent ? `agent-run{--agent-accent:#${accent.replace('#', '')}}` : '');
 
 /** `/embed/:agent`: a public agent as a page, to frame on a site that strips scripts. */
@@ -54,7 +54,7 @@ export function embedRoutes({ agents, sites, embed: { stylesheet } }: Settings):
       {
         title,
         lang: given.lang,
-        css: css(accent),
+        css: css({ ...given, accent }),
         head: html`${stylesheet && html`<link rel="stylesheet" href="${stylesheet}" />`}
           <script src="../agent-run.js" defer></script>`,
         body: html`<main>

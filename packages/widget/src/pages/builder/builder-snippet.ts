@@ -12,10 +12,10 @@ import { sharedStyles, snippetStyles } from './styles.ts';
 const kinds: Record<Kind, string> = { script: 'Script', iframe: 'Iframe', shortcode: 'WordPress' };
 
 const advice: Record<Kind, TemplateResult> = {
-  script: html`Paste this into an HTML, embed or code block. If it is gone when you save, your site removes
-  scripts: use the iframe.`,
+  script: html`Paste this into an HTML or embed block. If it is gone when you save, your site removes scripts:
+  use the iframe.`,
   iframe: html`For sites that remove scripts. Paste this into an HTML or embed block, where the agent should
-  be.`,
+  be. It is light unless you choose Dark.`,
   shortcode: html`Install <a href="${gateway}/builder/agent-run-wordpress.zip" download>the plugin</a>, and
     enter <code>${gateway}</code> in Settings → agent-run. Then paste this into a Shortcode block.`,
 };

@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
 import { colourOf, defaults, lists, type Choices } from './choices.ts';
 import type { Agent } from './gateway.ts';
 
@@ -84,14 +85,14 @@ export function controls(
           <input
             type="color"
             aria-label="Pick any colour"
-            .value=${choices.accent}
+            .value=${live(choices.accent)}
             @input=${typed('accent')}
           />
           <input
             id="accent"
             spellcheck="false"
             aria-describedby="accent-note"
-            .value=${colourText}
+            .value=${live(colourText)}
             @input=${typed('accent')}
           />
         </span>
@@ -106,7 +107,7 @@ export function controls(
         id="heading"
         dir="auto"
         placeholder=${agents.find(({ id }) => id === choices.agent)?.title ?? ''}
-        .value=${choices.heading}
+        .value=${live(choices.heading)}
         @input=${typed('heading')}
       />
     </div>
@@ -117,10 +118,10 @@ export function controls(
         dir="auto"
         rows="3"
         aria-describedby="starters-note"
-        .value=${choices.starters}
+        .value=${live(choices.starters)}
         @input=${typed('starters')}
       ></textarea>
-      ${note('starters-note', choices.starters.includes('|') && 'A “|” splits a question in two. Use another sign.', 'One on each line. A visitor can ask them with one click.')}
+      ${note('starters-note', choices.starters.includes('|') && 'A “|” splits a question in two. Use another sign.', 'One on each line. A click asks it.')}
     </div>
   `;
 }

@@ -22,7 +22,9 @@ export const snippets = {
   },
 
   iframe(choices: Choices, gateway: string): string {
-    const { agent = '', ...options } = optionsOf({ ...choices, layout: 'inline' });
+    // A frame cannot see its page, and would follow the visitor's device even on a page that is always light.
+    const theme = choices.theme === 'dark' ? 'dark' : 'light';
+    const { agent = '', ...options } = optionsOf({ ...choices, theme, layout: 'inline' });
     const src = new URL(`${gateway}/embed/${agent}`);
     src.search = new URLSearchParams(options).toString();
     return tag('iframe', {
@@ -30,7 +32,8 @@ export const snippets = {
       title: options.heading ?? 'AI assistant',
       width: '100%',
       height: '600',
-      style: 'border: 0',
+      // A frame whose colour scheme is not its document's gets an opaque background, which shows in the corners.
+      style: 'border: 0; color-scheme: light',
       loading: 'lazy',
       allow: 'clipboard-write',
     });

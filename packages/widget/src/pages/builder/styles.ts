@@ -244,6 +244,16 @@ export const pageStyles = css`
 `;
 
 export const controlStyles = css`
+  @media (forced-colors: none) {
+    select {
+      padding-inline-end: 32px;
+      appearance: none;
+      background:
+        linear-gradient(45deg, #0000 50%, var(--_muted) 0) right 18px center / 5px 5px no-repeat,
+        linear-gradient(-45deg, #0000 50%, var(--_muted) 0) right 13px center / 5px 5px no-repeat
+          var(--_surface);
+    }
+  }
   .tiles > div {
     gap: 8px;
   }
