@@ -177,7 +177,9 @@ export class AgentTools extends RunElement {
     const unknown = state === 'failed' && step.error?.outcomeUnknown;
     const toggle = (): void => {
       if (!this.#toggled.delete(id)) this.#toggled.add(id);
-      this.#opened();
+      // Unfolding the plan would move the row from under the pointer.
+      if (this.brief) this.requestUpdate();
+      else this.#opened();
     };
     const late = step.undoUntil && this.#clock.now(step.undoUntil) >= step.undoUntil;
     const over = state === 'skipped' || state === 'failed' || state === 'undone';
