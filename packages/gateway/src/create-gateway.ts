@@ -1,4 +1,4 @@
-import { Hono, type MiddlewareHandler } from 'hono';
+import { Hono, type Handler, type MiddlewareHandler } from 'hono';
 import { resolveConfig, type Settings } from './config/settings.ts';
 import type { Config } from './config/types.ts';
 import { Refusal } from './errors.ts';
@@ -19,6 +19,8 @@ import { recordRefusals } from './routes/refusals.ts';
 import { threadRoutes } from './routes/threads.ts';
 import { widgetRoutes } from './routes/widget.ts';
 import type { Services } from './services.ts';
+import { closeSources, openSources } from './sources/sources.ts';
+import { logUnlessOutage } from './store/outage.ts';
 import { openStore } from './store/store.ts';
 import { Hub } from './threads/hub.ts';
 import { Threads } from './threads/threads.ts';
@@ -30,8 +32,12 @@ export type Gateway = Hono & {
   close(): Promise<void>;
 };
 
+const shuttingDown = (): Refusal =>
+  new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
+
 async function start(settings: Settings, closing: AbortSignal): Promise<Services> {
-  const store = await openStore(settings.db);
+  await openSources(settings);
+  const store = await openStore(settings.db, settings.log);
   const hub = new Hub();
   const records = createRecords(settings, store, await store.key('audit'));
   const services: Services = {
@@ -43,8 +49,9 @@ async function start(settings: Settings, closing: AbortSignal): Promise<Services
     threads: new Threads(store, hub, records),
     tokens: createTokens(settings, await store.key('visitors')),
     quotas: createQuotas(store.db, settings.limits),
-    scheduler: localScheduler(() => services),
+    scheduler: (store.peers?.join ?? localScheduler)(() => services),
   };
+  await services.scheduler.ready;
   return services;
 }
 
@@ -56,12 +63,18 @@ export function createGateway(config: Config): Gateway {
   const started = start(settings, closing.signal);
 
   const withServices: MiddlewareHandler<Api> = async (c, next) => {
-    if (closing.signal.aborted)
-      throw new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
+    if (closing.signal.aborted) throw shuttingDown();
     c.set('services', await started);
     c.header('Cache-Control', 'no-store');
     c.header('X-Content-Type-Options', 'nosniff');
     return next();
+  };
+
+  // A draining gateway still serves its streams and commands, but a balancer should send it no more.
+  const readiness: Handler<Api> = async (c) => {
+    if (closed) throw shuttingDown();
+    await c.var.services.store.db.selectFrom('audit_head').select('id').execute();
+    return c.json({ ok: true });
   };
 
   // Retention is looked at about as often as its shortest period needs, and once a minute at least.
@@ -73,7 +86,7 @@ export function createGateway(config: Config): Gateway {
         choreMs,
         chores.signal,
         () => removeExpired(services, chores.signal),
-        (error) => log('error', 'Expired data could not be removed.', { error }),
+        logUnlessOutage(log, 'Expired data could not be removed.'),
       ),
     () => {},
   );
@@ -101,6 +114,7 @@ export function createGateway(config: Config): Gateway {
       '/metrics',
       new Hono<Api>().onError(errorHandler(log)).get('/', withServices, recordRefusals, metrics),
     )
+    .route('/readyz', new Hono<Api>().onError(errorHandler(log)).get('/', withServices, readiness))
     .get('/healthz', (c) => c.json({ ok: true }));
 
   async function close(): Promise<void> {
@@ -110,6 +124,7 @@ export function createGateway(config: Config): Gateway {
     closing.abort();
     services?.hub.publishAll();
     await services?.store.close();
+    await closeSources(settings);
   }
   let closed: Promise<void> | undefined;
   return Object.assign(app, { ready: started.then(() => {}), close: () => (closed ??= close()) });

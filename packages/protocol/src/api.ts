@@ -48,7 +48,14 @@ export interface AttachmentRules {
 
 /** `GET /v1/agents`. */
 export interface AgentList {
-  agents: { id: string; title?: string; access: 'public' | 'signed-in'; attachments?: AttachmentRules }[];
+  agents: {
+    id: string;
+    title?: string;
+    access: 'public' | 'signed-in';
+    attachments?: AttachmentRules;
+    /** The agent takes tools from `agent-run bridge`. */
+    bridge?: boolean;
+  }[];
   /** The same for every token of one user. */
   user?: string;
 }

@@ -50,8 +50,9 @@ function patchStep(run: Run, id: string, change: Partial<Step>): Run {
   return { ...run, steps: patch(steps, id, change) };
 }
 
-/** Text that is followed by more work was not the answer. */
-function movedOn(run: Run): Run {
+/** Text that is followed by more work was not the answer, and a wait for the model is over. */
+function movedOn(before: Run): Run {
+  const run = { ...before, wait: undefined };
   const last = run.parts.at(-1);
   if (!last || last.aside || last.id === run.checked?.part) return run;
   return { ...run, parts: patch(run.parts, last.id, { aside: true }) };
@@ -59,6 +60,7 @@ function movedOn(run: Run): Run {
 
 const freshAttempt = {
   output: undefined,
+  text: undefined,
   progress: undefined,
   error: undefined,
   skipped: undefined,
@@ -70,7 +72,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'run.started':
       return run;
     case 'round.started':
-      return { ...movedOn(run), round: event.round, maxRounds: event.maxRounds, wait: undefined };
+      return { ...movedOn(run), round: event.round, maxRounds: event.maxRounds };
     case 'model.waiting':
       return { ...run, wait: fields(event) };
     case 'plan.updated': {
@@ -80,14 +82,14 @@ function applyToRun(run: Run, event: RunEvent): Run {
         ...step,
         state: known.get(step.id)?.state ?? 'pending',
       }));
-      return { ...movedOn(run), steps, wait: undefined };
+      return { ...movedOn(run), steps };
     }
     case 'review.requested':
       return { ...movedOn(run), review: 'open' };
     case 'review.resolved':
       return { ...run, review: event.decision };
     case 'step.started':
-      return patchStep({ ...movedOn(run), outdated: !!run.checked, wait: undefined }, event.step, {
+      return patchStep({ ...movedOn(run), outdated: !!run.checked }, event.step, {
         ...freshAttempt,
         state: 'running',
         input: event.input,
@@ -99,16 +101,39 @@ function applyToRun(run: Run, event: RunEvent): Run {
       const before = run.steps.find(({ id }) => id === step)?.progress;
       return patchStep(run, step, { progress: { ...before, ...progress } });
     }
+    case 'step.delta': {
+      const before = run.steps.find(({ id }) => id === event.step)?.text ?? '';
+      return patchStep(run, event.step, { text: before.slice(0, event.offset) + event.text });
+    }
+    case 'step.undoable':
+      return patchStep(run, event.step, { undoUntil: event.until });
+    case 'tool.requested':
+      return patchStep(run, event.step, { loan: fields(event) });
+    case 'tool.claimed':
+    case 'tool.resolved':
+      return {
+        ...run,
+        steps: patch(run.steps, run.steps.find(({ loan }) => loan?.request === event.request)?.id, {
+          loan: undefined,
+        }),
+      };
     case 'step.finished':
       return patchStep(run, event.step, {
         state: 'done',
         output: event.output,
         cut: event.cut,
+        views: event.views,
+        images: event.images,
         undoUntil: event.undoUntil,
         endedAt: event.at,
       });
     case 'step.failed':
-      return patchStep(run, event.step, { state: 'failed', error: event.error, endedAt: event.at });
+      return patchStep(run, event.step, {
+        state: 'failed',
+        error: event.error,
+        skipped: undefined,
+        endedAt: event.at,
+      });
     case 'step.skipped':
       return patchStep(run, event.step, { state: 'skipped', skipped: event.reason ?? 'not_needed' });
     case 'step.reopened':
@@ -151,11 +176,18 @@ function applyToRun(run: Run, event: RunEvent): Run {
     }
     case 'question.asked': {
       const { request: id, ...question } = fields(event);
-      return { ...movedOn(run), questions: [...run.questions, { ...question, id }] };
+      return {
+        ...movedOn(run),
+        questions: [...run.questions, { ...question, id }],
+        steps: patch(run.steps, event.step, { state: 'waiting' }),
+      };
     }
     case 'question.resolved':
       return {
         ...run,
+        steps: patch(run.steps, run.questions.find(({ id }) => id === event.request)?.step, {
+          state: 'running',
+        }),
         questions: patch(run.questions, event.request, { decision: event.decision, value: event.value }),
       };
     case 'message.queued':
@@ -171,7 +203,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'pause.requested':
       return { ...run, pause: 'requested' };
     case 'run.paused':
-      return { ...run, pause: 'paused' };
+      return { ...run, pause: 'paused', wait: undefined };
     case 'run.resumed':
       return { ...run, pause: undefined };
     case 'text.delta': {

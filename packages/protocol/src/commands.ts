@@ -21,12 +21,20 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** What the page knows, and its text. The model gets both as data. */
     context: maybe(z.unknown()),
     page: maybe(z.string()),
+    /** The names of the agent's page tools that this page can run. */
+    tools: maybe(z.array(id).check(z.maxLength(100))),
   }),
   command('withdraw', { message: id }),
   command('review', { accept: z.boolean(), steps: maybe(z.array(reviewedStep).check(z.maxLength(200))) }),
   command('approve', { approval: id, input: maybe(z.unknown()), remember: maybe(z.boolean()) }),
   command('reject', { approval: id, reason: maybe(note) }),
-  command('reply', { request: id, value: z.unknown() }),
+  /** `error` is for a page or bridge whose tool failed. */
+  command('reply', {
+    request: id,
+    value: maybe(z.unknown()),
+    error: maybe(z.string().check(z.minLength(1))),
+  }),
+  command('claim', { request: id }),
   command('retry', { step: maybe(id) }),
   command('skip', { step: id }),
   command('pause', {}),

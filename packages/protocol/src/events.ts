@@ -36,7 +36,14 @@ const plannedStep = z.object({
   risk: z.enum(['read', 'write']),
   /** Writes only. */
   reversibility: maybe(reversibility),
+  /** Where the tool lives, if not in the gateway's config. A `component` step only shows something. */
+  source: maybe(z.enum(['http', 'mcp', 'a2a', 'page', 'bridge', 'component', 'batch'])),
+  /** The component that will show the result, so that its skeleton can show before. */
+  component: maybe(text),
 });
+
+/** A registered component and its properties. */
+const view = z.object({ component: text, props: z.unknown() });
 
 const check = z.object({
   name: text,
@@ -84,8 +91,28 @@ export const eventSchema = z.discriminatedUnion('type', [
     target: maybe(text),
     done: maybe(count),
     total: maybe(count),
+    row: maybe(count),
+    /** An id for `GET /v1/files/:id`. Only a step's latest one is kept. */
+    image: maybe(text),
   }),
+  /** Text that a step streams while it runs, written like `text.delta`. */
+  event('step.delta', { step: text, offset: count, text }),
+  /** Some of the step's work is done, and can be undone even if the step then fails. */
+  event('step.undoable', { step: text, until: count }),
+  /** The page or the bridge is to run a call. Whoever sends `claim` first runs it, and then sends `reply`. */
+  event('tool.requested', {
+    request: text,
+    step: text,
+    tool: text,
+    input: z.unknown(),
+    from: z.enum(['page', 'bridge']),
+  }),
+  event('tool.claimed', { request: text }),
+  event('tool.resolved', { request: text }),
   event('step.finished', {
+    views: maybe(z.array(view)),
+    /** Ids for `GET /v1/files/:id`. */
+    images: maybe(z.array(text)),
     step: text,
     output: maybe(z.unknown()),
     /** The output was too large to show whole. */
@@ -129,6 +156,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('question.asked', {
     request: text,
     prompt: text,
+    /** The step that asks, if it is not the model itself. */
+    step: maybe(text),
+    /** The component that takes the reply. */
+    view: maybe(view),
     /** The reply is one of these. */
     choices: maybe(z.array(text)),
     /** The reply is an object of this JSON Schema. With neither, it is free text. */
@@ -143,7 +174,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('message.queued', { message: text, text, files: maybe(z.array(attachedFile)) }),
   event('message.resolved', {
     message: text,
-    outcome: z.enum(['delivered', 'withdrawn', 'returned', 'next_run']),
+    outcome: z.enum(['delivered', 'replied', 'withdrawn', 'returned', 'next_run']),
   }),
   event('pause.requested', {}),
   event('run.paused', {}),
@@ -182,6 +213,7 @@ export type ErrorKind = Fault['kind'];
 export type Reversibility = z.infer<typeof reversibility>;
 export type PlannedStep = z.infer<typeof plannedStep>;
 export type AttachedFile = z.infer<typeof attachedFile>;
+export type View = z.infer<typeof view>;
 export type Check = z.infer<typeof check>;
 export type Mark = z.infer<typeof mark>;
 export type JsonSchema = z.infer<typeof jsonSchema>;

@@ -1,4 +1,4 @@
-import type { AttachedFile, Fault, FieldsOf, PlannedStep } from './events.ts';
+import type { AttachedFile, Fault, FieldsOf, PlannedStep, View } from './events.ts';
 
 export type StepState = 'pending' | 'waiting' | 'running' | 'done' | 'failed' | 'skipped' | 'undone';
 export type SkipReason = NonNullable<FieldsOf<'step.skipped'>['reason']>;
@@ -16,6 +16,11 @@ export interface Step extends PlannedStep {
   skipped?: SkipReason;
   startedAt?: number;
   endedAt?: number;
+  text?: string;
+  views?: View[];
+  images?: string[];
+  /** A call that waits for the page or the bridge to claim it. */
+  loan?: FieldsOf<'tool.requested'>;
   undoUntil?: number;
   /** An undo is in line or at work. */
   undoing?: boolean;

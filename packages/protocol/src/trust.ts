@@ -13,7 +13,9 @@ export type TrustReason =
 
 const usedTools = (run: Run): boolean =>
   run.steps.some(
-    (step) => step.state === 'running' || step.state === 'done' || step.state === 'undone' || fellShort(step),
+    (step) =>
+      step.source !== 'component' &&
+      (step.state === 'running' || step.state === 'done' || step.state === 'undone' || fellShort(step)),
   );
 
 /** The agent has tools and answered without them: "Nothing was looked up or changed". */

@@ -1,12 +1,16 @@
 import type { Run, Step, Thread } from './state.ts';
 
+/** A step that failed part of the way has left changes too, if it offers to undo them. */
+const stands = ({ state, undoUntil }: Step): boolean =>
+  state === 'done' || (!!undoUntil && (state === 'failed' || state === 'skipped'));
+
 /** The changes of a run that still stand. */
 export const standingWrites = (run: Run): Step[] =>
-  run.steps.filter(({ risk, state }) => risk === 'write' && state === 'done');
+  run.steps.filter((step) => step.risk === 'write' && stands(step));
 
 /** Whether the step has an undo to offer. The gateway takes one only between runs: see `isBetweenRuns`. */
 export function canUndo(step: Step, now: number): boolean {
-  return step.state === 'done' && !step.undoing && now < (step.undoUntil ?? 0);
+  return stands(step) && !step.undoing && now < (step.undoUntil ?? 0);
 }
 
 export const isUndoing = ({ runs }: Thread): boolean =>

@@ -10,7 +10,7 @@ import {
 import type { Limits } from '../config/limits.ts';
 import type { ReadyAgent } from '../config/settings.ts';
 import { Refusal } from '../errors.ts';
-import { callOfStep, close, enter, openCalls, settle } from '../loop/calls.ts';
+import { callOfStep, close, enter, openCalls } from '../loop/calls.ts';
 import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';
 import { relabel } from '../loop/plan.ts';
 import { review } from '../loop/review.ts';
@@ -18,7 +18,8 @@ import { requestUndo } from '../loop/undo.ts';
 import { notes, why } from '../loop/wording.ts';
 import type { Draft } from '../threads/draft.ts';
 import type { Call } from '../threads/work.ts';
-import { conflict, openApproval, openQuestion, type Vetted } from './vet.ts';
+import { claim, reply } from './replies.ts';
+import { conflict, openApproval, type Vetted } from './vet.ts';
 
 export interface Setting {
   agent: ReadyAgent | undefined;
@@ -41,10 +42,11 @@ const callWaitingOn = (draft: Draft, request: string): Call =>
 
 function send(
   draft: Draft,
-  { id, text, context, page }: CommandOf<'send'>,
+  { id, text, context, page, tools = [] }: CommandOf<'send'>,
   { agent, limits, vetted: { files } }: Setting,
 ): void {
   const { thread, work } = draft;
+  work.pageTools = tools.filter((name) => agent?.tools.get(name)?.source === 'page');
   if (context !== undefined || page)
     work.contexts.push({ message: id, json: JSON.stringify({ context, pageText: page || undefined }) });
   if (files) {
@@ -92,14 +94,6 @@ function approve(draft: Draft, { approval: id, remember }: CommandOf<'approve'>,
   enter(draft, call, 'cleared');
 }
 
-function reply(draft: Draft, { request, value }: CommandOf<'reply'>): void {
-  openQuestion(draft.run, request);
-  const json = JSON.stringify(value);
-  draft.emit({ type: 'question.resolved', request, decision: 'answered', value });
-  draft.addEvidence(typeof value === 'string' ? value : json);
-  settle(draft, callWaitingOn(draft, request), { text: `The user replied: ${json}` });
-}
-
 function mustNotBeUndoing(draft: Draft): void {
   if (draft.peek.undos.length > 0) throw conflict('undo_going', 'An undo is under way. Wait for it to end.');
 }
@@ -133,14 +127,20 @@ function retryStep(draft: Draft, id: string): void {
   // An answer that is being written lacks this step's result.
   dropTurn(draft);
   draft.emit({ type: 'step.reopened', step: id });
-  Object.assign(call, { result: undefined, before: step.error, mustAsk: call.write });
+  Object.assign(call, {
+    result: undefined,
+    entered: false,
+    reply: undefined,
+    before: step.error,
+    mustAsk: call.write,
+  });
   enter(draft, call, 'new');
 }
 
 function skip(draft: Draft, id: string): void {
   const step = stepOf(draft, id);
   const call = callOfStep(draft, id);
-  if (step.state === 'done' || step.state === 'skipped')
+  if (step.state === 'done' || step.state === 'skipped' || step.state === 'undone')
     throw conflict('cannot_skip', 'The step has already ended.');
   if (step.state === 'running' && call?.write)
     throw conflict('cannot_skip', 'This change is being made now. Stop the run to cut it off.');
@@ -180,6 +180,8 @@ export function decide(draft: Draft, command: Command, setting: Setting): void {
       );
     case 'reply':
       return reply(draft, command);
+    case 'claim':
+      return claim(draft, command);
     case 'retry':
       return command.step === undefined ? retryAnswer(draft) : retryStep(draft, command.step);
     case 'skip':

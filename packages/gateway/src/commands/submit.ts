@@ -129,7 +129,11 @@ export async function submit(
       return await carryOut(services, submission, (await threads.read(thread)) ?? newThread(submission));
     } catch (error) {
       // A copy of the command may have got there first, which is then why this one failed.
-      return (await earlierReply()) ?? Promise.reject(error);
+      const reply = await earlierReply();
+      if (reply === undefined) throw error;
+      // Or it was stored although its commit failed, and then no worker has heard of it.
+      services.scheduler.wake(thread);
+      return reply;
     }
   });
   return { seq, staff };

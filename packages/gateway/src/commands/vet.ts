@@ -14,6 +14,7 @@ import { Refusal } from '../errors.ts';
 import { attachmentRules, findUploads } from '../files/files.ts';
 import { canonical, isRecord } from '../json.ts';
 import type { Services } from '../services.ts';
+import { currentTools } from '../sources/sources.ts';
 import { readRuns } from '../store/reads.ts';
 import { runNumber, type ThreadState } from '../threads/draft.ts';
 import { within } from '../tools/deadline.ts';
@@ -58,20 +59,27 @@ function changedValues(before: unknown, after: unknown): unknown[] {
 }
 
 async function vetEdit(
-  { settings }: Services,
+  services: Services,
   agent: ReadyAgent | undefined,
   user: User,
-  run: Run | undefined,
+  { run, work }: ThreadState,
   command: CommandOf<'approve'>,
 ): Promise<Vetted> {
+  const { settings } = services;
   const approval = openApproval(run, command.approval);
-  const tool = agent?.tools.get(run?.steps.find(({ id }) => id === approval.step)?.tool ?? '');
+  const tool =
+    agent &&
+    (await currentTools(services, agent, work)).get(
+      run?.steps.find(({ id }) => id === approval.step)?.tool ?? '',
+    );
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
   return within(settings.limits.toolMs, undefined, async () => {
     const admitted = await admit(tool.schema, command.input);
     if ('problem' in admitted) throw new Refusal(422, 'invalid_input', admitted.problem);
     const { input, value } = admitted;
     if (canonical(input) === canonical(approval.input)) return {};
+    if (tool.fixed)
+      throw new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
     if (tool.definition.allow && !(await tool.definition.allow(user, value)))
       throw new Refusal(403, 'not_allowed', notAllowed.message);
     return {
@@ -86,12 +94,15 @@ async function vetEdit(
 
 async function vetReply(
   { settings }: Services,
-  run: Run | undefined,
+  { run, work }: ThreadState,
   { request, value }: CommandOf<'reply'>,
 ): Promise<Vetted> {
-  const { schema, choices } = openQuestion(run, request);
+  if (work.run.calls.some(({ loan }) => loan?.request === request)) return {};
+  const { schema, choices, view } = openQuestion(run, request);
   const text: JsonSchema = { type: 'string', pattern: '\\S', maxLength: settings.limits.messageChars };
-  const parsed = await toSchema(schema ?? (choices ? { enum: choices } : text)).parse(value ?? null);
+  const parsed = await toSchema(schema ?? (choices ? { enum: choices } : view ? {} : text)).parse(
+    value ?? null,
+  );
   if ('problem' in parsed) throw new Refusal(422, 'invalid_input', parsed.problem);
   return {};
 }
@@ -158,9 +169,9 @@ export async function vet(
   command: Command,
 ): Promise<Vetted> {
   if (command.type === 'approve' && command.input !== undefined)
-    return vetEdit(services, agent, user, state.run, command);
+    return vetEdit(services, agent, user, state, command);
   if (command.type === 'send') return vetSend(services, agent, user, state.row.id, command);
-  if (command.type === 'reply') return vetReply(services, state.run, command);
+  if (command.type === 'reply') return vetReply(services, state, command);
   const afterTheFact = command.type === 'accept' || command.type === 'feedback' || command.type === 'undo';
   const id = afterTheFact ? (command.run ?? (await runOfStep(services, state, command))) : undefined;
   if (!id || id === state.run?.id || !/^r\d{1,9}$/.test(id)) return {};

@@ -1,28 +1,14 @@
 import { z } from 'zod';
 import { ConfigError } from '../errors.ts';
 import { isRecord } from '../json.ts';
+import { a2aConfig } from '../sources/a2a/config.ts';
+import { batchConfig } from '../sources/batch/config.ts';
+import { bridgeConfig } from '../sources/bridge/config.ts';
+import { componentsConfig } from '../sources/components/config.ts';
+import { httpConfig } from '../sources/http/config.ts';
+import { mcpConfig } from '../sources/mcp/config.ts';
+import { fields, fn, longestTimer, named } from './fields.ts';
 import { defaultLimits } from './limits.ts';
-
-const fn = z.custom((value) => typeof value === 'function', 'must be a function');
-
-/** Node's timers overflow past this, and then fire at once. */
-const longestTimer = 2 ** 31 - 1;
-
-/** An object that names its known fields when it meets another: a misspelt `approval` must not pass unseen. */
-function fields<Shape extends z.core.$ZodShape>(shape: Shape) {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `is not a setting. Use one of: ${Object.keys(shape).join(', ')}`
-        : undefined,
-  });
-}
-
-function named<Value extends z.ZodType>(pattern: RegExp, rule: string, value: Value) {
-  return z.record(z.string().regex(pattern), value, {
-    error: (issue) => (issue.code === 'invalid_key' ? rule : undefined),
-  });
-}
 
 const origin = z.string().superRefine((text, context) => {
   const url = URL.parse(text);
@@ -41,12 +27,11 @@ const secret = z
   .string(`must be a secret string; is its environment variable set? ${secretAdvice}`)
   .min(shortestSecret, `is short enough to guess. ${secretAdvice}`);
 
-const tool = fields({
+const declared = {
   description: z.string('must say what the tool does, for the model').min(1),
   input: z.custom(isRecord, 'must be a zod schema or a JSON Schema').optional(),
   risk: z.enum(['read', 'write']).optional(),
   label: z.union([z.string(), fn], 'must be a string or a function of the input').optional(),
-  run: fn,
   allow: fn.optional(),
   approval: z
     .union([z.enum(['always', 'never']), fn], 'must be "always", "never" or a function of the input')
@@ -55,16 +40,37 @@ const tool = fields({
   audit: z.array(z.string()).optional(),
   preview: fn.optional(),
   show: fn.optional(),
-  undo: fields({ kind: z.enum(['restore', 'compensate']), run: fn }).optional(),
+  component: z.string().min(1).optional(),
   timeoutMs: z.number().positive().max(longestTimer).optional(),
+};
+
+const tool = fields({
+  ...declared,
+  run: fn.optional(),
+  http: httpConfig.optional(),
+  a2a: a2aConfig.optional(),
+  undo: fields({ kind: z.enum(['restore', 'compensate']), run: fn }).optional(),
   retries: z.int().min(0).max(10).optional(),
   idempotent: z.boolean().optional(),
+  batch: batchConfig.optional(),
+}).refine(({ run, http, a2a }) => [run, http, a2a].filter(Boolean).length === 1, {
+  path: ['run'],
+  error: 'must be a function, or else the tool needs one of "http" and "a2a"',
 });
+
+/** The narrowest of the providers' rules for a function's name. */
+const byToolName = (value: z.ZodType): z.ZodType =>
+  named(
+    /^(?!(plan|ask)$)[A-Za-z_][\w-]{0,63}$/,
+    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan" or "ask"',
+    value,
+  ).optional();
 
 const agent = fields({
   title: z.string().optional(),
   instructions: z.string().optional(),
-  model: z.custom((value) => !!value, 'is missing. Name one, such as "anthropic:MODEL_ID"'),
+  model: z.unknown().optional(),
+  a2a: a2aConfig.optional(),
   access: z.enum(['signed-in', 'public']).optional(),
   allow: fn.optional(),
   review: z.boolean().optional(),
@@ -72,17 +78,28 @@ const agent = fields({
   ask: z.boolean().optional(),
   attachments: z.boolean().optional(),
   maxRounds: z.int().min(1).max(1000).optional(),
-  // The narrowest of the providers' rules for a function's name.
-  tools: named(
-    /^(?!(plan|ask)$)[A-Za-z_][\w-]{0,63}$/,
-    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan" or "ask"',
-    tool,
-  ).optional(),
+  tools: byToolName(tool),
+  pageTools: byToolName(fields(declared)),
+  mcp: mcpConfig.optional(),
+  bridge: bridgeConfig.optional(),
+  components: componentsConfig.optional(),
   imageOrigins: z.array(origin.refine((text) => text !== '*', 'must name each origin')).optional(),
   verify: fn.optional(),
+}).refine(({ model, a2a }) => !model !== !a2a, {
+  path: ['model'],
+  error: 'is missing. Name one, such as "anthropic:MODEL_ID", or else set "a2a", but not both',
 });
 
-const timers = new Set(['firstTokenMs', 'idleMs', 'retryAfterMs', 'toolMs', 'pingMs', 'drainMs']);
+const timers = new Set([
+  'firstTokenMs',
+  'idleMs',
+  'retryAfterMs',
+  'toolMs',
+  'askMs',
+  'claimMs',
+  'pingMs',
+  'drainMs',
+]);
 const limit = (name: string): z.ZodType => {
   const number = z.number().min(name === 'modelRetries' || name === 'drainMs' ? 0 : 1);
   if (name === 'threadMs' || name === 'auditMs')

@@ -3,15 +3,18 @@ import { isRecord } from '../json.ts';
 import { stderrLog, type Log } from '../log.ts';
 import { createModel } from '../models/index.ts';
 import type { Model } from '../models/types.ts';
-import { readyTool, type ReadyTool } from '../tools/tool.ts';
+import type { Source } from '../sources/sources.ts';
+import { readyTool, type ReadyTool, type Traits } from '../tools/tool.ts';
 import { defaultDb, defaultLimits, type Limits } from './limits.ts';
 import { checkConfig, secretAdvice, shortestSecret } from './schema.ts';
-import type { Agent, Config, User } from './types.ts';
+import type { Agent, Config, Tool } from './types.ts';
 
 export interface ReadyAgent {
   id: string;
   definition: Agent;
-  model: Model;
+  /** A remote agent's source supplies its own. */
+  model?: Model;
+  sources: Source[];
   maxRounds: number;
   tools: Map<string, ReadyTool>;
 }
@@ -43,54 +46,60 @@ export function agentsOf({ agents, sites }: Settings, site: string): ReadyAgent[
   return [...agents.values()].filter(({ id }) => sites.get(site)?.agents?.includes(id) !== false);
 }
 
-/** Visitors cannot use write tools, so their model never hears of them. */
-export function toolsFor(agent: ReadyAgent | undefined, user: User): Map<string, ReadyTool> {
-  const tools = agent?.tools ?? new Map<string, ReadyTool>();
-  return user.visitor ? new Map([...tools].filter(([, { risk }]) => risk === 'read')) : tools;
+/** Checks a tool and gives it to the agent. `field` is its place in the agent's config. */
+export function addTool(
+  agent: ReadyAgent,
+  name: string,
+  tool: Tool,
+  traits: Traits = {},
+  field = `tools.${name}`,
+): ReadyTool {
+  const path = `agents.${agent.id}.${field}`;
+  if (agent.tools.has(name))
+    throw new ConfigError(`${path}: the agent already has a tool named "${name}". Rename one of them`);
+  let ready: ReadyTool;
+  try {
+    ready = readyTool(name, tool, traits);
+  } catch (cause) {
+    throw new ConfigError(`${path}.input: is not a usable zod 4 schema or JSON Schema (${String(cause)})`, {
+      cause,
+    });
+  }
+  const { type, properties } = ready.schema.json;
+  if (type !== 'object') {
+    throw new ConfigError(
+      `${path}.input: must describe an object, such as z.object({ id: z.string() }) or { type: "object" }`,
+    );
+  }
+  if (tool.retries && !ready.repeatable) {
+    throw new ConfigError(
+      `${path}.retries: a write is repeated only if that is safe. Set idempotent: true if it is, or remove retries`,
+    );
+  }
+  const stray = tool.audit?.find((audited) => isRecord(properties) && !Object.hasOwn(properties, audited));
+  if (stray !== undefined)
+    throw new ConfigError(`${path}.audit: the input has no field "${stray}". List only fields of the input`);
+  if (tool.approver && tool.approval === 'never') {
+    throw new ConfigError(
+      `${path}.approver: nobody is asked while approval is "never". Remove one of the two`,
+    );
+  }
+  agent.tools.set(name, ready);
+  return ready;
 }
 
 function readyAgent(id: string, definition: Agent): ReadyAgent {
-  const tools = new Map<string, ReadyTool>();
-  for (const [name, tool] of Object.entries(definition.tools ?? {})) {
-    const path = `agents.${id}.tools.${name}`;
-    let ready: ReadyTool;
-    try {
-      ready = readyTool(name, tool);
-    } catch (cause) {
-      throw new ConfigError(`${path}.input: is not a usable zod 4 schema or JSON Schema (${String(cause)})`, {
-        cause,
-      });
-    }
-    if (ready.schema.json.type !== 'object') {
-      throw new ConfigError(
-        `${path}.input: must describe an object, such as z.object({ id: z.string() }) or { type: "object" }`,
-      );
-    }
-    if (tool.retries && !ready.repeatable) {
-      throw new ConfigError(
-        `${path}.retries: a write is repeated only if that is safe. Set idempotent: true if it is, or remove retries`,
-      );
-    }
-    const { properties } = ready.schema.json;
-    const stray = tool.audit?.find((field) => isRecord(properties) && !Object.hasOwn(properties, field));
-    if (stray !== undefined)
-      throw new ConfigError(
-        `${path}.audit: the input has no field "${stray}". List only fields of the input`,
-      );
-    if (tool.approver && tool.approval === 'never') {
-      throw new ConfigError(
-        `${path}.approver: nobody is asked while approval is "never". Remove one of the two`,
-      );
-    }
-    tools.set(name, ready);
-  }
-  return {
+  const agent: ReadyAgent = {
     id,
     definition,
-    tools,
+    tools: new Map(),
+    sources: [],
     maxRounds: definition.maxRounds ?? 8,
-    model: createModel(definition.model, `agents.${id}.model`),
   };
+  for (const [name, tool] of Object.entries(definition.tools ?? {}))
+    if ('run' in tool) addTool(agent, name, tool);
+  if (definition.model) agent.model = createModel(definition.model, `agents.${id}.model`);
+  return agent;
 }
 
 function readySites(config: Config, defaultSite: ReadySite): Map<string, ReadySite> {

@@ -2,6 +2,12 @@ import type { Check, JsonSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
 import type { Log } from '../log.ts';
 import type { ModelConfig } from '../models/types.ts';
+import type { A2aConfig } from '../sources/a2a/config.ts';
+import type { BatchConfig } from '../sources/batch/config.ts';
+import type { BridgeConfig } from '../sources/bridge/config.ts';
+import type { ComponentsConfig } from '../sources/components/config.ts';
+import type { HttpConfig } from '../sources/http/config.ts';
+import type { McpConfig } from '../sources/mcp/config.ts';
 import type { Limits } from './limits.ts';
 
 export interface User {
@@ -14,11 +20,28 @@ export interface User {
   visitor: boolean;
 }
 
+export interface Image {
+  /** The bytes, or base64. */
+  data: Uint8Array | string;
+  /** PNG, JPEG, GIF or WebP. */
+  mediaType: string;
+}
+
+/** Free text, unless it has `choices` or the JSON Schema of a small form. */
+export interface Question {
+  prompt: string;
+  choices?: string[];
+  schema?: JsonSchema;
+}
+
 export interface Progress {
   label?: string;
   target?: string;
   done?: number;
   total?: number;
+  row?: number;
+  /** A screenshot. Only the latest is kept. */
+  image?: Image;
 }
 
 export interface LookupContext {
@@ -29,6 +52,8 @@ export interface LookupContext {
 
 export interface ToolContext extends LookupContext {
   progress: (progress: Progress) => void;
+  /** Puts a question to the user. Resolves to `undefined` if they do not reply. The tool's timeout rests meanwhile. */
+  ask: (question: Question) => Promise<unknown>;
   /** The same for every attempt at one step with one input. */
   idempotencyKey: string;
   /** Stores what an undo will need. Await it before making the change. */
@@ -44,6 +69,7 @@ export interface Tool<Input = any, Output = any> {
   input?: z.ZodType<Input> | JsonSchema;
   /** Default: `write`. */
   risk?: 'read' | 'write';
+  /** A string may name the input's fields: `Refund {order}`. */
   label?: string | ((input: Input) => string);
   run(input: Input, context: ToolContext): Maybe<Output>;
   /** Authority, as opposed to consent: asked before the approval and again before running. */
@@ -58,6 +84,10 @@ export interface Tool<Input = any, Output = any> {
   preview?(input: Input, context: LookupContext): unknown;
   /** What the browser gets in place of the output. */
   show?(output: Output): unknown;
+  /** The component that shows the result, which becomes its properties. */
+  component?: string;
+  /** Lets it run once for each row of an attached file. */
+  batch?: BatchConfig;
   undo?: {
     kind: 'restore' | 'compensate';
     run(done: { input: Input; output: Output; kept: any }, context: LookupContext): unknown;
@@ -69,6 +99,11 @@ export interface Tool<Input = any, Output = any> {
   /** Running it twice with one `idempotencyKey` has the effect of running it once. */
   idempotent?: boolean;
 }
+
+/** A tool that is run somewhere else. */
+export type Declared = Omit<Tool, 'run'>;
+export type HttpTool = Declared & { http: HttpConfig };
+export type A2aTool = Declared & { a2a: A2aConfig };
 
 export interface VerifyContext {
   answer: string;
@@ -82,7 +117,9 @@ export interface Agent {
   /** The widget's default heading. */
   title?: string;
   instructions?: string;
-  model: ModelConfig | ModelConfig[];
+  model?: ModelConfig | ModelConfig[];
+  /** A remote agent that does all the work, in place of a model. */
+  a2a?: A2aConfig;
   /** Default: `signed-in`. */
   access?: 'signed-in' | 'public';
   allow?(user: User): Maybe<boolean>;
@@ -96,7 +133,14 @@ export interface Agent {
   attachments?: boolean;
   /** Default: 8. */
   maxRounds?: number;
-  tools?: Record<string, Tool>;
+  tools?: Record<string, Tool | HttpTool | A2aTool>;
+  /** Tools that the host page may lend, through the widget's `tools`. */
+  pageTools?: Record<string, Omit<Declared, 'undo' | 'batch' | 'retries' | 'idempotent'>>;
+  mcp?: McpConfig;
+  /** Users may lend tools on their own computers, with `agent-run bridge`. */
+  bridge?: BridgeConfig;
+  /** What the model may show besides text. */
+  components?: ComponentsConfig;
   /** Origins from which images in an answer may load. Default: none. */
   imageOrigins?: string[];
   /** A check of the agent's own. A string fails it, with that reason. */

@@ -34,7 +34,7 @@ export async function fillFiles(
     for (const [index, part] of message.content.entries()) {
       if (part.type !== 'file') continue;
       const { filename = '', mediaType } = part;
-      const { id, size } = part.providerOptions?.agentRun as Pick<AttachedFile, 'id' | 'size'>;
+      const { id, size } = (part.providerOptions as { agentRun: Pick<AttachedFile, 'id' | 'size'> }).agentRun;
       const row =
         (room -= size) < 0
           ? undefined

@@ -6,6 +6,7 @@ import { tasksOf, type Call } from '../threads/work.ts';
 import { questionOf } from './builtins.ts';
 import { close, enter, openCalls, tell } from './calls.ts';
 import { clearPart, finishRun, hear } from './lifecycle.ts';
+import { answerStep } from './requests.ts';
 import { failUndo } from './undo.ts';
 import { notes, why } from './wording.ts';
 
@@ -18,6 +19,7 @@ const agentGone: Fault = {
 
 /** Decides what the run does next, from its state alone. It follows every change to a thread's work. */
 export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
+  if (!agent && draft.peek.cancellations.length > 0) draft.work.cancellations = [];
   if (!agent) while (draft.peek.undos.length > 0) failUndo(draft, agentGone);
   const [undo] = draft.peek.undos;
   if (undo && !undo.ticket) draft.work.undos[0] = { ...undo, ticket: ++draft.work.last.ticket };
@@ -50,6 +52,18 @@ function expireApprovals(draft: Draft): void {
 
 /** Someone who writes instead of deciding wants to be heard first, so nothing is left waiting for them. */
 function yieldToMessages(draft: Draft): void {
+  for (const call of openCalls(draft)) {
+    const [message] = queuedMessages(draft.run);
+    const question = draft.run.questions.find(({ id }) => id === call.question);
+    if (!message || !question) continue;
+    if (!question.choices && !question.schema && !question.view && !message.files) {
+      // A tool that asked for free text has its reply, whichever box it was typed into.
+      draft.emit({ type: 'message.resolved', message: message.id, outcome: 'replied' });
+      answerStep(draft, call, { value: message.text });
+      draft.addEvidence(message.text);
+    } else if (call.phase === 'suspended') close(draft, call, 'cancelled', why.message);
+    else answerStep(draft, call);
+  }
   if (queuedMessages(draft.run).length === 0) return;
   const reviewing = draft.run.review === 'open';
   if (reviewing) draft.emit({ type: 'review.resolved', decision: 'cancelled' });
@@ -78,7 +92,7 @@ function startCalls(draft: Draft): void {
   const unchecked = open.find(({ phase }) => phase === 'new' || phase === 'checking');
   if (unchecked?.phase === 'new') enter(draft, unchecked, 'checking');
   const [first] = open;
-  const busy = open.some(({ phase }) => phase === 'starting' || phase === 'running');
+  const busy = open.some(({ phase }) => phase === 'starting' || phase === 'running' || phase === 'suspended');
   if (first?.phase === 'cleared' && !busy) enter(draft, first, 'starting');
 }
 

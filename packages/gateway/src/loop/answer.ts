@@ -29,13 +29,18 @@ function toChecks(verdict: unknown): Check[] {
 export async function check(context: TaskContext, answer: string, goal: string): Promise<Checked> {
   const { services, thread, agent, user, signal, log } = context;
   const { definition } = agent;
-  if (agent.tools.size === 0 && !definition.verify) return { checks: [], marks: [] };
+  if (context.work.last.cite === 0 && !definition.verify) return { checks: [], marks: [] };
 
   const cites = new Set(answer.matchAll(/\[\^(\d{1,9})\]/g).map((match) => Number(match[1])));
   const evidence = await readEvidence(services.store.db, thread, [...cites]);
   evidence.userWords.push(...(await attachedTexts(services.store.db, thread, services.settings.limits)));
   const { checks, marks } =
-    evidence.sources.length > 0 ? checkAnswer(answer, evidence) : { checks: [], marks: [] };
+    evidence.sources.length > 0 ? checkAnswer(answer, evidence) : ({ checks: [], marks: [] } as Checked);
+  const claims = context.work.run.claims.join('\n\n');
+  const typed = claims
+    ? checkAnswer(claims, evidence).checks.find(({ name }) => name === 'figures')
+    : undefined;
+  if (typed) checks.push({ ...typed, name: 'component_figures' });
   if (!definition.verify) return { checks, marks };
 
   const results = evidence.sources

@@ -6,14 +6,28 @@ import type { Call, Phase, Result } from '../threads/work.ts';
 import { interrupted, withUnknownOutcome } from '../tools/faults.ts';
 import { editedInput, failed, notes, notRun, why as reasons } from './wording.ts';
 
+export type StepCall = Call & { step: string; cite: number };
+
+/** The draft's own copy of the call that a task works on. */
+export const own = (draft: Draft, { ticket }: Call): StepCall =>
+  draft.work.run.calls.find((call) => call.ticket === ticket) as StepCall;
+
 export const openCalls = (draft: Draft): Call[] =>
   draft.work.run.calls.filter(({ phase }) => phase !== 'settled');
 
 export const callOfStep = (draft: Draft, step: string): Call | undefined =>
   draft.work.run.calls.findLast((call) => call.step === step);
 
+/** Closes what the call's tool has asked of the person, the page or the bridge. */
+export function dropRequests(draft: Draft, call: Call): void {
+  if (call.question) draft.emit({ type: 'question.resolved', request: call.question, decision: 'cancelled' });
+  if (call.loan) draft.emit({ type: 'tool.resolved', request: call.loan.request });
+  call.question = call.loan = undefined;
+}
+
 /** Moves a call on. A phase that needs a worker gets a new ticket, which also voids the old one. */
 export function enter(draft: Draft, call: Call, phase: Phase): void {
+  dropRequests(draft, call);
   call.phase = phase;
   call.request = undefined;
   call.ticket = phase === 'checking' || phase === 'starting' ? ++draft.work.last.ticket : undefined;
@@ -43,7 +57,10 @@ export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unk
   );
 }
 
-export function fail(draft: Draft, call: Call, error: Fault): void {
+export function fail(draft: Draft, call: Call, fault: Fault): void {
+  // An attempt that never began settles nothing about the one before it.
+  const error = call.before?.outcomeUnknown && !fault.outcomeUnknown ? withUnknownOutcome(fault) : fault;
+  dropRequests(draft, call);
   if (call.step) draft.emit({ type: 'step.failed', step: call.step, error });
   if (call.cite)
     draft.addEvidence({
@@ -61,15 +78,22 @@ export function close(draft: Draft, call: Call, reason: SkipReason, why: string,
   const { step, request, before } = call;
   const vetoed = reason === 'removed' || why === reasons.planRejected;
   if (call.write && vetoed) draft.amounts.push({ name: 'writes_blocked', tool: call.tool });
-  if (call.phase === 'running' && reason !== 'given_up')
-    return fail(draft, call, withUnknownOutcome(interrupted));
+  dropRequests(draft, call);
+  if (call.entered && call.cancels) {
+    draft.work.cancellations.push({ ticket: ++draft.work.last.ticket, tool: call.tool, state: call.state });
+    // What was cancelled cannot be gone on with, so a retry starts afresh.
+    call.state = undefined;
+  }
+  const cutOff = call.entered && (call.write || (call.phase !== 'suspended' && reason !== 'given_up'));
+  if (cutOff) return fail(draft, call, withUnknownOutcome(interrupted));
   if (request && step) {
     const decision = reason === 'rejected' || reason === 'expired' ? reason : 'cancelled';
     draft.emit({ type: 'approval.resolved', approval: request, decision, reason: said });
   } else if (request) draft.emit({ type: 'question.resolved', request, decision: 'cancelled' });
 
-  if (step && before && reason !== 'given_up') {
+  if (step && before) {
     draft.emit({ type: 'step.failed', step, error: before });
+    if (reason === 'given_up') draft.emit({ type: 'step.skipped', step, reason });
     // Nothing has changed, so a model that already knows of the failure hears nothing.
     return call.told ? enter(draft, call, 'settled') : settle(draft, call, failed(before));
   }

@@ -1,7 +1,8 @@
 import { queuedMessages, type FieldsOf, type Message } from '@agent-run/protocol';
-import { toOrigins, toolsFor, type ReadyAgent } from '../config/settings.ts';
+import { toOrigins, type ReadyAgent } from '../config/settings.ts';
 import { fileReference, type UserPart } from '../files/history.ts';
 import { digest } from '../json.ts';
+import { toolsFor } from '../sources/sources.ts';
 import { runId, runNumber, type Draft } from '../threads/draft.ts';
 import { dayOf, newRunWork } from '../threads/work.ts';
 import { close, openCalls, tell } from './calls.ts';
@@ -38,7 +39,7 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
       message: words.id,
       files: words.files,
       signOff: signOff || undefined,
-      hasTools: toolsFor(agent, work.user).size > 0 || undefined,
+      hasTools: toolsFor(agent?.tools.values(), work).size > 0 || !!agent?.definition.mcp || undefined,
       imageOrigins: imageOrigins && toOrigins(imageOrigins),
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),

@@ -2,11 +2,11 @@ import type { EventOf, PlannedStep } from '@agent-run/protocol';
 import { Allow, parse } from 'partial-json';
 import type { TurnRequest } from '../models/types.ts';
 import type { Draft } from '../threads/draft.ts';
-import type { ReadyTool } from '../tools/tool.ts';
+import { plainName, type ReadyTool } from '../tools/tool.ts';
 import { outlineSoFar, type Outline } from './builtins.ts';
 import { clearPart, currentPart, currentText } from './lifecycle.ts';
 import { paced, type Pacer } from './pace.ts';
-import { openSteps, replan, setOpenSteps } from './plan.ts';
+import { newStep, openSteps, replan, setOpenSteps } from './plan.ts';
 import type { TaskContext } from './task.ts';
 
 type Wait = Parameters<TurnRequest['onRetry']>[0];
@@ -22,6 +22,8 @@ export class Narrator {
   #text = '';
   #plan?: string;
   #shownSteps = 0;
+  /** Tools with a component that the model has begun to call: their skeletons show while it types. */
+  #named: ReadyTool[] = [];
   #wait?: Wait;
   #last?: EventOf<'text.delta'>;
   #flushing?: Promise<void>;
@@ -37,6 +39,11 @@ export class Narrator {
   };
 
   onCallInput = (name: string, json: string): void => {
+    const tool = this.#tools.get(name);
+    if (tool?.component && !this.#named.includes(tool)) {
+      this.#named.push(tool);
+      this.#pacer.poke();
+    }
     // A step is whole only once its object has closed.
     if (name !== 'plan' || !json.includes('}')) return;
     this.#plan = json;
@@ -47,6 +54,7 @@ export class Narrator {
     this.#text = '';
     this.#plan = undefined;
     this.#shownSteps = 0;
+    this.#named = [];
     this.#wait = wait;
     this.#pacer.poke();
   };
@@ -101,15 +109,24 @@ export class Narrator {
     const grown = outline.length > this.#shownSteps;
     if (grown) this.#shownSteps = outline.length;
 
-    await this.#context.change((draft) => {
+    const written = await this.#context.change((draft) => {
       if (wait) {
         clearPart(draft);
         if (this.earlier) setOpenSteps(draft, this.earlier);
         draft.emit({ type: 'model.waiting', ...wait });
       }
-      if (text) this.#last = this.#write(draft, currentText(draft).length, text);
+      const delta = text ? this.#write(draft, currentText(draft).length, text) : undefined;
       if (grown) replan(draft, outline, this.#tools, (this.earlier ??= openSteps(draft)));
+      for (const tool of this.#named) {
+        const open = openSteps(draft);
+        if (open.some((step) => step.tool === tool.name)) continue;
+        this.earlier ??= open;
+        setOpenSteps(draft, [...open, newStep(draft, tool, plainName(tool.name))]);
+      }
+      return delta;
     });
+    // Only once it is stored: the seq of a delta that was not goes to another event, which folding would overwrite.
+    this.#last = written ?? this.#last;
     // Given up only once it is stored. If a retry came meanwhile, the text is already another attempt's.
     if (this.#wait !== wait) return;
     this.#wait = undefined;

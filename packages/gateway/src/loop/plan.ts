@@ -4,13 +4,15 @@ import type { Draft } from '../threads/draft.ts';
 import { labelChars, plainName, type ReadyTool } from '../tools/tool.ts';
 import type { Outline } from './builtins.ts';
 
-const planned = ({ id, description, tool, risk, reversibility }: PlannedStep): PlannedStep => ({
+const planned = ({
   id,
   description,
   tool,
   risk,
   reversibility,
-});
+  source,
+  component,
+}: PlannedStep): PlannedStep => ({ id, description, tool, risk, reversibility, source, component });
 
 /** Emits the plan, if it differs from the one that stands. */
 export function setPlan(draft: Draft, next: PlannedStep[]): void {
@@ -25,12 +27,24 @@ export function openSteps(draft: Draft): Step[] {
   return draft.run.steps.filter(({ id, state }) => state === 'pending' && !filled.has(id));
 }
 
+/** The user may have skipped some of these steps since they were noted. */
+const stillOpen = (draft: Draft, steps: PlannedStep[]): PlannedStep[] =>
+  steps.filter(({ id }) => (draft.step(id)?.state ?? 'pending') === 'pending');
+
 export function newStep(
   draft: Draft,
-  { name, risk, reversibility }: ReadyTool,
+  { name, risk, reversibility, source, component }: ReadyTool,
   description: string,
 ): PlannedStep {
-  return { id: `s${++draft.work.last.step}`, description, tool: name, risk, reversibility };
+  return {
+    id: `s${++draft.work.last.step}`,
+    description,
+    tool: name,
+    risk,
+    reversibility,
+    source,
+    component,
+  };
 }
 
 /**
@@ -44,7 +58,7 @@ export function replan(
   earlier: PlannedStep[],
 ): void {
   const open = openSteps(draft);
-  const known = new Map([...earlier, ...open].map((step) => [step.id, step]));
+  const known = new Map([...stillOpen(draft, earlier), ...open].map((step) => [step.id, step]));
   const steps = outline.flatMap((entry) => {
     const tool = tools.get(entry.tool);
     if (!tool) return [];
@@ -58,7 +72,7 @@ export function replan(
 
 export function setOpenSteps(draft: Draft, steps: PlannedStep[]): void {
   const open = openSteps(draft);
-  setPlan(draft, [...draft.run.steps.filter((step) => !open.includes(step)), ...steps]);
+  setPlan(draft, [...draft.run.steps.filter((step) => !open.includes(step)), ...stillOpen(draft, steps)]);
 }
 
 /** Gives each call the first open step for its tool, or else a new one, under the tool's own label. Returns their ids. */

@@ -11,6 +11,7 @@ const mostCrashes = 3;
 export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
   draft.work.holder = undefined;
   dropTurn(draft);
+  for (const cancellation of draft.work.cancellations) cancellation.ticket = ++draft.work.last.ticket;
   const [undo] = draft.work.undos;
   if (undo?.entered) failUndo(draft, withUnknownOutcome(interrupted));
   else if (undo) undo.ticket = undefined;
@@ -18,11 +19,17 @@ export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
     if (!call.ticket) continue;
     if (call.phase === 'checking') enter(draft, call, 'new');
     else if (call.phase === 'starting') enter(draft, call, 'cleared');
-    else if (!agent?.tools.get(call.tool)?.repeatable) fail(draft, call, withUnknownOutcome(interrupted));
     else {
-      // It has been entered once. If it is stopped before the next attempt, it must not read as never run.
-      call.before = withUnknownOutcome(interrupted);
+      const tool = agent?.tools.get(call.tool);
+      const resumes = tool?.resumable && call.state !== undefined;
+      if (!resumes && !tool?.repeatable) {
+        fail(draft, call, withUnknownOutcome(interrupted));
+        continue;
+      }
       enter(draft, call, 'cleared');
+      // Whatever keeps the next attempt from running, this one may have taken effect.
+      call.before = withUnknownOutcome(interrupted);
+      if (!resumes && call.step) draft.emit({ type: 'step.reopened', step: call.step });
     }
   }
 }

@@ -1,10 +1,11 @@
 import type { CommandOf, PlannedStep } from '@agent-run/protocol';
-import { toolsFor, type ReadyAgent } from '../config/settings.ts';
+import type { ReadyAgent } from '../config/settings.ts';
 import { Refusal } from '../errors.ts';
 import { head } from '../json.ts';
+import { toolsFor } from '../sources/sources.ts';
 import type { Draft } from '../threads/draft.ts';
 import { labelChars } from '../tools/tool.ts';
-import { close, openCalls, settle } from './calls.ts';
+import { callOfStep, close, openCalls, settle } from './calls.ts';
 import { finishRun } from './lifecycle.ts';
 import { newStep, setPlan } from './plan.ts';
 import { note, notRun, reviewed, why } from './wording.ts';
@@ -12,7 +13,11 @@ import { note, notRun, reviewed, why } from './wording.ts';
 /** Opens the review if the plan holds a step that the user has not accepted. */
 export function requestReview(draft: Draft): void {
   const { accepted } = draft.work.run;
-  if (draft.run.steps.some(({ id, state }) => state === 'pending' && !accepted.includes(id)))
+  if (
+    draft.run.steps.some(
+      ({ id, state, source }) => state === 'pending' && source !== 'component' && !accepted.includes(id),
+    )
+  )
     draft.emit({ type: 'review.requested' });
 }
 
@@ -25,15 +30,18 @@ function editedSteps(
   agent: ReadyAgent | undefined,
   entries: NonNullable<CommandOf<'review'>['steps']>,
 ): PlannedStep[] {
-  const tools = toolsFor(agent, draft.work.user);
+  const tools = toolsFor(agent?.tools.values(), draft.work);
   const steps = entries.flatMap(({ id, tool: name, description: given }): PlannedStep[] => {
     const step = draft.step(id);
     // Compared before it is cut and trimmed, so that a label sent back as it came is no edit.
     const description = given === step?.description ? given : head(given?.trim() ?? '', labelChars);
     if (step && step.state !== 'pending') return [];
-    if (step && (name ?? step.tool) === step.tool)
+    const sameTool = step && (name ?? step.tool) === step.tool;
+    // A step that has been tried stays on show as it was, so new words for it make a new step.
+    const tried = sameTool && callOfStep(draft, step.id)?.before;
+    if (sameTool && (!tried || !description || description === step.description))
       return [{ ...step, description: description || step.description }];
-    const tool = tools.get(name ?? '');
+    const tool = tools.get(name ?? (tried ? step.tool : ''));
     if (!tool || !description) {
       throw badPlan(
         `each step needs the id of a planned step, or a description and one of these tools: ${[...tools.keys()].join(', ')}`,

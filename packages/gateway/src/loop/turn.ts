@@ -1,8 +1,8 @@
 import type { Fault } from '@agent-run/protocol';
-import { toolsFor } from '../config/settings.ts';
 import { FaultError } from '../errors.ts';
 import { fillFiles } from '../files/history.ts';
-import type { Turn } from '../models/types.ts';
+import type { Model, Turn } from '../models/types.ts';
+import { currentTools } from '../sources/sources.ts';
 import { readHistory } from '../store/reads.ts';
 import type { Draft, ThreadState } from '../threads/draft.ts';
 import { check, conclude } from './answer.ts';
@@ -26,15 +26,17 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const { db } = services.store;
   const { limits } = services.settings;
   const last = state.work.run.turn?.last;
-  const tools = toolsFor(agent, user);
+  const tools = await currentTools(services, agent, state.work);
   const specs = toolSpecs(agent, tools);
   const narrator = new Narrator(context, tools);
 
+  // A turn that was taken over while it waited must not see what its successor has added.
+  const history = (await readHistory(db, thread)).slice(0, state.work.last.history);
   let turn: Turn;
   try {
-    turn = await agent.model({
+    turn = await (agent.model as Model)({
       instructions: instructionsFor(agent, tools.size > 0, state.work.told.firstDay),
-      history: await fillFiles(db, await readHistory(db, thread), limits),
+      history: await fillFiles(db, history, limits),
       requestAt: state.work.run.goalAt,
       tools: specs,
       toolChoice: last ? 'none' : 'auto',

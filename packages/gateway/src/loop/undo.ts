@@ -1,15 +1,54 @@
 import { canUndo, standingWrites, type Fault, type Run, type Step } from '@agent-run/protocol';
+import type { Limits } from '../config/limits.ts';
 import { FaultError, Refusal } from '../errors.ts';
+import type { Tables } from '../store/tables.ts';
 import type { Draft } from '../threads/draft.ts';
 import type { Undo } from '../threads/work.ts';
 import { within } from '../tools/deadline.ts';
 import { faultOf, isRefusal, withUnknownOutcome } from '../tools/faults.ts';
+import type { InnerLookup } from '../tools/inner.ts';
+import type { StepCall } from './calls.ts';
+import { Reporter } from './reporter.ts';
 import { authorise, type TaskContext } from './task.ts';
 import { notes } from './wording.ts';
 
 const expired: Fault = { kind: 'tool_error', code: 'undo_expired', message: 'It is too late to undo this.' };
 const irreversible: Fault = { kind: 'tool_error', code: 'irreversible', message: 'This cannot be undone.' };
 const obstacle = (step: Step): Fault => (step.undoUntil ? expired : irreversible);
+
+function save(draft: Draft, step: string, data: Partial<Tables['undo']> & { expires_at: number }): void {
+  const row = { thread: draft.thread, step, run: draft.run.id, key: '', kept: null, done: null, ...data };
+  draft.writes.push((db) =>
+    db
+      .insertInto('undo')
+      .values(row)
+      .onConflict((on) =>
+        on
+          .columns(['thread', 'step'])
+          .doUpdateSet(data)
+          .where('undo.key', '!=', data.key ?? '-'),
+      )
+      .execute(),
+  );
+}
+
+/** Stores what a tool keeps before its change. Under the same `key`, what was stored first stays. */
+export function keepBefore(
+  draft: Draft,
+  { step }: StepCall,
+  key: string,
+  kept: string,
+  limits: Limits,
+): void {
+  save(draft, step, { key, kept, expires_at: Math.ceil(draft.now + limits.undoMs + limits.toolMs) });
+}
+
+/** Stores the rest of what an undo needs, and gives the time until which there can be one. */
+export function keepDone(draft: Draft, { step, input }: StepCall, output: string, limits: Limits): number {
+  const until = Math.ceil(draft.now + limits.undoMs);
+  save(draft, step, { done: `{"input":${JSON.stringify(input)},"output":${output}}`, expires_at: until });
+  return until;
+}
 
 /** Lines up one step's undo, or with no `id` those of all the run's changes, last first. */
 export function requestUndo(draft: Draft, run: Run, id?: string): void {
@@ -66,6 +105,7 @@ export async function executeUndo(
       failUndo(draft, entered && !isRefusal(error) ? withUnknownOutcome(faultOf(error)) : faultOf(error)),
     );
   };
+  const reporter = new Reporter(context, run, step);
   let act: () => Promise<unknown>;
   try {
     const { tool, value } = await within(settings.limits.toolMs, outer, () =>
@@ -74,7 +114,15 @@ export async function executeUndo(
     const { undo, timeoutMs = settings.limits.toolMs } = tool.definition;
     if (!undo) throw new FaultError(irreversible);
     act = () =>
-      within(timeoutMs, outer, (signal) => undo.run({ input: value, output, kept }, { user, signal }));
+      within(timeoutMs, outer, (signal) => {
+        const lookup: InnerLookup = {
+          user,
+          signal,
+          place: { services, thread, run, step },
+          progress: reporter.progress,
+        };
+        return undo.run({ input: value, output, kept }, lookup);
+      }).finally(() => reporter.finish());
   } catch (error) {
     return failure(error, false);
   }
@@ -84,7 +132,7 @@ export async function executeUndo(
     draft.durable = true;
   });
   try {
-    await act();
+    await context.guard(act);
   } catch (error) {
     return failure(error, true);
   }

@@ -1,12 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import type { ReadyAgent } from '../config/settings.ts';
 import { Refusal } from '../errors.ts';
 import type { Services } from '../services.ts';
+import { Outage } from '../store/outage.ts';
 import type { Draft, ThreadState } from '../threads/draft.ts';
 import { tasksOf, type Task } from '../threads/work.ts';
 import { advance } from './advance.ts';
+import type { StepCall } from './calls.ts';
+import { cancelWork } from './cancel.ts';
+import { checkCall } from './check.ts';
+import { executeCall } from './execute.ts';
+import { newHolder, type Lease } from './lease.ts';
 import { reclaim, recover } from './recover.ts';
-import { checkCall, executeCall } from './step.ts';
 import type { TaskContext } from './task.ts';
 import { runTurn } from './turn.ts';
 import { executeUndo } from './undo.ts';
@@ -18,9 +22,8 @@ class Unwanted extends Error {
 function perform(context: TaskContext, task: Task, state: ThreadState): Promise<void> {
   if (task.kind === 'turn') return runTurn(context, state);
   if (task.kind === 'undo') return executeUndo(context, task.undo);
-  return task.kind === 'check'
-    ? checkCall(context, task.call, state.work.remembered)
-    : executeCall(context, task.call);
+  if (task.kind === 'cancel') return cancelWork(context, task.cancellation);
+  return (task.kind === 'check' ? checkCall : executeCall)(context, task.call as StepCall);
 }
 
 /**
@@ -30,13 +33,16 @@ function perform(context: TaskContext, task: Task, state: ThreadState): Promise<
 export class Worker {
   readonly #services: Services;
   readonly #thread: string;
-  readonly #id = randomUUID();
+  readonly #lease: Lease;
+  readonly #id: string;
   readonly #running = new Map<number, AbortController>();
   #nudge = Promise.withResolvers<void>();
   #mode: 'working' | 'draining' | 'leaving' = 'working';
   #failure?: { error: unknown };
 
-  constructor(services: Services, thread: string) {
+  constructor(services: Services, thread: string, lease: Lease) {
+    this.#lease = lease;
+    this.#id = newHolder(lease);
     this.#services = services;
     this.#thread = thread;
   }
@@ -52,14 +58,17 @@ export class Worker {
     this.nudge();
   }
 
-  async run(): Promise<void> {
+  /** Resolves to false if it failed, and the thread needs another worker. */
+  async run(): Promise<boolean> {
     const { threads, settings } = this.#services;
     try {
       await threads.hold(this.#thread, () => this.#work());
+      return true;
     } catch (error) {
       // A refusal means that the thread was erased. Anything else is tried again as a crash would be.
-      if (!(error instanceof Refusal))
-        settings.log('error', 'A run was interrupted.', { thread: this.#thread, error });
+      if (error instanceof Refusal) return true;
+      settings.log('error', 'A run was interrupted.', { thread: this.#thread, error });
+      return false;
     } finally {
       for (const controller of this.#running.values()) controller.abort(new Unwanted());
     }
@@ -71,7 +80,11 @@ export class Worker {
 
   async #work(): Promise<void> {
     const { threads } = this.#services;
-    await threads.change(this.#thread, (draft) => {
+    const former = (await threads.watch(this.#thread))?.work.holder;
+    if (former && (await threads.patiently(() => this.#lease.isHeldElsewhere(former)))) return;
+    await threads.insist(this.#thread, (draft) => {
+      // Another instance has just taken it.
+      if (draft.peek.holder && draft.peek.holder !== former) return;
       const agent = this.#agent(draft.base);
       if (draft.peek.holder) recover(draft, agent);
       advance(draft, agent);
@@ -80,12 +93,14 @@ export class Worker {
 
     for (;;) {
       this.#nudge = Promise.withResolvers();
-      const state = await threads.read(this.#thread);
+      const state = await threads.watch(this.#thread);
+      // The run is not to blame, so this does not count as a crash.
+      if (this.#failure?.error instanceof Outage) return this.#handBack();
       if (this.#failure) throw this.#failure.error;
       const tasks = state ? tasksOf(state.work) : [];
       if (!state || tasks.length === 0) return;
       if (!state.work.holder) {
-        await threads.change(this.#thread, (draft) => (draft.work.holder ??= this.#id));
+        await threads.insist(this.#thread, (draft) => (draft.work.holder ??= this.#id));
         continue;
       }
       if (state.work.holder !== this.#id) return;
@@ -102,7 +117,7 @@ export class Worker {
   }
 
   #handBack(): Promise<void> {
-    return this.#services.threads.change(this.#thread, (draft) => {
+    return this.#services.threads.insist(this.#thread, (draft) => {
       if (draft.peek.holder !== this.#id) return;
       reclaim(draft, this.#agent(draft.base));
       advance(draft, this.#agent(draft.base));
@@ -137,11 +152,14 @@ export class Worker {
       services,
       thread,
       agent,
+      run: state.run?.id ?? '',
+      work: state.work,
       user: state.work.user,
       signal: controller.signal,
       log: (level, message, fields) =>
         services.settings.log(level, message, { thread, run: state.run?.id, agent: agent.id, ...fields }),
-      change: (decide) => services.threads.change(thread, (draft) => fenced(draft, decide)),
+      guard: (enter) => this.#lease.guard(controller.signal, enter),
+      change: (decide) => services.threads.insist(thread, (draft) => fenced(draft, decide)),
     };
 
     void perform(context, task, state)

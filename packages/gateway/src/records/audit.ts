@@ -122,7 +122,7 @@ function detailsOf(
         ? { actor: sender, ...about(event.step), outcome: event.reason }
         : undefined;
     case 'step.reopened':
-      return { actor: draft.sender ? sender : model, ...about(event.step) };
+      return { actor: sender, ...about(event.step) };
     case 'undo.requested':
       return { actor: sender, tools: event.steps.flatMap((step) => stepOf(step)?.tool ?? []) };
     case 'step.undone':

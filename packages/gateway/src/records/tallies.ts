@@ -79,7 +79,8 @@ export async function addTallies(db: Db, tallies: Tally[]): Promise<void> {
       });
     }
   }
-  const all = [...rows.values()];
+  // In one order, or two instances would deadlock.
+  const all = [...rows].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
   while (all.length > 0) {
     await db
       .insertInto('tallies')

@@ -41,6 +41,7 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       updated_at: 'bigint',
       wake_at: 'bigint?',
       erased: 'integer',
+      holder: 'text?',
     });
     await createIndex(db, 'threads', ['site', 'user_id', 'updated_at', 'id']);
     await createIndex(db, 'threads', ['wake_at']);
@@ -143,6 +144,19 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       data: 'text',
     });
     await createIndex(db, 'files', ['thread', 'expires_at']);
+    await createTable(db, 'bridges', ['site', 'user_id'], {
+      site: 'text',
+      user_id: 'text',
+      json: 'text',
+      seen_at: 'bigint',
+    });
+    await createTable(db, 'batch_rows', ['thread', 'step', 'n'], {
+      thread: 'text',
+      step: 'text',
+      n: 'integer',
+      state: 'text',
+      json: 'text',
+    });
     await createTable(db, 'counters', ['scope'], { scope: 'text', amount: 'bigint', resets_at: 'bigint' });
     await createTable(db, 'settings', ['name'], { name: 'text', value: 'text' });
   },

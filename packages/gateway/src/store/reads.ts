@@ -6,7 +6,12 @@ import type { Db } from './database.ts';
 import type { Tables } from './tables.ts';
 
 export type ThreadRow = Tables['threads'];
-export type StoredSource = Source & { tool: string };
+export type StoredSource = Source & {
+  tool: string;
+  /** How much of the output the browser may have: a component that points at the step must show no more. */
+  shown?: 'all' | 'picked' | 'none';
+  picked?: unknown;
+};
 
 /** An event as it goes over the wire. */
 export interface Line {

@@ -19,6 +19,8 @@ export interface Tables {
     wake_at: number | null;
     /** The row stays, emptied, so that its id cannot be used again. */
     erased: 0 | 1;
+    /** The instance whose worker has the thread. Kept only in a shared store. */
+    holder?: string | null;
   };
   /** The loop's own state. Apart from `threads`, whose rows are rewritten with every batch of text. */
   work: { thread: string; json: string };
@@ -96,6 +98,10 @@ export interface Tables {
     expires_at: number | null;
     data: string;
   };
+  /** The tools that a user's own computer lends. */
+  bridges: { site: string; user_id: string; json: string; seen_at: number };
+  /** `state` is the row's own, and `json` holds its input, result and log. */
+  batch_rows: { thread: string; step: string; n: number; state: string; json: string };
   counters: { scope: string; amount: number; resets_at: number };
   settings: { name: string; value: string };
 }
@@ -111,4 +117,5 @@ export const threadTables = [
   'runs',
   'inbox',
   'files',
+  'batch_rows',
 ] as const;

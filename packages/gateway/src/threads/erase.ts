@@ -56,6 +56,7 @@ export async function eraseUser(
     .where('site', '=', site)
     .where('user_id', '=', owner)
     .execute();
+  await store.db.deleteFrom('bridges').where('site', '=', site).where('user_id', '=', owner).execute();
   await eraseThreads(services, rows, actor);
   if (rows.length === 0) await store.scrub();
   await records.note(site, { action: 'user.erased', actor, user: userIdOf(owner) });

@@ -10,9 +10,17 @@ export interface Result {
 
 /**
  * new → checking (authority, preview) → asked (a person decides) → cleared → starting → running → settled.
- * Only `running` means that the tool may have been entered.
+ * A tool that waits for a reply is `suspended`, and then cleared again.
  */
-export type Phase = 'new' | 'checking' | 'asked' | 'cleared' | 'starting' | 'running' | 'settled';
+export type Phase =
+  | 'new'
+  | 'checking'
+  | 'asked'
+  | 'cleared'
+  | 'starting'
+  | 'running'
+  | 'suspended'
+  | 'settled';
 
 /** One tool call of the model, in the latest run. */
 export interface Call {
@@ -27,6 +35,15 @@ export interface Call {
   cite?: number;
   /** The open approval or question. */
   request?: string;
+  /** The tool may have been entered, in this attempt. */
+  entered?: boolean;
+  /** The running tool's open question, or its open request to the page or the bridge. */
+  question?: string;
+  loan?: { request: string; from: 'page' | 'bridge'; claimed?: boolean };
+  reply?: { value: unknown; error?: string };
+  /** The tool's last checkpoint, and whether it wants to hear of a Stop. */
+  state?: unknown;
+  cancels?: boolean;
   /** Names the task that works on the call. A task whose ticket is gone can store nothing. */
   ticket?: number;
   /** Kept until it is in the history. */
@@ -39,6 +56,12 @@ export interface Call {
   mustAsk?: boolean;
   /** The failure that a retry set out to mend, which stands again if the retry does not run. */
   before?: Fault;
+}
+
+export interface Cancellation {
+  ticket: number;
+  tool: string;
+  state: unknown;
 }
 
 export interface Undo {
@@ -69,6 +92,9 @@ export interface Work {
   holder?: string;
   /** In line, and done one at a time before anything else. */
   undos: Undo[];
+  cancellations: Cancellation[];
+  /** The page tools that came with the latest message. */
+  pageTools: string[];
   /** What the numbers count once a run, and have counted. */
   counted: string[];
   run: RunWork;
@@ -87,6 +113,8 @@ export interface RunWork {
   repeats: Record<string, number>;
   /** Tools whose last input was invalid, which the model has yet to correct. */
   invalid: string[];
+  /** The figures that the model has typed into components, as Markdown. */
+  claims: string[];
   /** Workers lost since the run last made progress. */
   crashes: number;
 }
@@ -97,6 +125,7 @@ export const newRunWork = (): RunWork => ({
   accepted: [],
   repeats: {},
   invalid: [],
+  claims: [],
   crashes: 0,
 });
 
@@ -111,6 +140,8 @@ export function newWork(user: User): Work {
     contexts: [],
     told: { firstDay: dayOf(Date.now()), day: dayOf(Date.now()) },
     undos: [],
+    cancellations: [],
+    pageTools: [],
     counted: [],
     run: newRunWork(),
   };
@@ -119,13 +150,16 @@ export function newWork(user: User): Work {
 export type Task = { ticket: number } & (
   | { kind: 'turn' }
   | { kind: 'undo'; undo: Undo }
+  | { kind: 'cancel'; cancellation: Cancellation }
   | { kind: 'check' | 'execute'; call: Call }
 );
 
 /** What a worker should be doing now. */
-export function tasksOf({ run, undos: [undo] }: Work): Task[] {
+export function tasksOf({ run, undos: [undo], cancellations }: Work): Task[] {
   const tasks: Task[] = run.turn ? [{ kind: 'turn', ticket: run.turn.ticket }] : [];
   if (undo?.ticket) tasks.push({ kind: 'undo', ticket: undo.ticket, undo });
+  for (const cancellation of cancellations)
+    tasks.push({ kind: 'cancel', ticket: cancellation.ticket, cancellation });
   for (const call of run.calls) {
     if (call.ticket)
       tasks.push({ kind: call.phase === 'checking' ? 'check' : 'execute', ticket: call.ticket, call });

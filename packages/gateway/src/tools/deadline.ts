@@ -2,11 +2,14 @@ export class DeadlineError extends Error {
   override name = 'TimeoutError';
 }
 
+/** Waits for something that is not the code's own doing, and then gives the code its whole time again. */
+export type Unclocked = <Result>(wait: Promise<Result>) => Promise<Result>;
+
 /** Runs someone else's code, and settles at the deadline or the signal even if that code heeds neither. */
 export async function within<Result>(
   ms: number,
   outer: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Result | Promise<Result>,
+  work: (signal: AbortSignal, unclocked: Unclocked) => Result | Promise<Result>,
 ): Promise<Result> {
   outer?.throwIfAborted();
   const controller = new AbortController();
@@ -16,10 +19,18 @@ export async function within<Result>(
     controller.abort(reason);
   };
   const onAbort = (): void => abort(outer?.reason);
-  const timer = setTimeout(() => abort(new DeadlineError(`No result within ${ms} ms.`)), ms);
+  let waits = 0;
+  const timer = setTimeout(() => waits === 0 && abort(new DeadlineError(`No result within ${ms} ms.`)), ms);
+  const unclocked: Unclocked = (wait) => {
+    waits++;
+    return wait.finally(() => {
+      waits--;
+      timer.refresh();
+    });
+  };
   outer?.addEventListener('abort', onAbort);
   try {
-    return await Promise.race([cut.promise, work(controller.signal)]);
+    return await Promise.race([cut.promise, work(controller.signal, unclocked)]);
   } finally {
     clearTimeout(timer);
     outer?.removeEventListener('abort', onAbort);

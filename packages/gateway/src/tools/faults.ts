@@ -2,6 +2,7 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError, isToolError } from '../errors.ts';
 import { head } from '../json.ts';
 import { DeadlineError } from './deadline.ts';
+import { InputError } from './inner.ts';
 
 export const notAllowed: Fault = {
   kind: 'permission_denied',
@@ -30,7 +31,8 @@ function isNetworkError(error: unknown): boolean {
 }
 
 /** The tool, or the gateway on its behalf, said no: nothing happened, and trying again would not help. */
-export const isRefusal = (error: unknown): boolean => isToolError(error) || error instanceof FaultError;
+export const isRefusal = (error: unknown): boolean =>
+  isToolError(error) || error instanceof FaultError || error instanceof InputError;
 
 /** What the user and the model hear of an exception. Only a `ToolError`'s own text is passed on. */
 export function faultOf(error: unknown): Fault {

@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { digest, toJson } from '../json.ts';
+import type { Draft } from '../threads/draft.ts';
+import { within, type Unclocked } from '../tools/deadline.ts';
+import { isRefusal } from '../tools/faults.ts';
+import { Suspension, type InnerContext } from '../tools/inner.ts';
+import type { ReadyTool } from '../tools/tool.ts';
+import { enter, own, type StepCall } from './calls.ts';
+import { isShown, succeedWith } from './outcome.ts';
+import { Reporter } from './reporter.ts';
+import { askLive, borrow } from './requests.ts';
+import { authorise, failWith, placeOf, type TaskContext } from './task.ts';
+import { keepBefore, keepDone } from './undo.ts';
+
+/** What one attempt at a tool is handed. `call` follows its checkpoints, so that a further attempt starts from the last. */
+function toolContext(
+  context: TaskContext,
+  call: StepCall,
+  tool: ReadyTool,
+  reporter: Reporter,
+  signal: AbortSignal,
+  unclocked: Unclocked,
+): InnerContext {
+  const { services, thread, user, change } = context;
+  const { limits } = services.settings;
+  const idempotencyKey = digest([thread, call.step, call.input]);
+  let questions: Promise<unknown> = Promise.resolve();
+  const store = (decide: (draft: Draft) => void): Promise<void> =>
+    change((draft) => {
+      signal.throwIfAborted();
+      draft.durable = !!call.write;
+      decide(draft);
+    });
+
+  return {
+    user,
+    signal,
+    idempotencyKey,
+    place: placeOf(context, call.step),
+    guard: context.guard,
+    state: call.state,
+    reply: call.reply,
+    progress: (progress) =>
+      reporter.progress(isShown(context, tool) ? progress : { ...progress, image: undefined }),
+    stream: isShown(context, tool) ? reporter.stream : () => {},
+    // One at a time, since a step has one open question.
+    ask: (question) =>
+      unclocked((questions = questions.catch(() => {}).then(() => askLive(context, call, signal, question)))),
+    borrow: (from) => borrow(context, call, signal, from, unclocked),
+    isPausing: async () => !!(await services.threads.watch(thread))?.run?.pause,
+    // An idempotent tool's first attempt may have made the change, so only that one saw the value from before it.
+    keepForUndo: async (kept) =>
+      tool.definition.undo &&
+      store((draft) =>
+        keepBefore(draft, call, tool.repeatable ? idempotencyKey : randomUUID(), toJson(kept), limits),
+      ),
+    offerUndo: () =>
+      store(
+        (draft) =>
+          void draft.emit({
+            type: 'step.undoable',
+            step: call.step,
+            until: keepDone(draft, call, 'null', limits),
+          }),
+      ),
+    async checkpoint(state) {
+      const saved = { state: JSON.parse(toJson(state)) as unknown, reply: undefined, cancels: !!tool.cancel };
+      await store((draft) => void Object.assign(own(draft, call), saved));
+      Object.assign(call, saved);
+    },
+  };
+}
+
+/** Runs the tool, and again after a passing fault where that is safe. */
+async function attempt(
+  context: TaskContext,
+  call: StepCall,
+  tool: ReadyTool,
+  value: unknown,
+  reporter: Reporter,
+): Promise<unknown> {
+  const { services, signal: outer, log, change } = context;
+  const { timeoutMs = services.settings.limits.toolMs, retries = tool.repeatable ? 2 : 0 } = tool.definition;
+  for (let failures = 0; ; failures++) {
+    try {
+      // Parsed anew, since the attempt before may have changed its argument.
+      const input =
+        failures === 0
+          ? value
+          : (await within(timeoutMs, outer, () => authorise(context, call.tool, call.input))).value;
+      return await context.guard(() =>
+        within(timeoutMs, outer, (signal, unclocked) =>
+          tool.definition.run(input, toolContext(context, call, tool, reporter, signal, unclocked)),
+        ),
+      );
+    } catch (error) {
+      if (outer.aborted || isRefusal(error) || failures >= retries) throw error;
+      log('warn', 'A tool failed and will be tried again.', { tool: tool.name, step: call.step, error });
+      await change((draft) => draft.amounts.push({ name: 'tool_retries', tool: tool.name }));
+      await sleep(Math.min(5000, 200 * 2 ** failures) * (0.5 + Math.random() / 2), undefined, {
+        signal: outer,
+      });
+    }
+  }
+}
+
+function suspend(draft: Draft, given: StepCall, { question }: Suspension): void {
+  const call = own(draft, given);
+  enter(draft, call, question ? 'suspended' : 'cleared');
+  call.reply = undefined;
+  if (question)
+    draft.emit({
+      type: 'question.asked',
+      request: (call.question = randomUUID()),
+      step: call.step,
+      ...question,
+    });
+  else if (!draft.run.pause) draft.emit({ type: 'pause.requested' });
+}
+
+export async function executeCall(context: TaskContext, stored: StepCall): Promise<void> {
+  const { services, signal, change } = context;
+  const call = { ...stored };
+  const { step, cite, input } = call;
+  let tool: ReadyTool, value: unknown;
+  try {
+    ({ tool, value } = await within(services.settings.limits.toolMs, signal, () =>
+      authorise(context, call.tool, input),
+    ));
+  } catch (error) {
+    return change(failWith(context, call, error));
+  }
+
+  // Stored before the tool is entered: after a crash, this is how we know not to run a write again.
+  await change((draft) => {
+    Object.assign(own(draft, call), { phase: 'running', entered: true, before: undefined });
+    draft.durable = !!call.write;
+    // One that goes on from a suspension or a checkpoint has never stopped running.
+    if (draft.step(step)?.state !== 'running')
+      draft.emit({ type: 'step.started', step, cite, input: isShown(context, tool) ? input : undefined });
+  });
+
+  const reporter = new Reporter(context, context.run, step);
+  const end = await attempt(context, call, tool, value, reporter).then(
+    (result) =>
+      result instanceof Suspension
+        ? (draft: Draft) => suspend(draft, call, result)
+        : succeedWith(context, call, tool, result),
+    (error: unknown) => failWith(context, call, error, true),
+  );
+  const report = reporter.finish();
+  await change((draft) => {
+    report(draft);
+    end(draft);
+  });
+}
