@@ -113,8 +113,9 @@ it('holds its space and takes calls before the rest has arrived', async () => {
 });
 
 it('says why when the rest cannot be loaded', async () => {
-  const { page } = await open(`<script src="/cache/all.js"></script>${widget}`);
-  expect(await page.locator('[part~=error]').textContent()).toContain('“gateway” attribute');
+  const { page, errors } = await open(`<script src="/cache/all.js"></script>${widget}`);
+  expect(await page.locator('[part~=error]').textContent()).toContain('reload the page');
+  await expect.poll(() => errors.join()).toContain('“gateway” attribute');
   const failed = page
     .locator('agent-run')
     .evaluate((element) => element.send('Hi').catch(({ code }) => code));

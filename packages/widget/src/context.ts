@@ -1,4 +1,11 @@
-import type { Intent, Thread, ThreadList } from '@agent-run/protocol';
+import type {
+  AttachedFile,
+  AttachmentRules,
+  AuditPage,
+  Intent,
+  Thread,
+  ThreadList,
+} from '@agent-run/protocol';
 import { createContext } from '@lit/context';
 import type { Translate } from './messages/index.ts';
 
@@ -20,9 +27,14 @@ export interface ThreadDirectory {
   erase(id: string): Promise<void>;
 }
 
-/** What the composer and the list of threads work with. */
+/** What the composer, the list of threads and the timeline work with. */
 export interface Controls {
   placeholder: string;
+  /** The `notice` attribute. Empty for the default. */
+  notice: string;
+  privacyUrl: string;
+  /** Absent unless this user may attach files. */
+  attachments?: AttachmentRules;
   /** A function, so that typing renders nothing but the composer. */
   draft(): string;
   keepDraft(text: string): void;
@@ -31,7 +43,10 @@ export interface Controls {
   /** Shows another thread, or with no id a new one. */
   open(id?: string): void;
   threads: ThreadDirectory;
-  /** The sentence for an error that `threads` threw. */
+  /** A page of the open thread's audit trail, oldest first. Pass a page's `next` for the one after it. */
+  audit(cursor?: string): Promise<AuditPage>;
+  upload(file: File, signal: AbortSignal): Promise<AttachedFile>;
+  /** The sentence for an error that `threads`, `audit` or `upload` threw. */
   explain(error: unknown): string;
 }
 

@@ -1,5 +1,6 @@
 // `agent-run/widget`, for bundlers. Importing it registers `<agent-run>`, and on a server does nothing.
 import { defineAgentRun } from './elements/agent-run/agent-run.ts';
+import type { Pieces } from './elements/agent-run/shell.ts';
 
 export type { GetToken } from './client/credentials.ts';
 export type { AgentView } from './context.ts';
@@ -7,4 +8,9 @@ export { AgentRun, type AgentError } from './elements/agent-run/agent-run.ts';
 export type { MessageKey, Messages } from './messages/index.ts';
 
 // Lit needs a DOM, so the rest waits for the first element. A bundle's own address says nothing of the gateway.
-defineAgentRun(async () => ({ ...(await import('./app.ts')), home: location.origin }));
+const pieces: { [Name in keyof Pieces]: () => Promise<Pieces[Name]> } = {
+  app: async () => ({ ...(await import('./app.ts')), home: location.origin }),
+  overlay: () => import('./overlay.ts'),
+};
+
+defineAgentRun((piece) => pieces[piece]());

@@ -1,4 +1,10 @@
-import { threadIdPattern, type Command, type Intent, type RunEvent } from '@agent-run/protocol';
+import {
+  threadIdPattern,
+  type Command,
+  type CommandOf,
+  type Intent,
+  type RunEvent,
+} from '@agent-run/protocol';
 import { asFailure, Failure } from './failure.ts';
 import { Feed, type Stream } from './feed.ts';
 import type { Gateway } from './gateway.ts';
@@ -7,9 +13,13 @@ import { randomId } from './random-id.ts';
 import { sleep } from './timing.ts';
 import { Writing } from './writing.ts';
 
+/** What the page adds to a message. */
+export type Surroundings = Pick<CommandOf<'send'>, 'context' | 'page'>;
+
 export interface ConversationHost {
   gateway: Gateway;
   agent: string;
+  surroundings(): Promise<Surroundings> | undefined;
   onChange(from: Conversation, events: RunEvent[]): void;
   onFailure(from: Conversation, failure: Failure, command?: Command): void;
 }
@@ -24,7 +34,8 @@ interface Outgoing {
 }
 
 /** These would do something else in a newer run than the one the person was looking at. */
-const boundToRun = new Set<Intent['type']>(['review', 'retry', 'skip', 'accept', 'feedback']);
+const isBoundToRun = (command: Command): boolean =>
+  command.type === 'undo' ? !command.step : /^(review|retry|skip|accept|feedback)$/.test(command.type);
 
 /** One user's view of one thread: its state, the commands on their way, and the draft. */
 export class Conversation {
@@ -45,6 +56,8 @@ export class Conversation {
   #opened?: Promise<void>;
   #outgoing: Outgoing[] = [];
   #queue: Promise<unknown> = Promise.resolve();
+  /** The last message that the gateway may have. Under its id, it takes only the very same one again. */
+  #last?: CommandOf<'send'>;
   #watched = false;
   #paging = false;
 
@@ -123,7 +136,7 @@ export class Conversation {
     if (command.type === 'send') {
       command.id = this.writing.send(command.text, intent.id);
       command.agent ??= this.#host.agent || undefined;
-    } else if (boundToRun.has(command.type) && this.#outgoing.length === 0) {
+    } else if (isBoundToRun(command) && this.#outgoing.length === 0) {
       command.run ??= this.feed.thread.runs.at(-1)?.id;
     }
     const outgoing = { command };
@@ -139,6 +152,12 @@ export class Conversation {
     const { command } = outgoing;
     let stream: Stream;
     try {
+      if (command.type === 'send') {
+        const around = this.#last?.id === command.id ? this.#last : await this.#host.surroundings();
+        command.context ??= around?.context;
+        command.page ??= around?.page;
+        this.#last = command;
+      }
       stream = await this.#persist(async () => {
         await this.#open();
         // Noted before the request, so that a reload in the middle of it finds the thread.
@@ -150,6 +169,7 @@ export class Conversation {
       if (outgoing.seq !== undefined) return { seq: outgoing.seq };
       this.#outgoing = this.#outgoing.filter((other) => other !== outgoing);
       this.writing.fail(command.id);
+      if (!asFailure(error).details.passing) this.#last = undefined;
       if (!this.exists && this.#memory?.thread === this.id) this.#remember('');
       this.#host.onFailure(this, asFailure(error), command);
       // A refusal often means that this view is behind.

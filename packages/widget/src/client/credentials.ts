@@ -1,7 +1,7 @@
 import { Failure } from './failure.ts';
 import { exchange, parseJson } from './http.ts';
 import { createStore, type Store } from './storage.ts';
-import type { Timing } from './timing.ts';
+import { callWithin, type Timing } from './timing.ts';
 
 /** Gives the signed-in user's token, or nothing for an anonymous visitor. */
 export type GetToken = () => string | null | undefined | Promise<string | null | undefined>;
@@ -31,15 +31,6 @@ function claimsOf(token: string): Claims {
   }
 }
 
-function userOf(token: string): string {
-  const { iss, sub } = claimsOf(token);
-  if (sub !== undefined) return JSON.stringify([iss, sub]);
-  // An opaque token may be anyone's, so each counts as a user. `crypto.subtle` is missing on plain http.
-  let hash = 0n;
-  for (const char of token) hash = BigInt.asUintN(64, (hash ^ BigInt(char.charCodeAt(0))) * 0x100000001b3n);
-  return hash.toString(36);
-}
-
 /** Widgets that start together must become the same visitor. */
 const admissions = new Map<string, Promise<string>>();
 
@@ -49,6 +40,8 @@ interface Options {
   source(): TokenSource;
   /** Asks the gateway for a visitor's token; a current one keeps the same visitor. */
   admit(current?: string): Promise<string>;
+  /** Asks the gateway whose token this is. */
+  identify(token: string): Promise<string>;
   /** The tokens are now someone else's, or no one's. It is called before any of them is handed out. */
   onUserChange(before: string): void;
 }
@@ -58,6 +51,7 @@ export class Credentials {
   readonly #options: Options;
   readonly #visitors: Store;
   #user?: string;
+  #opaque?: { token: string; user: string };
   #asked?: Promise<string | undefined>;
   #inDoubt = false;
   #pause?: ReturnType<typeof setTimeout>;
@@ -68,8 +62,7 @@ export class Credentials {
   }
 
   async user(): Promise<string> {
-    const token = await this.signedIn();
-    return token ? userOf(token) : visitor;
+    return this.#userOf(await this.signedIn());
   }
 
   /** Nothing for a visitor. */
@@ -113,22 +106,35 @@ export class Credentials {
   }
 
   #renew(): Promise<string | undefined> {
-    const asked: Promise<string | undefined> = this.#ask().then(
-      (token) => {
-        if (this.#asked !== asked) return this.signedIn();
-        this.#inDoubt = false;
-        this.#become(token ? userOf(token) : visitor);
-        return token;
-      },
-      (error: Failure) => {
-        if (this.#asked !== asked) return this.signedIn();
-        this.#asked = undefined;
-        this.#inDoubt = false;
-        if (error.code === 'sign_in_required') this.#become(undefined);
-        throw error;
-      },
-    );
+    let token: string | undefined;
+    const asked: Promise<string | undefined> = this.#ask()
+      .then((given) => this.#userOf((token = given)))
+      .then(
+        (user) => {
+          if (this.#asked !== asked) return this.signedIn();
+          this.#inDoubt = false;
+          this.#become(user);
+          return token;
+        },
+        (error: Failure) => {
+          if (this.#asked !== asked) return this.signedIn();
+          this.#asked = undefined;
+          this.#inDoubt = false;
+          // A token that could not be placed may be anyone's.
+          if (token || error.code === 'sign_in_required') this.#become(undefined);
+          throw error;
+        },
+      );
     return (this.#asked = asked);
+  }
+
+  async #userOf(token?: string): Promise<string> {
+    if (!token) return visitor;
+    const { iss, sub } = claimsOf(token);
+    if (sub !== undefined) return JSON.stringify([iss, sub]);
+    // Only the gateway can read an opaque token, and so tell that a new one is the same user's.
+    if (this.#opaque?.token !== token) this.#opaque = { token, user: await this.#options.identify(token) };
+    return this.#opaque.user;
   }
 
   #become(user: string | undefined): void {
@@ -140,7 +146,12 @@ export class Credentials {
   async #ask(): Promise<string | undefined> {
     const { token, tokenUrl, getToken } = this.#options.source();
     const timeoutMs = this.#options.timing.reply;
-    if (getToken) return (await callWithin(timeoutMs, getToken)) || undefined;
+    if (getToken) {
+      const given = await callWithin(timeoutMs, getToken).catch((error: unknown) => {
+        throw new Failure('get_token_failed', { passing: true }, error);
+      });
+      return given || undefined;
+    }
     if (!tokenUrl) return token || undefined;
 
     const code = 'token_url_failed';
@@ -167,16 +178,5 @@ export class Credentials {
         .finally(() => admissions.delete(gateway));
     admissions.set(gateway, admission);
     return current ? admission.catch(() => current) : admission;
-  }
-}
-
-async function callWithin(ms: number, getToken: GetToken): Promise<string | null | undefined> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  try {
-    return await Promise.race([getToken(), new Promise<never>((_, fail) => (timer = setTimeout(fail, ms)))]);
-  } catch (error) {
-    throw new Failure('get_token_failed', { passing: true }, error);
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -4,6 +4,8 @@ interface Details {
   /** The gateway's own sentence. */
   message?: string;
   retryAfterMs?: number;
+  /** The names that would have worked. */
+  known?: string[];
   /** The same request may well work in a moment. */
   passing?: boolean;
 }
@@ -23,4 +25,11 @@ export class Failure extends Error {
 
 export function asFailure(error: unknown): Failure {
   return error instanceof Failure ? error : new Failure('unexpected', {}, error);
+}
+
+/** For code that is loaded on demand. */
+export function loaded<Module>(module: Promise<Module>): Promise<Module> {
+  return module.catch((error: unknown) => {
+    throw new Failure('load_failed', {}, error);
+  });
 }

@@ -1,6 +1,6 @@
-import type { AgentList, ApiError, Command, ThreadList, ThreadSnapshot } from '@agent-run/protocol';
+import type { AgentList, ApiError, Command, ThreadSnapshot } from '@agent-run/protocol';
 import { Credentials, type TokenSource } from './credentials.ts';
-import { Failure } from './failure.ts';
+import { Failure, loaded } from './failure.ts';
 import type { Stream } from './feed.ts';
 import { exchange, type Reply } from './http.ts';
 import { ndjsonDecoder } from './ndjson.ts';
@@ -14,15 +14,17 @@ interface Call {
   method?: string;
   query?: Record<string, string | number | undefined>;
   headers?: Record<string, string>;
+  /** JSON, unless it is a file. */
   body?: unknown;
+  timeoutMs?: number;
   signal?: AbortSignal;
 }
 
 const runsPerPage = 10;
 
-const threadPath = (id: string): string => `threads/${encodeURIComponent(id)}`;
+export const threadPath = (id: string): string => `threads/${encodeURIComponent(id)}`;
 
-/** The gateway's HTTP API. Every method resolves to a good reply or throws a `Failure`. */
+/** The gateway's HTTP API, but for the calls in `errands.ts`. Every method resolves to a good reply or throws a `Failure`. */
 export class Gateway {
   readonly url: string;
   readonly timing: Timing;
@@ -43,8 +45,10 @@ export class Gateway {
       timing,
       source: settings,
       onUserChange,
+      identify: async (token) =>
+        (await this.json<{ user: string }>(this.#as(token, 'agents', {}), 'user')).user,
       admit: async (current) =>
-        (await this.#json<{ token: string }>(this.#as(current, 'visitors', { method: 'POST' }), 'token'))
+        (await this.json<{ token: string }>(this.#as(current, 'visitors', { method: 'POST' }), 'token'))
           .token,
     });
   }
@@ -52,24 +56,11 @@ export class Gateway {
   /** It makes no visitor, so that a mere page view leaves nothing behind. */
   async agents(): Promise<AgentList> {
     const signedIn = await this.credentials.signedIn();
-    return this.#json(signedIn ? this.#call('agents', {}) : this.#as(undefined, 'agents', {}), 'agents');
+    return this.json(signedIn ? this.call('agents', {}) : this.#as(undefined, 'agents', {}), 'agents');
   }
 
   snapshot(id: string, signal: AbortSignal, before?: string): Promise<ThreadSnapshot> {
-    return this.#json(this.#call(threadPath(id), { query: { limit: runsPerPage, before }, signal }), 'runs');
-  }
-
-  async threads(query: { agent?: string; q?: string; cursor?: string }): Promise<ThreadList> {
-    if (!(await this.credentials.isKnown())) return { threads: [] };
-    return this.#json(this.#call('threads', { query: { ...query, limit: 20 } }), 'threads');
-  }
-
-  async rename(id: string, title: string): Promise<void> {
-    await (await this.#call(threadPath(id), { method: 'PATCH', body: { title } })).json();
-  }
-
-  async erase(id: string): Promise<void> {
-    await (await this.#call(threadPath(id), { method: 'DELETE' })).json();
+    return this.json(this.call(threadPath(id), { query: { limit: runsPerPage, before }, signal }), 'runs');
   }
 
   events(id: string, after: number, signal: AbortSignal): Promise<Stream> {
@@ -83,24 +74,24 @@ export class Gateway {
 
   async #stream(path: string, after: number, call: Call): Promise<Stream> {
     const sse = this.#settings().transport === 'sse';
-    const decode = sse ? (await loadSse()).sseDecoder() : ndjsonDecoder();
+    const decode = sse ? (await loaded(import('./sse.ts'))).sseDecoder() : ndjsonDecoder();
     const headers: Call['headers'] = sse
       ? { accept: 'text/event-stream', 'last-event-id': String(after) }
       : { accept: 'application/x-ndjson' };
-    const reply = await this.#call(path, { ...call, headers, query: { after } });
+    const reply = await this.call(path, { ...call, headers, query: { after } });
     // A wrong `gateway` is often a site that answers every path with a page.
     if (!reply.headers.get('content-type')?.includes('html')) return { reply, decode };
     reply.close();
     throw new Failure('not_a_gateway');
   }
 
-  async #json<Body>(reply: Promise<Reply>, field: keyof Body): Promise<Body> {
+  async json<Body>(reply: Promise<Reply>, field: keyof Body): Promise<Body> {
     const body = await (await reply).json<Body>();
     if (!body?.[field]) throw new Failure('not_a_gateway');
     return body;
   }
 
-  async #call(path: string, call: Call): Promise<Reply> {
+  async call(path: string, call: Call): Promise<Reply> {
     const token = await this.credentials.token();
     try {
       return await this.#as(token, path, call);
@@ -115,28 +106,22 @@ export class Gateway {
   async #as(
     token: string | undefined,
     path: string,
-    { method, query, body, signal, ...call }: Call,
+    { method, query, body, signal, timeoutMs = this.timing.reply, ...call }: Call,
   ): Promise<Reply> {
     const headers = { ...call.headers };
     if (token) headers.authorization = `Bearer ${token}`;
-    if (body) headers['content-type'] = 'application/json';
+    if (body) headers['content-type'] ??= 'application/json';
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query ?? {}))
       if (value !== undefined) search.set(name, `${value}`);
     const reply = await exchange(
       `${this.url}/v1/${path}${query ? `?${search}` : ''}`,
-      { method, headers, signal, body: JSON.stringify(body) },
-      { code: 'unreachable', timeoutMs: this.timing.reply },
+      { method, headers, signal, body: body instanceof Blob ? body : JSON.stringify(body) },
+      { code: 'unreachable', timeoutMs },
     );
     if (reply.ok) return reply;
     throw await refusalOf(reply);
   }
-}
-
-function loadSse(): Promise<typeof import('./sse.ts')> {
-  return import('./sse.ts').catch((error: unknown) => {
-    throw new Failure('load_failed', {}, error);
-  });
 }
 
 async function refusalOf(reply: Reply): Promise<Failure> {

@@ -1,10 +1,9 @@
-import type { Intent, RunEvent } from '@agent-run/protocol';
+import type { AgentList, Intent, RunEvent } from '@agent-run/protocol';
 import type { ThreadDirectory } from '../context.ts';
 import { Conversation, type Choice, type ConversationHost } from './conversation.ts';
 import { visitor } from './credentials.ts';
-import { asFailure, Failure } from './failure.ts';
+import { asFailure, Failure, loaded } from './failure.ts';
 import { Gateway, type GatewaySettings } from './gateway.ts';
-import { Memory } from './memory.ts';
 import type { Source, SourceListener, SourceState, Trouble } from './source.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
@@ -12,7 +11,10 @@ export interface SessionSettings extends GatewaySettings {
   gateway: string;
   agent: string;
   thread?: string;
+  surroundings?: ConversationHost['surroundings'];
 }
+
+const errands = () => loaded(import('./errands.ts'));
 
 /** One agent on one gateway, for whoever is using the page: which thread is open, and what is wrong. */
 export class Session implements Source {
@@ -25,7 +27,7 @@ export class Session implements Source {
   #left: Conversation[] = [];
   #directory: ThreadDirectory;
   #trouble?: Trouble;
-  #title?: string;
+  #agent?: AgentList['agents'][number];
   #greeted = false;
   #page?: AbortController;
   #tabs?: BroadcastChannel;
@@ -42,6 +44,7 @@ export class Session implements Source {
     this.#host = {
       gateway: this.#gateway,
       agent: settings.agent,
+      surroundings: () => this.#settings.surroundings?.(),
       onChange: (from, events) => {
         if (from !== this.#conversation) return;
         if (this.#isOver(events)) this.#trouble = undefined;
@@ -54,7 +57,8 @@ export class Session implements Source {
   }
 
   state(): SourceState {
-    const { feed, writing, pending, earlier, loading, resending, exists, id } = this.#conversation;
+    const conversation = this.#conversation;
+    const { feed, writing, pending, earlier, loading, resending, exists, id } = conversation;
     return {
       thread: feed.thread,
       connection: resending ? 'reconnecting' : feed.connection,
@@ -62,7 +66,7 @@ export class Session implements Source {
       earlier,
       loading,
       trouble: this.#trouble,
-      title: this.#title,
+      title: this.#agent?.title,
       controls: {
         draft: () => writing.draft,
         keepDraft: (text) => {
@@ -75,6 +79,9 @@ export class Session implements Source {
           if (!other || other !== id) this.#open({ id: other });
         },
         threads: this.#directory,
+        attachments: this.#agent?.attachments,
+        audit: async (cursor) => (await errands()).audit(this.#gateway, conversation, cursor),
+        upload: async (file, signal) => (await errands()).upload(this.#gateway, file, signal),
       },
     };
   }
@@ -180,13 +187,15 @@ export class Session implements Source {
     const { agent, thread } = this.#settings;
     try {
       if (!agent && !thread) throw new Failure('agent_missing');
-      const found = (await this.#gateway.agents()).agents.find(({ id }) => id === agent);
+      const { agents } = await this.#gateway.agents();
+      const found = agents.find(({ id }) => id === agent);
       if (agent && !found) {
         throw new Failure(
           (await this.#gateway.credentials.signedIn()) ? 'unknown_agent' : 'agent_unavailable',
+          { known: agents.map(({ id }) => id) },
         );
       }
-      this.#title = found?.title;
+      this.#agent = found;
       this.#listener.onChange([]);
     } catch (error) {
       const overtaken = directory !== this.#directory || this.#conversation.pending.length > 0;
@@ -250,23 +259,16 @@ export class Session implements Source {
     const gateway = this.#gateway;
     const { agent } = this.#settings;
     return {
-      list: (query) => gateway.threads({ ...query, agent: agent || undefined }),
-      rename: (id, title) => gateway.rename(id, title),
+      list: async (query) => (await errands()).list(gateway, agent, query),
+      rename: async (id, title) => (await errands()).rename(gateway, id, title),
       erase: async (id) => {
-        const memory = new Memory(gateway.url, agent, await gateway.credentials.user());
         const open = id === this.#conversation.id ? this.#conversation : undefined;
-        // Its stream is about to end, which is no news to the person who asked for that.
-        open?.unwatch();
         try {
-          await gateway.erase(id);
+          await (await errands()).erase(gateway, agent, id, open);
         } catch (error) {
-          if (asFailure(error).code !== 'thread_not_found') {
-            this.#start();
-            throw error;
-          }
+          this.#start();
+          throw error;
         }
-        open?.forget();
-        memory.keepDraft(id, '');
         if (open === this.#conversation) this.#open({ id: '' });
         this.#tellTabs(id);
       },

@@ -12,7 +12,7 @@ export interface SourceState extends Pick<AgentView, 'thread' | 'connection' | '
   trouble?: Trouble;
   /** The agent's own name for itself. */
   title?: string;
-  controls?: Omit<Controls, 'placeholder' | 'explain'>;
+  controls?: Omit<Controls, 'placeholder' | 'notice' | 'privacyUrl' | 'explain'>;
 }
 
 export interface SourceListener {

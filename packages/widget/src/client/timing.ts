@@ -31,3 +31,13 @@ export function sleep(ms: number, signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', wake);
   });
 }
+
+/** For a function of the page's, which may never answer. */
+export async function callWithin<Result>(ms: number, call: () => Result): Promise<Awaited<Result>> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    return await Promise.race([call(), new Promise<never>((_, fail) => (timer = setTimeout(fail, ms)))]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

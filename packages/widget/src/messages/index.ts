@@ -30,7 +30,22 @@ function validLocale(lang: string): string {
   }
 }
 
-export function createTranslate(lang = 'en', overrides: Messages = {}): Translate {
+const translations: Record<string, (() => Promise<{ default: Messages }>) | undefined> = {
+  ko: () => import('./translations/ko.ts'),
+  ja: () => import('./translations/ja.ts'),
+  ar: () => import('./translations/ar.ts'),
+};
+
+/** Nothing to wait for if the language is not built in. One that does not arrive leaves English. */
+export function loadTranslation(lang: string): Promise<Messages | undefined> | undefined {
+  return translations[validLocale(lang).replace(/-.*/, '')]?.().then(
+    (module) => module.default,
+    () => undefined,
+  );
+}
+
+/** The page's own `messages` outrank the translation, which outranks English. */
+export function createTranslate(lang = 'en', messages: Messages = {}, translation: Messages = {}): Translate {
   const locale = validLocale(lang);
   const defaults: Messages = english;
   const plurals = new Intl.PluralRules(locale);
@@ -46,19 +61,28 @@ export function createTranslate(lang = 'en', overrides: Messages = {}): Translat
   }
 
   function translate(key: string, values: Record<string, string | number> = {}): string {
-    const find = (messages: Messages, rules: Intl.PluralRules): string | undefined =>
-      messages[key] ?? messages[`${key}.${rules.select(Number(values.count))}`] ?? messages[`${key}.other`];
-    const text = find(overrides, plurals) ?? find(defaults, englishPlurals) ?? key;
+    const find = (strings: Messages, rules = plurals): string | undefined =>
+      strings[key] ?? strings[`${key}.${rules.select(Number(values.count))}`] ?? strings[`${key}.other`];
+    const text = find(messages) ?? find(translation) ?? find(defaults, englishPlurals) ?? key;
     return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => {
       const value = values[name] ?? placeholder;
       return typeof value === 'number' ? number(value) : value;
     });
   }
 
-  const fault: Translate['fault'] = ({ code, kind, message }) => {
+  const fault: Translate['fault'] = (given) => {
+    const { code, kind, message } = given;
+    // A problem is in the user's words already.
+    if ('intent' in given) return message;
     const [byCode, byKind] = [`error.${code}`, `error.${kind}`];
     // The gateway's English sentence says more than our English sentence for its whole kind.
-    const known = code && (overrides[byCode] ?? overrides[byKind] ?? defaults[byCode]);
+    const known =
+      code &&
+      (messages[byCode] ??
+        translation[byCode] ??
+        messages[byKind] ??
+        translation[byKind] ??
+        defaults[byCode]);
     return known || message || translate(byKind);
   };
 

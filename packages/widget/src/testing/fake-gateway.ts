@@ -1,5 +1,12 @@
-import { apply, emptyThread, isWaiting, snapshotOf, statusOf } from '@agent-run/protocol';
-import type { Command, EventBody, RunEvent, Thread } from '@agent-run/protocol';
+import { apply, emptyThread, isUndoing, isWaiting, snapshotOf, statusOf } from '@agent-run/protocol';
+import type {
+  AttachedFile,
+  AttachmentRules,
+  Command,
+  EventBody,
+  RunEvent,
+  Thread,
+} from '@agent-run/protocol';
 
 export const gatewayUrl = 'https://gateway.test/ai';
 
@@ -10,6 +17,7 @@ export interface Seen {
   query: URLSearchParams;
   headers: Headers;
   body?: Command & { title?: string };
+  file?: Blob;
   signal?: AbortSignal | null;
 }
 
@@ -96,19 +104,23 @@ export class FakeGateway {
   /** Each stream breaks after this many events. */
   cutAfter = Infinity;
   byteByByte = false;
+  attachments?: AttachmentRules;
+  readonly files = new Map<string, AttachedFile>();
   readonly #fetch = globalThis.fetch;
   #visitors = 0;
 
   constructor() {
     globalThis.fetch = async (url, init = {}) => {
       init.signal?.throwIfAborted();
+      if ((url as string).startsWith('blob:')) return this.#fetch.call(globalThis, url, init);
       const { href, search, searchParams: query } = new URL(url as string, location.href);
       const request: Seen = {
         method: init.method ?? 'GET',
         path: href.replace(search, '').replace(gatewayUrl, '').replace(location.origin, ''),
         query,
         headers: new Headers(init.headers),
-        body: init.body ? JSON.parse(init.body as string) : undefined,
+        body: typeof init.body === 'string' ? JSON.parse(init.body) : undefined,
+        file: init.body instanceof Blob ? init.body : undefined,
         signal: init.signal,
       };
       this.seen.push(request);
@@ -152,21 +164,38 @@ export class FakeGateway {
     const { method, path, query, body } = request;
     const token = request.headers.get('authorization')?.slice('Bearer '.length) ?? '';
     if (this.expired.has(token)) return refusal(401, 'token_expired');
-    const user: string = token.includes('.') ? JSON.parse(atob(token.split('.')[1] ?? '')).sub : token;
+    // An opaque token is its user's name, and then anything after a colon.
+    const user: string = token.includes('.')
+      ? JSON.parse(atob(token.split('.')[1] ?? '')).sub
+      : token.split(':')[0];
     const [, , resource, id, action] = path.split('/');
     if (resource === 'visitors')
       return Response.json({ token: tokenFor(user || `visitor-${++this.#visitors}`) });
-    if (resource === 'agents') return Response.json({ agents: [{ id: 'helper', title: 'Shop helper' }] });
+    if (resource === 'agents') {
+      const agents = [{ id: 'helper', title: 'Shop helper', attachments: this.attachments }];
+      return Response.json({ agents, user: user ? btoa(user) : undefined });
+    }
     if (!user) return refusal(401, 'unauthenticated');
+    if (request.file) {
+      const { type, size } = request.file;
+      const file = { id: `file-${this.files.size + 1}`, name: query.get('name') ?? '', type, size };
+      this.files.set(file.id, file);
+      return Response.json(file, { status: 201 });
+    }
     if (!id) return this.#list(user, query);
 
     const isNew = body?.type === 'send' && !this.threads.has(id) && !this.erased.has(id);
     const thread = isNew ? this.add(user, id) : this.threads.get(id);
     if (thread?.user !== user) return refusal(404, 'thread_not_found');
     if (action === 'events') return this.#stream(thread, request);
+    if (action === 'audit') {
+      const n = Number(query.get('cursor')) + 1;
+      const entry = { n, at: 1, action: 'run.started', actor: { kind: 'user', id: user }, thread: id };
+      return Response.json({ entries: [entry], next: n < thread.state.runs.length ? `${n}` : undefined });
+    }
     if (action === 'commands' && body) {
       if (!thread.accepted.has(body.id)) {
-        const events = eventsFor(body, thread.state);
+        const events = eventsFor(body, thread.state, this.files);
         if (!events) return refusal(409, 'conflict');
         thread.accepted.set(body.id, thread.state.seq + 1);
         thread.emit(...events);
@@ -221,7 +250,7 @@ export class FakeGateway {
           left -= events.length;
           const run = thread.state.runs.at(-1);
           const waiting = !!run && isWaiting(run);
-          const idle = left > 0 && !erased && (!!run?.ended || waiting);
+          const idle = left > 0 && !erased && (!!run?.ended || waiting) && !isUndoing(thread.state);
           write([...events, ...(idle ? [{ type: 'idle', waiting }] : [])]);
           if (!idle && !erased && left > 0) return;
           thread.readers.delete(flush);
@@ -237,13 +266,23 @@ export class FakeGateway {
   }
 }
 
-function eventsFor(command: Command, { runs }: Thread): EventBody[] | undefined {
+function eventsFor(
+  command: Command,
+  { runs }: Thread,
+  uploads: Map<string, AttachedFile>,
+): EventBody[] | undefined {
   const run = runs.at(-1);
   const going = run && !run.ended;
   if (command.type === 'send') {
     const { id: message, text } = command;
-    return [going ? { type: 'message.queued', message, text } : { type: 'run.started', message, goal: text }];
+    const files = command.files && { files: command.files.flatMap((id) => uploads.get(id) ?? []) };
+    return [
+      going
+        ? { type: 'message.queued', message, text, ...files }
+        : { type: 'run.started', message, goal: text, ...files },
+    ];
   }
+  if (command.type === 'undo' && !going) return [{ type: 'undo.requested', steps: [command.step ?? ''] }];
   if (command.type === 'approve' && going && isWaiting(run)) {
     return [{ type: 'approval.resolved', approval: command.approval, decision: 'approved' }];
   }

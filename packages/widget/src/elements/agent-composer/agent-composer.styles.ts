@@ -42,7 +42,7 @@ export const styles = css`
   textarea:focus-visible {
     outline: none;
   }
-  button {
+  .composer > button {
     aspect-ratio: 1;
     margin: 5.5px;
     padding: 0;
@@ -54,12 +54,23 @@ export const styles = css`
     color: var(--_muted);
     opacity: 1;
   }
+  .icon + .grow {
+    margin-inline-start: -14px;
+  }
+  .notice {
+    margin: 6px 0 -4px;
+    font-size: calc(var(--_size) * 0.85);
+    text-align: center;
+  }
+  a {
+    color: inherit;
+  }
   @media (pointer: coarse) {
     /* iOS zooms the page into a field with smaller text. */
     .grow {
       font-size: max(16px, 1em);
     }
-    button {
+    .composer > button {
       margin: 3px;
     }
   }

@@ -22,8 +22,19 @@ export const styles = css`
     padding-inline: 16px 8px;
     border-block-end: 1px solid var(--_border);
   }
-  h2 {
+  [name='header'] {
+    display: block;
     flex: 1;
+    min-inline-size: 0;
+  }
+  ::slotted([slot='avatar']) {
+    flex: none;
+    inline-size: 28px;
+    block-size: 28px;
+    margin-inline-end: 8px;
+    border-radius: 50%;
+  }
+  h2 {
     margin: 0;
     overflow: hidden;
     font-size: inherit;
@@ -55,10 +66,10 @@ export const styles = css`
   }
   .empty {
     align-items: center;
-    justify-content: center;
+    justify-content: safe center;
     gap: 4px;
-    padding: 0 24px;
-    overflow: hidden;
+    padding: 12px 24px;
+    overflow: auto;
     text-align: center;
   }
   .empty p {
@@ -82,14 +93,9 @@ export const styles = css`
     font-size: 1.15em;
     font-weight: 600;
   }
-  /* Most loads are over before this would show. */
-  .late {
-    animation: appear 0.2s 0.4s backwards;
-  }
-  @keyframes appear {
-    from {
-      opacity: 0;
-    }
+  .empty .actions {
+    justify-content: center;
+    margin-block-start: 12px;
   }
   .footer {
     inline-size: min(100%, 792px);
@@ -105,7 +111,7 @@ export const styles = css`
     min-block-size: 0;
     overflow: auto;
   }
-  [part='error'] {
+  .footer > .note {
     margin-block: 8px;
   }
   agent-composer {

@@ -160,7 +160,7 @@ describe('a page’s own layout', () => {
 
   it('still shows a problem', async () => {
     const { widget } = mountWidget('<agent-run agent="nobody"><agent-answer></agent-answer></agent-run>');
-    expect(textOf(await part(widget, 'error'))).to.include('no agent named “nobody”');
+    expect(textOf(await part(widget, 'error'))).to.include('The assistant is not available right now.');
   });
 });
 
@@ -229,7 +229,7 @@ it('forgives an editor’s curly quotes and spaces', async () => {
 describe('a problem', () => {
   it('names the gateway that cannot be reached, and goes when trying again works', async () => {
     gateway.intercept = networkError;
-    const { widget } = mountWidget();
+    const { widget } = mountWidget('<agent-run preview></agent-run>');
     expect(textOf(await part(widget, 'error'))).to.include(gatewayUrl);
     await expect(widget).to.be.accessible();
     gateway.intercept = undefined;
@@ -249,7 +249,6 @@ describe('a problem', () => {
   });
 
   const refusals = [
-    [403, 'origin_not_allowed', location.origin],
     [403, 'sign_in_required', 'Sign in'],
     [413, 'too_large', 'The gateway said too_large.'],
     [429, 'rate_limited', 'Try again in 42s'],

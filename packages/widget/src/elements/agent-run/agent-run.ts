@@ -3,106 +3,142 @@ import type { Intent, RunEvent, Status, Trust } from '@agent-run/protocol';
 import type { GetToken } from '../../client/credentials.ts';
 import { define } from '../../define.ts';
 import type { Messages } from '../../messages/index.ts';
-import { arrangedStyles, framedStyles } from './host.styles.ts';
-import { gatewayOf, type Settings } from './settings.ts';
+import { arrangedStyles, floatingStyles, framedStyles, hostStyles } from './host.styles.ts';
+import { settingOf, tidy } from './settings.ts';
+import type { Pieces, Runtime, Shell } from './shell.ts';
 
 /** The `detail` of `agent-error`. A rejected command's error has the same `code` and `message`. */
 export interface AgentError {
   code: string;
+  /** The cause and the fix. For a mistake in the set-up it says more than visitors are shown. */
   message: string;
   /** The command that was refused or not delivered. */
   intent?: Intent;
 }
 
-/** What the element hands to the code that it loads. */
-export interface Shell {
-  element: HTMLElement;
-  root: ShadowRoot;
-  settings: Settings;
-  /** The page arranges the family itself. */
-  arranged: boolean;
-  /** Says that code which the element needs did not arrive. */
-  fail(cause: unknown): void;
-}
+type Load = <Name extends keyof Pieces>(piece: Name, gateway?: string) => Promise<Pieces[Name]>;
 
-export interface Runtime {
-  readonly threadId?: string;
-  /** The settings, the arrangement or the element's place have changed. */
-  update(): void;
-  command(intent: Intent): Promise<{ seq: number }>;
-}
+/** Each also has a property, in camel case. */
+const attributes =
+  'agent gateway token-url token thread heading placeholder transport src starters notice privacy-url page-context context'.split(
+    ' ',
+  );
 
-export interface App {
-  mount(shell: Shell, home: string): Runtime;
-  /** The gateway, unless the element names one. */
-  home: string;
-}
+const camel = (name: string): string => name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase());
 
-type LoadApp = (gateway?: string) => Promise<App>;
+const properties = [...attributes.map(camel), 'getToken', 'messages'];
 
-const attributes = {
-  agent: 'agent',
-  gateway: 'gateway',
-  'token-url': 'tokenUrl',
-  token: 'token',
-  thread: 'thread',
-  heading: 'heading',
-  placeholder: 'placeholder',
-  transport: 'transport',
-  src: 'src',
-} as const;
+/** These are kept as attributes, where style sheets can see them. */
+const choices: Record<string, string> = { layout: 'inline', theme: 'auto' };
+const flags = ['open', 'preview'];
+const reflected = [...Object.keys(choices), ...flags];
 
-const properties = [...Object.values(attributes), 'getToken', 'messages'] as const;
-
-let loadApp: LoadApp;
+let load: Load;
 
 // A server has no DOM to extend.
 const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Object as never);
 
 /**
  * Connects a page to an agent, and shares the run with the elements inside it and those that name it in `for`.
- * With neither, it shows the whole default layout, 600 px high unless the page sets a height.
+ * With neither, it shows the whole default layout, 600 px high unless the page sets a height. The parts of the
+ * elements in that layout can be reached through it too.
  * @tag agent-run
  * @attr {string} agent - The agent's name in the gateway's config.
  * @attr {string} gateway - The gateway's URL. By default, where the script came from.
  * @attr {string} token-url - A route of the page's own site that answers `{token}` for the signed-in user.
  * @attr {string} token - The signed-in user's token, if there is no `token-url`.
  * @attr {string} thread - The thread to show. By default, the one that this user had open last.
+ * @attr {'inline' | 'popup' | 'sidebar'} layout - In the page's flow, or behind a launcher in its corner.
+ * @attr {boolean} open - A popup or sidebar is open.
  * @attr {'auto' | 'light' | 'dark'} theme - `auto` follows the page's colour scheme.
- * @attr {string} lang - By default, the page's language.
+ * @attr {string} lang - By default, the page's language. `en`, `ko`, `ja` and `ar` are built in.
  * @attr {string} heading - By default, the agent's title.
  * @attr {string} placeholder - The text of the empty composer.
+ * @attr {string} starters - Messages to offer before the first one: separated by `|`, or a JSON list.
+ * @attr {string} notice - Replaces the line that says that this is an AI and that the conversation is stored. `off` hides it.
+ * @attr {string} privacy-url - Adds a link to the site's privacy policy to the notice.
+ * @attr {string} context - JSON or text that goes to the agent with each message, as data.
+ * @attr {string} page-context - A CSS selector. The visible text of what it matches goes to the agent with each message.
  * @attr {'ndjson' | 'sse'} transport - The format of the event stream.
  * @attr {string} src - The URL of an NDJSON event stream to show, read-only and with no gateway.
+ * @attr {boolean} preview - Explains mistakes in the set-up in the widget itself. Not for pages that visitors see.
  * @attr {Status} status - Set by the element: the status of the latest run.
  * @attr {Trust} trust - Set by the element: how far the latest answer can be trusted.
  * @fires {CustomEvent<RunEvent>} agent-event - Each event of the thread, as it arrives.
- * @fires {CustomEvent<AgentError>} agent-error - Something could not be done.
+ * @fires {CustomEvent<AgentError>} agent-error - Something could not be done, or the set-up has a mistake.
+ * @fires {CustomEvent<boolean>} agent-toggle - A popup or sidebar has opened (`true`) or closed.
  * @slot - The family's elements, in place of the default layout.
+ * @slot avatar - A picture before the heading.
+ * @slot header - In place of the heading. The header's buttons stay.
+ * @slot empty - In place of the greeting that shows before the first message. Starters stay.
+ * @slot footer - Below the composer.
+ * @slot launcher-icon - In place of the launcher's icon.
+ * @cssprop [--agent-width=400px] - The width of a popup or sidebar.
+ * @cssprop [--agent-offset=20px] - The launcher's distance from the corner of the page.
  * @csspart frame - The box around the default layout.
  * @csspart header - The row with the heading and its buttons.
  * @csspart heading - The heading.
+ * @csspart trail - The button that shows the thread's audit trail.
  * @csspart history - The button that shows the list of threads.
  * @csspart new - A button that starts a new thread.
  * @csspart empty - What shows before the first message.
+ * @csspart mark - The emblem above the greeting.
+ * @csspart greeting - The first line of what shows before the first message.
+ * @csspart hint - The line below the greeting.
+ * @csspart starters - The list of messages on offer.
+ * @csspart starter - A button that sends one of them.
  * @csspart footer - The problem, the approvals, the status and the composer.
  * @csspart error - What went wrong, and how to fix it.
+ * @csspart advice - A mistake in an attribute, under `preview`.
  * @csspart reconnect - The button that tries again.
  * @csspart dismiss - The button that closes the problem.
+ * @csspart panel - The window of a popup or sidebar.
+ * @csspart close - The button that closes it.
+ * @csspart launcher - The button that opens it.
+ * @csspart launcher-working - The launcher, while a run is going out of sight.
+ * @csspart launcher-waiting - The launcher, while a run waits for the person.
+ * @csspart launcher-ended - The launcher, after a run has ended out of sight.
+ * @csspart launcher-badge - The sign of those three states.
  */
 export class AgentRun extends Base {
-  static observedAttributes = [...Object.keys(attributes), 'lang', 'id'];
+  static observedAttributes = [...attributes, ...reflected, 'lang', 'dir', 'id'];
 
+  /** The agent's name in the gateway's config. */
   declare agent?: string;
+  /** The gateway's URL. By default, where the script came from. */
   declare gateway?: string;
+  /** A route of the page's own site that answers `{token}` for the signed-in user. */
   declare tokenUrl?: string;
-  /** Setting the property leaves the token out of the page's HTML. */
+  /** The signed-in user's token. Setting the property leaves it out of the page's HTML. */
   declare token?: string;
+  /** The thread to show. */
   declare thread?: string;
+  /** In the page's flow, or behind a launcher in its corner. */
+  declare layout: 'inline' | 'popup' | 'sidebar';
+  /** Opens or closes a popup or sidebar. */
+  declare open: boolean;
+  /** `auto` follows the page's colour scheme. */
+  declare theme: 'auto' | 'light' | 'dark';
+  /** By default, the agent's title. */
   declare heading?: string;
+  /** The text of the empty composer. */
   declare placeholder?: string;
+  /** Messages to offer before the first one. */
+  declare starters?: string | readonly string[];
+  /** Replaces the line that says that this is an AI. `false` hides it. */
+  declare notice?: string | boolean;
+  /** The site's privacy policy. */
+  declare privacyUrl?: string;
+  /** Any JSON, or a function that gives it or a promise of it. It goes to the agent with each message, as data. */
+  declare context?: unknown;
+  /** A CSS selector for the text that goes to the agent with each message. */
+  declare pageContext?: string;
+  /** The format of the event stream. */
   declare transport?: 'ndjson' | 'sse';
+  /** The URL of an NDJSON event stream to show. It may be a `blob:` URL. */
   declare src?: string;
+  /** Explains mistakes in the set-up in the widget itself. */
+  declare preview: boolean;
   /** Gives the user's token, and is called again when it expires. It outranks `token-url` and `token`. */
   declare getToken?: GetToken;
   /** Replaces strings, by key. */
@@ -110,20 +146,27 @@ export class AgentRun extends Base {
 
   readonly #shell: Shell;
   readonly #sheet = new CSSStyleSheet();
+  readonly #slot = document.createElement('slot');
   /** Holds the space, so that the page does not shift when the rest arrives. */
   readonly #stand = document.createElement('div');
+  #styles?: string;
+  #floated?: Promise<unknown>;
   #loading?: Promise<Runtime>;
   #runtime?: Runtime;
 
   static {
-    for (const name of properties) {
+    for (const name of [...properties, ...reflected]) {
+      const [choice, flag] = [choices[name], flags.includes(name)];
       Object.defineProperty(this.prototype, name, {
         configurable: true,
         get(this: AgentRun) {
-          return this.#shell.settings[name];
+          if (flag) return this.hasAttribute(name);
+          return choice ? this.getAttribute(name) || choice : Reflect.get(this.#shell.settings, name);
         },
-        set(this: AgentRun, value: unknown) {
-          this.#set(name, value);
+        set(this: AgentRun, value?: string) {
+          if (flag) this.toggleAttribute(name, !!value || value === '');
+          else if (choice) this.setAttribute(name, value ?? choice);
+          else this.#set(name, value);
         },
       });
     }
@@ -132,34 +175,35 @@ export class AgentRun extends Base {
   constructor() {
     super();
     const root = this.attachShadow({ mode: 'open' });
+    const box = document.createElement('div');
     this.#shell = {
       element: this,
       root,
+      box,
       settings: {},
-      arranged: false,
+      lang: () =>
+        tidy(this.closest<HTMLElement>('[lang]:not([lang=""])')?.lang ?? document.documentElement.lang),
+      start: () => void this.#load().catch(() => {}),
+      fire: (type, detail) =>
+        this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true })),
       fail: (cause) => this.#showLoadFailure(cause),
     };
-    this.#sheet.replaceSync(framedStyles);
+    box.className = 'box';
     this.#stand.className = 'frame stand';
+    box.append(this.#stand);
     root.adoptedStyleSheets = [this.#sheet];
-    root.append(document.createElement('slot'), this.#stand);
+    root.append(this.#slot, box);
     root.addEventListener('slotchange', () => this.#arrange());
     // An element with `for` makes itself known by asking for the view.
     this.addEventListener('context-request', (event) => event.composedPath()[0] === this && this.#arrange());
   }
 
-  get theme(): string {
-    return this.getAttribute('theme') ?? 'auto';
-  }
-
-  set theme(theme: string | undefined) {
-    this.setAttribute('theme', theme ?? 'auto');
-  }
-
+  /** The status of the latest run. */
   get status(): Status | undefined {
     return (this.getAttribute('status') as Status | null) ?? undefined;
   }
 
+  /** How far the latest answer can be trusted. */
   get trust(): Trust | undefined {
     return (this.getAttribute('trust') as Trust | null) ?? undefined;
   }
@@ -174,11 +218,12 @@ export class AgentRun extends Base {
     return this.command({ type: 'send', text });
   }
 
+  /** Ends the run that is going. */
   stop(): Promise<{ seq: number }> {
     return this.command({ type: 'stop' });
   }
 
-  /** Resolves when the gateway has accepted the command, with the `seq` of its first event. */
+  /** Sends any command. Resolves when the gateway has accepted the command, with the `seq` of its first event. */
   command(command: Intent & { id?: string }): Promise<{ seq: number }> {
     const accepted = this.#load().then((runtime) => runtime.command(command));
     // The widget shows a failure and fires `agent-error`, so a caller need not catch it.
@@ -186,55 +231,84 @@ export class AgentRun extends Base {
     return accepted;
   }
 
+  /** @internal */
   connectedCallback(): void {
     // What a page set before the upgrade hides the accessors.
-    for (const name of [...properties, 'theme'] as const) {
+    for (const name of [...properties, ...reflected]) {
       if (!Object.hasOwn(this, name)) continue;
-      const value = this[name];
+      const value: unknown = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
     this.#arrange();
-    this.#load().catch(() => {});
   }
 
+  /** @internal */
   disconnectedCallback(): void {
-    this.#runtime?.update();
+    this.#update();
   }
 
+  /** @internal */
   attributeChangedCallback(name: string, before: string | null, value: string | null): void {
     if (before === value) return;
-    if (name in attributes) this.#set(attributes[name as keyof typeof attributes], value);
-    else this.#arrange();
+    if (attributes.includes(name)) this.#set(camel(name), value);
+    // Setting the value that it already has ends here.
+    else if (choices[name] && value) this.setAttribute(name, tidy(value).toLowerCase());
+    if (!attributes.includes(name)) this.#arrange();
   }
 
-  #set(name: keyof Settings, value: unknown): void {
-    Reflect.set(this.#shell.settings, name, value ?? undefined);
+  #set(name: string, value: unknown): void {
+    Reflect.set(this.#shell.settings, name, settingOf(name, value));
+    this.#update();
+  }
+
+  #update(): void {
     this.#runtime?.update();
+    this.#shell.overlay?.update();
   }
 
   #arrange(): void {
-    const scope = this.getRootNode() as ParentNode;
-    // A list of threads adds to the default layout. Editors leave line breaks and scripts behind.
-    const arranged =
-      !!this.querySelector(':scope > :not([slot], br, script, style, template, noscript, p:empty)') ||
-      (!!this.id &&
-        [...scope.querySelectorAll(`[for="${CSS.escape(this.id)}"]`)].some(({ localName }) =>
-          /^agent-(?!threads$)/.test(localName),
-        ));
-    if (arranged !== this.#shell.arranged) this.#sheet.replaceSync(arranged ? arrangedStyles : framedStyles);
-    this.#shell.arranged = arranged;
-    this.#runtime?.update();
+    const shell = this.#shell;
+    const floating = (shell.floating = /^(popup|sidebar)$/.test(this.layout));
+    // A list of threads or a timeline only adds to the default layout.
+    const named =
+      this.id &&
+      [...(this.getRootNode() as ParentNode).querySelectorAll(`[for="${CSS.escape(this.id)}"]`)].some(
+        ({ localName }) => /^agent-(?!threads$|timeline$)/.test(localName),
+      );
+    // Editors leave line breaks and scripts behind.
+    const children = this.querySelector(
+      ':scope > :not([slot], br, script, style, template, noscript, p:empty)',
+    );
+    shell.arranged = !!(children || (named && !floating));
+    this.#slot.hidden = !children;
+    const styles = floating ? floatingStyles : shell.arranged ? arrangedStyles : framedStyles;
+    if (styles !== this.#styles) this.#sheet.replaceSync((this.#styles = styles) + hostStyles);
+    this.#update();
+
+    // The page may set `gateway` or `layout` just after it adds the element.
+    queueMicrotask(() => {
+      if (!this.isConnected) return;
+      if (!shell.floating || this.open || named) shell.start();
+      if (!shell.floating) return;
+      this.#floated ??= load('overlay', this.gateway).then(
+        ({ float }) => {
+          shell.overlay = float(shell);
+          this.#update();
+        },
+        (cause: unknown) => {
+          this.#floated = undefined;
+          shell.fail(cause);
+        },
+      );
+    });
   }
 
   #load(): Promise<Runtime> {
-    // The page may set `gateway` just after it adds the element.
     return (this.#loading ??= Promise.resolve()
-      .then(() => loadApp(gatewayOf(this.#shell.settings)))
+      .then(() => load('app', this.gateway))
       .then(
-        ({ mount, home }) => {
-          return (this.#runtime = mount(this.#shell, home));
-        },
+        ({ mount, home }) => (this.#runtime = mount(this.#shell, home)),
         (cause: unknown) => {
           this.#loading = undefined;
           throw this.#showLoadFailure(cause);
@@ -245,23 +319,22 @@ export class AgentRun extends Base {
   #showLoadFailure(cause: unknown): Error {
     const code = 'load_failed';
     const message =
-      this.messages?.[`error.${code}`] ??
-      'The assistant could not be loaded. Check your connection and reload the page. If that does not help, ' +
-        'check the “gateway” attribute, and that the page’s Content-Security-Policy allows scripts from there.';
-    this.#stand.textContent = message;
-    this.#shell.root.append(this.#stand);
+      'The widget could not be loaded. Check the “gateway” attribute, and that the page’s Content-Security-Policy allows scripts from there.';
+    this.#stand.textContent = this.preview
+      ? message
+      : (this.messages?.[`error.${code}`] ??
+        'The assistant could not be loaded. Check your connection and reload the page.');
     this.#stand.setAttribute('part', 'error');
     this.#stand.setAttribute('role', 'alert');
+    this.#shell.box.append(this.#stand);
     console.error(`<agent-run> ${message}`, cause);
-    this.dispatchEvent(
-      new CustomEvent('agent-error', { detail: { code, message }, bubbles: true, composed: true }),
-    );
+    this.#shell.fire('agent-error', { code, message });
     return Object.assign(new Error(message, { cause }), { code });
   }
 }
 
-export function defineAgentRun(load: LoadApp): void {
-  loadApp = load;
+export function defineAgentRun(loadPiece: Load): void {
+  load = loadPiece;
   define('agent-run', AgentRun);
 }
 
@@ -272,5 +345,6 @@ declare global {
   interface HTMLElementEventMap {
     'agent-event': CustomEvent<RunEvent>;
     'agent-error': CustomEvent<AgentError>;
+    'agent-toggle': CustomEvent<boolean>;
   }
 }

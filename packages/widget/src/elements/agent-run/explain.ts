@@ -1,24 +1,30 @@
 import type { Failure } from '../../client/failure.ts';
-import { createTranslate, type MessageKey, type Messages, type Translate } from '../../messages/index.ts';
-import { shellMessages } from '../../messages/shell.ts';
+import type { Translate } from '../../messages/index.ts';
 
-/** A problem is in the user's words already, with its placeholders filled, so `fault` leaves it as it is. */
-export function translator(lang?: string, messages?: Messages): Translate {
-  const t = createTranslate(lang, messages);
-  const { fault } = { ...t };
-  t.fault = (given) => ('intent' in given ? given.message : fault(given));
-  return t;
+/** What a failure is about, for the placeholders in its sentence. */
+export type Names = { gateway: string; agent: string; src: string };
+
+export interface Wording {
+  /** For the person at the widget. */
+  shown: string;
+  /** For whoever set the page up, if they need to hear something else. */
+  told?: string;
 }
 
-/** A sentence with the cause and the fix. For a code that the widget has no words for, the gateway's own. */
-export function explain({ code, details }: Failure, t: Translate, values: Record<string, string>): string {
-  const key = `error.${code}`;
-  // The name of a setting is for the site's owner, who has it in the console.
-  const message = details.message?.replace(/ \(limits\.\w+\)/, '');
-  // Only the gateway knows how much is too much.
-  if (!(key in shellMessages) || (code === 'too_large' && message)) {
-    return t.fault({ code: 'refused', kind: code, message: message ?? code });
-  }
-  const wait = t.duration(details.retryAfterMs ?? 60_000);
-  return t(key as MessageKey, { ...values, wait, origin: location.origin });
+/** The words for all that is rare. Absent until it is needed, and `false` if it could not be loaded. */
+let advice: typeof import('./advice.ts') | false | undefined;
+
+/** Whoever catches an error awaits this before asking `explain` for its sentence. */
+export async function loadAdvice(): Promise<typeof advice> {
+  return (advice = await import('./advice.ts').catch(() => false as const));
+}
+
+/** A gateway that cannot be reached would not deliver the words either. */
+export const canExplain = ({ code }: Failure): boolean => advice !== undefined || code === 'unreachable';
+
+export function explain(failure: Failure, t: Translate, names: Names): Wording {
+  const { code, details } = failure;
+  if (code === 'unreachable') return { shown: t('error.unreachable'), told: t('setup.unreachable', names) };
+  if (advice) return advice.explain(failure, t, names);
+  return { shown: details.message ?? t('error.unexpected') };
 }

@@ -2,27 +2,29 @@ import { openApprovals, openQuestions } from '@agent-run/protocol';
 import { html, nothing, render } from 'lit';
 
 import { request, type AgentView, type Problem } from '../../context.ts';
-import { icon } from '../../icons.ts';
+import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
 import '../agent-answer/agent-answer.ts';
 import '../agent-approval/agent-approval.ts';
 import '../agent-composer/agent-composer.ts';
+import type { AgentComposer } from '../agent-composer/agent-composer.ts';
 import '../agent-conversation/agent-conversation.ts';
 import '../agent-plan/agent-plan.ts';
 import '../agent-status/agent-status.ts';
 import '../agent-threads/agent-threads.ts';
+import '../agent-timeline/agent-timeline.ts';
 import '../agent-tools/agent-tools.ts';
 import '../agent-trust/agent-trust.ts';
 import { styles } from './agent-run.styles.ts';
-import type { Shell } from './agent-run.ts';
-import { composerParts, threadsParts } from './parts.ts';
+import { shellParts } from './parts.ts';
+import type { Scene, Shell } from './shell.ts';
+import { startersOf } from './starters.ts';
 
-export interface Scene {
-  view: AgentView;
-  loading: boolean;
-  dismiss(): void;
-}
+/** What can cover the conversation, by the part of the button that shows it. */
+type Cover = 'history' | 'trail';
+
+const parts = `${exportedParts},${shellParts}`;
 
 /** Asking again would not help with these. */
 const settled = new Set(['thread_not_found', 'not_delivered']);
@@ -30,9 +32,8 @@ const settled = new Set(['thread_not_found', 'not_delivered']);
 /** Draws what `<agent-run>` shows itself: the default layout, or only the problem if the page has its own. */
 export class Layout {
   readonly #shell: Shell;
-  #scene?: Scene;
   #due = false;
-  #history = false;
+  #cover?: Cover;
 
   constructor(shell: Shell) {
     this.#shell = shell;
@@ -41,7 +42,7 @@ export class Layout {
   }
 
   show(scene: Scene): void {
-    this.#scene = scene;
+    this.#shell.scene = scene;
     if (this.#due) return;
     this.#due = true;
     queueMicrotask(() => {
@@ -52,111 +53,156 @@ export class Layout {
   }
 
   #render(): void {
-    const scene = this.#scene;
-    if (scene) render(this.#shell.arranged ? this.#problem(scene) : this.#frame(scene), this.#shell.root);
+    const scene = this.#shell.scene;
+    const { arranged, box, overlay } = this.#shell;
+    if (!scene) return;
+    if (!scene.view.controls?.[this.#cover === 'trail' ? 'threadId' : 'threads']) this.#cover = undefined;
+    render(arranged ? this.#problems(scene) : this.#frame(scene), box);
+    overlay?.update();
+  }
+
+  get #composer(): AgentComposer | null {
+    return this.#shell.box.querySelector('agent-composer');
   }
 
   /** Only ever in answer to the person's own click or key, so the focus is ours to move. */
-  #showHistory(open: boolean, focus: string): void {
-    this.#history = open;
+  #show(cover: Cover | undefined, focus = 'agent-composer'): void {
+    this.#cover = cover;
     this.#render();
-    this.#shell.root.querySelector<HTMLElement>(focus)?.focus({ preventScroll: true });
+    this.#shell.box.querySelector<HTMLElement>(focus)?.focus({ preventScroll: true });
   }
 
-  readonly #toggleHistory = (): void => this.#showHistory(!this.#history, '[part=history]');
-  readonly #backToComposer = (): void => this.#showHistory(false, 'agent-composer');
+  #toggle(cover: Cover): void {
+    this.#show(this.#cover === cover ? undefined : cover, `[part=${cover}]`);
+  }
+
+  readonly #backToComposer = (): void => this.#show(undefined);
 
   readonly #startNew = (): void => {
-    const view = this.#scene?.view;
+    const view = this.#shell.scene?.view;
     if (view?.thread.runs.length || view?.pending.length || view?.problem) view.controls?.open();
     this.#backToComposer();
   };
 
+  #send(text: string): void {
+    request(this.#shell.element, { type: 'send', text });
+  }
+
   readonly #resend = (): void => {
-    const view = this.#scene?.view;
+    const view = this.#shell.scene?.view;
     const text = view?.controls?.draft().trim();
     if (!text) return view?.reconnect();
+    // Only the composer knows of the files that go with it.
+    const composer = this.#composer ?? this.#shell.element.querySelector('agent-composer');
+    if (composer) return composer.send();
     view?.controls?.keepDraft('');
-    request(this.#shell.element, { type: 'send', text });
+    this.#send(text);
   };
 
   readonly #escape = (event: KeyboardEvent): void => {
-    if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented || !this.#history) return;
+    if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented || !this.#cover) return;
+    event.preventDefault();
     event.stopPropagation();
-    this.#toggleHistory();
+    this.#toggle(this.#cover);
   };
+
+  /** Files may be dropped anywhere on the frame. */
+  readonly #drop = (event: Event): void => this.#composer?.handleEvent(event);
 
   #frame(scene: Scene): unknown {
     const { view } = scene;
     const { t, controls, heading } = view;
-    const history = this.#history && !!controls;
+    const { dir, lang } = this.#shell.element;
+    const cover = this.#cover;
     const empty = view.thread.runs.length === 0 && view.pending.length === 0;
-    return html`<section class="frame" part="frame" aria-label=${heading} @keydown=${this.#escape}>
+    const button = (name: Cover | 'new', look: IconName): unknown =>
+      html`<button
+        class="icon"
+        part=${name}
+        title=${t(`shell.${name}`)}
+        aria-label=${t(`shell.${name}`)}
+        aria-expanded=${name === 'new' ? nothing : cover === name}
+        @click=${name === 'new' ? this.#startNew : () => this.#toggle(name)}
+      >
+        ${icon(look)}
+      </button>`;
+    // A page that sets the direction knows best. Otherwise it is the language's, where we know the language.
+    const direction = !dir && (/^ar\b/.test(t.locale) ? 'rtl' : /^(en|ko|ja)/i.test(lang) && 'ltr');
+    return html`<section
+      class="frame"
+      part="frame"
+      dir=${direction || nothing}
+      lang=${t.locale}
+      aria-label=${heading}
+      @keydown=${this.#escape}
+      @dragover=${this.#drop}
+      @drop=${this.#drop}
+    >
       <div class="header" part="header">
-        <h2 part="heading">${heading}</h2>
-        ${
-          controls &&
-          html`<button
-              class="icon"
-              part="history"
-              title=${t('shell.history')}
-              aria-label=${t('shell.history')}
-              aria-expanded=${history}
-              @click=${this.#toggleHistory}
-            >
-              ${icon('history')}
-            </button>
-            <button
-              class="icon"
-              part="new"
-              title=${t('shell.new')}
-              aria-label=${t('shell.new')}
-              @click=${this.#startNew}
-            >
-              ${icon('plus')}
-            </button>`
-        }
+        <slot name="avatar"></slot>
+        <slot name="header"><h2 part="heading">${heading}</h2></slot>
+        ${controls?.threadId && button('trail', 'trail')}
+        ${controls && [button('history', 'history'), button('new', 'plus')]}
       </div>
       <div class="stage">
-        <div class="chat" ?inert=${history}>
-          ${
-            empty
-              ? this.#empty(scene)
-              : html`<agent-conversation exportparts=${exportedParts}></agent-conversation>`
-          }
+        <div class="chat" ?inert=${!!cover}>
+          ${empty ? this.#empty(scene) : html`<agent-conversation exportparts=${parts}></agent-conversation>`}
           <div class="footer" part="footer">
-            ${this.#problem(scene)}
-            <agent-approval exportparts=${exportedParts}></agent-approval>
-            <agent-status exportparts=${exportedParts}></agent-status>
-            ${controls && html`<agent-composer exportparts=${composerParts}></agent-composer>`}
+            ${this.#problems(scene)}
+            <agent-approval exportparts=${parts}></agent-approval>
+            <agent-status exportparts=${parts}></agent-status>
+            ${controls && html`<agent-composer exportparts=${parts}></agent-composer>`}
+            <slot name="footer"></slot>
           </div>
         </div>
         ${
-          history
-            ? html`<agent-threads
-                exportparts=${threadsParts}
+          cover &&
+          (cover === 'trail'
+            ? html`<agent-timeline exportparts=${parts}></agent-timeline>`
+            : html`<agent-threads
+                exportparts=${parts}
                 @agent-thread-open=${this.#backToComposer}
-              ></agent-threads>`
-            : nothing
+              ></agent-threads>`)
         }
       </div>
     </section>`;
   }
 
   #empty({ view: { t, readOnly }, loading }: Scene): unknown {
-    if (loading)
-      return html`<div class="empty" part="empty">
-        <p class="note late">${icon('spinner')}${t('shell.loading')}</p>
-      </div>`;
+    const start = (text: string, { detail }: MouseEvent): void => {
+      this.#send(text);
+      // The button is about to go. After a tap, the focus would bring up a keyboard that no one asked for.
+      if (!detail) this.#backToComposer();
+    };
     return html`<div class="empty" part="empty">
       ${
-        readOnly
-          ? nothing
-          : html`<span class="mark">${icon('spark')}</span>
-              <p class="greeting">${t('shell.empty')}</p>
-              <p class="muted">${t('shell.emptyHint')}</p>`
+        loading
+          ? html`<p class="note late">${icon('spinner')}${t('lazy.loading')}</p>`
+          : readOnly
+            ? nothing
+            : html`<slot name="empty">
+                  <span class="mark" part="mark">${icon('spark')}</span>
+                  <p class="greeting" part="greeting">${t('shell.empty')}</p>
+                  <p class="muted" part="hint">${t('shell.emptyHint')}</p>
+                </slot>
+                <div class="actions" part="starters">
+                  ${startersOf(this.#shell.settings.starters).map(
+                    (text) =>
+                      html`<button
+                        part="starter"
+                        dir="auto"
+                        @click=${(event: MouseEvent) => start(text, event)}
+                      >
+                        ${text}
+                      </button>`,
+                  )}
+                </div>`
       }
     </div>`;
+  }
+
+  #problems(scene: Scene): unknown {
+    return [scene.advice || nothing, this.#problem(scene)];
   }
 
   #problem({ view, dismiss }: Scene): unknown {

@@ -1,16 +1,23 @@
-import { statusOf, trustOf, type Intent, type RunEvent } from '@agent-run/protocol';
+import { isWaiting, statusOf, trustOf, type Intent, type RunEvent } from '@agent-run/protocol';
 import { ContextProvider } from '@lit/context';
-import { asFailure, Failure } from '../../client/failure.ts';
-
+import { asFailure, Failure, loaded } from '../../client/failure.ts';
 import { Session } from '../../client/session.ts';
 import type { Source, SourceListener } from '../../client/source.ts';
 import { viewContext, type AgentView } from '../../context.ts';
 import { quietKeys } from '../../controllers/quiet-keys.ts';
-import type { Messages, Translate } from '../../messages/index.ts';
-import type { AgentError, Runtime, Shell } from './agent-run.ts';
-import { explain, translator } from './explain.ts';
+import { createTranslate, loadTranslation, type Messages, type Translate } from '../../messages/index.ts';
+import { canExplain, explain, loadAdvice, type Names, type Wording } from './explain.ts';
 import { Layout } from './layout.ts';
-import { gatewayOf, tidy } from './settings.ts';
+import type { Runtime, Shell } from './shell.ts';
+
+/** An attribute, as `name=value`, that is worth the download of a closer look: see `slips.ts`. */
+const doubtful =
+  /^preview|^(token|privacy|page)[_uc]|=[“”„‘’″]|^(layout|theme|transport)=(?!(inline|popup|sidebar|auto|light|dark|ndjson|sse)$)|^lang=(kr|jp|[a-z]{4})|^starters=\s*\[(?!")|^privacy-url=(?!https?:|\/)/i;
+
+async function withWords(error: unknown): Promise<never> {
+  await loadAdvice();
+  throw error;
+}
 
 let replay: typeof import('../../client/replay.ts') | undefined;
 
@@ -21,8 +28,11 @@ class AgentRuntime implements Runtime {
   readonly #layout: Layout;
   readonly #provider: ContextProvider<typeof viewContext, HTMLElement>;
   #source?: Source;
-  #names = { gateway: '', agent: '', src: '' };
-  #words: { lang: string; messages?: Messages; t: Translate } = { lang: '', t: translator() };
+  #names: Names = { gateway: '', agent: '', src: '' };
+  #words?: { lang: string; messages?: Messages; ready?: Promise<void> };
+  /** Absent until the first language has arrived, so that English never flashes. */
+  #t?: Translate;
+  #advice?: unknown;
   #stale = true;
   #connected = false;
 
@@ -61,32 +71,31 @@ class AgentRuntime implements Runtime {
       return await source.command(intent);
     } catch (error) {
       const failure = asFailure(error);
-      throw Object.assign(new Error(this.#explain(failure), { cause: failure }), { code: failure.code });
+      throw Object.assign(new Error(await this.#tell(failure), { cause: failure }), { code: failure.code });
     }
   }
 
   #configure(): void {
     if (!this.#stale) return;
     this.#stale = false;
-    const { element, settings } = this.#shell;
-    const { messages, getToken } = settings;
-    const lang = element.closest('[lang]')?.getAttribute('lang') || document.documentElement.lang || 'en';
-    if (lang !== this.#words.lang || messages !== this.#words.messages) {
-      this.#words = { lang, messages, t: translator(lang, messages) };
-    }
+    const shell = this.#shell;
+    const { element, settings } = shell;
+    const { gateway, agent = '', src = '', transport, context, pageContext } = settings;
+    this.#translate(shell.lang() || 'en', settings.messages);
+    this.#review();
 
-    const names = {
-      gateway: gatewayOf(settings) ?? this.#home,
-      agent: tidy(settings.agent),
-      src: tidy(settings.src),
-    };
+    const names = { gateway: gateway || this.#home, agent, src };
+    const surroundings = (context || pageContext) && loaded(import('./surroundings.ts'));
+    // It fails with the first message, where it can be shown.
+    if (surroundings) surroundings.catch(() => {});
     const sessionSettings = {
+      ...settings,
       ...names,
-      getToken,
-      token: tidy(settings.token),
-      tokenUrl: tidy(settings.tokenUrl),
-      thread: tidy(settings.thread),
-      transport: tidy(settings.transport).toLowerCase(),
+      transport: transport?.toLowerCase(),
+      surroundings: async () =>
+        surroundings
+          ? (await surroundings).surroundingsOf(shell, (failure) => void this.#report(failure))
+          : {},
     };
     let source = this.#source;
     if (!source || JSON.stringify(names) !== JSON.stringify(this.#names)) {
@@ -96,7 +105,7 @@ class AgentRuntime implements Runtime {
           if (source === this.#source) this.#publish(events);
         },
         onTrouble: ({ failure, intent }) => {
-          if (source === this.#source) this.#report(failure, intent);
+          if (source === this.#source) void this.#report(failure, intent);
         },
       };
       if (names.src && !replay) return this.#loadReplay();
@@ -112,6 +121,32 @@ class AgentRuntime implements Runtime {
     this.#connected = element.isConnected;
   }
 
+  #translate(lang: string, messages?: Messages): void {
+    if (lang === this.#words?.lang && messages === this.#words.messages) return;
+    const use = (translation?: Messages): void => {
+      if (words === this.#words) this.#t = createTranslate(lang, messages, translation);
+    };
+    const words = (this.#words = {
+      lang,
+      messages,
+      ready: loadTranslation(lang)?.then((translation) => {
+        use(translation);
+        this.#publish([]);
+      }),
+    });
+    if (!words.ready) use();
+  }
+
+  #review(): void {
+    const { attributes } = this.#shell.element;
+    if (!this.#advice && ![...attributes].some(({ name, value }) => doubtful.test(`${name}=${value}`)))
+      return;
+    void Promise.all([loadAdvice(), this.#words?.ready]).then(([advice]) => {
+      this.#advice = advice && this.#t && advice.review(this.#shell, this.#t);
+      this.#publish([]);
+    });
+  }
+
   #loadReplay(): void {
     this.#source = undefined;
     import('../../client/replay.ts').then(
@@ -124,57 +159,79 @@ class AgentRuntime implements Runtime {
   }
 
   #publish(events: RunEvent[]): void {
-    const source = this.#source;
+    const [source, t] = [this.#source, this.#t];
     if (!source) return;
-    const { settings } = this.#shell;
-    const { lang, t } = this.#words;
+    const { element, settings, fire } = this.#shell;
     const { trouble, title, controls, loading, ...state } = source.state();
-    const view: AgentView = {
-      ...state,
-      readOnly: !controls,
-      problem: trouble && {
-        code: trouble.failure.code,
-        message: this.#explain(trouble.failure),
-        intent: trouble.intent,
-      },
-      heading: settings.heading || title || t('shell.heading'),
-      lang,
-      t,
-      controls: controls && {
-        ...controls,
-        placeholder: settings.placeholder ?? '',
-        explain: (error) => this.#explain(asFailure(error)),
-      },
-      loadEarlier: () => source.loadEarlier(),
-      reconnect: () => source.reconnect(),
-    };
     const run = state.thread.runs.at(-1);
     this.#reflect('status', run && statusOf(run));
     this.#reflect('trust', run && trustOf(run));
-    this.#provider.setValue(view);
-    this.#layout.show({ view, loading, dismiss: () => source.dismiss() });
-    for (const event of events) this.#fire('agent-event', event);
+    if (t) {
+      const { placeholder = '', notice = '', privacyUrl = '' } = settings;
+      const shown = (error: unknown): string => {
+        const wording = this.#explain(asFailure(error));
+        return (element.preview && wording.told) || wording.shown;
+      };
+      const view: AgentView = {
+        ...state,
+        readOnly: !controls,
+        problem:
+          trouble && canExplain(trouble.failure)
+            ? { code: trouble.failure.code, message: shown(trouble.failure), intent: trouble.intent }
+            : undefined,
+        heading: settings.heading || title || t('shell.heading'),
+        lang: t.locale,
+        t,
+        controls: controls && {
+          ...controls,
+          placeholder,
+          notice: `${notice}`,
+          privacyUrl,
+          explain: shown,
+          audit: (cursor) => controls.audit(cursor).catch(withWords),
+        },
+        loadEarlier: () => source.loadEarlier(),
+        reconnect: () => source.reconnect(),
+      };
+      this.#provider.setValue(view);
+      const advice = element.preview && this.#advice;
+      this.#layout.show({
+        view,
+        loading,
+        waiting: run && isWaiting(run),
+        advice,
+        dismiss: () => source.dismiss(),
+      });
+    }
+    for (const event of events) fire('agent-event', event);
   }
 
-  #report(failure: Failure, intent?: Intent): void {
-    const detail: AgentError = { code: failure.code, message: this.#explain(failure), intent };
-    // The gateway's own sentence is written for the site's owner.
-    console.warn(`<agent-run> ${failure.details.message ?? detail.message}`, failure.cause ?? '');
-    this.#fire('agent-error', detail);
+  async #report(failure: Failure, intent?: Intent): Promise<void> {
+    const message = await this.#tell(failure);
+    this.#publish([]);
+    // The gateway's own sentence may name the setting that its owner has to change.
+    console.warn(
+      `<agent-run> ${message}`,
+      failure.cause ?? (failure.message === message ? '' : failure.message),
+    );
+    this.#shell.fire('agent-error', { code: failure.code, message, intent });
   }
 
-  #explain(failure: Failure): string {
-    return explain(failure, this.#words.t, this.#names);
+  /** The sentence for whoever set the page up. */
+  async #tell(failure: Failure): Promise<string> {
+    await Promise.all([failure.code === 'unreachable' || loadAdvice(), this.#words?.ready]);
+    const { told, shown } = this.#explain(failure);
+    return told ?? shown;
+  }
+
+  #explain(failure: Failure): Wording {
+    return explain(failure, this.#t ?? createTranslate(), this.#names);
   }
 
   #reflect(name: string, value: string | undefined): void {
     const { element } = this.#shell;
     if (!value) element.removeAttribute(name);
     else if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-  }
-
-  #fire(type: string, detail: unknown): void {
-    this.#shell.element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
   }
 }
 

@@ -1,27 +1,35 @@
 import type { TokenSource } from '../../client/credentials.ts';
 import type { Messages } from '../../messages/index.ts';
 
-/** The element's attributes and properties, as the page gave them. */
+/** The element's attributes and properties, tidied. */
 export interface Settings extends TokenSource {
   agent?: string;
+  /** Absolute, and with no slash at its end. */
   gateway?: string;
   thread?: string;
   heading?: string;
   placeholder?: string;
   transport?: string;
   src?: string;
+  starters?: string | readonly string[];
+  notice?: string | boolean;
+  /** Absolute. */
+  privacyUrl?: string;
+  pageContext?: string;
+  context?: unknown;
   messages?: Messages;
 }
 
 /** Without the spaces and curly quotes that a word processor leaves around a value. */
-export function tidy(value: string | undefined): string {
-  return value?.replaceAll(/^[\s“”„‘’″]+|[\s“”„‘’″]+$/g, '') ?? '';
+export function tidy(value: string): string {
+  return value.replace(/^\s*[“”„‘’″]([^“”]*?)[“”‘’″]?\s*$/, '$1').trim();
 }
 
-/** Absolute, and with no slash at its end. */
-export function gatewayOf({ gateway }: Settings): string | undefined {
-  const given = tidy(gateway);
-  if (!given) return undefined;
+export function settingOf(name: string, value: unknown): unknown {
+  if (typeof value !== 'string') return value ?? undefined;
+  const text = tidy(value);
+  if (!text || (name !== 'gateway' && name !== 'privacyUrl')) return text;
   // Unlike `new URL`, a link takes any text: a wrong one is reported when it cannot be reached.
-  return Object.assign(document.createElement('a'), { href: given }).href.replace(/\/+$/, '');
+  const { href } = Object.assign(document.createElement('a'), { href: text });
+  return name === 'gateway' ? href.replace(/\/+$/, '') : href;
 }

@@ -5,6 +5,8 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
 import { belongsToIme } from '../../controllers/enter-to-send.ts';
 import { icon } from '../../icons.ts';
+import { sayer } from '../../messages/on-demand.ts';
+import { threadsMessages } from '../../messages/threads.ts';
 import { styles } from './agent-threads.styles.ts';
 import { Listing } from './listing.ts';
 
@@ -84,6 +86,7 @@ export class ThreadsPanel {
   render(view: AgentView): unknown {
     const { t, controls } = view;
     if (!controls) return nothing;
+    const say = sayer(t, threadsMessages);
     const listing = this.#listingFor(view, controls);
     const { threads, query, error } = listing;
     // Keyed, so that what one user typed is not left for the next.
@@ -97,13 +100,13 @@ export class ThreadsPanel {
               type="search"
               part="thread-search"
               maxlength="200"
-              aria-label=${t('threads.search')}
-              placeholder=${t('threads.search')}
+              aria-label=${say('threads.search')}
+              placeholder=${say('threads.search')}
               @input=${(event: Event) => this.#search(listing, event)}
             />
           </label>
           <button part="new" aria-label=${t('shell.new')} @click=${() => this.#open(controls)}>
-            ${icon('plus')}${t('threads.new')}
+            ${icon('plus')}${say('threads.new')}
           </button>
         </div>
         ${
@@ -131,13 +134,13 @@ export class ThreadsPanel {
             )}
           </ul>
           <p class="muted" role="status">
-            ${!threads && !error ? t('shell.loading') : nothing}
-            ${threads?.length === 0 && !listing.next ? t(query ? 'threads.noMatch' : 'threads.none', { query }) : nothing}
+            ${!threads && !error ? t('lazy.loading') : nothing}
+            ${threads?.length === 0 && !listing.next ? say(query ? 'threads.noMatch' : 'threads.none', { query }) : nothing}
           </p>
           ${
             listing.next
               ? html`<button class="quiet" part="threads-more" @click=${() => listing.more()}>
-                  ${t('threads.more')}
+                  ${say('threads.more')}
                 </button>`
               : nothing
           }
@@ -148,14 +151,15 @@ export class ThreadsPanel {
 
   #row({ t }: AgentView, controls: Controls, thread: ThreadSummary): unknown {
     const { id, waiting, status } = thread;
-    const title = thread.title || t('threads.untitled');
+    const say = sayer(t, threadsMessages);
+    const title = thread.title || say('threads.untitled');
     const working = status === 'planning' || status === 'executing';
     const action = (name: 'rename' | 'delete', focus: string): unknown =>
       html`<button
         class="icon"
         part="thread-${name}"
-        title=${t(`threads.${name}`, { title })}
-        aria-label=${t(`threads.${name}`, { title })}
+        title=${say(`threads.${name}`, { title })}
+        aria-label=${say(`threads.${name}`, { title })}
         @click=${() => this.#edit({ id, action: name }, focus)}
       >
         ${icon(name === 'rename' ? 'edit' : 'trash')}
@@ -169,13 +173,14 @@ export class ThreadsPanel {
         <span class="title">${title}</span>
         <span class="muted">
           ${whenOf(thread.updatedAt, t.locale)}
-          ${waiting ? html`· <b class="waiting">${t('threads.waiting')}</b>` : working ? html`· <b>${t('threads.working')}</b>` : nothing}
+          ${waiting ? html`· <b class="waiting">${say('threads.waiting')}</b>` : working ? html`· <b>${say('threads.working')}</b>` : nothing}
         </span>
       </button>
       ${action('rename', '[part=thread-title]')}${action('delete', '[part=thread-cancel]')}`;
   }
 
   #form({ t }: AgentView, listing: Listing, { id, title }: ThreadSummary): unknown {
+    const say = sayer(t, threadsMessages);
     const action = this.#editing?.action;
     const close = (): Promise<void> => this.#edit(undefined, `[data-id="${id}"] [part=thread-${action}]`);
     const submit = async (event: SubmitEvent): Promise<void> => {
@@ -196,11 +201,11 @@ export class ThreadsPanel {
           ? html`<input
               part="thread-title"
               maxlength="200"
-              aria-label=${t('threads.title')}
+              aria-label=${say('threads.title')}
               .value=${title}
             />`
           : html`<span id="question"
-              >${t('threads.confirm', { title: title || t('threads.untitled') })}</span
+              >${say('threads.confirm', { title: title || say('threads.untitled') })}</span
             >`
       }
       <div class="actions">
@@ -211,12 +216,12 @@ export class ThreadsPanel {
           aria-describedby=${action === 'delete' ? 'question' : nothing}
           @click=${close}
         >
-          ${t('threads.cancel')}
+          ${say('threads.cancel')}
         </button>
         ${
           action === 'rename'
-            ? html`<button class="small primary" part="thread-save">${t('threads.save')}</button>`
-            : html`<button class="small erase" part="thread-confirm">${t('threads.confirmDelete')}</button>`
+            ? html`<button class="small primary" part="thread-save">${say('threads.save')}</button>`
+            : html`<button class="small erase" part="thread-confirm">${say('threads.confirmDelete')}</button>`
         }
       </div>
     </form>`;

@@ -1,0 +1,125 @@
+import type { Overlay } from '../shell.ts';
+import { adopt, glyph, make } from './dom.ts';
+import type { Dock } from './launcher.ts';
+import { Sign } from './sign.ts';
+import { styles } from './panel.styles.ts';
+
+const cross = 'm4 4 8 8M12 4l-8 8';
+
+/** The window of a popup or sidebar. It leaves the page usable, except where it fills a small screen. */
+export class Panel implements Overlay {
+  readonly #dock: Dock;
+  readonly #content: Element[];
+  readonly #close = make('button', { part: 'close' }, glyph(cross));
+  readonly #dialog = make<HTMLDialogElement>('dialog', { part: 'panel', tabindex: '-1' }, this.#close);
+  readonly #small = matchMedia('(max-width: 520px), (max-height: 440px)');
+  readonly #sign: Sign;
+  #onPage?: AbortController;
+  #wasOpen = false;
+  /** The window holds the focus until there is a field to give it to. */
+  #focusDue = false;
+
+  constructor(dock: Dock) {
+    const { shell, layer, launcher } = dock;
+    this.#dock = dock;
+    this.#content = [...shell.root.querySelectorAll(':host > slot'), shell.box];
+    this.#sign = new Sign(dock);
+    adopt(shell.root, styles);
+    layer.prepend(this.#dialog);
+    launcher.append(glyph(cross));
+    this.#close.addEventListener('click', this.#dismiss);
+    // A phone's back gesture.
+    this.#dialog.addEventListener('cancel', (event) => event.target === this.#dialog && this.#dismiss(event));
+    layer.addEventListener('keydown', (event) => {
+      if (
+        event.key === 'Escape' &&
+        this.#dialog.open &&
+        !event.isComposing &&
+        event.keyCode !== 229 &&
+        !event.defaultPrevented
+      )
+        this.#dismiss(event);
+    });
+  }
+
+  update(): void {
+    const { shell, layer, launcher, say } = this.#dock;
+    const { element, box, root, floating, scene } = shell;
+    const home = floating ? this.#dialog : root;
+    if (box.parentNode !== home) home.prepend(...this.#content);
+    if (!layer.isConnected) {
+      this.#onPage?.abort();
+      this.#onPage = undefined;
+      return this.#dialog.close();
+    }
+    if (!this.#onPage) {
+      const listen = { signal: (this.#onPage = new AbortController()).signal };
+      this.#small.addEventListener('change', () => shell.overlay?.update(), listen);
+      for (const type of ['resize', 'scroll']) visualViewport?.addEventListener(type, this.#fit, listen);
+    }
+    this.#dialog.ariaLabel = scene?.view.heading ?? launcher.title;
+    this.#close.ariaLabel = this.#close.title = say('launcher.close');
+    // The close button belongs at the end of the header, whose language may not be the page's.
+    this.#close.dir = box.querySelector('section')?.dir ?? '';
+    this.#present();
+    this.#sign.update();
+    if (this.#focusDue && scene) this.#focusComposer();
+    if (element.open !== this.#wasOpen) shell.fire('agent-toggle', (this.#wasOpen = element.open));
+  }
+
+  #present(): void {
+    const { shell, launcher } = this.#dock;
+    const { open, layout, preview } = shell.element;
+    const [panel, full] = [this.#dialog, this.#small.matches];
+    // An editor's preview must not take the keyboard from the form beside it.
+    const modal = open && full && !preview;
+    const before = panel.open;
+    const focused = shell.element.matches(':focus-within');
+    panel.className = full ? 'full' : layout;
+    if (before === open && panel.matches(':modal') === modal) return;
+    const field = before && focused && focusedIn(shell.root);
+    panel.close();
+    // Unlike `show`, the attribute leaves the focus where it is.
+    if (modal) panel.showModal();
+    else panel.open = open;
+    this.#fit();
+    // Someone who turns the phone goes on where they were.
+    if (open && field) field.focus({ preventScroll: true });
+    else if (modal || focused) (open ? panel : launcher).focus({ preventScroll: true });
+    // On a phone the composer would bring up the keyboard unasked.
+    this.#focusDue = open && !field && !matchMedia('(pointer: coarse)').matches;
+  }
+
+  #focusComposer(): void {
+    const { root, box, element } = this.#dock.shell;
+    this.#focusDue = false;
+    // The composer draws its field a moment after it is made.
+    setTimeout(() => {
+      const composer = box.querySelector('agent-composer') ?? element.querySelector('agent-composer');
+      if (root.activeElement === this.#dialog) composer?.focus({ preventScroll: true });
+    });
+  }
+
+  /** A phone's keyboard covers the page's lower half without making the page any shorter. */
+  readonly #fit = (): void => {
+    const { style } = this.#dock.layer;
+    // Someone who has zoomed in wants to pan across the window.
+    const view = this.#dialog.open && visualViewport && visualViewport.scale < 1.01 && visualViewport;
+    style.setProperty('--_top', view ? `${view.offsetTop}px` : '');
+    style.setProperty('--_height', view ? `${view.height}px` : '');
+  };
+
+  readonly #dismiss = (event: Event): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    this.#dock.shell.element.open = false;
+    this.#dock.launcher.focus({ preventScroll: true });
+  };
+}
+
+function focusedIn({ activeElement }: ShadowRoot): HTMLElement | null {
+  return (
+    (activeElement?.shadowRoot && focusedIn(activeElement.shadowRoot)) ??
+    (activeElement as HTMLElement | null)
+  );
+}

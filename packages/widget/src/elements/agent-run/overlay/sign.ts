@@ -1,0 +1,51 @@
+import { glyph, make } from './dom.ts';
+import type { Dock } from './launcher.ts';
+
+type State = 'working' | 'waiting' | 'ended';
+
+const paths = { working: '', waiting: 'M8 2.5v6M8 13v.1', ended: 'm3.25 8.5 3 3 6.5-7' };
+
+/** Shows on the launcher what a run is doing while its window is closed. */
+export class Sign {
+  readonly #dock: Dock;
+  readonly #badge = make('b', { part: 'launcher-badge' });
+  readonly #news = make('p', { class: 'sr', role: 'status' });
+  #going?: boolean;
+  #state?: State;
+  #shown?: State;
+
+  constructor(dock: Dock) {
+    this.#dock = dock;
+    dock.launcher.append(this.#badge);
+    dock.layer.append(this.#news);
+  }
+
+  update(): void {
+    const { shell, launcher, say } = this.#dock;
+    const { open } = shell.element;
+    this.#follow();
+    if (open && this.#state === 'ended') this.#state = undefined;
+    const shown = open ? undefined : this.#state;
+    if (shown) launcher.ariaLabel = launcher.title = `${launcher.title}: ${say(`launcher.${shown}`)}`;
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    launcher.setAttribute('part', shown ? `launcher launcher-${shown}` : 'launcher');
+    this.#badge.replaceChildren(shown && paths[shown] ? glyph(paths[shown]) : '');
+    // A screen reader cannot hear the closed window's own announcements.
+    this.#news.textContent = shown && shown !== 'working' ? launcher.title : '';
+  }
+
+  #follow(): void {
+    const { shell, busy } = this.#dock;
+    if (!shell.scene) return;
+    const { view, loading, waiting } = shell.scene;
+    const run = view.thread.runs.at(-1);
+    const going = (!!run && !run.ended) || view.pending.some(({ type }) => type === 'send');
+    // Until the gateway has answered, an empty thread says nothing.
+    if (!run && !going && (loading || view.problem?.code === 'unreachable')) return;
+    if (going) this.#state = waiting ? 'waiting' : 'working';
+    else if (!run) this.#state = undefined;
+    else if (this.#going ?? busy()) this.#state = 'ended';
+    if (going !== this.#going) busy((this.#going = going));
+  }
+}
