@@ -4,9 +4,9 @@ import { allOrders, type Order } from '../../shop/orders.ts';
 import type { Html, Page } from '../page.ts';
 import { consoleLink } from '../sign-in.ts';
 
-const line = ({ id, customer, product, quantity, paid, refunded }: Order): Html =>
+const line = ({ id, product, quantity, paid, refunded }: Order): Html =>
   html`<tr>
-    <th scope="row">#${id} ${customer} <small>${quantity} × ${product}</small></th>
+    <th scope="row">#${id} <small>${quantity} × ${product}</small></th>
     <td>${dollars(paid)}</td>
     <td>${refunded > 0 ? html`<span class="tag warning">${dollars(refunded)}</span>` : '–'}</td>
   </tr>`;
@@ -18,13 +18,11 @@ export const orders: Page = {
   suggestions: ['Refund order 1042', 'Refund $20 of order 1043'],
   render: (shop) =>
     html`<section class="card">
-      <h2>
-        Recent orders
-        <small>
-          a refund waits for the finance team, in
-          <a href="${consoleLink}#view=inbox" target="_blank">the console’s inbox</a>
-        </small>
-      </h2>
+      <h2>Recent orders</h2>
+      <p class="muted">
+        A refund waits for the finance team, in
+        <a href="${consoleLink}#view=inbox" target="_blank">the console’s inbox</a>.
+      </p>
       <table>
         <thead>
           <tr>

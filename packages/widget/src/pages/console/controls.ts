@@ -79,12 +79,12 @@ export const empty = (mark: IconName, title: string, hint: unknown): unknown =>
 export const problem = (error: unknown, retry?: () => unknown): unknown =>
   html`<p class="note danger" role="alert">
     ${icon('alert')}<span>${(error as Error).message}</span>
-    ${retry ? html`<button class="small" @click=${retry}>Try again</button>` : nothing}
+    ${retry ? html`<button type="button" class="small" @click=${retry}>Try again</button>` : nothing}
   </p>`;
 
 export interface Column<Row> {
   name: string;
-  look?: 'number' | 'main' | 'tight';
+  look?: 'number' | 'word' | 'main' | 'tight';
   cell(row: Row): unknown;
 }
 

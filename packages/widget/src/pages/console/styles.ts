@@ -51,6 +51,9 @@ const own = css`
   .heading > :first-child {
     flex: 1 1 280px;
   }
+  .heading > .actions {
+    justify-content: start;
+  }
   .lead {
     margin-block-start: 4px;
     color: var(--_muted);
@@ -268,7 +271,7 @@ const own = css`
     .rows td:not(.main) {
       font-size: var(--_small);
     }
-    .rows td.number::before {
+    .rows td:is(.number, .word)::before {
       content: attr(data-label) ' ';
       color: var(--_muted);
     }

@@ -1,6 +1,6 @@
 import type { RunList, RunSummary } from '@agent-run/protocol';
 import { Task } from '@lit/task';
-import { css, html, nothing } from 'lit';
+import { css, html } from 'lit';
 import { define } from '../../../define.ts';
 import { labelOf } from '../../../views/fields.ts';
 import {
@@ -19,7 +19,7 @@ import {
   type Choice,
   type Column,
 } from '../controls.ts';
-import { counted, duration, moment } from '../format.ts';
+import { counted, duration, moment, nothingYet } from '../format.ts';
 import { href, type Route } from '../route.ts';
 import { View } from './view.ts';
 
@@ -71,7 +71,7 @@ class Runs extends View {
           </p>`,
     },
     { name: 'Status', look: 'tight', cell: ({ status }) => statusPill(status) },
-    { name: 'Trust', look: 'tight', cell: ({ trust }) => (trust ? labelOf(trust) : nothing) },
+    { name: 'Trust', look: 'word', cell: ({ trust }) => (trust ? labelOf(trust) : nothingYet) },
     { name: 'Agent', look: 'tight', cell: ({ agent }) => agentName(this.staff, agent) },
     {
       name: 'Took',
