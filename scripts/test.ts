@@ -55,6 +55,7 @@ const stages: Record<string, () => Tally> = {
   imports: vitest('imports'),
   size: vitest('size'),
   server: vitest('server'),
+  postgres: vitest('postgres'),
   elements: () => tests('web-test-runner', '--static-logging'),
   e2e: vitest('e2e'),
   wide: vitest('wide'),

@@ -109,6 +109,7 @@ export function createGateway(config: Config): Gateway {
     .route('/', widgetRoutes())
     .route('/', consoleRoutes())
     .route('/', editorRoutes(settings))
+    .get('/openapi.json', async (c) => c.json((await import('./routes/openapi.ts')).description))
     .route('/v1', api)
     .route(
       '/metrics',

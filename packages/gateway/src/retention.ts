@@ -18,7 +18,10 @@ function pruneTrail({ store }: Services, before: number): Promise<boolean> {
     const due = firstKept === -1 ? oldest : oldest.slice(0, firstKept);
     const last = due.at(-1);
     if (!last || due.every(({ action }) => action === 'trail.pruned')) return false;
-    const { numDeletedRows } = await db.deleteFrom('audit').where('n', '<=', last.n).executeTakeFirstOrThrow();
+    const { numDeletedRows } = await db
+      .deleteFrom('audit')
+      .where('n', '<=', last.n)
+      .executeTakeFirstOrThrow();
     // Another instance got there first, and may have recorded a later entry.
     if (numDeletedRows === 0n) return false;
     await appendAudit(db, [
@@ -80,5 +83,6 @@ export async function removeExpired(services: Services, stop: AbortSignal): Prom
     for (; !stop.aborted && (await chore()); await breathe()) removed = true;
   }
   await store.db.deleteFrom('counters').where('resets_at', '<=', now).execute();
-  await (removed ? store.scrub() : store.tidy());
+  if (removed) await store.scrub();
+  await store.tidy();
 }

@@ -27,6 +27,7 @@ const commands: Record<string, Entry> = {
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
   audit: { summary: 'Export or verify the audit trail', load: () => import('./commands/audit.ts') },
+  db: { summary: 'Back up a SQLite store, or copy it to PostgreSQL', load: () => import('./commands/db.ts') },
 };
 
 const usage = `Usage: agent-run COMMAND [flags]

@@ -45,7 +45,7 @@ export class Crew {
         this.#workers.delete(thread);
         if (entry.again) this.wake(thread);
         // The thread still reads as this instance's, so no other would take it.
-        else if (ended === false) setTimeout(() => this.wake(thread), retryMs).unref();
+        else if (!ended) setTimeout(() => this.wake(thread), retryMs).unref();
       }),
     };
     this.#workers.set(thread, entry);

@@ -6,6 +6,8 @@ import { soleLease } from './lease.ts';
 
 /** Sees to it that a thread with something to do has a worker. */
 export interface Scheduler {
+  /** Present if threads may be woken only once it has resolved. */
+  ready?: Promise<void>;
   /** The thread has changed. */
   wake(thread: string): void;
   /** Lets running tasks end, for `limits.drainMs` at most, and leaves the rest to another instance or the next start. */

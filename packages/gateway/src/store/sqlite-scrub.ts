@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import type { Database, Db } from './database.ts';
+import { oweScrub, payScrub, scrubOwedSince } from './scrub-debt.ts';
 
 /** A file of this size is rebuilt in about a tenth of a second. */
 const smallBytes = 16 * 1024 * 1024;
@@ -19,7 +20,6 @@ const vacuumScript = `
  * A rebuild holds up all writes, so a large file waits for an idle moment an hour on, and a day at most.
  */
 export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'> {
-  const debt = db.selectFrom('settings').select('value').where('name', '=', 'scrub_owed_since');
   const checkpoint = (on: Db): Promise<unknown> => sql`pragma wal_checkpoint(truncate)`.execute(on);
 
   const rebuild = (small: boolean): Promise<void> =>
@@ -31,18 +31,18 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
           new Worker(vacuumScript, { eval: true, workerData: file, execArgv: ['--no-warnings'] }),
           'exit',
         );
-      await held.deleteFrom('settings').where('name', '=', 'scrub_owed_since').execute();
+      await payScrub(held);
       await checkpoint(held);
     });
 
   async function tidy(): Promise<void> {
-    const owed = await debt.executeTakeFirst();
-    if (!owed) return;
+    const since = await scrubOwedSince(db);
+    if (since === undefined) return;
     const { rows } = await sql<{
       bytes: number;
     }>`select page_count * page_size as bytes from pragma_page_count, pragma_page_size`.execute(db);
     if ((rows[0]?.bytes ?? 0) <= smallBytes) return rebuild(true);
-    const waited = Date.now() - Number(owed.value);
+    const waited = Date.now() - since;
     const busy = await db
       .selectFrom('threads')
       .select('id')
@@ -56,11 +56,7 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
     tidy,
     async scrub() {
       if (file === ':memory:') return;
-      await db
-        .insertInto('settings')
-        .values({ name: 'scrub_owed_since', value: String(Date.now()) })
-        .onConflict((on) => on.doNothing())
-        .execute();
+      await oweScrub(db);
       await checkpoint(db);
       await tidy();
     },

@@ -18,7 +18,9 @@ export interface Store extends Database {
 export function isPostgres(location: string): boolean {
   const scheme = /^\s*([a-z][\w+]+):\/\//i.exec(location)?.[1];
   if (!scheme || /^postgres(ql)?:/.test(location)) return !!scheme;
-  throw new ConfigError(`db: a URL starts with postgres://, and this one with ${scheme}://. For SQLite, name a file.`);
+  throw new ConfigError(
+    `db: a URL starts with postgres://, and this one with ${scheme}://. For SQLite, name a file.`,
+  );
 }
 
 async function open(location: string, opening: Opening): Promise<Database> {
@@ -29,7 +31,9 @@ async function open(location: string, opening: Opening): Promise<Database> {
     return database;
   } catch (error) {
     await database.close();
-    throw error instanceof Outage ? new ConfigError(`db: cannot set up ${location}. ${error.message}`) : error;
+    throw error instanceof Outage
+      ? new ConfigError(`db: cannot set up ${location}. ${error.message}`)
+      : error;
   }
 }
 

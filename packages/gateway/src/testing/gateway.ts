@@ -11,7 +11,7 @@ import {
   type Signal,
   type ThreadSnapshot,
 } from '@agent-run/protocol';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, inject, onTestFinished, vi } from 'vitest';
 import {
   createGateway,
   signToken,
@@ -145,9 +145,9 @@ export async function setUp(agent: Agent, config: Partial<Config> = {}): Promise
   const logs: Setup['logs'] = [];
   const gateway = createGateway({
     secret,
-    db: ':memory:',
     log: (level, message, fields) => logs.push({ level, message, ...fields }),
     ...config,
+    db: config.db ?? (inject('postgres') ? await lastingDatabase() : ':memory:'),
     agents: { main: agent, ...config.agents },
     limits: { drainMs: 0, ...config.limits },
   });
@@ -160,6 +160,12 @@ export async function setUp(agent: Agent, config: Partial<Config> = {}): Promise
   return { gateway, logs, as, visitor, user: await as({}) };
 }
 
+/** A database that outlasts a gateway, on the engine that this run of the tests is for. */
+export async function lastingDatabase(): Promise<string> {
+  return inject('postgres') ? (await import('./postgres.ts')).emptyDatabase() : tempDatabase();
+}
+
+/** A SQLite file, for tests that look inside it. */
 export function tempDatabase(): string {
   const folder = mkdtempSync(join(tmpdir(), 'agent-run-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));

@@ -34,6 +34,7 @@ export function feed(
   thread: string,
   after: number,
   format: Format,
+  onEnd?: () => void,
 ): ReadableStream<Uint8Array> {
   const { store, hub, settings, closing } = services;
   let controller: ReadableStreamDefaultController<Uint8Array>;
@@ -57,6 +58,7 @@ export function feed(
   }
 
   function release(): void {
+    if (!ended) onEnd?.();
     ended = true;
     clearInterval(pings);
     unsubscribe();

@@ -121,10 +121,17 @@ export class Threads {
         if (draft.isEmpty && !(await this.#isStale(state))) return result;
         // After a failed commit nobody knows what was stored.
         entry.state = undefined;
-        const change = draft.isEmpty ? undefined : this.#prepare(draft);
-        if (!change || !(await this.#store.commit(change.commit))) continue;
-        this.#announce(entry, change);
-        return result;
+        if (draft.isEmpty) continue;
+        const change = this.#prepare(draft);
+        let stored = false;
+        try {
+          stored = await this.#store.commit(change.commit);
+        } finally {
+          // What seems to have failed may have been stored, so readers must look for themselves.
+          if (stored) this.#announce(entry, change);
+          else this.#hub.publish(id);
+        }
+        if (stored) return result;
       }
       return this.#changeUnderLock(id, entry, decide);
     });
@@ -177,12 +184,20 @@ export class Threads {
   async #isStale({ row }: ThreadState): Promise<boolean> {
     const { db, peers } = this.#store;
     if (!peers) return false;
-    const stored = await db.selectFrom('threads').select('version').where('id', '=', row.id).executeTakeFirst();
+    const stored = await db
+      .selectFrom('threads')
+      .select('version')
+      .where('id', '=', row.id)
+      .executeTakeFirst();
     return (stored?.version ?? 0) !== row.version;
   }
 
   /** A run that streams on another instance commits all the time, and could win every race against a Stop. */
-  async #changeUnderLock<Result>(id: string, entry: Entry, decide: (draft: Draft) => Result): Promise<Result> {
+  async #changeUnderLock<Result>(
+    id: string,
+    entry: Entry,
+    decide: (draft: Draft) => Result,
+  ): Promise<Result> {
     const { result, change } = await this.#store.write(true, async (db) => {
       await db.selectFrom('threads').select('id').where('id', '=', id).forNoKeyUpdate().execute();
       const state = await this.#load(id, db);

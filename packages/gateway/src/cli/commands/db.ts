@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { defaultDb } from '../../config/limits.ts';
+import { verifyTrail } from '../../records/trail.ts';
+import { backUp } from '../../store/backup.ts';
+import { copyStore } from '../../store/copy.ts';
+import { isPostgres, openStore } from '../../store/store.ts';
+import { CliError, command, type Command } from '../command.ts';
+import { progressBar } from '../progress.ts';
+import { readStore, storeFlags } from '../stored.ts';
+
+const backup = command(
+  { out: { value: 'FILE', help: 'The new file to write (required)' }, ...storeFlags },
+  async ({ out, ...flags }) => {
+    if (!out) throw new CliError('Say where the backup goes: agent-run db backup --out FILE', 2);
+    await readStore(flags, async (db) => {
+      await backUp(db, out);
+      console.log(`Wrote ${out}. To restore it, start a gateway with --db naming a copy of it.`);
+    });
+  },
+);
+
+const copy = command(
+  {
+    from: { value: 'FILE', help: 'The SQLite file', default: defaultDb },
+    to: { value: 'URL', help: 'An empty PostgreSQL database, as postgres://… (required)' },
+  },
+  async ({ from, to }) => {
+    if (!to || !isPostgres(to) || isPostgres(from))
+      throw new CliError(
+        'Name a SQLite file and a URL: agent-run db copy --from FILE --to postgres://USER@HOST/DATABASE',
+        2,
+      );
+    if (!existsSync(from)) throw new CliError(`There is no file at ${resolve(from)}. Check --from.`);
+    // Opened as a gateway opens it, so that none can add to it what the copy would lack.
+    const source = await openStore(from).catch((error: Error) => {
+      throw error.message.startsWith('Another gateway')
+        ? new CliError(`Stop the gateway that uses ${from}, and copy again.`)
+        : error;
+    });
+    const target = await openStore(to);
+    const bar = progressBar('Copying');
+    try {
+      const rows = await copyStore(source, target, bar.show).finally(bar.clear);
+      const trail = await verifyTrail(target.db);
+      if (!trail.ok)
+        throw new CliError(`Copied ${rows} rows, but the trail does not verify. ${trail.message}`);
+      console.log(
+        `Copied ${rows} rows. The trail verifies: ${trail.entries} entries.\nHead: ${trail.head.hash}`,
+      );
+    } finally {
+      await Promise.all([source.close(), target.close()]);
+    }
+  },
+);
+
+export default {
+  flags: `agent-run db backup\n${backup.flags}\n\nagent-run db copy\n${copy.flags}`,
+  async run([action, ...args]) {
+    if (action !== 'backup' && action !== 'copy')
+      throw new CliError('Say "agent-run db backup" or "agent-run db copy".', 2);
+    await (action === 'backup' ? backup : copy).run(args);
+  },
+} satisfies Command;

@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto';
+import {
+  HandleEmptyInListsPlugin,
+  Kysely,
+  PostgresDialect,
+  replaceWithNoncontingentExpression,
+  sql,
+} from 'kysely';
+import { createPeers } from '../cluster/peers.ts';
+import type { Database, Db, Opening } from './database.ts';
+import { Outage } from './outage.ts';
+import { codeOf, Server } from './postgres-server.ts';
+import { explain, firstConnection, setUp } from './postgres-setup.ts';
+import { oweScrub, payScrub, scrubOwedSince } from './scrub-debt.ts';
+import { threadTables, type Tables } from './tables.ts';
+
+/** No run keeps a connection: all of an instance's changes share one transaction at a time. */
+const poolSize = 10;
+const mostTries = 3;
+const retryWithinMs = 5000;
+const deadlock = '40P01';
+
+/**
+ * Each transaction leaves a stamp in a row that is its own for as long as it lasts. If the reply to its commit is lost,
+ * that row tells whether it was stored, and locking the row waits for a transaction that is still being decided.
+ */
+function transactions(db: Db, onDoubt: () => void): Database['write'] {
+  const idleWriters: string[] = [];
+
+  async function once<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
+    const writer = idleWriters.pop() ?? randomUUID();
+    const stamp = randomUUID();
+    let done: { result: Result } | undefined;
+    try {
+      const result = await db.transaction().execute(async (held) => {
+        await sql`insert into writers (id, stamp) values (${writer}, ${stamp})
+          on conflict (id) do update set stamp = excluded.stamp, at = now()`.execute(held);
+        return (done = { result: await work(held) }).result;
+      });
+      idleWriters.push(writer);
+      return result;
+    } catch (error) {
+      if (!(error instanceof Outage)) idleWriters.push(writer);
+      if (!(error instanceof Outage) || !done) throw error;
+      const wasStored = async (): Promise<boolean> => {
+        const { rows } = await sql<{ stamp: string }>`insert into writers (id, stamp) values (${writer}, '')
+          on conflict (id) do update set at = now() returning stamp`.execute(db);
+        return rows[0]?.stamp === stamp;
+      };
+      const stored = await wasStored().catch(() => undefined);
+      if (stored) return done.result;
+      if (stored === false) throw error;
+      onDoubt();
+      throw Object.assign(new Outage('store_unavailable', error.cause), { wasStored });
+    }
+  }
+
+  return async (_durable, work) => {
+    const began = performance.now();
+    for (let tries = 1; ; tries++) {
+      try {
+        return await once(work);
+      } catch (error) {
+        const rolledBack = codeOf(error) === deadlock || (error instanceof Outage && !error.wasStored);
+        if (!rolledBack || tries === mostTries || performance.now() - began > retryWithinMs) throw error;
+      }
+    }
+  };
+}
+
+const smallBytes = 256 * 1024 * 1024;
+const hour = 3_600_000;
+
+/** A vacuum reads every index of a table, so a large store has one an hour after an erasure, for all erasures since. */
+async function tidy(db: Db): Promise<void> {
+  await sql`delete from writers where at < now() - interval '7 days'`.execute(db);
+  const since = await scrubOwedSince(db);
+  if (since === undefined) return;
+  const { rows } = await sql<{ bytes: number }>`select pg_total_relation_size('events') as bytes`.execute(db);
+  if ((rows[0]?.bytes ?? 0) > smallBytes && Date.now() - since < hour) return;
+  // Paid first: that picks one instance, and an erasure from now on is owed another.
+  if (!(await payScrub(db))) return;
+  const tables = sql.join(['threads', ...threadTables].map((name) => sql.table(name)));
+  try {
+    // Truncating would lock a table. Analysing replaces the planner's samples, which hold text too.
+    await sql`vacuum (analyze, truncate false, index_cleanup on) ${tables}`.execute(db);
+  } catch (error) {
+    await oweScrub(db);
+    throw error;
+  }
+}
+
+export async function openPostgres(url: string, { readOnly, log }: Opening): Promise<Database> {
+  const server = new Server(url, log);
+  const db = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: server.queryPool(poolSize) }),
+    // SQLite accepts `in ()`.
+    plugins: [new HandleEmptyInListsPlugin({ strategy: replaceWithNoncontingentExpression })],
+  });
+  async function close(): Promise<void> {
+    const silence = setTimeout(() => server.cut(), 1000);
+    await db.destroy();
+    clearTimeout(silence);
+  }
+
+  let channel: string | undefined;
+  try {
+    const first = await firstConnection(server, !readOnly);
+    try {
+      if (!readOnly) channel = await setUp(server, db, first);
+    } finally {
+      await first.end();
+    }
+  } catch (error) {
+    await close();
+    throw explain(server, error);
+  }
+  const peers = channel ? createPeers(server, channel) : undefined;
+  return {
+    db,
+    peers,
+    write: transactions(db, () => peers?.doubt()),
+    scrub: () => oweScrub(db),
+    tidy: () => tidy(db),
+    close,
+  };
+}

@@ -1,0 +1,19 @@
+// Vitest's global setup for the project that runs the gateway's tests on PostgreSQL.
+import type { TestProject } from 'vitest/node';
+import { createDatabase, startPostgres } from '../../../../scripts/lib/postgres.ts';
+import { openStore } from '../store/store.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** `template` names a database that is set up already, since a copy is quicker than the migrations. */
+    postgres?: { url: string; template: string };
+  }
+}
+
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+  const server = await startPostgres({ fsync: 'off', max_connections: '400' });
+  const template = await createDatabase(server.url);
+  await (await openStore(template)).close();
+  project.provide('postgres', { url: server.url, template: new URL(template).pathname.slice(1) });
+  return () => server.remove();
+}
