@@ -6,12 +6,8 @@ import type { Translate } from '../../messages/index.ts';
 import { sayer } from '../../messages/on-demand.ts';
 import { fields, visible } from '../../views/fields.ts';
 import { commandButton, type RunScope } from '../../views/scope.ts';
+import { sizeOf } from '../agent-composer/file-rules.ts';
 import { bubble, words } from './bubble.ts';
-
-function fileSize(bytes: number, { locale }: Translate): string {
-  const [unit, size] = bytes < 999_500 ? ['kilobyte', 1e3] : ['megabyte', 1e6];
-  return (bytes / size).toLocaleString(locale, { style: 'unit', unit, maximumSignificantDigits: 3 });
-}
 
 export function attachments(files: Message['files'], t: Translate): unknown {
   if (!files?.length) return nothing;
@@ -19,7 +15,7 @@ export function attachments(files: Message['files'], t: Translate): unknown {
     ${files.map(
       ({ name, size }) =>
         html`<li part="file">
-          ${icon('file')}<bdi>${visible(name)}</bdi><span class="muted">${fileSize(size, t)}</span>
+          ${icon('file')}<bdi>${visible(name)}</bdi><span class="muted">${sizeOf(size, t.locale)}</span>
         </li>`,
     )}
   </ul>`;

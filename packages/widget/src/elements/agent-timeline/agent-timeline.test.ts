@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect, waitUntil } from '@open-wc/testing';
 import { html } from 'lit';
 import { createTranslate } from '../../messages/index.ts';
 import { focused, mount, textOf } from '../../testing/mount.ts';
@@ -31,7 +31,9 @@ async function showing(entries) {
       };
     },
   };
-  const stage = await mount(stories.undoable, html`<agent-timeline></agent-timeline>`, { controls });
+  const stage = await mount(stories.undoable, html`<agent-timeline style="height: 100px"></agent-timeline>`, {
+    controls,
+  });
   return { stage, source, lines: () => stage.parts('entry').map((each) => textOf(each.firstElementChild)) };
 }
 
@@ -63,12 +65,25 @@ describe('<agent-timeline>', () => {
     source.down = true;
     entries.push(entry(2, 'run.accepted'));
     await stage.emit({ type: 'run.accepted' });
+    await waitUntil(() => stage.parts('error').length, '', { timeout: 20_000 });
     expect(textOf(stage.part('error'))).to.contain('The gateway is away.');
     expect(lines()).to.have.length(1);
     source.down = false;
     await stage.click('reload');
     expect(lines()).to.have.length(2);
     expect(stage.parts('error')).to.be.empty;
+  });
+
+  it('keeps the newest entry in sight', async () => {
+    const entries = [entry(1, 'run.started')];
+    const { stage } = await showing(entries);
+    entries.push(entry(2, 'run.accepted'));
+    await stage.emit({ type: 'run.accepted' });
+    const bottom = (element) => element.getBoundingClientRect().bottom;
+    await waitUntil(() => bottom(stage.part('entry', 1)) <= bottom(stage.part('timeline')), '', {
+      timeout: 20_000,
+    });
+    expect(stage.part('timeline').scrollTop).to.be.above(0);
   });
 
   it('shows nothing of another thread', async () => {

@@ -2,6 +2,7 @@ import type { AuditEntry } from '@agent-run/protocol';
 import { css, html, nothing, type ReactiveElement } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { AgentView } from '../../context.ts';
+import { Follow } from '../../controllers/follow.ts';
 import { sayer } from '../../messages/on-demand.ts';
 import { timelineMessages } from '../../messages/timeline.ts';
 import { isProblem, sentenceOf } from '../../views/audit-sentence.ts';
@@ -49,15 +50,17 @@ function days(entries: AuditEntry[], { t, thread }: AgentView): unknown {
 
 export class Timeline {
   readonly #host: ReactiveElement;
+  readonly #follow: Follow;
   #trail?: Trail;
   #whose: unknown[] = [];
   #history = '';
 
   constructor(host: ReactiveElement) {
     this.#host = host;
+    this.#follow = new Follow(host);
   }
 
-  #follow(view: AgentView): Trail | undefined {
+  #trailOf(view: AgentView): Trail | undefined {
     const { controls } = view;
     // `threads` is another object for another user.
     const whose = [controls?.threadId, controls?.threads];
@@ -76,11 +79,13 @@ export class Timeline {
   render(view: AgentView): unknown {
     const { t, controls } = view;
     const say = sayer(t, timelineMessages);
-    const trail = this.#follow(view);
+    const trail = this.#trailOf(view);
     const { entries, failure, next, busy } = trail ?? { entries: [] };
     const more = (part: string, label: string): unknown =>
       button({ part, label, held: busy }, async () => {
         await trail?.more();
+        // The next page is to be read from its start.
+        this.#follow.release();
         await this.#host.updateComplete;
         // The button that had the focus may have gone.
         if (document.activeElement === document.body)
@@ -95,10 +100,12 @@ export class Timeline {
     } else if (next) end = more('more', say('timeline.more'));
     else if (!entries) end = html`<p class="note late" part="note">${t('lazy.loading')}</p>`;
     else if (entries.length === 0) end = note('note', 'info', say('timeline.empty'));
-    return html`<div class="timeline" part="timeline" role="group" tabindex="0" aria-labelledby="heading">
-      <b id="heading" part="timeline-heading">${say('timeline.heading')}</b>
-      ${guard([entries, t], () => days(entries ?? [], view))}
-      <div class="end">${end}</div>
+    return html`<div class="scroller" part="timeline" role="group" tabindex="0" aria-labelledby="heading">
+      <div>
+        <b id="heading" part="timeline-heading">${say('timeline.heading')}</b>
+        ${guard([entries, t], () => days(entries ?? [], view))}
+        <div class="end">${end}</div>
+      </div>
     </div>`;
   }
 }
@@ -109,7 +116,7 @@ export const styles = css`
     flex-direction: column;
     min-block-size: 0;
   }
-  .timeline {
+  .scroller {
     flex: auto;
     min-block-size: 0;
     padding: 14px 16px;
