@@ -32,6 +32,8 @@ export type Gateway = Hono & {
   close(): Promise<void>;
 };
 
+const bridge = () => import('./sources/bridge/routes.ts');
+
 const shuttingDown = (): Refusal =>
   new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
 
@@ -101,6 +103,10 @@ export function createGateway(config: Config): Gateway {
     .route('/', agentRoutes)
     .route('/threads', threadRoutes)
     .route('/admin', adminRoutes)
+    .get('/bridge', async (c) => (await bridge()).status(c))
+    .post('/bridge', async (c) => (await bridge()).register(c))
+    .post('/bridge/poll', async (c) => (await bridge()).news(c))
+    .delete('/bridge', async (c) => (await bridge()).leave(c))
     .all('*', (c) => {
       throw new Refusal(404, 'unknown_route', `The gateway has no route ${c.req.method} ${c.req.path}.`);
     });

@@ -26,6 +26,10 @@ const commands: Record<string, Entry> = {
     load: () => import('./commands/demo.ts'),
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
+  bridge: {
+    summary: 'Lend MCP tools on this computer to your runs',
+    load: () => import('./commands/bridge.ts'),
+  },
   audit: { summary: 'Export or verify the audit trail', load: () => import('./commands/audit.ts') },
   db: { summary: 'Back up a SQLite store, or copy it to PostgreSQL', load: () => import('./commands/db.ts') },
 };
