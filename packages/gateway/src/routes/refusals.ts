@@ -5,7 +5,7 @@ import { Refusal } from '../errors.ts';
 import { actorOf } from '../records/audit.ts';
 import type { Api } from './http.ts';
 
-const perMinute = 120;
+const perMinute = { user: 120, visitors: 20 };
 
 /** Puts on record what a known caller tried and was refused. Malformed requests and reads of nothing are not attempts. */
 export const recordRefusals: MiddlewareHandler<Api> = async (c, next) => {
@@ -31,7 +31,7 @@ export const recordRefusals: MiddlewareHandler<Api> = async (c, next) => {
     await services.records.noteSparingly(
       user.site,
       { action: 'request.refused', actor: actorOf(user), thread, request, outcome: error.code },
-      perMinute,
+      user.visitor ? perMinute.visitors : perMinute.user,
     );
   } catch (cause) {
     services.settings.log('error', 'A refusal could not be recorded.', { thread, error: cause });

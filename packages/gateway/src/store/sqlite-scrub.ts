@@ -14,16 +14,25 @@ const vacuumScript = `
   database.exec('pragma secure_delete = on; vacuum');
   database.close();`;
 
+/** Empties the log, unless a reader such as a backup still needs it: waiting for one would hold up the whole process. */
+async function checkpoint(held: Db): Promise<boolean> {
+  await sql`pragma busy_timeout = 50`.execute(held);
+  try {
+    return (await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(held)).rows[0]?.busy === 0;
+  } finally {
+    await sql`pragma busy_timeout = 5000`.execute(held);
+  }
+}
+
 /**
  * `secure_delete` zeroes a deleted row, and a checkpoint empties the log. But when SQLite moves rows between pages it can
  * leave an old copy in a page's free space (1 erased thread in 200, in a trial), and only rebuilding the file clears those.
  * A rebuild holds up all writes, so a large file waits for an idle moment an hour on, and a day at most.
  */
 export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'> {
-  const checkpoint = (on: Db): Promise<unknown> => sql`pragma wal_checkpoint(truncate)`.execute(on);
-
   const rebuild = (small: boolean): Promise<void> =>
     db.connection().execute(async (held) => {
+      if (!(await checkpoint(held))) return;
       if (small) await sql`vacuum`.execute(held);
       // On another thread, so that open streams still get their pings.
       else
@@ -31,8 +40,7 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
           new Worker(vacuumScript, { eval: true, workerData: file, execArgv: ['--no-warnings'] }),
           'exit',
         );
-      await payScrub(held);
-      await checkpoint(held);
+      if (await checkpoint(held)) await payScrub(held);
     });
 
   async function tidy(): Promise<void> {
@@ -57,7 +65,7 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
     async scrub() {
       if (file === ':memory:') return;
       await oweScrub(db);
-      await checkpoint(db);
+      await db.connection().execute(checkpoint);
       await tidy();
     },
   };
