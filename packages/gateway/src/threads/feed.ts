@@ -24,6 +24,8 @@ export const sse: Format = {
 };
 
 const pageSize = 64;
+/** A page ends with the event that passes this, since a reader that stalls keeps its page in memory. */
+const pageChars = 64 * 1024;
 
 /**
  * A thread's events past `after`: stored ones, then live ones, until nothing is at work. A reader that keeps up gets each
@@ -39,6 +41,7 @@ export function feed(
   const { store, hub, settings, closing } = services;
   let controller: ReadableStreamDefaultController<Uint8Array>;
   let cursor = after;
+  let limit = pageSize;
   let behind = true;
   let reading = false;
   let ended = false;
@@ -77,11 +80,15 @@ export function feed(
     behind = false;
     // The row first: events stored between the two reads are then sent, and not cut off by an `idle`.
     const row = await readThread(store.db, thread);
-    const lines = await readLines(store.db, thread, cursor, pageSize);
+    const found = await readLines(store.db, thread, cursor, limit);
     if (ended) return;
     if (!row || row.erased) return end();
+    let chars = 0;
+    const lines = found.filter(({ json }) => (chars += json.length) - json.length < pageChars);
     sendLines(lines);
-    if (lines.length === pageSize) behind = true;
+    if (found.length === limit || lines.length < found.length) behind = true;
+    // Where events are large, fewer are read in vain.
+    limit = Math.min(pageSize, 2 * lines.length || pageSize);
     if (!behind && row.activity !== 'working') end(row.activity);
   }
 

@@ -1,0 +1,41 @@
+// node bench/stop.ts: the time from a Stop sent to one instance until the tool on another is told to abort.
+import { once } from 'node:events';
+import { createGateway, signToken, z, type Tool } from '../packages/gateway/src/index.ts';
+import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
+import { startPostgres } from '../scripts/lib/postgres.ts';
+
+const secret = 'a-secret-that-only-this-benchmark-uses';
+let entered = Promise.withResolvers<AbortSignal>();
+const wait: Tool = {
+  description: 'Waits.',
+  input: z.object({}),
+  risk: 'read',
+  run: (_input, { signal }) => (entered.resolve(signal), once(signal, 'abort')),
+};
+const postgres = await startPostgres();
+const agents = { main: { model: scriptedModel(call('wait')), tools: { wait } } };
+const gateways = [0, 1].map(() =>
+  createGateway({ secret, agents, db: postgres.url, limits: { runsPerMinute: 1000 } }),
+);
+const headers = { Authorization: `Bearer ${await signToken({ user: 'u1', secret })}` };
+
+const times: number[] = [];
+for (let trial = 0; trial < 100; trial++) {
+  const path = `/v1/threads/${crypto.randomUUID()}/commands`;
+  const tell = async (instance: number, command: object): Promise<unknown> =>
+    gateways[instance]?.request(path, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify({ id: `c${instance}`, ...command }),
+    });
+  entered = Promise.withResolvers();
+  await tell(0, { type: 'send', agent: 'main', text: 'Go' });
+  const aborted = once(await entered.promise, 'abort');
+  const began = performance.now();
+  await Promise.all([tell(1, { type: 'stop' }), aborted]);
+  times.push(Math.round(performance.now() - began));
+}
+times.sort((a, b) => a - b);
+console.log(`Of ${times.length} stops: median ${times[50]} ms, slowest ${times.at(-1)} ms`);
+await Promise.all(gateways.map((gateway) => gateway.close()));
+await postgres.remove();
