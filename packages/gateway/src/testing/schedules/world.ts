@@ -1,0 +1,195 @@
+// One database, and the gateways that come and go on it.
+import type { RunEvent } from '@agent-run/protocol';
+import type { LanguageModelV4 } from '@ai-sdk/provider';
+import { resolveConfig } from '../../config/settings.ts';
+import { createQuotas } from '../../identity/quotas.ts';
+import { createTokens } from '../../identity/tokens.ts';
+import { localScheduler } from '../../loop/scheduler.ts';
+import { createRecords } from '../../records/records.ts';
+import type { Services } from '../../services.ts';
+import { createCommitter } from '../../store/commit.ts';
+import { Outage } from '../../store/outage.ts';
+import { openStore, type Store } from '../../store/store.ts';
+import { Hub } from '../../threads/hub.ts';
+import { Threads } from '../../threads/threads.ts';
+import { secret } from '../gateway.ts';
+import { sleep } from './clock.ts';
+import { unreliableModel } from './model.ts';
+import { Injected, thread, type Record } from './record.ts';
+import type { Schedule } from './schedule.ts';
+import { unreliableTools } from './tools.ts';
+
+/** Befalls a transaction. `lose_reply`: it is stored, but the gateway hears an error. */
+export interface Mishap {
+  kind: 'crash' | 'crash_after_commit' | 'lose_commit' | 'lose_reply';
+  /** How many transactions go well first. */
+  skip: number;
+  /** A crashed gateway was only stalled, and its tasks go on after this long. */
+  wakesAfterMs?: number;
+  /** The error is one that the store knows as an outage, which a run waits out. */
+  outage: boolean;
+}
+
+function errorOf({ kind, outage }: Mishap): Error {
+  if (!outage) return new Injected();
+  return Object.assign(new Outage('store_unavailable'), { wasStored: async () => kind === 'lose_reply' });
+}
+
+export const limits = {
+  firstTokenMs: 400,
+  idleMs: 400,
+  modelRetries: 1,
+  toolMs: 400,
+  approvalMs: 3000,
+  drainMs: 100,
+  queuedMessages: 3,
+  runsPerMinute: 1000,
+};
+
+export interface Process {
+  services: Services;
+  /** Resolves when clients lose their connections to it. */
+  gone: Promise<void>;
+}
+
+let emptyStore: Promise<Store> | undefined;
+
+export class World {
+  /** The gateway that takes requests. */
+  current!: Process;
+  readonly mishaps: Mishap[] = [];
+  readonly store: Store;
+  readonly #nowhere: Store;
+  readonly #schedule: Schedule;
+  readonly #record: Record;
+  readonly #model: LanguageModelV4;
+  readonly #tools: ReturnType<typeof unreliableTools>;
+  readonly #started: Services[] = [];
+  #abandon = (): void => {};
+  /** Stops the gateway where it is, and starts another. */
+  crash: (wakesAfterMs?: number) => void = () => {};
+
+  static async create(schedule: Schedule, record: Record): Promise<World> {
+    return new World(
+      schedule,
+      record,
+      await openStore(':memory:'),
+      await (emptyStore ??= openStore(':memory:')),
+    );
+  }
+
+  private constructor(schedule: Schedule, record: Record, store: Store, nowhere: Store) {
+    this.store = store;
+    this.#nowhere = nowhere;
+    this.#schedule = schedule;
+    this.#record = record;
+    this.#model = unreliableModel(schedule.replies, record);
+    this.#tools = unreliableTools(schedule, record);
+    this.#start();
+  }
+
+  /** What SIGTERM and a new start do. */
+  async restart(): Promise<void> {
+    const { current } = this;
+    await Promise.race([current.services.scheduler.drain(), current.gone]);
+    if (current === this.current) this.#replace();
+  }
+
+  /** Stops the sweeps. The workers of a gateway that crashed for good never end, so nobody waits for them. */
+  stop(): void {
+    for (const { scheduler } of this.#started) void scheduler.drain();
+  }
+
+  #replace(): void {
+    this.#abandon();
+    this.#start();
+  }
+
+  #start(): void {
+    const record = this.#record;
+    let awake = Promise.resolve();
+    let abandoned = false;
+    let landing: RunEvent[] = [];
+
+    const crash = (wakesAfterMs?: number): Promise<void> => {
+      awake = wakesAfterMs === undefined ? new Promise(() => {}) : sleep<void>(wakesAfterMs);
+      if (!abandoned) this.#replace();
+      return awake;
+    };
+
+    const write: Store['write'] = async (durable, work) => {
+      await awake;
+      const [next] = this.mishaps;
+      const mishap = next && !abandoned && next.skip-- === 0 ? this.mishaps.shift() : undefined;
+      if (mishap?.kind === 'crash') await crash(mishap.wakesAfterMs);
+      const result = await this.store.write(durable, async (db) => {
+        landing = [];
+        const done = await work(db);
+        if (mishap?.kind === 'lose_commit') throw errorOf(mishap);
+        for (const event of landing) record.add(event);
+        return done;
+      });
+      if (abandoned && landing.length > 0) void this.#tellOfChange();
+      if (mishap?.kind === 'crash_after_commit') await crash(mishap.wakesAfterMs);
+      if (mishap?.kind === 'lose_reply') throw errorOf(mishap);
+      return result;
+    };
+    const commit = createCommitter({ ...this.store, write });
+    const store: Store = {
+      ...this.store,
+      write,
+      // A commit's statements run only if it has won.
+      commit: (change) => {
+        const note = async () =>
+          landing.push(...change.events.map(({ json }) => JSON.parse(json) as RunEvent));
+        return commit({ ...change, writes: [...change.writes, note] });
+      },
+    };
+
+    const { review, maxRounds } = this.#schedule;
+    const model: LanguageModelV4 = {
+      ...this.#model,
+      doStream: (options) => awake.then(() => this.#model.doStream(options)),
+    };
+    const settings = resolveConfig({
+      secret,
+      limits,
+      agents: { main: { model, review, maxRounds, signOff: true, tools: this.#tools(() => awake) } },
+      log(level, message, { error } = {}) {
+        if (level === 'error' && error && !(error instanceof Injected || error instanceof Outage))
+          record.surprises.push(message, error);
+      },
+    });
+    const records = createRecords(settings, store, secret);
+    const on = (data: Store, hub = new Hub()) => ({
+      store: data,
+      hub,
+      threads: new Threads(data, hub, records),
+    });
+    const services: Services = {
+      ...on(store),
+      settings,
+      records,
+      closing: new AbortController().signal,
+      tokens: createTokens(settings, secret),
+      quotas: createQuotas(store.db, settings.limits),
+      // An abandoned gateway keeps the tasks that it has, and finds no new ones.
+      scheduler: localScheduler(() => (abandoned ? { ...services, ...on(this.#nowhere) } : services)),
+    };
+    const gone = Promise.withResolvers<void>();
+    this.#abandon = () => {
+      abandoned = true;
+      gone.resolve();
+    };
+    this.crash = (wakesAfterMs) => void crash(wakesAfterMs);
+    this.#started.push(services);
+    this.current = { services, gone: gone.promise };
+  }
+
+  /** Gateways that share a database tell each other what they have stored. */
+  async #tellOfChange(): Promise<void> {
+    const { threads, hub } = this.current.services;
+    await threads.forget(thread);
+    hub.publish(thread);
+  }
+}
