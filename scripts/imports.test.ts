@@ -28,7 +28,8 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
     allows: ({ from, to }) =>
       to === '@agent-run/protocol' ||
       serverLibrary(to) ||
-      (from.includes('/cli/') && ['#demo', 'package.json'].includes(to)),
+      to === 'package.json' ||
+      (from.includes('/cli/') && to === '#demo'),
   },
   {
     folder: 'demo',

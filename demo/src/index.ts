@@ -28,7 +28,9 @@ function signingSecret(file?: string): string {
 }
 
 export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
-  const stem = db === ':memory:' ? undefined : db.replace(/\.db$/, '');
+  // The shop is a SQLite file even when the gateway's store is not.
+  const file = /^postgres(ql)?:/.test(db) ? '.agent-run/demo.db' : db;
+  const stem = file === ':memory:' ? undefined : file.replace(/\.db$/, '');
   if (stem) mkdirSync(dirname(stem), { recursive: true });
   const secret = process.env.AGENT_RUN_SECRET || signingSecret(stem && `${stem}.secret`);
   const shop = openShop(stem ? `${stem}.shop.db` : db);

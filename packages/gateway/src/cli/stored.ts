@@ -6,7 +6,10 @@ import { configFlag, findConfig, loadConfig } from './load-config.ts';
 
 export const storeFlags = {
   ...configFlag,
-  db: { value: 'FILE', help: `The database (default: the config's, or else ${defaultDb})` },
+  db: {
+    value: 'FILE_OR_URL',
+    help: `A SQLite file or a postgres:// URL (default: the config's, or else ${defaultDb})`,
+  },
 } as const;
 
 /** Reads the store that the flags name, also while a gateway is using it, and then ends the process. */

@@ -69,6 +69,7 @@ export interface Undo {
   tool: string;
   run: string;
   runStartedAt: number;
+  cite?: number;
   ticket?: number;
   /** The tool's undo may have been entered. */
   entered?: boolean;
