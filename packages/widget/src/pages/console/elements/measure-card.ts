@@ -8,10 +8,15 @@ import type { Measure } from '../measures.ts';
 import { consoleStyles } from '../styles.ts';
 
 const styles = css`
+  /* The cards of a row share their lines, so their figures stay level when one shows its data. */
+  :host,
   .panel {
-    display: flex;
-    flex-direction: column;
-    block-size: 100%;
+    display: grid;
+    grid-row: span 6;
+    grid-template: subgrid / minmax(0, 1fr);
+    row-gap: 0;
+  }
+  .panel {
     padding: 14px 16px 8px;
   }
   h3 {
@@ -19,7 +24,6 @@ const styles = css`
     font-weight: 600;
   }
   .definition {
-    margin-block-end: auto;
     font-size: 12px;
     line-height: 1.4;
   }
