@@ -1,10 +1,11 @@
 import { defineAgent, type Agent } from 'agent-run/gateway';
 import type { Shop } from './shop/shop.ts';
+import { createBuyer } from './showcase/mcp.ts';
 import { createReads } from './tools/reads.ts';
 import { createRefund } from './tools/refund.ts';
 import { createWrites } from './tools/writes.ts';
 
-export type AgentId = 'analyst' | 'assistant';
+export type AgentId = 'analyst' | 'assistant' | 'buyer';
 
 const instructions = `You work in the back office of Copperline, a shop that sells coffee gear.
 Answer in the user's language, briefly, and only with figures that the tools returned.
@@ -29,5 +30,6 @@ export function createAgents(shop: Shop, model: Agent['model']): Record<AgentId,
   return {
     analyst: agent({ title: 'Sales analyst', review: true, signOff: true }),
     assistant: agent({ title: 'Shop assistant' }),
+    buyer: createBuyer(typeof model === 'string' ? model : undefined),
   };
 }

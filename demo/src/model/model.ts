@@ -6,17 +6,27 @@ import type {
   LanguageModelV4CallOptions,
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
-import { respond } from './respond.ts';
+import { respond as shopRules } from './respond.ts';
+import type { Call } from './transcript.ts';
 
 export interface RuleModelOptions {
   /** The time between pieces of a reply. */
   paceMs?: number;
+  /** The next turn: calls to make, or else the answer. Default: the shop's rules. */
+  respond?: (
+    prompt: LanguageModelV4CallOptions['prompt'],
+    mayCall: boolean,
+    tools: string[],
+  ) => Call[] | string;
 }
 
 const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
 
 /** A stand-in for a language model, which needs no key. It keeps nothing between calls. */
-export function createRuleModel({ paceMs = 20 }: RuleModelOptions = {}): LanguageModelV4 {
+export function createRuleModel({
+  paceMs = 20,
+  respond = shopRules,
+}: RuleModelOptions = {}): LanguageModelV4 {
   async function* stream(options: LanguageModelV4CallOptions): AsyncGenerator<LanguageModelV4StreamPart> {
     async function* paced(text: string, size: number): AsyncGenerator<string> {
       for (const [piece] of text.matchAll(new RegExp(`.{1,${size}}`, 'gsu'))) {
@@ -25,7 +35,8 @@ export function createRuleModel({ paceMs = 20 }: RuleModelOptions = {}): Languag
       }
     }
 
-    const reply = respond(options.prompt, options.toolChoice?.type !== 'none');
+    const tools = (options.tools ?? []).map(({ name }) => name);
+    const reply = respond(options.prompt, options.toolChoice?.type !== 'none', tools);
     yield { type: 'stream-start', warnings: [] };
     if (typeof reply === 'string') {
       yield { type: 'text-start', id: 'answer' };

@@ -84,8 +84,8 @@ export function layout({ page, content, agent, conditions, model }: View): Html 
           <div id="data">${content}</div>
         </main>
         <aside id="agent" aria-label="Agent">
-          <nav aria-label="Agents">${agents.map(agentLink)}</nav>
-          <agent-run agent="${agent}" token-url="/agent-token"></agent-run>
+          ${page.agent ? '' : html`<nav aria-label="Agents">${agents.map(agentLink)}</nav>`}
+          <agent-run agent="${page.agent ?? agent}" token-url="/agent-token"></agent-run>
         </aside>
         <footer>
           <a class="console" href="${consoleLink}" target="_blank"

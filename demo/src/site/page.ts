@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import type { AgentId } from '../agents.ts';
 import type { Day } from '../shop/calendar.ts';
 import { percent, signed } from '../shop/numbers.ts';
 import type { Shop } from '../shop/shop.ts';
@@ -10,6 +11,8 @@ export interface Page {
   title: string;
   /** The path of a 24 by 24 line icon. */
   icon: string;
+  /** The page's own agent, in place of the choice of two. */
+  agent?: AgentId;
   /** Questions to put to the agent. */
   suggestions: string[];
   render(shop: Shop, today: Day): Html;

@@ -1,3 +1,4 @@
+import { supplierPage } from '../../showcase/mcp.ts';
 import type { Page } from '../page.ts';
 import { orders } from './orders.ts';
 import { outbox } from './outbox.ts';
@@ -5,4 +6,4 @@ import { overview } from './overview.ts';
 import { products } from './products.ts';
 import { reports } from './reports.ts';
 
-export const pages: Page[] = [overview, products, orders, outbox, reports];
+export const pages: Page[] = [overview, products, orders, supplierPage, outbox, reports];

@@ -1,0 +1,131 @@
+// An agent whose tools all come from elsewhere: the supplier's MCP server, and the user's own computer.
+import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
+import type { Agent } from 'agent-run/gateway';
+import { html } from 'hono/html';
+import { createRuleModel } from '../model/model.ts';
+import { findProducts } from '../model/reading/vocabulary.ts';
+import { transcriptOf, type Call, type SettledCall } from '../model/transcript.ts';
+import { catalog } from '../shop/catalog.ts';
+import { count, dollars } from '../shop/numbers.ts';
+import type { Page } from '../site/page.ts';
+import supplier from './mcp-supplier.js?raw';
+
+const prices = Object.fromEntries(catalog.map(({ name, price }) => [name, Math.round(price * 0.55)]));
+const [check, place, list] = [
+  'supplier__check_warehouses',
+  'supplier__place_order',
+  'bridge__list_directory',
+];
+
+interface Warehouse {
+  warehouse: string;
+  in_stock: number;
+  days: number;
+}
+
+function report({ tool, outcome }: SettledCall): string {
+  if (outcome.state === 'failed') return `That did not work. ${outcome.reason}`;
+  if (outcome.state !== 'done') return 'That was not approved, so nothing was done.';
+  const { cite } = outcome;
+  const output = outcome.output as Record<string, any>;
+  if (tool === list)
+    return `The folder that you lent holds ${cite}:\n\n${String(output.content).replace(/^/gm, '    ')}`;
+  if (tool === place)
+    return `Order **${output.order}** is placed: ${output.quantity} × ${output.product} for ${dollars(output.total)}, shipped ${output.shipping} ${cite}. The step's card has its label.`;
+  const rows = (output.warehouses as Warehouse[]).map(
+    (row) => `| ${row.warehouse} | ${count(row.in_stock)} | ${row.days} |`,
+  );
+  return [
+    `The supplier sells the ${output.product} at ${dollars(output.unit_price)} ${cite}.\n`,
+    '| Warehouse | In stock | Days to deliver |\n|---|--:|--:|',
+    ...rows,
+  ].join('\n');
+}
+
+function respond(prompt: LanguageModelV4Prompt, mayCall: boolean, tools: string[]): Call[] | string {
+  const entries = transcriptOf(prompt);
+  const start = entries.findLastIndex(({ type }) => type === 'message');
+  const [message] = entries.slice(start);
+  const text = message?.type === 'message' ? message.text : '';
+  const settled = entries.slice(start).flatMap((entry) => ('call' in entry ? entry.call : []));
+  const last = settled.at(-1);
+  if (last) return report(last);
+
+  const product = findProducts(text.toLowerCase())[0]?.candidates[0];
+  const quantity = Number(/\b(?:order|buy)\s+(\d+)/i.exec(text)?.[1]);
+  if (/computer|folder|files/i.test(text)) {
+    if (mayCall && tools.includes(list)) return [{ tool: list, input: { path: '.' } }];
+    return 'Your computer is not connected. Run the command on this page, and ask again.';
+  }
+  if (!mayCall || !product)
+    return 'Name a product, and I will check what the supplier has. Or say “Order 20 kettles”.';
+  return [quantity ? { tool: place, input: { product, quantity } } : { tool: check, input: { product } }];
+}
+
+/** `model` is a real one, if the demo has one. */
+export const createBuyer = (model?: string): Agent => ({
+  title: 'Buyer',
+  instructions:
+    'You buy stock for Copperline, a shop that sells coffee gear. Order only when the user asks for it.',
+  model: model ?? createRuleModel({ respond }),
+  bridge: true,
+  mcp: {
+    supplier: {
+      command: process.execPath,
+      args: ['--input-type=module', '--eval', supplier],
+      env: { PRICES: JSON.stringify(prices) },
+      lazy: true,
+      tools: {
+        check_warehouses: { risk: 'read' },
+        place_order: { label: 'Order {quantity} × {product}' },
+      },
+    },
+  },
+});
+
+export const supplierPage: Page = {
+  path: '/supplier',
+  title: 'Supplier',
+  icon: 'M3 6h11v10H3zM14 10h4l3 3v3h-7M7 16v2.5M17 16v2.5',
+  agent: 'buyer',
+  suggestions: [
+    'Does the supplier have kettles?',
+    'Order 20 kettles',
+    'What is in the folder on my computer?',
+  ],
+  render: () =>
+    html`<section class="card">
+        <h2>Wholesale prices <small>the agent reaches the supplier over MCP</small></h2>
+        <table>
+          <thead>
+            <tr>
+              <th>Product</th>
+              <th>Price</th>
+            </tr>
+          </thead>
+          <tbody>
+            ${Object.entries(prices)
+              .slice(0, 5)
+              .map(
+                ([name, price]) =>
+                  html`<tr>
+                    <th scope="row">${name}</th>
+                    <td>${dollars(price)}</td>
+                  </tr>`,
+              )}
+          </tbody>
+        </table>
+      </section>
+      <section class="card">
+        <h2>Lend a folder on your computer</h2>
+        <p class="muted">
+          Put this site’s address and <a href="/agent-token" target="_blank">your token</a> into:
+        </p>
+        <p>
+          <code
+            >npx agent-run bridge --gateway ADDRESS --token TOKEN --read list_directory -- npx
+            @modelcontextprotocol/server-filesystem FOLDER</code
+          >
+        </p>
+      </section>`,
+};
