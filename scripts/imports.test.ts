@@ -25,7 +25,8 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
     folder: 'packages/gateway',
     entries: ['index.ts', 'cli/main.ts'],
     may: 'the protocol and run-time dependencies',
-    allows: ({ from, to }) =>
+    allows: ({ from, to, kind }) =>
+      (kind === 'type' && to === '@custom-elements-manifest/analyzer') ||
       to === '@agent-run/protocol' ||
       serverLibrary(to) ||
       to === 'package.json' ||

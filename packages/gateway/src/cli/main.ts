@@ -26,6 +26,10 @@ const commands: Record<string, Entry> = {
     load: () => import('./commands/demo.ts'),
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
+  components: {
+    summary: 'Turn a custom elements manifest into component specs',
+    load: () => import('./commands/components.ts'),
+  },
   bridge: {
     summary: 'Lend MCP tools on this computer to your runs',
     load: () => import('./commands/bridge.ts'),
