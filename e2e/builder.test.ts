@@ -250,11 +250,12 @@ describe('/embed/:agent', () => {
     async (agent) => {
       const { url } = await serveAgents();
       const page = await newPage();
-      const errors = collectErrors(page);
+      const logged = [];
+      page.on('console', (message) => logged.push(message.text()));
       expect((await page.goto(`${url}/embed/${agent}`)).status()).toBe(404);
       expect(await part(page.locator('agent-run'), 'error').innerText()).not.toContain(agent);
       expect(await page.title()).toBe('Assistant');
-      await expect.poll(() => errors.join()).toContain(`“${agent}”`);
+      await expect.poll(() => logged.join()).toContain(`“${agent}”`);
     },
   );
 });

@@ -205,8 +205,9 @@ describe('an Author', () => {
       .waitFor();
     const error = part((await open(path)).locator('agent-run'), 'error');
     expect(await error.innerText()).not.toMatch(/suport|attribute|gateway/);
+    wp.run("wp_update_post(['ID' => $input, 'post_status' => 'draft']);", path.slice(4));
     await editor.goto(`${wp.url}${path}&preview=true`);
-    expect(await part(editor.locator('agent-run'), 'error').innerText()).toContain('suport');
+    await expect.poll(() => part(editor.locator('agent-run'), 'error').innerText()).toContain('suport');
   });
 
   it('cannot choose a URL or a token, or add markup', async () => {

@@ -11,6 +11,7 @@ export function showPreview(page: Document, choices: Choices): void {
   }
   widget.style.setProperty('--agent-accent', accent);
   if (widget === shown) return;
+  widget.toggleAttribute('open', layout !== 'inline');
   shown?.remove();
   page.body.append(widget);
 }

@@ -224,8 +224,16 @@ export const pageStyles = css`
   iframe {
     flex: 1;
     inline-size: 100%;
-    min-block-size: 600px;
+    min-block-size: 540px;
     border: 0;
+  }
+  /* On a laptop the choices are taller than the window, and the whole preview should stay in sight. */
+  @media (width >= 900px) and (height >= 680px) {
+    .window {
+      position: sticky;
+      inset-block-start: 20px;
+      max-block-size: calc(100vh - 96px);
+    }
   }
   @media (width < 900px) {
     main {
