@@ -198,7 +198,7 @@ it('says what is wrong with its command line', async () => {
     [['--gateway', url, '--token', 'abc', ...server], 'The token was refused'],
     [['--gateway', `${url}/elsewhere`, '--token', user.token, ...server], 'Check --gateway'],
   ]) {
-    const { code, stderr } = await runCli(['bridge', ...args]);
+    const { code, stderr } = await runCli(['bridge', args].flat());
     expect([code > 0, stderr]).toEqual([true, expect.stringContaining(message)]);
   }
 });

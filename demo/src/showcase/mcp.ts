@@ -8,6 +8,7 @@ import { transcriptOf, type Call, type SettledCall } from '../model/transcript.t
 import { catalog } from '../shop/catalog.ts';
 import { count, dollars } from '../shop/numbers.ts';
 import type { Page } from '../site/page.ts';
+// oxlint-disable-next-line import/default -- the bundler gives the file's text
 import supplier from './mcp-supplier.js?raw';
 
 const prices = Object.fromEntries(catalog.map(({ name, price }) => [name, Math.round(price * 0.55)]));

@@ -5,7 +5,7 @@ import { goneAfterMs } from './contract.ts';
 import { lentName } from './registry.ts';
 
 const tool = (name, more = {}) => ({ name, description: 'A tool.', input: { type: 'object' }, ...more });
-const register = (user, tools = [tool('look', { risk: 'read' }), tool('save')], id = undefined) =>
+const register = (user, tools = [tool('look', { risk: 'read' }), tool('save')], id) =>
   user.request('POST', '/v1/bridge', { id, timeoutMs: 1000, tools });
 const status = async (user) => (await user.request('GET', '/v1/bridge')).body;
 const poll = (user, id, held = []) => user.request('POST', '/v1/bridge/poll', { id, held });

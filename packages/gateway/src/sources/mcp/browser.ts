@@ -43,7 +43,8 @@ export function browserReport(tool: string, text: string): Record<string, string
     const [heading = '', ...lines] = section.trimEnd().split('\n');
     if (heading === 'Ran Playwright code') continue;
     const key = heading.toLowerCase();
-    for (const line of lines) {
+    for (const written of lines) {
+      const line = written.replace(/^- \[([^\]]*)\]\((.*)\)$/, '$1: $2');
       const [, fact, value = line] = (key === 'page' && /^- Page (URL|Title): (.*)$/.exec(line)) || [];
       const name = fact?.toLowerCase() ?? key;
       if (!/^```\w*$/.test(line))

@@ -109,7 +109,7 @@ export const open: OpenSource = (agent, settings) => {
   const configured = Object.entries(agent.definition.mcp ?? {});
   for (const [name, server] of configured) {
     try {
-      if ('headers' in server) void new Headers(server.headers);
+      if ('headers' in server) new Headers(server.headers);
     } catch {
       throw new ConfigError(
         `agents.${agent.id}.mcp.${name}.headers: holds a character that HTTP does not allow. Look for a line break or a space in a name`,
@@ -118,7 +118,11 @@ export const open: OpenSource = (agent, settings) => {
   }
   const servers = configured.map(([name, server]) => openServer(agent, settings, name, server));
   return {
-    refresh: async () => void (await Promise.all(servers.map((server) => server.refresh()))),
-    close: async () => void (await Promise.all(servers.map((server) => server.close()))),
+    async refresh() {
+      await Promise.all(servers.map((server) => server.refresh()));
+    },
+    async close() {
+      await Promise.all(servers.map((server) => server.close()));
+    },
   };
 };

@@ -10,8 +10,7 @@ function short(value: unknown): string | undefined {
   if (typeof value === 'string' && value.trim() && !value.includes('\n')) {
     if (value.length <= valueChars) return value;
     // A path is known by its end.
-    if (/^(\/|~|[A-Z]:\\)/.test(value))
-      return `…${[...value.slice(-2 * valueChars)].slice(-valueChars).join('')}`;
+    if (/^(\/|~|[A-Z]:\\)/.test(value)) return `…${value.slice(-valueChars).replace(/^[\udc00-\udfff]/, '')}`;
     return `${head(value, valueChars)}…`;
   }
   const first = Array.isArray(value) ? short(value[0]) : undefined;

@@ -47,9 +47,9 @@ it('names what it cannot pass on', () => {
 
 it("turns a browser's report into fields, and keeps the query out of its page", () => {
   const text =
-    '### Ran Playwright code\n```js\nx\n```\n### Page\n- Page URL: http://shop.test/a?key=1\n- Page Title: A';
+    '### Ran Playwright code\n```js\nx\n```\n### Page\n- Page URL: http://shop.test/a?key=1\n- Page Title: A\n### Snapshot\n- [Saved](a.yml)';
   expect(outcomeOf('browser_click', said(text))).toEqual({
-    output: { url: 'http://shop.test/a?key=1', title: 'A' },
+    output: { url: 'http://shop.test/a?key=1', title: 'A', snapshot: 'Saved: a.yml' },
     images: [],
     page: 'shop.test/a',
   });

@@ -20,13 +20,11 @@ export function createServer(note: (line: string) => void, modern: boolean): Ser
   const names = ['echo', 'die', 'hang', 'fail', 'ask', 'grow', 'pid', 'a.b', 'a/b', 'a_b', 'long'.repeat(30)];
   server.setRequestHandler('tools/list', ({ params }) => {
     const from = Number(params?.cursor ?? 0);
-    const tools = names
-      .slice(from, from + 3)
-      .map((name) => ({
-        name,
-        inputSchema: { type: 'object' as const },
-        annotations: { readOnlyHint: true },
-      }));
+    const tools = names.slice(from, from + 3).map((name) => ({
+      name,
+      inputSchema: { type: 'object' as const },
+      annotations: { readOnlyHint: true },
+    }));
     return { tools, nextCursor: from + 3 < names.length ? String(from + 3) : undefined };
   });
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: input = {} } }, { mcpReq }) => {
