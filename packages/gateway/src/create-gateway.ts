@@ -99,6 +99,10 @@ export function createGateway(config: Config): Gateway {
     .use(withServices, recordRefusals)
     .use(checkOrigin)
     .route('/files', fileRoutes)
+    // AG-UI clients send their whole history each time.
+    .post('/agents/:agent/ag-ui', limitBody('fileBytes'), async (c) =>
+      (await import('./ag-ui/route.ts')).runAgUi(c),
+    )
     .use(limitBody('bodyBytes'))
     .route('/', agentRoutes)
     .route('/threads', threadRoutes)

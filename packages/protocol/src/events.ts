@@ -43,7 +43,12 @@ const plannedStep = z.object({
 });
 
 /** A registered component and its properties. */
-const view = z.object({ component: text, props: z.unknown() });
+const view = z.object({
+  component: text,
+  props: z.unknown(),
+  /** It is a custom element of the host's, whose tag is `component`. `reply` is the event whose `detail` is the reply. */
+  element: maybe(z.object({ properties: z.array(text), reply: maybe(text) })),
+});
 
 const check = z.object({
   name: text,

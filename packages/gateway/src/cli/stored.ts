@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { defaultDb } from '../config/limits.ts';
 import type { Db } from '../store/database.ts';
 import { openForReading } from '../store/store.ts';
@@ -17,6 +18,8 @@ export async function readStore(
   flags: Values<typeof storeFlags>,
   read: (db: Db) => Promise<void>,
 ): Promise<void> {
+  // V8 answers a stream of short-lived rows by growing its young generation, by a hundred megabytes.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const file = flags.db ? undefined : findConfig(flags.config);
   const database = await openForReading(flags.db ?? (file && (await loadConfig(file)).db) ?? defaultDb);
   try {

@@ -18,6 +18,10 @@ export const defaultLimits = {
 
   runsPerMinute: 20,
   runsPerMinutePerAddress: 60,
+  commandsPerMinute: 600,
+  streamsPerUser: 100,
+  visitorBytes: 20 * 1024 * 1024,
+  publicBytesPerDay: 1024 * 1024 * 1024,
   visitorsPerHour: 60,
   tokensPerDay: 2_000_000,
   visitorTokensPerDay: 200_000,

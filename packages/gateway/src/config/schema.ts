@@ -27,6 +27,26 @@ const secret = z
   .string(`must be a secret string; is its environment variable set? ${secretAdvice}`)
   .min(shortestSecret, `is short enough to guess. ${secretAdvice}`);
 
+const secrets = z
+  .union([secret, z.array(secret).min(1)], { error: ({ errors }) => errors?.[0]?.[0]?.message })
+  .optional();
+
+const jwks = fields({
+  url: z
+    .string()
+    .regex(/^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/])/, 'must be an https URL')
+    .refine((text) => URL.canParse(text), 'is not a URL'),
+  issuer: z.string('must be the "iss" of its tokens').min(1),
+  audience: z.string().min(1).optional(),
+  algorithms: z
+    .array(
+      z.string().regex(/^([REP]S(256|384|512)|EdDSA)$/, 'must be a public-key algorithm, such as "RS256"'),
+    )
+    .min(1)
+    .optional(),
+  rolesClaim: z.string().optional(),
+}).optional();
+
 const declared = {
   description: z.string('must say what the tool does, for the model').min(1),
   input: z.custom(isRecord, 'must be a zod schema or a JSON Schema').optional(),
@@ -114,12 +134,24 @@ const config = fields({
     'must hold at least one agent',
   ),
   origins: z.array(origin).optional(),
-  secret: secret.optional(),
+  secret: secrets,
+  jwks,
+  authenticate: fn.optional(),
+  proxies: z
+    .array(
+      z.union(
+        [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+        'must be an address or a range, such as "127.0.0.1" or "10.0.0.0/8"',
+      ),
+    )
+    .optional(),
+  hosts: z.array(z.string().regex(/^[\w.-]+$/, 'must be a host name, with no scheme or port')).optional(),
   sites: named(
     /^(?!default$|agent-run:)\S{1,200}$/,
     'needs another name: the "iss" of its tokens, and not "default"',
     fields({
-      secret,
+      secret: secrets,
+      jwks,
       origins: z.array(origin).optional(),
       agents: z.array(z.string()),
       roles: z.array(z.string()).optional(),

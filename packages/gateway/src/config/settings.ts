@@ -1,4 +1,6 @@
+import type { View } from '@agent-run/protocol';
 import { ConfigError } from '../errors.ts';
+import { addressReader, type AddressOf } from '../identity/addresses.ts';
 import { isRecord } from '../json.ts';
 import { stderrLog, type Log } from '../log.ts';
 import { createModel } from '../models/index.ts';
@@ -7,7 +9,7 @@ import type { Source } from '../sources/sources.ts';
 import { readyTool, type ReadyTool, type Traits } from '../tools/tool.ts';
 import { defaultDb, defaultLimits, type Limits } from './limits.ts';
 import { checkConfig, secretAdvice, shortestSecret } from './schema.ts';
-import type { Agent, Config, Tool } from './types.ts';
+import type { Agent, Config, Jwks, Tool } from './types.ts';
 
 export interface ReadyAgent {
   id: string;
@@ -15,13 +17,16 @@ export interface ReadyAgent {
   /** A remote agent's source supplies its own. */
   model?: Model;
   sources: Source[];
+  /** Checks properties against a component's spec. Never rejects: what does not fit is shown as plain data. */
+  view?: (component: string, props: unknown) => Promise<View>;
   maxRounds: number;
   tools: Map<string, ReadyTool>;
 }
 
 export interface ReadySite {
   name: string;
-  secret?: string;
+  secrets: string[];
+  jwks?: Jwks;
   origins: string[];
   /** Absent for the default site, which may grant any. */
   agents?: string[];
@@ -33,6 +38,8 @@ export interface Settings {
   agents: Map<string, ReadyAgent>;
   sites: Map<string, ReadySite>;
   defaultSite: ReadySite;
+  authenticate?: Config['authenticate'];
+  addressOf: AddressOf;
   limits: Limits;
   db: string;
   embed: NonNullable<Config['embed']>;
@@ -111,13 +118,26 @@ function readySites(config: Config, defaultSite: ReadySite): Map<string, ReadySi
         `sites.${name}.agents: there is no agent "${unknown}". Use: ${Object.keys(config.agents).join(', ')}`,
       );
     }
-    const twin = [...sites.values()].find(({ secret }) => secret === site.secret);
+    const secrets = [site.secret ?? []].flat();
+    if (secrets.length === 0 && !site.jwks && !config.authenticate) {
+      throw new ConfigError(
+        `sites.${name}.secret: is missing; is its environment variable set? ${secretAdvice}`,
+      );
+    }
+    if (site.jwks && [...sites.values()].some(({ jwks }) => jwks?.issuer === site.jwks?.issuer)) {
+      throw new ConfigError(
+        `sites.${name}.jwks.issuer: another site has the same one, and the issuer is what tells sites apart`,
+      );
+    }
+    const twin = [...sites.values()].find((other) =>
+      other.secrets.some((secret) => secrets.includes(secret)),
+    );
     if (twin) {
       throw new ConfigError(
         `sites.${name}.secret: the site "${twin.name}" has the same one, so each could sign in as the other. ${secretAdvice}`,
       );
     }
-    sites.set(name, { ...site, name, origins: toOrigins(site.origins), roles: site.roles ?? [] });
+    sites.set(name, { ...site, name, secrets, origins: toOrigins(site.origins), roles: site.roles ?? [] });
   }
   return sites;
 }
@@ -126,16 +146,27 @@ export function resolveConfig(config: Config): Settings {
   checkConfig(config);
   const agents = new Map(Object.entries(config.agents).map(([id, agent]) => [id, readyAgent(id, agent)]));
 
-  const secret = config.secret ?? (process.env.AGENT_RUN_SECRET || undefined);
-  if (secret && secret.length < shortestSecret)
-    throw new ConfigError(`AGENT_RUN_SECRET is short enough to guess. ${secretAdvice}`);
-  const defaultSite: ReadySite = { name: 'default', secret, origins: toOrigins(config.origins) };
+  const fromEnvironment = ['AGENT_RUN_SECRET', 'AGENT_RUN_PREVIOUS_SECRET'].flatMap((variable) => {
+    const secret = config.secret ? undefined : process.env[variable];
+    if (secret && secret.length < shortestSecret)
+      throw new ConfigError(`${variable} is short enough to guess. ${secretAdvice}`);
+    return secret || [];
+  });
+  const { secret = fromEnvironment, jwks, authenticate, log = stderrLog } = config;
+  const defaultSite: ReadySite = {
+    name: 'default',
+    secrets: [secret].flat(),
+    jwks,
+    origins: toOrigins(config.origins),
+  };
   const sites = readySites(config, defaultSite);
 
   for (const { id, definition } of agents.values()) {
     const reachable =
       definition.access === 'public' ||
-      secret ||
+      secret.length > 0 ||
+      jwks ||
+      authenticate ||
       [...sites.values()].some((site) => site.agents?.includes(id));
     if (!reachable) {
       throw new ConfigError(
@@ -146,7 +177,13 @@ export function resolveConfig(config: Config): Settings {
   }
 
   const given = Object.entries(config.limits ?? {}).filter(([, value]) => value !== undefined);
-  const limits = { ...defaultLimits, ...Object.fromEntries(given) };
+  // Whoever allows more runs wants the streams and commands that go with them.
+  const scale = Math.max(1, (config.limits?.runsPerMinute ?? 0) / defaultLimits.runsPerMinute);
+  const scaled = {
+    streamsPerUser: scale * defaultLimits.streamsPerUser,
+    commandsPerMinute: scale * defaultLimits.commandsPerMinute,
+  };
+  const limits = { ...defaultLimits, ...scaled, ...Object.fromEntries(given) };
   return {
     agents,
     sites,
@@ -154,6 +191,8 @@ export function resolveConfig(config: Config): Settings {
     limits,
     db: config.db ?? defaultDb,
     embed: config.embed ?? {},
-    log: config.log ?? stderrLog,
+    authenticate,
+    addressOf: addressReader(config.proxies ?? [], log),
+    log,
   };
 }

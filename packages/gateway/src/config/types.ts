@@ -147,8 +147,32 @@ export interface Agent {
   verify?(context: VerifyContext): Maybe<boolean | string | Check | Check[]>;
 }
 
+/** An identity provider whose tokens are checked against its published keys. */
+export interface Jwks {
+  url: string;
+  issuer: string;
+  /** Default: `agent-run`. */
+  audience?: string;
+  /** Default: RS256 and ES256. */
+  algorithms?: (
+    | 'RS256'
+    | 'RS384'
+    | 'RS512'
+    | 'PS256'
+    | 'PS384'
+    | 'PS512'
+    | 'ES256'
+    | 'ES384'
+    | 'ES512'
+    | 'EdDSA'
+  )[];
+  /** Default: `roles`. */
+  rolesClaim?: string;
+}
+
 export interface Site {
-  secret: string;
+  secret?: string | string[];
+  jwks?: Jwks;
   origins?: string[];
   /** The agents that this site's users may use. */
   agents: string[];
@@ -160,11 +184,18 @@ export interface Config {
   agents: Record<string, Agent>;
   /** Pages that may embed. Default: only the gateway's own. */
   origins?: string[];
-  /** Verifies users' tokens. Default: `AGENT_RUN_SECRET`. */
-  secret?: string;
+  /** Verifies users' tokens; a list, newest first, while one replaces another. Default: `AGENT_RUN_SECRET` and `AGENT_RUN_PREVIOUS_SECRET`. */
+  secret?: string | string[];
+  jwks?: Jwks;
+  /** Says whose a token of the host's own is, or returns nothing. */
+  authenticate?(token: string): Maybe<{ id: string; roles?: string[]; site?: string } | null | undefined>;
+  /** The addresses or ranges of the proxies whose `X-Forwarded-For` counts. */
+  proxies?: string[];
+  /** The public names of a gateway that listens on loopback, behind a proxy. */
+  hosts?: string[];
   sites?: Record<string, Site>;
   limits?: Partial<Limits>;
-  /** The SQLite file, or `:memory:`. Default: `.agent-run/agent-run.db`. */
+  /** A SQLite file, `:memory:` or a `postgres://` URL. Default: `.agent-run/agent-run.db`. */
   db?: string;
   /** `stylesheet` is the URL of CSS for the `/embed` page. */
   embed?: { stylesheet?: string };

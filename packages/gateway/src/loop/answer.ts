@@ -31,6 +31,12 @@ export async function check(context: TaskContext, answer: string, goal: string):
   const { definition } = agent;
   if (context.work.last.cite === 0 && !definition.verify) return { checks: [], marks: [] };
 
+  if (definition.a2a && !definition.verify) {
+    // Its only evidence would be itself.
+    const detail = 'Another agent wrote this, and its sources could not be checked.';
+    return { checks: [{ name: 'remote_agent', passed: false, detail }], marks: [] };
+  }
+
   const cites = new Set(answer.matchAll(/\[\^(\d{1,9})\]/g).map((match) => Number(match[1])));
   const evidence = await readEvidence(services.store.db, thread, [...cites]);
   evidence.userWords.push(...(await attachedTexts(services.store.db, thread, services.settings.limits)));

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FaultError } from '../errors.ts';
 import { digest, toJson } from '../json.ts';
 import type { Draft } from '../threads/draft.ts';
 import { within, type Unclocked } from '../tools/deadline.ts';
-import { isRefusal } from '../tools/faults.ts';
+import { isRefusal, withUnknownOutcome } from '../tools/faults.ts';
 import { Suspension, type InnerContext } from '../tools/inner.ts';
 import type { ReadyTool } from '../tools/tool.ts';
 import { enter, own, type StepCall } from './calls.ts';
@@ -64,9 +65,17 @@ function toolContext(
             until: keepDone(draft, call, 'null', limits),
           }),
       ),
-    async checkpoint(state) {
-      const saved = { state: JSON.parse(toJson(state)) as unknown, reply: undefined, cancels: !!tool.cancel };
-      await store((draft) => void Object.assign(own(draft, call), saved));
+    lasting: new Map(context.work.lasting).get(tool.name),
+    async checkpoint(state, lasting) {
+      const saved = {
+        state: (JSON.parse(toJson(state)) as unknown) ?? undefined,
+        reply: undefined,
+        cancels: !!tool.cancel,
+      };
+      await store((draft) => {
+        Object.assign(own(draft, call), saved);
+        if (lasting) draft.work.lasting = [...new Map(draft.work.lasting).set(tool.name, lasting)];
+      });
       Object.assign(call, saved);
     },
   };
@@ -95,6 +104,9 @@ async function attempt(
         ),
       );
     } catch (error) {
+      // That it may not be tried again says nothing about the attempt before.
+      if (failures > 0 && call.write && error instanceof FaultError && !error.fault.outcomeUnknown)
+        throw new FaultError(withUnknownOutcome(error.fault));
       if (outer.aborted || isRefusal(error) || failures >= retries) throw error;
       log('warn', 'A tool failed and will be tried again.', { tool: tool.name, step: call.step, error });
       await change((draft) => draft.amounts.push({ name: 'tool_retries', tool: tool.name }));

@@ -39,7 +39,10 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
       message: words.id,
       files: words.files,
       signOff: signOff || undefined,
-      hasTools: toolsFor(agent?.tools.values(), work).size > 0 || !!agent?.definition.mcp || undefined,
+      hasTools:
+        toolsFor(agent?.tools.values(), work).size > 0 ||
+        !!(agent?.definition.mcp ?? agent?.definition.bridge) ||
+        undefined,
       imageOrigins: imageOrigins && toOrigins(imageOrigins),
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),

@@ -87,13 +87,11 @@ export class Narrator {
   #outline(): Outline {
     const json = this.#plan;
     this.#plan = undefined;
+    const { planSteps } = this.#context.services.settings.limits;
+    // The partial parser is slow on deep nesting, and no real plan has this many brackets.
+    if (!json || json.split(/[[{]/).length > 3 * planSteps) return [];
     try {
-      return json
-        ? outlineSoFar(parse(json, Allow.OBJ | Allow.ARR)).slice(
-            0,
-            this.#context.services.settings.limits.planSteps,
-          )
-        : [];
+      return outlineSoFar(parse(json, Allow.OBJ | Allow.ARR)).slice(0, planSteps);
     } catch {
       // Arguments that are not JSON are dealt with when the call is whole.
       return [];

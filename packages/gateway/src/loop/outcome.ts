@@ -2,6 +2,7 @@
 import type { FieldsOf } from '@agent-run/protocol';
 import { fileReference } from '../files/history.ts';
 import { keepImage } from '../files/images.ts';
+import { countBytes } from '../identity/quotas.ts';
 import { shrink, toJson } from '../json.ts';
 import { clip } from '../models/clip.ts';
 import type { Draft } from '../threads/draft.ts';
@@ -72,10 +73,16 @@ export async function succeedWith(
   const plain: unknown = JSON.parse(json);
   const forBrowser = await shown(context, tool, output, plain);
   const visible = isShown(context, tool);
+  const named =
+    tool.component &&
+    tool.source !== 'component' &&
+    forBrowser.output !== undefined &&
+    (await context.agent.view?.(tool.component, forBrowser.output));
+  const whole = extras.views ?? (named ? [named] : undefined);
   const views = visible
-    ? extras.views?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }))
+    ? whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }))
     : undefined;
-  const cut = forBrowser.cut || (views && toJson(views) !== toJson(extras.views)) || undefined;
+  const cut = forBrowser.cut || (views && toJson(views) !== toJson(whole)) || undefined;
 
   return (draft) => {
     const images = (extras.images ?? [])
@@ -103,6 +110,8 @@ export async function succeedWith(
       shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
       picked: tool.definition.show && forBrowser.output,
     });
+    if (context.user.visitor)
+      draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
     const text = `[^${cite}] ${clip(json, limits.toolResultChars)}${tool.source === 'page' ? fromPage : ''}`;
     settleRun(draft, own(draft, call), { text }, json);

@@ -65,7 +65,7 @@ export class Reporter {
         image && keepImage(draft, image, this.#context.services.settings.limits, before?.progress?.image);
       if (fields || file)
         draft.emit({ type: 'step.progress', step, ...fields, ...(file && { image: file.id }) }, run);
-      if (text === undefined || text === before?.text) return;
+      if (text === undefined || text === (before?.text ?? '')) return;
       const offset = before?.text && text.startsWith(before.text) ? before.text.length : 0;
       draft.emit({ type: 'step.delta', step, offset, text: text.slice(offset) }, run);
     };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { readTool, setUp, spyTool, states, tempDatabase } from '../testing/gateway.ts';
+import { readTool, setUp, spyTool, states, lastingDatabase } from '../testing/gateway.ts';
 import { call, scriptedModel } from '../testing/model.ts';
 import { InputError, Suspension } from '../tools/inner.ts';
 
@@ -41,7 +41,7 @@ const suspending = () =>
   });
 
 it('holds no worker for a suspended tool, which goes on after a restart with a typed reply', async () => {
-  const db = tempDatabase();
+  const db = await lastingDatabase();
   const agent = agentWith(suspending());
   const { user, gateway } = await setUp(agent, { db });
   expect(states(await user.send())).toEqual(['t waiting']);

@@ -3,7 +3,7 @@ import { FaultError } from '../errors.ts';
 import { fillFiles } from '../files/history.ts';
 import type { Model, Turn } from '../models/types.ts';
 import { currentTools } from '../sources/sources.ts';
-import { readHistory } from '../store/reads.ts';
+import { readEvidence, readHistory } from '../store/reads.ts';
 import type { Draft, ThreadState } from '../threads/draft.ts';
 import { check, conclude } from './answer.ts';
 import { toolSpecs } from './builtins.ts';
@@ -38,6 +38,8 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       instructions: instructionsFor(agent, tools.size > 0, state.work.told.firstDay),
       history: await fillFiles(db, history, limits),
       requestAt: state.work.run.goalAt,
+      outputOf: async (cite) =>
+        (await readEvidence(db, thread, [cite])).sources.find((source) => source.cite === cite)?.output,
       tools: specs,
       toolChoice: last ? 'none' : 'auto',
       limits,

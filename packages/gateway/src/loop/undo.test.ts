@@ -1,7 +1,7 @@
 import { changeOf } from '@agent-run/protocol';
 import { expect, it } from 'vitest';
 import { ToolError, z } from '../index.ts';
-import { flaky, setUp, spyTool, states, tempDatabase } from '../testing/gateway.ts';
+import { flaky, setUp, spyTool, states, lastingDatabase } from '../testing/gateway.ts';
 import { call, never, scriptedModel } from '../testing/model.ts';
 
 async function changed({ replies = [call('set', { price: 20 })], tool = {}, undo, ...config } = {}) {
@@ -41,6 +41,13 @@ it('restores the old value, marks the answer out of date and tells the model', a
   expect(model.requests).toHaveLength(2);
   await user.send('And now?');
   expect(model.heard().slice(-2)).toEqual([expect.stringContaining('The user undid set'), 'And now?']);
+});
+
+it('is no evidence for an answer that is written again', async () => {
+  const claim = 'The price is now $20 [^1].';
+  const { user } = await changed({ replies: [call('set', { price: 20 }), claim, claim] });
+  await user.do(undo);
+  expect(await user.do({ type: 'retry' })).toMatchObject({ trust: 'draft', outdated: false });
 });
 
 it.each([0, 1])('runs once however many ask at once (%i later runs)', async (later) => {
@@ -117,7 +124,7 @@ it('is refused once its data has expired', async () => {
 });
 
 it('that is cut off by the end of the gateway has an unknown outcome, and is not repeated unasked', async () => {
-  const db = tempDatabase();
+  const db = await lastingDatabase();
   let hang = true;
   const { user, gateway, shop, agent } = await changed({ db, undo: () => hang && never });
   await user.tell(undo);

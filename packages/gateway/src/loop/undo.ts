@@ -70,7 +70,13 @@ export function requestUndo(draft: Draft, run: Run, id?: string): void {
   );
   for (const step of wanted) {
     if (possible.includes(step))
-      draft.work.undos.push({ step: step.id, tool: step.tool, run: run.id, runStartedAt: run.startedAt });
+      draft.work.undos.push({
+        step: step.id,
+        tool: step.tool,
+        run: run.id,
+        runStartedAt: run.startedAt,
+        cite: step.cite,
+      });
     else draft.emit({ type: 'undo.failed', step: step.id, error: obstacle(step) }, run.id);
   }
 }
@@ -84,7 +90,7 @@ export function failUndo(draft: Draft, error: Fault): void {
 
 export async function executeUndo(
   context: TaskContext,
-  { step, run, tool: name, runStartedAt }: Undo,
+  { step, run, tool: name, runStartedAt, cite }: Undo,
 ): Promise<void> {
   const { services, thread, user, signal: outer, log, change } = context;
   const { store, settings } = services;
@@ -139,6 +145,8 @@ export async function executeUndo(
   await change((draft) => {
     draft.work.undos.shift();
     draft.emit({ type: 'step.undone', step }, run);
+    // An answer that is written again must not pass on the strength of what was taken back.
+    if (cite) draft.addEvidence({ cite, tool: name, succeeded: false, input, output: null });
     draft.work.notes.push(notes.undone(name, input));
     draft.amounts.push({ name: 'writes_undone', tool: name, at: runStartedAt });
     draft.writes.push((db) =>

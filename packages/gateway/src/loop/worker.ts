@@ -66,7 +66,7 @@ export class Worker {
       return true;
     } catch (error) {
       // A refusal means that the thread was erased. Anything else is tried again as a crash would be.
-      if (error instanceof Refusal) return true;
+      if (error instanceof Refusal) return error.status === 404;
       settings.log('error', 'A run was interrupted.', { thread: this.#thread, error });
       return false;
     } finally {

@@ -59,6 +59,8 @@ export interface TurnRequest {
   signal: AbortSignal;
   limits: Limits;
   log: Log;
+  /** The whole output behind a result's number, which the history may hold only in part. */
+  outputOf?(cite: number): Promise<unknown>;
   /** Visible text, as it streams. Never reasoning. */
   onText(text: string): void;
   /** A call's arguments so far, as unfinished JSON. */

@@ -5,7 +5,7 @@ import { csvFormatRow } from 'd3-dsv';
 import type { Db } from '../store/database.ts';
 import { columnsOf, entryOf, genesis, hashOf, type AuditRow } from './chain.ts';
 
-const pageSize = 500;
+const pageSize = 100;
 
 export interface Reading {
   /** Only this site's entries. */

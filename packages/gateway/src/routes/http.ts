@@ -1,6 +1,5 @@
 // What all API routes share: who is calling, reading a request, and answering with an error.
 import type { IncomingMessage } from 'node:http';
-import { isIPv6 } from 'node:net';
 import type { ApiError } from '@agent-run/protocol';
 import type { Context, ErrorHandler, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -35,20 +34,12 @@ export function errorHandler(log: Log): ErrorHandler {
   };
 }
 
-/** An IPv6 customer has a whole /64 to pick addresses from, so that counts as one. */
-export function network(address: string): string {
-  const plain = address.replace(/^::ffff:(?=\d+\.)|%.*$/gi, '');
-  if (!isIPv6(plain)) return plain;
-  const [start = [], end = []] = new URL(`http://[${plain}]`).hostname
-    .slice(1, -1)
-    .split('::')
-    .map((part) => part.split(':').filter(Boolean));
-  return [...start, ...Array<string>(8 - start.length - end.length).fill('0'), ...end].slice(0, 4).join(':');
-}
-
 export function addressOf(c: ApiContext): string {
   const bindings = c.env as { incoming?: IncomingMessage } | undefined;
-  return network(bindings?.incoming?.socket.remoteAddress ?? 'unknown');
+  return c.var.services.settings.addressOf(
+    bindings?.incoming?.socket.remoteAddress,
+    c.req.header('X-Forwarded-For'),
+  );
 }
 
 /** Checks a part of a request, and names each field that is wrong. */
@@ -76,6 +67,17 @@ export const limitBody =
         `The request is larger than ${maxSize} bytes. Send less (limits.${name}).`,
       );
     };
+    const { url, method, headers, signal } = c.req.raw;
+    if (method !== 'POST' && method !== 'PATCH') return next();
+    // Hono copies a request of unknown length, which fails on the stand-in that a Node host may have given it.
+    if (!headers.has('Content-Length'))
+      c.req.raw = new Request(url, {
+        method,
+        headers,
+        signal,
+        body: c.req.raw.body,
+        duplex: 'half',
+      } as RequestInit);
     return bodyLimit({ maxSize, onError })(c, next);
   };
 

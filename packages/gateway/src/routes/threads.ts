@@ -48,7 +48,13 @@ const streamQuery = z.object({
 });
 const auditQuery = z.object({ cursor: z.coerce.number().int().min(0).default(0) });
 const auditPage = 200;
-const renameBody = z.object({ title: z.string().trim().min(1).max(200) });
+export const threadQueries = {
+  list: listQuery,
+  snapshot: snapshotQuery,
+  stream: streamQuery,
+  audit: auditQuery,
+};
+export const renameBody = z.object({ title: z.string().trim().min(1).max(200) });
 
 export async function ownThread(c: ApiContext): Promise<ThreadRow & { user: User }> {
   const user = await userOf(c);
@@ -66,15 +72,23 @@ function requestedFormat(c: ApiContext): Format | undefined {
 const requestedCursor = (c: ApiContext): number =>
   parseWith(streamQuery, { after: c.req.header('Last-Event-ID') || c.req.query('after') }).after;
 
-function stream(c: ApiContext, thread: string, after: number, format: Format): Response {
+export async function stream(
+  c: ApiContext,
+  thread: string,
+  after: number,
+  format: Format,
+): Promise<Response> {
+  const { services, user } = c.var;
   // Hono answers HEAD by dropping the body unread, which would leave the feed open.
-  const body = c.req.raw.method === 'HEAD' ? null : feed(c.var.services, thread, after, format);
-  return c.newResponse(body, 200, {
-    'Content-Type': format.contentType,
-    // Compression middleware and nginx would hold events back until a buffer is full.
-    'Cache-Control': 'no-store, no-transform',
-    'X-Accel-Buffering': 'no',
-  });
+  const body =
+    c.req.raw.method === 'HEAD'
+      ? null
+      : feed(services, thread, after, format, await services.quotas.admitStream(user as User));
+  // Compression middleware and nginx would hold events back until a buffer is full. Set on the context, since Hono
+  // lets what middleware has set there win over a response's own headers.
+  c.header('Cache-Control', 'no-store, no-transform');
+  c.header('X-Accel-Buffering', 'no');
+  return c.newResponse(body, 200, { 'Content-Type': format.contentType });
 }
 
 function summary({ id, agent, title, updated_at: updatedAt, status, activity }: ThreadRow): ThreadSummary {

@@ -16,7 +16,7 @@ export interface Source {
 /** Throws a `ConfigError` for what is wrong, and does not wait for any server. */
 export type OpenSource = (agent: ReadyAgent, settings: Settings) => Source | void | Promise<Source | void>;
 
-const anyTool = (agent: Agent, field: 'http' | 'a2a' | 'batch'): boolean =>
+const anyTool = (agent: Agent, field: 'http' | 'a2a' | 'batch' | 'component'): boolean =>
   Object.values(agent.tools ?? {}).some((tool) => field in tool && !!tool[field as keyof typeof tool]);
 
 /** In order: a batch wraps tools from the sources before it, and those that can find a name taken come last. */
@@ -24,7 +24,7 @@ const kinds: [isUsed: (agent: Agent) => unknown, load: () => Promise<{ open: Ope
   [(agent) => anyTool(agent, 'http'), () => import('./http/index.ts')],
   [(agent) => agent.a2a ?? anyTool(agent, 'a2a'), () => import('./a2a/index.ts')],
   [(agent) => agent.pageTools, () => import('./page.ts')],
-  [(agent) => agent.components, () => import('./components/index.ts')],
+  [(agent) => agent.components || anyTool(agent, 'component'), () => import('./components/index.ts')],
   [(agent) => anyTool(agent, 'batch'), () => import('./batch/index.ts')],
   [(agent) => agent.mcp, () => import('./mcp/index.ts')],
   [(agent) => agent.bridge, () => import('./bridge/index.ts')],

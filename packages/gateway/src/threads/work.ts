@@ -96,6 +96,8 @@ export interface Work {
   cancellations: Cancellation[];
   /** The page tools that came with the latest message. */
   pageTools: string[];
+  /** By tool. */
+  lasting: [string, string][];
   /** What the numbers count once a run, and have counted. */
   counted: string[];
   run: RunWork;
@@ -143,6 +145,7 @@ export function newWork(user: User): Work {
     undos: [],
     cancellations: [],
     pageTools: [],
+    lasting: [],
     counted: [],
     run: newRunWork(),
   };

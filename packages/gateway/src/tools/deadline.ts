@@ -31,6 +31,10 @@ export async function within<Result>(
   outer?.addEventListener('abort', onAbort);
   try {
     return await Promise.race([cut.promise, work(controller.signal, unclocked)]);
+  } catch (error) {
+    // Ends whatever the code has left open.
+    controller.abort(error);
+    throw error;
   } finally {
     clearTimeout(timer);
     outer?.removeEventListener('abort', onAbort);

@@ -21,8 +21,10 @@ export interface InnerContext extends ToolContext {
   state: any;
   /** The person's reply, on the run that follows a suspension with a question, until the next checkpoint. */
   reply?: { value: unknown };
-  /** Stores where the work stands. A `resumable` tool that has one is run again after a restart. */
-  checkpoint: (state: unknown) => Promise<void>;
+  /** What this tool's steps keep for each other in the thread. */
+  lasting?: string;
+  /** Stores where the work stands; null forgets it. A `resumable` tool that has a checkpoint is run again after a restart. */
+  checkpoint: (state: unknown, lasting?: string) => Promise<void>;
   /** Sets the text that the step shows while it runs. */
   stream: (text: string) => void;
   /** Whether the person has asked for a pause, in which case a long tool should suspend. */

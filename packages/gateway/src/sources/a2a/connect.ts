@@ -1,0 +1,33 @@
+import {
+  ClientFactory,
+  DefaultAgentCardResolver,
+  JsonRpcTransportFactory,
+  RestTransportFactory,
+  type Client,
+} from '@a2a-js/sdk/client';
+import type { A2aConfig } from './config.ts';
+
+/** A card often names an internal address, and could name any. Only its path is taken, and only if it lies below ours. */
+export function pinned(configured: string, fromCard: string): string {
+  const url = new URL(configured);
+  const path = URL.parse(fromCard, configured)?.pathname;
+  if (path?.startsWith(url.pathname.replace(/\/?$/, '/'))) url.pathname = path;
+  return url.href;
+}
+
+/** Reads the card for each step, which costs one request and never leaves us with a stale one. */
+export async function connect({ url, cardPath, headers }: A2aConfig, signal: AbortSignal): Promise<Client> {
+  const fetchImpl: typeof fetch = (input, init) => {
+    const all = new Headers(init?.headers);
+    for (const [name, value] of Object.entries(headers ?? {})) all.set(name, value);
+    return fetch(input, { ...init, headers: all, signal, redirect: 'error' });
+  };
+  const options = { fetchImpl, legacyCompat: { enabled: true } };
+  const card = await new DefaultAgentCardResolver(options).resolve(url.replace(/\/?$/, '/'), cardPath);
+  const supportedInterfaces = card.supportedInterfaces.map((offer) => ({
+    ...offer,
+    url: pinned(url, offer.url),
+  }));
+  const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
+  return new ClientFactory({ transports }).createFromAgentCard({ ...card, supportedInterfaces });
+}
