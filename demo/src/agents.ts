@@ -1,11 +1,12 @@
 import { defineAgent, type Agent } from 'agent-run/gateway';
 import type { Shop } from './shop/shop.ts';
 import { createBuyer } from './showcase/mcp.ts';
+import { createGuide } from './showcase/storefront.ts';
 import { createReads } from './tools/reads.ts';
 import { createRefund } from './tools/refund.ts';
 import { createWrites } from './tools/writes.ts';
 
-export type AgentId = 'analyst' | 'assistant' | 'buyer';
+export type AgentId = 'analyst' | 'assistant' | 'buyer' | 'dispatcher' | 'guide';
 
 const instructions = `You work in the back office of Copperline, a shop that sells coffee gear.
 Answer in the user's language, briefly, and only with figures that the tools returned.
@@ -15,7 +16,10 @@ If the data contradicts the question, say so. If a step failed or was refused, s
 Save a report, send a notification, change a price or refund an order only when the user asks for it.
 Ask when the product or the price is unclear.`;
 
-export function createAgents(shop: Shop, model: Agent['model']): Record<AgentId, Agent> {
+export function createAgents(
+  shop: Shop,
+  model: Agent['model'],
+): Record<Exclude<AgentId, 'dispatcher'>, Agent> {
   const tools = { ...createReads(shop), ...createWrites(shop), refund_order: createRefund(shop) };
   const agent = (settings: Omit<Agent, 'model'>): Agent =>
     defineAgent({
@@ -30,6 +34,7 @@ export function createAgents(shop: Shop, model: Agent['model']): Record<AgentId,
   return {
     analyst: agent({ title: 'Sales analyst', review: true, signOff: true }),
     assistant: agent({ title: 'Shop assistant' }),
+    guide: createGuide(shop, typeof model === 'string' ? model : undefined),
     buyer: createBuyer(typeof model === 'string' ? model : undefined),
   };
 }

@@ -6,6 +6,7 @@ import type { Hono } from 'hono';
 import { createAgents } from './agents.ts';
 import { createRuleModel } from './model/model.ts';
 import { openShop } from './shop/shop.ts';
+import { startShipping } from './showcase/shipping.ts';
 import { createSite } from './site/site.ts';
 
 export interface DemoOptions {
@@ -34,10 +35,15 @@ export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
   if (stem) mkdirSync(dirname(stem), { recursive: true });
   const secret = process.env.AGENT_RUN_SECRET || signingSecret(stem && `${stem}.secret`);
   const shop = openShop(stem ? `${stem}.shop.db` : db);
+  const shipping = await startShipping(secret, model || undefined);
+  const closeOwn = (): void => {
+    shipping.close();
+    shop.close();
+  };
   try {
     // The default limits guard a bill, and the rule-based model runs up none.
     const limits = model ? {} : { runsPerMinute: 600, tokensPerDay: 1_000_000_000 };
-    const agents = createAgents(shop, model || createRuleModel());
+    const agents = { ...createAgents(shop, model || createRuleModel()), dispatcher: shipping.agent };
     const gateway = createGateway({ db, secret, agents, limits });
     await gateway.ready;
     const app = createSite({ shop, secret, model }).all('*', (c) => gateway.fetch(c.req.raw, c.env));
@@ -45,11 +51,11 @@ export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
       fetch: app.fetch,
       async close() {
         await gateway.close();
-        shop.close();
+        closeOwn();
       },
     };
   } catch (error) {
-    shop.close();
+    closeOwn();
     throw error;
   }
 }

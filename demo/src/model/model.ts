@@ -7,7 +7,7 @@ import type {
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
 import { respond as shopRules } from './respond.ts';
-import type { Call } from './transcript.ts';
+import { justUndone, type Call } from './transcript.ts';
 
 export interface RuleModelOptions {
   /** The time between pieces of a reply. */
@@ -36,7 +36,11 @@ export function createRuleModel({
     }
 
     const tools = (options.tools ?? []).map(({ name }) => name);
-    const reply = respond(options.prompt, options.toolChoice?.type !== 'none', tools);
+    const undone = justUndone(options.prompt).map((tool) => tool.replaceAll('_', ' '));
+    const reply =
+      undone.length > 0
+        ? `That was taken back (${undone.join(', ')}), so the earlier answer no longer holds. Ask again to see how things stand.`
+        : respond(options.prompt, options.toolChoice?.type !== 'none', tools);
     yield { type: 'stream-start', warnings: [] };
     if (typeof reply === 'string') {
       yield { type: 'text-start', id: 'answer' };

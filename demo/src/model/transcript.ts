@@ -151,3 +151,23 @@ export function transcriptOf(prompt: LanguageModelV4Prompt): Entry[] {
   }
   return entries;
 }
+
+/** The user's latest message, and the last call that has ended since. */
+export function latestExchange(prompt: LanguageModelV4Prompt): { text: string; last?: SettledCall } {
+  const entries = transcriptOf(prompt);
+  const since = entries.slice(entries.findLastIndex(({ type }) => type === 'message'));
+  const [message] = since;
+  return {
+    text: message?.type === 'message' ? message.text : '',
+    last: since.flatMap((entry) => ('call' in entry ? entry.call : [])).at(-1),
+  };
+}
+
+/** The tools whose changes the user undid just before asking for the answer again. */
+export function justUndone(prompt: LanguageModelV4Prompt): string[] {
+  const last = prompt.at(-1);
+  const notes =
+    last?.role === 'user' ? last.content.map((part) => (part.type === 'text' ? part.text : '')) : [];
+  if (!notes.at(-1)?.startsWith('[Gateway note] The user asked for the answer')) return [];
+  return notes.flatMap((note) => /^\[Gateway note\] The user undid (\S+),/.exec(note)?.[1] ?? []);
+}

@@ -4,7 +4,7 @@ import type { Agent } from 'agent-run/gateway';
 import { html } from 'hono/html';
 import { createRuleModel } from '../model/model.ts';
 import { findProducts } from '../model/reading/vocabulary.ts';
-import { transcriptOf, type Call, type SettledCall } from '../model/transcript.ts';
+import { latestExchange, type Call, type SettledCall } from '../model/transcript.ts';
 import { catalog } from '../shop/catalog.ts';
 import { count, dollars } from '../shop/numbers.ts';
 import type { Page } from '../site/page.ts';
@@ -44,12 +44,7 @@ function report({ tool, outcome }: SettledCall): string {
 }
 
 function respond(prompt: LanguageModelV4Prompt, mayCall: boolean, tools: string[]): Call[] | string {
-  const entries = transcriptOf(prompt);
-  const start = entries.findLastIndex(({ type }) => type === 'message');
-  const [message] = entries.slice(start);
-  const text = message?.type === 'message' ? message.text : '';
-  const settled = entries.slice(start).flatMap((entry) => ('call' in entry ? entry.call : []));
-  const last = settled.at(-1);
+  const { text, last } = latestExchange(prompt);
   if (last) return report(last);
 
   const product = findProducts(text.toLowerCase())[0]?.candidates[0];

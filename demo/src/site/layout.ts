@@ -91,6 +91,7 @@ export function layout({ page, content, agent, conditions, model }: View): Html 
           <a class="console" href="${consoleLink}" target="_blank"
             >Operators’ console <small>opens as staff</small></a
           >
+          <a class="console" href="/builder">Builder <small>a snippet, with no code</small></a>
           <a class="console" href="/gallery">Gallery <small>every state, in your CSS</small></a>
           <h2>Demo controls</h2>
           ${controls(conditions)}

@@ -1,4 +1,5 @@
 import { supplierPage } from '../../showcase/mcp.ts';
+import { shippingPage } from '../../showcase/shipping.ts';
 import type { Page } from '../page.ts';
 import { orders } from './orders.ts';
 import { outbox } from './outbox.ts';
@@ -6,4 +7,4 @@ import { overview } from './overview.ts';
 import { products } from './products.ts';
 import { reports } from './reports.ts';
 
-export const pages: Page[] = [overview, products, orders, supplierPage, outbox, reports];
+export const pages: Page[] = [overview, products, orders, supplierPage, shippingPage, outbox, reports];

@@ -1,0 +1,114 @@
+// An agent whose tools are declared and not written: one is an HTTP API, and the other a remote agent.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
+import { getRequestListener } from '@hono/node-server';
+import type { Agent } from 'agent-run/gateway';
+import type { Hono } from 'hono';
+import { html } from 'hono/html';
+import { createRuleModel } from '../model/model.ts';
+import { latestExchange, type Call, type SettledCall } from '../model/transcript.ts';
+import type { Page } from '../site/page.ts';
+
+function report({ tool, outcome }: SettledCall): string {
+  if (outcome.state === 'failed') return `That did not work. ${outcome.reason}`;
+  if (outcome.state !== 'done') return 'That was not approved, so nothing was done.';
+  const output = outcome.output as Record<string, any>;
+  if (tool === 'book_pickup')
+    return `Pickup **${output.booking}** is booked for $${output.price} ${outcome.cite}.`;
+  const [cheapest] = (output.data[0].quotes as { service: string; price: number }[]).toSorted(
+    (a, b) => a.price - b.price,
+  );
+  return `${cheapest?.service} is the cheapest, at $${cheapest?.price} a parcel ${outcome.cite}.`;
+}
+
+function respond(prompt: LanguageModelV4Prompt, mayCall: boolean): Call[] | string {
+  const { text, last } = latestExchange(prompt);
+  if (last) return report(last);
+  const parcels = Number(/(\d+)\s+parcels?/i.exec(text)?.[1]);
+  if (mayCall && parcels) return [{ tool: 'book_pickup', input: { parcels } }];
+  if (mayCall && /ship|send|cost|route/i.test(text))
+    return [{ tool: 'plan_route', input: { message: text } }];
+  return 'Ask what shipping to a city costs, or say “Book a pickup for 12 parcels”.';
+}
+
+/** Starts the partners' server on loopback. Its code loads on the first request, so that the demo starts as quickly. */
+export async function startShipping(
+  secret: string,
+  model?: string,
+): Promise<{ agent: Agent; close(): void }> {
+  let partners: Promise<Hono> | undefined;
+  const server = createServer(
+    getRequestListener(async (request) => {
+      partners ??= import('./partners.ts').then(({ createPartners }) => createPartners(origin, secret));
+      return (await partners).fetch(request);
+    }),
+  );
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  const agent: Agent = {
+    title: 'Dispatcher',
+    instructions: 'You arrange shipping for Copperline, a shop that sells coffee gear.',
+    model: model ?? createRuleModel({ respond }),
+    tools: {
+      plan_route: {
+        description: "Asks the courier's own agent what shipping to a city costs.",
+        label: "Ask the courier's agent",
+        // The partner is part of this process, so no text leaves it. A real one would be a write.
+        risk: 'read',
+        a2a: { url: origin },
+      },
+      book_pickup: {
+        description: 'Books a van.',
+        input: {
+          type: 'object',
+          properties: { parcels: { type: 'integer', minimum: 1 } },
+          required: ['parcels'],
+        },
+        label: 'Book a pickup for {parcels} parcels',
+        idempotent: true,
+        http: {
+          url: `${origin}/pickups`,
+          preview: `${origin}/pickups/quote`,
+          undo: { kind: 'restore', url: `${origin}/pickups/{booking}/cancel` },
+        },
+      },
+    },
+  };
+  return { agent, close: () => server.close().closeAllConnections() };
+}
+
+export const shippingPage: Page = {
+  path: '/shipping',
+  title: 'Shipping',
+  icon: 'M4 8l8-4 8 4v8l-8 4-8-4zM4 8l8 4 8-4M12 12v8',
+  agent: 'dispatcher',
+  suggestions: [
+    'What does shipping cost?',
+    'What does shipping to Berlin cost?',
+    'Book a pickup for 12 parcels',
+  ],
+  render: () =>
+    html`<section class="card">
+        <h2>The courier <small>a stand-in that runs with the demo</small></h2>
+        <p>
+          Prices come from the courier’s own agent, over A2A. It asks when it needs to know more, and its
+          notes stream in.
+        </p>
+        <p>A pickup is an HTTP tool: three URLs in the config give its preview, its booking and its undo.</p>
+      </section>
+      <section class="card">
+        <h2>From an AG-UI client</h2>
+        <p class="muted">
+          Every agent here also answers AG-UI. With <a href="/agent-token" target="_blank">your token</a>:
+        </p>
+        <p>
+          <code
+            >new HttpAgent({ url: 'ADDRESS/v1/agents/dispatcher/ag-ui', headers: { Authorization: 'Bearer
+            TOKEN' } })</code
+          >
+        </p>
+      </section>`,
+};
