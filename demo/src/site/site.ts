@@ -7,6 +7,8 @@ import type { AgentId } from '../agents.ts';
 import { createGallery } from '../gallery/gallery.ts';
 import { changePrice, priceOf } from '../shop/records.ts';
 import type { Shop } from '../shop/shop.ts';
+// oxlint-disable-next-line import/default -- the bundler gives the file's text
+import explore from '../showcase/components-page.js?raw';
 import { changeConditions, conditionsChange, conditionsOf } from '../tools/conditions.ts';
 import { refundApprover } from '../tools/refund.ts';
 import { priceInput } from '../tools/writes.ts';
@@ -33,6 +35,7 @@ const policy = [
 const assets = [
   ['/demo/shop.css', 'text/css', styles],
   ['/demo/shop.js', 'text/javascript', script],
+  ['/demo/explore.js', 'text/javascript', explore],
   ['/demo/icon.svg', 'image/svg+xml', icon],
 ] as const;
 

@@ -1,3 +1,4 @@
+import { explorePage } from '../../showcase/components.ts';
 import { supplierPage } from '../../showcase/mcp.ts';
 import { shippingPage } from '../../showcase/shipping.ts';
 import type { Page } from '../page.ts';
@@ -7,4 +8,13 @@ import { overview } from './overview.ts';
 import { products } from './products.ts';
 import { reports } from './reports.ts';
 
-export const pages: Page[] = [overview, products, orders, supplierPage, shippingPage, outbox, reports];
+export const pages: Page[] = [
+  overview,
+  explorePage,
+  products,
+  orders,
+  supplierPage,
+  shippingPage,
+  outbox,
+  reports,
+];
