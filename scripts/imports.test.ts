@@ -26,7 +26,7 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
     entries: ['index.ts', 'cli/main.ts'],
     may: 'the protocol and run-time dependencies',
     allows: ({ from, to, kind }) =>
-      (kind === 'type' && to === '@custom-elements-manifest/analyzer') ||
+      (kind === 'type' && to === 'analyzer-typescript') ||
       to === '@agent-run/protocol' ||
       serverLibrary(to) ||
       to === 'package.json' ||

@@ -16,7 +16,7 @@ export interface Filled {
 export interface Component<Input = any> {
   /** Tells the model when to use it. */
   description: string;
-  input: z.core.$ZodType<Input> | JsonSchema;
+  input: z.ZodType<Input> | JsonSchema;
   /** The step's label, unless the input has a title or a prompt. */
   label: string;
   /** It takes a reply, and so cannot show a tool's result. */

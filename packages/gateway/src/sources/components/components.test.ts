@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { z } from '../../index.ts';
 import { readTool, setUp, states } from '../../testing/gateway.ts';
-import { call, never, plan, scriptedModel } from '../../testing/model.ts';
+import { call, never, scriptedModel } from '../../testing/model.ts';
 
 const products = [
   { product: 'Kettle', revenue: 48_210, cost: 31_007 },
@@ -24,9 +24,13 @@ async function showing(calls, { tool = {}, components = true, visitor = false, l
 }
 
 it('names the component in the plan, and as soon as its call starts', async () => {
-  const start = { type: 'tool-input-start', id: 'c', toolName: 'show_bar_chart' };
-  for (const reply of [plan('show_bar_chart'), start]) {
-    const { user } = await setUp({ model: scriptedModel([reply, never]), components: ['bar_chart'] });
+  const start = (toolName) => ({ type: 'tool-input-start', id: 'c', toolName });
+  const delta = '{"steps":[{"description":"Chart","tool":"show_bar_chart"}]}';
+  for (const reply of [
+    [start('plan'), { type: 'tool-input-delta', id: 'c', delta }],
+    [start('show_bar_chart')],
+  ]) {
+    const { user } = await setUp({ model: scriptedModel([...reply, never]), components: ['bar_chart'] });
     await user.start();
     const { steps } = await user.until((run) => run.steps.length);
     expect(steps).toMatchObject([{ state: 'pending', source: 'component', component: 'bar_chart' }]);

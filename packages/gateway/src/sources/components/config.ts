@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { fields } from '../../config/fields.ts';
 import { isRecord } from '../../json.ts';
 
-const schema = z.custom<JsonSchema | z.core.$ZodType>(isRecord, 'must be a JSON Schema or a zod schema');
+const schema = z.custom<JsonSchema | z.ZodType>(isRecord, 'must be a JSON Schema or a zod schema');
 
 export const componentSpec = fields({
   /** The element's tag. */

@@ -1,6 +1,7 @@
 // A manifest holds only the text of each type, such as `Line[]`. The compiler says what that text means in its module.
 import { existsSync, readFileSync } from 'node:fs';
-import type { ts } from '@custom-elements-manifest/analyzer';
+// The analyzer exports its compiler with no types, so tsconfig.json names them.
+import type ts from 'analyzer-typescript';
 
 export type TypeScript = typeof ts;
 

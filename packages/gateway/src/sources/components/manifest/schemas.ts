@@ -1,5 +1,5 @@
 import type { JsonSchema } from '@agent-run/protocol';
-import type { ts } from '@custom-elements-manifest/analyzer';
+import type ts from 'analyzer-typescript';
 import type { Compiled } from './compiler.ts';
 
 /** A type that has no JSON Schema. The message starts with where it is. */
