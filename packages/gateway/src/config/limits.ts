@@ -40,6 +40,8 @@ export const defaultLimits = {
   filesPerMessage: 5,
   uploadBytesPerDay: 200 * 1024 * 1024,
   batchRows: 20_000,
+  batchColumns: 200,
+  batchUnzippedBytes: 64 * 1024 * 1024,
   batchConcurrency: 4,
   toolResultChars: 40_000,
   shownBytes: 256 * 1024,
