@@ -1,4 +1,5 @@
 import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import https from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
@@ -75,7 +76,9 @@ it('makes a private secret for each database', async () => {
 
 it('spends no key that merely lies in the environment, and says which model answers', async () => {
   vi.stubEnv('ANTHROPIC_API_KEY', 'unused');
-  const network = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('No request may be made.'));
+  const network = vi.spyOn(https, 'request').mockImplementation(() => {
+    throw new Error('No request may be made.');
+  });
   onTestFinished(() => network.mockRestore());
   const demo = await start();
   expect((await threadOf(demo.fetch, await demo.token(), 'assistant').send('Hello')).answer).toContain(

@@ -1,20 +1,4 @@
-const beatMs = 50;
-
-// One beat for all runs, so that their changes share a transaction.
-const due = new Set<() => void>();
-let timer: NodeJS.Timeout | undefined;
-
-function beat(): void {
-  timer = undefined;
-  const callbacks = [...due];
-  due.clear();
-  for (const callback of callbacks) callback();
-}
-
-function onNextBeat(callback: () => void): void {
-  due.add(callback);
-  timer ??= setTimeout(beat, beatMs);
-}
+import { onNextBeat } from '../beat.ts';
 
 export interface Pacer {
   /** There is something to flush. */
@@ -27,7 +11,7 @@ export interface Pacer {
 export function paced(flush: () => Promise<unknown>): Pacer {
   let state: 'quiet' | 'resting' | 'stopped' = 'quiet';
   let poked = false;
-  const rest = (): void => onNextBeat(wake);
+  const rest = (): void => onNextBeat('write', wake);
 
   function wake(): void {
     if (state === 'stopped') return;

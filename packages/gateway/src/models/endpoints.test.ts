@@ -3,6 +3,11 @@ import { ConfigError } from '../errors.ts';
 import { createModel } from './index.ts';
 import { providers } from './providers.ts';
 import { chat, refuse, scripted, serve, sse, start } from './testing/harness.ts';
+import { upstreamFetch } from './upstream.ts';
+
+// Some tests name the providers' real hosts, which nothing here may reach.
+vi.mock('./upstream.ts', { spy: true });
+afterEach(() => void vi.mocked(upstreamFetch).mockReset());
 
 beforeEach(() => {
   for (const { keyVariables, urlVariable } of Object.values(providers)) {
@@ -11,7 +16,6 @@ beforeEach(() => {
 });
 afterEach(() => {
   vi.unstubAllEnvs();
-  vi.unstubAllGlobals();
 });
 
 const baseURL = 'http://127.0.0.1:8000/v1';
@@ -62,7 +66,7 @@ it.each([
   expect(JSON.stringify(server.requests)).not.toContain('key-from-env');
 
   const fetch = vi.fn(async () => new Response('{}', { status: 401 }));
-  vi.stubGlobal('fetch', fetch);
+  vi.mocked(upstreamFetch).mockImplementation(fetch);
   await start(`${provider}:x`).fault;
   expect(fetch.mock.calls[0][0]).toBe(url);
   expect(JSON.stringify(fetch.mock.calls[0][1].headers)).toContain('key-from-env');
@@ -83,7 +87,7 @@ it('takes no key along a redirect', async () => {
 
 it('keeps the colons in an id, and passes options on', async () => {
   const fetch = vi.fn(async () => new Response('{}', { status: 404 }));
-  vi.stubGlobal('fetch', fetch);
+  vi.mocked(upstreamFetch).mockImplementation(fetch);
   await start({ model: 'ollama:qwen3:8b', providerOptions: { ollama: { reasoningEffort: 'low' } } }).fault;
   expect(fetch.mock.calls[0][0]).toBe('http://127.0.0.1:11434/v1/chat/completions');
   expect(JSON.parse(fetch.mock.calls[0][1].body)).toMatchObject({

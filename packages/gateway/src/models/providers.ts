@@ -1,4 +1,5 @@
 import type { LanguageModelV4 } from '@ai-sdk/provider';
+import { upstreamFetch as fetch } from './upstream.ts';
 
 export interface Connection {
   model: string;
@@ -14,9 +15,6 @@ export interface Provider {
   urlVariable?: string;
   connect(connection: Connection): Promise<LanguageModelV4>;
 }
-
-// On a redirect to another host, fetch drops `Authorization` but would pass on `x-api-key` and the conversation.
-const fetch: typeof globalThis.fetch = (url, init) => globalThis.fetch(url, { ...init, redirect: 'manual' });
 
 /** OpenAI's reasoning models, also on Azure, refuse `max_tokens`, the only name that many other servers know. */
 function nameOutputLimit(body: Record<string, unknown>): Record<string, unknown> {
