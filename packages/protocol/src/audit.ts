@@ -28,6 +28,9 @@ export type AuditAction =
   | Extract<RunEvent['type'], Audited>
   /** The model called a tool that this user does not have. */
   | 'call.refused'
+  /** The rows that a batch is about to run, and what has become of them. */
+  | 'batch.started'
+  | 'batch.settled'
   | 'request.refused'
   | 'thread.opened'
   | 'runs.searched'
@@ -71,6 +74,10 @@ export interface AuditFacts {
   approver?: string;
   /** The fields of the input that the tool's schema declares, the values of its `audit` fields, and a keyed digest of all of it. */
   input?: { fields: string[]; values?: Record<string, unknown>; digest: string };
+  /** `batch.started`: a keyed digest of all the rows' inputs, and their `audit` values, 500 rows to an entry. */
+  batch?: { rows: number; digest: string; values?: { line: number; values: Record<string, unknown> }[] };
+  /** `batch.settled`: the file's lines in each state, such as `{ done: '2-40,42', failed: '41' }`. */
+  lines?: Record<string, string>;
   /** `trail.pruned`: the last entry that was removed. */
   through?: { n: number; hash: string };
 }

@@ -30,10 +30,17 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
   const { limits } = services.settings;
   let request: { tool: ReadyTool; preview: unknown } | undefined;
   try {
-    request = await within(limits.toolMs, context.signal, async (signal) => {
+    const { previewMs = limits.toolMs } = context.agent.tools.get(call.tool) ?? {};
+    request = await within(previewMs, context.signal, async (signal) => {
       const { tool, value } = await authorise(context, call.tool, call.input);
       if (!(await needsApproval(context, call, tool, value))) return undefined;
-      const lookup: InnerLookup = { user, signal, place: placeOf(context, call.step), progress() {} };
+      const lookup: InnerLookup = {
+        user,
+        signal,
+        place: placeOf(context, call.step),
+        guard: context.guard,
+        progress() {},
+      };
       const preview = await tool.definition.preview?.(value, lookup);
       return {
         tool,

@@ -58,7 +58,8 @@ export async function authorise(
   return { tool, value: parsed.value };
 }
 
-export const placeOf = ({ services, thread, run }: TaskContext, step: string): Place => ({
+export const placeOf = ({ services, thread, run, change }: TaskContext, step: string): Place => ({
+  change,
   services,
   thread,
   run,

@@ -124,7 +124,8 @@ export async function executeUndo(
         const lookup: InnerLookup = {
           user,
           signal,
-          place: { services, thread, run, step },
+          place: { services, thread, run, step, change },
+          guard: context.guard,
           progress: reporter.progress,
         };
         return undo.run({ input: value, output, kept }, lookup);

@@ -2,16 +2,19 @@
 import type { FieldsOf, View } from '@agent-run/protocol';
 import type { Image, LookupContext, Progress, ToolContext } from '../config/types.ts';
 import type { Services } from '../services.ts';
+import type { Draft } from '../threads/draft.ts';
 
 export interface Place {
   services: Services;
   thread: string;
   run: string;
   step: string;
+  /** Changes the thread. Rejects, storing nothing, once the task is no longer wanted. */
+  change: <Result>(decide: (draft: Draft) => Result) => Promise<Result>;
 }
 
 /** The context of `preview` and of `undo.run`. */
-export type InnerLookup = LookupContext & { place: Place; progress: (progress: Progress) => void };
+export type InnerLookup = LookupContext & Pick<InnerContext, 'place' | 'progress' | 'guard'>;
 
 export interface InnerContext extends ToolContext {
   place: Place;

@@ -13,6 +13,8 @@ export interface Traits {
   resumable?: boolean;
   /** Its approval is for exactly what is shown: it cannot be edited or remembered. */
   fixed?: boolean;
+  /** How long its `preview` may take. Default: `limits.toolMs`. */
+  previewMs?: number;
   /** Called with the last checkpoint when its step is stopped or skipped. */
   cancel?(state: any, context: LookupContext): unknown;
 }
