@@ -160,6 +160,7 @@ export class Conversation {
       }
       stream = await this.#persist(async () => {
         await this.#open();
+        if (!this.exists && command.type === 'send' && !command.agent) throw new Failure('agent_missing');
         // Noted before the request, so that a reload in the middle of it finds the thread.
         if (!this.exists) this.#remember(this.id);
         return this.#host.gateway.command(this.id, command, this.feed.thread.seq, this.#life.signal);

@@ -51,7 +51,8 @@ export function upload(gateway: Gateway, file: File, signal: AbortSignal): Promi
   const reply = gateway.call('files', {
     method: 'POST',
     query: { name: file.name },
-    headers: { 'content-type': file.type || 'application/octet-stream' },
+    // The gateway goes by the bytes, and a host's body parser would use up a file that is called JSON.
+    headers: { 'content-type': 'application/octet-stream' },
     body: file,
     signal,
     timeoutMs: gateway.timing.reply + file.size / bytesPerMs,

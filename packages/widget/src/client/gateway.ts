@@ -115,7 +115,7 @@ export class Gateway {
     for (const [name, value] of Object.entries(query ?? {}))
       if (value !== undefined) search.set(name, `${value}`);
     const reply = await exchange(
-      `${this.url}/v1/${path}${query ? `?${search}` : ''}`,
+      `${this.url}/v1/${path}?${search}`.replace(/\?$/, ''),
       { method, headers, signal, body: body instanceof Blob ? body : JSON.stringify(body) },
       { code: 'unreachable', timeoutMs },
     );

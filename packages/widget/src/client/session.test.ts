@@ -83,6 +83,17 @@ describe('a signed-in user', () => {
     expect(gateway.requests('/events')).to.be.empty;
   });
 
+  it('stays one user when an opaque token changes, and is no one’s while that cannot be told', async () => {
+    const page = await annAtWork({ token: 'ann:1' });
+    page.session.configure({ ...page.settings, token: 'ann:2' });
+    await page.session.identified();
+    expect([page.draft, page.now.thread.runs.length]).to.eql(['Ann’s draft', 1]);
+    gateway.intercept = networkError;
+    page.session.configure({ ...page.settings, token: 'bob:1' });
+    await page.session.identified();
+    expect([page.draft, page.now.thread.runs.length]).to.eql(['', 0]);
+  });
+
   it('has no token in storage', async () => {
     for (const token of [tokenFor('ann'), 'opaque-secret']) {
       await annAtWork({ token });

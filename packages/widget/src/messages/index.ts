@@ -15,7 +15,7 @@ export interface Translate {
   /** Fills each `{name}` from `values`. Numbers are formatted, and `count` picks the plural form. */
   (key: MessageKey, values?: Record<string, string | number>): string;
   /** The sentence for a fault or a problem. One without a `code` is a tool's own, and stays as it is. */
-  fault(fault: { code?: string; kind?: string; message: string }): string;
+  fault(fault: { code?: string; kind?: string; message: string; outcomeUnknown?: boolean }): string;
   /** A span of time, such as "0.4s" or "2m 5s". */
   duration(ms: number): string;
   /** A tag that `Intl` accepts. */
@@ -83,6 +83,8 @@ export function createTranslate(lang = 'en', messages: Messages = {}, translatio
         messages[byKind] ??
         translation[byKind] ??
         defaults[byCode]);
+    // The sentence that is being replaced warned of this too.
+    if (known && given.outcomeUnknown) return `${known} ${translate('error.outcome_unknown')}`;
     return known || message || translate(byKind);
   };
 

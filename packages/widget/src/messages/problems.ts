@@ -22,6 +22,8 @@ export const problemMessages = {
   'setup.unknown_agent': 'There is no agent named “{agent}” for this user. Check the “agent” attribute.',
   'setup.agent_unavailable':
     'No agent named “{agent}” is open to visitors. Check the “agent” attribute. An agent for signed-in users needs “token-url” too.',
+  'setup.agent_not_allowed':
+    'This site may not use “{agent}”. Ask whoever runs the gateway to add it to this site’s “agents”.',
   'setup.known': 'On offer: {list}.',
   'setup.token_invalid':
     'The gateway did not accept the user’s token. Check that the site signs it with the gateway’s secret.',

@@ -39,6 +39,10 @@ export const styles = css`
     background: none;
     resize: none;
   }
+  /* With no text to go by, it would run left to right. */
+  textarea:placeholder-shown {
+    direction: inherit;
+  }
   textarea:focus-visible {
     outline: none;
   }
@@ -48,14 +52,14 @@ export const styles = css`
     padding: 0;
     flex: none;
   }
-  button[aria-disabled='true'] {
+  .composer > [aria-disabled='true'] {
     background: var(--_hover);
     box-shadow: none;
     color: var(--_muted);
     opacity: 1;
   }
   .icon + .grow {
-    margin-inline-start: -14px;
+    margin-inline-start: -8px;
   }
   .notice {
     margin: 6px 0 -4px;
@@ -63,6 +67,7 @@ export const styles = css`
     text-align: center;
   }
   a {
+    display: inline-block;
     color: inherit;
   }
   @media (pointer: coarse) {

@@ -24,12 +24,16 @@ export function explain({ code, details }: Failure, t: Translate, names: Names):
     return { shown: say('error.unavailable'), told };
   }
   // The name of a setting is for the site's owner, who has it in the console.
-  const sentence = message?.replace(/ \(limits\.\w+\)/, '');
+  const sentence = message?.replace(/ \(limits\.[^)]*\)/, '');
   // Only the gateway knows how much is too much, and it says so in English.
   const vague =
     code === 'too_large' && sentence && say('error.too_large') === problemMessages['error.too_large'];
   if (isOwn(error) && !vague) return { shown: say(error, values) };
-  return { shown: t.fault({ code, message: sentence ?? t('error.unexpected') }) };
+  const shown = t.fault({ code, message: sentence ?? t('error.unexpected') });
+  // A translation cannot say which field is wrong.
+  return {
+    shown: code === 'invalid_input' && sentence && sentence !== shown ? `${shown} (${sentence})` : shown,
+  };
 }
 
 /** What each element's page has been told already. */

@@ -14,6 +14,9 @@ export const styles = css`
     border-radius: var(--_radius);
     background: var(--_surface);
   }
+  .frame:lang(ko) {
+    word-break: keep-all;
+  }
   .header {
     display: flex;
     align-items: center;
@@ -48,6 +51,7 @@ export const styles = css`
   }
   /* The list covers the conversation, which so keeps its place and whatever was being edited. */
   .stage {
+    container-type: size;
     display: grid;
     flex: 1;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
@@ -116,5 +120,15 @@ export const styles = css`
   }
   agent-composer {
     margin-block-start: 4px;
+  }
+  /* Above a phone's keyboard, what asks for a decision gets the room. */
+  @container (height < 340px) {
+    agent-conversation {
+      min-block-size: 0;
+    }
+    agent-conversation + * ::part(notice),
+    agent-status::part(status-facts) {
+      display: none;
+    }
   }
 `;

@@ -149,6 +149,7 @@ export class AgentRun extends Base {
   readonly #slot = document.createElement('slot');
   /** Holds the space, so that the page does not shift when the rest arrives. */
   readonly #stand = document.createElement('div');
+  readonly #language = new MutationObserver(() => this.#update());
   #styles?: string;
   #floated?: Promise<unknown>;
   #loading?: Promise<Runtime>;
@@ -240,11 +241,14 @@ export class AgentRun extends Base {
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
+    // An app may switch its language without a reload.
+    this.#language.observe(document.documentElement, { attributeFilter: ['lang'] });
     this.#arrange();
   }
 
   /** @internal */
   disconnectedCallback(): void {
+    this.#language.disconnect();
     this.#update();
   }
 

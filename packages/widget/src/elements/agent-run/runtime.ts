@@ -14,11 +14,6 @@ import type { Runtime, Shell } from './shell.ts';
 const doubtful =
   /^preview|^(token|privacy|page)[_uc]|=[“”„‘’″]|^(layout|theme|transport)=(?!(inline|popup|sidebar|auto|light|dark|ndjson|sse)$)|^lang=(kr|jp|[a-z]{4})|^starters=\s*\[(?!")|^privacy-url=(?!https?:|\/)/i;
 
-async function withWords(error: unknown): Promise<never> {
-  await loadAdvice();
-  throw error;
-}
-
 let replay: typeof import('../../client/replay.ts') | undefined;
 
 /** Joins an `<agent-run>` to its source: settings go in, and the view, attributes and events come out. */
@@ -188,7 +183,6 @@ class AgentRuntime implements Runtime {
           notice: `${notice}`,
           privacyUrl,
           explain: shown,
-          audit: (cursor) => controls.audit(cursor).catch(withWords),
         },
         loadEarlier: () => source.loadEarlier(),
         reconnect: () => source.reconnect(),

@@ -1,5 +1,5 @@
 /** The tag only has the build minify the text. */
-export const css = String.raw;
+export const css = (text: readonly string[]): string => text.join('');
 
 export function make<Made extends Element = HTMLElement>(
   tag: string,

@@ -2,8 +2,11 @@ import { css } from './dom.ts';
 
 export const styles = css`
   .layer {
-    all: unset;
     position: fixed;
+    display: block;
+    padding: 0;
+    overflow: visible;
+    border: 0;
     z-index: 2147483647;
     --_fill: var(--agent-accent, #3d5bdc);
     --_gap: var(--agent-offset, 20px);

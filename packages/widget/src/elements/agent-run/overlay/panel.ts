@@ -74,7 +74,8 @@ export class Panel implements Overlay {
     // An editor's preview must not take the keyboard from the form beside it.
     const modal = open && full && !preview;
     const before = panel.open;
-    const focused = shell.element.matches(':focus-within');
+    // `:focus-within` stops at the top layer.
+    const focused = shell.element.contains((shell.element.getRootNode() as Document).activeElement);
     panel.className = full ? 'full' : layout;
     if (before === open && panel.matches(':modal') === modal) return;
     const field = before && focused && focusedIn(shell.root);

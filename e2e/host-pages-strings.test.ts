@@ -1,0 +1,99 @@
+// Every built-in language has every string of the widget's, and a sentence for each of the gateway's codes.
+import { globSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { createTranslate, loadTranslation } from '../packages/widget/src/messages/index.ts';
+import { launcherMessages } from '../packages/widget/src/messages/launcher.ts';
+import { fromRoot } from '../scripts/lib/paths.ts';
+
+const english: Record<string, string> = {};
+for (const file of globSync(fromRoot('packages/widget/src/messages/*.ts'))) {
+  if (file.endsWith('.test.ts')) continue;
+  for (const [name, strings] of Object.entries(await import(file))) {
+    if (name.endsWith('Messages') && strings !== launcherMessages) Object.assign(english, strings);
+  }
+}
+
+/** Only a program that breaks the protocol gets these, and its author reads English. */
+const forPrograms =
+  /^(invalid_(json|request|command|thread_id)|too_deep|unauthenticated|unknown_route|operators_only|(already|not)_claimed)$/;
+
+/** The core's. A fault that a tool source adds is worded by its kind, if not by its code. */
+const gatewayCodes = globSync(
+  fromRoot(
+    'packages/gateway/src/{{commands,files,identity,loop,models,store,threads,tools}/*,routes/{agents,callers,files,http,threads}}.ts',
+  ),
+)
+  .filter((file) => !file.endsWith('.test.ts'))
+  .flatMap((file) => [
+    ...readFileSync(file, 'utf8').matchAll(
+      /(?:new Refusal\(\s*\d+,|conflict\(|\bcode:)\s*'([a-z_]+)'|^ {2}((?:model|store)_\w+): \{/gm,
+    ),
+  ])
+  .map(([, code, listed]) => code ?? listed)
+  .filter((code) => !forPrograms.test(code));
+
+const placeholders = (text: string) => [...new Set(text.match(/\{\w+\}/g))].toSorted();
+const form = /\.(zero|one|two|few|many|other)$/;
+
+it('finds the strings and the codes', () => {
+  expect(Object.keys(english)).toEqual(expect.arrayContaining(['shell.new', 'plan.done.one', 'audit.step']));
+  expect(gatewayCodes).toEqual(
+    expect.arrayContaining(['model_quota', 'stale_run', 'file_type', 'tool_timeout', 'store_full']),
+  );
+});
+
+describe.each(['ko', 'ja', 'ar'])('%s', async (lang) => {
+  const translation = await loadTranslation(lang);
+  const forms = new Intl.PluralRules(lang).resolvedOptions().pluralCategories;
+  const wanted = Object.entries(english).flatMap(([key, text]) => {
+    if (!form.test(key)) return [[key, text]];
+    return key.endsWith('.other') ? forms.map((name) => [key.replace(form, `.${name}`), text]) : [];
+  });
+
+  it('has every string, in each of its plural forms', () => {
+    expect(wanted.map(([key]) => key).filter((key) => !translation[key])).toEqual([]);
+    expect(Object.keys(launcherMessages[lang])).toEqual(Object.keys(launcherMessages.en));
+    expect(launcherMessages[lang]['shell.heading']).toBe(translation['shell.heading']);
+  });
+
+  it('has the same placeholders', () => {
+    const differing = wanted.filter(([key, text]) => {
+      // These forms may spell their number out.
+      const needed = (name: string) => name !== '{count}' || !/\.(zero|one|two)$/.test(key);
+      const [ours, theirs] = [text, translation[key] ?? text].map((each) =>
+        placeholders(each).filter(needed),
+      );
+      return ours.join() !== theirs.join();
+    });
+    expect(differing).toEqual([]);
+  });
+
+  it('has no string that nothing asks for', () => {
+    const keys = new Set(wanted.map(([key]) => key));
+    expect(Object.keys(translation).filter((key) => !keys.has(key) && !key.startsWith('error.'))).toEqual([]);
+  });
+
+  it('words every code of the gateway’s', () => {
+    const missing = gatewayCodes.filter(
+      (code) => !translation[`error.${code}`] && !translation[`setup.${code}`],
+    );
+    expect(missing).toEqual([]);
+  });
+
+  it('still warns that an outcome is unknown', () => {
+    const fault = { kind: 'timeout', code: 'tool_timeout', message: 'English', outcomeUnknown: true };
+    expect(createTranslate(lang, {}, translation).fault(fault)).toBe(
+      `${translation['error.tool_timeout']} ${translation['error.outcome_unknown']}`,
+    );
+  });
+});
+
+it('picks Arabic’s plural forms, and a region’s digits', async () => {
+  const t = createTranslate('ar-EG', {}, await loadTranslation('ar-EG'));
+  expect([1, 2, 3, 11].map((count) => t('plan.done', { count }))).toEqual([
+    'اكتملت خطوة واحدة',
+    'اكتملت خطوتان',
+    'اكتملت ٣ خطوات',
+    'اكتملت ١١ خطوة',
+  ]);
+});
