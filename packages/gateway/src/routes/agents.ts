@@ -35,6 +35,8 @@ export const agentRoutes = new Hono<Api>()
         'No agent here admits visitors. Give the widget a token-url, or set access: "public" on an agent.',
       );
     }
+    // Whoever asks, even with a user's token, becomes a visitor here.
+    c.set('user', undefined);
     await quotas.admitVisitor(addressOf(c));
     return c.json({ token: await tokens.forVisitor(site.name) });
   })

@@ -34,7 +34,9 @@ export function errorHandler(log: Log): ErrorHandler {
   };
 }
 
+/** Limits by address are for visitors only. */
 export function addressOf(c: ApiContext): string {
+  if (c.var.user?.visitor === false) return '';
   const bindings = c.env as { incoming?: IncomingMessage } | undefined;
   return c.var.services.settings.addressOf(
     bindings?.incoming?.socket.remoteAddress,

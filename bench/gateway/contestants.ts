@@ -1,0 +1,108 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { Agent, request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { signToken } from '../../packages/gateway/src/identity/tokens.ts';
+import { bin } from '../../scripts/lib/paths.ts';
+
+export const names = ['agent-run', 'streamText', 'floor'] as const;
+export type Name = (typeof names)[number];
+
+export interface Contestant {
+  /** Calls `onText` with each piece of the answer, and `onEvent` with each of agent-run's events. */
+  ask(
+    text: string,
+    onText: (text: string) => void,
+    options?: { agent: string; onEvent(event: any): void },
+  ): Promise<void>;
+  usage(): Promise<{ cpuMicros: number; peakMb: number }>;
+  stop(): Promise<void>;
+}
+
+const here = (file: string): string => join(import.meta.dirname, file);
+/** Without it a server's garbage collector and thread pool would have a second core. */
+export const canPin = spawnSync('taskset', ['-c', '0', 'true']).status === 0;
+
+function byLine(onLine: (line: string) => void): (chunk: string) => void {
+  let rest = '';
+  return (chunk) => {
+    const lines = (rest + chunk).split('\n');
+    rest = lines.pop() ?? '';
+    for (const line of lines) onLine(line);
+  };
+}
+
+export async function start(name: Name, modelUrl: string, nodeFlags: string[] = []): Promise<Contestant> {
+  const folder = mkdtempSync(join(tmpdir(), 'agent-run-bench-'));
+  const secret = randomBytes(32).toString('hex');
+  const args = {
+    'agent-run': [
+      bin,
+      'serve',
+      '--port',
+      '0',
+      '--config',
+      here('config.mjs'),
+      '--db',
+      join(folder, 'store.db'),
+    ],
+    streamText: [here('../peers/stream-text.js')],
+    floor: [here('pipe.js')],
+  }[name];
+  const [program = '', ...rest] = [
+    ...(canPin ? ['taskset', '-c', '0'] : []),
+    process.execPath,
+    ...nodeFlags,
+    '--import',
+    here('probe.js'),
+    ...args,
+  ];
+  const child = spawn(program, rest, {
+    env: { ...process.env, NODE_ENV: 'production', MODEL_URL: modelUrl, AGENT_RUN_SECRET: secret },
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+  });
+  const [line] = (await once(createInterface(child.stdout as NodeJS.ReadableStream), 'line')) as [string];
+  const url = /http:\S+/.exec(line)?.[0];
+  const headers = {
+    Authorization: `Bearer ${await signToken({ user: 'bench', secret })}`,
+    Accept: 'application/x-ndjson',
+  };
+  const connections = new Agent({ keepAlive: true, maxFreeSockets: 4096 });
+
+  return {
+    async ask(text, onText, { agent, onEvent } = { agent: 'chat', onEvent() {} }) {
+      const read = {
+        'agent-run': byLine((json) => {
+          const event = JSON.parse(json);
+          if (event.type === 'text.delta') onText(event.text);
+          else onEvent(event);
+        }),
+        streamText: onText,
+        floor: byLine(
+          (data) =>
+            data.startsWith('data: {') && onText(JSON.parse(data.slice(6)).choices[0].delta.content ?? ''),
+        ),
+      }[name];
+      const path = name === 'agent-run' ? `/v1/threads/${randomUUID()}/commands` : '/chat';
+      const sent = request(url + path, { method: 'POST', headers, agent: connections }).end(
+        JSON.stringify({ id: 'c1', type: 'send', agent, text }),
+      );
+      const [response] = await once(sent, 'response');
+      await once(response.setEncoding('utf8').on('data', read), 'end');
+    },
+    async usage() {
+      child.send('usage');
+      return (await once(child, 'message'))[0];
+    },
+    async stop() {
+      connections.destroy();
+      child.kill();
+      await once(child, 'exit');
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
