@@ -32,6 +32,7 @@ export type Gateway = Hono & {
   close(): Promise<void>;
 };
 
+const batches = () => import('./sources/batch/routes.ts');
 const bridge = () => import('./sources/bridge/routes.ts');
 
 const shuttingDown = (): Refusal =>
@@ -106,6 +107,8 @@ export function createGateway(config: Config): Gateway {
     .use(limitBody('bodyBytes'))
     .route('/', agentRoutes)
     .route('/threads', threadRoutes)
+    .get('/threads/:thread/batches/:step', async (c) => (await batches()).page(c))
+    .get('/threads/:thread/batches/:step/result.csv', async (c) => (await batches()).result(c))
     .route('/admin', adminRoutes)
     .get('/bridge', async (c) => (await bridge()).status(c))
     .post('/bridge', async (c) => (await bridge()).register(c))

@@ -1,7 +1,6 @@
 // Reading the audit trail, a page at a time, so that memory stays flat and live streams get their turn.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { AuditEntry, AuditFacts, Verification } from '@agent-run/protocol';
-import { csvFormatRow } from 'd3-dsv';
+import { csvLine, type AuditEntry, type AuditFacts, type Verification } from '@agent-run/protocol';
 import type { Db } from '../store/database.ts';
 import { columnsOf, entryOf, genesis, hashOf, type AuditRow } from './chain.ts';
 
@@ -50,13 +49,6 @@ const csvColumns = [
   'hash',
 ];
 
-/** Spreadsheets run a cell that starts with one of these, also after white space and in their full-width forms. */
-const inert = (cell: string): string =>
-  /^[\s\p{Cf}]*[=+\-@＝＋－＠]|^[\t\r\n]/u.test(cell) ? `'${cell}` : cell;
-
-/** A spreadsheet set to split at semicolons or tabs would otherwise start a new cell inside this one. */
-const whole = (cell: string): string => cell.replace(/([;\t\r\n])(?=[\s"]*[=+\-@])/g, "$1'");
-
 function csvRow(entry: AuditEntry): string {
   const {
     n,
@@ -96,7 +88,7 @@ function csvRow(entry: AuditEntry): string {
     prev,
     hash,
   ];
-  return `${csvFormatRow(cells.map((cell) => whole(inert(String(cell ?? '')))))}\r\n`;
+  return csvLine(cells.map((cell) => cell ?? ''));
 }
 
 export async function* exportTrail(

@@ -1,6 +1,7 @@
 // Every route, with who may call it. /openapi.json is made from this, and tests hold the routes to both.
 import { commandSchema, eventSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
+import { rowsQuery } from '../sources/batch/query.ts';
 import { farewell, poll, registration } from '../sources/bridge/contract.ts';
 import { adminQueries } from './admin.ts';
 import { uploadQuery } from './files.ts';
@@ -106,6 +107,16 @@ export const catalogue: Record<`${string} /${string}`, Route> = {
     who: 'owner',
     summary: "A thread's audit trail, oldest first.",
     query: threadQueries.audit,
+  },
+  'GET /v1/threads/{thread}/batches/{step}': {
+    who: 'owner',
+    summary: "A page of a batch's rows, with its counts. An approver may read it while the approval waits for them.",
+    query: rowsQuery,
+  },
+  'GET /v1/threads/{thread}/batches/{step}/result.csv': {
+    who: 'owner',
+    summary: 'Every row of a batch, with what became of it.',
+    reply: 'text/csv',
   },
 
   'GET /v1/bridge': { who: 'user', summary: "Whether the caller's bridge is connected." },
