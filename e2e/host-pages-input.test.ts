@@ -18,23 +18,23 @@ const text = (name, content = 'Some notes') => ({
 });
 
 /** Fires a paste or a drop whose files are made in the page. */
-function give(target, type, make) {
+async function give(target, type, make) {
+  const data = await target.page().evaluateHandle(() => new DataTransfer());
+  await data.evaluate(make);
   return target.evaluate(
-    async (element, [type, make]) => {
-      const data = new DataTransfer();
-      await (0, eval)(make)(data);
+    (element, [name, clipboardData]) => {
       const init = {
         bubbles: true,
         cancelable: true,
         composed: true,
-        clipboardData: data,
-        dataTransfer: data,
+        clipboardData,
+        dataTransfer: clipboardData,
       };
       return !element.dispatchEvent(
-        type === 'paste' ? new ClipboardEvent(type, init) : new DragEvent(type, init),
+        name === 'paste' ? new ClipboardEvent(name, init) : new DragEvent(name, init),
       );
     },
-    [type, String(make)],
+    [type, data],
   );
 }
 

@@ -39,7 +39,7 @@ describe('a closed popup', () => {
   it('shows a run of its own on its launcher, also after a reload, until it is over', async () => {
     const { promise: model, resolve: goOn } = Promise.withResolvers();
     const { page, part, calls } = await open('layout="popup"', {
-      replies: [[model, ...refund[0]], ...refund.slice(1)],
+      replies: [[model, refund[0]].flat(), ...refund.slice(1)],
     });
     await part('launcher').click();
     await ask(page, 'Refund A-17');

@@ -26,7 +26,7 @@ const gatewayCodes = globSync(
   .filter((file) => !file.endsWith('.test.ts'))
   .flatMap((file) => [
     ...readFileSync(file, 'utf8').matchAll(
-      /(?:new Refusal\(\s*\d+,|conflict\(|\bcode:)\s*'([a-z_]+)'|^ {2}((?:model|store)_\w+): \{/gm,
+      /(?:new Refusal\(\s*\d+,|conflict\(|\bcode(?::| =))\s*'([a-z_]+)'|^ {2}((?:model|store)_\w+): \{/gm,
     ),
   ])
   .map(([, code, listed]) => code ?? listed)

@@ -294,8 +294,8 @@ export class AgentRun extends Base {
     queueMicrotask(() => {
       if (!this.isConnected) return;
       if (!shell.floating || this.open || named) shell.start();
-      if (!shell.floating) return;
-      this.#floated ??= load('overlay', this.gateway).then(
+      if (!shell.floating || this.#floated) return;
+      this.#floated = load('overlay', this.gateway).then(
         ({ float }) => {
           shell.overlay = float(shell);
           this.#update();
