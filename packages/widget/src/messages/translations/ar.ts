@@ -360,6 +360,7 @@ const strings = {
   'error.not_allowed': 'ليس لديك إذن بذلك. اطلبه ممن لديه الإذن.',
   'error.undo_expired': 'فات أوان التراجع عن هذا.',
   'error.irreversible': 'لا يمكن التراجع عن هذا.',
+  'error.nothing_to_undo': 'لا يوجد تغيير يمكن التراجع عنه.',
   'error.undo_going': 'هناك تراجع قيد التنفيذ. حاول بعد انتهائه.',
   'error.run_going': 'المهمة ما زالت جارية. انتظر انتهاءها أو أوقفها.',
   'error.run_ended': 'انتهت المهمة بالفعل.',

@@ -330,6 +330,7 @@ export default {
   'error.not_allowed': 'この操作を行う権限がありません。権限のある人に依頼してください。',
   'error.undo_expired': '取り消せる期限を過ぎています。',
   'error.irreversible': 'この操作は取り消せません。',
+  'error.nothing_to_undo': '取り消せる変更はありません。',
   'error.undo_going': '取り消しの処理中です。終わってからお試しください。',
   'error.run_going': '作業はまだ進行中です。終了を待つか、停止してください。',
   'error.run_ended': '作業はすでに終了しています。',

@@ -328,6 +328,7 @@ export default {
   'error.not_allowed': '이 작업을 수행할 권한이 없습니다. 권한이 있는 사람에게 요청하세요.',
   'error.undo_expired': '되돌릴 수 있는 기한이 지났습니다.',
   'error.irreversible': '되돌릴 수 없는 작업입니다.',
+  'error.nothing_to_undo': '되돌릴 수 있는 변경이 없습니다.',
   'error.undo_going': '되돌리기가 진행 중입니다. 끝난 뒤 다시 시도하세요.',
   'error.run_going': '작업이 아직 진행 중입니다. 끝날 때까지 기다리거나 중지하세요.',
   'error.run_ended': '작업이 이미 끝났습니다.',
