@@ -1,0 +1,178 @@
+import { css } from 'lit';
+import { fieldStyles } from '../../views/fields.ts';
+import { stepStyles } from '../../views/step.ts';
+
+export const styles = css`
+  ${fieldStyles}
+  ${stepStyles}
+  .batch,
+  .detail {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+  }
+  .batch > [role='status']:not(:has(*)) {
+    position: absolute;
+  }
+  progress {
+    margin-block-start: 4px;
+  }
+  .facts,
+  .filters {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 4px;
+  }
+  .facts {
+    column-gap: 24px;
+  }
+  .facts p {
+    display: grid;
+    margin: 0;
+  }
+  b {
+    font-variant-numeric: tabular-nums;
+  }
+  .facts b {
+    font-size: 1.25em;
+    line-height: 1.2;
+  }
+  .filters button {
+    gap: 5px;
+    border-radius: calc(var(--_radius) * 2);
+    font-weight: 400;
+  }
+  .filters [aria-pressed='true'] {
+    border-color: var(--_link);
+    background: var(--_accent-soft);
+  }
+  .done {
+    --tone: var(--_ok);
+  }
+  .invalid,
+  .failed,
+  .undo_failed {
+    --tone: var(--_danger);
+  }
+  .unknown,
+  .undo_unknown {
+    --tone: var(--_warn);
+  }
+  .running,
+  .undoing {
+    --tone: var(--_link);
+  }
+  :is(.filters, .row) svg {
+    inline-size: 14px;
+    color: var(--tone, var(--_muted));
+  }
+
+  .area {
+    --line: max(28px, 2.2em);
+    --row: var(--line);
+    --width: calc(5.6em + var(--fields) * 5em);
+    max-block-size: calc(var(--line) * 7.5);
+    overflow: auto;
+    overflow-anchor: none;
+    scroll-padding-block-start: var(--line);
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius-small);
+    font-size: var(--_small);
+    font-variant-numeric: tabular-nums;
+    outline-offset: -2px;
+  }
+  .remarks {
+    --row: calc(var(--line) + 1.6em);
+  }
+  .rows {
+    min-inline-size: var(--width);
+    block-size: calc(var(--total) * var(--row));
+    padding-block-start: calc(min(var(--from), var(--total)) * var(--row));
+  }
+  .row {
+    display: grid;
+    grid-template: var(--line) / 5.6em minmax(0, 1.8fr);
+    grid-auto-columns: minmax(0, 1fr);
+    align-items: center;
+    min-inline-size: var(--width);
+    block-size: var(--row);
+    box-shadow: 0 -1px var(--_border);
+    cursor: pointer;
+  }
+  .row > span {
+    grid-row: 1;
+    padding-inline: 0 10px;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .row > .number {
+    text-align: end;
+  }
+  .row > .remark {
+    grid-area: 2 / 1 / 3 / calc(var(--fields) + 2);
+    align-self: start;
+    margin-block-start: -3px;
+    padding-inline-start: 28px;
+    color: var(--tone, var(--_muted));
+  }
+  .row:hover,
+  .row.open {
+    background: var(--_raised);
+  }
+  .row.invalid > [role='cell']:not(.remark) {
+    color: var(--_muted);
+  }
+  .row.header {
+    position: sticky;
+    inset-block-start: 0;
+    z-index: 1;
+    block-size: var(--line);
+    background: var(--_raised);
+    box-shadow: 0 1px var(--_border);
+    color: var(--_muted);
+    font-weight: 600;
+    cursor: default;
+  }
+  .header > :first-child {
+    padding-inline: 8px 0;
+  }
+  .row > [role='rowheader'] {
+    padding: 0;
+  }
+  .row button {
+    display: flex;
+    justify-content: start;
+    inline-size: 100%;
+    min-block-size: var(--line);
+    padding: 0;
+    padding-inline-start: 8px;
+    border: 0;
+    background: none;
+    color: var(--_muted);
+    font-weight: 400;
+    outline-offset: -2px;
+  }
+
+  .detail {
+    padding: 8px 10px;
+    border-radius: var(--_radius-small);
+    background: var(--_raised);
+    font-size: var(--_small);
+  }
+  .why {
+    margin: 0 0 4px;
+    color: var(--tone, var(--_muted));
+  }
+  .detail ol {
+    margin: 0;
+    padding-inline-start: 1.6em;
+  }
+  @media (forced-colors: active) {
+    .filters [aria-pressed='true'],
+    .row.open {
+      outline: 2px solid Highlight;
+      outline-offset: -2px;
+    }
+  }
+`;
