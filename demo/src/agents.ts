@@ -1,5 +1,6 @@
 import { defineAgent, type Agent } from 'agent-run/gateway';
 import type { Shop } from './shop/shop.ts';
+import { createPricer } from './showcase/batch.ts';
 import { createExplorer } from './showcase/components.ts';
 import { createBuyer } from './showcase/mcp.ts';
 import { createGuide } from './showcase/storefront.ts';
@@ -7,7 +8,7 @@ import { createReads } from './tools/reads.ts';
 import { createRefund } from './tools/refund.ts';
 import { createWrites } from './tools/writes.ts';
 
-export type AgentId = 'analyst' | 'assistant' | 'explorer' | 'buyer' | 'dispatcher' | 'guide';
+export type AgentId = 'analyst' | 'assistant' | 'explorer' | 'buyer' | 'pricer' | 'dispatcher' | 'guide';
 
 const instructions = `You work in the back office of Copperline, a shop that sells coffee gear.
 Answer in the user's language, briefly, and only with figures that the tools returned.
@@ -37,6 +38,7 @@ export function createAgents(
     assistant: agent({ title: 'Shop assistant' }),
     guide: createGuide(shop, typeof model === 'string' ? model : undefined),
     explorer: createExplorer(shop, typeof model === 'string' ? model : undefined),
+    pricer: createPricer(shop, typeof model === 'string' ? model : undefined),
     buyer: createBuyer(typeof model === 'string' ? model : undefined),
   };
 }

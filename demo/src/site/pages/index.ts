@@ -1,3 +1,4 @@
+import { priceListPage } from '../../showcase/batch.ts';
 import { explorePage } from '../../showcase/components.ts';
 import { supplierPage } from '../../showcase/mcp.ts';
 import { shippingPage } from '../../showcase/shipping.ts';
@@ -12,6 +13,7 @@ export const pages: Page[] = [
   overview,
   explorePage,
   products,
+  priceListPage,
   orders,
   supplierPage,
   shippingPage,
