@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { CliError, type Values, wholeNumber } from './command.ts';
+import { isLoopback, onlyOwnNames } from './hosts.ts';
 
 export const addressFlags = {
   port: { value: 'N', help: 'The port; 0 picks a free one', default: '8787' },
@@ -13,6 +14,8 @@ export const addressFlags = {
 export interface Service {
   fetch: Parameters<typeof getRequestListener>[0];
   close(): Promise<void> | void;
+  /** The names, besides loopback's own, that it answers to while it listens on loopback. */
+  hosts?: string[];
 }
 
 function explain(error: NodeJS.ErrnoException, host: string, port: number): CliError {
@@ -52,7 +55,8 @@ export async function listen(
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw explain(error, host, port);
   });
-  const opening = open();
+  const local = isLoopback((server.address() as AddressInfo).address);
+  const opening = open().then((service) => (local ? { ...service, fetch: onlyOwnNames(service) } : service));
   let respond: Service['fetch'] = async (request, env) => (await opening).fetch(request, env);
   server.on(
     'request',

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { ToolError, z } from '../index.ts';
-import { flaky, setUp, spyTool, states, tempDatabase } from '../testing/gateway.ts';
+import { flaky, setUp, spyTool, states, lastingDatabase } from '../testing/gateway.ts';
 import { call, scriptedModel } from '../testing/model.ts';
 
 const input = z.object({ amount: z.number().positive(), currency: z.string().default('EUR') });
@@ -120,7 +120,7 @@ it('expires an approval with nobody watching, and goes on', async () => {
 });
 
 it('keeps an open approval over a restart', async () => {
-  const db = tempDatabase();
+  const db = await lastingDatabase();
   const { user, gateway, pay, model } = await asking({}, { db });
   await gateway.close();
   const again = await (await setUp({ model, tools: { pay } }, { db })).as({}, user.thread);

@@ -77,6 +77,8 @@ async function carryOut(services: Services, submission: Submission, state: Threa
   // The tool runs with the authority of the thread's user, whoever approves it.
   const vetted = await vet(services, agent, staff ? state.work.user : user, state, command);
   if (command.type === 'send' || command.type === 'retry') await quotas.admitRun(user, agentId, address);
+  else if (command.type !== 'stop') await quotas.admitCommand(user);
+  if (command.type !== 'stop') await quotas.admitBytes(user, Buffer.byteLength(JSON.stringify(command)));
 
   const seq = await threads.change(
     thread,

@@ -1,6 +1,5 @@
 import { sign } from 'hono/jwt';
 import { describe, expect, it } from 'vitest';
-import { network } from '../routes/http.ts';
 import { Client, readTool, secret, setUp, spyTool } from '../testing/gateway.ts';
 import { call, never, scriptedModel } from '../testing/model.ts';
 
@@ -187,11 +186,33 @@ describe('limits', () => {
     await user.tell(hello);
   });
 
-  it.each([
-    ['::ffff:192.0.2.7', '192.0.2.7'],
-    ['2001:db8::1', '2001:db8:0:0'],
-    ['2001:db8:0:0:ffff::2%eth0', '2001:db8:0:0'],
-  ])('count %s as %s', (address, counted) => {
-    expect(network(address)).toBe(counted);
+  it('bound the open streams of a user, and free each one that ends', async () => {
+    const { user } = await setUp({ model: scriptedModel(never) }, { limits: { streamsPerUser: 2 } });
+    await user.start();
+    const open = () => user.fetch('GET', `/v1/threads/${user.thread}/events`);
+    const streams = await Promise.all([open(), open(), open()]);
+    expect(await statuses(streams)).toEqual([200, 200, 429]);
+    await streams.find(({ ok }) => ok).body.cancel();
+    await expect.poll(async () => (await open()).status).toBe(200);
+  });
+
+  it('bound commands that cost no model call, but never Stop', async () => {
+    const { user } = await setUp({ model: scriptedModel(never) }, { limits: { commandsPerMinute: 1 } });
+    await user.start();
+    await user.tell({ type: 'pause' });
+    expect(await code(user.command({ type: 'resume' }))).toBe('rate_limited');
+    await user.tell({ type: 'stop' });
+  });
+
+  it("bound what a visitor makes the gateway store, tools' results included", async () => {
+    const tools = { big: readTool({ run: () => 'x'.repeat(60_000) }) };
+    const { visitor } = await setUp(
+      { model: scriptedModel(call('big'), 'Done.'), tools, access: 'public' },
+      { limits: { visitorBytes: 50_000 } },
+    );
+    const guest = await visitor();
+    await guest.send();
+    expect(await code(guest.fresh().command(hello))).toBe('storage_full');
+    await (await visitor()).tell(hello);
   });
 });

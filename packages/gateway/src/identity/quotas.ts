@@ -14,6 +14,12 @@ const day = 24 * hour;
 export interface Quotas {
   admitVisitor(address: string): Promise<void>;
   admitUpload(user: User, address: string, bytes: number): Promise<void>;
+  /** Gives the function that frees the place again. */
+  admitStream(user: User): Promise<() => void>;
+  /** Counts a command that costs no model call. */
+  admitCommand(user: User): Promise<void>;
+  /** Counts what a visitor is about to have stored. */
+  admitBytes(user: User, bytes: number): Promise<void>;
   /** Counts a command that will cost a model call. */
   admitRun(user: User, agent: string, address: string): Promise<void>;
   /** `at` is the start of the run that the tokens count towards. */
@@ -37,6 +43,19 @@ function budgetsOf(user: User, agent: string): Budget[] {
     { scope, limit: 'visitorTokensPerDay' },
     { scope: `public ${agent}`, limit: 'publicTokensPerDay' },
   ];
+}
+
+/** Adds to what a visitor, and all visitors today, have had stored. Gives the time until a limit that is passed starts again. */
+export async function countBytes(
+  db: Db,
+  limits: Limits,
+  user: User,
+  bytes: number,
+): Promise<number | undefined> {
+  const own = await count(db, `bytes ${userScope(user)}`, bytes, Date.now() + 30 * day);
+  if (own.amount > limits.visitorBytes) return own.resetsAt - Date.now();
+  const shared = await count(db, `bytes of visitors ${user.site}`, bytes, midnight());
+  return shared.amount > limits.publicBytesPerDay ? shared.resetsAt - Date.now() : undefined;
 }
 
 export function createQuotas(db: Db, given: Limits): Quotas {
@@ -74,6 +93,34 @@ export function createQuotas(db: Db, given: Limits): Quotas {
         'uploads today',
         Math.max(bytes, 10_000),
       ),
+
+    // A counter and not a list in memory, so that it holds across instances. Its end frees places that a crash left taken.
+    async admitStream(user) {
+      const scope = `streams ${userScope(user)}`;
+      const { amount, resetsAt } = await count(db, scope, 1, Date.now() + 10 * minute);
+      const free = (): void => void recount(db, scope, -1, resetsAt).catch(() => {});
+      if (amount <= limits.streamsPerUser) return free;
+      free();
+      throw new Refusal(
+        429,
+        'rate_limited',
+        'Too many open streams. Close some tabs (limits.streamsPerUser).',
+        5000,
+      );
+    },
+
+    admitCommand: (user) => pace(`commands ${userScope(user)}`, 'commandsPerMinute', minute, 'commands'),
+
+    async admitBytes(user, bytes) {
+      const wait = user.visitor ? await countBytes(db, limits, user, Math.max(bytes, 1000)) : undefined;
+      if (wait === undefined) return;
+      throw new Refusal(
+        429,
+        'storage_full',
+        'No more can be stored for visitors now. Sign in, or try again later (limits.visitorBytes, limits.publicBytesPerDay).',
+        wait,
+      );
+    },
 
     async admitRun(user, agent, address) {
       await pace(`runs ${userScope(user)}`, 'runsPerMinute', minute, 'requests');

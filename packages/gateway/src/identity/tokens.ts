@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { decode, sign, verify } from 'hono/jwt';
 import { secretAdvice } from '../config/schema.ts';
-import type { Settings } from '../config/settings.ts';
-import type { User } from '../config/types.ts';
+import type { ReadySite, Settings } from '../config/settings.ts';
+import type { Jwks, User } from '../config/types.ts';
 import { ConfigError, Refusal } from '../errors.ts';
+import { within } from '../tools/deadline.ts';
+
+type Claims = Record<string, unknown>;
 
 const audience = 'agent-run';
 const visitorIssuer = 'agent-run:visitor';
@@ -66,27 +69,92 @@ function refusalFor(error: unknown): Refusal {
   }
 }
 
-export function createTokens({ sites, defaultSite }: Settings, visitorKey: string): Tokens {
-  async function identify(token: string): Promise<User> {
-    const { iss } = decode(token).payload;
-    const visitor = iss === visitorIssuer;
-    const issuer = sites.get(String(iss)) ?? defaultSite;
-    const secret = visitor ? visitorKey : issuer.secret;
-    if (!secret) throw invalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
+/** The first secret that fits, so that an old and a new one can both be in use. */
+async function verifySigned(token: string, [secret, ...older]: string[]): Promise<Claims> {
+  if (!secret) throw invalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
+  try {
     // `iat` is left unchecked: a host whose clock is a second ahead would have its fresh tokens refused.
     const claims = await verify(token, secret, { alg: 'HS256', aud: audience, iat: false });
     if (claims.exp === undefined) throw invalid('it needs an "exp"');
+    return claims;
+  } catch (error) {
+    if (older.length > 0 && (error as Error).name === 'JwtTokenSignatureMismatched')
+      return verifySigned(token, older);
+    throw error;
+  }
+}
 
-    // Many backends sign a numeric user id.
-    const id = Number.isSafeInteger(claims.sub) ? String(claims.sub) : claims.sub;
-    if (typeof id !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,256}$/u.test(id))
-      throw invalid('its "sub" must be the user\'s id');
-    const site = visitor ? sites.get(String(claims.site)) : issuer;
-    if (!site) throw invalid('its site is no longer served');
-    const roles = [claims.roles]
-      .flat()
-      .filter((role): role is string => typeof role === 'string' && (site.roles?.includes(role) ?? true));
-    return { id, site: site.name, roles, visitor };
+function userOf(site: ReadySite | undefined, sub: unknown, claimed: unknown, visitor = false): User {
+  // Many backends sign a numeric user id.
+  const id = Number.isSafeInteger(sub) ? String(sub) : sub;
+  if (typeof id !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,256}$/u.test(id))
+    throw invalid('its "sub" must be the user\'s id');
+  if (!site) throw invalid('its site is not served');
+  const roles = [claimed]
+    .flat()
+    .filter((role): role is string => typeof role === 'string' && (site.roles?.includes(role) ?? true));
+  return { id, site: site.name, roles, visitor };
+}
+
+/** Nothing, for a token that is no JWT. */
+function unverified(token: string): { alg?: string; iss?: unknown } {
+  try {
+    const { header, payload } = decode(token);
+    return { alg: header.alg, iss: payload.iss };
+  } catch {
+    return {};
+  }
+}
+
+export function createTokens(
+  { sites, defaultSite, authenticate, limits, log }: Settings,
+  visitorKey: string,
+): Tokens {
+  const verifiers = new Map<ReadySite, Promise<(token: string) => Promise<Claims>>>();
+
+  async function byJwks(site: ReadySite, jwks: Jwks, token: string): Promise<User> {
+    const verifier =
+      verifiers.get(site) ?? import('./jwks.ts').then(({ jwksVerifier }) => jwksVerifier(jwks, log));
+    verifiers.set(site, verifier);
+    const claims = await (await verifier)(token);
+    return userOf(site, claims.sub, claims[jwks.rolesClaim ?? 'roles']);
+  }
+
+  async function byFunction(token: string): Promise<User> {
+    const known = await within(limits.toolMs, undefined, () => authenticate?.(token)).catch(
+      (error: unknown) => {
+        log('error', "The config's authenticate() failed.", { error });
+        throw new Refusal(
+          503,
+          'sign_in_unavailable',
+          'The sign-in service cannot be reached. Try again in a moment.',
+          5000,
+        );
+      },
+    );
+    if (!known) throw invalid("the config's authenticate() does not know it");
+    return userOf(sites.get(known.site ?? defaultSite.name), known.id, known.roles);
+  }
+
+  async function identify(token: string): Promise<User> {
+    const { alg, iss } = unverified(token);
+    if (iss === visitorIssuer) {
+      const claims = await verifySigned(token, [visitorKey]);
+      return userOf(sites.get(String(claims.site)), claims.sub, [], true);
+    }
+    const site =
+      [...sites.values()].find(({ name, jwks }) => iss === name || (jwks && iss === jwks.issuer)) ??
+      defaultSite;
+    // The token's algorithm only picks between two checks, each with its own keys and its own fixed list.
+    if (site.jwks && alg && (alg !== 'HS256' || site.secrets.length === 0))
+      return byJwks(site, site.jwks, token);
+    try {
+      const claims = await verifySigned(token, site.secrets);
+      return userOf(site, claims.sub, claims.roles);
+    } catch (error) {
+      if (authenticate) return byFunction(token);
+      throw error;
+    }
   }
 
   return {

@@ -45,6 +45,7 @@ export const fileRoutes = new Hono<Api>()
       const { name } = parseWith(uploadQuery, c.req.query());
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       await services.quotas.admitUpload(user, addressOf(c), bytes.length);
+      await services.quotas.admitBytes(user, bytes.length);
       return c.json(await storeUpload(services, user, name, bytes), 201);
     },
   );

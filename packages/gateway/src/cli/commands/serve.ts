@@ -25,7 +25,7 @@ export default command(
   {
     ...configFlag,
     ...addressFlags,
-    db: { value: 'FILE', help: "The database (default: the config's, or else .agent-run/agent-run.db)" },
+    db: { value: 'FILE_OR_URL', help: "A SQLite file or a postgres:// URL (default: the config's, or else .agent-run/agent-run.db)" },
   },
   (flags) => {
     const file = findConfig(flags.config);
@@ -43,6 +43,7 @@ export default command(
       return {
         fetch: withPages(gateway.fetch, resolve(dirname(file), 'public')),
         close: () => gateway.close(),
+        hosts: config.hosts,
       };
     });
   },

@@ -18,7 +18,7 @@ export default command(
     const file = findConfig(named);
     const config = file ? await loadConfig(file) : undefined;
     if (!file) loadEnv('.');
-    const secret = site ? config?.sites?.[site]?.secret : config?.secret;
+    const [secret] = [site ? config?.sites?.[site]?.secret : config?.secret].flat();
     if (site && !secret) throw new CliError(`The config has no site "${site}" with a secret. Check --site.`);
 
     const { signToken } = await import('../../index.ts');

@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { serveCli } from './support/cli.ts';
+import { tempFolder } from './support/folder.ts';
+import { mockModel } from './support/mock-model.ts';
+
+const hook = `
+  import { appendFileSync } from 'node:fs';
+  import { registerHooks } from 'node:module';
+  registerHooks({ load: (url, context, next) => (appendFileSync('loaded.txt', url + '\\n'), next(url, context)) });`;
+
+async function servePlain(settings = {}) {
+  const { baseURL } = await mockModel(['Hello.']);
+  const config = { ...settings, agents: { chat: { access: 'public', model: { baseURL, model: 'mock' } } } };
+  const cwd = tempFolder({
+    'agent-run.config.mjs': `export default ${JSON.stringify(config)};`,
+    'hook.mjs': hook,
+  });
+  return { cwd, ...(await serveCli(['serve'], { cwd, env: { NODE_OPTIONS: '--import ./hook.mjs' } })) };
+}
+
+it('loads no package for what the config does not use', async () => {
+  const { cwd, url } = await servePlain();
+  const { token } = await (await fetch(`${url}/v1/visitors`, { method: 'POST' })).json();
+  const reply = await fetch(`${url}/v1/threads/a-thread-for-this-test/commands`, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${token}`, Accept: 'application/x-ndjson' },
+    body: JSON.stringify({ id: 'c1', type: 'send', agent: 'chat', text: 'Hi' }),
+  });
+  expect(await reply.text()).toContain('Hello.');
+
+  const loaded = readFileSync(join(cwd, 'loaded.txt'), 'utf8');
+  expect(loaded).toContain('@ai-sdk/openai-compatible');
+  const unused =
+    /node_modules\/(@modelcontextprotocol|@a2a-js|@ag-ui|@ai-sdk\/(anthropic|google|openai)\/|pg\/|graphile|jose|file-type|[^/]*(xlsx|excel|zip))/g;
+  expect(loaded.match(unused)).toBeNull();
+});
+
+it('answers, on loopback, only to its own names', async () => {
+  const { url } = await servePlain({ hosts: ['Gateway.example'] });
+  const statusFor = async (host) =>
+    (await once(get(`${url}/healthz`, { headers: { host } }), 'response'))[0].resume().statusCode;
+  const hosts = ['localhost:8787', 'gateway.example', 'other.example', 'localhost.other.example'];
+  expect(await Promise.all(hosts.map(statusFor))).toEqual([200, 200, 403, 403]);
+});

@@ -1,0 +1,53 @@
+import { FaultError, ToolError } from '../../errors.ts';
+import { isRecord } from '../../json.ts';
+
+async function readText({ body }: Response, most: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    if ((size += chunk.length) > most)
+      throw new Error(`The reply is larger than ${most} bytes (limits.outputBytes).`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** Where the common frameworks and RFC 9457 put an error's words. */
+function messageIn(body: unknown): string | undefined {
+  if (typeof body === 'string') return body.trim() || undefined;
+  return isRecord(body)
+    ? [body.message, body.error, body.detail, body.title].map(messageIn).find(Boolean)
+    : undefined;
+}
+
+/** A backend's reply as a tool's output, or as the exception that says what it means. */
+export async function outputOf(response: Response, mostBytes: number): Promise<unknown> {
+  const { status, ok, headers } = response;
+  const type = headers.get('Content-Type') ?? '';
+  const text = await readText(response, mostBytes);
+  const read = (): unknown => {
+    if (!text) return null;
+    if (/\bjson\b/i.test(type)) return JSON.parse(text);
+    if (/^text\/(plain|csv|markdown)/i.test(type)) return text;
+    // Most often a sign-in or error page, which is no sign that the work was done.
+    throw new Error(`The backend answered ${status} with "${type}", and not with JSON or plain text.`);
+  };
+  if (ok) return read();
+  if (status < 400 || status >= 500 || status === 408)
+    throw new Error(`The backend answered ${status}. Redirects are not followed.`);
+
+  const message = await Promise.resolve()
+    .then(read)
+    .then(messageIn, () => undefined);
+  if (message) throw new ToolError(message);
+  const cause = new Error(`The backend answered ${status} with no message.`);
+  if (status === 429)
+    throw new FaultError(
+      { kind: 'rate_limit', code: 'tool_busy', message: 'The service is busy. Try again in a moment.' },
+      { cause },
+    );
+  throw new FaultError(
+    { kind: 'tool_error', code: 'tool_refused', message: 'The service turned the request down.' },
+    { cause },
+  );
+}
