@@ -1,4 +1,5 @@
 import type { EventBody } from 'agent-run/protocol';
+import { componentStories, componentTitles } from './components.ts';
 import {
   answered,
   asked,
@@ -166,6 +167,7 @@ export const allStories = () =>
       },
     ],
     undoExpired: changed(Date.now() - 1),
+    ...componentStories,
   }) satisfies Record<string, EventBody[]>;
 
 export type StoryName = keyof ReturnType<typeof allStories>;
@@ -191,6 +193,7 @@ export const storyTitles: Record<StoryName, string> = {
   partial: 'Partial answer',
   untraced: 'A figure not traced',
   markdown: 'Markdown, rated',
+  ...componentTitles,
   direct: 'No tool used',
   undoing: 'Undoing',
   undone: 'Undone',

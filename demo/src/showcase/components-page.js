@@ -17,6 +17,12 @@ export class DiscountDial extends HTMLElement {
   price = 0;
   /** The largest discount on offer, in percent. */
   most = 40;
+  /**
+   * The widget sets it once the reply is given, also after a reload.
+   * @type {{ percent: number } | undefined}
+   * @internal
+   */
+  agentReply = undefined;
 
   connectedCallback() {
     if (this.shadowRoot) return;
@@ -28,7 +34,7 @@ export class DiscountDial extends HTMLElement {
       type: 'range',
       max: this.most,
       step: 5,
-      value: 10,
+      value: this.agentReply?.percent ?? 10,
       ariaLabel: 'Percent off',
     });
     const result = document.createElement('output');
@@ -37,7 +43,7 @@ export class DiscountDial extends HTMLElement {
       percent: dial.valueAsNumber,
       price: Math.round(this.price * (100 - dial.valueAsNumber)) / 100,
     });
-    const show = () => (result.value = `$${picked().price.toFixed(2)} · ${dial.value}% off`);
+    const show = () => (result.value = `$${picked().price.toFixed(2)} · ${picked().percent}% off`);
     dial.addEventListener('input', show);
     form.addEventListener('submit', (event) => {
       event.preventDefault();

@@ -119,7 +119,7 @@ function* discount(product: string): Script {
   const price = (output as Inventory).products.find((row) => row.product === product)?.price;
   const [picked] = yield [{ tool: 'show_discount_dial', input: { product, price } }];
   const { reply } = picked?.output ?? {};
-  return `At ${reply.percent}% off, the ${product} would cost ${dollars(reply.price)}. Its price has not been changed.`;
+  return `With that discount, the ${product} would cost ${dollars(reply.price)}. Its price has not been changed.`;
 }
 
 function* highlight(product: string): Script {

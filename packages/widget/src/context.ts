@@ -35,6 +35,8 @@ export interface Controls {
   privacyUrl: string;
   /** Absent unless this user may attach files. */
   attachments?: AttachmentRules;
+  /** The agent takes tools from the user's computer. */
+  bridge?: boolean;
   /** A function, so that typing renders nothing but the composer. */
   draft(): string;
   keepDraft(text: string): void;
@@ -46,7 +48,9 @@ export interface Controls {
   /** A page of the open thread's audit trail, oldest first. Pass a page's `next` for the one after it. */
   audit(cursor?: string): Promise<AuditPage>;
   upload(file: File, signal: AbortSignal): Promise<AttachedFile>;
-  /** The sentence for an error that `threads`, `audit` or `upload` threw. */
+  /** Fetches a path below `/v1/`, such as `files/ID`, as the user. It throws unless the reply is a good one. */
+  get(path: string, signal?: AbortSignal): Promise<Response>;
+  /** The sentence for an error that `threads`, `audit`, `upload` or `get` threw. */
   explain(error: unknown): string;
 }
 

@@ -92,6 +92,37 @@ describe('parts', () => {
     }
   }
 
+  async function elsewhere() {
+    const canvas = new OffscreenCanvas(8, 8);
+    canvas.getContext('2d');
+    const picture = await canvas.convertToBlob();
+    gateway.intercept = ({ path }) => {
+      if (path.endsWith('/agents')) return Response.json({ agents: [{ id: 'helper', bridge: true }] });
+      if (path.endsWith('/bridge')) return Response.json({ connected: true });
+      return path.includes('/files') ? new Response(picture) : undefined;
+    };
+    let widget = show([...stories.elsewhere, { type: 'step.progress', step: 'e2', image: 'f1' }]);
+    for (const name of ['step-image', 'bridge']) await look(widget, name);
+    gateway.intercept = undefined;
+
+    // Each of these loads code of its own.
+    for (const [story, name] of Object.entries({
+      table: 'table-sort',
+      bars: 'chart',
+      cards: 'card',
+      asking: 'reply',
+      replied: 'component-reply',
+      figures: 'chart',
+    })) {
+      widget = show(stories[story]);
+      await look(widget, name);
+    }
+    const chart = await part(widget, 'chart');
+    const { x, width } = chart.getBoundingClientRect();
+    chart.dispatchEvent(new PointerEvent('pointermove', { clientX: x + width / 2 }));
+    await look(widget, 'chart-tip');
+  }
+
   async function firstVisit() {
     fixtureCleanup();
     localStorage.clear();
@@ -144,7 +175,7 @@ describe('parts', () => {
     sheet.replaceSync([...documented, ...iconParts].map(rule).join(''));
     sheet.insertRule('agent-run::part(agent-avatar) { display: block }');
 
-    for (const scene of [runs, covers, firstVisit, popup]) await scene();
+    for (const scene of [runs, elsewhere, covers, firstVisit, popup]) await scene();
 
     expect([...unreached], 'undocumented, or not exported').to.eql([]);
     expect([...bare], 'controls without a part').to.eql([]);

@@ -14,7 +14,7 @@ import { sleep } from './timing.ts';
 import { Writing } from './writing.ts';
 
 /** What the page adds to a message. */
-export type Surroundings = Pick<CommandOf<'send'>, 'context' | 'page'>;
+export type Surroundings = Pick<CommandOf<'send'>, 'context' | 'page' | 'tools'>;
 
 export interface ConversationHost {
   gateway: Gateway;
@@ -156,6 +156,7 @@ export class Conversation {
         const around = this.#last?.id === command.id ? this.#last : await this.#host.surroundings();
         command.context ??= around?.context;
         command.page ??= around?.page;
+        command.tools ??= around?.tools;
         this.#last = command;
       }
       stream = await this.#persist(async () => {

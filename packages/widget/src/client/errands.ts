@@ -5,6 +5,8 @@ import { asFailure } from './failure.ts';
 import { threadPath, type Gateway } from './gateway.ts';
 import { Memory } from './memory.ts';
 
+export { lend } from './lending.ts';
+
 /** A link that is slower than this counts as broken. */
 const bytesPerMs = 10;
 
@@ -45,6 +47,13 @@ export async function audit(
 ): Promise<AuditPage> {
   if (!exists) return { entries: [] };
   return gateway.json(gateway.call(`${threadPath(id)}/audit`, { query: { cursor } }), 'entries');
+}
+
+export async function get(gateway: Gateway, path: string, signal?: AbortSignal): Promise<Response> {
+  const reply = await gateway.call(path.replace(/^\/?v1\//, ''), { signal });
+  const pieces: Uint8Array[] = [];
+  await reply.read((bytes) => pieces.push(bytes), gateway.timing.silence);
+  return new Response(new Blob(pieces as BlobPart[]), { headers: reply.headers });
 }
 
 export function upload(gateway: Gateway, file: File, signal: AbortSignal): Promise<AttachedFile> {

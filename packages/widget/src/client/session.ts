@@ -4,6 +4,7 @@ import { Conversation, type Choice, type ConversationHost } from './conversation
 import { visitor } from './credentials.ts';
 import { asFailure, Failure, loaded } from './failure.ts';
 import { Gateway, type GatewaySettings } from './gateway.ts';
+import type { PageTools } from './lending.ts';
 import type { Source, SourceListener, SourceState, Trouble } from './source.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
@@ -11,6 +12,7 @@ export interface SessionSettings extends GatewaySettings {
   gateway: string;
   agent: string;
   thread?: string;
+  tools?: PageTools;
   surroundings?: ConversationHost['surroundings'];
 }
 
@@ -49,6 +51,7 @@ export class Session implements Source {
         if (from !== this.#conversation) return;
         if (this.#isOver(events)) this.#trouble = undefined;
         listener.onChange(events);
+        this.#lend();
       },
       onFailure: (from, failure, intent) => this.#fail(from, { failure, intent }),
     };
@@ -80,6 +83,8 @@ export class Session implements Source {
         },
         threads: this.#directory,
         attachments: this.#agent?.attachments,
+        bridge: this.#agent?.bridge,
+        get: async (path, signal) => (await errands()).get(this.#gateway, path, signal),
         audit: async (cursor) => (await errands()).audit(this.#gateway, conversation, cursor),
         upload: async (file, signal) => (await errands()).upload(this.#gateway, file, signal),
       },
@@ -90,6 +95,7 @@ export class Session implements Source {
   configure(settings: SessionSettings): void {
     const before = this.#settings;
     this.#settings = settings;
+    this.#lend();
     if ((['token', 'tokenUrl', 'getToken'] as const).some((key) => settings[key] !== before[key])) {
       // A framework may pass a new function on each render, so that alone is no reason to connect again.
       const stuck = this.#trouble && !this.#trouble.intent && !(settings.getToken && before.getToken);
@@ -157,6 +163,15 @@ export class Session implements Source {
   dismiss(): void {
     this.#trouble = undefined;
     this.#listener.onChange([]);
+  }
+
+  #lend(): void {
+    const { tools } = this.#settings;
+    if (tools)
+      errands().then(
+        ({ lend }) => lend(this.#gateway, this.#conversation, tools),
+        () => {},
+      );
   }
 
   /** The connection is back, or a message that seemed lost has arrived after all. */

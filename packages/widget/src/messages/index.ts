@@ -85,7 +85,7 @@ export function createTranslate(lang = 'en', messages: Messages = {}, translatio
         defaults[byCode]);
     // The sentence that is being replaced warned of this too.
     if (known && given.outcomeUnknown) return `${known} ${translate('error.outcome_unknown')}`;
-    return known || message || translate(byKind);
+    return known || message || translate('answer.failed');
   };
 
   function duration(ms: number): string {

@@ -16,6 +16,10 @@ export const reasonsMessages = {
   'trust.figures.passed.one': '{count} figure traced to the results or your words',
   'trust.figures.passed.other': '{count} figures traced to the results or your words',
   'trust.figures.failed': 'Figures not traced to the results: {count} of {total}',
+  'trust.component_figures.none': 'No figures in tables or charts to check',
+  'trust.component_figures.passed.one': '{count} figure in a table, chart or card traced',
+  'trust.component_figures.passed.other': '{count} figures in tables, charts or cards traced',
+  'trust.component_figures.failed': 'Figures in tables, charts or cards not traced: {count} of {total}',
   'trust.check.passed': 'Check passed: {name}',
   'trust.check.failed': 'Check failed: {name}',
 };

@@ -10,6 +10,8 @@ export const timelineMessages = {
   'audit.actor.staff': 'Staff',
   'audit.actor.agent': 'The agent',
   'audit.actor.gateway': 'The system',
+  'audit.batch.started': 'The approved rows of {step} were recorded.',
+  'audit.batch.settled': 'What became of the rows of {step} was recorded.',
   'audit.step': '“{name}”',
   'audit.someStep': 'a step',
 

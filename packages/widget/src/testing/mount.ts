@@ -85,7 +85,10 @@ export class Stage {
   async settled(): Promise<void> {
     await nextFrame();
     const busy = (): boolean =>
-      descendants(this.page).some((element) => element instanceof LitElement && element.isUpdatePending);
+      descendants(this.page).some(
+        (element) =>
+          element.ariaBusy === 'true' || (element instanceof LitElement && element.isUpdatePending),
+      );
     await waitUntil(() => !busy() && !this.text.includes('Loading…'), 'still rendering', { timeout: 20_000 });
     await nextFrame();
   }

@@ -2,6 +2,7 @@ import { apply, emptyThread, type EventBody, type Thread } from '@agent-run/prot
 import { allStories } from '../../../../demo/src/gallery/stories.ts';
 
 // The states that are tested are those that partners see in the gallery.
+export * from '../../../../demo/src/gallery/components.ts';
 export * from '../../../../demo/src/gallery/events.ts';
 export const stories = allStories();
 

@@ -68,7 +68,7 @@ function withNamedRows(value: Record<string, unknown>): Record<string, unknown> 
   return { ...rest, rows: rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]]))) };
 }
 
-const isName = (key: string): boolean =>
+export const isName = (key: string): boolean =>
   /\b(id|year|code|number|no|zip|sku|phone|order|port)$/i.test(labelOf(key));
 
 /** Amounts are grouped. Years and ids are not, and no digit is dropped. */

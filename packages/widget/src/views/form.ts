@@ -5,6 +5,7 @@ import { icon } from '../icons.ts';
 import type { Translate } from '../messages/index.ts';
 import { editingMessages } from '../messages/editing.ts';
 import { sayer, type Say } from '../messages/on-demand.ts';
+import { exportFurther } from './export-parts.ts';
 import { hasInvisible, labelOf, visible } from './fields.ts';
 import { addItem, clear, fieldOf, start, valueOf, type Field } from './form-model.ts';
 
@@ -18,10 +19,15 @@ const amount = (value: unknown): number | typeof nothing => (typeof value === 'n
 
 /** An `<input>` would drop line breaks, and is too small for prose. */
 function isLong({ key, initial, schema }: Field): boolean {
+  if (schema.format === 'date') return false;
   const text = words(initial) ?? '';
   const prose = /body|message|text|content|description|note|comment/i.test(key);
   return prose || text.length > 48 || /[\r\n]/.test(text) || Number(schema.maxLength) > 200;
 }
+
+/** A value that is there already gets a plain field, since these would drop or trim one that they do not like. */
+const inputTypeOf = ({ schema: { format }, initial }: Field): string =>
+  initial === undefined && (format === 'date' || format === 'email') ? format : 'text';
 
 /** The controls for a value of a JSON Schema. They belong inside a `<form>`, which checks them. */
 export class SchemaForm {
@@ -32,6 +38,7 @@ export class SchemaForm {
   /** Without a value, the form starts from the schema's defaults. */
   constructor(host: ReactiveElement, schema: JsonSchema = {}, value?: unknown) {
     this.#host = host;
+    exportFurther(host, 'field-label field-hint field-action');
     this.#schema = schema;
     this.#root = fieldOf('', schema, value, true, schema);
     if (value === undefined) start(this.#root, schema);
@@ -208,6 +215,7 @@ export class SchemaForm {
         ></textarea>`
       : html`<input
           part="field"
+          type=${inputTypeOf(field)}
           dir="auto"
           autocomplete="off"
           ?required=${needed}

@@ -5,6 +5,7 @@ import type { IconName } from '../icons.ts';
 import type { Translate } from '../messages/index.ts';
 import { editingMessages } from '../messages/editing.ts';
 import { sayer } from '../messages/on-demand.ts';
+import { exportFurther } from './export-parts.ts';
 import { button } from './scope.ts';
 import { reversibilityOf, reversibilityTag } from './step.ts';
 
@@ -24,6 +25,7 @@ export class PlanDraft {
 
   constructor(host: ReactiveElement) {
     this.#host = host;
+    exportFurther(host, 'review-step review-action');
     void host.updateComplete.then(() => host.renderRoot.querySelector('textarea')?.focus());
   }
 

@@ -1,6 +1,8 @@
-import { openApprovals, type Reversibility, type Run, type Step } from '@agent-run/protocol';
+import { openApprovals, openQuestions, type Reversibility, type Run, type Step } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import type { Translate } from '../messages/index.ts';
+
+export const loadBatch = () => import('./batch.ts');
 
 export const awaitsStaff = ({ id }: Step, run: Run): boolean =>
   openApprovals(run).some(({ step, approver }) => approver && step === id);
@@ -10,6 +12,7 @@ export function stateOf(step: Step, run: Run, t: Translate): string {
   if (step.error?.outcomeUnknown && step.state === 'failed') return t('step.unknown');
   if (step.state === 'undone' && step.reversibility === 'compensate') return t('step.corrected');
   if (awaitsStaff(step, run)) return t('step.staff');
+  if (openQuestions(run).some((question) => question.step === step.id)) return t('status.waiting');
   if (step.state !== 'skipped') return t(`step.${step.state}`);
   if (step.skipped === 'cancelled' && run.ended?.reason === 'stopped') return t('step.stopped');
   return t(`step.${step.skipped ?? 'not_needed'}`);
@@ -22,8 +25,7 @@ export function reversibilityOf(step: Step): Reversibility | undefined {
 
 export function reversibilityTag(kind: Reversibility | 'late' | undefined, t: Translate): unknown {
   return (
-    kind &&
-    html`<span class="tag ${kind}" part="reversibility reversibility-${kind}">${t(`undo.${kind}`)}</span>`
+    kind && html`<span class="tag" part="reversibility reversibility-${kind}">${t(`undo.${kind}`)}</span>`
   );
 }
 
@@ -36,7 +38,7 @@ export const stepStyles = css`
     font-size: calc(var(--_size) * 0.84);
     font-weight: 500;
   }
-  .tag.irreversible {
+  [part~='reversibility-irreversible'] {
     background: var(--_warn-soft);
     color: var(--_warn);
   }

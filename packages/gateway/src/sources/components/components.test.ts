@@ -28,7 +28,7 @@ it('names the component in the plan, and as soon as its call starts', async () =
   const delta = '{"steps":[{"description":"Chart","tool":"show_bar_chart"}]}';
   for (const reply of [
     [start('plan'), { type: 'tool-input-delta', id: 'c', delta }],
-    [start('show_bar_chart')],
+    [start('show_bar_chart'), { type: 'tool-input-delta', id: 'c', delta: '{' }],
   ]) {
     const { user } = await setUp({ model: scriptedModel([...reply, never]), components: ['bar_chart'] });
     await user.start();

@@ -54,19 +54,13 @@ function endingOf({ run, t }: RunScope): Ending | undefined {
   }
 }
 
-function download(text: string, { startedAt }: Run): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));
-  Object.assign(document.createElement('a'), { href, download: `answer-${startedAt}.md` }).click();
-  // Safari reads the file some time after the click.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-const loadFeedback = () => import('./feedback.ts');
+const loadComponents = () => import('../../components/index.ts');
+const loadAfterwards = () => import('./afterwards.ts');
 
 /**
- * The answer as it is written, and how the run ended.
+ * The answer as it is written, with the run's components above it, and how the run ended.
  * @tag agent-answer
- * @fires {CustomEvent<Intent>} agent-command - `retry` or `feedback`.
+ * @fires {CustomEvent<Intent>} agent-command - `retry`, `feedback` or `reply`.
  * @csspart answer - The answer's text.
  * @csspart paragraph - A paragraph.
  * @csspart text-heading - A heading in the text.
@@ -100,6 +94,39 @@ const loadFeedback = () => import('./feedback.ts');
  * @csspart feedback - What follows a rating.
  * @csspart field - The comment's field.
  * @csspart feedback-send - Sends the comment.
+ * @csspart component - A table, chart, form or other component, or its skeleton.
+ * @csspart component-open - Also on it while it waits for a reply.
+ * @csspart component-title - Its title, or what it asks.
+ * @csspart component-footer - The row with its buttons.
+ * @csspart component-reply - What the person replied.
+ * @csspart skeleton - Stands in for what is on its way.
+ * @csspart table-sort - Sorts by a column.
+ * @csspart table-page - Shows the previous or the next rows.
+ * @csspart table-download - Saves the rows as CSV.
+ * @csspart chart - The drawing.
+ * @csspart chart-series - The bars or the line of a series, and its key. `color` paints them.
+ * @csspart chart-series-1 - Also on the first series.
+ * @csspart chart-series-2 - Also on the second.
+ * @csspart chart-series-3 - Also on the third.
+ * @csspart chart-series-4 - Also on the fourth.
+ * @csspart chart-series-5 - Also on the fifth.
+ * @csspart chart-series-6 - Also on the sixth.
+ * @csspart chart-grid - A line across the chart.
+ * @csspart chart-label - Text in the chart.
+ * @csspart chart-legend - The names of the series.
+ * @csspart chart-tip - The values under the pointer.
+ * @csspart chart-data - Shows a chart's data as a table.
+ * @csspart figure - One key figure.
+ * @csspart figure-label - Its name.
+ * @csspart figure-value - Its value.
+ * @csspart figure-change - Its change.
+ * @csspart card - One card of a list.
+ * @csspart card-title - Its title.
+ * @csspart card-badge - The word or price beside the title.
+ * @csspart card-text - Its text.
+ * @csspart choice - One option of a choice.
+ * @csspart choice-chosen - Also on it, once it is picked.
+ * @csspart reply - Sends a form or a choice.
  */
 export class AgentAnswer extends RunElement {
   static override styles = [RunElement.styles, proseStyles, styles];
@@ -111,7 +138,8 @@ export class AgentAnswer extends RunElement {
   /** The person has rated the answer here, and may add a comment. */
   @state() private rated = false;
 
-  readonly #feedback = new Lazy(this, loadFeedback);
+  readonly #components = new Lazy(this, loadComponents);
+  readonly #feedback = new Lazy(this, loadAfterwards);
 
   protected override watched(run: Run, thread: Thread): unknown[] {
     return [run, !this.run && run.ended && isUndoing(thread)];
@@ -139,7 +167,10 @@ export class AgentAnswer extends RunElement {
         { part: 'retry', label: ending.retry, icon: 'retry', held: isUndoing(scope.view.thread) },
       );
     const { source } = this;
-    return html`${answer && html`<div part="answer" class="block">${prose(answer, scope, this.#cite)}</div>`}
+    const shows =
+      run.steps.some((step) => step.component || step.views) || run.questions.some(({ view }) => view);
+    return html`${shows ? this.#components.render(t, ({ components }) => components(scope)) : nothing}
+      ${answer && html`<div part="answer" class="block">${prose(answer, scope, this.#cite)}</div>`}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
         ${
@@ -178,7 +209,7 @@ export class AgentAnswer extends RunElement {
     };
     return html`<div class="actions" part="answer-actions">
         ${button({ part: 'copy', label: t('answer.copy'), look, icon: this.copied ? 'check' : 'copy' }, copy)}
-        ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, () => download(text, run))}
+        ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, async () => (await loadAfterwards()).download(text, run))}
         ${view.readOnly ? nothing : [thumb('up'), thumb('down')]}
         <span class="muted" role="status">${this.copied ? t('answer.copied') : nothing}</span>
       </div>

@@ -11,7 +11,7 @@ import type { Translate } from '../../messages/index.ts';
 import { fields, fieldStyles, isBlank, visible } from '../../views/fields.ts';
 import type { SchemaForm } from '../../views/form.ts';
 import { button, editButton, refusal, typed, type Click, type RunScope } from '../../views/scope.ts';
-import { reversibilityOf, reversibilityTag, stepStyles } from '../../views/step.ts';
+import { loadBatch, reversibilityOf, reversibilityTag, stepStyles } from '../../views/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-approval.styles.ts';
 
@@ -85,6 +85,7 @@ export class AgentApproval extends RunElement {
   readonly #drafts = new Map<string, Draft>();
   readonly #clock = new Ticker(this);
   readonly #forms = new Lazy(this, loadForms);
+  readonly #batch = new Lazy(this, loadBatch);
   readonly #questions = new Lazy(this, loadQuestion);
 
   protected override watched(run: Run): unknown[] {
@@ -111,11 +112,13 @@ export class AgentApproval extends RunElement {
 
   protected override renderRun(scope: RunScope): unknown {
     const { run, t } = scope;
-    const [approvals, questions] = [openApprovals(run), openQuestions(run)];
+    const [approvals, asked] = [openApprovals(run), openQuestions(run)];
+    // A component takes its reply where it stands, with the answer.
+    const questions = asked.filter(({ view }) => !view);
     const describe = ({ step }: Approval): string =>
       run.steps.find(({ id }) => id === step)?.description ?? step;
     const [own] = ownApprovals(run);
-    const announcement = own ? t('approval.announce', { step: describe(own) }) : questions[0]?.prompt;
+    const announcement = own ? t('approval.announce', { step: describe(own) }) : asked[0]?.prompt;
     return html`<span class="sr" role="status">${announcement}</span> ${
         approvals.length + questions.length > 0
           ? html`<div
@@ -182,12 +185,14 @@ export class AgentApproval extends RunElement {
         <div class="body">
           ${isBlank(approval.input) && !draft.editing ? nothing : html`<div part="data">${input}</div>`}
           ${
-            isBlank(approval.preview)
-              ? nothing
-              : html`<div part="data preview" class="preview">
-                  <p class="caption" part="caption">${t('approval.preview')}</p>
-                  ${fields(approval.preview, t)}
-                </div>`
+            step?.source === 'batch'
+              ? this.#batch.render(t, ({ batch }) => batch(step, scope))
+              : isBlank(approval.preview)
+                ? nothing
+                : html`<div part="data preview" class="preview">
+                    <p class="caption" part="caption">${t('approval.preview')}</p>
+                    ${fields(approval.preview, t)}
+                  </div>`
           }
         </div>
         ${open ? this.#decision(approval, draft, scope) : nothing}

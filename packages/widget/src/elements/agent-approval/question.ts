@@ -4,6 +4,7 @@ import type { Lazy } from '../../controllers/lazy.ts';
 import { icon } from '../../icons.ts';
 import { exchangeMessages } from '../../messages/exchange.ts';
 import { sayer } from '../../messages/on-demand.ts';
+import { exportFurther } from '../../views/export-parts.ts';
 import type * as Forms from '../../views/form.ts';
 import { commandButton, refusal, typed, type RunScope } from '../../views/scope.ts';
 
@@ -15,6 +16,7 @@ export function question(
   draft: { form?: Forms.SchemaForm },
 ): unknown {
   const { t, live, host } = scope;
+  exportFurther(host, 'question choice reply');
   const say = sayer(t, exchangeMessages);
   const target = { type: 'reply', request: id } as const;
   const busy = scope.busy(target);

@@ -128,7 +128,7 @@ export class AgentConversation extends AgentElement {
         .run=${earlier}
       ></agent-plan>
       ${asides.map(aside)}
-      ${run.questions.map((each) => each.decision && this.#exchange.render(t, ({ answered }) => answered(each, t)))}
+      ${run.questions.map((each) => (each.decision && !each.view ? this.#exchange.render(t, ({ answered }) => answered(each, t)) : nothing))}
       ${messages('delivered')}
       <agent-trust exportparts=${exportedParts} ?hidden=${!trustOf(run)} .run=${earlier}></agent-trust>
       <agent-answer

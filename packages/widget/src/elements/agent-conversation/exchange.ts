@@ -4,6 +4,7 @@ import { icon } from '../../icons.ts';
 import { exchangeMessages } from '../../messages/exchange.ts';
 import type { Translate } from '../../messages/index.ts';
 import { sayer } from '../../messages/on-demand.ts';
+import { exportFurther } from '../../views/export-parts.ts';
 import { fields, visible } from '../../views/fields.ts';
 import { commandButton, type RunScope } from '../../views/scope.ts';
 import { sizeOf } from '../agent-composer/file-rules.ts';
@@ -24,6 +25,7 @@ export function attachments(files: Message['files'], t: Translate): unknown {
 /** What the person wrote while the run was going. */
 export function message({ id, text, state, files }: Message, scope: RunScope): unknown {
   const { t } = scope;
+  exportFurther(scope.host, 'message-state withdraw');
   const say = sayer(t, exchangeMessages);
   const queued = state === 'queued';
   const withdraw = { part: 'withdraw', label: say('message.withdraw'), look: 'small quiet' };

@@ -1,6 +1,7 @@
 // This file is in the loader, so it must not import Lit, or anything else of size.
 import type { Intent, RunEvent, Status, Trust } from '@agent-run/protocol';
 import type { GetToken } from '../../client/credentials.ts';
+import type { PageTools } from '../../client/lending.ts';
 import { define } from '../../define.ts';
 import type { Messages } from '../../messages/index.ts';
 import { arrangedStyles, floatingStyles, framedStyles, hostStyles } from './host.styles.ts';
@@ -26,7 +27,7 @@ const attributes =
 
 const camel = (name: string): string => name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase());
 
-const properties = [...attributes.map(camel), 'getToken', 'messages'];
+const properties = [...attributes.map(camel), 'getToken', 'messages', 'tools'];
 
 /** These are kept as attributes, where style sheets can see them. */
 const choices: Record<string, string> = { layout: 'inline', theme: 'auto' };
@@ -143,6 +144,8 @@ export class AgentRun extends Base {
   declare getToken?: GetToken;
   /** Replaces strings, by key. */
   declare messages?: Messages;
+  /** Functions that the page lends to the agent, by the names in its `pageTools`. */
+  declare tools?: PageTools;
 
   readonly #shell: Shell;
   readonly #sheet = new CSSStyleSheet();

@@ -5,6 +5,7 @@ import { request, type AgentView, type Problem } from '../../context.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
+import { loadBatch } from '../../views/step.ts';
 import '../agent-answer/agent-answer.ts';
 import '../agent-approval/agent-approval.ts';
 import '../agent-composer/agent-composer.ts';
@@ -57,6 +58,12 @@ export class Layout {
     const { arranged, box, overlay } = this.#shell;
     if (!scene) return;
     if (!scene.view.controls?.[this.#cover === 'trail' ? 'threadId' : 'threads']) this.#cover = undefined;
+    // A page's own `<agent-batch>` has nothing to show before there is a batch.
+    if (
+      arranged &&
+      scene.view.thread.runs.some(({ steps }) => steps.some(({ source }) => source === 'batch'))
+    )
+      loadBatch().catch(() => {});
     render(arranged ? this.#problems(scene) : this.#frame(scene), box);
     overlay?.update();
   }

@@ -75,12 +75,12 @@ class AgentRuntime implements Runtime {
     this.#stale = false;
     const shell = this.#shell;
     const { element, settings } = shell;
-    const { gateway, agent = '', src = '', transport, context, pageContext } = settings;
+    const { gateway, agent = '', src = '', transport, context, pageContext, tools } = settings;
     this.#translate(shell.lang() || 'en', settings.messages);
     this.#review();
 
     const names = { gateway: gateway || this.#home, agent, src };
-    const surroundings = (context || pageContext) && loaded(import('./surroundings.ts'));
+    const surroundings = (context || pageContext || tools) && loaded(import('./surroundings.ts'));
     // It fails with the first message, where it can be shown.
     if (surroundings) surroundings.catch(() => {});
     const sessionSettings = {

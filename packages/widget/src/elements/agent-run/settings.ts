@@ -1,4 +1,5 @@
 import type { TokenSource } from '../../client/credentials.ts';
+import type { PageTools } from '../../client/lending.ts';
 import type { Messages } from '../../messages/index.ts';
 
 /** The element's attributes and properties, tidied. */
@@ -18,6 +19,7 @@ export interface Settings extends TokenSource {
   pageContext?: string;
   context?: unknown;
   messages?: Messages;
+  tools?: PageTools;
 }
 
 /** Without the spaces and curly quotes that a word processor leaves around a value. */

@@ -1,4 +1,4 @@
-// Loaded for `context` and `page-context`: what goes to the agent with a message.
+// Loaded for `context`, `page-context` and `tools`: what goes to the agent with a message.
 import type { Surroundings } from '../../client/conversation.ts';
 import { callWithin, defaultTiming } from '../../client/timing.ts';
 import { Failure } from '../../client/failure.ts';
@@ -39,5 +39,8 @@ export async function surroundingsOf(
   const found = selector ? matches(shell, selector) : [];
   if (selector && found.length === 0) onNoMatch(new Failure('page_context_empty'));
   const page = visibleText(found, maxPageLength) || undefined;
-  return { page, context: await contextOf(shell) };
+  const lent = Object.entries(shell.settings.tools ?? {}).flatMap(([name, run]) =>
+    typeof run === 'function' ? name : [],
+  );
+  return { page, tools: lent.length > 0 ? lent : undefined, context: await contextOf(shell) };
 }

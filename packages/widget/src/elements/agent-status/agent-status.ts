@@ -1,6 +1,7 @@
 import { answerOf, isWaiting, openApprovals, progressOf, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import type { AgentView } from '../../context.ts';
+import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
@@ -16,6 +17,8 @@ interface Activity {
   /** The text changes too often to be read out. */
   quiet?: boolean;
 }
+
+const loadBridge = () => import('./bridge.ts');
 
 const dayMs = 86_400_000;
 
@@ -60,13 +63,15 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
 
 /**
  * What the agent is doing now and how far it has come, with the means to pause and stop it.
- * It shows nothing between runs.
+ * Between runs it shows only whether the user's computer is connected, if the agent takes tools from there.
  * @tag agent-status
  * @fires {CustomEvent<Intent>} agent-command - `pause`, `resume` or `stop`.
  * @csspart status - The bar.
  * @csspart activity - What is happening now.
  * @csspart status-facts - The round, the actions done and the time taken.
  * @csspart progress - The share of the plan's steps that have ended.
+ * @csspart bridge - Says whether the user's computer is connected.
+ * @csspart bridge-connected - Also on it, if it is.
  * @csspart pause - Holds the run before its next step.
  * @csspart resume - Lets a paused run go on.
  * @csspart stop - Ends the run.
@@ -75,6 +80,18 @@ export class AgentStatus extends RunElement {
   static override styles = [RunElement.styles, stepStyles, styles];
 
   readonly #clock = new Ticker(this);
+  readonly #bridge = new Lazy(this, loadBridge);
+
+  protected override viewChanged(before: AgentView, view: AgentView): boolean {
+    return before.controls?.bridge !== view.controls?.bridge || super.viewChanged(before, view);
+  }
+
+  protected override renderView(view: AgentView): unknown {
+    return [
+      super.renderView(view),
+      view.controls?.bridge && this.#bridge.render(view.t, ({ bridge }) => bridge(this, view)),
+    ];
+  }
 
   protected override watched(run: Run): unknown[] {
     return [run.steps, run.round, run.pause, run.wait, run.ended, run.review, isWaiting(run), isWriting(run)];

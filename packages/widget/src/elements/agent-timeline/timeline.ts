@@ -6,6 +6,7 @@ import { Follow } from '../../controllers/follow.ts';
 import { sayer } from '../../messages/on-demand.ts';
 import { timelineMessages } from '../../messages/timeline.ts';
 import { isProblem, sentenceOf } from '../../views/audit-sentence.ts';
+import { exportFurther } from '../../views/export-parts.ts';
 import { button, note } from '../../views/scope.ts';
 import { Trail } from './trail.ts';
 
@@ -57,6 +58,7 @@ export class Timeline {
 
   constructor(host: ReactiveElement) {
     this.#host = host;
+    exportFurther(host, 'timeline timeline-heading timeline-day entry entry-problem entry-time');
     this.#follow = new Follow(host);
   }
 

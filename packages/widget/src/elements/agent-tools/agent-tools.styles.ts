@@ -75,9 +75,6 @@ export const styles = css`
     margin-inline: 32px 8px;
     font-size: var(--_small);
   }
-  progress {
-    margin-block-start: 4px;
-  }
   .fault {
     display: flex;
     flex-wrap: wrap;

@@ -16,7 +16,14 @@ import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { fieldStyles, visible } from '../../views/fields.ts';
 import { commandButton, type RunScope } from '../../views/scope.ts';
-import { awaitsStaff, reversibilityOf, reversibilityTag, stateOf, stepStyles } from '../../views/step.ts';
+import {
+  awaitsStaff,
+  loadBatch,
+  reversibilityOf,
+  reversibilityTag,
+  stateOf,
+  stepStyles,
+} from '../../views/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
 
@@ -37,6 +44,7 @@ const wasCalled = (step: Step): boolean =>
 const isUndoable = (step: Step): boolean => !!(step.undoUntil || step.undoError) || step.state === 'undone';
 
 const loadCard = () => import('./card.ts');
+const loadWork = () => import('./work.ts');
 const loadUndo = () => import('./undo.ts');
 
 /** Every list on the page, since a citation's step may be in any of them. */
@@ -54,7 +62,7 @@ export function revealStep(step: Step): boolean {
  * @csspart tools - The list.
  * @csspart step - One step.
  * @csspart step-pending - Also on a step that has not started.
- * @csspart step-waiting - Also on a step that waits for approval.
+ * @csspart step-waiting - Also on a step that waits for an approval or a reply.
  * @csspart step-running - Also on a step at work.
  * @csspart step-done - Also on a step that succeeded.
  * @csspart step-failed - Also on a step that failed.
@@ -66,6 +74,10 @@ export function revealStep(step: Step): boolean {
  * @csspart step-time - How long it took.
  * @csspart step-progress - What a running step reports.
  * @csspart progress - The bar of a step that reports its progress.
+ * @csspart step-text - What a step writes as it works.
+ * @csspart step-image - A picture that a step gave.
+ * @csspart step-source - Says that a result came from the page, or from the user's computer.
+ * @csspart skeleton - Stands in for what another agent has yet to write.
  * @csspart step-detail - The open card.
  * @csspart step-tool - The tool's name in the card.
  * @csspart data - An input, a result, or facts that were looked up.
@@ -109,6 +121,8 @@ export class AgentTools extends RunElement {
   readonly #toggled = new Set<string>();
   readonly #pages = new Map<string, number>();
   readonly #card = new Lazy(this, loadCard);
+  readonly #work = new Lazy(this, loadWork);
+  readonly #batch = new Lazy(this, loadBatch);
   readonly #undo = new Lazy(this, loadUndo);
   readonly #clock = new Ticker(this);
 
@@ -206,20 +220,11 @@ export class AgentTools extends RunElement {
         ${timed ? html`<span class="muted time" part="step-time">${t.duration(Math.max(100, endedAt - startedAt))}</span>` : nothing}
         ${icon('chevron')}
       </button>
-      ${state === 'running' ? this.#progress(step, scope) : this.#fault(step, scope)}
+      ${state === 'running' && (step.progress || step.text || step.source === 'a2a') ? this.#work.render(t, ({ work }) => work(step, scope)) : this.#fault(step, scope)}
+      ${step.source === 'batch' && startedAt ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
       ${isUndoable(step) || changeOf(step) ? this.#undo.render(t, ({ undoRow }) => undoRow(step, scope)) : nothing}
       ${open ? this.#card.render(t, ({ card }) => card(step, scope, this.#pages)) : nothing}
     </li>`;
-  }
-
-  #progress({ progress, description }: Step, { t }: RunScope): unknown {
-    if (!progress) return nothing;
-    const { label, target, done = 0, total } = progress;
-    const words = [label, target, total && t('plan.progress', { done, total })].filter(Boolean).join(' · ');
-    return html`<div class="under muted" part="step-progress">
-      ${words}
-      ${total ? html`<progress part="progress" aria-label=${description} max=${total} value=${done}></progress>` : nothing}
-    </div>`;
   }
 
   #fault(step: Step, scope: RunScope): unknown {

@@ -14,7 +14,8 @@ interface Line {
 
 function checkLine({ name, passed, detail, total, failed }: Check, say: Say<typeof reasonsMessages>): Line {
   const tone = passed ? 'check' : 'alert';
-  if ((name !== 'citations' && name !== 'figures') || total === undefined || (!passed && !failed)) {
+  const counted = name === 'citations' || name === 'figures' || name === 'component_figures';
+  if (!counted || total === undefined || (!passed && !failed)) {
     return { tone, text: say(passed ? 'trust.check.passed' : 'trust.check.failed', { name }), detail };
   }
   if (!passed) return { tone, text: say(`trust.${name}.failed`, { count: failed ?? 0, total }), detail };

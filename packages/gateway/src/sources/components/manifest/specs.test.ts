@@ -88,7 +88,9 @@ it("turns an element's types and JSDoc into a spec that a gateway runs", async (
 it('reads JSDoc types in JavaScript, and names what it cannot resolve', async () => {
   const { run, out } = await analyzed({
     'stock-level.js': `/** @typedef {{ left: number }} Stock */
-      /** Shows stock. */ export class Level extends HTMLElement { /** @type {Stock[]} */ stock; }
+      /** Shows stock. */ export class Level extends HTMLElement {
+        /** @type {Stock[]} */ stock;
+      }
       customElements.define('stock-level', Level);`,
     'broken.ts': `import type { Plan } from 'not-installed';
       /** A plan. */ export class A extends HTMLElement { plan!: Plan }

@@ -87,7 +87,7 @@ function specOf(
     const optional =
       initial !== undefined ||
       (type && mayBeAbsent(compiled, type)) ||
-      /\| undefined$/.test(written?.text ?? '');
+      written?.text?.endsWith('| undefined');
     try {
       if (isReserved(name))
         throw new Unresolved(`${tag}.${name}: the name belongs to the DOM, and is never set`);

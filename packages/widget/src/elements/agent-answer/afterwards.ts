@@ -1,10 +1,15 @@
+// What the person can do with a finished answer, beyond a click that sends a command.
+import type { Run } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { feedbackMessages } from '../../messages/feedback.ts';
 import { sayer } from '../../messages/on-demand.ts';
+import { exportFurther } from '../../views/export-parts.ts';
+import { save } from '../../views/save.ts';
 import { typed, type RunScope } from '../../views/scope.ts';
 
 /** Follows a rating. The field stays, with its text, until the gateway has the comment. */
 export function comment(scope: RunScope): unknown {
+  exportFurther(scope.host, 'feedback feedback-send');
   const { run, t } = scope;
   const say = sayer(t, feedbackMessages);
   const target = { type: 'feedback', run: run.id } as const;
@@ -37,6 +42,9 @@ export function comment(scope: RunScope): unknown {
     }
   </div>`;
 }
+
+export const download = (text: string, { startedAt }: Run): void =>
+  save(`answer-${startedAt}.md`, 'text/markdown', text);
 
 export const styles = css`
   .feedback {

@@ -1,0 +1,28 @@
+export type Format = (value: number) => string;
+
+/** `unit` is a currency code, `%`, `id` or a word. `whole` says that no value has a fraction. */
+export function formatOf(
+  locale: string,
+  unit = '',
+  whole = false,
+  more: Intl.NumberFormatOptions = {},
+): Format {
+  if (unit === 'id') return String;
+  const currency = /^[A-Z]{3}$/.test(unit);
+  const style: Intl.NumberFormatOptions = currency
+    ? { style: 'currency', currency: unit, minimumFractionDigits: whole ? 0 : undefined }
+    : unit === '%'
+      ? { style: 'unit', unit: 'percent' }
+      : {};
+  const { format } = new Intl.NumberFormat(locale, { ...style, maximumFractionDigits: 4, ...more });
+  const suffix = unit && !style.style ? `\u00a0${unit}` : '';
+  // A small amount must not read as none.
+  return (value) => (value && Math.abs(value) < 0.001 ? value.toPrecision(3) : format(value)) + suffix;
+}
+
+/** As short as an axis needs it: `$48K`. */
+export const shortFormatOf = (locale: string, unit = ''): Format =>
+  formatOf(locale, /^([A-Z]{3}|%)$/.test(unit) ? unit : '', true, {
+    notation: 'compact',
+    maximumSignificantDigits: 4,
+  });
