@@ -1,10 +1,16 @@
 // `npm run build` builds everything; `npm run build -- widget gateway` only those parts.
 import { choose } from './lib/choose.ts';
 import { declarations } from './lib/declarations.ts';
+import { describeElements } from './lib/elements/build.ts';
 import { codeParts } from './lib/parts.ts';
 import { wordpress } from './lib/wordpress.ts';
 
-const parts: Record<string, () => Promise<void> | void> = { ...codeParts, wordpress, types: declarations };
+const parts: Record<string, () => Promise<void> | void> = {
+  ...codeParts,
+  wordpress,
+  types: declarations,
+  manifest: describeElements,
+};
 
 for (const [name, build] of choose(parts, process.argv.slice(2))) {
   const start = performance.now();

@@ -51,6 +51,7 @@ const stages: Record<string, () => Tally> = {
   format: () => check('oxfmt', '--check'),
   lint: () => check('oxlint', '--type-aware', '--deny-warnings', '--report-unused-disable-directives'),
   types: () => check('tsc'),
+  docs: () => check('node', 'scripts/docs.ts', '--check'),
   build: () => check('node', 'scripts/build.ts'),
   imports: vitest('imports'),
   size: vitest('size'),
