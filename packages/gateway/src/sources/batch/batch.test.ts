@@ -33,11 +33,9 @@ describe('before the approval', () => {
     expect(tool.inputs).toEqual([]);
 
     const done = await user.approve();
-    expect(tool.inputs.map(({ sku, price }) => `${sku} ${price}`).toSorted()).toEqual([
-      '007 1.1',
-      '007 1.1',
-      'D 2.2',
-    ]);
+    expect(
+      tool.inputs.map(({ sku, price }) => `${sku} ${price}`).toSorted((a, b) => a.localeCompare(b)),
+    ).toEqual(['007 1.1', '007 1.1', 'D 2.2']);
     expect(done.steps).toMatchObject([
       { source: 'batch', state: 'done', output: { done: 3, invalid: 3 }, progress: { done: 3, total: 3 } },
     ]);
@@ -165,6 +163,23 @@ describe('rows', () => {
       log: ['Saving: P2', 'Locked.', 'Saving: P2'],
     });
     expect((await user.do(retry)).steps[0].error.message).toContain('No row is left to run');
+  });
+
+  it("that are duplicates keep the file's order over a retry", async () => {
+    const prices = [];
+    let locked = true;
+    const { user } = await propose('SKU,Price\nA,1\nB,2\nA,3', {
+      batch: { key: ['sku'] },
+      run: ({ price }) => (locked && price === 1 ? refuse('Locked.') : prices.push(price)),
+    });
+    await user.approve();
+    expect((await rowsOf(user)).rows[2].problem.message).toBe(
+      'It repeats line 2, which has to succeed first.',
+    );
+    locked = false;
+    await user.do(retry);
+    await user.approve();
+    expect(prices).toEqual([2, 1, 3]);
   });
 
   it('pause after ten failures in a row, and go on from there', async () => {

@@ -55,6 +55,14 @@ export class Ledger {
     this.store(write).catch(() => {});
   }
 
+  /** Ends a row that is not entered at all. */
+  pass(row: BatchRow): Promise<void> {
+    const { state, json } = stored(this.#place, row);
+    return this.store((db) =>
+      updateRows(db, this.#place).set({ state, json }).where('n', '=', row.line).execute(),
+    );
+  }
+
   /** After a Stop the thread takes no more from this task, but what is known of a row is still better than "unknown". */
   async salvage(): Promise<void> {
     await this.#last.catch(() => {});

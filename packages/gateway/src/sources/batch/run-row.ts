@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BatchRow } from '@agent-run/protocol';
+import type { BatchRow, RowState } from '@agent-run/protocol';
 import type { Progress, ToolContext } from '../../config/types.ts';
 import { digest, head, shrink, toJson } from '../../json.ts';
 import { within } from '../../tools/deadline.ts';
@@ -52,8 +52,8 @@ async function keptOf(
   }
 }
 
-/** Runs one row and stores what came of it. Gives whether it succeeded. */
-export async function runRow(running: Running, given: BatchRow): Promise<boolean> {
+/** Runs one row and stores what came of it. Gives the state that it is left in. */
+export async function runRow(running: Running, given: BatchRow): Promise<RowState> {
   const { tool, context, ledger, report } = running;
   const { user, place, guard, signal: outer } = context;
   const { definition } = tool;
@@ -115,9 +115,10 @@ export async function runRow(running: Running, given: BatchRow): Promise<boolean
     result = await attempt();
   } catch (error) {
     const problem = outer.aborted ? undefined : rowFault(tool, line, error, context);
-    ledger.settle(ended({ state: mayHaveActed ? 'unknown' : problem ? 'failed' : 'ready', problem }));
+    const state = mayHaveActed ? 'unknown' : problem ? 'failed' : 'ready';
+    ledger.settle(ended({ state, problem }));
     outer.throwIfAborted();
-    return false;
+    return state;
   }
   const { output, extras } = result instanceof Rich ? result : new Rich(result, {});
   if (extras.images) report({ image: extras.images.at(-1) });
@@ -127,5 +128,5 @@ export async function runRow(running: Running, given: BatchRow): Promise<boolean
     ended({ state: 'done', output: shown }),
     definition.undo && ledger.undoData(row, { done: json }),
   );
-  return true;
+  return 'done';
 }

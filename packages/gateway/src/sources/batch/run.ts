@@ -19,6 +19,8 @@ import { noteStart, noteStates, type Batch } from './trail.ts';
 
 const namedRows = 10;
 
+const groupOf = ({ duplicateOf, line }: BatchRow): number => duplicateOf ?? line;
+
 async function firstRows({ place }: InnerContext, states: RowState[], most = namedRows): Promise<BatchRow[]> {
   const rows: BatchRow[] = [];
   for await (const row of eachRow(place, states)) if (rows.push(row) === most) break;
@@ -43,24 +45,41 @@ async function begin(batch: Batch, context: InnerContext): Promise<Head> {
 }
 
 /** Runs rows until none is left, the person pauses, or too many fail in a row. Gives true for the last of these. */
-async function runRows(running: Running, done: number, total: number): Promise<boolean> {
+async function runRows(running: Running, { preview, retries }: Head, left: number): Promise<boolean> {
   const { context, ledger, report } = running;
   const { place, signal } = context;
   const rows = eachRow(place, ['ready']);
   /** Duplicates wait for each other, so that the file's order decides and undo can retrace it. */
   const busy = new Map<number, Promise<unknown>>();
-  let [failures, halted] = [0, false];
+  /** The line that a group waits for, because a retry would otherwise run it after its later duplicates. */
+  const held = new Map<number, number>();
+  for await (const row of eachRow(
+    place,
+    retries.filter((state) => state !== 'ready'),
+    'desc',
+  ))
+    held.set(groupOf(row), row.line);
+  const total = preview.rows;
+  let [done, failures, halted] = [total - left, 0, false];
 
   async function take(row: BatchRow): Promise<void> {
     if ((halted ||= failures >= mostFailures || (await context.isPausing()))) return;
-    failures = (await runRow(running, row)) ? 0 : failures + 1;
+    const earlier = held.get(groupOf(row));
+    if (earlier) {
+      const message = `It repeats line ${earlier}, which has to succeed first.`;
+      await ledger.pass({ ...row, state: 'failed', problem: { message } });
+    } else {
+      const state = await runRow(running, row);
+      failures = state === 'done' ? 0 : failures + 1;
+      if (retries.includes(state)) held.set(groupOf(row), row.line);
+    }
     report({ done: ++done, total, row: row.line });
   }
   await inLanes(place.services.settings.limits.batchConcurrency, async () => {
     for (let next = await rows.next(); !next.done && !halted; next = await rows.next()) {
       signal.throwIfAborted();
       const row = next.value;
-      const group = row.duplicateOf ?? row.line;
+      const group = groupOf(row);
       const turn = (busy.get(group) ?? Promise.resolve()).then(() => take(row));
       busy.set(group, turn);
       await turn;
@@ -109,7 +128,7 @@ export async function run(batch: Batch, context: InnerContext): Promise<unknown>
       if (tripped || (await context.isPausing())) return new Suspension();
       context.progress({ done: total - left, total });
       tripped = await withProgress(context, (report) =>
-        runRows({ tool: batch.tool, context, ledger, report, offerUndo }, total - left, total),
+        runRows({ tool: batch.tool, context, ledger, report, offerUndo }, head, left),
       );
     }
     // The time for an undo counts from the end.
