@@ -254,9 +254,10 @@ export const baseStyles = css`
     scale: 1;
     rotate: 90deg;
   }
+  /* Chromium turns an SVG off the main thread by its transform, but not by its rotate property. */
   @keyframes spin {
     to {
-      rotate: 1turn;
+      transform: rotate(1turn);
     }
   }
   @media (pointer: coarse) {
