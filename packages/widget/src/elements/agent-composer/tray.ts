@@ -6,6 +6,7 @@ import { icon } from '../../icons.ts';
 import { filesMessages } from '../../messages/files.ts';
 import type { Translate } from '../../messages/index.ts';
 import { sayer } from '../../messages/on-demand.ts';
+import { exportFurther } from '../../views/export-parts.ts';
 import { loadAdvice } from '../agent-run/explain.ts';
 import type { AgentComposer } from './agent-composer.ts';
 import { isAccepted, kindsOf, sizeOf } from './file-rules.ts';
@@ -82,6 +83,7 @@ export class Tray {
 
   constructor(host: AgentComposer) {
     this.#host = host;
+    exportFurther(host, 'attachments attachment attachment-remove drop dismiss');
   }
 
   get count(): number {

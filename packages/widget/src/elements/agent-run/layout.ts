@@ -18,14 +18,13 @@ import '../agent-timeline/agent-timeline.ts';
 import '../agent-tools/agent-tools.ts';
 import '../agent-trust/agent-trust.ts';
 import { styles } from './agent-run.styles.ts';
-import { shellParts } from './parts.ts';
 import type { Scene, Shell } from './shell.ts';
 import { startersOf } from './starters.ts';
 
 /** What can cover the conversation, by the part of the button that shows it. */
 type Cover = 'history' | 'trail';
 
-const parts = `${exportedParts},${shellParts}`;
+const parts = `${exportedParts},composer,input,send,attach,notice,privacy`;
 
 /** Asking again would not help with these. */
 const settled = new Set(['thread_not_found', 'not_delivered']);

@@ -7,6 +7,7 @@ import { belongsToIme } from '../../controllers/enter-to-send.ts';
 import { icon } from '../../icons.ts';
 import { sayer } from '../../messages/on-demand.ts';
 import { threadsMessages } from '../../messages/threads.ts';
+import { exportFurther } from '../../views/export-parts.ts';
 import { styles } from './agent-threads.styles.ts';
 import { Listing } from './listing.ts';
 
@@ -36,6 +37,11 @@ export class ThreadsPanel {
 
   constructor(host: LitElement) {
     this.#host = host;
+    exportFurther(
+      host,
+      'new reconnect threads thread thread-current thread-open thread-search thread-rename thread-title ' +
+        'thread-save thread-delete thread-confirm thread-cancel threads-more',
+    );
     const root = host.shadowRoot;
     if (root && styles.styleSheet) root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles.styleSheet];
   }
