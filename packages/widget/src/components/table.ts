@@ -131,7 +131,7 @@ export const styles = css`
     padding: 0;
   }
   .sheet th button {
-    justify-content: start;
+    justify-content: flex-start;
     gap: 3px;
     inline-size: 100%;
     padding: 4px 12px;

@@ -3,7 +3,6 @@ import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
 import { sayer } from '../../messages/on-demand.ts';
 import { undoMessages } from '../../messages/undo.ts';
-import { exportFurther } from '../../views/export-parts.ts';
 import { fields, visible } from '../../views/fields.ts';
 import { commandButton, note, type RunScope } from '../../views/scope.ts';
 
@@ -21,7 +20,6 @@ function undoButton(scope: RunScope, part: string, label: string, step?: Step): 
 
 /** What a write changed, the means to take it back, and what came of that. */
 export function undoRow(step: Step, scope: RunScope): unknown {
-  exportFurther(scope.host, 'change change-before change-after undo');
   const { t } = scope;
   const say = sayer(t, undoMessages);
   const { undoing, undoError: error } = step;
@@ -50,7 +48,6 @@ export function undoRow(step: Step, scope: RunScope): unknown {
 
 /** "Undo all", where there is more than one change, and afterwards what it had to leave. */
 export function undoAll(scope: RunScope): unknown {
-  exportFurther(scope.host, 'undo-all undo-left');
   const { run, t } = scope;
   const say = sayer(t, undoMessages);
   const writes = standingWrites(run);
