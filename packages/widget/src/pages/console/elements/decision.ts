@@ -4,20 +4,23 @@ import { css, html, LitElement } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { asFailure } from '../../../client/failure.ts';
 import { randomId } from '../../../client/random-id.ts';
-import { viewContext, type Problem } from '../../../context.ts';
+import { viewContext, type Controls, type Problem } from '../../../context.ts';
 import { define } from '../../../define.ts';
 import '../../../elements/agent-approval/agent-approval.ts';
+import { isRecord } from '../../../views/fields.ts';
 import type { Api } from '../api.ts';
 import { t } from '../format.ts';
 
 /** A run with nothing in it but this approval. `approver` is left out, since here it is the viewer's to decide. */
 function runOf({ run, tool, label, requestedAt, approval }: InboxItem): Run {
+  const isBatch = tool.endsWith('_batch') && isRecord(approval.preview) && 'totals' in approval.preview;
+  const source = isBatch ? 'batch' : undefined;
   return {
     id: run,
     goal: '',
     startedAt: requestedAt,
     round: 1,
-    steps: [{ id: approval.step, description: label, tool, risk: 'write', state: 'waiting' }],
+    steps: [{ id: approval.step, description: label, tool, risk: 'write', state: 'waiting', source }],
     approvals: [{ ...approval, approver: undefined, canRemember: false }],
     questions: [],
     messages: [],
@@ -69,6 +72,15 @@ class Decision extends LitElement {
   };
 
   protected override willUpdate(): void {
+    // All that a batch needs to list its rows.
+    const controls: Pick<Controls, 'threadId' | 'get' | 'explain'> = {
+      threadId: this.item.thread,
+      get: (path) => {
+        const [route = '', query] = path.split('?');
+        return this.api.call(route, { query: Object.fromEntries(new URLSearchParams(query)) });
+      },
+      explain: (error) => asFailure(error).message,
+    };
     this.#provider.setValue({
       thread: { seq: 0, runs: [runOf(this.item)] },
       connection: 'idle',
@@ -79,6 +91,7 @@ class Decision extends LitElement {
       heading: '',
       lang: t.locale,
       t,
+      controls: controls as Controls,
       loadEarlier() {},
       reconnect() {},
     });

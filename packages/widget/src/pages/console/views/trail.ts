@@ -15,6 +15,8 @@ import { View } from './view.ts';
 const actions: Record<Exclude<AuditAction, 'trail.pruned'>, string> = {
   'approval.requested': 'Approval asked for',
   'approval.resolved': 'Approval decided',
+  'batch.started': 'Batch started',
+  'batch.settled': 'Batch rows settled',
   'call.refused': 'Call refused',
   'message.queued': 'Instruction added',
   'plan.updated': 'Plan made',
