@@ -2,6 +2,7 @@ import { globSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
 import * as analyzer from '@custom-elements-manifest/analyzer';
+import type TypeScript from 'analyzer-typescript';
 import type * as Schema from 'custom-elements-manifest/schema.d.ts';
 import { fromRoot } from '../paths.ts';
 
@@ -17,7 +18,10 @@ export type Field = Schema.ClassField & { readonly?: boolean };
 export type Member = Field | Schema.ClassMethod;
 
 // The analyzer declares no types for these.
-const { create, ts } = analyzer as typeof analyzer & { create(options: object): Schema.Package };
+const { create, ts } = analyzer as unknown as {
+  create(options: object): Schema.Package;
+  ts: typeof TypeScript;
+};
 const { litPlugin } = createRequire(import.meta.url)(
   '@custom-elements-manifest/analyzer/src/features/framework-plugins/lit/lit.js',
 ) as { litPlugin(): analyzer.Plugin[] };

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { describe, expect, it } from 'vitest';
+import { ask, collectErrors, useBrowser } from './support/browser.ts';
+import { hostNames, startHost } from './support/mounted.ts';
+import { part, reaches } from './support/stage.ts';
+
+const newPage = useBrowser();
+
+it.each(hostNames)('under a path in %s, it serves the widget, a run and its own pages', async (name) => {
+  const { url, turns } = await startHost(name);
+  const page = await newPage();
+  const errors = collectErrors(page);
+  await page.goto(url);
+
+  // A parser that read this file and wrote it out again would round the number.
+  const buffer = Buffer.from('{"invoice": 12345678901234567891}');
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), part(page, 'attach').click()]);
+  await chooser.setFiles({ name: 'bill.json', mimeType: 'application/json', buffer });
+  await part(page, 'attachment').waitFor();
+  await ask(page, 'Pay this, 부탁해요');
+  const first = await turns.next();
+  expect(JSON.stringify(first.body.messages)).toMatch(/^(?=.*12345678901234567891).*Pay this, 부탁해요/);
+  first.call('pay').end();
+  await part(page, 'approve').click();
+
+  // The model has not finished, so nothing on the way may be holding the text back.
+  const second = (await turns.next()).say('It is ');
+  await part(page, 'answer').filter({ hasText: 'It is' }).waitFor();
+  second.say('paid.').end();
+  await reaches(page, 'done');
+  await page.reload();
+  await part(page, 'answer').filter({ hasText: 'It is paid.' }).waitFor();
+
+  await page.goto(`${url}/assistant/embed/main`);
+  await part(page, 'input').waitFor();
+  await page.goto(`${url}/assistant/builder/`);
+  expect(await page.getByLabel('Your snippet').inputValue()).toContain(`${url}/assistant/agent-run.js`);
+  await page.goto(`${url}/assistant/console/`);
+  await page.locator('agent-console input').first().waitFor();
+  expect(errors).toEqual([]);
+});
+
+describe.each(hostNames)('in %s', (name) => {
+  it('takes a body of unknown length, keeps its limits, and erases a thread', async () => {
+    const { url, token } = await startHost(name, { bodyBytes: 50_000 });
+    const thread = `${url}/assistant/v1/threads/${randomUUID()}`;
+    const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
+    const post = async (text) => {
+      const body = new Blob([text]).stream();
+      const response = await fetch(`${thread}/commands`, { method: 'POST', headers, body, duplex: 'half' });
+      return (await response.json()).error?.code ?? response.status;
+    };
+    const send = (text) => JSON.stringify({ id: randomUUID(), type: 'send', agent: 'main', text });
+
+    expect(await post(send('Hello'))).toBe(202);
+    expect(await post('['.repeat(20_000) + ']'.repeat(20_000))).toBe('too_deep');
+    expect((await fetch(thread, { method: 'DELETE', headers })).ok).toBe(true);
+    expect(await post(send('x'.repeat(50_000)))).toBe('too_large');
+  });
+});
+
+it.each([
+  ['files?name=bill.json', 'application/json'],
+  [`threads/${'t'.repeat(16)}/commands`, 'application/x-www-form-urlencoded'],
+])('says what to do when a parser has used up a body that cannot be restored: %s', async (path, type) => {
+  const { url, token } = await startHost('Express behind parsers and compression');
+  const headers = { Authorization: `Bearer ${token}`, 'Content-Type': type };
+  const response = await fetch(`${url}/assistant/v1/${path}`, { method: 'POST', headers, body: '{"a": 1}' });
+  expect(await response.json()).toEqual({
+    error: { code: 'body_already_read', message: expect.stringContaining('before the parser') },
+  });
+});

@@ -1,0 +1,140 @@
+// Firefox and WebKit as Debian ships them. Playwright drives only its own builds of these.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { launch } from 'puppeteer-core';
+import { onTestFinished, vi } from 'vitest';
+import { freePort } from '../../../scripts/lib/postgres.ts';
+import { ensureProgram } from '../../../scripts/lib/programs.ts';
+import { tempFolder } from '../../support/folder.ts';
+import { listen } from '../../support/listen.ts';
+
+/** A browser's one tab, until the test ends. Clicks and keys are the browser's own, not events made by a script. */
+export interface Tab {
+  goto(url: string): Promise<unknown>;
+  /** Gives the value of an expression, awaited. */
+  evaluate(expression: string): Promise<unknown>;
+  click(x: number, y: number): Promise<unknown>;
+  /** `\n` is Enter. */
+  type(text: string): Promise<unknown>;
+  /** A PNG in base64. */
+  screenshot(): Promise<string>;
+}
+
+const programs = {
+  firefox: { commands: ['firefox-esr', 'firefox'], setting: 'FIREFOX_PATH', apt: 'firefox-esr' },
+  webkit: { commands: ['WebKitWebDriver'], setting: 'WEBKIT_DRIVER_PATH', apt: 'webkit2gtk-driver' },
+  xvfb: { commands: ['Xvfb'], setting: 'XVFB_PATH', apt: 'xvfb' },
+};
+
+export const installEngines = (): void => Object.values(programs).forEach((each) => ensureProgram(each));
+
+const size = { width: 1440, height: 900 };
+
+/** The port of a proxy that forwards nothing. Whatever a browser wants from beyond loopback ends there. */
+const deadEnd = async (): Promise<number> =>
+  Number(new URL(await listen((_, response) => response.writeHead(502).end())).port);
+
+/** With a home of its own, so that it neither reads nor leaves anything in the user's. */
+const isolated = () => ({ PATH: process.env.PATH, HOME: tempFolder(), LANG: 'C.UTF-8' });
+
+export async function Firefox(): Promise<Tab> {
+  const port = await deadEnd();
+  const browser = await launch({
+    browser: 'firefox',
+    executablePath: ensureProgram(programs.firefox),
+    env: isolated(),
+    defaultViewport: size,
+    timeout: 180_000,
+    // Beside Puppeteer's own, which turn off updates, telemetry and remote settings.
+    extraPrefsFirefox: {
+      'network.proxy.type': 1,
+      'network.proxy.http': '127.0.0.1',
+      'network.proxy.http_port': port,
+      'network.proxy.ssl': '127.0.0.1',
+      'network.proxy.ssl_port': port,
+      'network.proxy.failover_direct': false,
+      'network.proxy.allow_bypass': false,
+      'network.dns.disabled': true,
+      'network.trr.mode': 5,
+      'network.captive-portal-service.enabled': false,
+      'network.connectivity-service.enabled': false,
+      'dom.push.connection.enabled': false,
+    },
+  });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  return {
+    goto: (url) => page.goto(url, { timeout: 120_000 }),
+    evaluate: (expression) => page.evaluate(expression),
+    click: (x, y) => page.mouse.click(x, y),
+    type: (text) => page.keyboard.type(text),
+    screenshot: () => page.screenshot({ encoding: 'base64' }),
+  };
+}
+
+function endWithTest(child: ChildProcess): ChildProcess {
+  const exit = once(child, 'exit');
+  onTestFinished(async () => {
+    child.kill();
+    await exit;
+  });
+  return child;
+}
+
+/** WebKitGTK has no headless mode. */
+async function virtualDisplay(): Promise<string> {
+  const args = ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', `${size.width}x${size.height}x24`];
+  const xvfb = endWithTest(
+    spawn(ensureProgram(programs.xvfb), args, { stdio: ['ignore', 'pipe', 'ignore'] }),
+  );
+  const [number] = await once(xvfb.stdout!, 'data');
+  return `:${String(number).trim()}`;
+}
+
+export async function WebKit(): Promise<Tab> {
+  const env = { ...isolated(), DISPLAY: await virtualDisplay(), NO_AT_BRIDGE: '1' };
+  const proxy = `127.0.0.1:${await deadEnd()}`;
+  const port = await freePort();
+  endWithTest(spawn(ensureProgram(programs.webkit), [`--port=${port}`], { env, stdio: 'ignore' }));
+
+  async function call(method: string, path: string, body?: object) {
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) });
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`WebKit refused ${method} ${path}: ${value.error}. ${value.message}`);
+    return value;
+  }
+  await vi.waitFor(() => call('GET', '/status'), { timeout: 60_000 });
+  const { sessionId } = await call('POST', '/session', {
+    capabilities: {
+      alwaysMatch: {
+        proxy: { proxyType: 'manual', httpProxy: proxy, sslProxy: proxy, noProxy: ['127.0.0.1'] },
+      },
+    },
+  });
+  const session = `/session/${sessionId}`;
+  onTestFinished(() => call('DELETE', session));
+  await call('POST', `${session}/window/rect`, size);
+
+  const act = (type: string, actions: object[]) =>
+    call('POST', `${session}/actions`, { actions: [{ id: type, type, actions }] });
+  return {
+    goto: (url) => call('POST', `${session}/url`, { url }),
+    evaluate: (expression) =>
+      call('POST', `${session}/execute/sync`, { script: `return ${expression}`, args: [] }),
+    click: (x, y) =>
+      act('pointer', [
+        { type: 'pointerMove', x, y },
+        { type: 'pointerDown', button: 0 },
+        { type: 'pointerUp', button: 0 },
+      ]),
+    type: (text) =>
+      act(
+        'key',
+        Array.from(text.replaceAll('\n', '\uE007')).flatMap((value) => [
+          { type: 'keyDown', value },
+          { type: 'keyUp', value },
+        ]),
+      ),
+    screenshot: () => call('GET', `${session}/screenshot`),
+  };
+}
