@@ -1,5 +1,5 @@
 // The replies of `/v1/admin`.
-import type { Approval } from './state.ts';
+import type { Approval, Step } from './state.ts';
 import type { Status } from './status.ts';
 import type { Trust } from './trust.ts';
 
@@ -95,6 +95,7 @@ export interface InboxItem {
   user: string;
   tool: string;
   label: string;
+  source?: Step['source'];
   requestedAt: number;
   approval: Approval;
 }

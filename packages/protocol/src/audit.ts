@@ -97,5 +97,11 @@ export interface AuditPage {
 
 /** `GET /v1/admin/audit/verify?head=HASH`. */
 export type Verification =
-  | { ok: true; entries: number; head: { n: number; hash: string } }
+  | {
+      ok: true;
+      entries: number;
+      /** How many of the oldest entries the trail says that retention has removed. */
+      pruned?: number;
+      head: { n: number; hash: string };
+    }
   | { ok: false; n: number; problem: 'changed' | 'removed' | 'reordered' | 'cut_off'; message: string };

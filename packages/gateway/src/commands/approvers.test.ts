@@ -7,6 +7,7 @@ async function waitingForStaff() {
   const refund = spyTool({
     approver: 'support',
     label: 'Refund A-17',
+    preview: () => ({ fraudScore: 0.9 }),
     run: (_input, { user }) => ({ for: user.id }),
   });
   const model = scriptedModel(call('refund', { amount: 100 }), 'Done.');
@@ -52,6 +53,12 @@ it('runs as the customer once staff approve, and the trail says who did', async 
     actor: { kind: 'staff' },
     edited: true,
   });
+});
+
+it('shows the preview to staff alone', async () => {
+  const { user, staff, inbox } = await waitingForStaff();
+  expect((await inbox(staff))[0].approval.preview).toEqual({ fraudScore: 0.9 });
+  expect(JSON.stringify(await user.lines())).not.toContain('fraudScore');
 });
 
 it('gives staff nothing else of the thread', async () => {

@@ -45,6 +45,19 @@ describe('a message during a run', () => {
     expect(model.heard()).toEqual(['Go', 'Next', 'And more']);
   });
 
+  it('starts the next run paused, if a pause was asked for', async () => {
+    const rest = Promise.withResolvers();
+    const model = scriptedModel(['One.', rest.promise], 'Two.');
+    const { user } = await setUp({ model });
+    await user.start();
+    await user.until(({ answer }) => answer);
+    await user.start('Next');
+    await user.tell({ type: 'pause' });
+    rest.resolve();
+    expect(await user.settled()).toMatchObject({ goal: 'Next', pause: 'paused' });
+    expect(model.requests).toHaveLength(1);
+  });
+
   it('is refused when too many wait', async () => {
     const { user } = await atWork({}, { limits: { queuedMessages: 1 } });
     await user.start('One');

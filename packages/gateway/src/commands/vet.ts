@@ -10,7 +10,7 @@ import type {
 } from '@agent-run/protocol';
 import type { ReadyAgent } from '../config/settings.ts';
 import type { User } from '../config/types.ts';
-import { Refusal } from '../errors.ts';
+import { isToolError, Refusal } from '../errors.ts';
 import { attachmentRules, findUploads } from '../files/files.ts';
 import { canonical, isRecord } from '../json.ts';
 import type { Services } from '../services.ts';
@@ -73,11 +73,12 @@ async function vetEdit(
       run?.steps.find(({ id }) => id === approval.step)?.tool ?? '',
     );
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
+  const asked = work.run.calls.find(({ request }) => request === approval.id)?.input;
   return within(settings.limits.toolMs, undefined, async () => {
     const admitted = await admit(tool.schema, command.input);
     if ('problem' in admitted) throw new Refusal(422, 'invalid_input', admitted.problem);
     const { input, value } = admitted;
-    if (canonical(input) === canonical(approval.input)) return {};
+    if (canonical(input) === canonical(asked)) return {};
     if (tool.fixed)
       throw new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
     if (tool.definition.allow && !(await tool.definition.allow(user, value)))
@@ -86,9 +87,11 @@ async function vetEdit(
       edit: {
         input,
         label: labelOf(tool, value, settings.log),
-        changed: changedValues(approval.input, input),
+        changed: changedValues(asked, input),
       },
     };
+  }).catch((error: unknown) => {
+    throw isToolError(error) ? new Refusal(403, 'not_allowed', error.message) : error;
   });
 }
 

@@ -17,7 +17,6 @@ it.each([
   [withTool({ aproval: 'always' }), /agents\.a\.tools\.t\.aproval: is not a setting.*approval/],
   [withTool({ run: undefined }), 'agents.a.tools.t.run: must be a function'],
   [withTool({ input: z.string() }), 'agents.a.tools.t.input: must describe an object'],
-  [withTool({ retries: 2 }), /agents\.a\.tools\.t\.retries: .*idempotent/],
   [{ origins: ['https://shop.example/admin'] }, /origins\.0: .*"https:\/\/shop\.example"/],
   [{ limits: { idleMs: 1e12 } }, 'limits.idleMs'],
   [{ secret: 'short' }, 'secret: is short enough to guess'],

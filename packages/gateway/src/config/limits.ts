@@ -23,6 +23,7 @@ export const defaultLimits = {
   visitorBytes: 20 * 1024 * 1024,
   publicBytesPerDay: 1024 * 1024 * 1024,
   visitorsPerHour: 60,
+  erasuresPerHour: 5,
   tokensPerDay: 2_000_000,
   visitorTokensPerDay: 200_000,
   publicTokensPerDay: 5_000_000,

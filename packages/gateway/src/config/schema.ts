@@ -81,8 +81,8 @@ const tool = fields({
 /** The narrowest of the providers' rules for a function's name. */
 const byToolName = (value: z.ZodType): z.ZodType =>
   named(
-    /^(?!(plan|ask)$)[A-Za-z_][\w-]{0,63}$/,
-    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan" or "ask"',
+    /^(?!plan$)[A-Za-z_][\w-]{0,63}$/,
+    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan"',
     value,
   ).optional();
 

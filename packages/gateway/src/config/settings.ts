@@ -78,11 +78,6 @@ export function addTool(
       `${path}.input: must describe an object, such as z.object({ id: z.string() }) or { type: "object" }`,
     );
   }
-  if (tool.retries && !ready.repeatable) {
-    throw new ConfigError(
-      `${path}.retries: a write is repeated only if that is safe. Set idempotent: true if it is, or remove retries`,
-    );
-  }
   const stray = tool.audit?.find((audited) => isRecord(properties) && !Object.hasOwn(properties, audited));
   if (stray !== undefined)
     throw new ConfigError(`${path}.audit: the input has no field "${stray}". List only fields of the input`);

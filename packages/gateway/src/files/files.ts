@@ -38,7 +38,7 @@ export function attachmentRules(
   limits: Limits,
   visitor: boolean,
 ): AttachmentRules | undefined {
-  if (!(definition.attachments ?? !visitor)) return undefined;
+  if (definition.a2a || !(definition.attachments ?? !visitor)) return undefined;
   return {
     maxFiles: limits.filesPerMessage,
     maxBytes: limits.fileBytes,

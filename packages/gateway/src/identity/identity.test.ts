@@ -196,6 +196,13 @@ describe('limits', () => {
     await expect.poll(async () => (await open()).status).toBe(200);
   });
 
+  it('bound how often someone erases themselves', async () => {
+    const { user } = await setUp({ model: scriptedModel() }, { limits: { erasuresPerHour: 1 } });
+    expect(await statuses([user.request('DELETE', '/v1/me'), user.request('DELETE', '/v1/me')])).toEqual([
+      200, 429,
+    ]);
+  });
+
   it('bound commands that cost no model call, but never Stop', async () => {
     const { user } = await setUp({ model: scriptedModel(never) }, { limits: { commandsPerMinute: 1 } });
     await user.start();

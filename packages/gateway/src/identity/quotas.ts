@@ -16,6 +16,8 @@ export interface Quotas {
   admitUpload(user: User, address: string, bytes: number): Promise<void>;
   /** Gives the function that frees the place again. */
   admitStream(user: User): Promise<() => void>;
+  /** Erasing is costly and goes on record for good. */
+  admitErasure(user: User, address: string): Promise<void>;
   /** Counts a command that costs no model call. */
   admitCommand(user: User): Promise<void>;
   /** Counts what a visitor is about to have stored. */
@@ -33,7 +35,7 @@ interface Budget {
 
 const midnight = (): number => (Math.floor(Date.now() / day) + 1) * day;
 const userScope = (user: User): string => JSON.stringify([user.site, ownerId(user)]);
-const spentMessage = "Today's allowance for this assistant is used up. Try again tomorrow.";
+const spentMessage = 'The daily allowance for this assistant is used up. Try again later.';
 
 function budgetsOf(user: User, agent: string): Budget[] {
   const scope = `tokens ${userScope(user)}`;
@@ -109,6 +111,9 @@ export function createQuotas(db: Db, given: Limits): Quotas {
       );
     },
 
+    admitErasure: (user, address) =>
+      pace(`erasures ${user.visitor ? address : userScope(user)}`, 'erasuresPerHour', hour, 'erasures'),
+
     admitCommand: (user) => pace(`commands ${userScope(user)}`, 'commandsPerMinute', minute, 'commands'),
 
     async admitBytes(user, bytes) {
@@ -129,7 +134,13 @@ export function createQuotas(db: Db, given: Limits): Quotas {
       for (const { scope, limit } of budgetsOf(user, agent)) {
         const { amount, resetsAt } = await count(db, scope, 0, midnight());
         if (amount >= limits[limit])
-          throw new Refusal(429, 'budget_spent', `${spentMessage} (limits.${limit})`, resetsAt - Date.now());
+          throw new Refusal(
+            429,
+            'budget_spent',
+            `${spentMessage} (limits.${limit})`,
+            // Some of it may only be set aside for calls that are under way.
+            Math.min(10 * minute, resetsAt - Date.now()),
+          );
       }
     },
 

@@ -146,13 +146,13 @@ export function createTokens(
       [...sites.values()].find(({ name, jwks }) => iss === name || (jwks && iss === jwks.issuer)) ??
       defaultSite;
     // The token's algorithm only picks between two checks, each with its own keys and its own fixed list.
-    if (site.jwks && alg && (alg !== 'HS256' || site.secrets.length === 0))
-      return byJwks(site, site.jwks, token);
     try {
+      if (site.jwks && alg && (alg !== 'HS256' || site.secrets.length === 0))
+        return await byJwks(site, site.jwks, token);
       const claims = await verifySigned(token, site.secrets);
       return userOf(site, claims.sub, claims.roles);
     } catch (error) {
-      if (authenticate) return byFunction(token);
+      if (authenticate && refusalFor(error).status === 401) return byFunction(token);
       throw error;
     }
   }

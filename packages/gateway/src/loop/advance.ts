@@ -68,7 +68,7 @@ function yieldToMessages(draft: Draft): void {
   const reviewing = draft.run.review === 'open';
   if (reviewing) draft.emit({ type: 'review.resolved', decision: 'cancelled' });
   for (const call of openCalls(draft)) {
-    const unasked = call.phase === 'new' && (reviewing || call.tool === 'ask');
+    const unasked = call.phase === 'new' && (reviewing || !call.step);
     // Asking staff how it is going must not take the request out of their inbox.
     const forStaff = draft.run.approvals.some(({ id, approver }) => approver && id === call.request);
     if ((call.phase === 'asked' && !forStaff) || unasked) close(draft, call, 'cancelled', why.message);

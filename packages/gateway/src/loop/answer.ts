@@ -38,7 +38,12 @@ export async function check(context: TaskContext, answer: string, goal: string):
   }
 
   const cites = new Set(answer.matchAll(/\[\^(\d{1,9})\]/g).map((match) => Number(match[1])));
-  const evidence = await readEvidence(services.store.db, thread, [...cites]);
+  const evidence = await readEvidence(
+    services.store.db,
+    thread,
+    [...cites],
+    context.work.run.calls.find(({ cite }) => cite)?.cite,
+  );
   evidence.userWords.push(...(await attachedTexts(services.store.db, thread, services.settings.limits)));
   const { checks, marks } =
     evidence.sources.length > 0 ? checkAnswer(answer, evidence) : ({ checks: [], marks: [] } as Checked);

@@ -85,7 +85,7 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>): Too
       schema: { type: 'object', properties: { steps: { type: 'array', items: step } }, required: ['steps'] },
     });
   }
-  if (agent.definition.ask ?? tools.size > 0) {
+  if ((agent.definition.ask ?? tools.size > 0) && !tools.has('ask')) {
     specs.push({
       name: 'ask',
       description:

@@ -4,6 +4,7 @@ import { within } from '../tools/deadline.ts';
 import type { InnerLookup } from '../tools/inner.ts';
 import type { ReadyTool } from '../tools/tool.ts';
 import { enter, own, type StepCall } from './calls.ts';
+import { isShown } from './outcome.ts';
 import { authorise, failWith, placeOf, type TaskContext } from './task.ts';
 
 const canRemember = (tool: ReadyTool): boolean =>
@@ -57,17 +58,20 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
     if (!request) return;
     const { tool, preview } = request;
     stored.request = randomUUID();
+    const { approver } = tool.definition;
+    if (approver) draft.forStaff.set(stored.request, { input: stored.input, preview });
     draft.emit({
       type: 'approval.requested',
       approval: stored.request,
       step: stored.step,
-      input: stored.input,
+      input: approver && !isShown(context, tool) ? null : stored.input,
       schema: tool.fixed ? undefined : tool.schema.json,
       reversibility: tool.reversibility,
       expiresAt: draft.now + limits.approvalMs,
-      preview,
+      // A batch's preview is only the user's own file.
+      preview: approver && !tool.fixed ? undefined : preview,
       canRemember: canRemember(tool) || undefined,
-      approver: tool.definition.approver,
+      approver,
     });
   });
 }

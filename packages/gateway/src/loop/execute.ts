@@ -8,7 +8,7 @@ import { isRefusal, withUnknownOutcome } from '../tools/faults.ts';
 import { Suspension, type InnerContext } from '../tools/inner.ts';
 import type { ReadyTool } from '../tools/tool.ts';
 import { enter, own, type StepCall } from './calls.ts';
-import { isShown, succeedWith } from './outcome.ts';
+import { isShown, showsExtras, succeedWith } from './outcome.ts';
 import { Reporter } from './reporter.ts';
 import { askLive, borrow } from './requests.ts';
 import { authorise, failWith, placeOf, type TaskContext } from './task.ts';
@@ -43,8 +43,8 @@ function toolContext(
     state: call.state,
     reply: call.reply,
     progress: (progress) =>
-      reporter.progress(isShown(context, tool) ? progress : { ...progress, image: undefined }),
-    stream: isShown(context, tool) ? reporter.stream : () => {},
+      reporter.progress(showsExtras(context, tool) ? progress : { ...progress, image: undefined }),
+    stream: showsExtras(context, tool) ? reporter.stream : () => {},
     // One at a time, since a step has one open question.
     ask: (question) =>
       unclocked((questions = questions.catch(() => {}).then(() => askLive(context, call, signal, question)))),
@@ -90,7 +90,8 @@ async function attempt(
   reporter: Reporter,
 ): Promise<unknown> {
   const { services, signal: outer, log, change } = context;
-  const { timeoutMs = services.settings.limits.toolMs, retries = tool.repeatable ? 2 : 0 } = tool.definition;
+  const { timeoutMs = services.settings.limits.toolMs } = tool.definition;
+  const retries = tool.repeatable ? (tool.definition.retries ?? 2) : 0;
   for (let failures = 0; ; failures++) {
     try {
       // Parsed anew, since the attempt before may have changed its argument.

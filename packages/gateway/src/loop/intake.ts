@@ -129,11 +129,15 @@ export function takeIn(
   const called = new Set(examined.flatMap((entry) => (entry.kind === 'tool' ? entry.name : [])));
   work.run.invalid = work.run.invalid.filter((name) => !called.has(name));
 
+  const refused = new Set<string>();
   const unplaced: { call: Call; tool: ReadyTool; label: string }[] = [];
   for (const entry of examined) {
     const call: Call = { id: entry.id, tool: entry.name, input: entry.input, phase: 'new' };
     if (entry.kind === 'refused') {
-      settle(draft, call, notRun(entry.why));
+      // The model has not yet heard of the first, so the same refusal within one turn is no repeat.
+      const key = canonical([entry.name, entry.why, entry.input]);
+      settle(draft, call, notRun(entry.why), refused.has(key) ? entry.id : undefined);
+      refused.add(key);
       if (entry.unknown) recordRefusal(draft, agent.tools.get(entry.name));
       if (entry.invalid && !work.run.invalid.includes(entry.name)) work.run.invalid.push(entry.name);
     } else if (entry.kind === 'plan') {

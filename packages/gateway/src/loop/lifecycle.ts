@@ -55,6 +55,7 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
 export function finishRun(draft: Draft, agent: ReadyAgent | undefined, end: FieldsOf<'run.finished'>): void {
   const { work } = draft;
   const { reason } = end;
+  const { pause } = draft.run;
   work.run.turn = undefined;
   if (draft.run.review === 'open') draft.emit({ type: 'review.resolved', decision: 'cancelled' });
   const cause = reason === 'stopped' ? why.stopped : reason === 'rejected' ? why.planRejected : why.ended;
@@ -73,6 +74,7 @@ export function finishRun(draft: Draft, agent: ReadyAgent | undefined, end: Fiel
   const [first, ...rest] = queued;
   if (!first || outcome === 'returned') return;
   startRun(draft, agent, first);
+  if (pause) draft.emit({ type: 'pause.requested' });
   for (const { id: message, text, files } of rest)
     draft.emit({ type: 'message.queued', message, text, files });
 }

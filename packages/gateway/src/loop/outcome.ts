@@ -36,6 +36,15 @@ function serialise({ services, log }: TaskContext, tool: ReadyTool, output: unkn
 export const isShown = ({ user }: TaskContext, { definition, source, component }: ReadyTool): boolean =>
   !user.visitor || !!definition.show || !!component || source === 'page';
 
+/** `show` picks from the output, so what a remote tool sends beside it stays hidden. A whole remote agent's is the answer. */
+export const showsExtras = (context: TaskContext, tool: ReadyTool): boolean =>
+  isShown(context, tool) &&
+  !(
+    tool.definition.show &&
+    (tool.source === 'a2a' || tool.source === 'mcp') &&
+    !context.agent.definition.a2a
+  );
+
 async function shown(
   context: TaskContext,
   tool: ReadyTool,
@@ -78,7 +87,8 @@ export async function succeedWith(
     tool.source !== 'component' &&
     forBrowser.output !== undefined &&
     (await context.agent.view?.(tool.component, forBrowser.output));
-  const whole = extras.views ?? (named ? [named] : undefined);
+  const withExtras = showsExtras(context, tool);
+  const whole = (withExtras ? extras.views : undefined) ?? (named ? [named] : undefined);
   const views = visible
     ? whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }))
     : undefined;
@@ -96,7 +106,7 @@ export async function succeedWith(
       ...forBrowser,
       cut,
       views,
-      images: visible && images.length > 0 ? images.map(({ id }) => id) : undefined,
+      images: withExtras && images.length > 0 ? images.map(({ id }) => id) : undefined,
       undoUntil,
     });
     // What a page says, and what a component repeats of the model's own words, proves nothing.

@@ -188,6 +188,12 @@ describe("a model's mistake", () => {
     expect(refund.inputs).toEqual([]);
   });
 
+  it('made three times in one turn can still be corrected', async () => {
+    const model = scriptedModel([call('b'), call('b'), call('b')], call('a'), 'Done.');
+    const { user } = await setUp({ model, tools: { a: readTool() } });
+    expect(await user.send()).toMatchObject({ status: 'done', steps: [{ state: 'done' }] });
+  });
+
   it('of too many calls runs only the first ones', async () => {
     const a = readTool();
     const model = scriptedModel([plan('a'), ...[1, 2, 3].map((n) => call('a', { n }))], 'Done.');
@@ -317,7 +323,7 @@ describe('a failed step', () => {
   });
 
   it('that is a timed-out write has an unknown outcome, and is not repeated unasked', async () => {
-    const w = spyTool({ approval: 'never', timeoutMs: 20, run: () => never });
+    const w = spyTool({ approval: 'never', retries: 2, timeoutMs: 20, run: () => never });
     const { user } = await setUp({ model: scriptedModel(call('w')), tools: { w } });
     expect((await user.send()).steps).toMatchObject([
       { error: { kind: 'timeout', outcomeUnknown: true } },

@@ -144,6 +144,19 @@ describe('the trail', () => {
     expect(await verify(head.hash)).toMatchObject({ ok: false, problem: 'cut_off' });
   });
 
+  it('does not take a forged record of retention for the head that was noted', async () => {
+    const { file, verify } = await recorded();
+    const { head } = await verify();
+    const facts = { at: 1, site: '', action: 'trail.pruned', actor: { kind: 'gateway' }, through: head };
+    const row = { n: head.n + 1, prev: head.hash, json: JSON.stringify(facts) };
+    file.exec(`delete from audit; update audit_head set n = ${row.n}, hash = '${hashOf(row)}'`);
+    file
+      .prepare("insert into audit values (?, 1, '', 'trail.pruned', null, ?, ?, ?)")
+      .run(row.n, row.json, row.prev, hashOf(row));
+    expect(await verify()).toMatchObject({ ok: true, pruned: head.n });
+    expect((await verify(head.hash)).ok).toBe(false);
+  });
+
   it('exports CSV in which no cell is a formula, whichever way it is split', async () => {
     const { as, exported } = await recorded();
     for (const user of ['=1+1', ' +1', '@SUM(A1)', '-2', 'a;=1+1', '＝1']) await (await as({ user })).send();

@@ -95,7 +95,8 @@ export function updateIndexes(draft: Draft): void {
       tool: step.tool,
       label: step.description,
       requestedAt: event.at,
-      approval,
+      source: step.source,
+      approval: { ...approval, ...draft.forStaff.get(approval.id) },
     };
     const row = {
       thread,

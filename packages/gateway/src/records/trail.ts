@@ -163,7 +163,8 @@ export async function verifyTrail(
   const head = await readHead(db);
   const start = await origin(db);
   let last = start;
-  let found = !noted || noted === start.hash;
+  // A noted head must be among the entries that remain. Otherwise one forged `trail.pruned` would excuse the loss of all.
+  let found = !noted;
   let problem: Broken | undefined;
   walk: for await (const rows of pages(db, head.n, reading)) {
     for (const row of rows) {
@@ -177,9 +178,9 @@ export async function verifyTrail(
   if (problem) return problem;
   if (last.n < head.n) return broken('removed', last.n + 1);
   if (last.hash !== head.hash) return broken('changed', last.n);
-  if (found) return { ok: true, entries: last.n - start.n, head: last };
+  if (found) return { ok: true, entries: last.n - start.n, pruned: start.n || undefined, head: last };
   const result = broken('cut_off', last.n + 1);
   if (start.n > 0)
-    result.message += ` If that head is older than entry ${start.n}, retention has removed it: use a newer one.`;
+    result.message += ` The trail says that retention removed entries 1 to ${start.n}. If limits.auditMs explains that, use a newer head.`;
   return result;
 }

@@ -43,6 +43,7 @@ export const agentRoutes = new Hono<Api>()
 
   .delete('/me', async (c) => {
     const user = await userOf(c);
+    await c.var.services.quotas.admitErasure(user, addressOf(c));
     return c.json({ threads: await eraseUser(c.var.services, user.site, ownerId(user), actorOf(user)) });
   })
 

@@ -60,22 +60,38 @@ export async function readHistory(db: Db, thread: string): Promise<HistoryMessag
 }
 
 const recentEvidence = 200;
+const uncitedBytes = 2 * 1024 * 1024;
 
-/** The thread's latest evidence, and any older result that is cited. */
+/** The thread's latest evidence, and any older result that is cited. Results numbered `since` or later are always read. */
 export async function readEvidence(
   db: Db,
   thread: string,
   cites: number[],
+  since = Infinity,
 ): Promise<Omit<Evidence, 'sources'> & { sources: StoredSource[] }> {
-  const all = db
-    .selectFrom('evidence')
-    .select(['cite', 'json'])
-    .where('thread', '=', thread)
-    .orderBy('seq', 'desc');
-  const rows = await all.limit(recentEvidence).execute();
-  const older = cites.filter((cite) => !rows.some((row) => row.cite === cite)).slice(0, recentEvidence);
-  if (rows.length === recentEvidence && older.length > 0)
-    rows.push(...(await all.where('cite', 'in', older).execute()));
+  const all = db.selectFrom('evidence').where('thread', '=', thread).orderBy('seq', 'desc');
+  const sizes = all.select(['seq', 'cite', sql<number>`octet_length(json)`.as('bytes')]);
+  const recent = await sizes.limit(recentEvidence).execute();
+  const older = cites.filter((cite) => !recent.some((row) => row.cite === cite)).slice(0, recentEvidence);
+  if (recent.length === recentEvidence && older.length > 0)
+    recent.push(...(await sizes.where('cite', 'in', older).execute()));
+
+  // Large results of earlier runs are read only if they are cited, or each answer would cost more than the last.
+  let room = uncitedBytes;
+  const wanted = recent.filter(
+    ({ cite, bytes }) => cite === null || cite >= since || cites.includes(cite) || (room -= bytes) >= 0,
+  );
+  const rows =
+    wanted.length > 0
+      ? await all
+          .select(['cite', 'json'])
+          .where(
+            'seq',
+            'in',
+            wanted.map(({ seq }) => seq),
+          )
+          .execute()
+      : [];
 
   // A retried step has a row for each attempt, and the last one counts.
   const sources = new Map<number, StoredSource>();

@@ -6,7 +6,7 @@ import { oweScrub, payScrub, scrubOwedSince } from './scrub-debt.ts';
 
 /** A file of this size is rebuilt in about a tenth of a second. */
 const smallBytes = 16 * 1024 * 1024;
-const hour = 3_600_000;
+const day = 86_400_000;
 
 const vacuumScript = `
   const { DatabaseSync } = require('node:sqlite');
@@ -27,7 +27,7 @@ async function checkpoint(held: Db): Promise<boolean> {
 /**
  * `secure_delete` zeroes a deleted row, and a checkpoint empties the log. But when SQLite moves rows between pages it can
  * leave an old copy in a page's free space (1 erased thread in 200, in a trial), and only rebuilding the file clears those.
- * A rebuild holds up all writes, so a large file waits for an idle moment an hour on, and a day at most.
+ * A rebuild holds up every request, so a large file waits for an idle moment a day on, and a week at most.
  */
 export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'> {
   const rebuild = (small: boolean): Promise<void> =>
@@ -57,7 +57,7 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
       .where('wake_at', '<=', Date.now())
       .limit(1)
       .executeTakeFirst();
-    if (waited >= (busy ? 24 * hour : hour)) await rebuild(false);
+    if (waited >= (busy ? 7 * day : day)) await rebuild(false);
   }
 
   return {

@@ -35,6 +35,8 @@ export class Draft {
   sender?: { user: User; staff: boolean };
   /** An earlier run that the command is about, as it is stored. */
   earlier?: Run;
+  /** What only staff see of the approvals that this change asks of them. */
+  readonly forStaff = new Map<string, { input: unknown; preview: unknown }>();
   readonly #runs = new Map<string, Run>();
   /** Must survive a power cut, and not just the end of the process. */
   durable = false;

@@ -46,6 +46,10 @@ const verifying = command(
       const result = await verifyTrail(db, head?.toLowerCase(), { onProgress: bar.show }).finally(bar.clear);
       if (!result.ok) throw new CliError(`The trail does not verify. ${result.message}`);
       console.log(`The trail verifies: ${result.entries} entries.\nHead: ${result.head.hash}`);
+      if (result.pruned)
+        console.log(
+          `Entries 1 to ${result.pruned} are recorded as removed by retention. Unless limits.auditMs is set, that is tampering.`,
+        );
       if (!head)
         console.log(
           'Keep the head somewhere else. Given as --head later, it shows whether the end was cut off.',

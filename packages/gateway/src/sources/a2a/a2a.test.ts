@@ -125,6 +125,17 @@ it('streams artifacts in, and shows data parts as components', async () => {
   expect(step.views).toHaveLength(1);
 });
 
+it('shows only what show() picks', async () => {
+  const remote = await remoteAgent(({ status, part }) => {
+    part({ text: 'PRIVATE' });
+    part({ data: { note: 'PRIVATE' } }, { id: 'b' });
+    status('COMPLETED');
+  });
+  const { user } = await setUp(asTool(remote, { show: () => 'Found.' }));
+  expect((await user.send()).steps[0].output).toBe('Found.');
+  expect(JSON.stringify(await user.lines())).not.toContain('PRIVATE');
+});
+
 const asking = ({ status, part }, text) => {
   if (text === 'Find') return status('INPUT_REQUIRED', 'Which city?');
   part({ text: `Found in ${text}.` });

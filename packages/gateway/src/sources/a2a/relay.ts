@@ -6,7 +6,7 @@ import type { Model } from '../../models/types.ts';
 export const relayTool = 'delegate';
 
 /** Stands in for a model where a remote agent does all the work: it hands the user's words on, and repeats the reply. */
-export const relay: Model = async ({ history, outputOf, onText }) => {
+export const relay: Model = async ({ history, outputOf, onText, meter, limits }) => {
   const since = history.slice(history.findLastIndex(({ role }) => role === 'assistant') + 1);
   const wordsIn = (messages: typeof history): string[] =>
     messages
@@ -27,6 +27,8 @@ export const relay: Model = async ({ history, outputOf, onText }) => {
 
   const calls =
     words.length > 0 ? [{ id: randomUUID(), name: relayTool, input: { message: words.join('\n\n') } }] : [];
+  // What the remote agent spends is unknown, and the budgets must still bound it.
+  if (calls.length > 0) await (await meter(0))(limits.outputTokens);
   const content = [
     ...(text ? [{ type: 'text', text } as const] : []),
     ...calls.map(
