@@ -46,7 +46,7 @@ export async function startShipping(
     }),
   );
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin: string = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const agent: Agent = {
     title: 'Dispatcher',

@@ -86,9 +86,11 @@ it.each(Object.entries(catalogue))('%s admits only whom it should', async (key, 
     const response = await caller.fetch(method, path, body);
     expect([name, refusals.includes(response.status)]).toEqual([name, !admitted[who].includes(name)]);
     // Files that the build makes are not there when the source is run.
- if (who !== 'anyone') expect(response.status).toBeLessThan(500);
+    if (who !== 'anyone') expect(response.status).toBeLessThan(500);
     if (name !== 'operator') expect(await response.text()).not.toContain('PRIVATE');
   }
   if (who === 'owner')
-    expect(await (await user.fetch(method, path, body)).text()).not.toMatch(/"code":"(thread|file)_not_found/);
+    expect(await (await user.fetch(method, path, body)).text()).not.toMatch(
+      /"code":"(thread|file)_not_found/,
+    );
 });

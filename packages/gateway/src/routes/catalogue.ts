@@ -110,7 +110,8 @@ export const catalogue: Record<`${string} /${string}`, Route> = {
   },
   'GET /v1/threads/{thread}/batches/{step}': {
     who: 'owner',
-    summary: "A page of a batch's rows, with its counts. An approver may read it while the approval waits for them.",
+    summary:
+      "A page of a batch's rows, with its counts. An approver may read it while the approval waits for them.",
     query: rowsQuery,
   },
   'GET /v1/threads/{thread}/batches/{step}/result.csv': {

@@ -38,7 +38,7 @@ export const fileRoutes = new Hono<Api>()
         'No agent here takes files from you. Set attachments: true on the agent.',
       );
     },
-    limitBody('fileBytes'),
+    limitBody('fileBytes', { isFile: true }),
     async (c) => {
       const { services } = c.var;
       const user = await userOf(c);

@@ -34,12 +34,14 @@ export function errorHandler(log: Log): ErrorHandler {
   };
 }
 
+const incomingOf = (c: ApiContext) =>
+  (c.env as { incoming?: IncomingMessage & { body?: unknown; rawBody?: unknown } } | undefined)?.incoming;
+
 /** Limits by address are for visitors only. */
 export function addressOf(c: ApiContext): string {
   if (c.var.user?.visitor === false) return '';
-  const bindings = c.env as { incoming?: IncomingMessage } | undefined;
   return c.var.services.settings.addressOf(
-    bindings?.incoming?.socket.remoteAddress,
+    incomingOf(c)?.socket.remoteAddress,
     c.req.header('X-Forwarded-For'),
   );
 }
@@ -58,8 +60,23 @@ export function parseWith<Value>(
   throw new Refusal(400, code, problems.join('; '));
 }
 
+/** The body, if a host's parser such as `express.json()` has read it. A file must not be written out anew. */
+function takenBody(c: ApiContext, isFile: boolean): string | undefined {
+  const incoming = incomingOf(c);
+  // The Node adapter itself falls back on `rawBody`.
+  if (!incoming?.readableDidRead || incoming.body === undefined || Buffer.isBuffer(incoming.rawBody))
+    return undefined;
+  if (!isFile && incoming.headers['content-type']?.includes('json') && !Buffer.isBuffer(incoming.body))
+    return JSON.stringify(shallow(c, incoming.body));
+  throw new Refusal(
+    400,
+    'body_already_read',
+    "The host's body parser has used up this request's body. Mount the gateway before the parser.",
+  );
+}
+
 export const limitBody =
-  (name: 'bodyBytes' | 'fileBytes'): MiddlewareHandler<Api> =>
+  (name: 'bodyBytes' | 'fileBytes', { isFile = false } = {}): MiddlewareHandler<Api> =>
   (c, next) => {
     const maxSize = c.var.services.settings.limits[name];
     const onError = (): never => {
@@ -71,6 +88,12 @@ export const limitBody =
     };
     const { url, method, headers, signal } = c.req.raw;
     if (method !== 'POST' && method !== 'PATCH') return next();
+    const taken = takenBody(c, isFile);
+    if (taken !== undefined) {
+      if (Buffer.byteLength(taken) > maxSize) onError();
+      c.req.raw = new Request(url, { method, headers, signal, body: taken });
+      return next();
+    }
     // Hono copies a request of unknown length, which fails on the stand-in that a Node host may have given it.
     if (!headers.has('Content-Length'))
       c.req.raw = new Request(url, {
@@ -87,6 +110,10 @@ export async function jsonBody(c: ApiContext): Promise<unknown> {
   const body: unknown = await c.req.json().catch(() => {
     throw new Refusal(400, 'invalid_json', 'The body is not JSON. Send one JSON object.');
   });
+  return shallow(c, body);
+}
+
+function shallow(c: ApiContext, body: unknown): unknown {
   const { jsonDepth } = c.var.services.settings.limits;
   if (nestsDeeperThan(body, jsonDepth)) {
     throw new Refusal(
