@@ -2,20 +2,23 @@ import type { InlineToken } from './lexer.ts';
 
 export const citation = /^\[\^(\d{1,9})\]/;
 
+/** In order: code, a citation or `<br>`, an escape, emphasis, a link, an address in brackets or bare, a line break. */
 const syntax =
-  /`([^`\n]+)`|(\[\^\d{1,9}\])|(\*\*?|~~)([^\s*~](?:[^*~\n]*[^\s*~])?)\3|!?\[([^^[\]`*\n][^[\]`*\n]*)\]\((https?:[\w./?=&%#:+-]+)\)|(?<![^\s(])https?:\/\/[a-z\d](?:[\w./?=%#+-]*[a-z\d/])?(?=[.,)]*(?:\s|$))|\n/g;
+  /`([^`\n]+)`|(\[\^\d{1,9}\]|<br ?\/?>)|\\([!-/:-@[-`{-~])|(?![*_]{4}|~~~)(\*(?=\*\*)|\*\*?|~~|(?<![\p{L}\p{N}_])__?)(?!\s)(.+?)\4(?!\*)(?<![\s\\]\4|(?:^|\s)\*+)|!?\[([^^[\]\n][^[\]\n]*)\]\(([\w./?=&%#:@~,+-]+)\)|<(https?:[^\s<>]+)>|(?<![^\s(])(?:https?:\/\/[a-z\d](?:[\w./?=&%#:@~+-]*[a-zA-Z\d/])?|(?!www\.)([a-z\d][\w.+-]*@[a-z\d-]+(?:\.[a-z\d]+)+))(?=[.,:!?)]*(?:\s|$))|\n/gu;
 
 /** What may be syntax when it is left over as text. */
-const leftOver = /[\\`*[@]|~~|<[^\s\d=]|:\/\/|www\.|(?<![\p{L}\p{N}])_/iu;
+const leftOver =
+  /`|(?<! )\*|\*(?! )|~~|\\(?![\w ])|\]\(|<[\w+.-]+:|<br|@\w|:\/\/|www\.|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/iu;
 
 /** Whether a delimiter between these two characters can only be read one way. */
-const flanks = (inner: string, outer = ' '): boolean =>
-  !/[*~_]/.test(outer) && (/[\p{L}\p{N}]/u.test(inner) || /[\s.,:;()]/.test(outer));
+const flanks = (sign: string, inner: string, outer = ' '): boolean =>
+  /[\s.,:;!?()"]/.test(outer) || (sign[0] !== '_' && !/[*~_]/.test(outer) && /[\p{L}\p{N}]/u.test(inner));
 
 /**
- * Lexes the inline Markdown that nearly all answers keep to, into marked's tokens: code, citations, line breaks,
- * and emphasis and links that are plainly written. It is a fraction of marked's weight. Where marked might read
- * the text otherwise it calls `doubt`, and its tokens are then only a guess.
+ * Lexes the inline Markdown that nearly all answers keep to, into marked's tokens: code, citations, escapes, line
+ * breaks, and emphasis, links and addresses that are plainly written. It is a fraction of marked's weight. Where
+ * marked might read the text otherwise it calls `doubt`, and its tokens are then only a guess. It knows of no
+ * link definitions, so a reference is text.
  */
 export function lexCommon(source: string, doubt: () => void): InlineToken[] {
   const tokens: object[] = [];
@@ -25,24 +28,33 @@ export function lexCommon(source: string, doubt: () => void): InlineToken[] {
     if (leftOver.test(raw)) doubt();
     if (raw) tokens.push({ type: 'text', raw });
   };
-  for (const { 0: raw, 1: code, 2: cite, 3: sign, 4: inner, 5: label, 6: href, index } of source.matchAll(
-    syntax,
-  )) {
+  for (const match of source.matchAll(syntax)) {
+    const [raw, code, html, escaped, sign, inner, label, href, address, email] = match;
+    const { index } = match;
     textUpTo(index);
     done = index + raw.length;
-    const text = code ?? inner ?? label ?? raw;
-    let type = code ? 'codespan' : cite ? 'html' : raw[0] === '!' ? 'image' : 'link';
+    const text = code ?? escaped ?? inner ?? label ?? address ?? raw;
+    let type = code ? 'codespan' : html ? 'html' : escaped ? 'escape' : raw[0] === '!' ? 'image' : 'link';
     if (raw === '\n') type = 'br';
-    if (sign) type = sign === '*' ? 'em' : sign === '**' ? 'strong' : 'del';
+    if (sign) type = sign === '~~' ? 'del' : sign[1] ? 'strong' : 'em';
     const [before, after] = [source[index - 1], source[done]];
-    if (sign && !(flanks(text[0]!, before) && flanks(text.at(-1)!, after))) doubt();
-    if (label?.includes('://')) doubt();
+    if (sign && !(flanks(sign, text[0]!, before) && flanks(sign, text.at(-1)!, after))) doubt();
     if (code && (code[0] === ' ' || after === '`')) doubt();
-    tokens.push({ type, raw, text, href: href ?? raw, tokens: (inner ?? label) && lexCommon(text, doubt) });
+    tokens.push({
+      type,
+      raw,
+      text,
+      href: href ?? (email ? `mailto:${text}` : text),
+      tokens: (inner ?? label) && lexCommon(text, doubt),
+    });
   }
   textUpTo(source.length);
-  // Space around a line break, angle brackets, references and crowded delimiters have rules of their own.
-  if (/\s\n|\n(?!\S)|<(?! )[^>]*>|\]\[(?!\^)|\^\d+\]\(|[^\p{L}\p{N}][*~][^\p{L}\p{N}\s*~][*~]/u.test(source))
+  // Space around a line break, delimiters in angle brackets and crowded delimiters have rules of their own.
+  if (
+    /\s\n|\n(?!\S)|<(?! )(?=[^>]*>)[^>]*[*_~`]|\^\d+\]\(|(_[^\s\w*~]|\\\*)[*~]|[^\p{L}\p{N}][*~][^\p{L}\p{N}\s*~][*~]/u.test(
+      source,
+    )
+  )
     doubt();
   return tokens as InlineToken[];
 }

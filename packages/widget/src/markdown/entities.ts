@@ -1,6 +1,6 @@
 import { doubt, rare } from './rare.ts';
 
-const common = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"' }));
+const common = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\xa0', mdash: '—' }));
 
 export function decodeEntities(text: string): string {
   return text.replace(/&(#\d{1,7}|#x[\da-f]{1,6}|\w{2,8});/gi, (entity, name: string) => {

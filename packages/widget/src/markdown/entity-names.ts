@@ -1,7 +1,7 @@
 // The browser's own table is reached only by parsing HTML, and a full copy outweighs the whole widget. These are
 // the names met in prose, each followed by its character. Any other stays as it was written.
 const named =
-  "apos' nbsp\xa0 ensp\u2002 emsp\u2003 thinsp\u2009 shy\xad copy© reg® trade™ mdash— ndash– " +
+  "apos' ensp\u2002 emsp\u2003 thinsp\u2009 shy\xad copy© reg® trade™ ndash– " +
   'hellip… lsquo‘ rsquo’ ldquo“ rdquo” laquo« raquo» bull• middot· deg° plusmn± times× divide÷ minus− le≤ ge≥ ' +
   'ne≠ asymp≈ infin∞ larr← rarr→ uarr↑ darr↓ harr↔ rArr⇒ euro€ pound£ yen¥ cent¢ sect§ para¶ microµ sup2² ' +
   'sup3³ frac12½ frac14¼ frac34¾ szligß check✓ DeltaΔ alphaα betaβ piπ vert|';

@@ -15,6 +15,8 @@ export interface Inline {
   marks: Span[];
   growing: boolean;
   inCell: boolean;
+  /** Whether it may use a link definition. */
+  refers: boolean;
 }
 
 /** Neighbouring strings become one text node, which can then grow in place. */
@@ -29,7 +31,7 @@ function joined(views: View[]): View[] {
 }
 
 export function inlineViews(inline: Inline, links: Links, options: MarkdownOptions): View[] {
-  const { marks, growing, inCell } = inline;
+  const { marks, growing, inCell, refers } = inline;
   const { labels } = options;
   const source = growing ? complete(inline.source) : inline.source;
 
@@ -113,6 +115,8 @@ export function inlineViews(inline: Inline, links: Links, options: MarkdownOptio
 
   let sure = true;
   const tokens = lexCommon(source, () => (sure = false));
-  if (!sure) doubt();
-  return all(sure || !rare ? tokens : rare.lexInline(source, links), 0, false);
+  // Half a word, such as the start of an address, is not worth a download.
+  if (!sure && !rare)
+    lexCommon(growing ? complete(inline.source.slice(0, inline.source.lastIndexOf(' ') + 1)) : source, doubt);
+  return all(rare && (!sure || refers) ? rare.lexInline(source, links) : tokens, 0, false);
 }

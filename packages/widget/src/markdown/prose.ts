@@ -60,15 +60,16 @@ export class Prose {
         to = Math.min(to, this.#cuts.get(place) ?? to);
       }
       const length = to - from;
+      const text = source.slice(from, to);
       const inline = {
-        source: source.slice(from, to),
+        source: text,
         marks: marks.map(([a, b]): Span => [a - from, b - from]).filter(([a, b]) => b > 0 && a < length),
         growing: to === source.length && spans.at(-1)![1] === growing,
         inCell,
+        refers: definitions > 0 && mayRefer.test(text),
       };
       // Text is only ever added, so its place and length say what it is.
-      const refers = definitions && mayRefer.test(inline.source) && definitions;
-      const key = [length, inline.marks, inline.growing, inCell, refers].join();
+      const key = [length, inline.marks, inline.growing, inCell, inline.refers && definitions].join();
       let piece = this.#pieces.get(start + from);
       if (piece?.key !== key) {
         piece = { key, views: inlineViews(inline, links, options) };
