@@ -1,6 +1,6 @@
 // Usage: node eval/figures/speed.ts
 // Times the check on large and on awkward inputs, each at two sizes, to show that time grows in step with size.
-import { checkAnswer } from '../../packages/gateway/src/checks/index.ts';
+import { checkAnswer, checkAnswerInTurns } from '../../packages/gateway/src/checks/index.ts';
 import { csv, day, seeded, times } from './write.ts';
 
 const r = seeded(1);
@@ -74,3 +74,21 @@ for (const [name, job] of Object.entries(jobs)) {
   });
   console.log(`${name.padEnd(32)} a tenth: ${timed[0]}   whole: ${timed[1]}`);
 }
+
+const source = (cite: number, output: unknown) => ({ cite, succeeded: true, input: {}, output });
+const cpu = (): number => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+
+const earlier = times(20, (index) => source(index + 1, rows));
+const started = cpu();
+checkAnswer('It is $69.[^21]', { sources: [...earlier, source(21, { price: 69 })], userWords: [] });
+console.log(`After 20 results of 100,000 rows that it does not need: ${(cpu() - started).toFixed(0)} ms`);
+
+// On a busy machine the clock says little, so the wait is measured in the main thread's CPU time.
+const busy = (): number => (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000;
+let [last, longest] = [busy(), 0];
+const watch = setInterval(() => ([longest, last] = [Math.max(longest, busy() - last), busy()]));
+await checkAnswerInTurns(short, { sources: [source(1, rows)], userWords: [] });
+clearInterval(watch);
+console.log(
+  `Longest hold on the event loop, 100,000 rows: ${Math.max(longest, busy() - last).toFixed(0)} ms`,
+);

@@ -1,27 +1,34 @@
 import type { Mark } from '@agent-run/protocol';
 import { Budget, OutOfBudget } from './results/groups.ts';
+import { readingOrder } from './results/needed.ts';
 import { readResults, type Results } from './results/sheets.ts';
 import { findAmounts } from './text/amounts.ts';
+import { findCitations } from './text/citations.ts';
 import { type Claim, claimsOf } from './text/claims.ts';
 import { findDates } from './text/dates.ts';
 import { withoutAddresses } from './text/literals.ts';
 import { passagesOf, type Span } from './text/passages.ts';
+import { periodKey } from './text/periods.ts';
 import { COMMON, wordsOf } from './text/words.ts';
 import type { Figure } from './trace/figure.ts';
 import { Names } from './trace/names.ts';
+import type { Trace } from './trace/odds.ts';
 import { picksOf } from './trace/picks.ts';
 import { traceAll } from './trace/rounds.ts';
-import { Search } from './trace/search.ts';
 import { subjectsOf } from './trace/subjects.ts';
 import type { Evidence } from './types.ts';
+import type { Work } from './work.ts';
 
-/** A step is about one row visited. Real answers use a few thousand; this many take a few hundred milliseconds. */
+/** A step is about one row visited. This many take about a second. */
 const STEPS = 20_000_000;
 const FIGURE_STEPS = 600;
+const FEW_TEXTS = 20;
 
 export interface Figures {
   total: number;
   untraced: Mark[];
+  /** How many were left out of `total` as the writer's own suggestions. */
+  proposed: number;
   /** The search was cut short, so some of the untraced figures were never looked for. */
   gaveUp: boolean;
 }
@@ -86,7 +93,8 @@ function figureOf(
   const called = qualified || claim.amount.sign ? [] : labelWords.filter((word) => !COMMON.has(word));
   return {
     ...claim,
-    search: new Search(claim, budget),
+    passed: [...results.passed.values()].some((input) => input.explains(claim.amount)),
+    chosen: claim.proposed || isMerePeriod(claim, results),
     picks,
     subjects,
     words: new Set(wordsOf(`${text} ${headers}`)),
@@ -94,30 +102,62 @@ function figureOf(
   };
 }
 
+/** "19 days" is an amount only where a result counts in days, and "within 45 days" where a text such as a policy does. */
+function isMerePeriod({ period, window }: Claim, { sheets }: Results): boolean {
+  if (!period) return false;
+  return !sheets.some(
+    (sheet) =>
+      (!window && sheet.columns.some(({ words }) => words.some((word) => period.test(word)))) ||
+      (sheet.all.rows.length <= FEW_TEXTS &&
+        sheet.notes(sheet.all).notes.some(({ text, amount }) => periodKey(text, amount) === period)),
+  );
+}
+
 /** Traces the amounts of an answer. `text` is the answer with its code and addresses blanked. */
-export function traceFigures(answer: string, text: string, { sources, userWords }: Evidence): Figures {
-  let claims = passagesOf(text).flatMap(claimsOf);
-  if (claims.length === 0) return { total: 0, untraced: [], gaveUp: false };
+export function* traceFigures(answer: string, text: string, { sources, userWords }: Evidence): Work<Figures> {
+  const claims = passagesOf(text).flatMap(claimsOf);
+  if (claims.length === 0) return { total: 0, untraced: [], proposed: 0, gaveUp: false };
 
   const budget = new Budget(STEPS);
-  const results = readResults(sources, budget);
-  const names = new Names(withoutAddresses(answer), results.sheets, budget);
   const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
-  const userAmounts = userWords.flatMap(findAmounts).toSorted((a, b) => a.value - b.value);
-  const figures: Figure[] = [];
+  const cited = new Set(findCitations(text).map(({ cite }) => cite));
+  const asked = {
+    amounts: userWords.toReversed().flatMap(findAmounts),
+    claims: passagesOf(userWords.at(-1) ?? '').flatMap(claimsOf),
+    words: new Set(wordsOf(userWords.at(-1) ?? '')),
+  };
+  let checked = claims;
+  const traces = new Map<Claim, Trace>();
   let gaveUp = false;
   try {
-    claims = claims.filter((claim) => !isInName(claim, names, results));
     // An answer with too many figures fails here, before any time goes into them.
     budget.spend(claims.length * FIGURE_STEPS);
-    for (const claim of claims) figures.push(figureOf(claim, names, results, succeeded, budget));
-    traceAll(figures, userAmounts, budget);
+    for (const wanted of readingOrder(sources, cited)) {
+      const results = yield* readResults(sources, wanted, budget);
+      const names = new Names(withoutAddresses(answer), budget);
+      yield* names.index(results.sheets);
+      const amounts = claims.filter((claim) => !isInName(claim, names, results));
+      checked = amounts.filter((claim) => !isMerePeriod(claim, results));
+      const figures = new Map<Claim, Figure>();
+      for (const claim of amounts) {
+        yield;
+        figures.set(claim, figureOf(claim, names, results, succeeded, budget));
+      }
+      try {
+        yield* traceAll([...figures.values()], asked, budget);
+      } finally {
+        for (const [claim, { trace }] of figures) if (trace) traces.set(claim, trace);
+      }
+      // More results cannot help a figure that says which ones it is from.
+      if (checked.every((claim) => traces.has(claim) || callsFor(claim, succeeded, results))) break;
+    }
   } catch (error) {
     if (!(error instanceof OutOfBudget)) throw error;
     gaveUp = true;
   }
-  const untraced = claims
-    .filter((_, index) => !figures[index]?.search.trace)
+  const proposed = checked.filter((claim) => traces.get(claim)?.chosen).length;
+  const untraced = checked
+    .filter((claim) => !traces.has(claim))
     .map(({ amount: { start, end } }) => ({ start, end }));
-  return { total: claims.length, untraced, gaveUp };
+  return { total: checked.length - proposed, untraced, proposed, gaveUp };
 }

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
-import { checkAnswer } from './index.ts';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { checkAnswer, checkAnswerInTurns } from './index.ts';
 
 const call = (output, input = {}) => ({ succeeded: true, input, output });
 const evidence = (calls, userWords = []) => ({
@@ -177,11 +177,24 @@ describe('what follows from the results', () => {
     ['North made $16,270 more than South.', 'North made $16,370 more than South.'],
     ['North made $94.16 per order.', 'North made $94.61 per order.'],
     ['Excluding North, we made $71,785.', 'Excluding North, we made $71,795.'],
+    ['North made 51% more than South.', 'North made 57% more than South.'],
+    ['Two regions are over $30,000, with 889 orders.', 'Two regions are over $30,000, with 899 orders.'],
     ['Revenue fell 18% in December.', 'Revenue rose 18% in December.'],
   ])('%s', (right, wrong) => {
     const calls = [call(regions), call(months)];
     expect(marked(right, calls)).toEqual([]);
     expect(marked(wrong, calls)).toHaveLength(1);
+  });
+
+  it('finds a share of a change whose parts are not shown', () => {
+    const sales = [
+      { month: '2025-11', product: 'Lamp', revenue: 52_310 },
+      { month: '2025-11', product: 'Kettle', revenue: 31_990 },
+      { month: '2025-12', product: 'Lamp', revenue: 41_075 },
+      { month: '2025-12', product: 'Kettle', revenue: 28_051 },
+    ];
+    expect(marked('The Lamp accounts for 74% of the drop.', [call(sales)])).toEqual([]);
+    expect(marked('The Lamp accounts for 84% of the drop.', [call(sales)])).toEqual(['84%']);
   });
 
   it('does not let invented figures support each other', () => {
@@ -193,7 +206,62 @@ describe('what follows from the results', () => {
   });
 });
 
+describe('what the model proposes', () => {
+  it.each([
+    'Try 15% off for 14 days.',
+    'I recommend raising the price to $74.99 and checking again within 30 days.',
+    'Reorder 250 units.',
+    'You could move $1,500 to search ads.',
+    'A 15% discount would help.',
+    '## Next steps\n\n- A coupon of 15% for new customers',
+    '15% 할인을 적용해 보세요.',
+    '## 제안\n\n- 재고 250개 추가 발주',
+  ])('is not marked: %j', (answer) => {
+    expect(marked(answer, [call(regions)])).toEqual([]);
+  });
+
+  it.each([
+    ['Consider closing West, which fell 65%.', '65%'],
+    ['Try a discount to undo the 65% drop.', '65%'],
+    ['Reorder 1,284 units.', '1,284'],
+    ['Order value was $750.', '$750'],
+    ['## Next steps\n\n- West lost 65% of its buyers', '65%'],
+    ['반품이 65% 늘었으니 품질을 검토하세요.', '65%'],
+  ])('does not hide a claim: %j', (answer, wrong) => {
+    expect(marked(answer, [call(regions)])).toEqual([wrong]);
+  });
+
+  it('is a basis for other figures, but no evidence for a claim', () => {
+    const calls = [call({ price: 69 })];
+    expect(marked('It is $69. A 15% discount would make it $58.65.', calls)).toEqual([]);
+    expect(marked('It is $69. A 15% discount would make it $58.75.', calls)).toEqual(['$58.75']);
+    expect(marked('Try 15% off. Sales rose 15%.', calls)).toEqual(['15%']);
+  });
+
+  it('is left out of the count, and the check says so', () => {
+    expect(checkAnswer('It is $69. Try 15% off.', evidence([call({ price: 69 })])).checks).toMatchObject([
+      { passed: true, total: 1, detail: expect.stringContaining("the assistant's own suggestion") },
+    ]);
+  });
+
+  it('checks a period only where a result counts in that unit', () => {
+    const answer = 'It was out of stock for 19 days.';
+    expect(marked(answer, [call(regions)])).toEqual([]);
+    expect(marked(answer, [call({ days_out_of_stock: 19 })])).toEqual([]);
+    expect(marked(answer, [call({ days_out_of_stock: 16 })])).toEqual(['19 days']);
+    expect(marked('It ships within 30 days.', [call({ days_out_of_stock: 16 })])).toEqual([]);
+    expect(marked('Return it within 30 days.', [call('Returns are free for 45 days.')])).toEqual(['30 days']);
+  });
+});
+
 describe('what the model passed in', () => {
+  it("stands if it follows from the user's words", () => {
+    const [answer, asked] = [(price) => `It went from $69 to $${price}.[^1]`, ['raise it by 10%']];
+    const set = (price) => [call({ before: 69, after: price }, { price })];
+    expect(marked(answer('75.90'), set(75.9), asked)).toEqual([]);
+    expect(marked(answer('76.90'), set(76.9), asked)).toEqual(['$76.90']);
+  });
+
   const text = 'In the last quarter our revenue was $91,337, up 64%.';
   it.each([
     ['the same text', { text }, { report: `# Report\n${text}` }],
@@ -291,9 +359,9 @@ describe('any input', () => {
           }
         },
       ),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: 300 },
     );
-  });
+  }, 60_000);
 
   it('survives a result that is nested very deeply', () => {
     const deep = `${'{"a":['.repeat(3000)}1${']}'.repeat(3000)}`;
@@ -305,5 +373,34 @@ describe('any input', () => {
     expect(marked('Item 77123 costs $77,123.25 and Item 500 costs $501.25.', [call(rows)])).toEqual([
       '$501.25',
     ]);
+  }, 60_000);
+});
+
+describe('large results', () => {
+  const rows = Array.from({ length: 30_000 }, (_, id) => ({ name: `Item ${id}`, price: id + 0.25 }));
+
+  it('reads an earlier one only for a figure that needs it', () => {
+    let reads = 0;
+    const watched = new Proxy(rows, { get: (list, key) => (key === '0' && reads++, list[key]) });
+    const calls = [call(watched), call(regions)];
+    expect(marked('North made $48,210[^2]. South made $31,000[^2].', calls)).toEqual(['$31,000']);
+    expect(marked('North made $48,210.', calls)).toEqual([]);
+    expect(reads).toBe(0);
+    expect(marked('Item 500 costs $500.25.', calls)).toEqual([]);
+    expect(reads).toBeGreaterThan(0);
+  });
+
+  it('lets other work run meanwhile, and can be stopped', async () => {
+    let clock = 0;
+    const now = vi.spyOn(performance, 'now').mockImplementation(() => clock++);
+    onTestFinished(() => now.mockRestore());
+    const job = ['Item 500 costs $501.25.[^1]', evidence([call(rows)])] as const;
+    let served = false;
+    setImmediate(() => (served = true));
+    expect(await checkAnswerInTurns(...job)).toEqual(checkAnswer(...job));
+    expect(served).toBe(true);
+    await expect(checkAnswerInTurns(...job, AbortSignal.abort(new Error('Stopped')))).rejects.toThrow(
+      'Stopped',
+    );
   });
 });

@@ -1,4 +1,5 @@
 import { type Grain, GRAINS, periodsOfLabel } from '../text/dates.ts';
+import type { Work } from '../work.ts';
 import type { Table } from './tables.ts';
 
 /** A way to tell a table's rows apart: by a label, by the period of a date at one grain, or by call. */
@@ -43,9 +44,12 @@ function periodDimensions({ field, keyOf, keys }: Dimension): Dimension[] | unde
   }).filter((made) => made.keys.length > 0);
 }
 
-export function dimensionsOf(table: Table): Dimension[] {
-  return [...table.labels].flatMap(([field, labels]) => {
+export function* dimensionsOf(table: Table): Work<Dimension[]> {
+  const dimensions: Dimension[] = [];
+  for (const [field, labels] of table.labels) {
+    yield;
     const plain = dimension(field, labels);
-    return periodDimensions(plain) ?? [plain];
-  });
+    dimensions.push(...(periodDimensions(plain) ?? [plain]));
+  }
+  return dimensions;
 }

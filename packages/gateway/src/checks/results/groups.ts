@@ -3,7 +3,7 @@ import type { Column } from './tables.ts';
 
 export class OutOfBudget extends Error {}
 
-/** Caps the work of one check, which holds up every other request while it runs. */
+/** Caps the work of one check, whatever the answer and the results are. */
 export class Budget {
   #left: number;
 
@@ -16,6 +16,9 @@ export class Budget {
     if (this.#left < 0) throw new OutOfBudget();
   }
 }
+
+/** Rows are not sorted by a label with more keys than this merely to count them. */
+const MANY_KEYS = 1000;
 
 export interface Summary {
   count: number;
@@ -37,6 +40,8 @@ export class Group {
   #summaries: Map<Column, Summary> | undefined;
   #products: Map<Column, Map<Column, number>> | undefined;
   #holders: Map<Column, Map<number | undefined, number[]>> | undefined;
+  #distinct: Map<Dimension, number> | undefined;
+  #ranges: Map<Column, Map<string, Group>> | undefined;
   #sorted: Map<Column, Float64Array> | undefined;
 
   constructor(rows: number[], budget: Budget) {
@@ -61,7 +66,12 @@ export class Group {
 
   /** How many different keys its rows have. */
   distinct(dimension: Dimension): number {
-    return this.#split(dimension).rows.size;
+    if (dimension.keys.length <= MANY_KEYS) return this.#split(dimension).rows.size;
+    return cached((this.#distinct ??= new Map()), dimension, () => {
+      this.#budget.spend(this.rows.length);
+      const keys = this.rows.map((row) => dimension.keyOf[row]).filter((key) => key !== undefined);
+      return dimension.keys.length === dimension.keyOf.length ? keys.length : new Set(keys).size;
+    });
   }
 
   /** The keys that its rows have, periods in order. */
@@ -89,6 +99,19 @@ export class Group {
       return Map.groupBy(this.rows, (row) => column.values[row]);
     });
     return new Group(byValue.get(value) ?? [], this.#budget);
+  }
+
+  /** Its rows whose value lies between two bounds. */
+  between(column: Column, low: number, high: number): Group {
+    const byRange = cached((this.#ranges ??= new Map()), column, () => new Map<string, Group>());
+    return cached(byRange, `${low} ${high}`, () => {
+      this.#budget.spend(this.rows.length);
+      const inRange = (value = NaN): boolean => value >= low && value <= high;
+      return new Group(
+        this.rows.filter((row) => inRange(column.values[row])),
+        this.#budget,
+      );
+    });
   }
 
   summary(column: Column): Summary {

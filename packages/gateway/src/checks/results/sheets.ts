@@ -1,5 +1,6 @@
 import type { Amount } from '../text/amounts.ts';
 import type { Source } from '../types.ts';
+import type { Work } from '../work.ts';
 import { callsOf, type Dimension, dimensionsOf } from './dimensions.ts';
 import { independentAmounts, Passed } from './echo.ts';
 import { type Budget, cached, Group } from './groups.ts';
@@ -27,14 +28,15 @@ export interface Results {
   passed: Map<number, Passed>;
 }
 
-export function readResults(sources: Source[], budget: Budget): Results {
+export function* readResults(sources: Source[], wanted: Set<number>, budget: Budget): Work<Results> {
   const passed = new Map(sources.map(({ cite, input }) => [cite, new Passed(input)]));
   const reader = new TableReader();
   for (const source of sources)
-    if (source.succeeded) reader.read(source, passed.get(source.cite) ?? new Passed(null));
+    if (wanted.has(source.cite)) yield* reader.read(source, passed.get(source.cite) ?? new Passed(null));
   const writers = [...passed].filter(([, { wordings }]) => wordings.size > 0);
 
-  const sheets = [...reader.tables.values()].map((table): Sheet => {
+  const sheets: Sheet[] = [];
+  for (const table of reader.tables.values()) {
     const columns = [...table.columns.values()].filter(({ kind }) => kind !== 'id');
     const currency = currencyOf(table);
     for (const column of columns) if (column.kind === 'money') column.currency ??= currency;
@@ -55,14 +57,14 @@ export function readResults(sources: Source[], budget: Budget): Results {
       notes.sort((a, b) => a.amount.value - b.amount.value);
       return { values: notes.map(({ amount }) => amount.value), notes };
     };
-    return {
+    sheets.push({
       all: new Group([...table.cites.keys()], budget),
       calls: callsOf(table),
-      dimensions: dimensionsOf(table),
+      dimensions: yield* dimensionsOf(table),
       columns,
       priced: [...table.labels.keys()].some((path) => path.endsWith('currency')),
       notes: (group) => cached(known, group, () => readNotes(group)),
-    };
-  });
+    });
+  }
   return { sheets, passed };
 }

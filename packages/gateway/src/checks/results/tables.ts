@@ -2,12 +2,15 @@ import { findAmounts } from '../text/amounts.ts';
 import { periodsOfLabel } from '../text/dates.ts';
 import { CURRENCIES } from '../text/units.ts';
 import type { Source } from '../types.ts';
+import type { Work } from '../work.ts';
 import type { Passed } from './echo.ts';
 import { type Field, fieldOf } from './fields.ts';
 import { type Entries, fromMatrix, fromText, isKeyedByName, isRecord, withRows } from './shapes.ts';
 
 export interface Column extends Field {
   key: string;
+  /** The path of the object that holds it. */
+  parent: string;
   /** By row, with holes. */
   values: (number | undefined)[];
   signed: boolean;
@@ -46,9 +49,9 @@ export class TableReader {
   /** For each column, how many numbers this call gave, and the rows whose number is also in its input. */
   #seen = new Map<Column, { count: number; echoes: number[] }>();
 
-  read({ cite, input, output }: Source, passed: Passed): void {
+  *read({ cite, input, output }: Source, passed: Passed): Work {
     [this.#cite, this.#passed, this.#seen] = [cite, passed, new Map()];
-    this.#list('', Array.isArray(output) ? output : [output], inputLabels(input), 0);
+    yield* this.#list('', Array.isArray(output) ? output : [output], inputLabels(input), 0);
     for (const [column, { count, echoes }] of this.#seen) {
       // Among many other values, one that equals a filter's bound is the tool's own.
       const coincidence = echoes.length * 2 <= count;
@@ -65,7 +68,7 @@ export class TableReader {
     return table;
   }
 
-  #list(path: string, list: unknown[], inherited: Label[], depth: number): void {
+  *#list(path: string, list: unknown[], inherited: Label[], depth: number): Work {
     if (list.length === 0 || depth > DEEPEST) return;
     const items = list.every(Array.isArray) ? fromMatrix(list) : list;
     const [first] = items;
@@ -80,6 +83,7 @@ export class TableReader {
         Object.values(item).some((value) => typeof value === 'string' && TOTAL_ROW.test(value));
       const table = closes ? this.#table(`${shape}\ntotal`) : rows;
       const row = table.cites.push(this.#cite) - 1;
+      if (row % 256 === 0) yield;
       const labels = [...inherited];
       const lists: List[] = [];
       this.#value(table, row, isRecord(item) ? '' : leafOf(path), item, labels, lists, depth);
@@ -90,7 +94,7 @@ export class TableReader {
       }
       if (lists.length === 0) continue;
       const parents = labels.slice(0, MOST_INHERITED).map(([key, text]): Label => [`^\0${key}`, text]);
-      for (const [key, children] of lists) this.#list(`${path}\0${key}`, children, parents, depth + 1);
+      for (const [key, children] of lists) yield* this.#list(`${path}\0${key}`, children, parents, depth + 1);
     }
   }
 
@@ -160,6 +164,7 @@ export class TableReader {
       column = {
         ...fieldOf(path),
         key: key ?? leafOf(path),
+        parent: path.slice(0, path.lastIndexOf('\0') + 1),
         values: [],
         signed: false,
         whole: true,

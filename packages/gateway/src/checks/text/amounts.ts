@@ -1,8 +1,8 @@
 import { findDates } from './dates.ts';
 import { blank } from './literals.ts';
-import { COUNTED, CURRENCIES, type Kind, type Measure, MEASURES, SCALES } from './units.ts';
+import { COUNTED, CURRENCIES, type Measure, MEASURES, SCALES, type Unit } from './units.ts';
 
-export interface Amount {
+export interface Amount extends Unit {
   start: number;
   end: number;
   /** Without its sign, and with its scale applied: 1,200,000 for `-$1.2M`. */
@@ -12,9 +12,6 @@ export interface Amount {
   scale: number;
   /** 0 when no sign is written. */
   sign: number;
-  kind: Kind;
-  currency?: string | undefined;
-  measure?: Measure | undefined;
 }
 
 const NUMBER =

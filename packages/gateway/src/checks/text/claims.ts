@@ -1,6 +1,8 @@
 import { type Amount, findAmounts, isSmallCount, rescale } from './amounts.ts';
 import { type Cues, cuesOf } from './cues.ts';
 import type { Passage, Span } from './passages.ts';
+import { isWindow, periodKey } from './periods.ts';
+import { isProposed } from './proposals.ts';
 import { CURRENCIES, MEASURES, SCALES } from './units.ts';
 import { SPELLED, wordsOf } from './words.ts';
 
@@ -15,8 +17,16 @@ export interface Claim {
   label: Span;
   /** Empty when nothing is cited for it. */
   cites: number[];
-  /** The small counts of its passage, which may have gone into it: "3 seats for $87". */
+  /** The counts and periods of its passage that are not checked, which may have gone into it: "3 seats for $87". */
   counts: number[];
+  /** The amounts next to it in its passage. */
+  others: { amount: Amount; cues: Cues }[];
+  /** The writer chose it, as advice or as an assumption. */
+  proposed: boolean;
+  /** Set when it is a length of time: it matches the keys of results that hold such lengths. */
+  period: RegExp | undefined;
+  /** It says when, and not how long something took. */
+  window: boolean;
 }
 
 const ID_HEADER =
@@ -70,11 +80,13 @@ export function claimsOf(passage: Passage): Claim[] {
   }
   const isId = (amount: Amount): boolean =>
     !!cell && amount.kind === 'plain' && ID_HEADER.test(cell.header.text);
-  const amounts = found.filter((amount) => !isSmallCount(amount) && !isId(amount));
+  const inPassing = (amount: Amount): boolean =>
+    isSmallCount(amount) || (isWindow(text, amount) && !periodKey(text, amount));
+  const amounts = found.filter((amount) => !inPassing(amount) && !isId(amount));
   if (amounts.length === 0) return [];
   const spelled = wordsOf(text).flatMap((word) => SPELLED.get(word) ?? []);
   const counts = [
-    ...found.filter((each) => isSmallCount(each) && each.value > 1).map(({ value }) => value),
+    ...found.filter((each) => inPassing(each) && each.value > 1).map(({ value }) => value),
     ...spelled,
   ].slice(0, 4);
 
@@ -84,7 +96,7 @@ export function claimsOf(passage: Passage): Claim[] {
     return cut < 0 ? [] : [from + cut];
   });
 
-  return amounts.map((amount, index) => {
+  const claims = amounts.map((amount, index) => {
     const from = cuts.findLast((cut) => cut <= amount.start) ?? 0;
     const to = cuts.find((cut) => cut >= amount.end) ?? text.length;
     const leadStart = Math.max(from, amounts[index - 1]?.end ?? 0, amount.start - 120);
@@ -101,6 +113,13 @@ export function claimsOf(passage: Passage): Claim[] {
       label: cell?.header ?? { start: start + leadStart, text: leadStart === from ? before : '' },
       cites: covered ? own : passage.sharedCites,
       counts,
+      proposed: isProposed(amount, passage),
+      period: periodKey(text, amount),
+      window: isWindow(text, amount),
     };
   });
+  return claims.map((claim, index) => ({
+    ...claim,
+    others: claims.slice(Math.max(0, index - 3), index + 4).filter((other) => other !== claim),
+  }));
 }

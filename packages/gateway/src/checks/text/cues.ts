@@ -3,12 +3,16 @@ import { SPELLED } from './words.ts';
 /** What the words around an amount say about it. */
 export interface Cues {
   hedge: 'about' | 'over' | 'under' | undefined;
+  /** It is given as a limit that something is over or under. */
+  bound: boolean;
   /** 1 for a rise, -1 for a fall, 0 when the words say neither or both. */
   direction: number;
   change: boolean;
   /** It is where a change starts or ends, and not the change: "rose to 45%". */
   level: boolean;
   share: boolean;
+  /** It is a share of a change, and no change itself: "70% of the drop". */
+  ofChange: boolean;
   total: boolean;
   average: boolean;
   extreme: boolean;
@@ -26,20 +30,21 @@ const ABOUT =
   /(?:\b(?:about|around|roughly|approx\S{0,7}|nearly|almost|close to|some|an estimated)|[~≈약]|대략|거의)\s*$/i;
 const ABOUT_AFTER = /^\S{0,2}?\s?(?:가량|정도|안팎|내외|쯤|수준|선|꼴|가까|에 가까|or so)/;
 const OVER = /(?:\b(?:over|above|more than|at least|exceed\w{0,3}|topp\w{2,3}|north of)|[>≥])\s*$/i;
-const OVER_AFTER = /^(?:\+|여|대)|^\S{0,2}?\s?(?:이상|넘|초과|남짓|웃)/;
+const OVER_AFTER = /^(?:\+|여|대|(?: \w+)? or (?:more|above))|^\S{0,2}?\s?(?:이상|넘|초과|남짓|웃)/;
 const UNDER = /(?:\b(?:under|below|less than|fewer than|at most|shy of|within)|[<≤])\s*$/i;
-const UNDER_AFTER = /^\S{0,2}?\s?(?:미만|이하|이내|밑|못 미)/;
+const UNDER_AFTER = /^(?: \w+)? or (?:less|fewer|below)|^\S{0,2}?\s?(?:미만|이하|이내|밑|못 미)/;
 
 const UP =
   /\b(?:up(?! to)|r[io]s(?:e|es|en|ing)|gr[eo]w(?:n|s|ing)?|increas\w+|gain\w*|jump\w*|climb\w*|surg\w+|higher|more(?! than\s*$)|above(?!\s*$))\b|[▲↑]|증가|상승|늘|올랐|오른|올라|인상|높|많/i;
 const DOWN =
   /\b(?:down|f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|dip\w*|sli[dp]\w*|shr[aui]nk|lower|less(?! than\s*$)|fewer|below(?!\s*$)|cheaper|reduc\w+|losing)\b|[▼↓]|감소|하락|줄[었어고]|떨어|내[렸린려]|인하|낮|적[습었은게]|저렴|급감/i;
 const CHANGE =
-  /\b(?:chang\w+|growth|improv\w+|faster|slower|vs|than|differen\w+|gap|delta|[myqw]o[myqw]|sav\w+|cut|off|lift|over|under|short|ahead|behind|los[st]|variance)\b|Δ|증감|변[화동]|대비|성장|차이|보다|개선|절[감약]|초과/i;
+  /\b(?:chang\w+|growth|improv\w+|faster|slower|vs|than|differen\w+|gap|delta|[myqw]o[myqw]|sav\w+|cut|off|lift|over|under|short|ahead|behind|los[st]|variance|beat\w*|exceed\w*|miss(?:ed|es)?|premium|better|worse)\b| [더덜] |Δ|증감|변[화동]|대비|성장|차이|보다|개선|절[감약]|초과/i;
 const SHARE =
   /\b(?:of|share|accounts?|accounted|makes? up|made up|rate|margin|ratio)\b|비[중율]|차지|점유|구성|[율률]|전체의|중 /i;
 const TOTAL =
   /\b(?:total\w*|overall|all|sum|combined|together|altogether|across|whole|entire)\b|전체|총|합[계산치쳐하]|모두|누적/i;
+const WHOLE = /(?:\bof (?:the|your|our|its|their)|\bout of|^ of) $/i;
 const AVERAGE =
   /\b(?:averag\w+|avg|mean|median|typical\w*|per|each|a (?:day|week|month))\b|평균|중앙값|당 |하루/i;
 const EXTREME =
@@ -67,13 +72,22 @@ export function cuesOf(before: string, after: string, headers: string): Cues {
   const [up, down] = [UP, DOWN].map((words) => words.test(lead) || words.test(tail));
   const [, english, korean] = TOP.exec(wide) ?? [];
   const top = english ?? korean;
+  const change = UP.test(close) || DOWN.test(close) || CHANGE.test(close);
+  const ofChange =
+    change &&
+    (after.startsWith(' of ') || /(?:감소|증가|하락|상승)[분액폭]의 (?:약 )?$/.test(before)) &&
+    !UP.test(lead) &&
+    !DOWN.test(lead);
+  const hedge = hedgeOf(before.slice(-20), after);
   return {
-    hedge: hedgeOf(before.slice(-20), after),
+    hedge,
+    bound: hedge === 'over' || hedge === 'under',
     direction: Number(up) - Number(down),
-    change: UP.test(close) || DOWN.test(close) || CHANGE.test(close),
-    level: /\b(?:from|(?<!up )to)\s+$/.test(lead) || /^(?:에서|까지)/.test(after),
+    change: change && !ofChange,
+    ofChange,
+    level: /\b(?:from|(?<!up )to)\s+$/.test(lead) || /^(?:에서|까지|으?로 $)/.test(after),
     share: SHARE.test(`${lead.replace(/\bof\s*$/, '')} ${tail} ${headers}`),
-    total: TOTAL.test(wide),
+    total: TOTAL.test(wide) || WHOLE.test(before) || /^\S{0,2} (?:중|가운데)/.test(after),
     average: AVERAGE.test(wide),
     extreme: EXTREME.test(wide) || /^ (?:to|and) $/.test(before),
     baseline:

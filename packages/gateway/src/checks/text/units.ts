@@ -7,6 +7,12 @@ export interface Measure {
   size: number;
 }
 
+export interface Unit {
+  kind: Kind;
+  currency?: string | undefined;
+  measure?: Measure | undefined;
+}
+
 function byName<Value>(entries: [names: string, value: Value][]): Map<string, Value> {
   return new Map(entries.flatMap(([names, value]) => names.split(' ').map((name) => [name, value] as const)));
 }

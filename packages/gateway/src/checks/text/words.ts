@@ -29,3 +29,42 @@ export const SPELLED = new Map(
     '두 세 네 다섯 여섯 일곱 여덟 아홉 열',
   ].flatMap((names) => names.split(' ').map((name, index) => [name, index + 2] as const)),
 );
+
+/** Results mostly have English keys, whatever the language of the answer. */
+const KOREAN = Object.entries({
+  revenue: '매출',
+  sale: '매출',
+  cost: '비용 원가',
+  spend: '비용 지출 광고비',
+  price: '가격 단가',
+  profit: '이익',
+  unit: '수량 판매량',
+  quantity: '수량',
+  order: '주문',
+  stock: '재고',
+  click: '클릭',
+  impression: '노출',
+  conversion: '전환',
+  visitor: '방문',
+  user: '사용자',
+  customer: '고객',
+  refund: '환불',
+  return: '반품',
+  budget: '예산',
+  fee: '수수료',
+  target: '목표',
+  amount: '금액',
+  total: '총',
+  salary: '급여 연봉',
+}).map(([key, words]) => [key, words.split(' ')] as const);
+
+/** Whether a word says the word of a key, in any form: "escalations" for `escalated`, 퇴원율 for 퇴원, 매출 for `revenue`. */
+export function says(word: string, key: string): boolean {
+  if (word === key) return true;
+  if (word >= '가')
+    return key >= '가'
+      ? key.length > 1 && word.length > 1 && (word.includes(key) || key.includes(word))
+      : KOREAN.some(([english, words]) => english === key && words.some((each) => word.includes(each)));
+  const length = Math.max(4, Math.min(word.length, key.length) - 2);
+  return word.length >= length && key.startsWith(word.slice(0, length));
+}

@@ -7,6 +7,7 @@ import { CITATION } from '../text/citations.ts';
 import { blank } from '../text/literals.ts';
 import type { Span } from '../text/passages.ts';
 import { COMMON, stem, WORD, wordsOf } from '../text/words.ts';
+import type { Work } from '../work.ts';
 
 /** A place where the answer names rows. Offsets count from the start of the answer. */
 export interface Mention {
@@ -44,11 +45,14 @@ export class Names {
   readonly #budget: Budget;
 
   /** `answer` still has its code spans, since names such as `checkout-api` are often written in them. */
-  constructor(answer: string, sheets: Sheet[], budget: Budget) {
+  constructor(answer: string, budget: Budget) {
     this.#answer = answer.replace(CITATION, blank).replace(/[*`]/g, ' ');
     this.#budget = budget;
-    // Only what the answer says is indexed, which keeps the index small however many labels there are.
-    const words = wordsOf(answer);
+  }
+
+  /** Only what the answer says is indexed, which keeps the index small however many labels there are. */
+  *index(sheets: Sheet[]): Work {
+    const words = wordsOf(this.#answer);
     const said = new Set([
       ...words,
       ...words.map(headOf),
@@ -57,7 +61,8 @@ export class Names {
     for (const sheet of sheets) {
       for (const column of sheet.columns) for (const word of column.words) this.#fieldWords.add(word);
       for (const dimension of sheet.dimensions)
-        for (const key of dimension.keys) {
+        for (const [index, key] of dimension.keys.entries()) {
+          if (index % 1024 === 0) yield;
           if (dimension.grain) this.#addPeriod(dimension, key);
           else this.#addLabel(dimension, key, said);
         }

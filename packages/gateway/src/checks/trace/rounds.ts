@@ -1,197 +1,74 @@
 import type { Budget } from '../results/groups.ts';
-import type { Column } from '../results/tables.ts';
-import type { Amount } from '../text/amounts.ts';
-import { COMMON } from '../text/words.ts';
-import { offerCounts } from './counts.ts';
-import { offerDerived } from './derived.ts';
+import type { Work } from '../work.ts';
+import { offerArithmetic } from './arithmetic.ts';
+import { columnCosts } from './columns.ts';
+import { ODDS } from './costs.ts';
 import type { Figure } from './figure.ts';
-import {
-  isQuoted,
-  latestOf,
-  looksMistaken,
-  offerNamed,
-  offerQuoted,
-  offerSubtotals,
-  offerUnnamed,
-  offerWritten,
-  subgroupsOf,
-} from './found.ts';
-import { Layout } from './layout.ts';
-import { isPrecise } from './likeness.ts';
-import {
-  offerBeside,
-  offerHalfShown,
-  offerNamesakes,
-  offerNearby,
-  offerRepeated,
-  offerShareOfColumn,
-} from './neighbours.ts';
-import { searchWidely } from './widely.ts';
-import { CROWD } from './search.ts';
-import { moved, openDimensions, type Subject, wholesOf } from './subjects.ts';
+import { Odds } from './odds.ts';
+import { scopesOf } from './scopes.ts';
+import { type Asked, type Setting, settingOf } from './setting.ts';
+import { offerAsked, shownTerms } from './shown.ts';
+import { offerCells, offerNotes, offerOtherRows } from './stored.ts';
+import { storedTerms } from './totals.ts';
 
-type Offer = (figure: Figure, layout: Layout) => void;
+/** Of rows that cost more, only totals are tried. */
+const FAR = 4;
+const PAIRING_STEPS = 30_000;
 
-const columnsOf = (others: Figure[]): Column[] =>
-  others.slice(0, 2).flatMap(({ search }) => search.trace?.origin?.column ?? []);
+type Depth = 'values' | 'totals' | 'arithmetic';
 
-/** The columns that the clause names, and those that the figures beside it came from. */
-function likelyColumns(figure: Figure, layout: Layout): Set<Column> {
-  const columns = new Set(figure.subjects.flatMap(({ sheet }) => sheet.columns));
-  const named = [...columns].filter(({ words }) =>
-    words.some((word) => figure.words.has(word) && !COMMON.has(word)),
-  );
-  return new Set([...named, ...columnsOf(layout.beside(figure))]);
-}
+/** What is sure goes first, since it tells what the other figures are about and what they are worked out from. */
+const ROUNDS: [Depth, odds: number][] = [
+  ['values', ODDS.sure],
+  ['totals', ODDS.sure],
+  ['arithmetic', ODDS.sure],
+  ['arithmetic', ODDS.likely],
+  ['arithmetic', ODDS.likely],
+];
 
-/** A row that the answer names in words of its own, such as a translation, is known by a figure beside this one. */
-function anchored(figure: Figure, layout: Layout): Subject[] {
-  const origins = layout
-    .beside(figure)
-    .slice(0, 3)
-    .flatMap(({ search }) => search.trace?.origin ?? []);
-  return figure.subjects.flatMap((subject) =>
-    origins.flatMap(({ sheet, column, rows, cell }) => {
-      if (sheet !== subject.sheet) return [];
-      const holders = cell === undefined ? rows : rows.holding(column, cell);
-      const row = holders.rows[0] ?? 0;
-      const shared = openDimensions(subject).filter((dimension) => holders.distinct(dimension) === 1);
-      const pin = (dimensions: typeof shared): Subject =>
-        dimensions.reduce(
-          (narrowed, dimension) => moved(narrowed, dimension, [dimension.keyOf[row] ?? '']),
-          subject,
-        );
-      const things = shared.filter(({ grain }) => !grain);
-      return [shared, things.length < shared.length ? things : []]
-        .filter(({ length }) => length > 0)
-        .map(pin)
-        .filter((pinned) => pinned.rows.rows.length > 0);
-    }),
-  );
-}
-
-const offerAnchored: Offer = (figure, layout) =>
-  offerNamed({ ...figure, subjects: anchored(figure, layout) });
-
-const offerLikely =
-  (only?: 'wholes' | 'rows'): Offer =>
-  (figure, layout) => {
-    if (isQuoted(figure)) return;
-    const likely = likelyColumns(figure, layout);
-    const wholes = figure.cues.total
-      ? figure.subjects.flatMap((subject) => wholesOf(subject, ({ hold }) => hold !== 'own'))
-      : [];
-    offerShareOfColumn(figure, layout);
-    offerDerived(
-      figure,
-      [...figure.subjects, ...wholes, ...anchored(figure, layout)],
-      (column) => likely.size === 0 || likely.has(column),
-      only,
-    );
-  };
-
-/** A sentence that names no column may go on about the one before. */
-const offerOnTopic: Offer = (figure, layout) => {
-  const topic = columnsOf(layout.nearby(figure));
-  if (likelyColumns(figure, layout).size === 0)
-    offerDerived(figure, figure.subjects, (column) => topic.includes(column));
-};
-
-const offerPossible: Offer = (figure, layout) => {
-  offerDerived(
+function weigh(figure: Figure, setting: Setting, depth: Depth, budget: Budget): Odds {
+  const { beside, around } = setting;
+  const odds = new Odds(
     figure,
-    [...figure.subjects, ...figure.subjects.flatMap(latestOf), ...anchored(figure, layout)],
-    () => true,
+    [...beside, ...around].flatMap(({ trace }) => trace?.value ?? []),
+    budget,
   );
-};
-
-/** A Korean answer may be about a group whose English label it has translated. */
-const offerAnyGroup: Offer = (figure) => {
-  const named = [...figure.picks.values()].some(
-    ({ dimension, hold }) => hold !== 'loose' && !dimension.grain,
-  );
-  if (named || !/[가-힣]/.test(figure.passage.text)) return;
-  offerDerived(
-    figure,
-    figure.subjects.flatMap((subject) => subgroupsOf(subject, 12)),
-    () => true,
-  );
-};
-
-/** Far-fetched arithmetic is tried only where the text suggests that the figure was worked out. */
-function ifWorkedOut(offer: Offer): Offer {
-  return (figure, layout) => {
-    const { amount, cues } = figure;
-    const cued =
-      cues.change || cues.share || cues.total || cues.average || cues.other || cues.result || !!cues.hedge;
-    const suggests = cued || amount.sign !== 0 || amount.kind === 'points' || amount.kind === 'multiple';
-    if (
-      (suggests || isPrecise(amount) || (amount.step < 1 && amount.value >= amount.step * 100)) &&
-      !looksMistaken(figure)
-    )
-      offer(figure, layout);
-  };
-}
-
-/** Looks for every figure, from the surest kind of evidence to the weakest. Only traced figures support others. */
-export function traceAll(figures: Figure[], userAmounts: Amount[], budget: Budget): void {
-  const userValues = userAmounts.map(({ value }) => value);
-  const offerUsers: Offer = (figure) => {
-    const offer = (index: number): void =>
-      userAmounts.slice(index, index + 1).forEach((amount) => offerWritten(figure, amount));
-    if (userAmounts.length <= 32) userAmounts.forEach((_, index) => offer(index));
-    else figure.search.near(userValues, 1, offer, 8);
-  };
-  const beside: [Offer, number] = [offerBeside, CROWD.named];
-  const rounds: [Offer, number][] = [
-    [offerNamed, CROWD.named],
-    [offerUsers, Infinity],
-    [offerQuoted, CROWD.named],
-    beside,
-    [offerUnnamed, CROWD.likely],
-    [offerAnchored, CROWD.named],
-    beside,
-    [ifWorkedOut(offerNamesakes), CROWD.likely],
-    [offerLikely(), CROWD.likely],
-    // Where all of that was too much at once, the plainest parts get a turn of their own.
-    [offerLikely('wholes'), CROWD.likely],
-    [offerLikely('rows'), CROWD.likely],
-    [ifWorkedOut(offerOnTopic), CROWD.likely],
-    [offerSubtotals, CROWD.likely],
-    [
-      (figure, layout) =>
-        offerCounts(figure, [
-          ...userAmounts.slice(-4),
-          ...layout
-            .beside(figure)
-            .filter(({ cues }) => cues.hedge)
-            .map(({ amount }) => amount),
-        ]),
-      CROWD.likely,
-    ],
-    [offerAnchored, CROWD.named],
-    beside,
-    [offerRepeated, CROWD.likely],
-    [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 2)), CROWD.likely],
-    [ifWorkedOut((figure, layout) => offerNearby(figure, layout, 4)), CROWD.possible],
-    [ifWorkedOut((figure, layout) => offerHalfShown(figure, layout, userAmounts)), CROWD.possible],
-    [ifWorkedOut(offerPossible), CROWD.possible],
-
-    [ifWorkedOut(offerAnyGroup), CROWD.possible],
-    [(figure, layout) => searchWidely(figure, layout, userAmounts, budget), Infinity],
-    beside,
-    [offerRepeated, CROWD.likely],
-  ];
-
-  let open = figures;
-  let layout = new Layout(figures, budget);
-  for (const [offer, crowd] of rounds) {
-    const before = open.length;
-    open = open.filter((figure) => {
-      offer(figure, layout);
-      return !figure.search.settle(crowd);
-    });
-    if (open.length === 0) return;
-    if (open.length < before) layout = new Layout(figures, budget);
+  const columnCost = columnCosts(figure, setting);
+  const scopes = scopesOf(figure, setting, columnCost, depth !== 'values');
+  offerAsked(figure, setting, odds);
+  for (const scope of scopes) {
+    if (!scope.own || scope.subject.wider) continue;
+    if (scope.cost > FAR && scope.subject.rows.rows.length > 1) continue;
+    offerCells(figure, scope, columnCost, odds);
+    offerNotes(figure, scope, odds);
   }
+  if (depth === 'values') return odds;
+
+  const terms = scopes.flatMap((scope) => storedTerms(figure, scope, columnCost, odds));
+  if (depth === 'totals') return odds;
+  budget.spend(PAIRING_STEPS);
+  offerOtherRows(figure, odds);
+  offerArithmetic(figure, [...shownTerms(figure, setting, odds), ...terms], odds);
+  return odds;
+}
+
+/** Gives each figure its trace, if it has one. */
+export function* traceAll(figures: Figure[], asked: Asked, budget: Budget): Work {
+  // A figure is weighed again only if the search goes deeper or another one has been traced since.
+  const weighed = new Map<Figure, { state: string; odds: Odds }>();
+  let traced = 0;
+  for (const [depth, needed] of ROUNDS)
+    for (const [index, figure] of figures.entries()) {
+      if (figure.trace) continue;
+      yield;
+      const [state, last] = [`${depth} ${traced}`, weighed.get(figure)];
+      const odds =
+        last?.state === state
+          ? last.odds
+          : weigh(figure, settingOf(figures, index, asked, depth === 'arithmetic'), depth, budget);
+      weighed.set(figure, { state, odds });
+      figure.trace = odds.verdict(needed);
+      if (figure.chosen && depth === 'totals') figure.trace ??= { value: figure.amount.value, chosen: true };
+      if (figure.trace) traced++;
+    }
 }
