@@ -390,6 +390,11 @@ describe('large results', () => {
     expect(reads).toBeGreaterThan(0);
   });
 
+  it('traces a long table that cites nothing', () => {
+    const lines = rows.slice(100, 1100).map(({ name, price }) => `| ${name} | $${price} |`);
+    expect(marked(`| Item | Price |\n|-|-|\n${lines.join('\n')}`, [call(rows)])).toEqual([]);
+  }, 60_000);
+
   it('lets other work run meanwhile, and can be stopped', async () => {
     let clock = 0;
     const now = vi.spyOn(performance, 'now').mockImplementation(() => clock++);

@@ -20,15 +20,17 @@ function sizeOf(output: unknown, most: number): number {
 }
 
 /**
- * The calls whose results to read, in ever larger sets: first the cited ones and what is recent and small, then the
- * others from the latest back. An answer is mostly about its own calls, so a long thread is seldom read again.
+ * The calls whose results to read, in ever larger sets: first the cited ones (or the latest) and what is
+ * recent and small, then the others from the latest back.
+ * An answer is mostly about its own calls, so a long thread is seldom read again.
  */
 export function* readingOrder(sources: Source[], cited: Set<number>): Generator<Set<number>> {
   const read = new Set<number>();
   let unread = sources.filter(({ succeeded }) => succeeded).toReversed();
   let allowance = ALLOWANCE;
+  const first = unread.some(({ cite }) => cited.has(cite)) ? cited : new Set([unread[0]?.cite]);
   for (const { cite, output } of unread) {
-    const size = cited.has(cite) ? 0 : sizeOf(output, allowance);
+    const size = first.has(cite) ? 0 : sizeOf(output, allowance);
     if (size > allowance) continue;
     allowance -= size;
     read.add(cite);
