@@ -74,6 +74,8 @@ export const styles = css`
     max-block-size: calc(var(--line) * 7.5);
     overflow: auto;
     overflow-anchor: none;
+    /* Keeps the header below the buttons that stick to the foot of an approval. */
+    isolation: isolate;
     scroll-padding-block-start: var(--line);
     border: 1px solid var(--_border);
     border-radius: var(--_radius-small);
