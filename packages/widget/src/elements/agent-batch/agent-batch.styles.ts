@@ -64,6 +64,8 @@ export const styles = css`
   }
   :is(.filters, .row) svg {
     inline-size: 14px;
+    /* The step has a spinner already, and one in each row repaints the table on every frame. */
+    animation: none;
     color: var(--tone, var(--_muted));
   }
 
