@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin } from 'vite';
+import { shortNames } from './plugins/short-names.ts';
 import { minifyTemplates } from './plugins/templates.ts';
 import { terser } from './plugins/terser.ts';
 import { trimLit } from './plugins/trim-lit.ts';
@@ -60,7 +61,7 @@ function entryPoints(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [markedLexerOnly(), trimLit(), minifyTemplates(), terser(), entryPoints()],
+  plugins: [markedLexerOnly(), trimLit(), minifyTemplates(), shortNames(), terser(), entryPoints()],
   build: {
     target,
     lib: { entry: pieces, formats: ['es'] },

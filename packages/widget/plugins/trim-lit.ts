@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import type { Plugin } from 'vite';
 
 /** By file: what to find in Lit's published code, and what to put in its place. */
@@ -8,18 +9,64 @@ const cuts: Record<string, [RegExp, string][]> = {
     [/Error\("CSSResult is not.*?"\)/, 'Error()'],
     [/Error\("Value passed to.*?security\."\)/, 'Error()'],
   ],
+  // Our decorators are all Lit's, on fields, and those define the property themselves.
+  'helpers/esm/decorate.js': [
+    [
+      /function __decorate[^]*\}(?=\s*export)/,
+      'function __decorate(all,target,key){for(const one of all)one(target,key)}',
+    ],
+  ],
   // This and the next two serve standard decorators. Ours are compiled as experimental ones.
-  'reactive-element/decorators/property.js': [[/"object"==typeof \w\?\w\(\w,\w,\w\):/, '']],
+  'reactive-element/decorators/property.js': [
+    [/"object"==typeof \w\?\w\(\w,\w,\w\):/, ''],
+    [/const \w=\w\.hasOwnProperty\(\w\);return(.*?\)),\w\?Object.*?:void 0/, '$1'],
+  ],
   'reactive-element/reactive-element.js': [
     [/Symbol\.metadata\?\?=.*?new WeakMap;/, ''],
     [/const \w=this\[Symbol\.metadata\];.*?\}/, ''],
     [/\w\.reactiveElementPolyfillSupport/, 'void 0'],
     [/,\(\w\.reactiveElementVersions.*?\)\.push\(.*?\)/, ''],
+    // The rest serves what `unsupported` refuses. First, reflection and defaults:
+    [/toAttribute\(\w,\w\)\{switch.*?return \w\},/, ''],
+    [/,\w=\w\.trustedTypes,\w=\w\?\w\.emptyScript:""/, ''],
+    [/_\$ET\(\w,\w\)\{.*?_\$Em=null\}\}/, ''],
+    [/this\._\$Eq&&=.*?\)\),/, ''],
+    [/,this\._\$Em=null(?=,this\._\$Ev)/, ''],
+    [/\|\|\w\.useDefault&&.*?_\$Eu\(\w,\w\)\)/, ''],
+    [
+      /C\(\w,\w,\{useDefault.*?\.add\(\w\)\)\}/,
+      'C(name,old){this._$AL.has(name)||this._$AL.set(name,this.hasUpdated?old:void 0)}',
+    ],
+    // Converters:
+    [/\{attribute:!0,type:String,.*?\}/, '{}'],
+    [
+      /_\$AK\(\w,\w\)\{const.*?_\$Em=null\}\}/,
+      '_$AK(attribute,text){const name=this.constructor._$Eh.get(attribute);' +
+        'if(name)this[name]=this.constructor.getPropertyOptions(name).type===Boolean?text!==null:text}',
+    ],
+    // Properties with accessors of their own:
+    [/,this\.prototype\.hasOwnProperty\(\w\)&&.*?wrapped=!0\)/, ''],
+    [/const \w=this\.constructor\.elementProperties;if\(\w\.size>0\).*?void 0,\w,\w\)\}/, ''],
+    [
+      /\(\w,\w,\w\)\{const\{get:\w,set:\w\}=.*?(?=,configurable)/,
+      '(name,key,options){return{get(){return this[key]},' +
+        'set(value){const old=this[key];this[key]=value;this.requestUpdate(name,old,options)}',
+    ],
+    [/getOwnPropertyDescriptor:\w,getOwnPropertyNames:\w,getOwnPropertySymbols:\w,/, ''],
+    // Initialisers and `static properties`:
+    [/static addInitializer.*?\}/, ''],
+    [/void 0!==\w\.l&&.*?\),/, ''],
+    [/,this\.constructor\.l\?\.forEach\(.*?\)\)/, ''],
+    [/if\((this\.finalized=!0,this\._\$Ei\(\)),this\.hasOwnProperty\(\w\("properties.*?\}/, '$1;'],
   ],
   // A page's own copy of Lit sets these hooks and counts these versions. Ours is no business of theirs.
   'lit-html/lit-html.js': [
     [/\w\.litHtmlPolyfillSupport/, 'void 0'],
     [/,\(\w\.litHtmlVersions.*?\)\.push\(.*?\)/, ''],
+    // Of the internals that it shares with Lit's server renderer, directives need one.
+    [/\{M:\w,P:\w,.*?(I:\w),.*?\}/, '{$1}'],
+    // Templates from Lit's compiler.
+    [/"number"==typeof \w\?(this\._\$AC\(\w\)):.*?this\.options\)\),\w\)/, '$1'],
   ],
   'lit-element/lit-element.js': [
     [/\w\.litElementHydrateSupport/, '(void 0)'],
@@ -28,10 +75,22 @@ const cuts: Record<string, [RegExp, string][]> = {
   ],
 };
 
-/** Drops the code of Lit's that cannot run here, and that a bundler cannot tell from the rest. */
+/** What our own code must not use, since it is cut. Element tests run on the whole of Lit, and would not notice. */
+const unsupported =
+  /@(?:property|state)\((?:\{[^}]*(?:reflect|useDefault|converter|type: (?!Boolean|String))|[^)]*\)\s+(?:\w+ )*(?:get|set|accessor) )|@(?:customElement|query\w*|eventOptions|consume|provide)\(|static (?:override )?(?:get )?properties\b|addInitializer/;
+
+/** Drops the code of Lit's that does not run here, and that a bundler cannot tell from the rest. */
 export function trimLit(): Plugin {
   return {
     name: 'trim-lit',
+    load: {
+      filter: { id: /\/widget\/src\/.*\.ts$/ },
+      handler(id) {
+        const use = unsupported.exec(readFileSync(id, 'utf8'))?.[0];
+        if (use)
+          this.error(`${id} has “${use}”, which needs code that trimLit cuts. Do without, or drop the cut.`);
+      },
+    },
     transform: {
       filter: { id: new RegExp(`/(${Object.keys(cuts).join('|')})$`) },
       handler(whole, id) {

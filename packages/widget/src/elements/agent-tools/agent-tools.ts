@@ -26,6 +26,7 @@ import {
 } from '../../views/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
+import { undoAll, undoRow, undoStyles } from './undo.ts';
 
 const icons: Record<StepState, IconName> = {
   pending: 'pending',
@@ -45,7 +46,6 @@ const isUndoable = (step: Step): boolean => !!(step.undoUntil || step.undoError)
 
 const loadCard = () => import('./card.ts');
 const loadWork = () => import('./work.ts');
-const loadUndo = () => import('./undo.ts');
 
 /** Every list on the page, since a citation's step may be in any of them. */
 const lists = new Set<AgentTools>();
@@ -107,7 +107,7 @@ export function revealStep(step: Step): boolean {
  * @csspart reload - Tries again to load a view that did not come.
  */
 export class AgentTools extends RunElement {
-  static override styles = [RunElement.styles, fieldStyles, stepStyles, styles];
+  static override styles = [RunElement.styles, fieldStyles, stepStyles, styles, undoStyles];
 
   /** Also lists the steps that have not been called. */
   @property({ type: Boolean }) planned = false;
@@ -123,7 +123,6 @@ export class AgentTools extends RunElement {
   readonly #card = new Lazy(this, loadCard);
   readonly #work = new Lazy(this, loadWork);
   readonly #batch = new Lazy(this, loadBatch);
-  readonly #undo = new Lazy(this, loadUndo);
   readonly #clock = new Ticker(this);
 
   override connectedCallback(): void {
@@ -180,7 +179,7 @@ export class AgentTools extends RunElement {
           (step) => this.#step(step, scope),
         )}
       </ol>
-      ${!this.step && steps.some(isUndoable) ? this.#undo.render(scope.t, ({ undoAll }) => undoAll(scope)) : nothing}
+      ${!this.step && steps.some(isUndoable) ? undoAll(scope) : nothing}
     </div>`;
   }
 
@@ -222,7 +221,7 @@ export class AgentTools extends RunElement {
       </button>
       ${state === 'running' && (step.progress || step.text || step.source === 'a2a') ? this.#work.render(t, ({ work }) => work(step, scope)) : this.#fault(step, scope)}
       ${step.source === 'batch' && startedAt ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
-      ${isUndoable(step) || changeOf(step) ? this.#undo.render(t, ({ undoRow }) => undoRow(step, scope)) : nothing}
+      ${isUndoable(step) || changeOf(step) ? undoRow(step, scope) : nothing}
       ${open ? this.#card.render(t, ({ card }) => card(step, scope, this.#pages)) : nothing}
     </li>`;
   }

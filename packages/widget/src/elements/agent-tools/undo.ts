@@ -63,7 +63,7 @@ export function undoAll(scope: RunScope): unknown {
   </div>`;
 }
 
-export const styles = css`
+export const undoStyles = css`
   .undo,
   .change {
     display: flex;
