@@ -15,7 +15,12 @@ const usedTools = (run: Run): boolean =>
   run.steps.some(
     (step) =>
       step.source !== 'component' &&
-      (step.state === 'running' || step.state === 'done' || step.state === 'undone' || fellShort(step)),
+      // One that waits for its retry has its number from the attempt before.
+      (!!step.cite ||
+        step.state === 'running' ||
+        step.state === 'done' ||
+        fellShort(step) ||
+        step.state === 'undone'),
   );
 
 /** The agent has tools and answered without them: "Nothing was looked up or changed". */
