@@ -9,6 +9,8 @@ const { values } = parseArgs({
     seed: { type: 'string', default: '1' },
   },
 });
+// An exit, unlike a signal, also ends an instance that is frozen.
+process.on('SIGINT', () => process.exit(130));
 const { faults, broken, surprises, ...counts } = await faultRun({
   runs: Number(values.runs),
   atOnce: Number(values['at-once']),

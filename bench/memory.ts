@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Customer, inParallel } from '../e2e/support/cluster/customer.ts';
 import { Instance, secret } from '../e2e/support/cluster/instance.ts';
@@ -17,7 +18,7 @@ const { values } = parseArgs({
     pace: { type: 'string', default: '0' },
   },
 });
-const [runs, atOnce] = [Number(values.runs), Number(values['at-once'])];
+const [runs, atOnce, paceMs] = [Number(values.runs), Number(values['at-once']), Number(values.pace)];
 const rounds = Math.min(10, Math.ceil(runs / atOnce));
 const mb = (bytes: number): number => Math.round(bytes / 1e5) / 10;
 
@@ -28,9 +29,7 @@ const folder = stack.adopt(mkdtempSync(join(tmpdir(), 'agent-run-memory-')), (pa
 const postgres =
   values.db === 'postgres' ? stack.adopt(await startPostgres(), (server) => server.remove()) : undefined;
 const db = postgres?.url ?? join(folder, 'store.db');
-const instance = stack.adopt(await new Instance({ db, paceMs: Number(values.pace) }).start(), (own) =>
-  own.stop(),
-);
+const instance = stack.adopt(await new Instance({ db, paceMs }).start(), (own) => own.stop());
 const storedBytes = async (): Promise<number> =>
   postgres
     ? Number((await query(db, 'select pg_database_size(current_database()) as n'))[0].n)
@@ -48,6 +47,8 @@ for (let round = 0; round < rounds; round++) {
   const size = Math.ceil(runs / rounds);
   let busy: ReturnType<Instance['usage']> | undefined;
   await inParallel(size, atOnce, async (index) => {
+    // A run lasts 32 paces. Arrivals are spread so that all are at work when the first one ends.
+    if (index < atOnce) await sleep((index / atOnce) * 25 * paceMs);
     const customer = new Customer({
       url: instance.url,
       token: await signToken({ user: `u${round}-${index}`, secret }),

@@ -15,7 +15,7 @@ const wait: Tool = {
 const postgres = await startPostgres();
 const agents = { main: { model: scriptedModel(call('wait')), tools: { wait } } };
 const gateways = [0, 1].map(() =>
-  createGateway({ secret, agents, db: postgres.url, limits: { runsPerMinute: 1000 } }),
+  createGateway({ secret, agents, log() {}, db: postgres.url, limits: { runsPerMinute: 1000 } }),
 );
 const headers = { Authorization: `Bearer ${await signToken({ user: 'u1', secret })}` };
 

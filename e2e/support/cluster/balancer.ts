@@ -33,5 +33,11 @@ export async function startBalancer(
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   const closed = once(child, 'close');
-  return { url: `http://127.0.0.1:${port}`, stop: async () => void (child.kill(), await closed) };
+  return {
+    url: `http://127.0.0.1:${port}`,
+    async stop() {
+      child.kill();
+      await closed;
+    },
+  };
 }

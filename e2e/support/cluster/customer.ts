@@ -9,14 +9,13 @@ import {
   type Signal,
 } from '../../../packages/protocol/src/index.ts';
 
-/** A few missed pings. */
-const silenceMs = 4000;
-
 export type Decision = 'approve' | 'reject' | 'stop';
 
 export interface Way {
   url: string;
   token: string;
+  /** A few missed pings, after which a request is given up and made again. */
+  silenceMs?: number;
   /** Ends the waiting for a gateway that stays away. */
   signal?: AbortSignal;
   /** Counts every reply by its status, and `broken` for those that never came. */
@@ -89,10 +88,11 @@ export class Customer {
     init: RequestInit,
     read: (response: Response, heard: () => void) => Promise<boolean>,
   ): Promise<void> {
-    const { url, token, signal, replies = {} } = this.#way;
+    const { url, token, signal, silenceMs = 20_000, replies = {} } = this.#way;
     const count = (kind: string | number): number => (replies[kind] = (replies[kind] ?? 0) + 1);
-    for (; ; await sleep(200 + Math.random() * 300, undefined, { signal })) {
+    for (let waitMs = 0; ; await sleep(waitMs * (1 + Math.random()), undefined, { signal })) {
       signal?.throwIfAborted();
+      waitMs = 200;
       const cut = new AbortController();
       const silence = setTimeout(() => cut.abort(), silenceMs);
       let refusal: string | undefined;
@@ -103,6 +103,7 @@ export class Customer {
           signal: signal ? AbortSignal.any([cut.signal, signal]) : cut.signal,
         });
         count(response.status);
+        waitMs = 1000 * Number(response.headers.get('Retry-After')) || waitMs;
         if (response.ok && (await read(response, () => silence.refresh()))) return;
         const text = response.ok ? '' : await response.text();
         if (response.status >= 400 && response.status < 500) refusal = text;

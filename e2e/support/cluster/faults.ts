@@ -1,9 +1,9 @@
 // Three instances behind nginx, customers who keep coming, and one fault after another.
+import { hash } from 'node:crypto';
 import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as fc from 'fast-check';
 import { signToken } from '../../../packages/gateway/src/index.ts';
 import { freePort, query, startPostgres, type Postgres } from '../../../scripts/lib/postgres.ts';
 import { startBalancer } from './balancer.ts';
@@ -102,14 +102,15 @@ export async function faultRun({
   const postgres = stack.adopt(await startPostgres(), (server) => server.remove());
   const ports = await Promise.all([freePort(), freePort(), freePort()]);
   const instances = ports.map((port) =>
-    stack.adopt(new Instance({ db: postgres.url, port, ledger, paceMs: 100 }), (instance) => instance.stop()),
+    stack.adopt(new Instance({ db: postgres.url, port, ledger, paceMs: 100, pingMs: 1000 }), (instance) =>
+      instance.stop(),
+    ),
   );
   await Promise.all(instances.map((instance) => instance.start()));
   const { url } = stack.adopt(await startBalancer(folder, ports), (balancer) => balancer.stop());
 
-  const dice = fc.sample(fc.noBias(fc.nat(999)), { seed, numRuns: 5000 });
   let rolls = 0;
-  const roll = (): number => (dice[rolls++ % dice.length] ?? 0) / 1000;
+  const roll = (): number => hash('sha256', `${seed} ${rolls++}`, 'buffer').readUInt32BE() / 2 ** 32;
   const pick = <Item>(items: readonly Item[]): Item => items[Math.floor(roll() * items.length)] as Item;
 
   const giveUp = new AbortController();
@@ -121,7 +122,7 @@ export async function faultRun({
   const traffic = inParallel(atOnce, atOnce, async () => {
     while ((customers.length < runs || faults.length < first.length) && !giveUp.signal.aborted) {
       const token = await signToken({ user: `u${customers.length % 50}`, secret });
-      const customer = new Customer({ url, token, signal: giveUp.signal, replies });
+      const customer = new Customer({ url, token, signal: giveUp.signal, silenceMs: 4000, replies });
       await customer.shop(decisions[customers.push(customer) % decisions.length]).catch((error: unknown) => {
         if (!giveUp.signal.aborted) surprises.push(String(error));
       });

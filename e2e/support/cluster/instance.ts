@@ -12,6 +12,7 @@ export interface InstanceOptions {
   db: string;
   port?: number;
   paceMs?: number;
+  pingMs?: number;
   /** The file that gets a line for each payment. */
   ledger?: string;
   /** Goes before the command. */
@@ -37,7 +38,7 @@ export class Instance {
   }
 
   start(): Promise<this> {
-    const { db, port = 0, paceMs = 0, ledger = '', wrapper = [] } = this.#options;
+    const { db, port = 0, paceMs = 0, pingMs = 5000, ledger = '', wrapper = [] } = this.#options;
     const [command, ...args] = [
       ...wrapper,
       process.execPath,
@@ -55,6 +56,7 @@ export class Instance {
       PATH: process.env.PATH,
       AGENT_RUN_SECRET: secret,
       SHOP_PACE_MS: `${paceMs}`,
+      SHOP_PING_MS: `${pingMs}`,
       SHOP_LEDGER: ledger,
     };
     const child = spawn(command, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });

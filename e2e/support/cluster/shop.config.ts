@@ -31,7 +31,12 @@ const input = z.object({ order: z.string() });
 
 export default defineConfig({
   proxies: ['127.0.0.1'],
-  limits: { pingMs: 1000, runsPerMinute: 1_000_000, tokensPerDay: 1e12 },
+  limits: {
+    pingMs: Number(process.env.SHOP_PING_MS),
+    toolMs: 600_000,
+    runsPerMinute: 1_000_000,
+    tokensPerDay: 1e12,
+  },
   agents: {
     shop: {
       model,

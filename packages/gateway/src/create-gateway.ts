@@ -68,6 +68,8 @@ export function createGateway(config: Config): Gateway {
   const withServices: MiddlewareHandler<Api> = async (c, next) => {
     if (closing.signal.aborted) throw shuttingDown();
     c.set('services', await started);
+    if (c.var.services.store.isSwamped?.())
+      throw new Refusal(503, 'overloaded', 'The gateway is too busy. Try again in a moment.', 2000);
     c.header('Cache-Control', 'no-store');
     c.header('X-Content-Type-Options', 'nosniff');
     return next();

@@ -88,7 +88,10 @@ describe('any instance', () => {
         );
       await rival.end();
     });
-    onTestFinished(async () => void ((racing = false), await Promise.all(races)));
+    onTestFinished(async () => {
+      racing = false;
+      await Promise.all(races);
+    });
     expect((await user.do({ type: 'stop' })).status).toBe('stopped');
   });
 
@@ -201,10 +204,14 @@ describe('an outage', () => {
     await expect.poll(outcome).toMatchObject({ status: 'done', answer: 'Done.' });
   });
 
-  it.each(['step.started', 'step.finished'])(
+  it.each(['step.started', 'step.progress', 'step.finished'])(
     'that swallows the reply to the commit of %s repeats nothing',
     async (type) => {
-      const pay = spyTool({ approval: 'never' });
+      // It outlasts the outage, so that a repeated report of progress would still be stored.
+      const pay = spyTool({
+        approval: 'never',
+        run: (_input, { progress }) => (progress({ done: 1 }), sleep(type === 'step.progress' ? 3000 : 0)),
+      });
       const wire = await wireTo(await lastingDatabase());
       const { user, logs } = await setUp(
         { model: scriptedModel(call('pay'), 'Done.'), tools: { pay } },
@@ -302,6 +309,23 @@ describe('the store', () => {
     await expect.poll(async () => (await query(db, vacuums))[0].n).toBeGreaterThan(0);
     expect(await verify()).toMatchObject({ ok: true });
     expect(errorsOf(first, second)).toEqual([]);
+  });
+
+  it('that falls behind has further requests turned away, and answers those that it took', async () => {
+    const db = await lastingDatabase();
+    const { user } = await setUp({ model: scriptedModel() }, { db });
+    const list = () => user.request('GET', '/v1/threads');
+    const blocker = new pg.Client(db);
+    await blocker.connect();
+    onTestFinished(() => blocker.end());
+    await blocker.query('begin; lock table agent_run.threads');
+    const taken = Array.from({ length: 150 }, list);
+    await expect
+      .poll(async () => (await user.request('GET', '/v1/nothing')).body.error.code)
+      .toBe('overloaded');
+    await blocker.query('commit');
+    expect(new Set((await Promise.all(taken)).map(({ status }) => status))).toEqual(new Set([200]));
+    expect((await list()).status).toBe(200);
   });
 
   it('names the entry of the trail that was changed', async () => {

@@ -5,7 +5,7 @@ import { jobsSchema, type Server } from '../store/postgres-server.ts';
 const concurrency = 32;
 const mostPerSweep = 2000;
 /** Time for the instance that took a command to start on it. */
-const headStartMs = 250;
+const headStartMs = 1000;
 
 export async function migrateJobs(server: Server): Promise<void> {
   const pgPool = server.pool(1).on('connect', () => {});

@@ -43,6 +43,7 @@ export function clusterScheduler(
     onStruckOff: () => crew.dismiss(),
   });
   const jobs = new Jobs(server, async (thread) => {
+    if (crew.has(thread)) return;
     crew.wake(thread);
     // Waits its turn behind the worker's first read, so that a busy instance takes fewer jobs.
     await services().threads.read(thread);

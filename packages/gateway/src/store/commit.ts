@@ -87,6 +87,22 @@ async function storeWork({ peers }: Database, db: Db, commits: Commit[]): Promis
     .execute();
 }
 
+/** On PostgreSQL the threads' statements travel together, so that a batch does not take a round trip for each. */
+async function runWrites({ peers }: Database, db: Db, commits: Commit[]): Promise<void> {
+  const errors: unknown[] = [];
+  const inOrder = async (writes: Commit['writes']): Promise<void> => {
+    for (const write of writes) await write(db);
+  };
+  const lines = commits.map(({ writes }) => writes);
+  // Every line must have ended before the rollback, or its next statement would run outside the transaction.
+  await Promise.all(
+    (peers ? lines : [lines.flat()]).map((line) =>
+      inOrder(line).catch((error: unknown) => errors.push(error)),
+    ),
+  );
+  if (errors.length > 0) throw errors[0];
+}
+
 /** Call it inside a transaction. Gives the threads whose commits were stored. */
 export async function storeCommits(database: Database, db: Db, commits: Commit[]): Promise<Set<string>> {
   const won = await claimVersions(database, db, commits);
@@ -96,7 +112,7 @@ export async function storeCommits(database: Database, db: Db, commits: Commit[]
     'events',
     winners.flatMap(({ events }) => events),
   );
-  for (const { writes } of winners) for (const write of writes) await write(db);
+  await runWrites(database, db, winners);
   await storeWork(database, db, winners);
   await database.peers?.tell(db, winners);
   await addTallies(

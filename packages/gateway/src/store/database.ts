@@ -16,6 +16,8 @@ export interface Database {
   db: Db;
   /** Present if other instances can use the database too. */
   peers?: Peers;
+  /** Whether queries are piling up, so that a further request would only take from the runs under way. */
+  isSwamped?: () => boolean;
   /**
    * A transaction. A `durable` one is on the disk, not just with the operating system, when it resolves. `work` may be
    * run again after a rollback.

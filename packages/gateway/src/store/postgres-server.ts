@@ -31,6 +31,9 @@ numbers.setTypeParser(pg.types.builtins.NUMERIC, Number);
 /** SQLSTATEs: connection, resources, shutdown or cancellation, I/O; a silent transaction, a standby, a lock not had. */
 const passing = /^(08|53|57|58|25P03|25006|55P03)/;
 
+/** A line for a connection that is both this long and this slow is no passing burst. */
+const swamped = { queries: 100, ms: 1000 };
+
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof pg.DatabaseError ? error.code : undefined;
 
@@ -79,22 +82,28 @@ export class Server {
     }
   }
 
-  pool(max: number, types?: pg.CustomTypesConfig): pg.Pool {
+  pool(max: number, more?: pg.PoolConfig): pg.Pool {
     const onConnect = async (client: pg.ClientBase): Promise<void> => {
       this.#track(client as pg.Client);
       await client.query(session(this.name));
     };
-    return new pg.Pool({ ...this.#config, max, types, onConnect }).on('error', ignore);
+    return new pg.Pool({ ...this.#config, ...more, max, onConnect }).on('error', ignore);
   }
 
   /** A pool for Kysely, whose errors are an `Outage` where waiting would help. */
-  queryPool(max: number): PostgresPool {
-    const pool = this.pool(max, numbers);
+  queryPool(max: number): PostgresPool & { isSwamped(): boolean } {
+    const waiting = new Set<{ since: number }>();
+    const pool = this.pool(max, { types: numbers, pipeline: true });
     const connect = async (): Promise<PostgresPoolClient> => {
       if (this.#down) throw this.outage('store_unavailable', this.#down.cause);
-      const client = await pool.connect().catch((error: unknown) => {
-        throw this.outage('store_unavailable', error);
-      });
+      const waiter = { since: performance.now() };
+      waiting.add(waiter);
+      const client = await pool
+        .connect()
+        .catch((error: unknown) => {
+          throw this.outage('store_unavailable', error);
+        })
+        .finally(() => waiting.delete(waiter));
       let broken = false;
       const query = (text: string, values: unknown[]): Promise<unknown> =>
         client.query(text, values).catch((error: unknown) => {
@@ -104,7 +113,11 @@ export class Server {
         });
       return { query, release: (discard) => client.release(broken || !!discard) } as PostgresPoolClient;
     };
-    return { connect, end: () => pool.end(), options: {} };
+    const isSwamped = (): boolean => {
+      const [first] = waiting;
+      return !!first && waiting.size > swamped.queries && performance.now() - first.since > swamped.ms;
+    };
+    return { connect, isSwamped, end: () => pool.end(), options: {} };
   }
 
   /** What to throw in the place of a query's error. One that is not the server's own is the connection's. */

@@ -5,6 +5,7 @@ import {
   PostgresDialect,
   replaceWithNoncontingentExpression,
   sql,
+  type PostgresPool,
 } from 'kysely';
 import { createPeers } from '../cluster/peers.ts';
 import type { Database, Db, Opening } from './database.ts';
@@ -14,17 +15,40 @@ import { explain, firstConnection, setUp } from './postgres-setup.ts';
 import { oweScrub, payScrub, scrubOwedSince } from './scrub-debt.ts';
 import { threadTables, type Tables } from './tables.ts';
 
-/** No run keeps a connection: all of an instance's changes share one transaction at a time. */
-const poolSize = 10;
+/** No run keeps a connection. Transactions have their own, so that a flood of reads cannot hold commits up. */
+const connections = { statements: 10, transactions: 4 };
 const mostTries = 3;
 const retryWithinMs = 5000;
 const deadlock = '40P01';
+
+// SQLite accepts `in ()`.
+const plugins = [new HandleEmptyInListsPlugin({ strategy: replaceWithNoncontingentExpression })];
+const queriesOn = (pool: PostgresPool): Db =>
+  new Kysely<Tables>({ dialect: new PostgresDialect({ pool }), plugins });
+
+/** Kysely's own transactions send one statement at a time. Here those that are made together are sent together. */
+async function transaction<Result>(pool: PostgresPool, work: (db: Db) => Promise<Result>): Promise<Result> {
+  const client = await pool.connect();
+  try {
+    await client.query('begin', []);
+    const result = await work(queriesOn({ ...pool, connect: async () => ({ ...client, release() {} }) }));
+    // After an error that `work` has swallowed, the server answers a commit with a rollback.
+    if ((await client.query('commit', [])).command !== 'COMMIT')
+      throw new Error('The transaction was rolled back.');
+    return result;
+  } catch (error) {
+    await client.query('rollback', []).catch(() => {});
+    throw error;
+  } finally {
+    client.release();
+  }
+}
 
 /**
  * Each transaction leaves a stamp in a row that is its own for as long as it lasts. If the reply to its commit is lost,
  * that row tells whether it was stored, and locking the row waits for a transaction that is still being decided.
  */
-function transactions(db: Db, onDoubt: () => void): Database['write'] {
+function transactions(pool: PostgresPool, db: Db, onDoubt: () => void): Database['write'] {
   const idleWriters: string[] = [];
 
   async function once<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
@@ -32,7 +56,7 @@ function transactions(db: Db, onDoubt: () => void): Database['write'] {
     const stamp = randomUUID();
     let done: { result: Result } | undefined;
     try {
-      const result = await db.transaction().execute(async (held) => {
+      const result = await transaction(pool, async (held) => {
         await sql`insert into writers (id, stamp) values (${writer}, ${stamp})
           on conflict (id) do update set stamp = excluded.stamp, at = now()`.execute(held);
         return (done = { result: await work(held) }).result;
@@ -92,14 +116,12 @@ async function tidy(db: Db): Promise<void> {
 
 export async function openPostgres(url: string, { readOnly, log }: Opening): Promise<Database> {
   const server = new Server(url, log);
-  const db = new Kysely<Tables>({
-    dialect: new PostgresDialect({ pool: server.queryPool(poolSize) }),
-    // SQLite accepts `in ()`.
-    plugins: [new HandleEmptyInListsPlugin({ strategy: replaceWithNoncontingentExpression })],
-  });
+  const statements = server.queryPool(connections.statements);
+  const pool = server.queryPool(connections.transactions);
+  const db = queriesOn(statements);
   async function close(): Promise<void> {
     const silence = setTimeout(() => server.cut(), 1000);
-    await db.destroy();
+    await Promise.all([statements.end(), pool.end()]);
     clearTimeout(silence);
   }
 
@@ -119,7 +141,8 @@ export async function openPostgres(url: string, { readOnly, log }: Opening): Pro
   return {
     db,
     peers,
-    write: transactions(db, () => peers?.doubt()),
+    isSwamped: statements.isSwamped,
+    write: transactions(pool, db, () => peers?.doubt()),
     scrub: () => oweScrub(db),
     tidy: () => tidy(db),
     close,
