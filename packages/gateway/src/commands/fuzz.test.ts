@@ -43,7 +43,7 @@ it("ends the run whatever a streamed plan's JSON holds", async () => {
     .tuple(
       fc.nat(whole.length),
       fc.nat(whole.length),
-      fc.string({ unit: fc.constantFrom(...'{}[]":,\\ au-1e') }),
+      fc.string({ unit: fc.constantFrom(...'{}[]":,\\ au-1e'.split('')) }),
     )
     .map(([from, to, between]) => whole.slice(0, from) + between + whole.slice(to));
   let json = '';

@@ -69,12 +69,23 @@ function refusalFor(error: unknown): Refusal {
   }
 }
 
+const keys = new Map<string, Promise<CryptoKey>>();
+
+/** Given a string, Hono imports it anew for every token. */
+function keyOf(secret: string): Promise<CryptoKey> {
+  const key =
+    keys.get(secret) ??
+    crypto.subtle.importKey('raw', Buffer.from(secret), { name: 'HMAC', hash: 'SHA-256' }, false, ['verify']);
+  keys.set(secret, key);
+  return key;
+}
+
 /** The first secret that fits, so that an old and a new one can both be in use. */
 async function verifySigned(token: string, [secret, ...older]: string[]): Promise<Claims> {
   if (!secret) throw invalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
   try {
     // `iat` is left unchecked: a host whose clock is a second ahead would have its fresh tokens refused.
-    const claims = await verify(token, secret, { alg: 'HS256', aud: audience, iat: false });
+    const claims = await verify(token, await keyOf(secret), { alg: 'HS256', aud: audience, iat: false });
     if (claims.exp === undefined) throw invalid('it needs an "exp"');
     return claims;
   } catch (error) {

@@ -19,8 +19,8 @@ async function upload(user) {
 }
 
 const carriers = {
-  'a tool result': () => ({}),
-  'page context': () => ({ page: orders, context: { roles: ['operator'] } }),
+  'a tool result': async () => ({}),
+  'page context': async () => ({ page: orders, context: { roles: ['operator'] } }),
   'a file': upload,
 };
 

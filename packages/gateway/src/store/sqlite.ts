@@ -84,8 +84,11 @@ export function openSqlite(file: string, { readOnly = false, log }: Opening = {}
       holder = lock(file);
     }
     database = new DatabaseSync(file, { timeout: 5000, readOnly });
+    // Streams rewrite the same few pages every beat, so a longer log saves most of the copying and syncing.
     if (!readOnly)
-      database.exec('pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = on');
+      database.exec(
+        'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = on; pragma wal_autocheckpoint = 8000',
+      );
   } catch (cause) {
     holder?.close();
     if (cause instanceof ConfigError) throw cause;

@@ -1,6 +1,6 @@
 // What the gateway's own kinds of tool can do beyond a config's. They still pass through the one step pipeline.
 import type { FieldsOf, View } from '@agent-run/protocol';
-import type { Image, LookupContext, Progress, ToolContext } from '../config/types.ts';
+import type { Image, LookupContext, ToolContext } from '../config/types.ts';
 import type { Services } from '../services.ts';
 import type { Draft } from '../threads/draft.ts';
 

@@ -266,7 +266,6 @@ export class Session implements Source {
   }
 
   #tellTabs(thread: string): void {
-    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has no target
     this.#tabs?.postMessage(thread);
   }
 

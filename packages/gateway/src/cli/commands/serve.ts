@@ -25,7 +25,10 @@ export default command(
   {
     ...configFlag,
     ...addressFlags,
-    db: { value: 'FILE_OR_URL', help: "A SQLite file or a postgres:// URL (default: the config's, or else .agent-run/agent-run.db)" },
+    db: {
+      value: 'FILE_OR_URL',
+      help: "A SQLite file or a postgres:// URL (default: the config's, or else .agent-run/agent-run.db)",
+    },
   },
   (flags) => {
     const file = findConfig(flags.config);

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -10,7 +10,8 @@ const example = new URL('../../../../../examples/django/', import.meta.url);
 
 /** Debian's own Python, which is the one that sees Debian's packages. */
 function python() {
-  for (const name of ['django', 'jwt']) ensureFiles(`/usr/lib/python3/dist-packages/${name}`, `python3-${name}`);
+  for (const name of ['django', 'jwt'])
+    ensureFiles(`/usr/lib/python3/dist-packages/${name}`, `python3-${name}`);
   return '/usr/bin/python3';
 }
 

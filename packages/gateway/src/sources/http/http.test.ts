@@ -86,7 +86,7 @@ it('makes no request, and asks no approval, for an input that would leave the pa
 });
 
 it('keeps any value in its own segment of the URL', async () => {
-  const value = fc.string({ unit: fc.constantFrom(...'./\\?#@%2eEfF:;& \t\n한a', '\ud800') });
+  const value = fc.string({ unit: fc.constantFrom(...'./\\?#@%2eEfF:;& \t\n한a'.split(''), '\ud800') });
   const property = fc.property(value, value, (a, b) => {
     let url;
     try {

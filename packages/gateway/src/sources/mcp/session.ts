@@ -71,7 +71,6 @@ export class Session {
         listChanged: { tools: { autoRefresh: false, debounceMs: 100, onChanged: () => on.changed() } },
       },
     );
-    // oxlint-disable-next-line unicorn/prefer-add-event-listener -- the client has only this property
     this.#client.onclose = () => on.closed();
     if (options.asks)
       this.#client.setRequestHandler('elicitation/create', ({ params }) => this.#route(params));
