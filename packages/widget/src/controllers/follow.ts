@@ -4,8 +4,8 @@ import type { ReactiveController, ReactiveElement } from 'lit';
 const slack = 8;
 
 /**
- * Keeps the host's `.scroller` at its end while the reader is there. It measures in a resize observer, where
- * layout is already done, and sets `scrollTop`, which unlike `scrollIntoView` cannot move the page.
+ * Keeps the host's `.scroller` at its end while the reader is there. A resize observer tells it of any
+ * growth. It sets `scrollTop`, which unlike `scrollIntoView` cannot move the page.
  */
 export class Follow implements ReactiveController {
   following = true;
@@ -15,6 +15,7 @@ export class Follow implements ReactiveController {
   #top = 0;
   #height = 0;
   #ownScroll = false;
+  #early = false;
   #anchor?: { element: HTMLElement; offset: number };
 
   constructor(host: ReactiveElement) {
@@ -27,6 +28,8 @@ export class Follow implements ReactiveController {
   }
 
   hostUpdated(): void {
+    // The elements inside render in this same turn, after the host.
+    queueMicrotask(() => this.#scrollEarly());
     if (this.#observer || !this.#host.isConnected) return;
     const scroller = this.#host.renderRoot.querySelector<HTMLElement>('.scroller');
     if (!scroller) return;
@@ -57,6 +60,17 @@ export class Follow implements ReactiveController {
   /** Keeps this element where it is while content arrives above it. */
   hold(element: HTMLElement): void {
     this.#anchor = { element, offset: element.offsetTop - (this.#scroller?.scrollTop ?? 0) };
+  }
+
+  /**
+   * A scroll that is made during a frame costs one more frame, for its event. This one comes before the frame,
+   * which then uses the same layout. Once a frame at most, however many updates there are.
+   */
+  #scrollEarly(): void {
+    if (this.#early || this.#anchor || !this.following || !this.#scroller) return;
+    this.#early = true;
+    requestAnimationFrame(() => (this.#early = false));
+    this.#onResize(this.#scroller);
   }
 
   /** Observing afresh reports once, whether or not the size changes. */
