@@ -96,7 +96,9 @@ async function slowed(visit: Visit, shape: ShapeName, size: number): Promise<num
   const answer = answerOf(shape, size, 600);
   await visit.open();
   const { cpuMs } = await visit.ask(answer, gapMs, async () => {
-    await stage.browser.startTracing(visit.page, { categories: ['toplevel', '__metadata'] });
+    await stage.browser.startTracing(visit.page, {
+      categories: ['disabled-by-default-devtools.timeline', '__metadata'],
+    });
     await visit.slowCpu();
     await visit.page.evaluate('0');
   });
@@ -107,7 +109,7 @@ function longestTask(trace: Buffer): number[] {
   type Event = { name: string; tid: number; dur?: number; tdur?: number; args: { name?: string } };
   const events: Event[] = JSON.parse(trace.toString()).traceEvents;
   const threads = new Set(events.filter(({ args }) => args.name === 'CrRendererMain').map(({ tid }) => tid));
-  const tasks = events.filter(({ name, tid }) => threads.has(tid) && name.endsWith('RunTask'));
+  const tasks = events.filter(({ name, tid }) => threads.has(tid) && name === 'RunTask');
   return (['dur', 'tdur'] as const).map(
     (key) =>
       percentile(

@@ -23,7 +23,7 @@ export const contestants = {
     popup: { embed: ours('layout="popup"'), launcher: '[part~=launcher]' },
     input: 'textarea[part~=input]',
     answer: '[part~=answer]',
-    ended: '[part~=answer-actions]',
+    ended: '.root:not(:has([aria-busy])) [part~=answer-actions]',
   },
   'deep-chat': {
     // With a font of the page's own it does not fetch one from Google. Its `readable` option lets

@@ -90,7 +90,8 @@ export class Visit {
     const cpuMs = (await this.#threadMs()) - before;
 
     const shown = await this.probe<{ text: string; missing: string[] }>('read', answer, tags);
-    assert.deepEqual(shown.text.match(word), text.match(word), `${this.#name} lost or changed words.`);
+    const whole = shown.text.match(word)?.join() === text.match(word)?.join();
+    assert.ok(whole, `${this.#name} lost or changed words.`);
     if (this.#name !== 'floor')
       assert.deepEqual(shown.missing, [], `${this.#name} left Markdown unrendered.`);
     const frames = await this.page.evaluate<[number, string][]>('probe.frames');
