@@ -154,7 +154,8 @@ async function start(): Promise<void> {
     await visit.slowCpu();
     await visit.open();
     const ms = await page.evaluate<number>('probe.composer');
-    await page.waitForLoadState('networkidle');
+    // For any shift that comes late.
+    await page.waitForTimeout(1000);
     return [ms, await page.evaluate<number>('probe.shift')];
   };
   printComparison(await compare(['Script tag to composer, ms', 'Layout shift'], measure));

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import type { Browser, CDPSession, Page, Response } from 'playwright-core';
+import type { Browser, CDPSession, Page, Request } from 'playwright-core';
 import type { Model } from '../gateway/model.ts';
 import { word, type Answer } from './answers.ts';
 import { contestants, type Name } from './contestants.ts';
@@ -17,14 +17,14 @@ export interface Stage {
 export class Visit {
   readonly #stage: Stage;
   readonly #name: Name;
-  readonly #responses: Response[] = [];
+  readonly #requests: Request[] = [];
   readonly #faults: string[] = [];
   readonly page: Page;
   readonly devtools: CDPSession;
 
   static async start(stage: Stage, name: Name): Promise<Visit> {
     const page = await stage.browser.newPage({ viewport: { width: 1000, height: 800 } });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(30_000);
     await page.addInitScript({ path: join(import.meta.dirname, 'probe.js') });
     return new Visit(stage, name, page, await page.context().newCDPSession(page));
   }
@@ -34,9 +34,9 @@ export class Visit {
     this.#name = name;
     this.page = page;
     this.devtools = devtools;
-    page.on('response', (response) => this.#responses.push(response));
     page.on('pageerror', ({ message }) => this.#faults.push(message));
     page.on('request', (request) => {
+      this.#requests.push(request);
       if (/^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()))
         this.#faults.push(`Asked for ${request.url()}`);
     });
@@ -57,12 +57,12 @@ export class Visit {
 
   /** The code and styles that the page has loaded, in kB gzipped. */
   async weight(): Promise<number> {
-    await this.page.waitForLoadState('networkidle');
+    await sleep(500);
     // A prefetch is a guess at the future, which the page does not wait for.
-    const files = this.#responses.filter((response) =>
-      /^(script|stylesheet|font)$/.test(response.request().resourceType()),
+    const files = this.#requests.filter((request) =>
+      /^(script|stylesheet|font)$/.test(request.resourceType()),
     );
-    const bodies = await Promise.all(files.map((file) => file.body()));
+    const bodies = await Promise.all(files.map(async (file) => (await file.response())!.body()));
     return bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0) / 1000;
   }
 
