@@ -10,7 +10,7 @@ const centre = (element) => {
 };
 const alone = html`<agent-approval></agent-approval>`;
 
-async function editing(input, schema) {
+async function editing(input, schema = {}) {
   const stage = await mount([...planned(), asked({ input, schema })], alone);
   await stage.click('edit');
   return stage;
@@ -183,6 +183,12 @@ describe('<agent-approval>', () => {
   });
 
   describe('editing', () => {
+    it('is not offered without a schema, as the gateway would refuse the edit', async () => {
+      const stage = await mount([...planned(), asked({ schema: undefined })], alone);
+      expect(stage.parts('approve')).to.have.length(1);
+      expect(stage.parts('edit')).to.have.length(0);
+    });
+
     it('sends 10 for 100, and the rest exactly as it was', async () => {
       const rest = {
         memo: ' a\r\nb ',

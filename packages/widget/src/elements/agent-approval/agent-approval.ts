@@ -160,6 +160,8 @@ export class AgentApproval extends RunElement {
     const { approver } = approval;
     const open = scope.live && !expired && !approver;
     const heading = approver ? 'step.staff' : total > 1 ? 'approval.numbered' : 'approval.needed';
+    // A batch's rows are what is approved, so they come before its input, which only maps the columns.
+    const isBatch = step?.source === 'batch';
     const input = draft.editing
       ? this.#forms.render(t, ({ SchemaForm }) =>
           (draft.form ??= new SchemaForm(this, approval.schema, approval.input)).render(t),
@@ -183,16 +185,15 @@ export class AgentApproval extends RunElement {
       </div>
       <form @submit=${(event: Event) => event.preventDefault()}>
         <div class="body">
+          ${isBatch ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
           ${isBlank(approval.input) && !draft.editing ? nothing : html`<div part="data">${input}</div>`}
           ${
-            step?.source === 'batch'
-              ? this.#batch.render(t, ({ batch }) => batch(step, scope))
-              : isBlank(approval.preview)
-                ? nothing
-                : html`<div part="data preview" class="preview">
-                    <p class="caption" part="caption">${t('approval.preview')}</p>
-                    ${fields(approval.preview, t)}
-                  </div>`
+            isBatch || isBlank(approval.preview)
+              ? nothing
+              : html`<div part="data preview" class="preview">
+                  <p class="caption" part="caption">${t('approval.preview')}</p>
+                  ${fields(approval.preview, t)}
+                </div>`
           }
         </div>
         ${open ? this.#decision(approval, draft, scope) : nothing}
@@ -261,7 +262,7 @@ export class AgentApproval extends RunElement {
           : nothing
       }
       <div class="actions">
-        ${isBlank(input) && isBlank(schema?.properties) ? nothing : editButton(draft.editing, t, edit)}
+        ${!schema || (isBlank(input) && isBlank(schema.properties)) ? nothing : editButton(draft.editing, t, edit)}
         ${button({ part: 'explain', label: t('approval.addReason'), look: 'icon', icon: 'comment', expanded: !!draft.explaining }, explain)}
         ${button({ part: 'reject', label: t('approval.reject'), look: '', ...hold }, decide(reject))}
         ${button({ part: 'approve', label: t('approval.approve'), look: 'primary', ...hold }, decide(approve))}

@@ -70,6 +70,13 @@ describe('<agent-batch>', () => {
     await shows(stage, '3 <i>P1 1 Price is empty.');
   });
 
+  it('comes before the mapping of columns in its approval', async () => {
+    const events = [...asking.slice(0, -1), { ...ask('a1'), input: { columns: { sku: 'Article' } } }];
+    const stage = await mount(events, html`<agent-approval></agent-approval>`, { controls: gateway() });
+    await shows(stage, 'P0');
+    expect(stage.text).to.match(/Rows to run.*P0.*Article/);
+  });
+
   it('follows rows while they run, and says why it has paused', async () => {
     const controls = gateway();
     const stage = await mount(running, alone, { controls });
