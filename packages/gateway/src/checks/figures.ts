@@ -23,6 +23,8 @@ import type { Work } from './work.ts';
 const STEPS = 20_000_000;
 const FIGURE_STEPS = 600;
 const FEW_TEXTS = 20;
+/** From a user, "order 20 kettles" gives a quantity, though "order 20" alone would be an id. */
+const TO_ORDER = /\border(?= \d+ [a-z])/gi;
 
 export interface Figures {
   total: number;
@@ -122,7 +124,7 @@ export function* traceFigures(answer: string, text: string, { sources, userWords
   const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
   const cited = new Set(findCitations(text).map(({ cite }) => cite));
   const asked = {
-    amounts: userWords.toReversed().flatMap(findAmounts),
+    amounts: userWords.toReversed().flatMap((words) => findAmounts(words.replace(TO_ORDER, ''))),
     claims: passagesOf(userWords.at(-1) ?? '').flatMap(claimsOf),
     words: new Set(wordsOf(userWords.at(-1) ?? '')),
   };

@@ -262,6 +262,13 @@ describe('what the model passed in', () => {
     expect(marked(answer('76.90'), set(76.9), asked)).toEqual(['$76.90']);
   });
 
+  it('stands if it is the quantity that the user ordered', () => {
+    const placed = (quantity) =>
+      marked(`I ordered ${quantity} × Kettle.[^1]`, [call({ quantity }, { quantity })], ['Order 20 kettles']);
+    expect(placed(20)).toEqual([]);
+    expect(placed(27)).toEqual(['27']);
+  });
+
   const text = 'In the last quarter our revenue was $91,337, up 64%.';
   it.each([
     ['the same text', { text }, { report: `# Report\n${text}` }],

@@ -25,8 +25,9 @@ const LATIN_SCALE =
   /(?:[kKMBT]|MM|[mbt]n?| ?(?:[Tt]housand|[MmBb]illion|[Tt]rillion|lakh|crore|bn|mn))(?![a-zA-Z])/y;
 const KOREAN_SCALE = /여?([십백천])? ?(만(?![족큼료])|억|조(?![각건]))?/y;
 const KOREAN_REST = / ?(\d{1,3}(?:,\d{3})?|\d{4})(?![\d%]|[.,]\d)/y;
+/** An order's line, such as `20 × Travel Mug`, is no multiple. */
 const RATIO =
-  / ?(?:(?<points>%p\b|% ?포인트|퍼센트 ?포인트|pp\b|p\.p\.|ppts?\b|-?percentage[- ]points?)|(?<basis>bps?\b|basis points?)|(?<percent>[%％]|percent\b|per cent\b|퍼센트)|(?<multiple>[x×](?![a-zA-Z]| ?[\d$€£])|-?fold\b|times(?= (?:the|as|that|what|more|its|your|\w+er)\b)|배(?![송달]))|(?<cents>cents?\b|¢))/y;
+  / ?(?:(?<points>%p\b|% ?포인트|퍼센트 ?포인트|pp\b|p\.p\.|ppts?\b|-?percentage[- ]points?)|(?<basis>bps?\b|basis points?)|(?<percent>[%％]|percent\b|per cent\b|퍼센트)|(?<multiple>[x×](?![a-zA-Z]| ?[\d$€£]|(?<= .) [A-Z])|-?fold\b|times(?= (?:the|as|that|what|more|its|your|\w+er)\b)|배(?![송달]))|(?<cents>cents?\b|¢))/y;
 const UNIT = /[ \u00a0]?([a-zA-Z]{1,14}|[가-힣]{1,4}|[€$£₩円])/y;
 const KOREAN_UNIT = /^(?:달러|유로|파운드|위안|시간|[원엔초분일톤])/;
 const OTHER_ATTACHED_UNIT = /^(?:ml|l|lbs?|oz|mi|ft|kcal|kw|mw|mph|[mg]bps|bpm|rps|pts?)$/;
