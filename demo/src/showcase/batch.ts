@@ -44,7 +44,7 @@ function report({ outcome }: SettledCall): string {
   const lines = left.map(
     (line) => `- ${line.replace(/: product: Invalid option.*/, ': the shop has no such product.')}`,
   );
-  const set = `I set **${count(done)}** ${done === 1 ? 'price' : 'prices'} from the file ${outcome.cite}.`;
+  const set = `I set **${count(done)}** ${done === 1 ? 'price' : 'prices'} from the file.${outcome.cite}`;
   return lines.length > 0 ? `${set} These rows were left out:\n\n${lines.join('\n')}` : set;
 }
 
@@ -97,15 +97,16 @@ export const priceListPage: Page = {
   title: 'Price list',
   icon: 'M4 5h16v14H4zM4 10h16M4 14.5h16M14 5v14',
   agent: 'pricer',
-  suggestions: ['Set the prices from my file'],
+  // A suggestion is sent as text alone, so it would leave the attached file behind.
+  suggestions: [],
   render: (shop) =>
     html`<section class="card">
         <h2>Set prices from a file <small>every row is checked, and you approve once</small></h2>
         <p>
           <a download="prices.csv" href="data:text/csv;charset=utf-8,${encodeURIComponent(sample)}"
             >Download the sample</a
-          >, or use a CSV or xlsx file of your own with a product and a price in each row. Attach it to a
-          message to the agent.
+          >, or use a CSV or xlsx file of your own with a product and a price in each row. Attach it with the
+          paperclip, and write “Set the prices from my file”.
         </p>
       </section>
       <section class="card">

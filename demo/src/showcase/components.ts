@@ -66,7 +66,7 @@ function* dashboard(today: Day): Script {
       input: { title: 'Revenue by month', from: { cite: year.cite, path: 'by_month' }, columns },
     },
   ];
-  return `Revenue was ${dollars((month.output as Sales).total.revenue)} last month [^${cite}].`;
+  return `Revenue was ${dollars((month.output as Sales).total.revenue)} last month.[^${cite}]`;
 }
 
 function* comparison(today: Day, chart: boolean): Script {
@@ -81,7 +81,7 @@ function* comparison(today: Day, chart: boolean): Script {
     : [{ key: 'product' }, revenue, { key: 'units' }, { key: 'change_percent', label: 'Change', unit: '%' }];
   yield [{ tool, input: { title, from: { cite, path: chart ? 'by_channel' : 'by_product' }, columns } }];
   const { by_channel: channels, by_product: products } = output as Sales;
-  return `${chart ? channels[0]?.channel : products[0]?.product} brought in the most [^${cite}].`;
+  return `${chart ? channels[0]?.channel : products[0]?.product} brought in the most.[^${cite}]`;
 }
 
 function* reorder(): Script {
@@ -111,7 +111,7 @@ function* reorder(): Script {
       input: { cards: [{ title: row?.product, badge: `${filled?.output.reply.units} units`, text }] },
     },
   ];
-  return `That is the draft, with today’s stock [^${cite}]. Nothing has been ordered.`;
+  return `That is the draft, with today’s stock.[^${cite}] Nothing has been ordered.`;
 }
 
 function* discount(product: string): Script {

@@ -32,12 +32,12 @@ function report({ tool, outcome }: SettledCall): string {
   if (tool === list)
     return `The folder that you lent holds ${cite}:\n\n${String(output.content).replace(/^/gm, '    ')}`;
   if (tool === place)
-    return `Order **${output.order}** is placed: ${output.quantity} × ${output.product} for ${dollars(output.total)}, shipped ${output.shipping} ${cite}. The step's card has its label.`;
+    return `Order **${output.order}** is placed: ${output.quantity} × ${output.product} for ${dollars(output.total)}, shipped ${output.shipping}.${cite} The step's card has its label.`;
   const rows = (output.warehouses as Warehouse[]).map(
     (row) => `| ${row.warehouse} | ${count(row.in_stock)} | ${row.days} |`,
   );
   return [
-    `The supplier sells the ${output.product} at ${dollars(output.unit_price)} ${cite}.\n`,
+    `The supplier sells the ${output.product} at ${dollars(output.unit_price)}.${cite}\n`,
     '| Warehouse | In stock | Days to deliver |\n|---|--:|--:|',
     ...rows,
   ].join('\n');

@@ -12,7 +12,7 @@ it("answers its page's suggestions through the remote agent and the HTTP tool", 
   expect((await user.send(vague)).questions[0].prompt).toContain('To which city?');
   expect(await user.send('Berlin')).toMatchObject({
     trust: 'final',
-    answer: 'Economy is the cheapest, at $8 a parcel [^1].',
+    answer: 'Economy is the cheapest, at $8 a parcel.[^1]',
   });
   expect((await user.send(pickup)).approvals[0].preview.price).toBe('$29');
   expect((await user.approve()).answer).toContain('booked for $29');

@@ -16,11 +16,11 @@ function report({ tool, outcome }: SettledCall): string {
   if (outcome.state !== 'done') return 'That was not approved, so nothing was done.';
   const output = outcome.output as Record<string, any>;
   if (tool === 'book_pickup')
-    return `Pickup **${output.booking}** is booked for $${output.price} ${outcome.cite}.`;
+    return `Pickup **${output.booking}** is booked for $${output.price}.${outcome.cite}`;
   const [cheapest] = (output.data[0].quotes as { service: string; price: number }[]).toSorted(
     (a, b) => a.price - b.price,
   );
-  return `${cheapest?.service} is the cheapest, at $${cheapest?.price} a parcel ${outcome.cite}.`;
+  return `${cheapest?.service} is the cheapest, at $${cheapest?.price} a parcel.${outcome.cite}`;
 }
 
 function respond(prompt: LanguageModelV4Prompt, mayCall: boolean): Call[] | string {
