@@ -23,7 +23,8 @@ it.each([
 it('refunds what the finance team allows, and no more than was paid', async () => {
   const { shop, thread, decideAsStaff } = await startShop();
   const [approval] = openApprovals(await thread.send('Refund order 1042'));
-  expect(approval).toMatchObject({ approver: 'finance', preview: { paid: '$69' } });
+  // The preview is for the finance team's eyes.
+  expect([approval.approver, approval.preview]).toEqual(['finance', undefined]);
   expect(orderOf(shop, 1042).refunded).toBe(0);
 
   const run = await decideAsStaff('approve', { input: { order: 1042, amount: 60 } });
