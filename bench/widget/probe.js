@@ -34,7 +34,7 @@ window.probe = {
   /** When each frame that changed the answer was painted, and how the answer then ended. */
   frames: [],
 
-  /** Notes the time from the script tag to the first painted frame with a field that takes text. */
+  /** Notes the time from the arrival of the page, with its script tag, to the first painted frame with a field that takes text. */
   timeComposer(selector) {
     new PerformanceObserver((list) => {
       for (const { value } of list.getEntries()) this.shift += value;
@@ -45,7 +45,7 @@ window.probe = {
         if (!input?.checkVisibility() || input.disabled || input.readOnly) requestAnimationFrame(look);
         else
           afterPaint((at) =>
-            resolve(at - performance.timeOrigin - performance.getEntriesByName('tag')[0].startTime),
+            resolve(at - performance.timeOrigin - performance.getEntriesByType('navigation')[0].responseEnd),
           );
       };
       look();

@@ -20,7 +20,7 @@ const joinMs = 50;
 const page = (embed: string): string => `<!doctype html><html lang="en"><meta charset="utf-8">
   <link rel="icon" href="data:,"><title>Shop</title>
   <style>body { font: 16px sans-serif } .chat { width: 480px; height: 600px } :not(:defined) { display: block }</style>
-  <h1>Shop</h1><script>performance.mark('tag')</script>${embed}<p>The rest of the page.</p>`;
+  <h1>Shop</h1>${embed}<p>The rest of the page.</p>`;
 
 /** Passes the model's text on, bare or as events: each delta as it comes, or joined as the gateway joins them. */
 async function relay(
