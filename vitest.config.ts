@@ -29,7 +29,7 @@ export default defineConfig({
     testTimeout: 30_000,
     hookTimeout: 30_000,
     projects: [
-      project('server', '{packages/protocol,packages/gateway,demo,scripts/lib}/**/*.test.ts', {
+      project('server', '{packages/protocol,packages/gateway,demo,eval,scripts/lib}/**/*.test.ts', {
         exclude: ['**/node_modules', '**/*.postgres.test.ts'],
       }),
       project('postgres', withStore, {

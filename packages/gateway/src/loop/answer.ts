@@ -1,5 +1,5 @@
 import type { Check, FieldsOf } from '@agent-run/protocol';
-import { checkAnswer } from '../checks/index.ts';
+import { checkAnswerInTurns } from '../checks/index.ts';
 import type { Checked } from '../checks/types.ts';
 import { attachedTexts } from '../files/history.ts';
 import { isRecord } from '../json.ts';
@@ -46,10 +46,12 @@ export async function check(context: TaskContext, answer: string, goal: string):
   );
   evidence.userWords.push(...(await attachedTexts(services.store.db, thread, services.settings.limits)));
   const { checks, marks } =
-    evidence.sources.length > 0 ? checkAnswer(answer, evidence) : ({ checks: [], marks: [] } as Checked);
+    evidence.sources.length > 0
+      ? await checkAnswerInTurns(answer, evidence, signal)
+      : ({ checks: [], marks: [] } as Checked);
   const claims = context.work.run.claims.join('\n\n');
   const typed = claims
-    ? checkAnswer(claims, evidence).checks.find(({ name }) => name === 'figures')
+    ? (await checkAnswerInTurns(claims, evidence, signal)).checks.find(({ name }) => name === 'figures')
     : undefined;
   if (typed) checks.push({ ...typed, name: 'component_figures' });
   if (!definition.verify) return { checks, marks };
