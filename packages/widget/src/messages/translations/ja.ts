@@ -360,6 +360,7 @@ export default {
   'error.too_many_files': '添付ファイルが多すぎます。いくつか削除してください。',
   'error.file_type': 'ファイルの内容に対応していません。画像、PDF、またはUTF-8のテキストを使ってください。',
   'error.file_not_found': '添付ファイルが見つかりません。もう一度添付してください。',
+  'error.body_already_read': 'サイトの設定の問題でリクエストを読み取れません。運営者にお問い合わせください。',
   'error.shutting_down': 'サービスを再起動しています。しばらくしてからお試しください。',
   'error.store_unavailable': '現在データベースに接続できません。しばらくしてからお試しください。',
   'error.store_full': '現在は保存ができません。後でもう一度お試しください。',

@@ -358,6 +358,7 @@ export default {
   'error.too_many_files': '첨부 파일이 너무 많습니다. 일부를 제거하세요.',
   'error.file_type': '지원하지 않는 파일 내용입니다. 이미지, PDF 또는 UTF-8 텍스트를 사용하세요.',
   'error.file_not_found': '첨부 파일이 더 이상 없습니다. 다시 첨부하세요.',
+  'error.body_already_read': '이 사이트의 설정 문제로 요청을 읽을 수 없습니다. 운영자에게 문의하세요.',
   'error.shutting_down': '서비스를 다시 시작하는 중입니다. 잠시 후 다시 시도하세요.',
   'error.store_unavailable': '지금은 데이터베이스에 연결할 수 없습니다. 잠시 후 다시 시도하세요.',
   'error.store_full': '지금은 아무것도 저장할 수 없습니다. 나중에 다시 시도하세요.',
