@@ -1,19 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
+import { freePort } from '../../scripts/lib/postgres.ts';
 import { ensureProgram, nginx } from '../../scripts/lib/programs.ts';
 import { tempFolder } from './folder.ts';
-
-/** nginx cannot pick a port itself. */
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 /**
  * A real nginx in front of `upstream`, until the test ends. Apart from its paths and the given directives it has
