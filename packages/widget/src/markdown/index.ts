@@ -46,7 +46,7 @@ class MarkdownDirective extends Directive {
     const before = this.#blocks.text;
     const settings = JSON.stringify([given.labels, given.imageOrigins, !rare]);
     // After a rewrite the text is read again from its start. Nodes that still fit are kept.
-    // oxlint-disable-next-line prefer-string-starts-ends-with -- comparing slices is far faster on long text
+    // Comparing slices is far faster than `startsWith` on long text.
     const appended = settings === this.#settings && whole.slice(0, before.length) === before;
     if (!appended) {
       this.#blocks = new Blocks();
