@@ -81,7 +81,6 @@ export async function succeedWith(
   const json = serialise(context, tool, output);
   const plain: unknown = JSON.parse(json);
   const forBrowser = await shown(context, tool, output, plain);
-  const visible = isShown(context, tool);
   const named =
     tool.component &&
     tool.source !== 'component' &&
@@ -89,9 +88,7 @@ export async function succeedWith(
     (await context.agent.view?.(tool.component, forBrowser.output));
   const withExtras = showsExtras(context, tool);
   const whole = (withExtras ? extras.views : undefined) ?? (named ? [named] : undefined);
-  const views = visible
-    ? whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }))
-    : undefined;
+  const views = whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }));
   const cut = forBrowser.cut || (views && toJson(views) !== toJson(whole)) || undefined;
 
   return (draft) => {

@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { agentsOf } from '../config/settings.ts';
+import type { User } from '../config/types.ts';
 import { Refusal } from '../errors.ts';
 import { attachmentRules, storeUpload } from '../files/files.ts';
 import { ownerId } from '../identity/tokens.ts';
@@ -41,7 +42,7 @@ export const fileRoutes = new Hono<Api>()
     limitBody('fileBytes', { isFile: true }),
     async (c) => {
       const { services } = c.var;
-      const user = await userOf(c);
+      const user = c.var.user as User;
       const { name } = parseWith(uploadQuery, c.req.query());
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       await services.quotas.admitUpload(user, addressOf(c), bytes.length);

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { freePort } from '../../../../../scripts/lib/postgres.ts';
 import { ensureFiles } from '../../../../../scripts/lib/programs.ts';
 import { secret, setUp, states } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
@@ -17,10 +16,7 @@ function python() {
 
 async function startDjango() {
   const program = python();
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const address = `127.0.0.1:${probe.address().port}`;
-  await once(probe.close(), 'close');
+  const address = `127.0.0.1:${await freePort()}`;
   const django = spawn(program, ['-B', 'refunds.py', 'runserver', '--noreload', address], {
     cwd: example,
     env: { ...process.env, AGENT_RUN_SECRET: secret },
