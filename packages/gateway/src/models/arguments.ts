@@ -1,5 +1,6 @@
 import type { JsonSchema } from '@agent-run/protocol';
-import { isObject, portableSchema, propertiesOf, requiredOf } from './schema.ts';
+import { isRecord } from '../json.ts';
+import { portableSchema, propertiesOf, requiredOf } from './schema.ts';
 
 type Input = Record<string, unknown>;
 export type Reading = { inputs: Input[] } | { problem: string };
@@ -85,7 +86,7 @@ export function readArguments(raw: string, schema: JsonSchema | undefined, maxDe
   const pieces = split(json, maxDepth);
   if ('problem' in pieces) return pieces;
   const values = pieces.map(parse);
-  if (!values.every(isObject)) return notJson;
+  if (!values.every(isRecord)) return notJson;
 
   // Some servers open with `{}`, or repeat the whole arguments at the end. Neither is a call of its own.
   const distinct = new Map(values.map((value) => [JSON.stringify(value), value]));

@@ -1,5 +1,5 @@
 import type { ErrorKind } from '@agent-run/protocol';
-import { isObject } from './schema.ts';
+import { isRecord } from '../json.ts';
 
 interface Meaning {
   kind: ErrorKind;
@@ -99,7 +99,7 @@ export interface Failure {
 export const meaningOf = ({ code }: Failure): Meaning => meanings[code];
 
 function retryAfter(headers: unknown, body: string): number | undefined {
-  const { 'retry-after-ms': ms, 'retry-after': after } = isObject(headers) ? headers : {};
+  const { 'retry-after-ms': ms, 'retry-after': after } = isRecord(headers) ? headers : {};
   const header = typeof after === 'string' ? after.trim() : '';
   const waits = [
     Number.parseFloat(String(ms)),
@@ -144,10 +144,10 @@ const textIn = (value: unknown) => (typeof value === 'string' ? value : '');
 
 /** Reads whatever a provider package threw or streamed: its own errors, or the provider's JSON as it came. */
 export function classify(thrown: unknown): Failure {
-  const error = isObject(thrown) ? thrown : { message: String(thrown) };
+  const error = isRecord(thrown) ? thrown : { message: String(thrown) };
   // A chunk that the package could not read. Its message quotes the chunk, which may be part of the answer.
   if (/^AI_(JSONParse|TypeValidation)/.test(textIn(error.name))) {
-    const reported = isObject(error.value) && error.value.error;
+    const reported = isRecord(error.value) && error.value.error;
     return reported
       ? classify(reported)
       : { code: 'model_unavailable', detail: 'It sent an unreadable chunk.' };
@@ -157,7 +157,7 @@ export function classify(thrown: unknown): Failure {
     .map(Number)
     .find((code) => code >= 200 && code < 600);
   const body = textIn(error.responseBody) || JSON.stringify(error.data ?? '');
-  const cause = isObject(error.cause) ? textIn(error.cause.code) : '';
+  const cause = isRecord(error.cause) ? textIn(error.cause.code) : '';
   // Servers whose errors the package cannot parse leave it only the status text.
   const reported = /"(?:message|error|detail)":\s*"((?:[^"\\]|\\.){1,400})/.exec(body)?.[1];
   const detail = (error.data ? undefined : reported) ?? textIn(error.message);

@@ -1,11 +1,8 @@
 import type { JsonSchema } from '@agent-run/protocol';
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isRecord } from '../json.ts';
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const recordOf = (value: unknown) => (isObject(value) ? value : {});
+const recordOf = (value: unknown) => (isRecord(value) ? value : {});
 const anyOf = (options: unknown[]) => (options.length === 1 ? options[0] : { anyOf: options });
 
 export const propertiesOf = (schema: JsonSchema) => recordOf(schema.properties);
@@ -18,7 +15,7 @@ const leftOut = new Set(['$schema', '$id', '$comment', 'propertyNames', 'additio
 
 function simplify(node: unknown): unknown {
   if (Array.isArray(node)) return node.map(simplify);
-  if (!isObject(node)) return node;
+  if (!isRecord(node)) return node;
 
   const schema: JsonSchema = {};
   for (const [keyword, value] of Object.entries(node)) {
@@ -34,7 +31,7 @@ function simplify(node: unknown): unknown {
   // Anthropic checks schemas against draft 2020-12, in which a tuple is `prefixItems`.
   if (Array.isArray(schema.items)) schema.prefixItems = schema.items;
   // OpenAI refuses an array without a schema for its items.
-  if ([schema.type].flat().includes('array') && !isObject(schema.items)) {
+  if ([schema.type].flat().includes('array') && !isRecord(schema.items)) {
     const tuple = listOf(schema.prefixItems);
     schema.items = tuple.length > 0 ? anyOf(tuple) : {};
   }

@@ -1,10 +1,8 @@
 import { dsvFormat } from 'd3-dsv';
+import { isRecord } from '../../json.ts';
 import { periodsOfLabel } from '../text/dates.ts';
 
 export type Entries = Record<string, unknown>;
-
-export const isRecord = (value: unknown): value is Entries =>
-  !!value && typeof value === 'object' && !Array.isArray(value);
 
 const isStrings = (value: unknown): value is string[] =>
   Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');

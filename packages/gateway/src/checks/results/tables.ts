@@ -1,3 +1,4 @@
+import { isRecord } from '../../json.ts';
 import { findAmounts } from '../text/amounts.ts';
 import { periodsOfLabel } from '../text/dates.ts';
 import { CURRENCIES } from '../text/units.ts';
@@ -5,7 +6,7 @@ import type { Source } from '../types.ts';
 import type { Work } from '../work.ts';
 import type { Passed } from './echo.ts';
 import { type Field, fieldOf } from './fields.ts';
-import { type Entries, fromMatrix, fromText, isKeyedByName, isRecord, withRows } from './shapes.ts';
+import { type Entries, fromMatrix, fromText, isKeyedByName, withRows } from './shapes.ts';
 
 export interface Column extends Field {
   key: string;
