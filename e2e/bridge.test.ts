@@ -2,18 +2,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getRequestListener } from '@hono/node-server';
 import { expect, it, onTestFinished } from 'vitest';
 import { signToken } from '../packages/gateway/src/index.ts';
 import { obedient, order, stepOf } from '../packages/gateway/src/sources/mcp/testing/agent.ts';
 import { official, overStdio } from '../packages/gateway/src/sources/mcp/testing/partners.ts';
+import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
 import { secret } from '../packages/gateway/src/testing/gateway.ts';
+import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { bin } from '../scripts/lib/paths.ts';
 import { runCli } from './support/cli.ts';
-import { tempFolder } from './support/folder.ts';
 
 const inTerminal = [
   'python3',
@@ -24,11 +23,8 @@ const after = ({ command, args }) => ['--', command, ...args];
 
 async function gatewayWith(limits = {}) {
   const setup = await obedient({ bridge: true }, { limits });
-  const server = createServer(getRequestListener(setup.gateway.fetch));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
   const { user } = setup;
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const url = await serveApp(setup.gateway);
 
   async function bridge(args, { terminal = true } = {}) {
     const [program, ...rest] = [

@@ -2,9 +2,10 @@ import axe from 'axe-core';
 import { unzipSync } from 'fflate';
 import { Hono } from 'hono';
 import { describe, expect, it } from 'vitest';
+import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
-import { accentOf, getAnswer, part, serveAgents, serveApp } from './support/editors.ts';
+import { accentOf, getAnswer, part, serveAgents } from './support/editors.ts';
 
 const newPage = useBrowser();
 const heading = 'Q&A "now" <b>[#1]</b> 100% “안녕”';

@@ -5,9 +5,9 @@ import { parseEnv } from 'node:util';
 import { verify } from 'hono/jwt';
 import { describe, expect, it } from 'vitest';
 import manifest from '../package.json' with { type: 'json' };
+import { tempFolder, writeFiles } from '../packages/gateway/src/testing/folder.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { type Exit, runCli, serveCli } from './support/cli.ts';
-import { tempFolder, writeFiles } from './support/folder.ts';
 import { mockModel } from './support/mock-model.ts';
 import { changePrice, serveStarter } from './support/starter.ts';
 
@@ -231,7 +231,10 @@ describe('init', () => {
     await page.goto((await serveCli(['serve'], { cwd })).url);
     await ask(page, 'How much is the kettle?');
     expect(await page.locator('agent-run[status=done] [part~=answer]').innerText()).toContain('costs $59');
-    expect(model.requests[0]).toMatchObject({ authorization: 'Bearer my-key', body: { model: name } });
+    expect(model.requests[0]).toMatchObject({
+      headers: { authorization: 'Bearer my-key' },
+      body: { model: name },
+    });
     expect(JSON.stringify(model.requests[1]!.body.messages)).toContain('Pour-over kettle');
     expect(errors).toEqual([]);
   });

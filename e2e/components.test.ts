@@ -4,10 +4,10 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import specs from '../demo/src/showcase/components-specs.json' with { type: 'json' };
+import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
 import { fromRoot } from '../scripts/lib/paths.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { runCli, serveCli } from './support/cli.ts';
-import { tempFolder } from './support/folder.ts';
 
 const newPage = useBrowser();
 const part = (page, name) => page.locator(`agent-run [part~=${name}]`);

@@ -6,10 +6,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { writeFiles } from '../packages/gateway/src/testing/folder.ts';
 import { fromRoot } from '../scripts/lib/paths.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 
-import { writeFiles } from './support/folder.ts';
 import { part, reaches, setStage } from './support/stage.ts';
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 900_000 });

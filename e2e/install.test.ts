@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { tempFolder, writeFiles } from '../packages/gateway/src/testing/folder.ts';
 import { fromRoot, root } from '../scripts/lib/paths.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 import { type CliOptions, runCli, serveCli } from './support/cli.ts';
-import { tempFolder, writeFiles } from './support/folder.ts';
 import { changePrice } from './support/starter.ts';
 
 vi.setConfig({ testTimeout: 900_000 });

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
 import { serveCli } from './support/cli.ts';
-import { tempFolder } from './support/folder.ts';
 import { mockModel } from './support/mock-model.ts';
 
 const hook = `

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { Readable } from 'node:stream';
 import { expect, it } from 'vitest';
+import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
 import { serveCli } from './support/cli.ts';
-import { tempFolder } from './support/folder.ts';
 import { mockModel } from './support/mock-model.ts';
 
 const megabyte = Buffer.alloc(2 ** 20, '[');

@@ -1,6 +1,6 @@
 import { request as forward, type IncomingMessage, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listen } from './listen.ts';
+import { listen } from '../../packages/gateway/src/testing/listen.ts';
 import { trickle } from './puppets.ts';
 
 /** Passes an event stream on, badly. */

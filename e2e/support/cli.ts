@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { bin } from '../../scripts/lib/paths.ts';
-import { tempFolder } from './folder.ts';
 
 export interface CliOptions {
   /** Default: a new, empty folder. */

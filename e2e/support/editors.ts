@@ -1,24 +1,13 @@
 // What the tests of the builder, the token recipes and WordPress share.
-import { once } from 'node:events';
-import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { createAdaptorServer } from '@hono/node-server';
 import type { Agent, Config, User } from 'agent-run/gateway';
 import { Hono } from 'hono';
 import type { FrameLocator, Locator } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { scriptedModel } from '../../packages/gateway/src/testing/model.ts';
 import { fromRoot } from '../../scripts/lib/paths.ts';
 
 export const answer = 'We ship to most countries, and returns are free.';
-
-/** Serves an app on loopback until the test ends, and gives its origin. */
-export async function serveApp(app: Hono): Promise<string> {
-  const server = createAdaptorServer({ fetch: app.fetch }) as Server;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 /** The built gateway under a path, with two public agents and one for signed-in users. `users` is who asked. */
 export async function serveAgents(config: Partial<Config> = {}): Promise<{ url: string; users: User[] }> {

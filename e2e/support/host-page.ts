@@ -4,10 +4,11 @@ import { type Agent, type Config, signToken } from 'agent-run/gateway';
 import axe from 'axe-core';
 import { Hono } from 'hono';
 import type { Locator, Page } from 'playwright-core';
+import { serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { call, plan, type Reply, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
 import { fromRoot } from '../../scripts/lib/paths.ts';
 import { collectErrors } from './browser.ts';
-import { serveAgents, serveApp } from './editors.ts';
+import { serveAgents } from './editors.ts';
 
 export const secret = 'a-secret-that-only-tests-use-0123456789';
 export const script = '<script src="GATEWAY/agent-run.js" defer></script>';

@@ -2,9 +2,9 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { signToken } from 'agent-run/gateway';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { fromRoot, root } from '../../scripts/lib/paths.ts';
 import { serveCli } from './cli.ts';
-import { tempFolder } from './folder.ts';
 import { servePuppets } from './puppets.ts';
 
 const secret = 'a-secret-that-only-tests-use-0123456789';

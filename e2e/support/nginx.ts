@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
-import { freePort } from '../../scripts/lib/postgres.ts';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { freePort } from '../../scripts/lib/loopback.ts';
 import { ensureProgram, nginx } from '../../scripts/lib/programs.ts';
-import { tempFolder } from './folder.ts';
 
 /**
  * A real nginx in front of `upstream`, until the test ends. Apart from its paths and the given directives it has

@@ -2,7 +2,7 @@
 import type { ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { vi } from 'vitest';
-import { listen } from './listen.ts';
+import { listen } from '../../packages/gateway/src/testing/listen.ts';
 
 class Request {
   readonly body: any;

@@ -4,8 +4,8 @@ import { signToken, type Limits } from 'agent-run/gateway';
 import type { Intent, RunSnapshot, ThreadSnapshot } from 'agent-run/protocol';
 import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
+import { tempFolder, writeFiles } from '../../packages/gateway/src/testing/folder.ts';
 import { type CliOptions, serveCli } from './cli.ts';
-import { tempFolder, writeFiles } from './folder.ts';
 import { servePuppets } from './puppets.ts';
 
 const secret = 'a-secret-that-only-tests-use-0123456789';

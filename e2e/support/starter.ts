@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { ask } from './browser.ts';
 import { type CliOptions, runCli, serveCli } from './cli.ts';
-import { tempFolder } from './folder.ts';
 import { mockModel, type Reply } from './mock-model.ts';
 
 /** Does what a new user does: `init`, with a mock as the model, and then `serve`. */

@@ -1,16 +1,14 @@
 // Playwright's MCP server drives the demo shop, while a person watches in the widget.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { getRequestListener } from '@hono/node-server';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { setUp } from '../../packages/gateway/src/testing/gateway.ts';
+import { serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
 import { chromium, ensureProgram } from '../../scripts/lib/programs.ts';
 import { ask, useBrowser } from '../support/browser.ts';
 import { serveCli } from '../support/cli.ts';
-import { tempFolder } from '../support/folder.ts';
 
 const openPage = useBrowser();
 const playwright = join(
@@ -65,12 +63,9 @@ it('shows the page that the browser is on, what it does there, and its screensho
     c.html(`<!doctype html><script src="/agent-run.js"></script>
       <agent-run agent="main" token="${user.token}" thread="${user.thread}" style="height: 96vh"></agent-run>`),
   );
-  const server = createServer(getRequestListener(gateway.fetch));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
 
   const page = await openPage({ viewport: { width: 560, height: 900 } });
-  await page.goto(`http://127.0.0.1:${server.address().port}`);
+  await page.goto(await serveApp(gateway));
   await ask(page, 'Show me the products page.');
   await page.locator('[part~=approve]').click();
   await page.locator('[part~=activity]', { hasText: `Wait 5 s · ${shop.host}/products` }).waitFor();

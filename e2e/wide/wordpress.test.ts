@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Hono } from 'hono';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { defaults } from '../../packages/widget/src/pages/builder/choices.ts';
 import { snippets } from '../../packages/widget/src/pages/builder/snippets.ts';
 import { pluginZip } from '../../scripts/lib/wordpress.ts';
 import { launchBrowser, useBrowser } from '../support/browser.ts';
-import { accentOf, getAnswer, part, serveAgents, serveApp } from '../support/editors.ts';
+import { accentOf, getAnswer, part, serveAgents } from '../support/editors.ts';
 import { password, startWordPress } from './support/wordpress.ts';
 
 const secret = 'the secret of the blog alone';

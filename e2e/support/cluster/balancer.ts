@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { freePort } from '../../../scripts/lib/loopback.ts';
 import { fromRoot } from '../../../scripts/lib/paths.ts';
-import { freePort } from '../../../scripts/lib/postgres.ts';
 import { ensureProgram, nginx } from '../../../scripts/lib/programs.ts';
 
 /** nginx as the deployment page sets it up, with these servers and without TLS. */

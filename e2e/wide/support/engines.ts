@@ -3,10 +3,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { launch } from 'puppeteer-core';
 import { onTestFinished, vi } from 'vitest';
-import { freePort } from '../../../scripts/lib/postgres.ts';
+import { tempFolder } from '../../../packages/gateway/src/testing/folder.ts';
+import { listen } from '../../../packages/gateway/src/testing/listen.ts';
+import { freePort } from '../../../scripts/lib/loopback.ts';
 import { ensureProgram } from '../../../scripts/lib/programs.ts';
-import { tempFolder } from '../../support/folder.ts';
-import { listen } from '../../support/listen.ts';
 
 /** A browser's one tab, until the test ends. Clicks and keys are the browser's own, not events made by a script. */
 export interface Tab {

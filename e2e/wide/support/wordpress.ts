@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
+import { writeFiles } from '../../../packages/gateway/src/testing/folder.ts';
 import { ensureFiles, ensureProgram, php } from '../../../scripts/lib/programs.ts';
-import { writeFiles } from '../../support/folder.ts';
 
 export const password = 'a password for tests';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { chat, refuse, serve, sse } from '../models/testing/harness.ts';
 import { readTool, setUp, tempDatabase } from '../testing/gateway.ts';
+import { chat, refuse, serve, sse } from '../testing/model-api.ts';
 import { call, never, scriptedModel } from '../testing/model.ts';
 
 const png = Buffer.from(

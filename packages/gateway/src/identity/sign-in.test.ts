@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Client, secret, setUp } from '../testing/gateway.ts';
+import { listen } from '../testing/listen.ts';
 import { scriptedModel } from '../testing/model.ts';
 import { addressReader, network } from './addresses.ts';
 
@@ -13,12 +12,10 @@ const me = (gateway, token) => new Client(gateway, token).request('GET', '/v1/ad
 describe('a JWKS', () => {
   async function provider() {
     const published = { keys: [], fetches: 0, down: false };
-    const server = createServer((_request, response) => {
+    const origin = await listen((_request, response) => {
       published.fetches++;
       response.writeHead(published.down ? 500 : 200).end(JSON.stringify({ keys: published.keys }));
     });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => server.close().closeAllConnections());
     async function addKey(kid, alg = 'ES256') {
       const { publicKey, privateKey } = await generateKeyPair(alg);
       published.keys.push({ ...(await exportJWK(publicKey)), kid });
@@ -27,10 +24,7 @@ describe('a JWKS', () => {
           .setProtectedHeader({ alg, kid })
           .sign(privateKey);
     }
-    const { gateway } = await setUp(
-      { model },
-      { jwks: { url: `http://127.0.0.1:${server.address().port}/keys`, issuer } },
-    );
+    const { gateway } = await setUp({ model }, { jwks: { url: `${origin}/keys`, issuer } });
     return { published, addKey, gateway };
   }
 

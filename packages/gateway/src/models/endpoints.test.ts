@@ -1,8 +1,10 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { ConfigError } from '../errors.ts';
+import { chat, refuse, serve, sse } from '../testing/model-api.ts';
 import { createModel } from './index.ts';
 import { providers } from './providers.ts';
-import { chat, refuse, scripted, serve, sse, start } from './testing/harness.ts';
+import { scripted } from './testing/parts.ts';
+import { start } from './testing/turn.ts';
 import { upstreamFetch } from './upstream.ts';
 
 // Some tests name the providers' real hosts, which nothing here may reach.

@@ -1,18 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import {
-  after,
-  answer,
-  calling,
-  chat,
-  frames,
-  refuse,
-  result,
-  serve,
-  sse,
-  start,
-  user,
-} from './testing/harness.ts';
+import { chat, frames, refuse, serve, sse } from '../testing/model-api.ts';
+import { after, answer, calling, result, user } from './testing/history.ts';
+import { start } from './testing/turn.ts';
 
 const once = { limits: { modelRetries: 0 } };
 const hi = sse([chat({ content: 'Hi' }, 'stop')]);

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { clip } from './clip.ts';
 import { fit } from './fit.ts';
-import { answer, calling, result, user } from './testing/harness.ts';
+import { answer, calling, result, user } from './testing/history.ts';
 import { estimateTokens, messageTokens } from './tokens.ts';
 
 const words = (length) => 'word '.repeat(length);

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { chat, frames } from '../testing/model-api.ts';
 import { createJoiner } from './joiner.ts';
-import { chat, frames } from './testing/harness.ts';
 
 const formats = {
   chat: [(text) => chat({ content: text }), (frame) => frame.choices?.[0].delta.content],

@@ -1,8 +1,10 @@
 import { expect, it } from 'vitest';
 import { z } from 'zod';
+import { refuse, serve } from '../testing/model-api.ts';
 import { withOrigin } from './origin.ts';
 import { portableSchema } from './schema.ts';
-import { answer, calling, refuse, result, serve, start, user } from './testing/harness.ts';
+import { answer, calling, result, user } from './testing/history.ts';
+import { start } from './testing/turn.ts';
 
 async function sentTo(provider, model, overrides, settings) {
   const server = await serve(refuse(401, {}));

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { after, chat, serve, sse, start, user } from './testing/harness.ts';
+import { chat, serve, sse } from '../testing/model-api.ts';
+import { after, user } from './testing/history.ts';
+import { start } from './testing/turn.ts';
 
 const folder = process.env.AGENT_RUN_PROVIDER_STREAMS;
 const read = (file) =>

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
-import { call, calling, finish, result, say, scripted, start, user } from './testing/harness.ts';
+import { calling, result, user } from './testing/history.ts';
+import { call, finish, say, scripted } from './testing/parts.ts';
+import { start } from './testing/turn.ts';
 
 const turnOf = (parts, overrides) => start(scripted(parts), overrides).turn;
 const seoul = { location: 'Seoul' };

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { finish, say, scripted, start } from './testing/harness.ts';
+import { finish, say, scripted } from './testing/parts.ts';
+import { start } from './testing/turn.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: Date.UTC(2030, 0, 1) }));
 afterEach(() => vi.useRealTimers());

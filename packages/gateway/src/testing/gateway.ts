@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   openApprovals,
@@ -22,6 +20,7 @@ import {
   type Tool,
   type TokenOptions,
 } from '../index.ts';
+import { tempFolder } from './folder.ts';
 
 export const secret = 'a-secret-that-only-tests-use-0123456789';
 
@@ -166,11 +165,7 @@ export async function lastingDatabase(): Promise<string> {
 }
 
 /** A SQLite file, for tests that look inside it. */
-export function tempDatabase(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'agent-run-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return join(folder, 'store.db');
-}
+export const tempDatabase = (): string => join(tempFolder(), 'store.db');
 
 export type SpyTool = Tool & { inputs: unknown[] };
 

@@ -13,8 +13,11 @@ export const plan = (...tools: string[]): Piece =>
   call('plan', { steps: tools.map((tool) => ({ description: `Use ${tool}`, tool })) });
 export const never = new Promise<never>(() => {});
 
-export interface ScriptedModel extends LanguageModelV4 {
+export interface StreamingModel extends LanguageModelV4 {
   requests: LanguageModelV4CallOptions[];
+}
+
+export interface ScriptedModel extends StreamingModel {
   /** The results and user messages of the latest request, in order. */
   heard(): string[];
 }
@@ -34,8 +37,10 @@ async function* play(pieces: Piece[], turn: number): AsyncGenerator<object> {
   yield { type: 'finish', finishReason: { unified: calls > 0 ? 'tool-calls' : 'stop' }, usage };
 }
 
-/** Gives one reply for each call, and then repeats the last. */
-export function scriptedModel(...replies: Reply[]): ScriptedModel {
+/** Streams the parts that `partsOf` gives for each call, counted from 1. It never looks at its signal. */
+export function streamingModel(
+  partsOf: (request: LanguageModelV4CallOptions, turn: number) => AsyncIterator<object>,
+): StreamingModel {
   const requests: LanguageModelV4CallOptions[] = [];
   return {
     specificationVersion: 'v4',
@@ -43,23 +48,9 @@ export function scriptedModel(...replies: Reply[]): ScriptedModel {
     modelId: 'scripted',
     supportedUrls: {},
     requests,
-    heard: () =>
-      (requests.at(-1)?.prompt ?? []).flatMap((message) => {
-        if (message.role === 'system' || message.role === 'assistant') return [];
-        return message.content.map((part) =>
-          'output' in part && 'value' in part.output
-            ? (part.output.value as string)
-            : 'text' in part
-              ? part.text
-              : '',
-        );
-      }),
     doGenerate: () => Promise.reject(new Error('The gateway only streams.')),
     async doStream(request) {
-      const turn = requests.push(request);
-      const reply = replies[Math.min(turn, replies.length) - 1] ?? 'Done.';
-      if (reply instanceof Error) throw reply;
-      const parts = play([typeof reply === 'function' ? reply(request) : reply].flat(), turn);
+      const parts = partsOf(request, requests.push(request));
       const stream = new ReadableStream({
         async pull(controller) {
           const { done, value } = await parts.next();
@@ -70,4 +61,24 @@ export function scriptedModel(...replies: Reply[]): ScriptedModel {
       return { stream };
     },
   };
+}
+
+function heardIn(request?: LanguageModelV4CallOptions): string[] {
+  return (request?.prompt ?? []).flatMap((message) => {
+    if (message.role === 'system' || message.role === 'assistant') return [];
+    return message.content.map((part) => {
+      if ('output' in part && 'value' in part.output) return part.output.value as string;
+      return 'text' in part ? part.text : '';
+    });
+  });
+}
+
+/** Gives one reply for each call, and then repeats the last. */
+export function scriptedModel(...replies: Reply[]): ScriptedModel {
+  const model = streamingModel((request, turn) => {
+    const reply = replies[Math.min(turn, replies.length) - 1] ?? 'Done.';
+    if (reply instanceof Error) throw reply;
+    return play([typeof reply === 'function' ? reply(request) : reply].flat(), turn);
+  });
+  return { ...model, heard: () => heardIn(model.requests.at(-1)) };
 }

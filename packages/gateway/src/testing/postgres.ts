@@ -1,6 +1,6 @@
-import { once } from 'node:events';
-import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { inject, onTestFinished, type ProvidedContext } from 'vitest';
+import { listenOnLoopback } from '../../../../scripts/lib/loopback.ts';
 import { createDatabase, query } from '../../../../scripts/lib/postgres.ts';
 
 export { query };
@@ -67,8 +67,7 @@ export async function wireTo(database: string): Promise<Wire> {
       if (state === 'stalled') socket.pause();
     }
   });
-  await once(listener.listen(0, '127.0.0.1'), 'listening');
-  url.port = String((listener.address() as AddressInfo).port);
+  url.port = String(await listenOnLoopback(listener));
   const become = (next: typeof state, action: 'destroy' | 'pause' | 'resume') => (): void => {
     state = next;
     for (const socket of sockets) socket[action]();

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { freePort } from '../../../../../scripts/lib/postgres.ts';
+import { freePort } from '../../../../../scripts/lib/loopback.ts';
 import { ensureFiles } from '../../../../../scripts/lib/programs.ts';
 import { secret, setUp, states } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import * as fc from 'fast-check';
 import { verify } from 'hono/jwt';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { Client, secret, setUp } from '../../testing/gateway.ts';
+import { listen } from '../../testing/listen.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
 import { InputError } from '../../tools/inner.ts';
 import { fillUrl } from './url.ts';
@@ -17,11 +17,8 @@ const reply =
 async function calling(respond, { tool, http, given = { id: 'A 1' }, limits } = {}) {
   const requests = [];
   const server = createServer((request, response) => requests.push(request) && respond(response));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${server.address().port}`;
-  const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
-  if (!respond) close();
+  const origin = await listen(server);
+  if (!respond) server.close();
   const tools = {
     t: {
       description: 'x',

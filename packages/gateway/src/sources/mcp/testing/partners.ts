@@ -1,13 +1,12 @@
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createRequire } from 'node:module';
-import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { createMcpHandler, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import { onTestFinished } from 'vitest';
+import { listen } from '../../../testing/listen.ts';
 import { createServer } from './server.ts';
 
 export type Era = 'legacy' | 'modern';
@@ -72,8 +71,6 @@ export async function overHttp(era: Era) {
     return era === 'modern' ? modern.fetch(request) : legacy(request);
   };
   const server = createHttpServer(getRequestListener(respond, { overrideGlobalObjects: false }));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => puppet.stop());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
+  const url = `${await listen(server)}/mcp`;
   return Object.assign(puppet, { address: { url, headers: { 'X-Key': 'k' } } });
 }
