@@ -68,6 +68,7 @@ export function clusterScheduler(
   return {
     ready: ready.promise,
     wake: (thread) => crew.wake(thread),
+    wakeAfter: (thread, change) => crew.wakeAfter(thread, change),
     doubt: () => (doubtful = true),
     async drain() {
       stopped.abort();

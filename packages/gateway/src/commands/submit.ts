@@ -80,25 +80,31 @@ async function carryOut(services: Services, submission: Submission, state: Threa
   else if (command.type !== 'stop') await quotas.admitCommand(user);
   if (command.type !== 'stop') await quotas.admitBytes(user, Buffer.byteLength(JSON.stringify(command)));
 
-  const seq = await threads.change(
-    thread,
-    (draft) => {
-      // Someone else may have taken the id since it was looked up.
-      draft.sender = { user, staff: isFromStaff(submission, draft.base) };
-      if (draft.base.row.agent !== agentId)
-        throw conflict('other_agent', 'The thread was just started with another agent.');
-      const receipt = { thread, id: JSON.stringify(command.id), digest: digest(command), seq: draft.seq + 1 };
-      // First, so that the key refuses a command that two requests carry at once.
-      draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
-      draft.work.user = staff ? draft.work.user : user;
-      decide(draft, command, { agent, limits, vetted });
-      advance(draft, agent);
-      return receipt.seq;
-    },
-    state.row.version === 0 ? state : undefined,
-  );
-  scheduler.wake(thread);
-  return seq;
+  const store = (holder?: string): Promise<number> =>
+    threads.change(
+      thread,
+      (draft) => {
+        // Someone else may have taken the id since it was looked up.
+        draft.sender = { user, staff: isFromStaff(submission, draft.base) };
+        if (draft.base.row.agent !== agentId)
+          throw conflict('other_agent', 'The thread was just started with another agent.');
+        const receipt = {
+          thread,
+          id: JSON.stringify(command.id),
+          digest: digest(command),
+          seq: draft.seq + 1,
+        };
+        // First, so that the key refuses a command that two requests carry at once.
+        draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
+        draft.work.user = staff ? draft.work.user : user;
+        decide(draft, command, { agent, limits, vetted });
+        advance(draft, agent);
+        draft.work.holder ??= holder;
+        return receipt.seq;
+      },
+      state.row.version === 0 ? state : undefined,
+    );
+  return scheduler.wakeAfter(thread, store);
 }
 
 /** Takes a command, at most once, and gives the `seq` of its first event. */
@@ -110,8 +116,7 @@ export async function submit(
   const { threads, store } = services;
   let staff = false;
 
-  async function earlierReply(): Promise<number | undefined> {
-    const state = await threads.read(thread);
+  async function earlierReply(state: ThreadState | undefined): Promise<number | undefined> {
     if (!state) return undefined;
     staff = isFromStaff(submission, state);
     const receipt = await readReceipt(store.db, thread, JSON.stringify(command.id));
@@ -125,16 +130,15 @@ export async function submit(
   }
 
   const seq = await threads.hold(thread, async () => {
-    const earlier = await earlierReply();
+    const state = await threads.read(thread);
+    const earlier = await earlierReply(state);
     if (earlier !== undefined) return earlier;
     try {
-      return await carryOut(services, submission, (await threads.read(thread)) ?? newThread(submission));
+      return await carryOut(services, submission, state ?? newThread(submission));
     } catch (error) {
-      // A copy of the command may have got there first, which is then why this one failed.
-      const reply = await earlierReply();
+      // A copy of the command may have got there first, or it was stored although its commit failed.
+      const reply = await earlierReply(await threads.read(thread));
       if (reply === undefined) throw error;
-      // Or it was stored although its commit failed, and then no worker has heard of it.
-      services.scheduler.wake(thread);
       return reply;
     }
   });

@@ -36,8 +36,23 @@ export class Crew {
       active.again = true;
       return active.worker.nudge();
     }
-    if (this.#draining) return;
+    if (!this.#draining) this.#employ(thread, new Worker(this.#services(), thread, this.#lease()));
+  }
+
+  /**
+   * Makes a change and wakes its thread, also if the change fails, since it may have been stored. A thread that has no
+   * worker here gets one first, which the change may name as the holder: that saves the worker a commit of its own.
+   */
+  wakeAfter<Result>(thread: string, change: (holder?: string) => Promise<Result>): Promise<Result> {
+    if (this.has(thread) || this.#draining) return change().finally(() => this.wake(thread));
     const worker = new Worker(this.#services(), thread, this.#lease());
+    // The change is first in the thread's line, so the worker's first read waits for it.
+    const changed = change(worker.id);
+    this.#employ(thread, worker);
+    return changed;
+  }
+
+  #employ(thread: string, worker: Worker): void {
     const entry = {
       worker,
       again: false,

@@ -10,6 +10,7 @@ export interface Scheduler {
   ready?: Promise<void>;
   /** The thread has changed. */
   wake(thread: string): void;
+  wakeAfter: Crew['wakeAfter'];
   /** Lets running tasks end, for `limits.drainMs` at most, and leaves the rest to another instance or the next start. */
   drain(): Promise<void>;
 }
@@ -38,6 +39,7 @@ export function localScheduler(services: () => Services): Scheduler {
 
   return {
     wake: (thread) => crew.wake(thread),
+    wakeAfter: (thread, change) => crew.wakeAfter(thread, change),
     async drain() {
       stopped.abort();
       await Promise.all([sweeping, crew.drain()]);

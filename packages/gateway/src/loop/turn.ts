@@ -30,14 +30,17 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const specs = toolSpecs(agent, tools);
   const narrator = new Narrator(context, tools);
 
+  const skipped = state.work.outgrown ?? 0;
+  const { goalAt } = state.work.run;
   // A turn that was taken over while it waited must not see what its successor has added.
-  const history = (await readHistory(db, thread)).slice(0, state.work.last.history);
+  const history = (await readHistory(db, thread, skipped)).slice(0, state.work.last.history - skipped);
   let turn: Turn;
   try {
     turn = await (agent.model as Model)({
       instructions: instructionsFor(agent, tools.size > 0, state.work.told.firstDay),
       history: await fillFiles(db, history, limits),
-      requestAt: state.work.run.goalAt,
+      skipped,
+      requestAt: goalAt && goalAt - skipped,
       outputOf: async (cite) =>
         (await readEvidence(db, thread, [cite])).sources.find((source) => source.cite === cite)?.output,
       tools: specs,
@@ -63,6 +66,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const store = (draft: Draft, examined: Examined[]): void => {
     narrator.finish(draft, turn.text);
     draft.addHistory(turn.message);
+    if (turn.outgrown) draft.work.outgrown = skipped + turn.outgrown;
     draft.work.run.turn = undefined;
     draft.work.run.crashes = 0;
     takeIn(draft, agent, examined, tools, narrator.earlier);

@@ -31,10 +31,10 @@ function perform(context: TaskContext, task: Task, state: ThreadState): Promise<
  * names and aborts those that it no longer names, which is how Stop, skip and take-over all reach a running tool.
  */
 export class Worker {
+  readonly id: string;
   readonly #services: Services;
   readonly #thread: string;
   readonly #lease: Lease;
-  readonly #id: string;
   readonly #running = new Map<number, AbortController>();
   #nudge = Promise.withResolvers<void>();
   #mode: 'working' | 'draining' | 'leaving' = 'working';
@@ -42,7 +42,7 @@ export class Worker {
 
   constructor(services: Services, thread: string, lease: Lease) {
     this.#lease = lease;
-    this.#id = newHolder(lease);
+    this.id = newHolder(lease);
     this.#services = services;
     this.#thread = thread;
   }
@@ -78,19 +78,26 @@ export class Worker {
     return this.#services.settings.agents.get(row.agent);
   }
 
-  async #work(): Promise<void> {
+  /** Resolves to false if a living instance holds the thread. */
+  async #claim(): Promise<boolean> {
     const { threads } = this.#services;
     const former = (await threads.watch(this.#thread))?.work.holder;
-    if (former && (await threads.patiently(() => this.#lease.isHeldElsewhere(former)))) return;
+    if (former === this.id) return true;
+    if (former && (await threads.patiently(() => this.#lease.isHeldElsewhere(former)))) return false;
     await threads.insist(this.#thread, (draft) => {
       // Another instance has just taken it.
       if (draft.peek.holder && draft.peek.holder !== former) return;
       const agent = this.#agent(draft.base);
       if (draft.peek.holder) recover(draft, agent);
       advance(draft, agent);
-      if (draft.changedWork) draft.work.holder = this.#id;
+      if (draft.changedWork) draft.work.holder = this.id;
     });
+    return true;
+  }
 
+  async #work(): Promise<void> {
+    const { threads } = this.#services;
+    if (!(await this.#claim())) return;
     for (;;) {
       this.#nudge = Promise.withResolvers();
       const state = await threads.watch(this.#thread);
@@ -100,10 +107,10 @@ export class Worker {
       const tasks = state ? tasksOf(state.work) : [];
       if (!state || tasks.length === 0) return;
       if (!state.work.holder) {
-        await threads.insist(this.#thread, (draft) => (draft.work.holder ??= this.#id));
+        await threads.insist(this.#thread, (draft) => (draft.work.holder ??= this.id));
         continue;
       }
-      if (state.work.holder !== this.#id) return;
+      if (state.work.holder !== this.id) return;
 
       for (const [ticket, controller] of this.#running) {
         if (tasks.some((task) => task.ticket === ticket)) continue;
@@ -118,7 +125,7 @@ export class Worker {
 
   #handBack(): Promise<void> {
     return this.#services.threads.insist(this.#thread, (draft) => {
-      if (draft.peek.holder !== this.#id) return;
+      if (draft.peek.holder !== this.id) return;
       reclaim(draft, this.#agent(draft.base));
       advance(draft, this.#agent(draft.base));
     });
@@ -135,7 +142,7 @@ export class Worker {
 
     const fenced = <Result>(draft: Draft, decide: (draft: Draft) => Result): Result => {
       const wanted =
-        draft.peek.holder === this.#id && tasksOf(draft.peek).some((open) => open.ticket === ticket);
+        draft.peek.holder === this.id && tasksOf(draft.peek).some((open) => open.ticket === ticket);
       if (!wanted) {
         controller.abort(new Unwanted());
         this.nudge();

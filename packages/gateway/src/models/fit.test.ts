@@ -5,6 +5,7 @@ import { fit } from './fit.ts';
 import { answer, calling, result, user } from './testing/history.ts';
 import { estimateTokens, messageTokens } from './tokens.ts';
 
+const fitTo = (history, budget, requestAt) => fit({ history, requestAt }, budget).messages;
 const words = (length) => 'word '.repeat(length);
 const idsOf = (history, kind) =>
   history.flatMap(({ content }) =>
@@ -23,7 +24,7 @@ it('fits any thread, keeps its pairs and its request, and says what it cut', asy
         ...(n < runs.length - 1 ? [answer(words(50))] : []),
       ]);
       const before = JSON.stringify(history);
-      const fitted = fit(history, budget);
+      const fitted = fitTo(history, budget);
       expect(messageTokens(fitted)).toBeLessThanOrEqual(budget);
       expect(idsOf(fitted, 'tool-result')).toEqual(idsOf(fitted, 'tool-call'));
       expect(fitted).toContainEqual(user(`Goal ${runs.length - 1}`));
@@ -40,7 +41,7 @@ it('seldom moves the cut as a thread grows, and uses most of the room', () => {
   const starts = new Set();
   for (let n = 0; n < 200; n++) {
     history.push(user(`Question ${n}`));
-    const fitted = fit(history, 10_000);
+    const fitted = fitTo(history, 10_000);
     starts.add(JSON.stringify(fitted.slice(0, 2)));
     if (fitted !== history) expect(messageTokens(fitted)).toBeGreaterThan(6000);
     history.push(answer(`${n} ${words(100)}`));
@@ -51,7 +52,7 @@ it('seldom moves the cut as a thread grows, and uses most of the room', () => {
 
 it("shortens the run's results before it forgets a call", () => {
   const history = [user('Go'), calling('a'), result('a', words(5000)), calling('b'), result('b', 'small')];
-  const fitted = fit(history, 1000);
+  const fitted = fitTo(history, 1000);
   expect(fitted.with(2, history[2])).toEqual(history);
   expect(fitted[2].content[0].output.value).toContain('characters left out');
 });
@@ -66,11 +67,11 @@ it('keeps the goal that a later note refers to', () => {
     calling('a'),
     result('a'),
   ];
-  expect(fit(history, 500, 2).slice(1)).toEqual([history[2], ...history.slice(4)]);
+  expect(fitTo(history, 500, 2).slice(1)).toEqual([history[2], ...history.slice(4)]);
 });
 
 it('shortens a request that is too long by itself', () => {
-  const [{ content }] = fit([user(`Start ${words(5000)} end?`)], 1000);
+  const [{ content }] = fitTo([user(`Start ${words(5000)} end?`)], 1000);
   expect(content[0].text).toMatch(/^Start .*characters left out.* end\?$/s);
 });
 

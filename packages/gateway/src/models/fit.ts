@@ -1,6 +1,6 @@
 import { clip } from './clip.ts';
 import { messageTokens } from './tokens.ts';
-import type { HistoryMessage } from './types.ts';
+import type { HistoryMessage, TurnRequest } from './types.ts';
 
 // It holds no count, so that it stays the same from turn to turn.
 const cutNotice: HistoryMessage = {
@@ -82,14 +82,23 @@ function afterLastAnswer(history: HistoryMessage[]): number {
   return history.findLastIndex(isAnswer) + 1;
 }
 
-/** Cuts `history` to about `budget` tokens, oldest first, and tells the model that it did. */
+export interface Fitted {
+  messages: HistoryMessage[];
+  /** How many messages from before the run went, off the front. */
+  outgrown: number;
+}
+
+/** Cuts the history to about `budget` tokens, oldest first, and tells the model that it did. */
 export function fit(
-  history: HistoryMessage[],
+  {
+    history,
+    skipped = 0,
+    requestAt = afterLastAnswer(history),
+  }: Pick<TurnRequest, 'history' | 'skipped' | 'requestAt'>,
   budget: number,
-  requestAt = afterLastAnswer(history),
-): HistoryMessage[] {
+): Fitted {
   const total = messageTokens(history);
-  if (total <= budget) return history;
+  if (skipped === 0 && total <= budget) return { messages: history, outgrown: 0 };
 
   const room = budget - messageTokens([cutNotice]);
   // Providers cache by prefix. Rounding up what goes holds the cut still until the thread has grown by a step.
@@ -97,5 +106,8 @@ export function fit(
   const past = dropOldest(group(history.slice(0, requestAt)), Math.ceil((total - room) / step) * step).flat();
   const run = history.slice(requestAt);
   const kept = past.length > 0 ? [...past, ...run] : fitRun(run, room);
-  return kept.length < history.length ? [cutNotice, ...kept] : kept;
+  return {
+    messages: skipped > 0 || kept.length < history.length ? [cutNotice, ...kept] : kept,
+    outgrown: past[0] ? history.indexOf(past[0]) : requestAt,
+  };
 }

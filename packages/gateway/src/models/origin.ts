@@ -4,9 +4,9 @@ import type { HistoryMessage } from './types.ts';
 export type Lessons = {
   /** The most input tokens to send. */
   inputTokens?: number;
-  /** Messages before this index go without reasoning and signatures. */
+  /** Messages before this place in the thread go without reasoning and signatures. */
   unsignedBefore?: number;
-  /** Messages before this index go without their files. */
+  /** Messages before this place in the thread go without their files. */
   filelessBefore?: number;
   /** Every reply with calls must carry reasoning, also one that another model wrote. */
   demandsReasoning?: boolean;

@@ -15,6 +15,7 @@ import type { TurnRequest } from './types.ts';
 export interface Prepared {
   options: LanguageModelV4CallOptions;
   inputTokens: number;
+  outgrown: number;
 }
 
 /**
@@ -35,7 +36,7 @@ export function prepare(
   request: TurnRequest,
   lessons: Lessons,
 ): Prepared {
-  const { instructions, limits } = request;
+  const { instructions, limits, skipped = 0, requestAt } = request;
   const tools = request.tools.map(({ name, description, schema }): LanguageModelV4FunctionTool => ({
     type: 'function',
     name,
@@ -52,11 +53,12 @@ export function prepare(
   const fixedTokens = estimateTokens(instructions) + estimateTokens(JSON.stringify(tools));
 
   const addressed = addressTo(
-    withoutFiles(request.history, lessons.filelessBefore),
+    withoutFiles(request.history, (lessons.filelessBefore ?? 0) - skipped),
     endpoint.name,
-    lessons.unsignedBefore,
+    (lessons.unsignedBefore ?? 0) - skipped,
   );
-  const history = arrange(fit(addressed, budget - fixedTokens, request.requestAt), {
+  const { messages, outgrown } = fit({ history: addressed, skipped, requestAt }, budget - fixedTokens);
+  const history = arrange(messages, {
     toolNames: new Set(tools.map(({ name }) => name)),
     joinsText: /^(compatible|ollama)\./.test(model.provider),
     demandsReasoning: lessons.demandsReasoning,
@@ -76,6 +78,7 @@ export function prepare(
 
   return {
     inputTokens: fixedTokens + messageTokens(history),
+    outgrown,
     options: {
       prompt: model.provider.includes('anthropic') ? markForCache(prompt) : prompt,
       maxOutputTokens,

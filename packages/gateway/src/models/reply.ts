@@ -175,7 +175,7 @@ export class Reply {
   }
 }
 
-/** Gives the provider's id back if it is new to the thread, and otherwise one that is. */
+/** Gives the provider's id back if it is new to the history, and otherwise one that is. */
 function idSource({ history }: TurnRequest): (given: string) => string {
   const used = new Set<string>();
   for (const { content } of history) {

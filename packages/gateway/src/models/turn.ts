@@ -30,7 +30,10 @@ async function pause({ onRetry, signal }: TurnRequest, failure: Failure, ms: num
 }
 
 /** What to change about the reasoning in the history, if that is what was refused. */
-function reasoningLesson({ code, detail = '' }: Failure, { history }: TurnRequest): Lessons | undefined {
+function reasoningLesson(
+  { code, detail = '' }: Failure,
+  { history, skipped = 0 }: TurnRequest,
+): Lessons | undefined {
   if (code !== 'model_bad_request' || !history.some(({ role }) => role === 'assistant')) return undefined;
   // DeepSeek and Kimi demand this field. Groq sends reasoning too, but refuses it.
   if (detail.includes('reasoning_content')) {
@@ -39,18 +42,18 @@ function reasoningLesson({ code, detail = '' }: Failure, { history }: TurnReques
   }
   // A signature stops being valid when the key, the instructions, the tools or the cut changes.
   const stale = /signature|encrypted.content|thinking.{0,30}block|block is bound/i.test(detail);
-  return stale ? { unsignedBefore: history.length } : undefined;
+  return stale ? { unsignedBefore: skipped + history.length } : undefined;
 }
 
 function fileLesson(
   { code }: Failure,
-  { history }: TurnRequest,
-  { filelessBefore }: Lessons,
+  { history, skipped = 0 }: TurnRequest,
+  { filelessBefore = 0 }: Lessons,
 ): Lessons | undefined {
-  const sentFiles = history
-    .slice(filelessBefore)
-    .some(({ content }) => content.some(({ type }) => type === 'file'));
-  return code === 'model_bad_request' && sentFiles ? { filelessBefore: history.length } : undefined;
+  const sentFiles = history.some(
+    ({ content }, index) => skipped + index >= filelessBefore && content.some(({ type }) => type === 'file'),
+  );
+  return code === 'model_bad_request' && sentFiles ? { filelessBefore: skipped + history.length } : undefined;
 }
 
 /** Tries one model until it answers or is not worth another attempt. */
@@ -95,7 +98,8 @@ async function tryModel(
   for (;;) {
     const result = await attempt(model, prepared, request, endpoint.thinksFirst);
     if (!('code' in result)) {
-      return { ...result, message: withOrigin(result.message, { ...lessons, model: endpoint.name }) };
+      const message = withOrigin(result.message, { ...lessons, model: endpoint.name });
+      return { ...result, message, outgrown: prepared.outgrown };
     }
     const wait = recover(result);
     if (wait === undefined) return result;
@@ -113,7 +117,8 @@ export async function takeTurn(endpoints: Endpoint[], request: TurnRequest): Pro
     const endpoint = endpoints[index]!;
     const hasFallback = index + 1 < endpoints.length;
     const result = await tryModel(endpoint, request, hasFallback);
-    if (!('code' in result)) return result;
+    // A fallback's smaller window must not cost the first model its memory.
+    if (!('code' in result)) return index === 0 ? result : { ...result, outgrown: 0 };
 
     // A refusal is an answer. Asking around until some model complies would undo the filter.
     const last = !hasFallback || result.code === 'model_refused';

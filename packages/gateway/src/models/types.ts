@@ -49,6 +49,8 @@ export interface ToolSpec {
 export interface TurnRequest {
   instructions: string;
   history: HistoryMessage[];
+  /** How many of the thread's first messages `history` lacks, since an earlier turn had outgrown them. */
+  skipped?: number;
   /**
    * Where in `history` the current run's goal stands, which a cut always keeps.
    * Default: just after the last reply that called no tool.
@@ -79,12 +81,14 @@ export type ModelCall = { id: string; name: string } & ({ input: unknown } | { p
 
 export interface Turn {
   text: string;
-  /** One for each tool call in `message`, in order, with ids that are unique in the thread. */
+  /** One for each tool call in `message`, in order, with ids that are unique in the history. */
   calls: ModelCall[];
   /** What goes into the history, with the provider's signatures. Never blank. */
   message: HistoryMessage;
   /** The text ended on the output limit. */
   cutShort: boolean;
+  /** How many of the first messages in `history` no longer fit, so that later turns need not read them. */
+  outgrown?: number;
 }
 
 /** One turn of a model with its retries and fallbacks. Rejects with a `FaultError`, or the signal's reason. */

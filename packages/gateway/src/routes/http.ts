@@ -86,23 +86,27 @@ export const limitBody =
         `The request is larger than ${maxSize} bytes. Send less (limits.${name}).`,
       );
     };
-    const { url, method, headers, signal } = c.req.raw;
+    const { url, method, headers } = c.req.raw;
     if (method !== 'POST' && method !== 'PATCH') return next();
     const taken = takenBody(c, isFile);
+    const length = headers.get('Content-Length');
+    // Hono's own check touches the body, which makes Node's adapter build a whole `Request` with a web stream.
+    if (taken === undefined && length && !headers.has('Transfer-Encoding'))
+      return Number(length) > maxSize ? onError() : next();
+    const { signal } = c.req.raw;
     if (taken !== undefined) {
       if (Buffer.byteLength(taken) > maxSize) onError();
       c.req.raw = new Request(url, { method, headers, signal, body: taken });
       return next();
     }
     // Hono copies a request of unknown length, which fails on the stand-in that a Node host may have given it.
-    if (!headers.has('Content-Length'))
-      c.req.raw = new Request(url, {
-        method,
-        headers,
-        signal,
-        body: c.req.raw.body,
-        duplex: 'half',
-      } as RequestInit);
+    c.req.raw = new Request(url, {
+      method,
+      headers,
+      signal,
+      body: c.req.raw.body,
+      duplex: 'half',
+    } as RequestInit);
     return bodyLimit({ maxSize, onError })(c, next);
   };
 

@@ -49,11 +49,12 @@ export async function readRuns(db: Db, thread: string, count: number, before = 2
   return { seq: rows[0]?.head ?? 0, runs: state.runs };
 }
 
-export async function readHistory(db: Db, thread: string): Promise<HistoryMessage[]> {
+export async function readHistory(db: Db, thread: string, after = 0): Promise<HistoryMessage[]> {
   const rows = await db
     .selectFrom('history')
     .select('json')
     .where('thread', '=', thread)
+    .where('n', '>', after)
     .orderBy('n')
     .execute();
   return rows.map(({ json }) => JSON.parse(json) as HistoryMessage);

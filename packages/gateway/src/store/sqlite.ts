@@ -9,6 +9,18 @@ import { outages } from './outage.ts';
 import { scrubbing } from './sqlite-scrub.ts';
 import type { Tables } from './tables.ts';
 
+const pragmas = [
+  'journal_mode = wal',
+  'synchronous = normal',
+  'secure_delete = on',
+  // Streams rewrite the same few pages every beat, so a longer log saves most of the copying and syncing.
+  'wal_autocheckpoint = 8000',
+  // A statement of many rows keeps a copy of each page that it changes, and by default in a file.
+  'temp_store = memory',
+  // In KiB. A beat touches about three pages for each stream, and the default holds 500.
+  'cache_size = -16000',
+];
+
 const cachedStatements = 300;
 /** SQLITE_IOERR, which a quota or a limit on file size gives, and SQLITE_FULL. */
 const diskErrors = new Set([10, 13]);
@@ -84,11 +96,7 @@ export function openSqlite(file: string, { readOnly = false, log }: Opening = {}
       holder = lock(file);
     }
     database = new DatabaseSync(file, { timeout: 5000, readOnly });
-    // Streams rewrite the same few pages every beat, so a longer log saves most of the copying and syncing.
-    if (!readOnly)
-      database.exec(
-        'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = on; pragma wal_autocheckpoint = 8000',
-      );
+    if (!readOnly) database.exec(pragmas.map((pragma) => `pragma ${pragma};`).join(''));
   } catch (cause) {
     holder?.close();
     if (cause instanceof ConfigError) throw cause;

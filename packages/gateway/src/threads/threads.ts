@@ -106,7 +106,9 @@ export class Threads {
   change<Result>(id: string, decide: (draft: Draft) => Result, initial?: ThreadState): Promise<Result> {
     return this.#inTurn(id, async (entry) => {
       for (let races = 0; races < racesLost || !this.#store.peers; races++) {
-        const state = (entry.state ??= await this.#load(id)) ?? initial;
+        // A thread to create was just looked for. If it has come since, the commit is refused.
+        if (!initial || races > 0) entry.state ??= await this.#load(id);
+        const state = entry.state ?? initial;
         if (!state) throw threadNotFound();
         const draft = new Draft(state);
         let result: Result;

@@ -81,6 +81,8 @@ export interface Work {
   user: User;
   /** The last number given to each of these. */
   last: { step: number; cite: number; part: number; ticket: number; history: number };
+  /** How many of the history's first messages no longer fit the model's window, and are not read any more. */
+  outgrown?: number;
   /** Tools that the user has approved for the whole thread. */
   remembered: string[];
   /** For the model, after the results of its calls. */
