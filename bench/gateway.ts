@@ -1,11 +1,17 @@
-// The gateway beside Hono with streamText, and beside a bare pipe. Takes any of: cpu, first, capacity, plan.
+// The gateway beside Hono with streamText, and beside a bare pipe. Takes any of: cpu, first, capacity, plan;
+// `--rounds N`; and `--only NAME` for each contestant that is wanted.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { median, percentile, printTable, ratio, spread } from './figures.ts';
 import { names, start, type Contestant, type Name } from './gateway/contestants.ts';
 import { startModel } from './gateway/model.ts';
 
-const rounds = 3;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '3' }, only: { type: 'string', multiple: true } },
+});
+const rounds = Number(values.rounds);
 /** 50 deltas a second, of four characters each. */
 const gapMs = 20;
 const model = await startModel();
@@ -44,11 +50,10 @@ async function crowd(
 async function compare(
   measure: (contestant: Contestant, name: Name) => Promise<number[]>,
   labels: string[],
-  times = rounds,
 ): Promise<void> {
   const results = new Map(names.map((name) => [name, [] as number[][]]));
-  for (let round = 0; round < times; round++) {
-    for (const name of names) {
+  for (let round = 0; round < rounds; round++) {
+    for (const name of names.filter((each) => values.only?.includes(each) ?? true)) {
       const contestant = await start(name, model.url);
       try {
         for (let batch = 0; batch < 3; batch++) await crowd(contestant, 100, 20, 300);
@@ -74,32 +79,35 @@ async function cpu(contestant: Contestant): Promise<number[]> {
   return [(cpuMicros - before.cpuMicros) / delays.length, peakMb, percentile(delays, 0.99)];
 }
 
-async function firstText(contestant: Contestant): Promise<number[]> {
-  const times: number[] = [];
-  for (let run = 0; run < 200; run++) {
-    const began = performance.now();
-    let first: number | undefined;
-    await contestant.ask(
-      model.script([[{ content: 'One ' }, { content: 'two' }]], gapMs).prompt,
-      () => (first ??= performance.now()),
-    );
-    times.push((first as number) - began);
-  }
-  return [median(times)];
+/** The model answers at once, so all of this time is added. */
+async function timeToText(contestant: Contestant): Promise<number> {
+  const { prompt } = model.script([[{ content: 'One ' }, { content: 'two' }]], gapMs);
+  const began = performance.now();
+  let first: number | undefined;
+  await contestant.ask(prompt, () => (first ??= performance.now()));
+  return (first as number) - began;
 }
 
-/** The most streams with a p99 delay under 100 ms, in steps of a quarter. A step gets a second try. */
+async function firstText(contestant: Contestant): Promise<number[]> {
+  // Ten new answers a second is what keeps 100 streams of ten seconds going. 97 ms falls on every part of a beat.
+  const asking = Array.from({ length: 100 }, (_, index) =>
+    sleep(1200 + index * 97).then(() => timeToText(contestant)),
+  );
+  const [busy] = await Promise.all([Promise.all(asking), crowd(contestant, 100, 560)]);
+  const alone: number[] = [];
+  while (alone.length < 200) alone.push(await timeToText(contestant));
+  return [median(busy), percentile(busy, 0.95), median(alone)];
+}
+
+/** The most streams with a p99 delay under 100 ms, to within a tenth. */
 async function capacity(contestant: Contestant): Promise<number[]> {
-  const holds = async (streams: number): Promise<boolean> =>
-    percentile(await crowd(contestant, streams, 250, 2500), 0.99) < 100;
-  let most = 0;
-  for (
-    let streams = 64;
-    streams <= 2000 && ((await holds(streams)) || (await holds(streams)));
-    streams = Math.round(streams * 1.25)
-  )
-    most = streams;
-  return [most];
+  let [held, failed] = [0, Infinity];
+  for (let streams = 100; failed / held > 1.1 && streams >= 10;) {
+    if (percentile(await crowd(contestant, streams, 400, 4000), 0.99) < 100) held = streams;
+    else failed = streams;
+    streams = Math.round(failed === Infinity ? held * 2 : (held + failed) / 2);
+  }
+  return [held];
 }
 
 async function plan(): Promise<void> {
@@ -151,10 +159,15 @@ async function plan(): Promise<void> {
 const parts: Record<string, () => Promise<void>> = {
   cpu: () =>
     compare(cpu, ['CPU per delta at 100 streams, µs', 'Peak memory, MB', 'Delay of a delta, p99, ms']),
-  first: () => compare(firstText, ['Time to first text, ms']),
-  capacity: () => compare(capacity, ['Streams on one core with p99 under 100 ms'], 1),
+  first: () =>
+    compare(firstText, [
+      'Time to first text at 100 streams, ms',
+      'The same, p95',
+      'The same, with no other stream',
+    ]),
+  capacity: () => compare(capacity, ['Streams on one core with p99 under 100 ms']),
   plan,
 };
-const chosen = process.argv.slice(2).filter((name) => name in parts);
+const chosen = positionals.filter((name) => name in parts);
 for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[name]?.();
 model.close();

@@ -3,7 +3,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent, request } from 'node:http';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { signToken } from '../../packages/gateway/src/identity/tokens.ts';
@@ -25,7 +25,9 @@ export interface Contestant {
 
 const here = (file: string): string => join(import.meta.dirname, file);
 /** Without it a server's garbage collector and thread pool would have a second core. */
-export const canPin = spawnSync('taskset', ['-c', '0', 'true']).status === 0;
+const canPin = spawnSync('taskset', ['-c', '0', 'true']).status === 0;
+// The model and the readers live in this process, and must not take the server's core.
+if (canPin) spawnSync('taskset', ['-apc', `1-${availableParallelism() - 1}`, String(process.pid)]);
 
 function byLine(onLine: (line: string) => void): (chunk: string) => void {
   let rest = '';
