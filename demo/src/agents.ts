@@ -33,12 +33,14 @@ export function createAgents(
       tools,
       ...settings,
     });
+  // Without a real model, each of the showcase's agents brings rules of its own.
+  const realModel = typeof model === 'string' ? model : undefined;
   return {
     analyst: agent({ title: 'Sales analyst', review: true, signOff: true }),
     assistant: agent({ title: 'Shop assistant' }),
-    guide: createGuide(shop, typeof model === 'string' ? model : undefined),
-    explorer: createExplorer(shop, typeof model === 'string' ? model : undefined),
-    pricer: createPricer(shop, typeof model === 'string' ? model : undefined),
-    buyer: createBuyer(typeof model === 'string' ? model : undefined),
+    guide: createGuide(shop, realModel),
+    explorer: createExplorer(shop, realModel),
+    pricer: createPricer(shop, realModel),
+    buyer: createBuyer(realModel),
   };
 }

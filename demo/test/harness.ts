@@ -7,7 +7,7 @@ import { createRuleModel } from '../src/model/model.ts';
 import { openShop } from '../src/shop/shop.ts';
 import { changeConditions } from '../src/tools/conditions.ts';
 
-export const today = '2027-01-12';
+const today = '2027-01-12';
 export const mainJob = 'Why did sales drop last month? Write a report and tell the team.';
 
 /** A thread, driven over HTTP. Each call gives the latest run once it has ended or waits for the user. */

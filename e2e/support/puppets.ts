@@ -106,7 +106,7 @@ export async function trickle(response: ServerResponse, bytes: Buffer): Promise<
 }
 
 /** The requests so far. `next` gives each one once, in order, and waits for it if need be. */
-export class Requests<Item> {
+class Requests<Item> {
   readonly all: Item[] = [];
   #taken = 0;
 

@@ -109,7 +109,7 @@ export const answered = (text = report, fields: Partial<FieldsOf<'answer.checked
   { type: 'run.finished', reason: 'completed' },
 ];
 
-export const writes: PlannedStep[] = [
+const writes: PlannedStep[] = [
   {
     id: 'w1',
     description: 'Set the Trail jacket to $89',

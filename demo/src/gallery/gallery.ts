@@ -1,5 +1,6 @@
 import type { EventBody } from 'agent-run/protocol';
 import { Hono } from 'hono';
+import { serveAssets } from '../site/assets.ts';
 import styles from './assets/gallery.css?raw';
 import script from './assets/gallery.js?raw';
 import { layoutPage, statesPage } from './pages.ts';
@@ -8,13 +9,13 @@ import candy from './themes/candy.css?raw';
 import paper from './themes/paper.css?raw';
 import terminal from './themes/terminal.css?raw';
 
-const assets = [
-  ['/gallery.css', 'text/css', styles],
-  ['/gallery.js', 'text/javascript', script],
-  ['/themes/paper.css', 'text/css', paper],
-  ['/themes/terminal.css', 'text/css', terminal],
-  ['/themes/candy.css', 'text/css', candy],
-] as const;
+const assets = {
+  '/gallery.css': styles,
+  '/gallery.js': script,
+  '/themes/paper.css': paper,
+  '/themes/terminal.css': terminal,
+  '/themes/candy.css': candy,
+};
 
 /** One run as an event stream that began a few seconds ago. */
 function recording(events: EventBody[]): string {
@@ -43,8 +44,6 @@ export function createGallery(policy: string): Hono {
       'Cache-Control': 'no-store',
     });
   });
-  for (const [path, type, body] of assets) {
-    gallery.get(path, (c) => c.body(body, 200, { 'Content-Type': `${type}; charset=utf-8` }));
-  }
+  serveAssets(gallery, assets);
   return gallery;
 }

@@ -14,7 +14,7 @@ const iso = (time: number): Day => new Date(time).toISOString().slice(0, 10);
 export const dayOf = (year: number, month: number, date: number): Day => iso(Date.UTC(year, month - 1, date));
 export const yearOf = (day: Day): number => Number(day.slice(0, 4));
 export const monthOf = (day: Day): number => Number(day.slice(5, 7));
-export const dateOf = (day: Day): number => Number(day.slice(8));
+const dateOf = (day: Day): number => Number(day.slice(8));
 /** Monday is 0. */
 export const weekdayOf = (day: Day): number => (new Date(day).getUTCDay() + 6) % 7;
 export const addDays = (day: Day, count: number): Day => iso(Date.parse(day) + count * dayMs);
@@ -36,8 +36,7 @@ export function monthsFrom(day: Day, offset: number, count = 1): Period {
   return { from: dayOf(yearOf(day), first, 1), to: dayOf(yearOf(day), first + count, 0) };
 }
 
-export const isWholeMonths = ({ from, to }: Period): boolean =>
-  dateOf(from) === 1 && dateOf(addDays(to, 1)) === 1;
+const isWholeMonths = ({ from, to }: Period): boolean => dateOf(from) === 1 && dateOf(addDays(to, 1)) === 1;
 
 export const monthSpan = ({ from, to }: Period): number =>
   (yearOf(to) - yearOf(from)) * 12 + monthOf(to) - monthOf(from) + 1;

@@ -3,8 +3,9 @@ import { upload } from '../../../packages/gateway/src/sources/batch/testing.ts';
 import { setUp } from '../../../packages/gateway/src/testing/gateway.ts';
 import { priceOf } from '../shop/records.ts';
 import { openShop } from '../shop/shop.ts';
+import { sample } from '../site/pages/price-list.ts';
 import { changeConditions } from '../tools/conditions.ts';
-import { createPricer, sample } from './batch.ts';
+import { createPricer } from './batch.ts';
 
 it('sets the prices of its own sample, and takes them back', async () => {
   const shop = openShop(':memory:');

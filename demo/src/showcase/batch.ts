@@ -2,26 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import { ToolError, type Agent, type Tool } from 'agent-run/gateway';
-import { html } from 'hono/html';
 import { createRuleModel } from '../model/model.ts';
-import { transcriptOf, type Call, type SettledCall } from '../model/transcript.ts';
-import { catalog } from '../shop/catalog.ts';
-import { count, dollars } from '../shop/numbers.ts';
-import { priceOf } from '../shop/records.ts';
+import { type Call, latestExchange, type SettledCall } from '../model/transcript.ts';
+import { count } from '../shop/numbers.ts';
 import type { Shop } from '../shop/shop.ts';
-import type { Page } from '../site/page.ts';
 import { conditionsOf } from '../tools/conditions.ts';
 import { createWrites } from '../tools/writes.ts';
-
-/** With a product twice, one that the shop does not sell and a price that is none, to show what the checks find. */
-export const sample = [
-  'Product,New price',
-  ...catalog.map(({ name, price }) => `${name},${(Math.round(price * 1.08) - 0.05).toFixed(2)}`),
-  'Travel Mug,24.95',
-  'Milk Frother,39.95',
-  'Decaf Beans,ask Sam',
-  '',
-].join('\r\n');
 
 interface Table {
   name: string;
@@ -49,11 +35,8 @@ function report({ outcome }: SettledCall): string {
 }
 
 function respond(prompt: LanguageModelV4Prompt, mayCall: boolean): Call[] | string {
-  const entries = transcriptOf(prompt);
-  const last = entries
-    .slice(entries.findLastIndex(({ type }) => type === 'message'))
-    .findLast((entry) => 'call' in entry);
-  if (last) return report(last.call);
+  const { last } = latestExchange(prompt);
+  if (last) return report(last);
 
   const table = latestTable(prompt);
   if (!table || !mayCall)
@@ -91,42 +74,3 @@ export function createPricer(shop: Shop, model?: string): Agent {
     tools: { set_price },
   };
 }
-
-export const priceListPage: Page = {
-  path: '/price-list',
-  title: 'Price list',
-  icon: 'M4 5h16v14H4zM4 10h16M4 14.5h16M14 5v14',
-  agent: 'pricer',
-  // A suggestion is sent as text alone, so it would leave the attached file behind.
-  suggestions: [],
-  render: (shop) =>
-    html`<section class="card">
-        <h2>Set prices from a file <small>every row is checked, and you approve once</small></h2>
-        <p>
-          <a download="prices.csv" href="data:text/csv;charset=utf-8,${encodeURIComponent(sample)}"
-            >Download the sample</a
-          >, or use a CSV or xlsx file of your own with a product and a price in each row. Attach it with the
-          paperclip, and write “Set the prices from my file”.
-        </p>
-      </section>
-      <section class="card">
-        <h2>Prices now</h2>
-        <table>
-          <thead>
-            <tr>
-              <th>Product</th>
-              <th>Price</th>
-            </tr>
-          </thead>
-          <tbody>
-            ${catalog.map(
-              ({ name }) =>
-                html`<tr>
-                  <th scope="row">${name}</th>
-                  <td>${dollars(priceOf(shop, name))}</td>
-                </tr>`,
-            )}
-          </tbody>
-        </table>
-      </section>`,
-};

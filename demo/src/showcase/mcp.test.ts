@@ -1,10 +1,11 @@
 import { expect, it } from 'vitest';
 import { setUp } from '../../../packages/gateway/src/testing/gateway.ts';
-import { createBuyer, supplierPage } from './mcp.ts';
+import { supplier } from '../site/pages/supplier.ts';
+import { createBuyer } from './mcp.ts';
 
 it("answers each of its page's suggestions", async () => {
   const { user } = await setUp(createBuyer());
-  const [stock, purchase, folder] = supplierPage.suggestions;
+  const [stock, purchase, folder] = supplier.suggestions;
   expect(await user.send(stock)).toMatchObject({
     trust: 'final',
     answer: expect.stringContaining('Rotterdam'),

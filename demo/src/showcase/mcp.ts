@@ -1,17 +1,17 @@
 // An agent whose tools all come from elsewhere: the supplier's MCP server, and the user's own computer.
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import type { Agent } from 'agent-run/gateway';
-import { html } from 'hono/html';
 import { createRuleModel } from '../model/model.ts';
 import { findProducts } from '../model/reading/vocabulary.ts';
 import { latestExchange, type Call, type SettledCall } from '../model/transcript.ts';
 import { catalog } from '../shop/catalog.ts';
 import { count, dollars } from '../shop/numbers.ts';
-import type { Page } from '../site/page.ts';
 // oxlint-disable-next-line import/default -- the bundler gives the file's text
 import supplier from './mcp-supplier.js?raw';
 
-const prices = Object.fromEntries(catalog.map(({ name, price }) => [name, Math.round(price * 0.55)]));
+export const wholesalePrices = Object.fromEntries(
+  catalog.map(({ name, price }) => [name, Math.round(price * 0.55)]),
+);
 const [check, place, list] = [
   'supplier__check_warehouses',
   'supplier__place_order',
@@ -69,7 +69,7 @@ export const createBuyer = (model?: string): Agent => ({
     supplier: {
       command: process.execPath,
       args: ['--input-type=module', '--eval', supplier],
-      env: { PRICES: JSON.stringify(prices) },
+      env: { PRICES: JSON.stringify(wholesalePrices) },
       lazy: true,
       tools: {
         check_warehouses: { risk: 'read' },
@@ -78,50 +78,3 @@ export const createBuyer = (model?: string): Agent => ({
     },
   },
 });
-
-export const supplierPage: Page = {
-  path: '/supplier',
-  title: 'Supplier',
-  icon: 'M3 6h11v10H3zM14 10h4l3 3v3h-7M7 16v2.5M17 16v2.5',
-  agent: 'buyer',
-  suggestions: [
-    'Does the supplier have kettles?',
-    'Order 20 kettles',
-    'What is in the folder on my computer?',
-  ],
-  render: () =>
-    html`<section class="card">
-        <h2>Wholesale prices <small>the agent reaches the supplier over MCP</small></h2>
-        <table>
-          <thead>
-            <tr>
-              <th>Product</th>
-              <th>Price</th>
-            </tr>
-          </thead>
-          <tbody>
-            ${Object.entries(prices)
-              .slice(0, 5)
-              .map(
-                ([name, price]) =>
-                  html`<tr>
-                    <th scope="row">${name}</th>
-                    <td>${dollars(price)}</td>
-                  </tr>`,
-              )}
-          </tbody>
-        </table>
-      </section>
-      <section class="card">
-        <h2>Lend a folder on your computer</h2>
-        <p class="muted">
-          Put this site’s address and <a href="/agent-token" target="_blank">your token</a> into:
-        </p>
-        <p>
-          <code
-            >npx agent-run bridge --gateway ADDRESS --token TOKEN --read list_directory -- npx
-            @modelcontextprotocol/server-filesystem FOLDER</code
-          >
-        </p>
-      </section>`,
-};

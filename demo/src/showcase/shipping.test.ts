@@ -1,7 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { secret, setUp } from '../../../packages/gateway/src/testing/gateway.ts';
 import { openShop } from '../shop/shop.ts';
-import { shippingPage, startShipping } from './shipping.ts';
+import { shipping as shippingPage } from '../site/pages/shipping.ts';
+import { startShipping } from './shipping.ts';
 import { createGuide } from './storefront.ts';
 
 it("answers its page's suggestions through the remote agent and the HTTP tool", async () => {

@@ -12,6 +12,7 @@ import explore from '../showcase/components-page.js?raw';
 import { changeConditions, conditionsChange, conditionsOf } from '../tools/conditions.ts';
 import { refundApprover } from '../tools/refund.ts';
 import { priceInput } from '../tools/writes.ts';
+import { serveAssets } from './assets.ts';
 import icon from './assets/icon.svg?raw';
 import styles from './assets/shop.css?raw';
 import script from './assets/shop.js?raw';
@@ -32,12 +33,12 @@ const policy = [
   'trusted-types lit-html',
 ].join('; ');
 
-const assets = [
-  ['/demo/shop.css', 'text/css', styles],
-  ['/demo/shop.js', 'text/javascript', script],
-  ['/demo/explore.js', 'text/javascript', explore],
-  ['/demo/icon.svg', 'image/svg+xml', icon],
-] as const;
+const assets = {
+  '/demo/shop.css': styles,
+  '/demo/shop.js': script,
+  '/demo/explore.js': explore,
+  '/demo/icon.svg': icon,
+};
 
 /** `?agent=` picks the agent, and the choice follows the browser from page to page. */
 function chosenAgent(c: Context): AgentId {
@@ -70,25 +71,17 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
       return c.html(layout({ page, content, agent: chosenAgent(c), conditions: conditionsOf(shop), model }));
     });
   }
-  for (const [path, type, body] of assets) {
-    site.get(path, (c) => c.body(body, 200, { 'Content-Type': `${type}; charset=utf-8` }));
-  }
+  serveAssets(site, assets);
 
   site.route('/gallery', createGallery(policy));
 
-  site.get('/agent-token', async (c) => {
+  async function sendToken(c: Context, user: string, roles?: string[]): Promise<Response> {
     c.header('Cache-Control', 'no-store');
-    return c.json({ token: await signToken({ user: signIn(c), secret, expiresInSeconds: 15 * 60 }) });
-  });
-
+    return c.json({ token: await signToken({ user, roles, secret, expiresInSeconds: 15 * 60 }) });
+  }
+  site.get('/agent-token', (c) => sendToken(c, signIn(c)));
   // A real host checks here that the person is staff. It is another identity: nobody decides their own refund.
-  site.get(staffTokenPath, async (c) => {
-    c.header('Cache-Control', 'no-store');
-    const roles = ['operator', refundApprover];
-    return c.json({
-      token: await signToken({ user: 'demo-staff', roles, secret, expiresInSeconds: 15 * 60 }),
-    });
-  });
+  site.get(staffTokenPath, (c) => sendToken(c, 'demo-staff', ['operator', refundApprover]));
 
   site.use('/demo/*', csrf(), bodyLimit({ maxSize: 1024 }));
   site.get('/demo/conditions', (c) => c.json(conditionsOf(shop)));

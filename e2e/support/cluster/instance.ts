@@ -6,7 +6,7 @@ import { fromRoot } from '../../../scripts/lib/paths.ts';
 
 export const secret = 'a-secret-that-only-the-cluster-uses-0123';
 export const cli = fromRoot('packages/gateway/src/cli/main.ts');
-export const shopConfig = fromRoot('e2e/support/cluster/shop.config.ts');
+const shopConfig = fromRoot('e2e/support/cluster/shop.config.ts');
 
 export interface InstanceOptions {
   db: string;

@@ -8,7 +8,7 @@ export function sourceName(tool: string, { say }: Voice): string {
   return tool === 'query_marketing_db' ? say('campaigns', '캠페인') : say('stock and prices', '재고·가격');
 }
 
-export function whyNot({ tool, outcome, input }: Step, { say }: Voice): string {
+function whyNot({ tool, outcome, input }: Step, { say }: Voice): string {
   switch (outcome?.state) {
     case 'removed':
       return say('you took the step out of the plan', '계획에서 뺀 단계입니다');

@@ -1,22 +1,22 @@
-import { priceListPage } from '../../showcase/batch.ts';
-import { explorePage } from '../../showcase/components.ts';
-import { supplierPage } from '../../showcase/mcp.ts';
-import { shippingPage } from '../../showcase/shipping.ts';
 import type { Page } from '../page.ts';
+import { explore } from './explore.ts';
 import { orders } from './orders.ts';
 import { outbox } from './outbox.ts';
 import { overview } from './overview.ts';
+import { priceList } from './price-list.ts';
 import { products } from './products.ts';
 import { reports } from './reports.ts';
+import { shipping } from './shipping.ts';
+import { supplier } from './supplier.ts';
 
 export const pages: Page[] = [
   overview,
-  explorePage,
+  explore,
   products,
-  priceListPage,
+  priceList,
   orders,
-  supplierPage,
-  shippingPage,
+  supplier,
+  shipping,
   outbox,
   reports,
 ];

@@ -3,6 +3,7 @@ import { dollars } from '../../shop/numbers.ts';
 import { allOrders, type Order } from '../../shop/orders.ts';
 import type { Html, Page } from '../page.ts';
 import { consoleLink } from '../sign-in.ts';
+import { table } from '../table.ts';
 
 const line = ({ id, product, quantity, paid, refunded }: Order): Html =>
   html`<tr>
@@ -23,17 +24,6 @@ export const orders: Page = {
         A refund waits for the finance team, in
         <a href="${consoleLink}#view=inbox" target="_blank">the console’s inbox</a>.
       </p>
-      <table>
-        <thead>
-          <tr>
-            <th>Order</th>
-            <th>Paid</th>
-            <th>Refunded</th>
-          </tr>
-        </thead>
-        <tbody>
-          ${allOrders(shop).map(line)}
-        </tbody>
-      </table>
+      ${table(['Order', 'Paid', 'Refunded'], allOrders(shop).map(line))}
     </section>`,
 };

@@ -3,6 +3,7 @@ import { count } from '../../shop/numbers.ts';
 import { isLow, queryInventory, type StockRow } from '../../shop/queries.ts';
 import { priceRange } from '../../tools/writes.ts';
 import type { Html, Page } from '../page.ts';
+import { table } from '../table.ts';
 
 const line = (row: StockRow): Html =>
   html`<tr>
@@ -40,18 +41,6 @@ export const products: Page = {
   render: (shop, today) =>
     html`<section class="card">
       <h2>Prices and stock <small>edit a price here, or ask the agent</small></h2>
-      <table>
-        <thead>
-          <tr>
-            <th>Product</th>
-            <th>Price</th>
-            <th>In stock</th>
-            <th class="wide">Reorder at</th>
-          </tr>
-        </thead>
-        <tbody>
-          ${queryInventory(shop, { period: { from: today, to: today } }).products.map(line)}
-        </tbody>
-      </table>
+      ${table(['Product', 'Price', 'In stock', { wide: 'Reorder at' }], queryInventory(shop, { period: { from: today, to: today } }).products.map(line))}
     </section>`,
 };

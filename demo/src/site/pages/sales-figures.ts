@@ -3,6 +3,7 @@ import { count, dollars, percentChange } from '../../shop/numbers.ts';
 import type { SalesRow } from '../../shop/queries.ts';
 import type { ReportFigures } from '../../shop/records.ts';
 import { trend, type Html } from '../page.ts';
+import { table } from '../table.ts';
 
 export function keyFigures({
   sales: { total },
@@ -33,17 +34,5 @@ export function salesTable<Row extends SalesRow>(
       <td>${dollars(row.revenue)}</td>
       <td>${trend(row.change_percent)}</td>
     </tr>`;
-  return html`<table>
-    <thead>
-      <tr>
-        <th>${heading}</th>
-        <th class="wide">Units</th>
-        <th>Revenue</th>
-        <th>Change</th>
-      </tr>
-    </thead>
-    <tbody>
-      ${rows.map(line)}
-    </tbody>
-  </table>`;
+  return table([heading, { wide: 'Units' }, 'Revenue', 'Change'], rows.map(line));
 }
