@@ -75,6 +75,7 @@ async function expectDemo(args: string[], options: CliOptions) {
   await page.goto(url);
   await page.locator('agent-run [part~=input]').first().waitFor();
   expect(errors).toEqual([]);
+  expect((await fetch(`${url}/builder/agent-run-wordpress.zip`)).status).toBe(200);
   await page.close();
   await stop();
   await expect(fetch(url)).rejects.toThrow('fetch failed');

@@ -3,11 +3,9 @@ import { choose } from './lib/choose.ts';
 import { declarations } from './lib/declarations.ts';
 import { describeElements } from './lib/elements/build.ts';
 import { codeParts } from './lib/parts.ts';
-import { wordpress } from './lib/wordpress.ts';
 
 const parts: Record<string, () => Promise<void> | void> = {
   ...codeParts,
-  wordpress,
   types: declarations,
   manifest: describeElements,
 };

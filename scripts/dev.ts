@@ -12,6 +12,7 @@ const affected: Record<string, Part[]> = {
   'packages/protocol/src': ['protocol', 'widget'],
   'packages/widget/src': ['widget'],
   'packages/gateway/src': ['gateway'],
+  'integrations/wordpress': ['wordpress'],
   'demo/src': ['demo'],
 };
 

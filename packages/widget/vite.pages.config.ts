@@ -16,6 +16,7 @@ export default defineConfig({
     outDir: 'dist/pages',
     lib: { entry: Object.fromEntries(pages.map((file) => [basename(dirname(file)), file])), formats: ['es'] },
     rolldownOptions: {
+      checks: build?.rolldownOptions?.checks,
       preserveEntrySignatures: 'allow-extension',
       output: {
         minify: true,

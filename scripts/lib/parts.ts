@@ -3,6 +3,7 @@ import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { build } from 'vite';
 import manifest from '../../package.json' with { type: 'json' };
 import { bin, fromRoot, root } from './paths.ts';
+import { wordpress } from './wordpress.ts';
 
 /** Bundles for Node into `dist/NAME`. Dependencies and the package's other parts stay imports. */
 async function bundle(name: string, input: Record<string, string>): Promise<void> {
@@ -53,5 +54,7 @@ export const codeParts = {
   protocol: () => bundle('protocol', { index: 'packages/protocol/src/index.ts' }),
   widget,
   gateway,
+  // The builder offers it for download.
+  wordpress,
   demo: () => bundle('demo', { index: 'demo/src/index.ts' }),
 };

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { Hono } from 'hono';
+import { Hono, type Context } from 'hono';
 import { html } from 'hono/html';
 import { agentsOf, toOrigins, type Settings } from '../config/settings.ts';
 import { sendPage, type Page } from './page.ts';
@@ -28,6 +28,18 @@ const stage = (imageOrigins: string[]): Page => ({
   allow: { 'frame-ancestors': ["'self'"], 'img-src': imageOrigins },
 });
 
+async function sendPlugin(c: Context): Promise<Response> {
+  c.header('Cache-Control', 'no-cache');
+  try {
+    const zip = await readFile(new URL(import.meta.resolve('#wordpress')));
+    return c.body(zip, 200, { 'Content-Type': 'application/zip' });
+  } catch {
+    // Only the built package knows `#wordpress`, so this is also the answer when the source is run.
+    const message = 'The WordPress plugin is not built. Run "npm run build" in the agent-run checkout.';
+    return c.json({ error: { code: 'plugin_not_built', message } }, 503);
+  }
+}
+
 /** `/builder`, where an editor makes a snippet. It shows public agents only, so it needs no sign-in. */
 export function builderRoutes(settings: Settings): Hono {
   const publicAgents = (site: string) =>
@@ -51,11 +63,6 @@ export function builderRoutes(settings: Settings): Hono {
         c.header('Cache-Control', 'no-store');
         return c.json({ listed: listing.length > 0, agents: agents.map(({ id }) => id) });
       })
-      .get('/builder/agent-run-wordpress.zip', async (c) =>
-        c.body(await readFile(new URL(import.meta.resolve('#wordpress'))), 200, {
-          'Content-Type': 'application/zip',
-          'Cache-Control': 'no-cache',
-        }),
-      )
+      .get('/builder/agent-run-wordpress.zip', sendPlugin)
   );
 }
