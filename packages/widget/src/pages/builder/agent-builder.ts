@@ -3,11 +3,13 @@ import { html, LitElement, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { icon } from '../../icons.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
+import { pageStyles } from './agent-builder.styles.ts';
 import { changed, choicesFrom, colourOf, type Choices } from './choices.ts';
+import { controlStyles } from './controls.styles.ts';
 import { controls } from './controls.ts';
 import { gateway, publicAgents, type Agent } from './gateway.ts';
 import { showPreview } from './preview.ts';
-import { controlStyles, pageStyles, sharedStyles } from './styles.ts';
+import { sharedStyles } from './styles.ts';
 
 const blank = (title: string, content: TemplateResult): TemplateResult =>
   html`<section class="card blank">

@@ -1,12 +1,14 @@
 import { Task } from '@lit/task';
-import { html, LitElement, type TemplateResult } from 'lit';
+import { css, html, LitElement, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { icon } from '../../icons.ts';
 import { baseStyles } from '../../tokens.ts';
+import { checkSite } from './check-site.ts';
+import { checkSnippet } from './check-snippet.ts';
 import { valueOf } from './controls.ts';
 import { CopyBox } from './copy.ts';
-import { checkSite, checkSnippet, type Finding } from './findings.ts';
-import { checkStyles, sharedStyles } from './styles.ts';
+import type { Finding } from './findings.ts';
+import { sharedStyles } from './styles.ts';
 
 const unanswered: Finding = {
   level: 'danger',
@@ -21,8 +23,31 @@ const shown = (findings: Finding[]): TemplateResult =>
     )}
   </div>`;
 
+const styles = css`
+  :host {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(360px, 100%), 1fr));
+    gap: 20px 42px;
+  }
+  .row {
+    display: flex;
+    gap: 8px;
+  }
+  .row button {
+    flex: none;
+    border-color: var(--_outline);
+  }
+  .findings {
+    display: grid;
+    gap: 6px;
+  }
+  b {
+    margin-block-start: 8px;
+  }
+`;
+
 export class BuilderChecks extends LitElement {
-  static override styles = [baseStyles, sharedStyles, checkStyles];
+  static override styles = [baseStyles, sharedStyles, styles];
 
   @property({ attribute: false }) agent = '';
   @property({ attribute: false }) agents: string[] = [];

@@ -1,4 +1,4 @@
-import { html, LitElement, type TemplateResult } from 'lit';
+import { css, html, LitElement, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { icon } from '../../icons.ts';
 import { baseStyles } from '../../tokens.ts';
@@ -7,7 +7,7 @@ import { radios } from './controls.ts';
 import { CopyBox } from './copy.ts';
 import { gateway } from './gateway.ts';
 import { snippets, type Kind } from './snippets.ts';
-import { sharedStyles, snippetStyles } from './styles.ts';
+import { sharedStyles } from './styles.ts';
 
 const kinds: Record<Kind, string> = { script: 'Script', iframe: 'Iframe', shortcode: 'WordPress' };
 
@@ -20,8 +20,37 @@ const advice: Record<Kind, TemplateResult> = {
     enter <code>${gateway}</code> in Settings → agent-run. Then paste this into a Shortcode block.`,
 };
 
+const styles = css`
+  :host {
+    display: grid;
+    grid-template-columns: 338px minmax(0, 1fr);
+    gap: 14px 42px;
+  }
+  .about {
+    display: grid;
+    align-content: start;
+    gap: 12px;
+  }
+  .about > p:not(.note) {
+    color: var(--_muted);
+  }
+  legend {
+    position: absolute;
+    clip-path: inset(50%);
+  }
+  .copy textarea {
+    font-family: var(--_mono);
+    font-size: var(--_small);
+  }
+  @media (width < 900px) {
+    :host {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+`;
+
 export class BuilderSnippet extends LitElement {
-  static override styles = [baseStyles, sharedStyles, snippetStyles];
+  static override styles = [baseStyles, sharedStyles, styles];
 
   @property({ attribute: false }) choices = defaults;
   @state() private kind: Kind = 'script';
