@@ -1,9 +1,9 @@
-import axe from 'axe-core';
 import { unzipSync } from 'fflate';
 import { Hono } from 'hono';
 import { describe, expect, it } from 'vitest';
 import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { scriptedModel } from '../packages/gateway/src/testing/model.ts';
+import { violationsOf } from './support/axe.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 import { accentOf, getAnswer, part, serveAgents } from './support/editors.ts';
 
@@ -32,12 +32,6 @@ async function openBuilder(config, options) {
 
 const choose = (page, name) => page.getByRole('radio', { name, exact: true }).check();
 const snippetOf = (page) => page.getByLabel('Your snippet').inputValue();
-
-async function violations(page) {
-  for (const frame of page.frames()) await frame.evaluate(axe.source);
-  const { violations: found } = await page.evaluate('axe.run()');
-  return found.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 describe('/builder', () => {
   it('shows each choice live, and its script and iframe give the same on a listed site', async () => {
@@ -275,12 +269,12 @@ it.each([
   await page.getByLabel('Your site’s address').fill('shop.example');
   await page.keyboard.press('Enter');
   await page.getByLabel('The message to send').waitFor();
-  expect(await violations(page)).toEqual([]);
+  expect(await violationsOf(page)).toEqual([]);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
 
   await page.goto(`${url}/embed/support`);
   await getAnswer(page.locator('agent-run'));
-  expect(await violations(page)).toEqual([]);
+  expect(await violationsOf(page)).toEqual([]);
   expect(
     await page.evaluate('[document.documentElement.scrollWidth, document.documentElement.scrollHeight]'),
   ).toEqual([width, 800]);

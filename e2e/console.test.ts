@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { serve } from '@hono/node-server';
-import axe from 'axe-core';
 import { Hono } from 'hono';
 import { expect, it, onTestFinished } from 'vitest';
 import { threadOf } from '../demo/test/harness.ts';
 import { createGateway, defineTool, signToken, z } from '../packages/gateway/src/index.ts';
+import { priceFile, propose } from '../packages/gateway/src/sources/batch/testing.ts';
+import { setUp, spyTool } from '../packages/gateway/src/testing/gateway.ts';
+import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
+import { violationsOf } from './support/axe.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
 
@@ -223,27 +225,38 @@ it('works under a mount path, shows an approver invisible characters, and drops 
     secret,
     agents: { clerk: { instructions: 'Pay.', model, tools: { pay } } },
   });
-  const host = new Hono().route('/ai/gateway', gateway);
-  let server;
-  const { port } = await new Promise(
-    (ready) => (server = serve({ fetch: host.fetch, port: 0, hostname: '127.0.0.1' }, ready)),
-  );
-  onTestFinished(async () => {
-    server.close();
-    await gateway.close();
-  });
+  onTestFinished(() => gateway.close());
+  const origin = await serveApp(new Hono().route('/ai/gateway', gateway));
   const thread = threadOf(gateway.fetch, await tokenOf('sam'), 'clerk');
   await thread.send('Pay them');
 
   const page = await newPage();
   const errors = collectErrors(page);
   const token = await tokenOf('fin', ['finance']);
-  const response = await page.goto(`http://127.0.0.1:${port}/ai/gateway/console/#token=${token}`);
+  const response = await page.goto(`${origin}/ai/gateway/console/#token=${token}`);
   expect(response.headers()['content-security-policy']).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
   expect(await part(page, 'approval').innerText()).toContain('acU+200BmeU+202E');
   await thread.command('stop');
   await shows(page, 'No longer waiting');
   expect(await part(page, 'approve').count()).toBe(0);
+  expect(errors).toEqual([]);
+});
+
+it('lists a batch’s rows for its approver, and takes no other tool for a batch', async () => {
+  const { gateway, as } = await propose(priceFile(3), { approver: 'finance' });
+  const lookalike = await setUp({
+    model: scriptedModel(call('pay_batch'), 'Done.'),
+    tools: { pay_batch: spyTool({ approver: 'finance', preview: () => ({ totals: 'Nine invoices' }) }) },
+  });
+  await lookalike.user.send();
+
+  const page = await newPage();
+  const errors = collectErrors(page);
+  const { token } = await as({ user: 'fin', roles: ['finance'] });
+  await page.goto(`${await serveApp(gateway)}/console#token=${token}`);
+  await shows(page, 'P3');
+  await page.goto(`${await serveApp(lookalike.gateway)}/console#token=${token}`);
+  await shows(page, 'Nine invoices');
   expect(errors).toEqual([]);
 });
 
@@ -260,11 +273,7 @@ it.each([
   await (await shopper('sam')).send('What is low on stock?');
   await (await shopper('kim')).send('Refund order 1042');
   async function check(view) {
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate('axe.run()');
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${view} ${id}: ${html}`))).toEqual(
-      [],
-    );
+    expect(await violationsOf(page), view).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth'), view).toBe(width);
   }
 

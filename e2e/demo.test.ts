@@ -1,5 +1,5 @@
-import axe from 'axe-core';
 import { expect, it } from 'vitest';
+import { violationsOf } from './support/axe.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
 
@@ -97,11 +97,7 @@ it.each([
   for (const path of ['/', '/products', '/outbox', '/reports']) {
     await page.goto(path);
     await part('input').waitFor();
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate('axe.run()');
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${path} ${id}: ${html}`))).toEqual(
-      [],
-    );
+    expect(await violationsOf(page), path).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
   }
 });

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import axe from 'axe-core';
 import { expect, it } from 'vitest';
 import { report } from '../demo/src/gallery/events.ts';
 import { storyTitles } from '../demo/src/gallery/stories.ts';
+import { violationsOf } from './support/axe.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
 
@@ -18,15 +18,10 @@ async function openGallery(path, options = {}) {
   return { page, errors };
 }
 
-async function violations(page) {
-  await page.evaluate(axe.source);
-  const found = await page.evaluate(
-    `axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'], resultTypes: ['violations'] })`,
-  );
-  return found.violations.flatMap(({ id, nodes }) =>
-    nodes.map(({ target, any }) => `${id}: ${target} ${any[0]?.message}`),
-  );
-}
+const wcag = {
+  runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
+  resultTypes: ['violations'],
+};
 
 const styleOf = (locator, name) => locator.evaluate((node, key) => getComputedStyle(node)[key], name);
 
@@ -47,7 +42,7 @@ it.each([
     });
     await expect.poll(() => page.locator('agent-run[status]').count()).toBe(Object.keys(storyTitles).length);
     expect(errors).toEqual([]);
-    expect(await violations(page)).toEqual([]);
+    expect(await violationsOf(page, wcag)).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
   },
   180_000,
@@ -95,7 +90,7 @@ it('changes a price in the page’s own layout, undoes it, and has both in the t
   await part('entry')
     .filter({ hasText: /You undid .*Travel Mug/ })
     .waitFor();
-  expect(await violations(page)).toEqual([]);
+  expect(await violationsOf(page, wcag)).toEqual([]);
   await page.getByRole('button', { name: 'Write it again' }).click();
   await page.locator('agent-run[trust=verified]').waitFor();
   expect(errors).toEqual([]);

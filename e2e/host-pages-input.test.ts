@@ -1,7 +1,8 @@
 // What goes to the agent beside the typed text: the page's context, and files.
 import { expect, it } from 'vitest';
+import { violationsOf } from './support/axe.ts';
 import { ask, useBrowser } from './support/browser.ts';
-import { openHostPage, script, violationsOf } from './support/host-page.ts';
+import { openHostPage, script } from './support/host-page.ts';
 
 const newPage = useBrowser();
 const open = async (more = '', markup = '', options = {}) =>

@@ -1,16 +1,9 @@
 // The popup and the sidebar, phones and zoom, and each language.
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { violationsOf } from './support/axe.ts';
 import { ask, useBrowser } from './support/browser.ts';
-import {
-  focusedPart,
-  isInReach,
-  openHostPage,
-  phone,
-  refund,
-  script,
-  violationsOf,
-} from './support/host-page.ts';
+import { focusedPart, isInReach, openHostPage, phone, refund, script } from './support/host-page.ts';
 
 const newPage = useBrowser();
 

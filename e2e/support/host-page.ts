@@ -1,16 +1,15 @@
 // A site's page on one origin, and the built gateway under a path on another.
 import { readFile } from 'node:fs/promises';
 import { type Agent, type Config, signToken } from 'agent-run/gateway';
-import axe from 'axe-core';
 import { Hono } from 'hono';
 import type { Locator, Page } from 'playwright-core';
+import { secret } from '../../packages/gateway/src/testing/gateway.ts';
 import { serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { call, plan, type Reply, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
 import { fromRoot } from '../../scripts/lib/paths.ts';
 import { collectErrors } from './browser.ts';
 import { serveAgents } from './editors.ts';
 
-export const secret = 'a-secret-that-only-tests-use-0123456789';
 export const script = '<script src="GATEWAY/agent-run.js" defer></script>';
 export const phone = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
@@ -109,10 +108,4 @@ export function isInReach(control: Locator, height = Infinity): Promise<boolean>
     const hit = (element.getRootNode() as ShadowRoot).elementFromPoint(...middle);
     return middle[1] < limit && element.contains(hit);
   }, height);
-}
-
-export async function violationsOf(page: Page, options: axe.RunOptions = {}): Promise<string[]> {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(options)})`);
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }

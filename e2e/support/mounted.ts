@@ -3,11 +3,10 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { signToken } from 'agent-run/gateway';
 import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { secret } from '../../packages/gateway/src/testing/gateway.ts';
 import { fromRoot, root } from '../../scripts/lib/paths.ts';
 import { serveCli } from './cli.ts';
 import { servePuppets } from './puppets.ts';
-
-const secret = 'a-secret-that-only-tests-use-0123456789';
 
 const listening = "console.log('The site is listening on http://127.0.0.1:' + server.address().port)";
 

@@ -5,10 +5,9 @@ import type { Intent, RunSnapshot, ThreadSnapshot } from 'agent-run/protocol';
 import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { tempFolder, writeFiles } from '../../packages/gateway/src/testing/folder.ts';
+import { secret } from '../../packages/gateway/src/testing/gateway.ts';
 import { type CliOptions, serveCli } from './cli.ts';
 import { servePuppets } from './puppets.ts';
-
-const secret = 'a-secret-that-only-tests-use-0123456789';
 
 /** No wait ends by itself, so a run that moves on was moved by the test. */
 const patient = { firstTokenMs: 600_000, idleMs: 600_000, toolMs: 600_000, drainMs: 0 };

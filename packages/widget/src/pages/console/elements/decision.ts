@@ -7,14 +7,11 @@ import { randomId } from '../../../client/random-id.ts';
 import { viewContext, type Controls, type Problem } from '../../../context.ts';
 import { define } from '../../../define.ts';
 import '../../../elements/agent-approval/agent-approval.ts';
-import { isRecord } from '../../../views/fields.ts';
 import type { Api } from '../api.ts';
 import { t } from '../format.ts';
 
 /** A run with nothing in it but this approval. `approver` is left out, since here it is the viewer's to decide. */
-function runOf({ run, tool, label, requestedAt, approval }: InboxItem): Run {
-  const isBatch = tool.endsWith('_batch') && isRecord(approval.preview) && 'totals' in approval.preview;
-  const source = isBatch ? 'batch' : undefined;
+function runOf({ run, tool, label, source, requestedAt, approval }: InboxItem): Run {
   return {
     id: run,
     goal: '',

@@ -4,6 +4,7 @@ import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { define } from '../../../define.ts';
 import { icon } from '../../../icons.ts';
+import { save } from '../../../views/save.ts';
 import { empty, pager, problem, searchField, select, table, type Choice, type Column } from '../controls.ts';
 import '../elements/verify.ts';
 import { entryStyles, entryView } from '../entry.ts';
@@ -82,10 +83,8 @@ class Trail extends View {
     this.exporting = format;
     this.exportError = undefined;
     try {
-      const file = URL.createObjectURL(await this.api.blob('admin/audit/export', { query: { format } }));
-      const download = `audit-${new Date().toISOString().slice(0, 10)}.${format}`;
-      Object.assign(document.createElement('a'), { href: file, download }).click();
-      setTimeout(() => URL.revokeObjectURL(file), 60_000);
+      const file = await this.api.blob('admin/audit/export', { query: { format } });
+      save(`audit-${new Date().toISOString().slice(0, 10)}.${format}`, file.type, file);
       void this.#page.run();
     } catch (error) {
       this.exportError = error;
