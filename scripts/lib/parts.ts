@@ -5,9 +5,13 @@ import manifest from '../../package.json' with { type: 'json' };
 import { bin, fromRoot, root } from './paths.ts';
 import { wordpress } from './wordpress.ts';
 
-/** Bundles for Node into `dist/NAME`. Dependencies and the package's other parts stay imports. */
+/** Loading Kysely's 256 modules would take a fifth of a gateway's start. It stays a dependency for its types. */
+const inlined = 'kysely';
+
+/** Bundles for Node into `dist/NAME`. Other dependencies and the package's other parts stay imports. */
 async function bundle(name: string, input: Record<string, string>): Promise<void> {
-  const packages = ['agent-run', '@agent-run/protocol', ...Object.keys(manifest.dependencies)];
+  const libraries = Object.keys(manifest.dependencies).filter((library) => library !== inlined);
+  const packages = ['agent-run', '@agent-run/protocol', ...libraries];
   await build({
     root,
     configFile: false,
@@ -47,6 +51,7 @@ async function gateway(): Promise<void> {
     cli: 'packages/gateway/src/cli/main.ts',
   });
   chmodSync(bin, 0o755);
+  copyFileSync(fromRoot(`node_modules/${inlined}/LICENSE`), fromRoot(`dist/gateway/${inlined}.LICENSE`));
 }
 
 /** All that it takes to run the package. Each part builds without the others. */

@@ -39,8 +39,9 @@ export default command(
       );
     }
     return listen('agent-run', flags, async () => {
-      const config = await loadConfig(file);
+      // First, since the hooks that a config is loaded with slow every later import down.
       const { createGateway } = await import('../../index.ts');
+      const config = await loadConfig(file);
       const gateway = createGateway(flags.db ? { ...config, db: flags.db } : config);
       await gateway.ready;
       return {
