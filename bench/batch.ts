@@ -1,185 +1,147 @@
-// npm run build, then node bench/batch.ts: how a batch's time grows with its rows, how long it holds up the gateway's
-// other work, and how typing feels in the widget meanwhile. It fails if 10,000 rows take over twelve times 1,000.
+// npm run bench -- batch [rows] [typing] [--db postgres]: each stage of a batch of 2,000 rows and of 20,000, and how
+// typing feels in the widget while rows run.
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { serve } from '@hono/node-server';
-import { createGateway, signToken, z, type Tool } from 'agent-run/gateway';
-import type { BatchPage, ThreadSnapshot } from 'agent-run/protocol';
+import { parseArgs } from 'node:util';
+import { csvLine, type BatchPage, type ThreadSnapshot } from 'agent-run/protocol';
 import { chromium as playwright } from 'playwright-core';
 import writeWorkbook from 'write-excel-file/node';
-import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { chromium, ensureProgram } from '../scripts/lib/programs.ts';
+import { median, percentile } from './figures.ts';
+import { serve } from './server/gateway.ts';
+import { dbOption, openStores } from './server/stores.ts';
+import { mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts';
 
-const secret = 'a-secret-that-only-this-benchmark-uses';
-const folder = mkdtempSync(join(tmpdir(), 'agent-run-'));
-let [ran, rowMs, file] = [0, 0, ''];
-const set_price: Tool = {
-  description: 'Sets a price.',
-  input: z.object({ sku: z.string(), price: z.number().positive() }),
-  batch: true,
-  audit: ['sku'],
-  allow: () => true,
-  async run({ price }, { keepForUndo }) {
-    await keepForUndo({ price });
-    if (rowMs > 0) await sleep(rowMs);
-    return { n: ++ran };
-  },
-  undo: { kind: 'restore', run() {} },
-};
-const model = scriptedModel(({ prompt }) =>
-  prompt.at(-1)?.role === 'tool'
-    ? 'Done.'
-    : call('set_price_batch', { file, columns: { sku: 'SKU', price: 'Price' } }),
-);
-const gateway = createGateway({
-  secret,
-  db: join(folder, 'bench.db'),
-  agents: { main: { model, tools: { set_price } } },
-});
-const token = await signToken({ user: 'u1', secret });
-const headers = { Authorization: `Bearer ${token}`, Accept: 'application/x-ndjson' };
-const request = async (path: string, body?: BodyInit): Promise<Response> =>
-  gateway.request(`/v1/${path}`, { method: body ? 'POST' : 'GET', headers, body });
-const json = async <Body>(path: string, body?: BodyInit): Promise<Body> =>
-  (await request(path, body)).json() as Promise<Body>;
-/** Resolves when nothing is at work any more. */
-const command = async (thread: string, intent: object): Promise<unknown> =>
-  (
-    await request(`threads/${thread}/commands`, JSON.stringify({ id: crypto.randomUUID(), ...intent }))
-  ).arrayBuffer();
+type Format = 'csv' | 'xlsx';
 
-async function fileOf(rows: number, format: string): Promise<BodyInit> {
-  const table = [['SKU', 'Price'], ...Array.from({ length: rows }, (_, n) => [`00${n}`, 1 + n / 100])];
-  return format === 'csv' ? table.join('\n') : new Uint8Array(await writeWorkbook(table).toBuffer());
+const { values, positionals } = parseArgs({ options: dbOption, allowPositionals: true });
+await using stores = await openStores(values.db);
+await using gateway = await serve(await stores.create());
+const client = await gateway.signIn();
+
+/** Eight columns, of which the tool takes five. Every 97th row repeats the key of the one before it. */
+async function fileOf(rows: number, format: Format): Promise<BodyInit> {
+  const names = ['Kettle, 1.7 l', '전기 주전자', 'Théière "Élise"', 'Mug'];
+  const table = [
+    ['SKU', 'Name', 'Supplier', 'Price', 'Units', 'Due', 'Shelf', 'Note'],
+    ...Array.from({ length: rows }, (_, n) => [
+      `00${n % 97 === 96 ? n - 1 : n}`,
+      `${names[n % 4]} ${n}`,
+      `Supplier ${n % 40}`,
+      1 + n / 100,
+      n % 500,
+      `${1 + (n % 28)}/${1 + (n % 12)}/2027`,
+      `A-${n % 90}`,
+      n % 5 ? '' : 'Fragile: keep upright',
+    ]),
+  ];
+  return format === 'csv'
+    ? table.map(csvLine).join('')
+    : new Uint8Array(await writeWorkbook(table).toBuffer());
 }
 
-async function propose(
-  body: BodyInit,
-  format: string,
-): Promise<{ thread: string; approve: () => Promise<unknown> }> {
-  const thread = crypto.randomUUID();
-  file = `prices.${format}`;
-  const { id } = await json<{ id: string }>(`files?name=${file}`, body);
-  await command(thread, { type: 'send', agent: 'main', text: 'Go', files: [id] });
-  const approval = (await json<ThreadSnapshot>(`threads/${thread}`)).runs[0]?.approvals[0]?.id;
-  return { thread, approve: () => command(thread, { type: 'approve', approval }) };
-}
-
-async function timed<Result>(
-  work: () => Promise<Result>,
-): Promise<{ result: Result; ms: number; cpu: number; stall: number }> {
-  const delay = monitorEventLoopDelay({ resolution: 1 });
-  delay.enable();
-  const [began, cpu] = [performance.now(), process.cpuUsage()];
-  const result = await work();
-  delay.disable();
-  const { user, system } = process.cpuUsage(cpu);
-  return { result, ms: performance.now() - began, cpu: (user + system) / 1000, stall: delay.max / 1e6 };
-}
-
-async function trial(
-  rows: number,
-  format = 'csv',
-): Promise<Record<'checkMs' | 'runMs' | 'cpuMs' | 'stallMs', number>> {
-  const body = await fileOf(rows, format);
-  ran = 0;
-  const check = await timed(() => propose(body, format));
-  const run = await timed(check.result.approve);
-  const { counts } = await json<BatchPage>(`threads/${check.result.thread}/batches/s1`);
-  if (ran !== rows || counts.done !== rows)
-    throw new Error(`Of ${rows} rows, ${ran} ran and ${counts.done} are done.`);
-  const figures = {
-    checkMs: check.ms,
-    runMs: run.ms,
-    cpuMs: check.cpu + run.cpu,
-    stallMs: Math.max(check.stall, run.stall),
+function batchOf(body: BodyInit, format: Format, rowMs = 0) {
+  const [thread, name] = [randomUUID(), `delivery.${format}`];
+  const path = `/v1/threads/${thread}`;
+  let file = '';
+  return {
+    thread,
+    async upload() {
+      file = (await client.json<{ id: string }>(`/v1/files?name=${name}`, { method: 'POST', body })).id;
+    },
+    propose: () =>
+      client.command(thread, {
+        type: 'send',
+        agent: 'buyer',
+        text: `Restock from ${name}, ${rowMs} ms a row`,
+        files: [file],
+      }),
+    async approve() {
+      const approval = (await client.json<ThreadSnapshot>(path)).runs[0]?.approvals[0]?.id;
+      await client.command(thread, { type: 'approve', approval });
+    },
+    page: (query = '') => client.json<BatchPage>(`${path}/batches/s1?${query}`),
+    result: () => client.text(`${path}/batches/s1/result.csv`),
   };
-  return Object.fromEntries(
-    Object.entries(figures).map(([name, ms]) => [name, Math.round(ms)]),
-  ) as typeof figures;
+}
+
+async function stages(rows: number, format: Format): Promise<Figures> {
+  const batch = batchOf(await fileOf(rows, format), format);
+  const before = await gateway.usage();
+  const figures = {
+    Upload: await time(batch.upload),
+    'Check and preview': await time(batch.propose),
+    Run: await time(batch.approve),
+    'First page of rows': await time(async () => assert.equal((await batch.page()).counts.done, rows), 5),
+    'Last page': await time(async () => assert.ok((await batch.page(`offset=${rows - 1}`)).rows[0]), 5),
+    'Result file': await time(async () =>
+      assert.equal((await batch.result()).split(',done,').length, rows + 1),
+    ),
+    Undo: await time(() => client.command(batch.thread, { type: 'undo' })),
+  };
+  const after = await gateway.usage();
+  assert.equal((await batch.page()).counts.undone, rows);
+  return {
+    ...figures,
+    "The gateway's CPU": [after.cpuMs - before.cpuMs],
+    'Its longest stall': [after.stallMs],
+  };
+}
+
+async function rows(): Promise<void> {
+  await stages(1000, 'csv');
+  for (const format of ['csv', 'xlsx'] as const) {
+    const [usual, large] = [await stages(2000, format), await stages(20_000, format)];
+    printGrowth([`${format}, ms`, '2,000 rows', '20,000 rows'], usual, large);
+    const [few = NaN, many = NaN] = [usual, large].map((figures) => figures["The gateway's CPU"]?.[0]);
+    mustBeUnder(12, 'CPU, large to usual', many / few);
+  }
 }
 
 /** Each key's time from its press to the next frame, idle and then beside 10,000 running rows. */
 async function typing(): Promise<void> {
-  const { thread, approve } = await propose(await fileOf(10_000, 'csv'), 'csv');
-  const html = `<!doctype html><script src="agent-run.js"></script><agent-run agent="main" token="${token}" thread="${thread}"></agent-run>`;
-  const server = serve({
-    hostname: '127.0.0.1',
-    port: 0,
-    fetch: (incoming, env) =>
-      new URL(incoming.url).pathname === '/'
-        ? new Response(html, { headers: { 'Content-Type': 'text/html' } })
-        : gateway.fetch(incoming, env),
+  const batch = batchOf(await fileOf(10_000, 'csv'), 'csv', 10);
+  await batch.upload();
+  await batch.propose();
+  const html = `<!doctype html><script src="${client.url}/agent-run.js"></script>
+    <agent-run agent="buyer" token="${client.token}" thread="${batch.thread}"></agent-run>`;
+  await using site = createServer((_, response) => response.setHeader('Content-Type', 'text/html').end(html));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  await using browser = await playwright.launch({ executablePath: ensureProgram(chromium) });
+  const page = await browser.newPage();
+  await page.goto(`http://127.0.0.1:${(site.address() as AddressInfo).port}/`);
+  await page.locator('[part~=batch-row]').first().waitFor();
+  const times = await page.evaluateHandle(() => {
+    const list: number[] = [];
+    addEventListener(
+      'keydown',
+      ({ timeStamp }) =>
+        requestAnimationFrame(() => setTimeout(() => list.push(performance.now() - timeStamp))),
+      { capture: true },
+    );
+    return list;
   });
-  await once(server, 'listening');
-  const browser = await playwright.launch({ executablePath: ensureProgram(chromium) });
-  try {
-    const page = await browser.newPage();
-    await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-    await page.locator('[part~=batch-row]').first().waitFor();
-    const times = await page.evaluateHandle(() => {
-      const list: number[] = [];
-      addEventListener(
-        'keydown',
-        ({ timeStamp }) =>
-          requestAnimationFrame(() => setTimeout(() => list.push(performance.now() - timeStamp))),
-        { capture: true },
-      );
-      return list;
-    });
-    const type = async (name: string): Promise<void> => {
-      await page.locator('[part~=input]').pressSequentially('typing on '.repeat(10), { delay: 60 });
-      const sorted = (await times.evaluate((list) => list.splice(0)))
-        .toSorted((a, b) => a - b)
-        .map(Math.round);
-      if (sorted.length < 96) throw new Error(`Only ${sorted.length} of 100 keys were timed.`);
-      const rows = await page.locator('[part~=batch-row]').count();
-      console.log(
-        `Key to frame, ${name}: median ${sorted[50]} ms, p95 ${sorted[95]} ms; ${rows} rows in the DOM`,
-      );
-    };
-    await type('idle');
-    [ran, rowMs] = [0, 10];
-    const running = approve();
-    await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
-    await page.locator('[part~=step-running] [part~=batch-row]').first().waitFor();
-    await type('while rows run');
-    if (ran === 10_000) throw new Error('The batch ended before the typing did.');
-    await command(thread, { type: 'stop' });
-    await running;
-  } finally {
-    await browser.close();
-    server.close();
+  async function type(when: string): Promise<void> {
+    await page.locator('[part~=input]').pressSequentially('typing on '.repeat(10), { delay: 60 });
+    const keys = (await times.evaluate((list) => list.splice(0))).map(Math.round);
+    assert.ok(keys.length > 95, `Only ${keys.length} of 100 keys were timed.`);
+    const shown = await page.locator('[part~=batch-row]').count();
+    console.log(
+      `Key to frame, ${when}: median ${median(keys)} ms, p95 ${percentile(keys, 0.95)} ms; ${shown} rows in the DOM`,
+    );
   }
+  await type('idle');
+  const running = batch.approve();
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await page.locator('[part~=step-running] [part~=batch-row]').first().waitFor();
+  await type('while rows run');
+  assert.ok((await batch.page()).counts.ready, 'The batch ended before the typing did.');
+  await client.command(batch.thread, { type: 'stop' });
+  await running;
 }
 
-try {
-  await trial(1000);
-  const trials = {
-    1000: [] as Awaited<ReturnType<typeof trial>>[],
-    10_000: [] as Awaited<ReturnType<typeof trial>>[],
-  };
-  for (let round = 0; round < 3; round++)
-    for (const rows of [1000, 10_000] as const) trials[rows].push(await trial(rows));
-  const [small, large] = Object.values(trials).map(
-    (list) => list.toSorted((a, b) => a.checkMs + a.runMs - b.checkMs - b.runMs)[1]!,
-  );
-  console.table({
-    '1,000': small,
-    '10,000': large,
-    '20,000': await trial(20_000),
-    '20,000, xlsx': await trial(20_000, 'xlsx'),
-  });
-  const ratio = (large!.checkMs + large!.runMs) / (small!.checkMs + small!.runMs);
-  console.log(`10,000 rows take ${ratio.toFixed(1)} times as long as 1,000 (medians of three).`);
-  if (ratio > 12) process.exitCode = 1;
-  await typing();
-} finally {
-  await gateway.close();
-  rmSync(folder, { recursive: true });
-}
+for (const [name, part] of Object.entries({ rows, typing }))
+  if (positionals.length === 0 || positionals.includes(name)) await part();

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { copyFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
-import { createGateway, signToken } from '../../packages/gateway/src/index.ts';
+import { createGateway, signToken } from 'agent-run/gateway';
 import { genesis, hashOf } from '../../packages/gateway/src/records/chain.ts';
 import { threadTables } from '../../packages/gateway/src/store/tables.ts';
-import { openApprovals, type Run } from '../../packages/protocol/src/index.ts';
-import config, { secret } from './config.ts';
+import { openApprovals, type Run } from 'agent-run/protocol';
+import config, { secret } from './shop.config.ts';
 
 /** Has a real gateway do `runs` runs, on a clock that moves through the last `days` days. */
 export async function record(db: string, runs: number, days: number): Promise<void> {

@@ -1,0 +1,87 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { signToken } from 'agent-run/gateway';
+import { bin } from '../../scripts/lib/paths.ts';
+import type { Usage } from './probe.ts';
+import { secret } from './shop.config.ts';
+
+export const shopConfig = join(import.meta.dirname, 'shop.config.ts');
+
+/** One user's requests. A refusal is an exception. */
+export class Client {
+  readonly url: string;
+  readonly token: string;
+
+  constructor(url: string, token: string) {
+    this.url = url;
+    this.token = token;
+  }
+
+  async request(path: string, init?: RequestInit): Promise<Response> {
+    const headers = { Authorization: `Bearer ${this.token}`, Accept: 'application/x-ndjson' };
+    const response = await fetch(`${this.url}${path}`, { headers, ...init });
+    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    return response;
+  }
+
+  async json<Body>(path: string, init?: RequestInit): Promise<Body> {
+    return (await this.request(path, init)).json() as Promise<Body>;
+  }
+
+  async text(path: string, init?: RequestInit): Promise<string> {
+    return (await this.request(path, init)).text();
+  }
+
+  /** Gives the thread's events past `after`, as a stream that ends when nothing is at work any more. */
+  post(thread: string, intent: object, after = 0): Promise<Response> {
+    const body = JSON.stringify({ id: randomUUID(), ...intent });
+    return this.request(`/v1/threads/${thread}/commands?after=${after}`, { method: 'POST', body });
+  }
+
+  async command(thread: string, intent: object, after?: number): Promise<string> {
+    return (await this.post(thread, intent, after)).text();
+  }
+}
+
+export interface Served extends AsyncDisposable {
+  /** Every user is an operator. */
+  signIn(user?: string): Promise<Client>;
+  /** With `collect`, after a full garbage collection. */
+  usage(collect?: boolean): Promise<Usage>;
+}
+
+/** The built `agent-run serve`, in a process of its own. */
+export async function serve(db: string): Promise<Served> {
+  const flags = ['--expose-gc', '--import', join(import.meta.dirname, 'probe.ts')];
+  const args = [
+    ...process.execArgv,
+    ...flags,
+    bin,
+    'serve',
+    '--config',
+    shopConfig,
+    '--db',
+    db,
+    '--port',
+    '0',
+  ];
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit', 'ipc'] });
+  const exit = once(child, 'exit');
+  const [line] = await Promise.race([once(child.stdout!, 'data'), exit]);
+  const url = /listening on (\S+)/.exec(String(line))?.[1];
+  if (!url) throw new Error('The gateway did not start.');
+  return {
+    signIn: async (user = 'bench') =>
+      new Client(url, await signToken({ user, roles: ['operator'], secret, expiresInSeconds: 86_400 })),
+    async usage(collect = false) {
+      child.send(collect);
+      return (await once(child, 'message'))[0] as Usage;
+    },
+    async [Symbol.asyncDispose]() {
+      child.kill();
+      await exit;
+    },
+  };
+}
