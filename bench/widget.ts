@@ -27,13 +27,15 @@ async function stream(): Promise<void> {
   const rows: string[][] = [];
   for (const kB of [2, 20]) {
     const answer = answerOf('mixed', kB * 1000, kB * 2.5);
-    const labels = [`${kB} kB: main thread, ms`, `${kB} kB: behind the model, p95, ms`];
-    const measure = async (visit: Visit): Promise<number[]> => {
-      await visit.open();
-      const { cpuMs, lags } = await visit.ask(answer, gapMs);
-      return [cpuMs, percentile(lags, 0.95)];
-    };
-    rows.push(...(await contest.compare(labels, measure)));
+    for (const watch of [false, true]) {
+      const label = watch ? 'behind the model, p95' : 'main thread';
+      const measure = async (visit: Visit): Promise<number[]> => {
+        await visit.open();
+        const { cpuMs, lags } = await visit.ask(answer, gapMs, { watch });
+        return [watch ? percentile(lags, 0.95) : cpuMs];
+      };
+      rows.push(...(await contest.compare([`${kB} kB: ${label}, ms`], measure)));
+    }
   }
   printComparison(rows);
 }
@@ -42,13 +44,14 @@ async function stream(): Promise<void> {
 async function slowed(visit: Visit, shape: ShapeName, size: number): Promise<number[]> {
   const answer = answerOf(shape, size, 600);
   await visit.open();
-  const { cpuMs } = await visit.ask(answer, gapMs, async () => {
+  const onReady = async (): Promise<void> => {
     await stage.browser.startTracing(visit.page, {
       categories: ['disabled-by-default-devtools.timeline', '__metadata'],
     });
     await visit.slowCpu();
     await visit.page.evaluate('0');
-  });
+  };
+  const { cpuMs } = await visit.ask(answer, gapMs, { onReady });
   return [(1000 * cpuMs) / answer.text.length, ...longestTask(await stage.browser.stopTracing())];
 }
 

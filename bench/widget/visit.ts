@@ -14,6 +14,11 @@ export interface Stage {
   url: string;
 }
 
+interface Asking {
+  watch?: boolean;
+  onReady?: () => Promise<unknown>;
+}
+
 export class Visit {
   readonly #stage: Stage;
   readonly #name: Name;
@@ -73,9 +78,10 @@ export class Visit {
 
   /**
    * Asks as a person does, and checks that the answer is shown whole. Gives the main thread's CPU time from Enter
-   * to the end, and each word's time from the model to the screen. `onReady` runs just before Enter.
+   * to the end. With `watch` it also gives each word's time from the model to the screen, but the watching is
+   * then part of the CPU time. `onReady` runs just before Enter.
    */
-  async ask({ text, deltas, tags }: Answer, gapMs: number, onReady?: () => Promise<unknown>) {
+  async ask({ text, deltas, tags }: Answer, gapMs: number, { watch, onReady }: Asking = {}) {
     const { input, answer, ended } = contestants[this.#name];
     const { prompt, sentAt } = this.#stage.model.script([deltas.map((content) => ({ content }))], gapMs);
     await this.page.locator(input).first().fill(prompt);
@@ -84,7 +90,7 @@ export class Visit {
     await onReady?.();
     const before = await this.#threadMs();
     await this.page.keyboard.press('Enter');
-    await this.probe('watch', answer);
+    if (watch) await this.probe('watch', answer);
     while (sentAt.length < deltas.length) await sleep(20);
     await this.probe('until', ended);
     const cpuMs = (await this.#threadMs()) - before;
