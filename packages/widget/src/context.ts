@@ -70,6 +70,8 @@ export interface AgentView {
   t: Translate;
   /** Absent in `src` mode. */
   controls?: Controls;
+  /** Two views with the same stamp differ only in the text of the latest run's answer. */
+  stamp?: object;
   loadEarlier(): void;
   /** Tries again after `offline`, or after a problem with no command. */
   reconnect(): void;

@@ -14,7 +14,6 @@ export class Follow implements ReactiveController {
   #observer?: ResizeObserver;
   #top = 0;
   #height = 0;
-  #ownScroll = false;
   #early = false;
   #anchor?: { element: HTMLElement; offset: number };
 
@@ -28,8 +27,7 @@ export class Follow implements ReactiveController {
   }
 
   hostUpdated(): void {
-    // The elements inside render in this same turn, after the host.
-    queueMicrotask(() => this.#scrollEarly());
+    this.keepUp();
     if (this.#observer || !this.#host.isConnected) return;
     const scroller = this.#host.renderRoot.querySelector<HTMLElement>('.scroller');
     if (!scroller) return;
@@ -43,6 +41,11 @@ export class Follow implements ReactiveController {
   hostDisconnected(): void {
     this.#observer?.disconnect();
     this.#observer = undefined;
+  }
+
+  /** Call when the elements inside have been asked to render. */
+  keepUp(): void {
+    queueMicrotask(() => this.#scrollEarly());
   }
 
   toEnd(): void {
@@ -95,13 +98,7 @@ export class Follow implements ReactiveController {
   }
 
   readonly #onScroll = (): void => {
-    const scroller = this.#scroller;
-    if (!scroller) return;
-    // Our own scroll is not measured here, as that would force a layout for each piece of text. The reader's
-    // may share its event, so it is measured after the frame's layout.
-    if (this.#ownScroll) this.#measureSoon();
-    else this.#locate(scroller);
-    this.#ownScroll = false;
+    if (this.#scroller) this.#locate(this.#scroller);
   };
 
   #onResize(scroller: HTMLElement): void {
@@ -111,7 +108,6 @@ export class Follow implements ReactiveController {
     this.#locate(scroller);
     if (!this.following) return;
     scroller.scrollTop = scroller.scrollHeight;
-    this.#ownScroll ||= scroller.scrollTop !== this.#top;
     this.#top = scroller.scrollTop;
   }
 }

@@ -32,10 +32,14 @@ export abstract class AgentElement extends LitElement {
       new ViewConsumer(this, (view) => {
         const before = this.view;
         this.view = view;
-        if (!before || this.viewChanged(before, view)) this.requestUpdate();
+        if (view.stamp && view.stamp === before?.stamp) this.answerGrew();
+        else if (!before || this.viewChanged(before, view)) this.requestUpdate();
       }),
     );
   }
+
+  /** Called in place of `viewChanged` for each further piece of the answer, which few elements show. */
+  protected answerGrew(): void {}
 
   /** Whether a new view calls for a render. */
   protected viewChanged(before: AgentView, view: AgentView): boolean {

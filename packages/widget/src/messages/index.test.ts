@@ -37,6 +37,14 @@ describe('createTranslate', () => {
     expect(faults.map((fault) => t.fault(fault))).to.eql(['Code', 'Art', 'Already refunded', 'As sent']);
   });
 
+  it('writes English figures as Intl does, which it asks only for some', () => {
+    const [quick, asked] = [createTranslate('en'), createTranslate('en-u-nu-latn')];
+    for (const n of [0, 1, 0.5, 0.12345, -3, 999, 1000, 9940, 61_000, 4e6, 4e9]) {
+      expect(quick('answer.cite', { n })).to.equal(asked('answer.cite', { n }));
+      expect(quick.duration(n)).to.equal(asked.duration(n));
+    }
+  });
+
   it('writes spans of time', () => {
     expect([420, 59_600, 125_000, 3_720_000].map(createTranslate().duration)).to.eql([
       '0.4s',

@@ -48,11 +48,12 @@ export function loadTranslation(lang: string): Promise<Messages | undefined> | u
 export function createTranslate(lang = 'en', messages: Messages = {}, translation: Messages = {}): Translate {
   const locale = validLocale(lang);
   const defaults: Messages = english;
-  const plurals = new Intl.PluralRules(locale);
-  const englishPlurals = new Intl.PluralRules('en');
+  const rules: Record<string, Intl.PluralRules> = {};
   const formats = new Map<string | undefined, Intl.NumberFormat>();
 
   function number(value: number, unit?: string): string {
+    // The first formatter takes 10 ms to make, and a small figure in English needs none.
+    if (/^en(-US)? \d{1,3}(\.\d)?$/.test(`${locale} ${value}`)) return value + (unit?.[0] ?? '');
     const format =
       formats.get(unit) ??
       new Intl.NumberFormat(locale, unit ? { style: 'unit', unit, unitDisplay: 'narrow' } : {});
@@ -61,9 +62,11 @@ export function createTranslate(lang = 'en', messages: Messages = {}, translatio
   }
 
   function translate(key: string, values: Record<string, string | number> = {}): string {
-    const find = (strings: Messages, rules = plurals): string | undefined =>
-      strings[key] ?? strings[`${key}.${rules.select(Number(values.count))}`] ?? strings[`${key}.other`];
-    const text = find(messages) ?? find(translation) ?? find(defaults, englishPlurals) ?? key;
+    const form = (tag: string): string =>
+      'count' in values ? (rules[tag] ??= new Intl.PluralRules(tag)).select(Number(values.count)) : 'other';
+    const find = (strings: Messages, tag = locale): string | undefined =>
+      strings[key] ?? strings[`${key}.${form(tag)}`] ?? strings[`${key}.other`];
+    const text = find(messages) ?? find(translation) ?? find(defaults, 'en') ?? key;
     return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => {
       const value = values[name] ?? placeholder;
       return typeof value === 'number' ? number(value) : value;

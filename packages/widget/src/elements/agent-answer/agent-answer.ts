@@ -145,6 +145,10 @@ export class AgentAnswer extends RunElement {
     return [run, !this.run && run.ended && isUndoing(thread)];
   }
 
+  protected override answerGrew(): void {
+    if (!this.run) this.requestUpdate();
+  }
+
   protected override reset(): void {
     this.rated = false;
     this.source = undefined;

@@ -19,12 +19,12 @@ export const styles = css`
     overflow-anchor: none;
   }
   .runs {
-    display: flex;
-    flex-direction: column;
-    gap: 24px;
     max-inline-size: 792px;
     margin-inline: auto;
     padding: 16px 12px;
+  }
+  .runs > * + * {
+    margin-block-start: 24px;
   }
   .run > * + * {
     margin-block-start: 12px;
@@ -60,8 +60,8 @@ export const styles = css`
     color: inherit;
   }
   .earlier {
-    align-self: center;
-    margin-block-end: -12px;
+    display: flex;
+    margin: 0 auto -12px;
   }
   .dock {
     position: relative;

@@ -47,6 +47,11 @@ export class AgentConversation extends AgentElement {
   readonly #exchange = new Lazy(this, loadExchange);
   #rendered?: AgentView;
 
+  protected override answerGrew(): void {
+    // The answer hears of it after this element, and renders a microtask later.
+    queueMicrotask(() => this.#follow.keepUp());
+  }
+
   protected override willUpdate(): void {
     const [before, { view }] = [this.#rendered, this];
     this.#rendered = view;

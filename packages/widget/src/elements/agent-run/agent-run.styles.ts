@@ -68,6 +68,16 @@ export const styles = css`
     flex: 1 1 0;
     min-block-size: 18%;
   }
+  /* Out of the flow and contained, new text is laid out without the boxes around it. */
+  agent-conversation {
+    position: relative;
+    justify-content: end;
+  }
+  agent-conversation::part(conversation) {
+    position: absolute;
+    inset: 0;
+    contain: strict;
+  }
   .empty {
     align-items: center;
     justify-content: safe center;

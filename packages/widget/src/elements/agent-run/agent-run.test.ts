@@ -8,7 +8,7 @@ import {
   tokenFor,
   until,
 } from '../../testing/fake-gateway.ts';
-import { focused, textOf } from '../../testing/mount.ts';
+import { descendants, focused, textOf } from '../../testing/mount.ts';
 import { click, mountWidget, part, parts } from '../../testing/widgets.ts';
 
 let gateway;
@@ -31,6 +31,31 @@ async function running(markup) {
 }
 
 describe('the default layout', () => {
+  it('renders only the answer for each further piece of it, keeps it in view, and misses no other news', async () => {
+    const { widget } = await running();
+    let text = '';
+    const write = async (word, ...others) => {
+      const more = `${'A paragraph.\n\n'.repeat(20)}${word}\n\n`;
+      gateway.thread.emit(...others, { type: 'text.delta', part: 'p1', offset: text.length, text: more });
+      text += more;
+      await reads(widget, word);
+    };
+    await write('First');
+    await write('Second');
+    const rendered = [];
+    for (const element of descendants(widget).filter(({ localName }) => !/status/.test(localName)))
+      element.addController?.({ hostUpdate: () => rendered.push(element.localName) });
+    await write('Third');
+    expect(rendered).to.eql(['agent-answer']);
+    await nextFrame();
+    await nextFrame();
+    const { scrollHeight, scrollTop, clientHeight } = await part(widget, 'conversation');
+    expect(scrollHeight - scrollTop).to.be.closeTo(clientHeight, 1);
+
+    await write('Fourth', { type: 'message.queued', message: 'm1', text: 'Use euros' });
+    await reads(widget, 'Use euros');
+  });
+
   it('takes a goal through an approval to its answer', async () => {
     const { page, widget } = mountWidget();
     const events = [];

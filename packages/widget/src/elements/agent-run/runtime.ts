@@ -1,4 +1,4 @@
-import { isWaiting, statusOf, trustOf, type Intent, type RunEvent } from '@agent-run/protocol';
+import { answerOf, isWaiting, statusOf, trustOf, type Intent, type RunEvent } from '@agent-run/protocol';
 import { ContextProvider } from '@lit/context';
 import { asFailure, Failure, loaded } from '../../client/failure.ts';
 import { Session } from '../../client/session.ts';
@@ -28,6 +28,8 @@ class AgentRuntime implements Runtime {
   /** Absent until the first language has arrived, so that English never flashes. */
   #t?: Translate;
   #advice?: unknown;
+  /** The answer, while nothing but its text has come since the last whole view. */
+  #writing?: string;
   #stale = true;
   #connected = false;
 
@@ -159,9 +161,16 @@ class AgentRuntime implements Runtime {
     const { element, settings, fire } = this.#shell;
     const { trouble, title, controls, loading, ...state } = source.state();
     const run = state.thread.runs.at(-1);
+    const answer = run && answerOf(run)?.id;
+    const onlyText =
+      events.length > 0 &&
+      events.every((event) => event.type === 'text.delta' && event.run === run?.id && event.part === answer);
+    const grew = onlyText && answer === this.#writing;
+    this.#writing = onlyText && state.pending.length === 0 ? answer : undefined;
     this.#reflect('status', run && statusOf(run));
     this.#reflect('trust', run && trustOf(run));
-    if (t) {
+    if (t && grew) this.#provider.setValue({ ...this.#provider.value, thread: state.thread });
+    else if (t) {
       const { placeholder = '', notice = '', privacyUrl = '' } = settings;
       const shown = (error: unknown): string => {
         const wording = this.#explain(asFailure(error));
@@ -169,6 +178,7 @@ class AgentRuntime implements Runtime {
       };
       const view: AgentView = {
         ...state,
+        stamp: {},
         readOnly: !controls,
         problem:
           trouble && canExplain(trouble.failure)

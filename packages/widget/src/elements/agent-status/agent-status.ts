@@ -12,7 +12,7 @@ import { styles } from './agent-status.styles.ts';
 
 interface Activity {
   text: string;
-  /** Absent while something is at work. */
+  /** In place of the spinner. */
   icon?: IconName;
   /** The text changes too often to be read out. */
   quiet?: boolean;
@@ -58,7 +58,9 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
       quiet: true,
     };
   }
-  return { text: t(isWriting(run) ? 'status.writing' : 'status.thinking'), quiet: true };
+  // The text is motion enough, and a spinner beside it would be styled afresh in each of its frames.
+  if (isWriting(run)) return { text: t('status.writing'), icon: 'edit', quiet: true };
+  return { text: t('status.thinking'), quiet: true };
 }
 
 /**
