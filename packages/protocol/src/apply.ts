@@ -1,5 +1,8 @@
-import type { RunEvent } from './events.ts';
+import type { Fault, RunEvent } from './events.ts';
 import type { Run, Step, Thread } from './state.ts';
+
+/** Whether an undo that failed with this may still have taken something back. */
+export const mayHaveUndone = (error: Fault): boolean | undefined => error.outcomeUnknown || error.inPart;
 
 /** The thread after one more event. Whatever the event leaves alone keeps its identity. */
 export function apply(thread: Thread, event: RunEvent): Thread {
@@ -150,7 +153,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
         undoing: undefined,
       });
     case 'undo.failed': {
-      const outdated = run.outdated || (event.error.outcomeUnknown && !!run.checked);
+      const outdated = run.outdated || (mayHaveUndone(event.error) && !!run.checked);
       return patchStep({ ...run, outdated }, event.step, { undoing: undefined, undoError: event.error });
     }
     case 'approval.requested': {

@@ -24,6 +24,8 @@ const fault = z.object({
   code: maybe(text),
   /** The step was started and may or may not have taken effect. */
   outcomeUnknown: maybe(z.boolean()),
+  /** An undo took back some of its step's work. */
+  inPart: maybe(z.boolean()),
 });
 
 const reversibility = z.enum(['restore', 'compensate', 'irreversible']);

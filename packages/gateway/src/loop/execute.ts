@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { FaultError } from '../errors.ts';
 import { digest, toJson } from '../json.ts';
 import type { Draft } from '../threads/draft.ts';
 import { within, type Unclocked } from '../tools/deadline.ts';
-import { isRefusal, withUnknownOutcome } from '../tools/faults.ts';
+import { withUnknownOutcome } from '../tools/faults.ts';
 import { Suspension, type InnerContext } from '../tools/inner.ts';
+import { mayPass, waitToRetry } from '../tools/retry.ts';
 import type { ReadyTool } from '../tools/tool.ts';
 import { enter, own, type StepCall } from './calls.ts';
 import { isShown, showsExtras, succeedWith } from './outcome.ts';
@@ -49,6 +49,7 @@ function toolContext(
     ask: (question) =>
       unclocked((questions = questions.catch(() => {}).then(() => askLive(context, call, signal, question)))),
     borrow: (from) => borrow(context, call, signal, from, unclocked),
+    isLeaving: context.isLeaving,
     isPausing: async () => !!(await services.threads.watch(thread))?.run?.pause,
     // An idempotent tool's first attempt may have made the change, so only that one saw the value from before it.
     keepForUndo: async (kept) =>
@@ -108,17 +109,15 @@ async function attempt(
       // That it may not be tried again says nothing about the attempt before.
       if (failures > 0 && call.write && error instanceof FaultError && !error.fault.outcomeUnknown)
         throw new FaultError(withUnknownOutcome(error.fault));
-      if (outer.aborted || isRefusal(error) || failures >= retries) throw error;
+      if (outer.aborted || !mayPass(error) || failures >= retries) throw error;
       log('warn', 'A tool failed and will be tried again.', { tool: tool.name, step: call.step, error });
       await change((draft) => draft.amounts.push({ name: 'tool_retries', tool: tool.name }));
-      await sleep(Math.min(5000, 200 * 2 ** failures) * (0.5 + Math.random() / 2), undefined, {
-        signal: outer,
-      });
+      await waitToRetry(error, failures, outer);
     }
   }
 }
 
-function suspend(draft: Draft, given: StepCall, { question }: Suspension): void {
+function suspend(draft: Draft, given: StepCall, { question, handsOver }: Suspension): void {
   const call = own(draft, given);
   enter(draft, call, question ? 'suspended' : 'cleared');
   call.reply = undefined;
@@ -129,7 +128,7 @@ function suspend(draft: Draft, given: StepCall, { question }: Suspension): void 
       step: call.step,
       ...question,
     });
-  else if (!draft.run.pause) draft.emit({ type: 'pause.requested' });
+  else if (!handsOver && !draft.run.pause) draft.emit({ type: 'pause.requested' });
 }
 
 export async function executeCall(context: TaskContext, stored: StepCall): Promise<void> {

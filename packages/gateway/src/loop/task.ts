@@ -27,6 +27,8 @@ export interface TaskContext {
   log: Log;
   /** Wraps every call that changes the world: an instance that froze may have lost the run since it last stored. */
   guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
+  /** Whether the worker only waits for its tasks to end, to hand the thread back. */
+  isLeaving: () => boolean;
   /** Changes the thread. Rejects, storing nothing, once the task is no longer wanted. */
   change: <Result>(decide: (draft: Draft) => Result) => Promise<Result>;
 }

@@ -1,4 +1,4 @@
-import { canUndo, standingWrites, type Fault, type Run, type Step } from '@agent-run/protocol';
+import { canUndo, mayHaveUndone, standingWrites, type Fault, type Run, type Step } from '@agent-run/protocol';
 import type { Limits } from '../config/limits.ts';
 import { FaultError, Refusal } from '../errors.ts';
 import type { Tables } from '../store/tables.ts';
@@ -83,8 +83,10 @@ export function requestUndo(draft: Draft, run: Run, id?: string): void {
 
 /** Ends the undo that is first in line. */
 export function failUndo(draft: Draft, error: Fault): void {
-  const { step, run, tool } = draft.work.undos.shift() as Undo;
+  const { step, run, tool, cite } = draft.work.undos.shift() as Undo;
   draft.emit({ type: 'undo.failed', step, error }, run);
+  if (cite && mayHaveUndone(error))
+    draft.addEvidence({ cite, tool, succeeded: false, input: null, output: null });
   if (error.outcomeUnknown) draft.work.notes.push(notes.undoUnknown(tool));
 }
 

@@ -165,6 +165,7 @@ export class Worker {
       signal: controller.signal,
       log: (level, message, fields) =>
         services.settings.log(level, message, { thread, run: state.run?.id, agent: agent.id, ...fields }),
+      isLeaving: () => this.#mode !== 'working',
       guard: (enter) => this.#lease.guard(controller.signal, enter),
       change: (decide) => services.threads.insist(thread, (draft) => fenced(draft, decide)),
     };

@@ -98,7 +98,7 @@ export interface Failure {
 
 export const meaningOf = ({ code }: Failure): Meaning => meanings[code];
 
-function retryAfter(headers: unknown, body: string): number | undefined {
+export function retryAfter(headers: unknown, body: string): number | undefined {
   const { 'retry-after-ms': ms, 'retry-after': after } = isRecord(headers) ? headers : {};
   const header = typeof after === 'string' ? after.trim() : '';
   const waits = [

@@ -1,10 +1,11 @@
 // The rows by which operators find runs and approvers find approvals.
-import { statusOf, trustOf, type InboxItem, type Run } from '@agent-run/protocol';
+import { mayHaveUndone, statusOf, trustOf, type InboxItem, type Run } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import { userIdOf } from '../identity/tokens.ts';
 import type { Tables } from '../store/tables.ts';
 import { runNumber, type Draft } from '../threads/draft.ts';
 import { searchKey, titled } from '../threads/titles.ts';
+import { isToolFailure } from './tally.ts';
 
 function stateOf(
   run: Run | undefined,
@@ -44,7 +45,7 @@ function indexRun(draft: Draft, id: string): void {
   }
   // A tool stays listed after a retry has mended its step, since operators look for the failure.
   const failed = draft.events.flatMap((event) =>
-    event.type === 'step.failed' && event.run === id
+    event.type === 'step.failed' && event.run === id && isToolFailure(draft, event)
       ? ` ${run?.steps.find((step) => step.id === event.step)?.tool}`
       : [],
   );
@@ -55,7 +56,11 @@ function indexRun(draft: Draft, id: string): void {
   )
     return;
   // Without the run in memory, the event is the outcome of an undo.
-  const undone = draft.events.some((event) => event.type === 'step.undone' && event.run === id);
+  const undone = draft.events.some(
+    (event) =>
+      event.run === id &&
+      (event.type === 'step.undone' || (event.type === 'undo.failed' && mayHaveUndone(event.error))),
+  );
   const change =
     state ?? (undone && { trust: sql<string>`case when trust is null then null else 'draft' end` });
   if (change)

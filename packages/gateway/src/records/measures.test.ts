@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { ensureProgram } from '../../../../scripts/lib/programs.ts';
 import { flaky, readTool, setUp, spyTool } from '../testing/gateway.ts';
-import { call, scriptedModel } from '../testing/model.ts';
+import { call, never, scriptedModel } from '../testing/model.ts';
 
 const start = Date.UTC(2027, 0, 15, 12);
 const pass = (ms) => vi.setSystemTime(Date.now() + ms);
@@ -92,6 +92,18 @@ it('finds runs by their words, status and page', async () => {
     'Failed, then retried',
     'Plain',
   ]);
+});
+
+it('lists no failure for a write that Stop cut off, as the measures count none', async () => {
+  const set = spyTool({ approval: 'never', run: () => never });
+  const { user, as } = await setUp({ model: scriptedModel(call('set')), tools: { set } });
+  await user.tell({ type: 'send', agent: 'main', text: 'Go' });
+  await expect.poll(() => set.inputs).toHaveLength(1);
+  expect((await user.do({ type: 'stop' })).steps[0].error.outcomeUnknown).toBe(true);
+  const operator = await as({ user: 'staff1', roles: ['operator'] });
+  const read = async (path) => (await operator.request('GET', `/v1/admin/${path}`)).body;
+  expect((await read('runs')).runs).toMatchObject([{ status: 'stopped', failed: [] }]);
+  expect((await read('measures')).total.toolFailureRate.count).toBe(0);
 });
 
 it('serves metrics that promtool accepts, to operators only', { timeout: 300_000 }, async () => {

@@ -8,6 +8,14 @@ export type Amount = Pick<Tally, 'name'> & Partial<Pick<Tally, 'tool' | 'amount'
 const showsProgress = (run: Run | undefined): boolean =>
   !!run && run.steps.length + run.parts.length + run.questions.length > 0;
 
+/** The tool itself ran and failed. A refusal before it ran, a Stop and a restart say nothing about it. */
+export const isToolFailure = (
+  { base }: Draft,
+  { step, error }: Extract<RunEvent, { type: 'step.failed' }>,
+): boolean =>
+  error.kind !== 'interrupted' &&
+  !!base.run?.steps.some(({ id, state }) => id === step && state === 'running');
+
 function intervenes(event: RunEvent): boolean {
   switch (event.type) {
     case 'review.resolved':
@@ -57,9 +65,7 @@ function amountsOf(
     case 'step.finished':
       return [{ name: 'steps_succeeded', tool }, ...write('writes_succeeded'), ...took()];
     case 'step.failed': {
-      const ran = draft.base.run?.steps.some(({ id, state }) => id === event.step && state === 'running');
-      // Stop and restarts say nothing about the tool.
-      if (ran && event.error.kind !== 'interrupted') return [{ name: 'steps_failed', tool }, ...took()];
+      if (isToolFailure(draft, event)) return [{ name: 'steps_failed', tool }, ...took()];
       // When a retry is turned down, the earlier failure is stated again; that is no new block.
       const decided = draft.events.some(({ type }) => type === 'approval.resolved');
       return event.error.kind === 'permission_denied' && !decided && !draft.sender

@@ -21,14 +21,18 @@ export function withUnknownOutcome(fault: Fault): Fault {
   return { ...fault, message, outcomeUnknown: true };
 }
 
-function isNetworkError(error: unknown): boolean {
+/** `fetch` keeps the system's code in its error's cause. */
+function hasCode(error: unknown, codes: RegExp): boolean {
   if (!(error instanceof Error)) return false;
-  const { code } = error as NodeJS.ErrnoException;
-  return (
-    /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOST|ENET|EPIPE|ETIMEDOUT|UND_ERR)/.test(String(code)) ||
-    isNetworkError(error.cause)
-  );
+  return codes.test(String((error as NodeJS.ErrnoException).code)) || hasCode(error.cause, codes);
 }
+
+const isNetworkError = (error: unknown): boolean =>
+  hasCode(error, /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOST|ENET|EPIPE|ETIMEDOUT|UND_ERR)/);
+
+/** The request is known not to have left. */
+export const neverConnected = (error: unknown): boolean =>
+  hasCode(error, /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/);
 
 /** The tool, or the gateway on its behalf, said no: nothing happened, and trying again would not help. */
 export const isRefusal = (error: unknown): boolean =>

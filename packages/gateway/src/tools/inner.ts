@@ -32,6 +32,8 @@ export interface InnerContext extends ToolContext {
   stream: (text: string) => void;
   /** Whether the person has asked for a pause, in which case a long tool should suspend. */
   isPausing: () => Promise<boolean>;
+  /** Whether the gateway is closing, in which case a long tool should hand over. */
+  isLeaving: () => boolean;
   /** Has the page or the bridge run this call, once, and gives its result. */
   borrow: (from: 'page' | 'bridge') => Promise<unknown>;
   /** Makes the step undoable from now on, even if it then fails: some of its work is done. */
@@ -41,9 +43,12 @@ export interface InnerContext extends ToolContext {
 /** Returned by `run`, to free the worker until the question is answered or else the pause is over. `run` is then called again. */
 export class Suspension {
   readonly question?: Omit<FieldsOf<'question.asked'>, 'request' | 'step'>;
+  /** It waits for nobody: the thread's next worker goes on at once. */
+  readonly handsOver: boolean;
 
-  constructor(question?: Suspension['question']) {
+  constructor(question?: Suspension['question'], { handsOver = false } = {}) {
     this.question = question;
+    this.handsOver = handsOver;
   }
 }
 

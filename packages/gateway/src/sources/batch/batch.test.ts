@@ -241,6 +241,31 @@ describe('rows', () => {
     expect(tool.inputs.map(({ sku }) => sku)).toEqual(['P7', 'P8']);
     expect(await rowStates(user)).toBe('done done unknown unknown unknown unknown done done');
   });
+
+  it('stop between rows when the gateway closes, and go on with none in doubt', async () => {
+    const db = await lastingDatabase();
+    const closing = Promise.withResolvers();
+    const run = ({ sku }) => sku === 'P2' && closing.promise;
+    const first = await propose(
+      priceFile(4),
+      { run },
+      { db, limits: { batchConcurrency: 1, drainMs: 60_000 } },
+    );
+    await first.user.tell({ type: 'approve', approval: first.run.approvals[0].id });
+    await expect.poll(first.skus).toHaveLength(2);
+    const closed = first.gateway.close();
+    await expect.poll(async () => (await first.gateway.request('/readyz')).status).toBe(503);
+    closing.resolve();
+    await closed;
+    expect(first.skus()).toEqual(['P1', 'P2']);
+
+    const tool = priceTool();
+    const { gateway } = await setUp({ model: scriptedModel('Done.'), tools: { set_price: tool } }, { db });
+    const user = new Client(gateway, first.user.token, first.user.thread);
+    await user.until(({ ended }) => ended);
+    expect(tool.inputs.map(({ sku }) => sku)).toEqual(['P3', 'P4']);
+    expect(await rowStates(user)).toBe('done done done done');
+  });
 });
 
 describe('undo', () => {
@@ -273,6 +298,21 @@ describe('undo', () => {
       ['P1', 10, 1],
       ['P3', 30, 3],
     ]);
+  });
+
+  it.each([
+    ['some rows', ['P1'], 'draft'],
+    ['no row', ['P1', 'P3'], 'partial'],
+  ])('marks the answer out of date only if it took something back (%s)', async (_name, locked, trust) => {
+    const refusal = ({ sku }) => (locked.includes(sku) ? refuse('Changed since.') : undefined);
+    const { user, as } = await propose(priceFile(3), undoable([], { refusal }));
+    await user.approve();
+    await user.send('Thanks');
+    await user.do({ type: 'undo', run: 'r1', step: 's1' });
+    const { runs } = (await user.request('GET', `/v1/threads/${user.thread}`)).body;
+    const listed = (await (await as({ user: 'op', roles: ['operator'] })).request('GET', '/v1/admin/runs'))
+      .body.runs;
+    expect([runs[0].trust, listed.at(-1).trust]).toEqual([trust, trust]);
   });
 
   it('keeps its data only for as long as other undo data', async () => {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { BatchRow, RowState } from '@agent-run/protocol';
 import type { Progress, ToolContext } from '../../config/types.ts';
 import { digest, head, shrink, toJson } from '../../json.ts';
 import { within } from '../../tools/deadline.ts';
 import { isRefusal } from '../../tools/faults.ts';
 import { Rich, type InnerContext, type InnerLookup } from '../../tools/inner.ts';
+import { mayPass, waitToRetry } from '../../tools/retry.ts';
 import { labelChars, type ReadyTool } from '../../tools/tool.ts';
 import { rowStep, type Ledger } from './ledger.ts';
 import { authoriseRow, rowFault, timeoutOf } from './row.ts';
@@ -101,10 +101,8 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
         );
       } catch (error) {
         mayHaveActed ||= entered && tool.risk === 'write' && !isRefusal(error);
-        if (outer.aborted || isRefusal(error) || failures >= retries) throw error;
-        await sleep(Math.min(5000, 200 * 2 ** failures) * (0.5 + Math.random() / 2), undefined, {
-          signal: outer,
-        });
+        if (outer.aborted || !mayPass(error) || failures >= retries) throw error;
+        await waitToRetry(error, failures, outer);
       }
     }
   }

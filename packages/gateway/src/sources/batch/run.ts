@@ -44,7 +44,7 @@ async function begin(batch: Batch, context: InnerContext): Promise<Head> {
   return head;
 }
 
-/** Runs rows until none is left, the person pauses, or too many fail in a row. Gives true for the last of these. */
+/** Runs rows until none is left, the person pauses, the gateway closes, or too many fail in a row. Gives true for the last of these. */
 async function runRows(running: Running, { preview, retries }: Head, left: number): Promise<boolean> {
   const { context, ledger, report } = running;
   const { place, signal } = context;
@@ -63,7 +63,7 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
   let [done, failures, halted] = [total - left, 0, false];
 
   async function take(row: BatchRow): Promise<void> {
-    if ((halted ||= failures >= mostFailures || (await context.isPausing()))) return;
+    if ((halted ||= failures >= mostFailures || context.isLeaving() || (await context.isPausing()))) return;
     const earlier = held.get(groupOf(row));
     if (earlier) {
       const message = `It repeats line ${earlier}, which has to succeed first.`;
@@ -126,6 +126,7 @@ export async function run(batch: Batch, context: InnerContext): Promise<unknown>
     for (let left = await waiting(), tripped = false; left > 0; left = await waiting()) {
       if (tripped) await commit(place, [(db) => writeHead(db, place, { ...head, tripped: mostFailures })]);
       if (tripped || (await context.isPausing())) return new Suspension();
+      if (context.isLeaving()) return new Suspension(undefined, { handsOver: true });
       context.progress({ done: total - left, total });
       tripped = await withProgress(context, (report) =>
         runRows({ tool: batch.tool, context, ledger, report, offerUndo }, head, left),

@@ -1,4 +1,4 @@
-import type { BatchRow, RowState } from '@agent-run/protocol';
+import type { BatchRow, Fault, RowState } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../errors.ts';
 import { note } from '../../loop/wording.ts';
 import type { Db } from '../../store/database.ts';
@@ -91,6 +91,8 @@ export async function undo(batch: Batch, lookup: InnerLookup): Promise<void> {
     .filter(Boolean)
     .join(' ');
   const told = note(`The user undid a part of the batch of ${batch.tool.name}. ${message}`);
-  if (counts.undone) await place.change((draft) => void draft.work.notes.push(told));
-  throw new FaultError({ kind: 'tool_error', message, outcomeUnknown: unknown > 0 || undefined });
+  const fault: Fault = { kind: 'tool_error', message, outcomeUnknown: unknown > 0 || undefined };
+  if (!counts.undone) throw new FaultError(fault);
+  await place.change((draft) => void draft.work.notes.push(told));
+  throw new FaultError({ ...fault, inPart: true });
 }

@@ -73,6 +73,26 @@ it.each([
   expect(requests.length).toBeLessThanOrEqual(1);
 });
 
+const busy = (seconds) => reply(429, '{"message":"Slow down."}', undefined, { 'Retry-After': seconds });
+
+it('tries a read again after a 429, no sooner than it is asked to', async () => {
+  const times = [];
+  const respond = (response) => (times.push(performance.now()) === 1 ? busy('1') : reply(200, '7'))(response);
+  const { step } = await calling(respond, { tool: { risk: 'read' } });
+  expect(step).toMatchObject({ state: 'done', output: 7 });
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(1000);
+});
+
+it.each([
+  ['a read', { risk: 'read' }, '0', 3],
+  ['a read that is told to wait for an hour', { risk: 'read' }, '3600', 1],
+  ['a write', {}, '0', 1],
+])('fails %s as not done when the 429 stays', async (_name, tool, seconds, tries) => {
+  const { step, requests } = await calling(busy(seconds), { tool });
+  expect(step.error).toEqual({ kind: 'rate_limit', message: 'Slow down.' });
+  expect(requests).toHaveLength(tries);
+});
+
 it('makes no request, and asks no approval, for an input that would leave the path', async () => {
   const { step, requests } = await calling(reply(200, '{}'), {
     tool: { approval: 'always' },

@@ -3,7 +3,7 @@ import { addTool, type Settings } from '../../config/settings.ts';
 import type { HttpTool, LookupContext, Tool } from '../../config/types.ts';
 import { ConfigError, FaultError } from '../../errors.ts';
 import { digest, isRecord, toJson } from '../../json.ts';
-import { faultOf } from '../../tools/faults.ts';
+import { faultOf, neverConnected } from '../../tools/faults.ts';
 import type { InnerLookup } from '../../tools/inner.ts';
 import type { OpenSource } from '../sources.ts';
 import { outputOf } from './reply.ts';
@@ -17,11 +17,6 @@ interface Request {
   body?: unknown;
   idempotencyKey?: string;
 }
-
-const neverConnected = (error: unknown): boolean =>
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/.test(
-    String(((error as Error).cause as NodeJS.ErrnoException | undefined)?.code),
-  );
 
 function toolOf(
   name: string,
@@ -59,7 +54,8 @@ function toolOf(
         redirect: 'manual',
         body: body === undefined ? undefined : toJson(body),
       });
-      return await outputOf(response, limits.outputBytes);
+      const patienceMs = declared.risk === 'read' ? (declared.timeoutMs ?? limits.toolMs) : -1;
+      return await outputOf(response, limits.outputBytes, patienceMs);
     } catch (error) {
       // A write that never left is known not to have happened. A read is left to be tried again.
       const known =

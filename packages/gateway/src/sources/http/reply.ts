@@ -1,5 +1,14 @@
+import type { Fault } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../errors.ts';
-import { isRecord } from '../../json.ts';
+import { head, isRecord } from '../../json.ts';
+import { retryAfter } from '../../models/failures.ts';
+import { BusyError } from '../../tools/retry.ts';
+
+const busy: Fault = {
+  kind: 'rate_limit',
+  code: 'tool_busy',
+  message: 'The service is busy. Try again in a moment.',
+};
 
 async function readText({ body }: Response, most: number): Promise<string> {
   const chunks: Uint8Array[] = [];
@@ -20,8 +29,11 @@ function messageIn(body: unknown): string | undefined {
     : undefined;
 }
 
-/** A backend's reply as a tool's output, or as the exception that says what it means. */
-export async function outputOf(response: Response, mostBytes: number): Promise<unknown> {
+/**
+ * A backend's reply as a tool's output, or as the exception that says what it means. A 429 that asks for no more than
+ * `patienceMs` is worth another try.
+ */
+export async function outputOf(response: Response, mostBytes: number, patienceMs: number): Promise<unknown> {
   const { status, ok, headers } = response;
   const type = headers.get('Content-Type') ?? '';
   const text = await readText(response, mostBytes);
@@ -39,13 +51,13 @@ export async function outputOf(response: Response, mostBytes: number): Promise<u
   const message = await Promise.resolve()
     .then(read)
     .then(messageIn, () => undefined);
+  const cause = new Error(`The backend answered ${status}.`);
+  if (status === 429) {
+    const fault: Fault = message ? { kind: 'rate_limit', message: head(message, 2000) } : busy;
+    const waitMs = retryAfter(Object.fromEntries(headers), text) ?? 0;
+    throw waitMs <= patienceMs ? new BusyError(fault, waitMs, { cause }) : new FaultError(fault, { cause });
+  }
   if (message) throw new ToolError(message);
-  const cause = new Error(`The backend answered ${status} with no message.`);
-  if (status === 429)
-    throw new FaultError(
-      { kind: 'rate_limit', code: 'tool_busy', message: 'The service is busy. Try again in a moment.' },
-      { cause },
-    );
   throw new FaultError(
     { kind: 'tool_error', code: 'tool_refused', message: 'The service turned the request down.' },
     { cause },

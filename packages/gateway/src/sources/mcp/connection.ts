@@ -1,5 +1,7 @@
 import { SdkError, SdkErrorCode, SdkHttpError, type Tool } from '@modelcontextprotocol/client';
 import { DeadlineError, within } from '../../tools/deadline.ts';
+import { neverConnected } from '../../tools/faults.ts';
+import { jittered } from '../../tools/retry.ts';
 import { unreachable } from './faults.ts';
 import { outcomeOf, type Outcome } from './results.ts';
 import { Session, type Caller, type SessionOptions } from './session.ts';
@@ -14,20 +16,13 @@ const longestWaitMs = 30_000;
 /** Not every server says when its list changes. */
 const listAgeMs = 60_000;
 
-const failedToConnect = (error: unknown): boolean =>
-  error instanceof Error &&
-  (/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/.test(
-    String((error as NodeJS.ErrnoException).code),
-  ) ||
-    failedToConnect(error.cause));
-
 /** The call was not taken, and a new session may take it. Servers answer a session that they have lost with 404 or 400. */
 const needsNewSession = (error: unknown): boolean =>
   error instanceof SdkHttpError
     ? [400, 404].includes(error.status)
     : error instanceof SdkError
       ? error.code === SdkErrorCode.NotConnected
-      : error instanceof TypeError && failedToConnect(error);
+      : error instanceof TypeError && neverConnected(error);
 
 /** Keeps a session with one server, and opens another whenever that one ends. */
 export class Connection {
@@ -139,10 +134,7 @@ export class Connection {
     const waitMs = Math.min(longestWaitMs, firstWaitMs * 2 ** this.#failures++);
     this.#warn(message, { ...fields, waitMs });
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(
-      () => void this.connect().catch(() => {}),
-      waitMs * (0.5 + Math.random() / 2),
-    ).unref();
+    this.#timer = setTimeout(() => void this.connect().catch(() => {}), jittered(waitMs)).unref();
   }
 
   #warn(message: string, fields: Record<string, unknown>): void {

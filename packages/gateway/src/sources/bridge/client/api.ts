@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiError } from '@agent-run/protocol';
+import { jittered } from '../../../tools/retry.ts';
 
 /** The gateway said no, and would say so again. */
 export class Refused extends Error {
@@ -71,9 +72,7 @@ export class Api {
             : `The gateway does not answer (${reasonOf(error)}). Trying again.`,
         );
       }
-      await sleep(Math.min(longestWaitMs, 250 * 2 ** failures) * (0.5 + Math.random() / 2), undefined, {
-        signal,
-      });
+      await sleep(jittered(Math.min(longestWaitMs, 250 * 2 ** failures)), undefined, { signal });
     }
   }
 }
