@@ -2,15 +2,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getRequestListener } from '@hono/node-server';
 import { expect, it, onTestFinished } from 'vitest';
 import { signToken } from '../packages/gateway/src/index.ts';
 import { obedient, order, stepOf } from '../packages/gateway/src/sources/mcp/testing/agent.ts';
 import { official, overStdio } from '../packages/gateway/src/sources/mcp/testing/partners.ts';
 import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
 import { secret } from '../packages/gateway/src/testing/gateway.ts';
-import { serveApp } from '../packages/gateway/src/testing/listen.ts';
+import { listen } from '../packages/gateway/src/testing/listen.ts';
 import { bin } from '../scripts/lib/paths.ts';
 import { runCli } from './support/cli.ts';
 
@@ -24,7 +26,8 @@ const after = ({ command, args }) => ['--', command, ...args];
 async function gatewayWith(limits = {}) {
   const setup = await obedient({ bridge: true }, { limits });
   const { user } = setup;
-  const url = await serveApp(setup.gateway);
+  const server = createServer(getRequestListener(setup.gateway.fetch));
+  const url = await listen(server);
 
   async function bridge(args, { terminal = true } = {}) {
     const [program, ...rest] = [

@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
 import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { freePort } from '../../scripts/lib/loopback.ts';
-import { ensureProgram, nginx } from '../../scripts/lib/programs.ts';
+import { runNginx } from '../../scripts/lib/nginx.ts';
 
 /**
  * A real nginx in front of `upstream`, until the test ends. Apart from its paths and the given directives it has
@@ -12,36 +10,23 @@ import { ensureProgram, nginx } from '../../scripts/lib/programs.ts';
  */
 export async function startNginx(upstream: string, directives = '') {
   const port = await freePort();
-  const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (name) => `${name}_temp_path ${name};`,
-  );
-  const folder = tempFolder({
-    'nginx.conf': `
-      daemon off; pid nginx.pid; error_log stderr;
-      events {}
-      http {
-        access_log off; ${paths.join(' ')}
-        sendfile on; tcp_nopush on; gzip on;
-        server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; ${directives} } }
-      }`,
-  });
+  const folder = tempFolder();
   // Started by root, its workers run as another user.
   chmodSync(folder, 0o755);
-  const child = spawn(ensureProgram(nginx), ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], {
-    stdio: ['ignore', 'ignore', 'pipe'],
+  const { stderr, closed, stop } = runNginx(folder, {
+    main: 'error_log stderr; events {}',
+    http: `
+      sendfile on; tcp_nopush on; gzip on;
+      server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; ${directives} } }`,
   });
-  const exit = once(child, 'close');
-  onTestFinished(async () => {
-    child.kill();
-    await exit;
-  });
+  onTestFinished(stop);
   let log = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (log += text));
+  stderr.setEncoding('utf8').on('data', (text: string) => (log += text));
 
   const url = `http://127.0.0.1:${port}`;
   await Promise.race([
     vi.waitFor(() => fetch(`${url}/healthz`), { timeout: 30_000 }),
-    exit.then(() => Promise.reject(new Error(`nginx did not start:\n${log}`))),
+    closed.then(() => Promise.reject(new Error(`nginx did not start:\n${log}`))),
   ]);
   return { url, timeouts: (): number => log.split('upstream timed out').length - 1 };
 }

@@ -22,9 +22,6 @@ export const chromium: Program = {
   apt: 'chromium',
 };
 
-// Debian puts it in a folder that only root has on PATH.
-export const nginx: Program = { commands: ['nginx', '/usr/sbin/nginx'], setting: 'NGINX_PATH', apt: 'nginx' };
-
 export const php: Program = { commands: ['php'], setting: 'PHP_PATH', apt: 'php-cli' };
 
 const locate = (command: string) => which.sync(command, { nothrow: true });

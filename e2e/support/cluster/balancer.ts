@@ -1,10 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { freePort } from '../../../scripts/lib/loopback.ts';
+import { runNginx } from '../../../scripts/lib/nginx.ts';
 import { fromRoot } from '../../../scripts/lib/paths.ts';
-import { ensureProgram, nginx } from '../../../scripts/lib/programs.ts';
 
 /** nginx as the deployment page sets it up, with these servers and without TLS. */
 export async function startBalancer(
@@ -20,24 +17,10 @@ export async function startBalancer(
     )
     .replace('listen 443 ssl;', `listen 127.0.0.1:${port};`)
     .replace(/ssl_\w+ .*/g, '');
-  const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (name) => `${name}_temp_path ${name};`,
-  );
-  writeFileSync(
-    join(folder, 'nginx.conf'),
-    `daemon off; master_process off; pid nginx.pid; error_log nginx.log;
-     events { worker_connections 4096; }
-     http { access_log off; ${paths.join(' ')} ${site} }`,
-  );
-  const child = spawn(ensureProgram(nginx), ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'], {
-    stdio: ['ignore', 'ignore', 'inherit'],
+  const { stderr, stop } = runNginx(folder, {
+    main: 'master_process off; error_log nginx.log; events { worker_connections 4096; }',
+    http: site,
   });
-  const closed = once(child, 'close');
-  return {
-    url: `http://127.0.0.1:${port}`,
-    async stop() {
-      child.kill();
-      await closed;
-    },
-  };
+  stderr.pipe(process.stderr);
+  return { url: `http://127.0.0.1:${port}`, stop };
 }
