@@ -1,4 +1,16 @@
-import { onNextBeat } from '../beat.ts';
+// One beat for all runs, so that their text is stored in one transaction.
+const beatMs = 50;
+let due: (() => void)[] = [];
+
+function beat(): void {
+  const callbacks = due;
+  due = [];
+  for (const callback of callbacks) callback();
+}
+
+function onNextBeat(callback: () => void): void {
+  if (due.push(callback) === 1) setTimeout(beat, beatMs - (Date.now() % beatMs));
+}
 
 export interface Pacer {
   /** There is something to flush. */
@@ -11,7 +23,7 @@ export interface Pacer {
 export function paced(flush: () => Promise<unknown>): Pacer {
   let state: 'quiet' | 'resting' | 'stopped' = 'quiet';
   let poked = false;
-  const rest = (): void => onNextBeat('write', wake);
+  const rest = (): void => onNextBeat(wake);
 
   function wake(): void {
     if (state === 'stopped') return;

@@ -6,6 +6,7 @@ import type {
 import { classify, type Failure } from './failures.ts';
 import type { Prepared } from './prompt.ts';
 import { Reply } from './reply.ts';
+import { shortcuts } from './shortcut.ts';
 import type { Turn, TurnRequest } from './types.ts';
 
 type Finish = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
@@ -58,6 +59,29 @@ async function stream(
   let finished = false;
   const release = () => void reader?.cancel().catch(() => {});
 
+  /** The text that the package is in, and how much text it has put out. */
+  let textId: string | undefined;
+  let received = 0;
+  const overLimit: Failure = { code: 'model_output_limit', detail: 'It ignored the output limit.' };
+
+  /** Says whether the reply may go on. */
+  function take(part: LanguageModelV4StreamPart): boolean {
+    if (reply.take(part)) dog.alive();
+    return reply.length <= limits.outputBytes;
+  }
+
+  shortcuts.set(upstream.signal, (delta, passed) => {
+    if (textId === undefined || passed !== received || signal.aborted) return false;
+    try {
+      if (take({ type: 'text-delta', id: textId, delta })) return true;
+      resolve(overLimit);
+    } catch (error) {
+      reject(error);
+    }
+    textId = undefined;
+    return true;
+  });
+
   async function pump(): Promise<Finish | Failure> {
     for (;;) {
       let part: LanguageModelV4StreamPart | undefined;
@@ -77,10 +101,9 @@ async function stream(
         finished = true;
         return part;
       }
-      if (reply.take(part)) dog.alive();
-      if (reply.length > limits.outputBytes) {
-        return { code: 'model_output_limit', detail: 'It ignored the output limit.' };
-      }
+      if (!take(part)) return overLimit;
+      textId = part.type === 'text-delta' ? part.id : undefined;
+      if (part.type === 'text-delta') received += part.delta.length;
     }
   }
 
@@ -88,6 +111,7 @@ async function stream(
   try {
     return await outcome;
   } finally {
+    textId = undefined;
     dog.stop();
     signal.removeEventListener('abort', stop);
     const hangUp = () => {

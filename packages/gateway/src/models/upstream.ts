@@ -1,6 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { createJoiner } from './joiner.ts';
+import { divert, shortcuts } from './shortcut.ts';
 
 function bodyOf(response: IncomingMessage, signal: AbortSignal | undefined): ReadableStream<Uint8Array> {
   let open = true;
@@ -11,10 +11,9 @@ function bodyOf(response: IncomingMessage, signal: AbortSignal | undefined): Rea
       };
       const streams =
         response.statusCode === 200 && response.headers['content-type']?.includes('text/event-stream');
-      const joiner = streams ? createJoiner(send) : undefined;
-      response.setEncoding('utf8').on('data', joiner?.feed ?? send);
+      const shortcut = streams && signal && shortcuts.get(signal);
+      response.setEncoding('utf8').on('data', shortcut ? divert(send, shortcut) : send);
       response.on('close', () => {
-        joiner?.flush();
         if (!open) return;
         open = false;
         if (response.readableEnded) controller.close();

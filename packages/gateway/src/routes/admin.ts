@@ -15,7 +15,7 @@ import { prometheus } from '../records/prometheus.ts';
 import { searchRuns } from '../records/runs.ts';
 import { grains } from '../records/tallies.ts';
 import { exportTrail, verifyTrail } from '../records/trail.ts';
-import { readThread, type ThreadRow } from '../store/reads.ts';
+import { readRunLines, readThread, type ThreadRow } from '../store/reads.ts';
 import { runNumber } from '../threads/draft.ts';
 import { eraseThreads, eraseUser } from '../threads/erase.ts';
 import { ndjson } from '../threads/feed.ts';
@@ -173,13 +173,7 @@ export const adminRoutes = new Hono<Api>()
     const { store, records } = c.var.services;
     const { id: thread, agent, user_id: owner } = await siteThread(c, user);
     const run = parseWith(runParam, c.req.param('run'));
-    const lines = await store.db
-      .selectFrom('events')
-      .select(['seq', 'json'])
-      .where('thread', '=', thread)
-      .where('run', '=', runNumber(run))
-      .orderBy('seq')
-      .execute();
+    const lines = await readRunLines(store.db, thread, runNumber(run));
     if (lines.length === 0) throw new Refusal(404, 'run_not_found', `The thread has no run "${run}".`);
     await records.note(user.site, {
       action: 'thread.opened',

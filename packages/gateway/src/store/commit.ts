@@ -18,6 +18,8 @@ export interface Commit {
   /** The loop's state, if it has changed, and what follows from it. */
   work?: { json: string; summary: Summary; holder?: string };
   events: Tables['events'][];
+  /** Null removes it. */
+  tail?: Tables['tails'] | null;
   /** What readers are told. */
   update: Update;
   audit: AuditFacts[];
@@ -87,6 +89,22 @@ async function storeWork({ peers }: Database, db: Db, commits: Commit[]): Promis
     .execute();
 }
 
+async function storeTails(db: Db, commits: Commit[]): Promise<void> {
+  const ended = commits.flatMap(({ thread, tail }) => (tail === null ? thread : []));
+  if (ended.length > 0) await db.deleteFrom('tails').where('thread', 'in', ended).execute();
+  const tails = commits.flatMap(({ tail }) => tail ?? []);
+  if (tails.length === 0) return;
+  await db
+    .insertInto('tails')
+    .values(tails)
+    .onConflict((on) =>
+      on
+        .column('thread')
+        .doUpdateSet({ seq: sql`excluded.seq`, run: sql`excluded.run`, json: sql`excluded.json` }),
+    )
+    .execute();
+}
+
 /** On PostgreSQL the threads' statements travel together, so that a batch does not take a round trip for each. */
 async function runWrites({ peers }: Database, db: Db, commits: Commit[]): Promise<void> {
   const errors: unknown[] = [];
@@ -112,6 +130,7 @@ export async function storeCommits(database: Database, db: Db, commits: Commit[]
     'events',
     winners.flatMap(({ events }) => events),
   );
+  await storeTails(db, winners);
   await runWrites(database, db, winners);
   await storeWork(database, db, winners);
   await database.peers?.tell(db, winners);

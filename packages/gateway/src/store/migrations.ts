@@ -160,6 +160,14 @@ const migrations: ((db: Database) => Promise<void>)[] = [
     await createTable(db, 'counters', ['scope'], { scope: 'text', amount: 'bigint', resets_at: 'bigint' });
     await createTable(db, 'settings', ['name'], { name: 'text', value: 'text' });
   },
+  async (db) => {
+    await createTable(db, 'tails', ['thread'], {
+      thread: 'text',
+      seq: 'integer',
+      run: 'integer',
+      json: 'text',
+    });
+  },
 ];
 
 export const formatVersion = migrations.length;

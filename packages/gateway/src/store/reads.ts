@@ -1,5 +1,5 @@
 import { apply, emptyThread, type RunEvent, type Thread } from '@agent-run/protocol';
-import { sql } from 'kysely';
+import { sql, type Expression, type RawBuilder } from 'kysely';
 import type { Evidence, Source } from '../checks/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
 import type { Db } from './database.ts';
@@ -23,15 +23,24 @@ export function readThread(db: Db, id: string): Promise<ThreadRow | undefined> {
   return db.selectFrom('threads').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
-export function readLines(db: Db, thread: string, after: number, limit: number): Promise<Line[]> {
-  return db
-    .selectFrom('events')
-    .select(['seq', 'json'])
-    .where('thread', '=', thread)
-    .where('seq', '>', after)
-    .orderBy('seq')
-    .limit(limit)
-    .execute();
+/** A thread's log is its `events` and then its tail, which one statement must read together. */
+function log(thread: string, where: Expression<unknown>, limit?: number): RawBuilder<unknown> {
+  const from = (table: string) =>
+    sql`select seq, run, json from ${sql.table(table)} where thread = ${thread} and ${where}`;
+  const logged = limit
+    ? sql`select * from (${from('events')} order by seq limit ${limit}) as page`
+    : from('events');
+  return sql`(${logged} union all ${from('tails')}) as log`;
+}
+
+export async function readLines(db: Db, thread: string, after: number, limit: number): Promise<Line[]> {
+  const page = log(thread, sql`seq > ${after}`, limit);
+  return (await sql<Line>`select seq, json from ${page} order by seq limit ${limit}`.execute(db)).rows;
+}
+
+export async function readRunLines(db: Db, thread: string, run: number): Promise<Line[]> {
+  return (await sql<Line>`select seq, json from ${log(thread, sql`run = ${run}`)} order by seq`.execute(db))
+    .rows;
 }
 
 /**
@@ -40,9 +49,11 @@ export function readLines(db: Db, thread: string, after: number, limit: number):
  */
 export async function readRuns(db: Db, thread: string, count: number, before = 2 ** 31 - 1): Promise<Thread> {
   const last = sql`(select max(run) from events where thread = ${thread} and run < ${before})`;
+  const head = sql`coalesce(
+    (select seq from tails where thread = ${thread}), (select max(seq) from events where thread = ${thread}))`;
   const { rows } = await sql<{ json: string; head: number }>`
-    select json, (select max(seq) from events where thread = ${thread}) as head from events
-    where thread = ${thread} and run <= ${last} and run > ${last} - ${count} order by run, seq`.execute(db);
+    select json, ${head} as head from ${log(thread, sql`run <= ${last} and run > ${last} - ${count}`)}
+    order by run, seq`.execute(db);
   let state = emptyThread;
   // Runs are replayed one after another, though a late event of an old run has a higher seq than the next run's first.
   for (const { json } of rows) state = apply({ seq: 0, runs: state.runs }, JSON.parse(json) as RunEvent);

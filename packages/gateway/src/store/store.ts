@@ -64,14 +64,10 @@ export async function openForReading(location: string): Promise<Database> {
     .select('version')
     .execute()
     .catch(() => []);
-  if (applied.length === formatVersion) return database;
+  // What the commands read has not changed since the first format, so an old backup needs no upgrade.
+  if (applied.length > 0 && applied.length <= formatVersion) return database;
   await database.close();
-  const fix =
-    applied.length > formatVersion
-      ? 'Upgrade agent-run.'
-      : applied.length > 0
-        ? 'Start the gateway once to upgrade it.'
-        : 'Name the one that the gateway uses, with --db.';
+  const fix = applied.length > 0 ? 'Upgrade agent-run.' : 'Name the one that the gateway uses, with --db.';
   throw new ConfigError(
     `The database has format ${applied.length}, and this agent-run reads format ${formatVersion}. ${fix}`,
   );

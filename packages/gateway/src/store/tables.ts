@@ -25,6 +25,8 @@ export interface Tables {
   /** The loop's own state. Apart from `threads`, whose rows are rewritten with every batch of text. */
   work: { thread: string; json: string };
   events: { thread: string; seq: number; run: number; part: string | null; json: string };
+  /** The end of a thread's log while text streams: one `text.delta` that is not in `events` yet. */
+  tails: { thread: string; seq: number; run: number; json: string };
   history: { thread: string; n: number; json: string };
   /** What answers are checked against. `cite` is null for the user's own words. */
   evidence: { thread: string; seq: number; cite: number | null; json: string };
@@ -110,6 +112,7 @@ export interface Tables {
 export const threadTables = [
   'work',
   'events',
+  'tails',
   'history',
   'evidence',
   'commands',

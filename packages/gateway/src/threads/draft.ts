@@ -5,6 +5,7 @@ import type { Details } from '../records/audit.ts';
 import type { Amount } from '../records/tally.ts';
 import type { Commit } from '../store/commit.ts';
 import type { StoredSource, ThreadRow } from '../store/reads.ts';
+import type { Tail } from './tail.ts';
 import type { Work } from './work.ts';
 
 /** A thread as it is stored: enough to decide what happens next. */
@@ -14,6 +15,7 @@ export interface ThreadState {
   /** The latest run. */
   run?: Run;
   work: Work;
+  tail?: Tail;
 }
 
 export const runId = (number: number): string => `r${number}`;

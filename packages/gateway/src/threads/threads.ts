@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openApprovals, statusOf } from '@agent-run/protocol';
 import { Refusal } from '../errors.ts';
 import type { Records } from '../records/records.ts';
-import { storeCommits, type Commit, type Summary } from '../store/commit.ts';
+import { storeCommits } from '../store/commit.ts';
 import type { Db } from '../store/database.ts';
 import { Outage } from '../store/outage.ts';
 import { readRuns } from '../store/reads.ts';
 import type { Store } from '../store/store.ts';
-import { Draft, runNumber, type ThreadState } from './draft.ts';
+import { toChange, type Change } from './change.ts';
+import { Draft, type ThreadState } from './draft.ts';
 import type { Hub } from './hub.ts';
-import { instanceOf } from '../loop/lease.ts';
-import { tasksOf, type Work } from './work.ts';
+import type { Tail } from './tail.ts';
+import type { Work } from './work.ts';
 
 export const threadNotFound = (): Refusal =>
   new Refusal(
@@ -26,29 +26,9 @@ interface Entry {
   users: number;
 }
 
-/** A decided change, and the state that it leaves. */
-interface Change {
-  commit: Commit;
-  next: ThreadState;
-}
-
 /** Races that a change may lose before it locks the thread. */
 const racesLost = 2;
 const retryMs = 500;
-
-/** What the row says of a thread follows from its work and its latest run. */
-function summarise(draft: Draft): Summary {
-  const { run, now } = draft;
-  const working = tasksOf(draft.peek).length > 0;
-  const expiries = openApprovals(run).flatMap(({ expiresAt }) => expiresAt ?? []);
-  if (working) expiries.push(now);
-  return {
-    status: statusOf(run),
-    activity: working ? 'working' : run.ended ? 'idle' : 'waiting',
-    wake_at: expiries.length > 0 ? Math.ceil(Math.min(...expiries)) : null,
-    updated_at: now,
-  };
-}
 
 /** The one way to change a thread: decide on its state, store, and only then tell the readers. */
 export class Threads {
@@ -124,7 +104,7 @@ export class Threads {
         // After a failed commit nobody knows what was stored.
         entry.state = undefined;
         if (draft.isEmpty) continue;
-        const change = this.#prepare(draft);
+        const change = toChange(draft, this.#records);
         let stored = false;
         try {
           stored = await this.#store.commit(change.commit);
@@ -205,7 +185,10 @@ export class Threads {
       const state = await this.#load(id, db);
       if (!state) throw threadNotFound();
       const draft = new Draft(state);
-      const decided = { result: decide(draft), change: draft.isEmpty ? undefined : this.#prepare(draft) };
+      const decided = {
+        result: decide(draft),
+        change: draft.isEmpty ? undefined : toChange(draft, this.#records),
+      };
       if (decided.change) await storeCommits(this.#store, db, [decided.change.commit]);
       return decided;
     });
@@ -218,41 +201,22 @@ export class Threads {
     const found = await db
       .selectFrom('threads')
       .leftJoin('work', 'work.thread', 'threads.id')
+      .leftJoin('tails', 'tails.thread', 'threads.id')
       .selectAll('threads')
-      .select('work.json')
+      .select(['work.json', 'tails.json as tail'])
       .where('id', '=', id)
       .executeTakeFirst();
     if (!found) return undefined;
-    const { json, ...row } = found;
+    const { json, tail, ...row } = found;
     const { seq, runs } = await readRuns(db, id, 1);
     // It has been erased, perhaps between the two reads.
     if (json === null || runs.length === 0) throw threadNotFound();
-    return { row, seq, run: runs[0], work: JSON.parse(json) as Work };
-  }
-
-  #prepare(draft: Draft): Change {
-    const records = this.#records.of(draft);
-    const { base, thread, writes, changedWork, durable } = draft;
-    const { version } = base.row;
-    if (changedWork && tasksOf(changedWork).length === 0) changedWork.holder = undefined;
-    const work = changedWork && {
-      json: JSON.stringify(changedWork),
-      summary: summarise(draft),
-      holder: changedWork.holder && instanceOf(changedWork.holder),
-    };
-    const row = { ...base.row, ...work?.summary, version: version + 1 };
-    const events = draft.events.map((event): Commit['events'][number] => ({
-      thread,
-      seq: event.seq,
-      run: runNumber(event.run),
-      part: event.type === 'text.delta' ? event.part : null,
-      json: JSON.stringify(event),
-    }));
-    const create = version === 0 ? row : undefined;
-    const update = { after: base.seq, lines: events, activity: row.activity };
     return {
-      commit: { thread, version, create, work, events, update, writes, durable, ...records },
-      next: { row, seq: draft.seq, run: draft.latest, work: draft.peek },
+      row,
+      seq,
+      run: runs[0],
+      work: JSON.parse(json) as Work,
+      tail: tail ? (JSON.parse(tail) as Tail) : undefined,
     };
   }
 

@@ -1,0 +1,66 @@
+// A provider package spends several times as much on a frame as the rest of the gateway does. So once it has opened a
+// text, the frames that only continue that text go round it.
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+
+/**
+ * Takes text as if the package had put it out. It declines unless the package has caught up, having put out all the
+ * `passed` units of text that it was given: so the order holds, and a package that treats text in its own way sees all of it.
+ */
+export type Shortcut = (text: string, passed: number) => boolean;
+
+/** By the call's signal, the one thing that a package hands on to its `fetch` untouched. */
+export const shortcuts = new WeakMap<AbortSignal, Shortcut>();
+
+interface Piece {
+  text: unknown;
+  /** Which text it continues. */
+  of: unknown;
+}
+
+const isEmpty = (value: unknown): boolean =>
+  value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0);
+
+/** Nothing, for a frame that carries more than text. */
+function pieceIn(frame: any): Piece | undefined {
+  if (frame?.type === 'content_block_delta')
+    return frame.delta?.type === 'text_delta' ? { text: frame.delta.text, of: frame.index } : undefined;
+  if (frame?.type === 'response.output_text.delta')
+    return isEmpty(frame.logprobs) ? { text: frame.delta, of: frame.item_id } : undefined;
+  const choice = frame?.choices?.length === 1 ? frame.choices[0] : undefined;
+  if (!choice?.delta || choice.finish_reason || frame.usage || frame.error) return undefined;
+  for (const field in choice.delta)
+    if (field !== 'content' && field !== 'role' && !isEmpty(choice.delta[field])) return undefined;
+  return { text: choice.delta.content, of: choice.index };
+}
+
+function read(data: string): (Piece & { text: string }) | undefined {
+  try {
+    const piece = pieceIn(JSON.parse(data));
+    return typeof piece?.text === 'string' && piece.text ? (piece as Piece & { text: string }) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gives a function that takes a provider's event stream, and passes on to `send` what `shortcut` does not take. */
+export function divert(send: (text: string) => void, shortcut: Shortcut): (text: string) => void {
+  let ready = '';
+  let passed = 0;
+  /** The last frame that the package got, if that was text. */
+  let last: Piece | undefined;
+
+  function onEvent({ event, data }: EventSourceMessage): void {
+    const piece = read(data);
+    if (piece && last && piece.of === last.of && shortcut(piece.text, passed)) return;
+    last = piece;
+    passed += piece?.text.length ?? 0;
+    ready += `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
+  }
+
+  const parser = createParser({ onEvent });
+  return (text) => {
+    parser.feed(text);
+    if (ready) send(ready);
+    ready = '';
+  };
+}
