@@ -16,6 +16,14 @@ it.each([
   [{ agents: { a: { model, tools: { plan: tool } } } }, 'agents.a.tools.plan: needs another name'],
   [withTool({ aproval: 'always' }), /agents\.a\.tools\.t\.aproval: is not a setting.*approval/],
   [withTool({ run: undefined }), 'agents.a.tools.t.run: must be a function'],
+  [
+    withTool({ run: undefined, http: { url: 'https://shop.example/', headers: { Key: 'a\nb' } } }),
+    'agents.a.tools.t.http.headers: holds a character that HTTP does not allow',
+  ],
+  [
+    withTool({ run: undefined, a2a: { url: 'https://me:pw@agents.example/' } }),
+    't.a2a.url: must hold no user',
+  ],
   [withTool({ input: z.string() }), 'agents.a.tools.t.input: must describe an object'],
   [{ origins: ['https://shop.example/admin'] }, /origins\.0: .*"https:\/\/shop\.example"/],
   [{ limits: { idleMs: 1e12 } }, 'limits.idleMs'],

@@ -4,6 +4,22 @@ export const fn = z.custom((value) => typeof value === 'function', 'must be a fu
 
 /** Node's timers overflow past this, and then fire at once. */
 export const longestTimer = 2 ** 31 - 1;
+export const timerMs = z.number().positive().max(longestTimer);
+
+export const serviceUrl = z
+  .url({ protocol: /^https?$/, error: 'must be an http(s) URL' })
+  .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'must hold no user or password. Put them in "headers"');
+
+export const texts = z.record(z.string(), z.string('must be a string; is its environment variable set?'));
+
+/** Checked at the start: the error that `fetch` would throw later quotes the value, which is often a key. */
+export const httpHeaders = texts.refine((headers) => {
+  try {
+    return !!new Headers(headers);
+  } catch {
+    return false;
+  }
+}, 'holds a character that HTTP does not allow. Look for a line break or a space in a name');
 
 /** An object that names its known fields when it meets another: a misspelt `approval` must not pass unseen. */
 export function fields<Shape extends z.core.$ZodShape>(shape: Shape) {

@@ -7,6 +7,7 @@ import { bridgeConfig } from '../sources/bridge/config.ts';
 import { componentsConfig } from '../sources/components/config.ts';
 import { httpConfig } from '../sources/http/config.ts';
 import { mcpConfig } from '../sources/mcp/config.ts';
+import { declared } from './declared.ts';
 import { fields, fn, longestTimer, named } from './fields.ts';
 import { defaultLimits } from './limits.ts';
 
@@ -47,25 +48,14 @@ const jwks = fields({
   rolesClaim: z.string().optional(),
 }).optional();
 
-const declared = {
-  description: z.string('must say what the tool does, for the model').min(1),
+const own = {
+  ...declared,
   input: z.custom(isRecord, 'must be a zod schema or a JSON Schema').optional(),
-  risk: z.enum(['read', 'write']).optional(),
-  label: z.union([z.string(), fn], 'must be a string or a function of the input').optional(),
-  allow: fn.optional(),
-  approval: z
-    .union([z.enum(['always', 'never']), fn], 'must be "always", "never" or a function of the input')
-    .optional(),
-  approver: z.string().min(1).optional(),
-  audit: z.array(z.string()).optional(),
-  preview: fn.optional(),
-  show: fn.optional(),
   component: z.string().min(1).optional(),
-  timeoutMs: z.number().positive().max(longestTimer).optional(),
 };
 
 const tool = fields({
-  ...declared,
+  ...own,
   run: fn.optional(),
   http: httpConfig.optional(),
   a2a: a2aConfig.optional(),
@@ -99,7 +89,7 @@ const agent = fields({
   attachments: z.boolean().optional(),
   maxRounds: z.int().min(1).max(1000).optional(),
   tools: byToolName(tool),
-  pageTools: byToolName(fields(declared)),
+  pageTools: byToolName(fields(own)),
   mcp: mcpConfig.optional(),
   bridge: bridgeConfig.optional(),
   components: componentsConfig.optional(),

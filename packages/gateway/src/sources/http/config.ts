@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fields } from '../../config/fields.ts';
+import { fields, httpHeaders } from '../../config/fields.ts';
 
 const url = z
   .string()
@@ -14,7 +14,7 @@ export const httpConfig = fields({
   url,
   /** Default: POST. GET and DELETE send the other fields as the query, and the rest send the input as JSON. */
   method: z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']).optional(),
-  headers: z.record(z.string(), z.string('must be a string; is its environment variable set?')).optional(),
+  headers: httpHeaders.optional(),
   /** Signs the user's identity. Default: the gateway's own secret. */
   secret: z.string().min(16).optional(),
   /** Gets the input by POST, and answers with facts for the approval. */

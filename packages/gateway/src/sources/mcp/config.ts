@@ -1,46 +1,32 @@
 import { z } from 'zod';
-import { fields, fn, longestTimer, named } from '../../config/fields.ts';
+import { declared } from '../../config/declared.ts';
+import { fields, httpHeaders, named, serviceUrl, texts, timerMs } from '../../config/fields.ts';
 import type { Declared } from '../../config/types.ts';
 
-const ms = z.number().positive().max(longestTimer).optional();
 const names = z.array(z.string()).optional();
-const texts = z.record(z.string(), z.string('must be a string; is its environment variable set?')).optional();
 
-const tool = fields({
-  description: z.string().min(1).optional(),
-  risk: z.enum(['read', 'write']).optional(),
-  label: z.union([z.string(), fn], 'must be a string or a function of the input').optional(),
-  show: fn.optional(),
-  allow: fn.optional(),
-  approval: z
-    .union([z.enum(['always', 'never']), fn], 'must be "always", "never" or a function of the input')
-    .optional(),
-  approver: z.string().min(1).optional(),
-  audit: names,
-  preview: fn.optional(),
-  timeoutMs: ms,
-}).refine(({ approver, approval }) => !approver || approval !== 'never', {
-  path: ['approver'],
-  error: 'nobody is asked while approval is "never". Remove one of the two',
-});
+const tool = fields({ ...declared, description: declared.description.optional() }).refine(
+  ({ approver, approval }) => !approver || approval !== 'never',
+  {
+    path: ['approver'],
+    error: 'nobody is asked while approval is "never". Remove one of the two',
+  },
+);
 
 const server = fields({
   command: z.string().min(1).optional(),
   args: names,
-  env: texts,
+  env: texts.optional(),
   cwd: z.string().min(1).optional(),
-  url: z
-    .url({ protocol: /^https?$/, error: 'must be an http(s) URL' })
-    .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'must hold no user or password. Put them in "headers"')
-    .optional(),
-  headers: texts,
+  url: serviceUrl.optional(),
+  headers: httpHeaders.optional(),
   only: names,
   except: names,
   tools: z.record(z.string(), tool).optional(),
   ask: z.boolean().optional(),
   lazy: z.boolean().optional(),
-  startMs: ms,
-  timeoutMs: ms,
+  startMs: timerMs.optional(),
+  timeoutMs: timerMs.optional(),
 }).refine(
   ({ command, args, env, cwd, url, headers }) =>
     url ? !(command ?? args ?? env ?? cwd) : command && !headers,

@@ -2,7 +2,6 @@ import type { Tool as ServerTool } from '@modelcontextprotocol/client';
 import { longestTimer } from '../../config/fields.ts';
 import { addTool, type ReadyAgent, type Settings } from '../../config/settings.ts';
 import type { Tool } from '../../config/types.ts';
-import { ConfigError } from '../../errors.ts';
 import { digest } from '../../json.ts';
 import { within } from '../../tools/deadline.ts';
 import { Rich, type InnerContext } from '../../tools/inner.ts';
@@ -106,17 +105,9 @@ function openServer(
 }
 
 export const open: OpenSource = (agent, settings) => {
-  const configured = Object.entries(agent.definition.mcp ?? {});
-  for (const [name, server] of configured) {
-    try {
-      if ('headers' in server) new Headers(server.headers);
-    } catch {
-      throw new ConfigError(
-        `agents.${agent.id}.mcp.${name}.headers: holds a character that HTTP does not allow. Look for a line break or a space in a name`,
-      );
-    }
-  }
-  const servers = configured.map(([name, server]) => openServer(agent, settings, name, server));
+  const servers = Object.entries(agent.definition.mcp ?? {}).map(([name, server]) =>
+    openServer(agent, settings, name, server),
+  );
   return {
     async refresh() {
       await Promise.all(servers.map((server) => server.refresh()));

@@ -133,6 +133,7 @@ export class Session {
     const { signal, owner, timeoutMs } = caller;
     const abandon = (): void => {
       this.#calls.delete(caller);
+      this.#forgetAbandoned();
       this.#abandoned.set(owner, Date.now() + timeoutMs);
     };
     this.#calls.add(caller);
@@ -203,9 +204,13 @@ export class Session {
       : { action: 'cancel' };
   }
 
+  #forgetAbandoned(): void {
+    for (const [owner, until] of this.#abandoned) if (until < Date.now()) this.#abandoned.delete(owner);
+  }
+
   /** A question that could be another user's is put to nobody. */
   async #route(params: ElicitRequest['params']): Promise<ElicitResult> {
-    for (const [owner, until] of this.#abandoned) if (until < Date.now()) this.#abandoned.delete(owner);
+    this.#forgetAbandoned();
     const [only, second] = this.#calls;
     const sure = only && !second && [...this.#abandoned.keys()].every((owner) => owner === only.owner);
     const caller = streamOwner.getStore() ?? (sure ? only : undefined);
