@@ -183,6 +183,18 @@ describe('erasure', () => {
     expect(await setup.exported()).toMatch(/approval\.resolved[^]*thread\.erased/);
   });
 
+  it("takes all of a user's threads, however many, and records each once", async () => {
+    const { user, as } = await setUp({ model: scriptedModel('Hi.') }, { limits: { runsPerMinute: 1000 } });
+    const threads = Array.from({ length: 53 }, () => user.fresh());
+    const operator = await as({ user: 'staff1', roles: ['operator'] });
+    await Promise.all([...threads, operator].map((thread) => thread.send()));
+    expect((await user.request('DELETE', '/v1/me')).body).toEqual({ threads: 53 });
+    const read = async (path) => (await operator.request('GET', `/v1/admin/${path}`)).body;
+    expect((await read('runs')).runs).toMatchObject([{ thread: operator.thread }]);
+    const { entries } = await read('audit?action=thread.erased&limit=100');
+    expect(entries.map(({ thread }) => thread).sort()).toEqual(threads.map(({ thread }) => thread).sort());
+  });
+
   it('leaves nothing where many threads shared pages, and keeps the others whole', async () => {
     const db = tempDatabase();
     const echo = ({ prompt }) => prompt.findLast(({ role }) => role === 'user').content[0].text;

@@ -4,8 +4,54 @@ import { sql } from 'kysely';
 import { userIdOf } from '../identity/tokens.ts';
 import { appendAudit } from '../records/chain.ts';
 import type { Services } from '../services.ts';
+import type { Db } from '../store/database.ts';
 import type { ThreadRow } from '../store/reads.ts';
 import { threadTables } from '../store/tables.ts';
+
+/** What one transaction takes on, so that it holds nothing else up for long. A thread's version tells its size. */
+const most = { threads: 50, versions: 2000 };
+
+function* groupsOf(rows: ThreadRow[]): Generator<ThreadRow[]> {
+  let [start, versions] = [0, 0];
+  for (const [index, { version }] of rows.entries()) {
+    versions += version;
+    const end = index + 1;
+    if (end < rows.length && end - start < most.threads && versions < most.versions) continue;
+    yield rows.slice(start, end);
+    [start, versions] = [end, 0];
+  }
+}
+
+async function empty(db: Db, rows: ThreadRow[], actor: Actor): Promise<void> {
+  const blank = { site: '', user_id: '', agent: '', title: '', search: '', status: '' };
+  const emptied = await db
+    .updateTable('threads')
+    .set({ ...blank, erased: 1, activity: 'idle', wake_at: null, version: sql`version + 1` })
+    .where(
+      'id',
+      'in',
+      rows.map(({ id }) => id),
+    )
+    // As an expression, or SQLite would take the index of all threads that are not erased.
+    .where(sql`erased + 0`, '=', 0)
+    .returning('id')
+    .execute();
+  const ids = emptied.map(({ id }) => id);
+  for (const table of threadTables) await db.deleteFrom(table).where('thread', 'in', ids).execute();
+  const facts = { at: Date.now(), action: 'thread.erased', actor } as const;
+  await appendAudit(
+    db,
+    rows
+      .filter(({ id }) => ids.includes(id))
+      .map(({ id, site, agent, user_id: owner }) => ({
+        ...facts,
+        site,
+        thread: id,
+        agent,
+        user: userIdOf(owner),
+      })),
+  );
+}
 
 /** Removes all of a thread but its id and its trail. Its run, if it has one, is cut off: the worker's next commit is refused. */
 export async function eraseThreads(
@@ -13,24 +59,13 @@ export async function eraseThreads(
   rows: ThreadRow[],
   actor: Actor,
 ): Promise<void> {
-  for (const { id, site, agent, user_id: owner } of rows) {
-    await store.write(true, async (db) => {
-      const blank = { site: '', user_id: '', agent: '', title: '', search: '', status: '' };
-      const { numUpdatedRows } = await db
-        .updateTable('threads')
-        .set({ ...blank, erased: 1, activity: 'idle', wake_at: null, version: sql`version + 1` })
-        .where('id', '=', id)
-        .where('erased', '=', 0)
-        .executeTakeFirstOrThrow();
-      if (numUpdatedRows === 0n) return;
-      for (const table of threadTables) await db.deleteFrom(table).where('thread', '=', id).execute();
-      await appendAudit(db, [
-        { at: Date.now(), site, action: 'thread.erased', actor, thread: id, agent, user: userIdOf(owner) },
-      ]);
-    });
-    await threads.forget(id);
-    scheduler.wake(id);
-    hub.publish(id);
+  for (const group of groupsOf(rows)) {
+    await store.write(true, (db) => empty(db, group, actor));
+    await threads.forget(group.map(({ id }) => id));
+    for (const { id } of group) {
+      scheduler.wake(id);
+      hub.publish(id);
+    }
     await breathe();
   }
   if (rows.length > 0) await store.scrub();

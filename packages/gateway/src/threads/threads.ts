@@ -76,10 +76,13 @@ export class Threads {
     return this.#inTurn(id, async (entry) => (entry.state = undefined));
   }
 
-  /** Drops what is in memory on every instance, after the thread was changed some other way than by `change`. */
-  async forget(id: string): Promise<void> {
-    await this.drop(id);
-    await this.#store.peers?.tell(this.#store.db, [{ thread: id }]);
+  /** Drops what is in memory on every instance, after the threads were changed some other way than by `change`. */
+  async forget(ids: string[]): Promise<void> {
+    await Promise.all(ids.map((id) => this.drop(id)));
+    await this.#store.peers?.tell(
+      this.#store.db,
+      ids.map((thread) => ({ thread })),
+    );
   }
 
   /** `decide` runs again if another process changed the thread first. `initial` is the state of a thread to create. */

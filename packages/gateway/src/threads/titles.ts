@@ -1,6 +1,6 @@
 import { head } from '../json.ts';
 
-export const titleChars = 120;
+const titleChars = 120;
 
 export const searchKey = (text: string): string =>
   text

@@ -189,7 +189,7 @@ export class World {
   /** Gateways that share a database tell each other what they have stored. */
   async #tellOfChange(): Promise<void> {
     const { threads, hub } = this.current.services;
-    await threads.forget(thread);
+    await threads.forget([thread]);
     hub.publish(thread);
   }
 }
