@@ -15,6 +15,8 @@ export interface Stores extends AsyncDisposable {
 /** A temporary folder, and for `postgres` a server of its own. */
 export async function openStores(engine: string): Promise<Stores> {
   if (engine !== 'sqlite' && engine !== 'postgres') throw new Error('--db is sqlite or postgres.');
+  // An exit, unlike a signal, also ends the server.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   const folder = mkdtempSync(join(tmpdir(), 'agent-run-bench-'));
   const postgres = engine === 'postgres' ? await startPostgres() : undefined;
   return {

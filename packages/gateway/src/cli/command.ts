@@ -31,7 +31,7 @@ export type Values<Flags> = {
 export interface Command {
   /** The flags, as the help shows them. */
   flags: string;
-  run(args: string[]): Promise<void>;
+  run: (args: string[]) => Promise<void>;
 }
 
 export function table(rows: [string, string][]): string {
@@ -67,6 +67,21 @@ export function command<const Flags extends Record<string, Flag>>(
   }
 
   return { flags: help, run: async (args) => run(parse(args)) };
+}
+
+/** A command whose first word picks one of these. */
+export function group(name: string, actions: Record<string, Command>): Command {
+  const entries = Object.entries(actions);
+  return {
+    flags: entries.map(([action, { flags }]) => `agent-run ${name} ${action}\n${flags}`).join('\n\n'),
+    async run([given, ...args]) {
+      for (const [action, { run }] of entries) if (action === given) return run(args);
+      throw new CliError(
+        `Say ${entries.map(([action]) => `"agent-run ${name} ${action}"`).join(' or ')}.`,
+        2,
+      );
+    },
+  };
 }
 
 export function wholeNumber(flag: string, text: string, min: number, max: number): number {

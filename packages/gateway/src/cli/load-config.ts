@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import module from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { defaultDb } from '../config/limits.ts';
 import type { Config } from '../config/types.ts';
 import { CliError } from './command.ts';
 
@@ -9,6 +10,14 @@ export const configNames = ['agent-run.config.ts', 'agent-run.config.mjs'] as co
 
 export const configFlag = {
   config: { value: 'FILE', help: `The config (default: ${configNames.join(' or ')})` },
+} as const;
+
+export const storeFlags = {
+  ...configFlag,
+  db: {
+    value: 'FILE_OR_URL',
+    help: `A SQLite file or a postgres:// URL (default: the config's, or else ${defaultDb})`,
+  },
 } as const;
 
 /** The config that `--config` names, or else the one in this folder, if there is one. */

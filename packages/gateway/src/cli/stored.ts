@@ -3,15 +3,7 @@ import { defaultDb } from '../config/limits.ts';
 import type { Db } from '../store/database.ts';
 import { openForReading } from '../store/store.ts';
 import type { Values } from './command.ts';
-import { configFlag, findConfig, loadConfig } from './load-config.ts';
-
-export const storeFlags = {
-  ...configFlag,
-  db: {
-    value: 'FILE_OR_URL',
-    help: `A SQLite file or a postgres:// URL (default: the config's, or else ${defaultDb})`,
-  },
-} as const;
+import { findConfig, loadConfig, type storeFlags } from './load-config.ts';
 
 /** Reads the store that the flags name, also while a gateway is using it, and then ends the process. */
 export async function readStore(

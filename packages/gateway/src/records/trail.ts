@@ -1,6 +1,6 @@
 // Reading the audit trail, a page at a time, so that memory stays flat and live streams get their turn.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { csvLine, type AuditEntry, type AuditFacts, type Verification } from '@agent-run/protocol';
+import { csvLine, type AuditFacts, type Verification } from '@agent-run/protocol';
 import type { Db } from '../store/database.ts';
 import { columnsOf, entryOf, genesis, hashOf, type AuditRow } from './chain.ts';
 
@@ -29,77 +29,50 @@ async function* pages(db: Db, last: number, { site, onProgress }: Reading): Asyn
   }
 }
 
-const csvColumns = [
+/** The facts that have a column to themselves. The rest go into `details`, as JSON. */
+const plainColumns = ['user', 'agent', 'thread', 'run', 'seq', 'step', 'tool', 'outcome'] as const;
+const csvHeader = csvLine([
   'n',
   'time',
   'site',
   'action',
   'actor_kind',
   'actor',
-  'user',
-  'agent',
-  'thread',
-  'run',
-  'seq',
-  'step',
-  'tool',
-  'outcome',
+  ...plainColumns,
   'details',
   'prev',
   'hash',
-];
+]);
 
-function csvRow(entry: AuditEntry): string {
-  const {
-    n,
-    at,
-    site,
-    action,
-    actor,
-    user,
-    agent,
-    thread,
-    run,
-    seq,
-    step,
-    tool,
-    outcome,
-    prev,
-    hash,
-    ...rest
-  } = entry;
-  const details = Object.keys(rest).length > 0 ? JSON.stringify(rest) : '';
-  const cells = [
+function csvRow({ n, json, prev, hash }: AuditRow): string {
+  const { at, site, action, actor, ...facts } = JSON.parse(json) as AuditFacts;
+  const plain = plainColumns.map((name) => facts[name] ?? '');
+  for (const name of plainColumns) facts[name] = undefined;
+  const details = JSON.stringify(facts).replace(/^\{\}$/, '');
+  return csvLine([
     n,
     new Date(at).toISOString(),
     site,
     action,
     actor.kind,
-    actor.id,
-    user,
-    agent,
-    thread,
-    run,
-    seq,
-    step,
-    tool,
-    outcome,
+    actor.id ?? '',
+    ...plain,
     details,
     prev,
     hash,
-  ];
-  return csvLine(cells.map((cell) => cell ?? ''));
+  ]);
 }
+
+const jsonLine = (row: AuditRow): string => `${JSON.stringify(entryOf(row))}\n`;
 
 export async function* exportTrail(
   db: Db,
   format: 'ndjson' | 'csv',
   reading: Reading = {},
 ): AsyncGenerator<string> {
-  const line = format === 'csv' ? csvRow : (entry: AuditEntry): string => `${JSON.stringify(entry)}\n`;
-  if (format === 'csv') yield `${csvColumns.join(',')}\r\n`;
+  if (format === 'csv') yield csvHeader;
   for await (const rows of pages(db, (await readHead(db)).n, reading))
-    yield rows.map((row) => line(entryOf(row))).join('');
+    yield rows.map(format === 'csv' ? csvRow : jsonLine).join('');
 }
 
 type Broken = Extract<Verification, { ok: false }>;

@@ -1,9 +1,10 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { exportTrail, verifyTrail } from '../../records/trail.ts';
-import { CliError, command, type Command } from '../command.ts';
+import { CliError, command, group } from '../command.ts';
+import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';
-import { readStore, storeFlags } from '../stored.ts';
+import { readStore } from '../stored.ts';
 
 const exporting = command(
   {
@@ -58,11 +59,4 @@ const verifying = command(
   },
 );
 
-export default {
-  flags: `agent-run audit export\n${exporting.flags}\n\nagent-run audit verify\n${verifying.flags}`,
-  async run([action, ...args]) {
-    if (action !== 'export' && action !== 'verify')
-      throw new CliError('Say "agent-run audit export" or "agent-run audit verify".', 2);
-    await (action === 'export' ? exporting : verifying).run(args);
-  },
-} satisfies Command;
+export default group('audit', { export: exporting, verify: verifying });

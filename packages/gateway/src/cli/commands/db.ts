@@ -5,9 +5,10 @@ import { verifyTrail } from '../../records/trail.ts';
 import { backUp } from '../../store/backup.ts';
 import { copyStore } from '../../store/copy.ts';
 import { isPostgres, openStore } from '../../store/store.ts';
-import { CliError, command, type Command } from '../command.ts';
+import { CliError, command, group } from '../command.ts';
+import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';
-import { readStore, storeFlags } from '../stored.ts';
+import { readStore } from '../stored.ts';
 
 const backup = command(
   { out: { value: 'FILE', help: 'The new file to write (required)' }, ...storeFlags },
@@ -54,11 +55,4 @@ const copy = command(
   },
 );
 
-export default {
-  flags: `agent-run db backup\n${backup.flags}\n\nagent-run db copy\n${copy.flags}`,
-  async run([action, ...args]) {
-    if (action !== 'backup' && action !== 'copy')
-      throw new CliError('Say "agent-run db backup" or "agent-run db copy".', 2);
-    await (action === 'backup' ? backup : copy).run(args);
-  },
-} satisfies Command;
+export default group('db', { backup, copy });

@@ -4,7 +4,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { CliError, command } from '../command.ts';
 import { addressFlags, listen, type Service } from '../listen.ts';
-import { configFlag, configNames, findConfig, loadConfig } from '../load-config.ts';
+import { configNames, findConfig, loadConfig, storeFlags } from '../load-config.ts';
 
 /** Answers from the files in `root` where the gateway has no route, so that no file can stand in for one. */
 function withPages(gateway: Hono['fetch'], root: string): Service['fetch'] {
@@ -21,34 +21,24 @@ function withPages(gateway: Hono['fetch'], root: string): Service['fetch'] {
   };
 }
 
-export default command(
-  {
-    ...configFlag,
-    ...addressFlags,
-    db: {
-      value: 'FILE_OR_URL',
-      help: "A SQLite file or a postgres:// URL (default: the config's, or else .agent-run/agent-run.db)",
-    },
-  },
-  (flags) => {
-    const file = findConfig(flags.config);
-    if (!file) {
-      throw new CliError(
-        `There is no ${configNames.join(' or ')} in ${process.cwd()}.\n` +
-          'Write one with "agent-run init", or name yours with --config.',
-      );
-    }
-    return listen('agent-run', flags, async () => {
-      // First, since the hooks that a config is loaded with slow every later import down.
-      const { createGateway } = await import('../../index.ts');
-      const config = await loadConfig(file);
-      const gateway = createGateway(flags.db ? { ...config, db: flags.db } : config);
-      await gateway.ready;
-      return {
-        fetch: withPages(gateway.fetch, resolve(dirname(file), 'public')),
-        close: () => gateway.close(),
-        hosts: config.hosts,
-      };
-    });
-  },
-);
+export default command({ ...storeFlags, ...addressFlags }, (flags) => {
+  const file = findConfig(flags.config);
+  if (!file) {
+    throw new CliError(
+      `There is no ${configNames.join(' or ')} in ${process.cwd()}.\n` +
+        'Write one with "agent-run init", or name yours with --config.',
+    );
+  }
+  return listen('agent-run', flags, async () => {
+    // First, since the hooks that a config is loaded with slow every later import down.
+    const { createGateway } = await import('../../index.ts');
+    const config = await loadConfig(file);
+    const gateway = createGateway(flags.db ? { ...config, db: flags.db } : config);
+    await gateway.ready;
+    return {
+      fetch: withPages(gateway.fetch, resolve(dirname(file), 'public')),
+      close: () => gateway.close(),
+      hosts: config.hosts,
+    };
+  });
+});

@@ -27,7 +27,7 @@ export function lookupIn({ services, thread }: Place): Lookup {
 }
 
 /** MCP and HTTP tools often answer with JSON inside a string. */
-export function unpacked(value: unknown): unknown {
+function unpacked(value: unknown): unknown {
   try {
     return typeof value === 'string' && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
   } catch {

@@ -20,7 +20,7 @@ export const headerLines = 50;
 export const isFilled = (cell: Cell | undefined): cell is Cell => cell !== undefined && cell !== '';
 
 /** Takes out the differences that nobody can see. */
-export const tidy = (text: string): string =>
+const tidy = (text: string): string =>
   text
     .replace(/[\u00a0\u202f]/g, ' ')
     .replace(/\r\n?/g, '\n')
