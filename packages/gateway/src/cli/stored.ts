@@ -10,8 +10,10 @@ export async function readStore(
   flags: Values<typeof storeFlags>,
   read: (db: Db) => Promise<void>,
 ): Promise<void> {
-  // V8 answers a stream of short-lived rows by growing its young generation, by a hundred megabytes.
+  // Left alone, V8 answers a stream of short-lived rows by growing its young generation by a hundred megabytes, and
+  // lets the old one fill with garbage to four times what is alive.
   setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--optimize-for-size');
   const file = flags.db ? undefined : findConfig(flags.config);
   const database = await openForReading(flags.db ?? (file && (await loadConfig(file)).db) ?? defaultDb);
   try {
