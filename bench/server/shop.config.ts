@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineConfig, defineTool, ToolError, z } from 'agent-run/gateway';
 import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
+import { sized } from './sized.ts';
 
 export const secret = 'a-secret-for-the-benchmark-and-nothing-else';
 
@@ -76,5 +77,6 @@ export default defineConfig({
     assistant: { instructions, model, tools },
     buyer: { instructions, model, tools: { restock } },
     talker: { instructions, model: talker },
+    sized,
   },
 });

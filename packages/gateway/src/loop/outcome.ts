@@ -16,6 +16,14 @@ import { fromPage, notes } from './wording.ts';
 
 const mostImages = 4;
 
+/** A value as JSON, and as that JSON reads back. */
+interface Written {
+  json: string;
+  plain: unknown;
+}
+
+const withPlain = (json: string): Written => ({ json, plain: JSON.parse(json) });
+
 /** The tool has done its work by now, so a result that cannot be kept is no failure. */
 function serialise({ services, log }: TaskContext, tool: ReadyTool, output: unknown): string {
   const { outputBytes } = services.settings.limits;
@@ -49,7 +57,7 @@ async function shown(
   context: TaskContext,
   tool: ReadyTool,
   output: unknown,
-  plain: unknown,
+  kept: Written,
 ): Promise<Pick<FieldsOf<'step.finished'>, 'output' | 'cut'>> {
   const { definition } = tool;
   const { limits } = context.services.settings;
@@ -57,11 +65,11 @@ async function shown(
   try {
     const picked = definition.show
       ? await within(limits.toolMs, context.signal, () => definition.show?.(output))
-      : plain;
+      : kept.plain;
     if (picked === undefined || picked === null) return {};
-    const json = toJson(picked);
-    if (Buffer.byteLength(json) <= limits.shownBytes) return { output: JSON.parse(json) };
-    return { output: shrink(JSON.parse(json), limits.shownBytes), cut: true };
+    const { json, plain } = definition.show ? withPlain(toJson(picked)) : kept;
+    if (Buffer.byteLength(json) <= limits.shownBytes) return { output: plain };
+    return { output: shrink(plain, limits.shownBytes), cut: true };
   } catch (error) {
     context.log('error', "A tool's show() failed, so nothing is shown.", { tool: tool.name, error });
     return {};
@@ -78,9 +86,8 @@ export async function succeedWith(
   const { limits } = context.services.settings;
   const { step, cite, input } = call;
   const { output, extras } = result instanceof Rich ? result : new Rich(result, {});
-  const json = serialise(context, tool, output);
-  const plain: unknown = JSON.parse(json);
-  const forBrowser = await shown(context, tool, output, plain);
+  const { json, plain } = withPlain(serialise(context, tool, output));
+  const forBrowser = await shown(context, tool, output, { json, plain });
   const named =
     tool.component &&
     tool.source !== 'component' &&

@@ -56,7 +56,7 @@ export const threadQueries = {
 };
 export const renameBody = z.object({ title: z.string().trim().min(1).max(200) });
 
-export async function ownThread(c: ApiContext): Promise<ThreadRow & { user: User }> {
+async function ownThread(c: ApiContext): Promise<ThreadRow & { user: User }> {
   const user = await userOf(c);
   const row = await readThread(c.var.services.store.db, threadId(c));
   if (!row || !owns(user, row)) throw threadNotFound();
