@@ -11,9 +11,7 @@ export function search(values: Readonly<Record<string, string | number | undefin
 
 export const href = (route: Route): string => `#${search(route)}`;
 
-export function go(route: Route): void {
-  location.hash = href(route);
-}
-
 /** Changes filters, and goes back to the first page. */
-export const refine = (change: Route): void => go({ ...currentRoute(), cursor: undefined, ...change });
+export function refine(change: Route): void {
+  location.hash = href({ ...currentRoute(), cursor: undefined, ...change });
+}
