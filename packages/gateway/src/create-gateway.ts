@@ -10,7 +10,7 @@ import { editorRoutes } from './pages/editors.ts';
 import { createRecords } from './records/records.ts';
 import { repeat } from './repeat.ts';
 import { removeExpired } from './retention.ts';
-import { adminRoutes, metrics } from './routes/admin.ts';
+import { adminRoutes, metrics } from './routes/admin/index.ts';
 import { agentRoutes } from './routes/agents.ts';
 import { checkOrigin, crossOrigin } from './routes/callers.ts';
 import { fileRoutes } from './routes/files.ts';

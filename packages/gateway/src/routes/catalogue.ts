@@ -3,7 +3,7 @@ import { commandSchema, eventSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
 import { rowsQuery } from '../sources/batch/query.ts';
 import { farewell, poll, registration } from '../sources/bridge/contract.ts';
-import { adminQueries } from './admin.ts';
+import { adminQueries } from './admin/queries.ts';
 import { uploadQuery } from './files.ts';
 import { renameBody, threadQueries } from './threads.ts';
 

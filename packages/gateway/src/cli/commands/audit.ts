@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { exportTrail, verifyTrail } from '../../records/trail.ts';
+import { exportTrail } from '../../records/export.ts';
+import { verifyTrail } from '../../records/verify.ts';
 import { CliError, command, group } from '../command.ts';
 import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defaultDb } from '../../config/limits.ts';
-import { verifyTrail } from '../../records/trail.ts';
+import { verifyTrail } from '../../records/verify.ts';
 import { backUp } from '../../store/backup.ts';
 import { copyStore } from '../../store/copy.ts';
 import { isPostgres, openStore } from '../../store/store.ts';
