@@ -1,5 +1,5 @@
-// npm run bench -- batch [rows] [typing] [--db postgres]: each stage of a batch of 2,000 rows and of 20,000, and how
-// typing feels in the widget while rows run.
+// npm run bench -- batch [rows] [typing] [--db postgres] [--rows 2000]: each stage of a batch of that many rows and of
+// one ten times as large, and how typing feels in the widget while rows run.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -17,7 +17,10 @@ import { mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts
 
 type Format = 'csv' | 'xlsx';
 
-const { values, positionals } = parseArgs({ options: dbOption, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { ...dbOption, rows: { type: 'string', default: '2000' } },
+  allowPositionals: true,
+});
 await using stores = await openStores(values.db);
 await using gateway = await serve(await stores.create());
 const client = await gateway.signIn();
@@ -92,10 +95,12 @@ async function stages(rows: number, format: Format): Promise<Figures> {
 }
 
 async function rows(): Promise<void> {
-  await stages(1000, 'csv');
+  const sizes = [Number(values.rows), 10 * Number(values.rows)] as const;
+  // Warms the code up.
+  await stages(sizes[0], 'csv');
   for (const format of ['csv', 'xlsx'] as const) {
-    const [usual, large] = [await stages(2000, format), await stages(20_000, format)];
-    printGrowth([`${format}, ms`, '2,000 rows', '20,000 rows'], usual, large);
+    const [usual, large] = [await stages(sizes[0], format), await stages(sizes[1], format)];
+    printGrowth(`${format}, ms`, sizes, 'rows', usual, large);
     const [few = NaN, many = NaN] = [usual, large].map((figures) => figures["The gateway's CPU"]?.[0]);
     mustBeUnder(12, 'CPU, large to usual', many / few);
   }

@@ -1,4 +1,5 @@
-// npm run bench -- console [--db postgres]: the console and the audit commands on 10,000 and 100,000 runs.
+// npm run bench -- console [--db postgres] [--runs 10000]: the console and the audit commands on a store of that
+// many runs, in steps of 2,000, and on one ten times as large.
 // With `--dir FOLDER` the filled SQLite files are kept there, and used again.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
@@ -20,7 +21,9 @@ import { mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts
 
 const [recordedRuns, days] = [2000, 180];
 
-const { values } = parseArgs({ options: { ...dbOption, dir: { type: 'string' } } });
+const { values } = parseArgs({
+  options: { ...dbOption, runs: { type: 'string', default: '10000' }, dir: { type: 'string' } },
+});
 await using stores = await openStores(values.db);
 
 /** Runs the CLI, and gives its peak memory in MB. That is sampled: the system's own starts at the parent's size. */
@@ -145,8 +148,9 @@ async function measure(runs: number): Promise<Figures> {
   return figures;
 }
 
-const [usual, large] = [await measure(10_000), await measure(100_000)];
-printGrowth(['ms', '10,000 runs', '100,000 runs'], usual, large);
+const sizes = [Number(values.runs), 10 * Number(values.runs)] as const;
+const [usual, large] = [await measure(sizes[0]), await measure(sizes[1])];
+printGrowth('ms', sizes, 'runs', usual, large);
 const growths = { 'First view': 10, '`audit export`, peak MB': 1.5, '`audit verify`, peak MB': 1.5 };
 for (const [name, goal] of Object.entries(growths))
   mustBeUnder(goal, `${name}, large to usual`, median(large[name] ?? []) / median(usual[name] ?? []));

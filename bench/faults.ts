@@ -1,4 +1,4 @@
-// node bench/faults.ts [--runs 1000] [--at-once 30] [--seed 1]
+// npm run bench -- faults [--runs 1000] [--at-once 30] [--seed 1]
 import { parseArgs } from 'node:util';
 import { faultKinds, faultRun } from '../e2e/support/cluster/faults.ts';
 

@@ -1,18 +1,17 @@
-// node bench/memory.ts [--db sqlite|postgres] [--runs 20000] [--at-once 50] [--pace 0]
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// npm run bench -- memory [--db postgres] [--runs 20000] [--at-once 50] [--pace 0]: a gateway's memory and CPU over many runs.
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Customer, inParallel } from '../e2e/support/cluster/customer.ts';
 import { Instance, secret } from '../e2e/support/cluster/instance.ts';
 import { signToken } from '../packages/gateway/src/index.ts';
 import { statusOf } from '../packages/protocol/src/index.ts';
-import { query, startPostgres } from '../scripts/lib/postgres.ts';
+import { query } from '../scripts/lib/postgres.ts';
+import { dbOption, openStores } from './server/stores.ts';
 
 const { values } = parseArgs({
   options: {
-    db: { type: 'string', default: 'sqlite' },
+    ...dbOption,
     runs: { type: 'string', default: '20000' },
     'at-once': { type: 'string', default: '50' },
     pace: { type: 'string', default: '0' },
@@ -22,16 +21,12 @@ const [runs, atOnce, paceMs] = [Number(values.runs), Number(values['at-once']), 
 const rounds = Math.min(10, Math.ceil(runs / atOnce));
 const mb = (bytes: number): number => Math.round(bytes / 1e5) / 10;
 
+await using stores = await openStores(values.db);
+const db = await stores.create();
 await using stack = new AsyncDisposableStack();
-const folder = stack.adopt(mkdtempSync(join(tmpdir(), 'agent-run-memory-')), (path) =>
-  rmSync(path, { recursive: true }),
-);
-const postgres =
-  values.db === 'postgres' ? stack.adopt(await startPostgres(), (server) => server.remove()) : undefined;
-const db = postgres?.url ?? join(folder, 'store.db');
 const instance = stack.adopt(await new Instance({ db, paceMs }).start(), (own) => own.stop());
 const storedBytes = async (): Promise<number> =>
-  postgres
+  values.db === 'postgres'
     ? Number((await query(db, 'select pg_database_size(current_database()) as n'))[0].n)
     : statSync(db).size;
 
@@ -63,7 +58,7 @@ for (let round = 0; round < rounds; round++) {
   const after = await instance.usage();
   heaps.push(after.heapUsed);
   console.log(
-    `${String((finished += size)).padStart(6)} runs: heap ${mb(after.heapUsed)} MB, resident ${mb(after.rss)} MB ` +
+    `${String((finished += size)).padStart(6)} runs: heap ${mb(after.heapUsed)} MB, resident ${mb(after.rss)} MB, of which V8 keeps ${mb(after.heapTotal)} MB for the heap ` +
       `(at work ${mb(peak?.heapUsed ?? 0)} and ${mb(peak?.rss ?? 0)} MB), ${((after.cpuMs - before.cpuMs) / size).toFixed(1)} ms of CPU a run, ` +
       `${Math.round((size * 1000) / (performance.now() - began))} runs a second`,
   );

@@ -1,4 +1,4 @@
-// node bench/stop.ts: the time from a Stop sent to one instance until the tool on another is told to abort.
+// npm run bench -- stop: the time from a Stop sent to one instance until the tool on another is told to abort.
 import { once } from 'node:events';
 import { createGateway, signToken, z, type Tool } from '../packages/gateway/src/index.ts';
 import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';

@@ -15,7 +15,9 @@ export async function time(work: (round: number) => Promise<unknown>, rounds = 1
 }
 
 export function printGrowth(
-  head: [unit: string, usual: string, large: string],
+  unit: string,
+  sizes: readonly [usual: number, large: number],
+  things: string,
   usual: Figures,
   large: Figures,
 ): void {
@@ -25,7 +27,7 @@ export function printGrowth(
     const many = large[name] ?? [];
     return [name, cell(few), cell(many), ratio(many, few)];
   });
-  printTable([[...head, 'Ratio'], ...rows]);
+  printTable([[unit, ...sizes.map((size) => `${size.toLocaleString('en')} ${things}`), 'Ratio'], ...rows]);
 }
 
 /** A missed goal fails the benchmark. */
