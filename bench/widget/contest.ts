@@ -21,6 +21,14 @@ export class Contest {
     }
   }
 
+  /** Only ours. Gives each of the measure's figures, from every round. */
+  async alone(measure: (visit: Visit) => Promise<number[]>): Promise<number[][]> {
+    const figures: number[][] = [];
+    for (let round = 0; round < this.#rounds; round++)
+      (await this.visiting('agent-run', measure)).forEach((figure, at) => (figures[at] ??= []).push(figure));
+    return figures;
+  }
+
   /** Gives a row for each label, in which a figure that a contestant lacks is a dash. */
   async compare(
     labels: string[],

@@ -80,6 +80,10 @@ window.probe = {
     await new Promise((resolve) => requestAnimationFrame(() => afterPaint(resolve)));
   },
 
+  click(selector) {
+    find(selector).click();
+  },
+
   read(selector, tags) {
     const answer = find(selector);
     return { text: answer.textContent, missing: tags.filter((tag) => !answer.querySelector(tag)) };

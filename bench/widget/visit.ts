@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import type { Browser, CDPSession, Page, Request } from 'playwright-core';
+import { percentile } from '../figures.ts';
 import type { Model } from '../gateway/model.ts';
 import { word, type Answer } from './answers.ts';
 import { contestants, type Name } from './contestants.ts';
@@ -69,6 +70,35 @@ export class Visit {
     );
     const bodies = await Promise.all(files.map(async (file) => (await file.response())!.body()));
     return bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0) / 1000;
+  }
+
+  /** Starts the trace that `tasks` reads. */
+  async traceTasks(): Promise<void> {
+    const categories = ['disabled-by-default-devtools.timeline', '__metadata'];
+    await this.#stage.browser.startTracing(this.page, { categories });
+  }
+
+  /** The CPU time of the main thread's tasks, and the longest of them by the clock and by CPU time. */
+  async tasks(): Promise<{ cpuMs: number; longestMs: number; longestCpuMs: number }> {
+    type Event = { name: string; tid: number; dur?: number; tdur?: number; args: { name?: string } };
+    const events: Event[] = JSON.parse(String(await this.#stage.browser.stopTracing())).traceEvents;
+    const threads = new Set(
+      events.filter(({ args }) => args.name === 'CrRendererMain').map(({ tid }) => tid),
+    );
+    const tasks = events.filter(({ name, tid }) => threads.has(tid) && name === 'RunTask');
+    const times = (key: 'dur' | 'tdur'): number[] => tasks.map((task) => (task[key] ?? 0) / 1000);
+    return {
+      cpuMs: times('tdur').reduce((sum, ms) => sum + ms),
+      longestMs: percentile(times('dur'), 1),
+      longestCpuMs: percentile(times('tdur'), 1),
+    };
+  }
+
+  /** Waits until the main thread has had next to nothing to do for a while. */
+  async quiet(): Promise<void> {
+    await this.devtools.send('Performance.enable');
+    for (let before = -Infinity, now; (now = await this.#threadMs()) - before > 3; before = now)
+      await sleep(300);
   }
 
   async #threadMs(): Promise<number> {
