@@ -27,7 +27,6 @@ export class Follow implements ReactiveController {
   }
 
   hostUpdated(): void {
-    this.keepUp();
     if (this.#observer || !this.#host.isConnected) return;
     const scroller = this.#host.renderRoot.querySelector<HTMLElement>('.scroller');
     if (!scroller) return;
@@ -41,11 +40,6 @@ export class Follow implements ReactiveController {
   hostDisconnected(): void {
     this.#observer?.disconnect();
     this.#observer = undefined;
-  }
-
-  /** Call when the elements inside have been asked to render. */
-  keepUp(): void {
-    queueMicrotask(() => this.#scrollEarly());
   }
 
   toEnd(): void {
@@ -66,10 +60,10 @@ export class Follow implements ReactiveController {
   }
 
   /**
-   * A scroll that is made during a frame costs one more frame, for its event. This one comes before the frame,
+   * A scroll that is made during a frame costs one more frame, for its event. Text scrolls before the frame,
    * which then uses the same layout. Once a frame at most, however many updates there are.
    */
-  #scrollEarly(): void {
+  keepUp(): void {
     if (this.#early || this.#anchor || !this.following || !this.#scroller) return;
     this.#early = true;
     requestAnimationFrame(() => (this.#early = false));

@@ -3,6 +3,7 @@ import { Directive, directive } from 'lit/directive.js';
 import { Blocks } from './blocks.ts';
 import { copyText } from './copy.ts';
 import type { MarkdownOptions } from './options.ts';
+import { Pace } from './pace.ts';
 import { patch } from './patch.ts';
 import { loadIfWanted, rare } from './rare.ts';
 import { Views } from './views.ts';
@@ -10,9 +11,8 @@ import { Views } from './views.ts';
 export type { MarkdownOptions };
 export { markdownParts, markdownStyles } from './styles.ts';
 
-/** A text that is this far ahead of what is shown is read in slices, a task for each, so that input gets between. */
+/** A text that comes whole is shown whole, up to this length. */
 const backlog = 32_000;
-const slice = 6000;
 
 let keepSelection: typeof import('./selection.ts').keepSelection | undefined;
 
@@ -32,7 +32,7 @@ class MarkdownDirective extends Directive {
   #options!: MarkdownOptions;
   #settings = '';
   #given!: [string, MarkdownOptions];
-  #next?: ReturnType<typeof setTimeout>;
+  readonly #pace = new Pace();
 
   /** Where there is no DOM, the text stands for itself. */
   render(text: string, _options: MarkdownOptions): unknown {
@@ -51,14 +51,14 @@ class MarkdownDirective extends Directive {
     if (!appended) {
       this.#blocks = new Blocks();
       this.#views = new Views(this.#blocks);
-    }
+    } else if (this.#pace.waiting) return root;
     const read = this.#blocks.text.length;
-    const behind = whole.length - read > (root.ariaBusy ? slice : backlog);
+    const { slice } = this.#pace;
+    const behind = whole.length - read > (root.ariaBusy || (read && given.streaming) ? slice : backlog);
     const text = behind ? whole.slice(0, read + slice) : whole;
     const options = behind ? { ...given, streaming: true } : given;
     root.ariaBusy = behind ? 'true' : null;
-    clearTimeout(this.#next);
-    if (behind) this.#next = setTimeout(again);
+    if (behind) this.#pace.thenRead(again);
     this.#settings = settings;
     this.#options = options;
     this.#blocks.update(text, options.streaming);

@@ -106,8 +106,19 @@ describe('streaming Markdown', () => {
     expect(root.textContent.length).to.be.within(1000, 10_000);
     await waitUntil(() => !root.ariaBusy, 'never finished', { timeout: 25_000 });
     const { show } = mount();
-    for (let end = 0; end < text.length; end += 20_000) show(text.slice(0, end), streaming);
+    for (let end = 0; end < text.length; end += 2000) show(text.slice(0, end), streaming);
     expect(outline(root) === outline(show(text))).to.equal(true);
+  });
+
+  it('takes a burst of streamed text in slices, and loses none of what comes meanwhile', async () => {
+    const { show } = mount();
+    show(long.paragraph.slice(0, 100), streaming);
+    const root = show(long.paragraph.slice(0, 5000), streaming);
+    const shown = root.textContent;
+    expect(shown.length).to.be.within(1000, 2100);
+    expect(show(long.paragraph).textContent).to.equal(shown);
+    await waitUntil(() => !root.ariaBusy, 'never finished', { timeout: 25_000 });
+    expect(outline(root)).to.equal(outline(mount().show(long.paragraph)));
   });
 
   it('keeps the later pieces of a long paragraph when its start is marked', () => {

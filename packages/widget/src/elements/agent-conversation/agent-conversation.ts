@@ -49,7 +49,7 @@ export class AgentConversation extends AgentElement {
 
   protected override answerGrew(): void {
     // The answer hears of it after this element, and renders a microtask later.
-    queueMicrotask(() => this.#follow.keepUp());
+    queueMicrotask(() => queueMicrotask(() => this.#follow.keepUp()));
   }
 
   protected override willUpdate(): void {
@@ -126,16 +126,11 @@ export class AgentConversation extends AgentElement {
       ${bubble('goal', words(run.goal), t, files)}
       <div part="agent-avatar"></div>
       ${opening && aside(opening)}
-      <agent-plan
-        fold
-        exportparts=${exportedParts}
-        class=${run.steps.length > 0 ? '' : 'void'}
-        .run=${earlier}
-      ></agent-plan>
+      ${run.steps.length > 0 || run.review === 'open' ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}
       ${asides.map(aside)}
       ${run.questions.map((each) => (each.decision && !each.view ? this.#exchange.render(t, ({ answered }) => answered(each, t)) : nothing))}
       ${messages('delivered')}
-      <agent-trust exportparts=${exportedParts} ?hidden=${!trustOf(run)} .run=${earlier}></agent-trust>
+      ${trustOf(run) && html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>`}
       <agent-answer
         exportparts=${exportedParts}
         class=${answer || run.ended ? '' : 'void'}
