@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin } from 'vite';
+import { markedLexerOnly } from './plugins/marked-lexer-only.ts';
 import { shortNames } from './plugins/short-names.ts';
 import { minifyTemplates } from './plugins/templates.ts';
 import { terser } from './plugins/terser.ts';
 import { trimLit } from './plugins/trim-lit.ts';
-import { markedLexerOnly } from './src/markdown/lexer-only.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';

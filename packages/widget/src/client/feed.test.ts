@@ -1,15 +1,8 @@
 import { expect } from '@open-wc/testing';
-import { FakeGateway, hang, networkError, refusal, until } from '../testing/fake-gateway.ts';
-import { closePages, openPage } from '../testing/sessions.ts';
+import { hang, networkError, refusal, until } from '../testing/fake-gateway.ts';
+import { gateway, openPage, useGateway } from '../testing/sessions.ts';
 
-let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
-});
-afterEach(() => {
-  closePages();
-  gateway.restore();
-});
+useGateway();
 
 const ended = (page) => until(() => page.now.thread.runs.at(-1)?.ended && page.now.connection === 'idle');
 const show = () => document.dispatchEvent(new Event('visibilitychange'));

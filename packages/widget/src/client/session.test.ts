@@ -1,15 +1,8 @@
 import { expect } from '@open-wc/testing';
-import { FakeGateway, hang, networkError, refusal, tokenFor, until } from '../testing/fake-gateway.ts';
-import { closePages, codeOf, openPage } from '../testing/sessions.ts';
+import { hang, networkError, refusal, tokenFor, until } from '../testing/fake-gateway.ts';
+import { codeOf, gateway, openPage, useGateway } from '../testing/sessions.ts';
 
-let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
-});
-afterEach(() => {
-  closePages();
-  gateway.restore();
-});
+useGateway();
 
 const stored = () => JSON.stringify([localStorage, sessionStorage]);
 const bearers = (ending) =>

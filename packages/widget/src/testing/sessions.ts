@@ -2,7 +2,7 @@ import type { RunEvent } from '@agent-run/protocol';
 import { Session, type SessionSettings } from '../client/session.ts';
 import type { SourceState, Trouble } from '../client/source.ts';
 import type { Timing } from '../client/timing.ts';
-import { gatewayUrl, tokenFor } from './fake-gateway.ts';
+import { FakeGateway, gatewayUrl, tokenFor } from './fake-gateway.ts';
 
 /** Retries come at once, and no limit is reached unless a test shortens it. */
 export const quick: Timing = {
@@ -64,6 +64,22 @@ export function openPage(given: Partial<SessionSettings> = {}, timing: Partial<T
 
 export function closePages(): void {
   for (const { session } of pages.splice(0)) session.close();
+}
+
+declare const beforeEach: (hook: () => void) => void;
+declare const afterEach: typeof beforeEach;
+
+export let gateway: FakeGateway;
+
+/** Gives each test of the file a new `gateway`, and closes its pages afterwards. */
+export function useGateway(): void {
+  beforeEach(() => {
+    gateway = new FakeGateway();
+  });
+  afterEach(() => {
+    closePages();
+    gateway.restore();
+  });
 }
 
 /** The code that a promise is rejected with. */
