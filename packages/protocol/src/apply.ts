@@ -179,9 +179,10 @@ function applyToRun(run: Run, event: RunEvent): Run {
     }
     case 'question.asked': {
       const { request: id, ...question } = fields(event);
+      const opening = run.steps.every(({ state }) => state === 'pending') || undefined;
       return {
         ...movedOn(run),
-        questions: [...run.questions, { ...question, id }],
+        questions: [...run.questions, { ...question, id, opening }],
         steps: patch(run.steps, event.step, { state: 'waiting' }),
       };
     }

@@ -38,6 +38,8 @@ export interface Approval extends Omit<FieldsOf<'approval.requested'>, 'approval
 
 export interface Question extends Omit<FieldsOf<'question.asked'>, 'request'> {
   id: string;
+  /** It was asked before any step had begun. */
+  opening?: true;
   /** Absent while the question is open. */
   decision?: FieldsOf<'question.resolved'>['decision'];
   value?: unknown;

@@ -21,10 +21,12 @@ export const styles = css`
   .runs {
     max-inline-size: 792px;
     margin-inline: auto;
-    padding: 16px 12px;
+    padding-block: 4px;
   }
-  .runs > * + * {
-    margin-block-start: 24px;
+  /* Contained, so that a frame passes over the runs out of view. The padding keeps focus rings from being cut. */
+  .runs > div {
+    contain: content;
+    padding: 12px;
   }
   .run > * + * {
     margin-block-start: 12px;
@@ -61,7 +63,7 @@ export const styles = css`
   }
   .earlier {
     display: flex;
-    margin: 0 auto -12px;
+    margin: 12px auto 0;
   }
   .dock {
     position: relative;

@@ -35,6 +35,16 @@ describe('<agent-conversation>', () => {
     expect((await mount(stories.question, boxed)).text).to.contain('Which month do you mean? December');
   });
 
+  it('shows a question above the steps that it led to, and below those that led to it', async () => {
+    const asked = (request) => [
+      { type: 'question.asked', request, prompt: request },
+      { type: 'question.resolved', request, decision: 'answered', value: 'Yes' },
+    ];
+    const step = { type: 'step.started', step: 'Sales' };
+    const stage = await mount([...started(), ...asked('First?'), step, ...asked('Second?')], boxed);
+    expect(stage.text).to.match(/First\? Yes .*Sales.* Second\? Yes/);
+  });
+
   it('offers commands in the latest run only', async () => {
     const stage = await mount(stories.partial, boxed);
     expect(stage.parts('retry')).to.have.length(1);

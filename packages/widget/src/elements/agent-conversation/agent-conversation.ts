@@ -59,7 +59,7 @@ export class AgentConversation extends AgentElement {
     const first = before.thread.runs[0]?.id;
     if (sends(view).length > sends(before).length) this.#follow.toEnd();
     if (first === view.thread.runs[0]?.id) return;
-    const element = this.renderRoot.querySelector<HTMLElement>('.run');
+    const element = this.renderRoot.querySelector<HTMLElement>('.turn');
     if (element && view.thread.runs.some(({ id }) => id === first)) this.#follow.hold(element);
     else this.#follow.toEnd();
   }
@@ -119,24 +119,28 @@ export class AgentConversation extends AgentElement {
       run.messages
         .filter((each) => each.state === state)
         .map((each) => this.#exchange.render(t, ({ message }) => message(each, scope)));
+    const questions = (early?: true): unknown =>
+      run.questions
+        .filter((each) => each.decision && !each.view && each.opening === early)
+        .map((each) => this.#exchange.render(t, ({ answered }) => answered(each, t)));
     const files = run.files?.length
       ? this.#exchange.render(t, ({ attachments }) => attachments(run.files, t))
       : nothing;
-    return html`<div class="run" part="run">
-      ${bubble('goal', words(run.goal), t, files)}
-      <div part="agent-avatar"></div>
-      ${opening && aside(opening)}
-      ${run.steps.length > 0 || run.review === 'open' ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}
-      ${asides.map(aside)}
-      ${run.questions.map((each) => (each.decision && !each.view ? this.#exchange.render(t, ({ answered }) => answered(each, t)) : nothing))}
-      ${messages('delivered')}
-      ${trustOf(run) && html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>`}
-      <agent-answer
-        exportparts=${exportedParts}
-        class=${answer || run.ended ? '' : 'void'}
-        .run=${earlier}
-      ></agent-answer>
-      ${messages('queued')}
+    return html`<div class="turn">
+      <div class="run" part="run">
+        ${bubble('goal', words(run.goal), t, files)}
+        <div part="agent-avatar"></div>
+        ${opening && aside(opening)} ${questions(true)}
+        ${run.steps.length > 0 || run.review === 'open' ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}
+        ${asides.map(aside)} ${questions()} ${messages('delivered')}
+        ${trustOf(run) && html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>`}
+        <agent-answer
+          exportparts=${exportedParts}
+          class=${answer || run.ended ? '' : 'void'}
+          .run=${earlier}
+        ></agent-answer>
+        ${messages('queued')}
+      </div>
     </div>`;
   }
 }
