@@ -7,6 +7,7 @@ const thumb = 'M5 7v6.5H2.5V7H5l2.5-5C9 2 9.5 3.5 9 6h4.75l-1.5 7.5H5';
 /** Strokes on a 16 by 16 grid. */
 const paths = {
   alert: 'M8 2.25 1.75 13.25h12.5zM8 6.5v3M8 11.4v.1',
+  arrow: 'M3 8h10M9 4l4 4-4 4',
   attach: 'M13 7.5 8 12.5a3.2 3.2 0 0 1-4.5-4.5l5-5a2.1 2.1 0 0 1 3 3l-5 5a1 1 0 0 1-1.5-1.5L9.5 5',
   check: 'm3.25 8.5 3 3 6.5-7',
   chevron: 'm6.25 4 4 4-4 4',

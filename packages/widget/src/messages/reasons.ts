@@ -2,6 +2,7 @@
 export const reasonsMessages = {
   'trust.limit': 'These checks compare the answer with the tools’ results. It can still be wrong.',
   'trust.unfinished': 'The answer was not finished',
+  'trust.changed': 'A step changed after this answer',
   'trust.outdated': 'Out of date: a step has changed since',
   'trust.awaiting_sign_off': 'Not accepted yet',
   'trust.signed_off': 'Accepted by a person',

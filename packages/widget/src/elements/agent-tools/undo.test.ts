@@ -38,6 +38,7 @@ describe('undo', () => {
     const stage = await mount(stories.undone);
     expect(textOf(stage.part('trust'))).to.equal('Draft');
     expect(announced(stage)).to.contain('This answer is out of date.');
+    expect(stage.text.match(/out of date/gi)).to.have.length(1);
     await stage.click('retry');
     expect(stage.commands).to.eql([{ type: 'retry', run: 'r1' }]);
   });

@@ -34,7 +34,7 @@ export function undoRow(step: Step, scope: RunScope): unknown {
       html`<div class="change" part="change">
         <span class="sr">${say('undo.from')}</span>
         <div part="change-before">${fields(change.before, t)}</div>
-        ${icon('chevron')}<span class="sr">${say('undo.to')}</span>
+        ${icon('arrow')}<span class="sr">${say('undo.to')}</span>
         <div part="change-after">${fields(change.after, t)}</div>
       </div>`
     }
@@ -83,6 +83,9 @@ export const undoStyles = css`
   }
   .change {
     gap: 4px;
+  }
+  .i-arrow:dir(rtl) {
+    scale: -1 1;
   }
   .change > div {
     padding: 1px 8px;

@@ -30,6 +30,9 @@ function lineOf(reason: TrustReason, { run, t }: RunScope): Line {
   switch (reason.code) {
     case 'writing':
       return { tone: 'info', text: t('trust.writing') };
+    case 'outdated':
+      // Once the run is over, the answer says itself that it is out of date.
+      return { tone: 'info', text: say(run.ended ? 'trust.changed' : 'trust.outdated') };
     case 'check':
       return checkLine(reason.check, say);
     case 'step_fell_short':

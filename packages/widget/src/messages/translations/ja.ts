@@ -175,6 +175,7 @@ export default {
   'trust.writing': '作成中',
   'trust.limit': 'この検査は回答をツールの結果と照合するものです。それでも誤りが含まれる場合があります。',
   'trust.unfinished': '回答は完成していません',
+  'trust.changed': 'この回答の後にステップが変わりました',
   'trust.outdated': '最新ではありません：その後ステップが変わりました',
   'trust.awaiting_sign_off': 'まだ承諾されていません',
   'trust.signed_off': '人が承諾しました',

@@ -176,6 +176,7 @@ export default {
   'trust.writing': '작성 중',
   'trust.limit': '이 검사는 답변을 도구의 결과와 비교합니다. 그래도 답변이 틀릴 수 있습니다.',
   'trust.unfinished': '답변이 끝까지 작성되지 않음',
+  'trust.changed': '이 답변 이후 단계가 변경됨',
   'trust.outdated': '최신 아님: 이후 단계가 변경됨',
   'trust.awaiting_sign_off': '아직 수락되지 않음',
   'trust.signed_off': '사람이 수락함',
