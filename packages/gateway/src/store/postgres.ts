@@ -27,10 +27,14 @@ const queriesOn = (pool: PostgresPool): Db =>
   new Kysely<Tables>({ dialect: new PostgresDialect({ pool }), plugins });
 
 /** Kysely's own transactions send one statement at a time. Here those that are made together are sent together. */
-async function transaction<Result>(pool: PostgresPool, work: (db: Db) => Promise<Result>): Promise<Result> {
+async function transaction<Result>(
+  pool: PostgresPool,
+  first: string,
+  work: (db: Db) => Promise<Result>,
+): Promise<Result> {
   const client = await pool.connect();
   try {
-    await client.query('begin', []);
+    await client.query(`begin; ${first}`, []);
     const result = await work(queriesOn({ ...pool, connect: async () => ({ ...client, release() {} }) }));
     // After an error that `work` has swallowed, the server answers a commit with a rollback.
     if ((await client.query('commit', [])).command !== 'COMMIT')
@@ -56,11 +60,14 @@ function transactions(pool: PostgresPool, db: Db, onDoubt: () => void): Database
     const stamp = randomUUID();
     let done: { result: Result } | undefined;
     try {
-      const result = await transaction(pool, async (held) => {
-        await sql`insert into writers (id, stamp) values (${writer}, ${stamp})
-          on conflict (id) do update set stamp = excluded.stamp, at = now()`.execute(held);
-        return (done = { result: await work(held) }).result;
-      });
+      // Written out, since only a statement with no parameters can share the round trip of `begin`.
+      const stamping = `insert into writers (id, stamp) values ('${writer}', '${stamp}')
+        on conflict (id) do update set stamp = excluded.stamp, at = now()`;
+      const result = await transaction(
+        pool,
+        stamping,
+        async (held) => (done = { result: await work(held) }).result,
+      );
       idleWriters.push(writer);
       return result;
     } catch (error) {

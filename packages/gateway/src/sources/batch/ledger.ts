@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { BatchRow } from '@agent-run/protocol';
 import type { Tables } from '../../store/tables.ts';
 import type { Place } from '../../tools/inner.ts';
+import { allEnded } from './row.ts';
 import { commit, cutOff, stored, updateRows, type Write } from './rows.ts';
 
 /** A row's name where a step's is expected: in undo data, and in the keys that tools make from their place. */
@@ -28,7 +29,8 @@ export class Ledger {
       .then(async () => {
         const taken = this.#queue.splice(0);
         this.#next = undefined;
-        await commit(this.#place, taken, true);
+        // Each is about a row of its own, so on PostgreSQL they can travel together.
+        await commit(this.#place, [(db) => allEnded(taken.map((write) => write(db)))], true);
         for (const write of taken) this.#owed.delete(write);
       });
     return (this.#last = this.#next);

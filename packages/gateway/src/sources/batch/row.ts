@@ -68,11 +68,13 @@ export async function withProgress<Result>(
   }
 }
 
-/** Runs `count` of these side by side, and waits for all of them even if one fails. */
-export async function inLanes(count: number, lane: () => Promise<void>): Promise<void> {
-  for (const end of await Promise.allSettled(Array.from({ length: count }, lane)))
-    if (end.status === 'rejected') throw end.reason;
+/** Waits for all of them even if one fails. */
+export async function allEnded(work: Promise<unknown>[]): Promise<void> {
+  for (const end of await Promise.allSettled(work)) if (end.status === 'rejected') throw end.reason;
 }
+
+export const inLanes = (count: number, lane: () => Promise<void>): Promise<void> =>
+  allEnded(Array.from({ length: count }, lane));
 
 export const rowCount = (count: number): string => `${count} ${count === 1 ? 'row' : 'rows'}`;
 
