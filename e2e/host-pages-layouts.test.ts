@@ -24,7 +24,7 @@ describe('a closed popup', () => {
     await part('launcher').hover();
     await page.waitForLoadState('networkidle');
     const bodies = await Promise.all(responses.map((response) => response.body()));
-    expect(bodies).toHaveLength(2);
+    expect(bodies).toHaveLength(1);
     expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThanOrEqual(5000);
     expect(calls).toEqual([]);
   });
@@ -231,7 +231,8 @@ describe('a language', () => {
     const answered = page.waitForResponse('**/v1/agents');
     const { part } = await openHostPage(page, script + tag(attribute), { html, replies: refund });
     await answered;
-    expect(await part('frame').count()).toBe(0);
+    const words = [await part('frame').innerText(), await part('input').getAttribute('placeholder')];
+    expect(words.join('').trim()).toBe('');
     release();
     await ask(page, 'A-17');
     expect(await part('approve').innerText()).toBe(approve);

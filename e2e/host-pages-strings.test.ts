@@ -2,14 +2,15 @@
 import { globSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { createTranslate, loadTranslation } from '../packages/widget/src/messages/index.ts';
-import { launcherMessages } from '../packages/widget/src/messages/launcher.ts';
+import { panelMessages } from '../packages/widget/src/messages/panel.ts';
+import { firstWords } from '../packages/widget/src/shared/words.ts';
 import { fromRoot } from '../scripts/lib/paths.ts';
 
 const english: Record<string, string> = {};
 for (const file of globSync(fromRoot('packages/widget/src/messages/*.ts'))) {
   if (file.endsWith('.test.ts')) continue;
   for (const [name, strings] of Object.entries(await import(file))) {
-    if (name.endsWith('Messages') && strings !== launcherMessages) Object.assign(english, strings);
+    if (name.endsWith('Messages') && strings !== panelMessages) Object.assign(english, strings);
   }
 }
 
@@ -52,8 +53,8 @@ describe.each(['ko', 'ja', 'ar'])('%s', async (lang) => {
 
   it('has every string, in each of its plural forms', () => {
     expect(wanted.map(([key]) => key).filter((key) => !translation[key])).toEqual([]);
-    expect(Object.keys(launcherMessages[lang])).toEqual(Object.keys(launcherMessages.en));
-    expect(launcherMessages[lang]['shell.heading']).toBe(translation['shell.heading']);
+    expect(Object.keys(panelMessages[lang])).toEqual(Object.keys(panelMessages.en));
+    expect(translation).toMatchObject(firstWords[lang]);
   });
 
   it('has the same placeholders', () => {

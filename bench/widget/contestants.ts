@@ -5,6 +5,8 @@ export interface Contestant {
   popup?: { embed(gateway: string): string; launcher: string };
   /** Selectors, which are tried in every shadow root. */
   input: string;
+  /** Matches once all of the interface is there, if that is later than the field. */
+  whole?: string;
   answer: string;
   /** Matches once the answer has ended. */
   ended: string;
@@ -22,6 +24,7 @@ export const contestants = {
     embed: ours('class="chat"'),
     popup: { embed: ours('layout="popup"'), launcher: '[part~=launcher]' },
     input: 'textarea[part~=input]',
+    whole: '[part~=greeting]',
     answer: '[part~=answer]',
     ended: '.root:not(:has([aria-busy])) [part~=answer-actions]',
   },

@@ -30,20 +30,39 @@ export async function bytes(contest: Contest): Promise<void> {
   printComparison([...rows, ...(await contest.compare(['A closed popup, kB gzipped'], closed, 1))]);
 }
 
+/** Opens the page on a slow phone, and has the probe time each selector. */
+async function openSlowly(visit: Visit, selectors: string[]): Promise<void> {
+  await visit.page.addInitScript(`probe.time(${JSON.stringify(selectors)})`);
+  await visit.devtools.send('Network.enable');
+  await visit.devtools.send('Network.emulateNetworkConditions', slow4g);
+  await visit.slowCpu();
+  await visit.open('', 'commit');
+}
+
+async function watching(visit: Visit, name: Name): Promise<number[]> {
+  const { input, whole = input }: Contestant = contestants[name];
+  await openSlowly(visit, [input, whole]);
+  const times = await Promise.all([input, whole].map((selector) => visit.probe<number>('timeOf', selector)));
+  // For any shift that comes late.
+  await visit.page.waitForTimeout(1000);
+  return [...times, await visit.page.evaluate<number>('probe.shift')];
+}
+
+/** Types and sends the moment that there is a field. It fails unless that message gets its whole answer. */
+async function hurrying(visit: Visit, name: Name): Promise<number[]> {
+  const { input, ended } = contestants[name];
+  await openSlowly(visit, [input, ended]);
+  await visit.probe('timeOf', input);
+  await visit.ask(answerOf('mixed', 1, 1), 0, { pauseMs: 0 });
+  return [await visit.probe<number>('timeOf', ended)];
+}
+
 export async function start(contest: Contest): Promise<void> {
   // The peers' files are compressed on first use.
   for (const name of names) await contest.visiting(name, (visit) => visit.open().then(() => visit.weight()));
-  const measure = async (visit: Visit, name: Name): Promise<number[]> => {
-    const { page, devtools } = visit;
-    await page.addInitScript(`probe.timeComposer(${JSON.stringify(contestants[name].input)})`);
-    await devtools.send('Network.enable');
-    await devtools.send('Network.emulateNetworkConditions', slow4g);
-    await visit.slowCpu();
-    await visit.open();
-    const ms = await page.evaluate<number>('probe.composer');
-    // For any shift that comes late.
-    await page.waitForTimeout(1000);
-    return [ms, await page.evaluate<number>('probe.shift')];
-  };
-  printComparison(await contest.compare(['Script tag to composer, ms', 'Layout shift'], measure));
+  const labels = ['Script tag to composer, ms', 'Script tag to the whole interface, ms', 'Layout shift'];
+  printComparison([
+    ...(await contest.compare(labels, watching)),
+    ...(await contest.compare(['Script tag to the answer of a message sent at once, ms'], hurrying)),
+  ]);
 }

@@ -34,22 +34,32 @@ window.probe = {
   /** When each frame that changed the answer was painted, and how the answer then ended. */
   frames: [],
 
-  /** Notes the time from the arrival of the page, with its script tag, to the first painted frame with a field that takes text. */
-  timeComposer(selector) {
+  /** By selector: the time from the arrival of the page, with its script tag, to the first painted frame with a usable match. */
+  times: {},
+
+  time(selectors) {
     new PerformanceObserver((list) => {
       for (const { value } of list.getEntries()) this.shift += value;
     }).observe({ type: 'layout-shift' });
-    this.composer = new Promise((resolve) => {
-      const look = () => {
-        const input = find(selector);
-        if (!input?.checkVisibility() || input.disabled || input.readOnly) requestAnimationFrame(look);
-        else
-          afterPaint((at) =>
-            resolve(at - performance.timeOrigin - performance.getEntriesByType('navigation')[0].responseEnd),
-          );
-      };
-      look();
-    });
+    for (const selector of selectors) {
+      this.times[selector] ??= new Promise((resolve) => {
+        const look = () => {
+          const found = find(selector);
+          if (!found?.checkVisibility() || found.disabled || found.readOnly) requestAnimationFrame(look);
+          else
+            afterPaint((at) =>
+              resolve(
+                at - performance.timeOrigin - performance.getEntriesByType('navigation')[0].responseEnd,
+              ),
+            );
+        };
+        look();
+      });
+    }
+  },
+
+  timeOf(selector) {
+    return this.times[selector];
   },
 
   async watch(selector) {

@@ -17,6 +17,8 @@ export interface Stage {
 
 interface Asking {
   watch?: boolean;
+  /** How long the text stands in the field before Enter. */
+  pauseMs?: number;
   onReady?: () => Promise<unknown>;
 }
 
@@ -48,8 +50,8 @@ export class Visit {
     });
   }
 
-  async open(query = ''): Promise<void> {
-    await this.page.goto(`${this.#stage.url}/${this.#name}${query}`);
+  async open(query = '', waitUntil: 'load' | 'commit' = 'load'): Promise<void> {
+    await this.page.goto(`${this.#stage.url}/${this.#name}${query}`, { waitUntil });
   }
 
   async slowCpu(): Promise<void> {
@@ -111,12 +113,12 @@ export class Visit {
    * to the end. With `watch` it also gives each word's time from the model to the screen, but the watching is
    * then part of the CPU time. `onReady` runs just before Enter.
    */
-  async ask({ text, deltas, tags }: Answer, gapMs: number, { watch, onReady }: Asking = {}) {
+  async ask({ text, deltas, tags }: Answer, gapMs: number, { watch, onReady, pauseMs = 200 }: Asking = {}) {
     const { input, answer, ended } = contestants[this.#name];
     const { prompt, sentAt } = this.#stage.model.script([deltas.map((content) => ({ content }))], gapMs);
     await this.page.locator(input).first().fill(prompt);
     await this.devtools.send('Performance.enable');
-    await sleep(200);
+    await sleep(pauseMs);
     await onReady?.();
     const before = await this.#threadMs();
     await this.page.keyboard.press('Enter');

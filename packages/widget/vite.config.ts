@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin } from 'vite';
+import { borrow } from './plugins/borrow.ts';
 import { markedLexerOnly } from './plugins/marked-lexer-only.ts';
 import { shortNames } from './plugins/short-names.ts';
 import { minifyTemplates } from './plugins/templates.ts';
@@ -9,8 +10,8 @@ import { trimLit } from './plugins/trim-lit.ts';
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
 
-/** What the loader imports. They share no module, so that a closed popup costs nothing of the app. */
-const pieces = { app: 'src/app.ts', overlay: 'src/overlay.ts' };
+/** What the loader imports. Each is one file, so that one round trip brings it. */
+const pieces = { app: 'src/app.ts', panel: 'src/panel.ts' };
 
 /**
  * The loader and the module for bundlers are built apart, once the chunks have their names. The loader has to
@@ -21,36 +22,35 @@ function entryPoints(): Plugin {
     name: 'entry-points',
     async writeBundle({ dir }, bundle) {
       const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
-      const files: Record<string, string[]> = {};
+      const files: Record<string, string> = {};
       const paths: Record<string, string> = {};
       for (const entry of chunks.filter(({ isEntry }) => isEntry)) {
-        const needed = new Set([entry]);
-        for (const { imports } of needed) {
-          for (const chunk of chunks) if (imports.includes(chunk.fileName)) needed.add(chunk);
-        }
-        files[entry.name] = [...needed].map(({ fileName }) => fileName);
+        const [other] = entry.imports.filter((file) => file in bundle);
+        if (other) this.error(`${entry.fileName} imports ${other}, which would cost a further round trip.`);
+        files[entry.name] = entry.fileName;
         paths[`./${entry.name}.ts`] = `./${entry.fileName}`;
       }
       const entries = [
-        { entry: 'src/loader.ts', format: 'iife', file: 'agent-run.js' },
-        { entry: 'src/index.ts', format: 'es', file: 'index.js' },
-      ] as const;
-      for (const { entry, format, file } of entries) {
+        // In a function, since a classic script would leave its names on the page.
+        { entry: 'src/loader.ts', file: 'agent-run.js', wrap: { postBanner: '(()=>{', postFooter: '})()' } },
+        { entry: 'src/index.ts', file: 'index.js' },
+      ];
+      for (const { entry, file, wrap } of entries) {
         await build({
           configFile: false,
           root,
           logLevel: 'warn',
-          plugins: [terser()],
+          plugins: [minifyTemplates(), shortNames(), terser()],
           define: { CHUNKS: JSON.stringify(files) },
           build: {
             target,
             outDir: dir,
             emptyOutDir: false,
-            lib: { entry, formats: [format], name: 'AgentRun', fileName: () => file },
+            lib: { entry, formats: ['es'], fileName: () => file },
             rolldownOptions: {
               external: Object.keys(paths),
               makeAbsoluteExternalsRelative: false,
-              output: { paths },
+              output: { paths, minify: true, ...wrap },
             },
           },
         });
@@ -61,7 +61,7 @@ function entryPoints(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [markedLexerOnly(), trimLit(), minifyTemplates(), shortNames(), terser(), entryPoints()],
+  plugins: [markedLexerOnly(), trimLit(), minifyTemplates(), borrow(), shortNames(), terser(), entryPoints()],
   build: {
     target,
     lib: { entry: pieces, formats: ['es'] },
@@ -71,8 +71,8 @@ export default defineConfig({
       output: {
         minify: true,
         comments: false,
-        entryFileNames: 'agent-run/[name]-[hash].js',
-        chunkFileNames: 'agent-run/[name]-[hash].js',
+        entryFileNames: 'agent-run/[name]-[hash:6].js',
+        chunkFileNames: 'agent-run/[name]-[hash:6].js',
       },
     },
   },

@@ -10,7 +10,7 @@ const pages = globSync('src/pages/*/main.ts', { cwd: root });
 
 export default defineConfig({
   root,
-  plugins: (plugins as Plugin[]).filter(({ name }) => name !== 'entry-points'),
+  plugins: (plugins as Plugin[]).filter(({ name }) => name !== 'entry-points' && name !== 'borrow'),
   build: {
     target: build?.target,
     outDir: 'dist/pages',

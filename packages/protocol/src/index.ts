@@ -8,5 +8,6 @@ export * from './csv.ts';
 export * from './events.ts';
 export * from './state.ts';
 export * from './status.ts';
+export * from './trust-reasons.ts';
 export * from './trust.ts';
 export * from './undo.ts';

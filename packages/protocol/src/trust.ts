@@ -4,11 +4,10 @@ import { answerOf, fellShort, statusOf } from './status.ts';
 
 export type Trust = 'draft' | 'partial' | 'verified' | 'final';
 
-export type TrustReason =
-  | { code: 'writing' | 'unfinished' | 'outdated' | 'awaiting_sign_off' | 'signed_off' }
+export type Shortfall =
+  | { code: 'writing' | 'unfinished' | 'outdated' }
   | { code: 'check'; check: Check }
   | { code: 'step_fell_short'; step: Step }
-  | { code: 'steps_succeeded'; count: number }
   | { code: 'cut_short'; why: 'rounds' | 'loop' | 'length' };
 
 const usedTools = (run: Run): boolean =>
@@ -38,29 +37,15 @@ export function trustOf(run: Run): Trust | undefined {
   return run.signOff && !run.accepted ? 'verified' : 'final';
 }
 
-/** What the level rests on, with what lowers it first. */
-export function trustReasons(run: Run): TrustReason[] {
-  const trust = trustOf(run);
-  if (!trust) return [];
+/** What keeps an answer at `draft` or `partial`, the gravest first. */
+export function shortfallsOf(run: Run): Shortfall[] {
   const { checked } = run;
   if (checked && run.outdated && answerOf(run)?.id === checked.part) return [{ code: 'outdated' }];
   if (!run.ended) return [{ code: 'writing' }];
   if (!checked || run.outdated || run.ended.reason !== 'completed') return [{ code: 'unfinished' }];
-
-  const checks = (passed: boolean): TrustReason[] =>
-    checked.checks.filter((check) => check.passed === passed).map((check) => ({ code: 'check', check }));
-  const missed = run.steps.filter(fellShort);
-  const reasons = checks(false);
-  if (checked.cutShort) reasons.push({ code: 'cut_short', why: checked.cutShort });
-  for (const step of missed) reasons.push({ code: 'step_fell_short', step });
-  if (missed.length === 0) {
-    reasons.push({
-      code: 'steps_succeeded',
-      count: run.steps.filter(({ state }) => state === 'done').length,
-    });
-  }
-  reasons.push(...checks(true));
-  if (trust === 'verified') reasons.push({ code: 'awaiting_sign_off' });
-  if (trust === 'final' && run.signOff) reasons.push({ code: 'signed_off' });
-  return reasons;
+  return [
+    ...checked.checks.filter((check) => !check.passed).map((check) => ({ code: 'check', check }) as const),
+    ...(checked.cutShort ? [{ code: 'cut_short', why: checked.cutShort } as const] : []),
+    ...run.steps.filter(fellShort).map((step) => ({ code: 'step_fell_short', step }) as const),
+  ];
 }

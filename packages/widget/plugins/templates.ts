@@ -1,19 +1,9 @@
 import { transform } from 'lightningcss';
 import { Visitor, type Plugin } from 'vite';
+import { edited, type Edit } from './edit.ts';
 
-/** Tells a style sheet from other templates once the bundler has renamed their tags. */
-const mark = '/*sheet*/';
-
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
-
-const edited = (code: string, edits: Edit[]): string =>
-  edits
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((source, { start, end, text }) => source.slice(0, start) + text + source.slice(end), code);
+/** A call that stands for a style sheet until its chunk is known. */
+const mark = '__sheet';
 
 /** A JavaScript minifier leaves the insides of Lit's templates alone. */
 export function minifyTemplates(): Plugin {
@@ -23,16 +13,23 @@ export function minifyTemplates(): Plugin {
       filter: { id: /\.ts$/, code: /\b(?:css|html|svg)`/ },
       handler(code, filename) {
         const edits: Edit[] = [];
+        const hasLit = /from ['"]lit['"]/.test(code);
         new Visitor({
-          TaggedTemplateExpression({ tag, quasi }) {
+          TaggedTemplateExpression({ tag, quasi, start, end }) {
             if (tag.type !== 'Identifier' || !['css', 'html', 'svg'].includes(tag.name)) return;
-            for (const { start, value } of quasi.quasis) {
-              let text = value.raw.replaceAll(/\s*\n\s*(>?)/g, (_, end: string) => end || ' ');
-              if (tag.name === 'css' && quasi.expressions.length === 0) {
-                const sheet = transform({ filename, code: Buffer.from(value.cooked ?? ''), minify: true });
-                text = mark + sheet.code.toString().replaceAll(/[\\`]|\$(?=\{)/g, '\\$&');
-              }
-              const from = code.indexOf(value.raw, start);
+            if (tag.name === 'css' && quasi.expressions.length === 0) {
+              const source = Buffer.from(quasi.quasis[0]?.value.cooked ?? '');
+              const minified = transform({ filename, code: source, minify: true })
+                .code.toString()
+                .replaceAll(/(srgb|[%)\d]), /g, '$1,');
+              const sheet = `${mark}(${JSON.stringify(minified)})`;
+              // Without Lit, a style sheet is only text.
+              edits.push({ start, end, text: hasLit ? `css([${sheet}])` : `/*#__PURE__*/${sheet}` });
+              return;
+            }
+            for (const { start: near, value } of quasi.quasis) {
+              const text = value.raw.replaceAll(/\s*\n\s*(>?)/g, (_, close: string) => close || ' ');
+              const from = code.indexOf(value.raw, near);
               edits.push({ start: from, end: from + value.raw.length, text });
             }
           },
@@ -42,16 +39,26 @@ export function minifyTemplates(): Plugin {
     },
     // A chunk's style sheets compress far better side by side than spread among its code.
     renderChunk(code) {
+      const isLarge = code.length > 100_000;
       const sheets: string[] = [];
       const edits: Edit[] = [];
       new Visitor({
-        TaggedTemplateExpression({ quasi: { start, end, quasis } }) {
-          const text = quasis[0]?.value.cooked;
-          if (!text?.startsWith(mark)) return;
-          edits.push({ start, end, text: `([__sheets[${sheets.push(text.slice(mark.length)) - 1}]])` });
+        CallExpression({ callee, arguments: [sheet], start, end }) {
+          if (!sheet || callee.type !== 'Identifier' || callee.name !== mark) return;
+          const index = sheets.push(code.slice(sheet.start, sheet.end)) - 1;
+          edits.push({
+            start,
+            end,
+            text: isLarge ? `${mark}(${index})` : `${mark}[${index}]`,
+          });
         },
       }).visit(this.parse(code));
-      return edits.length > 0 ? `const __sheets=${JSON.stringify(sheets)};${edited(code, edits)}` : null;
+      if (edits.length === 0) return null;
+      const [rest, list] = [edited(code, edits), `[${sheets.join()}]`];
+      // At the end of a large chunk they lie beside the templates that name their classes.
+      return isLarge
+        ? `${rest};function ${mark}(index){return${list}[index]}`
+        : `const ${mark}=${list};${rest}`;
     },
   };
 }

@@ -5,10 +5,14 @@ import type { Plugin } from 'vite';
 export function terser(): Plugin {
   return {
     name: 'terser',
-    async generateBundle({ format }, bundle) {
+    async generateBundle(_, bundle) {
       for (const file of Object.values(bundle)) {
         if (file.type !== 'chunk' || !file.isEntry) continue;
-        const options = { module: format === 'es', ecma: 2020, compress: { passes: 2 } } as const;
+        const options = {
+          module: true,
+          ecma: 2020,
+          compress: { passes: 2, unsafe_arrows: true, unsafe_methods: true, keep_fargs: false },
+        } as const;
         file.code = (await minify(file.code, options)).code ?? file.code;
       }
     },

@@ -4,6 +4,11 @@ import type { Plugin } from 'vite';
 /** By file: what to find in Lit's published code, and what to put in its place. */
 const cuts: Record<string, [RegExp, string][]> = {
   'reactive-element/css-tag.js': [
+    // Each of ours is made once, so it needs no cache.
+    [
+      /get styleSheet\(\)\{.*?return \w\}toString.*?\}/,
+      'get styleSheet(){return this.o||(this.o=new CSSStyleSheet).replaceSync(this.cssText),this.o}',
+    ],
     // The loader already needs constructed style sheets, so their fallback cannot run.
     [/\w\.ShadowRoot&&.*?in CSSStyleSheet\.prototype/, 'true'],
     [/Error\("CSSResult is not.*?"\)/, 'Error()'],
@@ -53,6 +58,8 @@ const cuts: Record<string, [RegExp, string][]> = {
         'set(value){const old=this[key];this[key]=value;this.requestUpdate(name,old,options)}',
     ],
     [/getOwnPropertyDescriptor:\w,getOwnPropertyNames:\w,getOwnPropertySymbols:\w,/, ''],
+    // Names that Closure Compiler would change:
+    [/\w\(("(?:elementProperties|finalized)")\)/g, '$1'],
     // Initialisers and `static properties`:
     [/static addInitializer.*?\}/, ''],
     [/void 0!==\w\.l&&.*?\),/, ''],
@@ -65,10 +72,34 @@ const cuts: Record<string, [RegExp, string][]> = {
     [/,\(\w\.litHtmlVersions.*?\)\.push\(.*?\)/, ''],
     // Of the internals that it shares with Lit's server renderer, directives need one.
     [/\{M:\w,P:\w,.*?(I:\w),.*?\}/, '{$1}'],
+    // Bindings in a text area's content, in comments and on elements, and MathML.
+    [
+      /else \w\.startsWith\(\w\)&&\(\w\.push\(\{type:6.*?\)\);if\(\w\.test\(\w\.tagName\)\).*?\}\}(?=\}else if\(8)/,
+      '',
+    ],
+    [/else\{let \w=-1;for.*?length-1\}/, ''],
+    [/:6===\w\.type&&\(\w=new \w\(\w,this,\w\)\)/, ':0'],
+    [/3===\w\?"<\/?math>":|\|\|3===\w(?=\)\{const)/g, ''],
+    // Directives that follow whether they are connected.
+    [
+      /get _\$AU\(\)\{.*?\}|setConnected\(\w\)\{.*?\}|this\._\$AN=void 0,|,this\._\$AN=void 0|,this\._\$Cv=\w\?\.isConnected\?\?!0/g,
+      '',
+    ],
+    [/\w\?\._\$AO\?\.\(!1\),/, ''],
+    [/this\._\$AP\?\.\(!1,!0,\w\)/, ''],
     // Templates from Lit's compiler.
     [/"number"==typeof \w\?(this\._\$AC\(\w\)):.*?this\.options\)\),\w\)/, '$1'],
   ],
+  'lit-html/directive.js': [[/get _\$AU\(\)\{.*?\}/, '']],
+  'lit-html/directive-helpers.js': [
+    [/if\((\w)\)\{let \w;\w\._\$AQ\?\.\(\w\),(\w\._\$AM=\w),.*?\}/, '$1&&($2);'],
+  ],
+  'lit-html/directives/repeat.js': [[/constructor\(\w\)\{if\(super.*?\}/, '']],
   'lit-element/lit-element.js': [
+    [
+      /(?:dis)?connectedCallback\(\)\{.*?\}|this\.hasUpdated\|\|\(this\.renderOptions\.isConnected=this\.isConnected\),/g,
+      '',
+    ],
     [/\w\.litElementHydrateSupport/, '(void 0)'],
     [/\w\.litElementPolyfillSupport/, 'void 0'],
     [/\(\w\.litElementVersions.*?\)\.push\(.*?\);/, ''],
@@ -77,7 +108,7 @@ const cuts: Record<string, [RegExp, string][]> = {
 
 /** What our own code must not use, since it is cut. Element tests run on the whole of Lit, and would not notice. */
 const unsupported =
-  /@(?:property|state)\((?:\{[^}]*(?:reflect|useDefault|converter|type: (?!Boolean|String))|[^)]*\)\s+(?:\w+ )*(?:get|set|accessor) )|@(?:customElement|query\w*|eventOptions|consume|provide)\(|static (?:override )?(?:get )?properties\b|addInitializer/;
+  /@(?:property|state)\((?:\{[^}]*(?:reflect|useDefault|converter|type: (?!Boolean|String))|[^)]*\)\s+(?:\w+ )*(?:get|set|accessor) )|@(?:customElement|query\w*|eventOptions|consume|provide)\(|static (?:override )?(?:get )?properties\b|addInitializer|lit\/(?:async-directive|directives\/(?!(?:guard|keyed|live|repeat)\.js))|mathml|>\s*\$\{[^<]*<\/(?:textarea|title)|html`[^`]*<!--/;
 
 /** Drops the code of Lit's that does not run here, and that a bundler cannot tell from the rest. */
 export function trimLit(): Plugin {

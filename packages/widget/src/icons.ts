@@ -51,19 +51,7 @@ export const iconParts = Object.keys(paths).map((name) => `icon-${name}`);
 
 /** Decoration only: the control around it carries the name. It has the class `i-NAME`. */
 export function icon(name: IconName): TemplateResult {
-  return html`<svg
-    part="icon icon-${name}"
-    class="i-${name}"
-    viewBox="0 0 16 16"
-    width="16"
-    height="16"
-    fill="none"
-    stroke="currentColor"
-    stroke-width="1.5"
-    stroke-linecap="round"
-    stroke-linejoin="round"
-    aria-hidden="true"
-  >
+  return html`<svg part="icon icon-${name}" class="glyph i-${name}" viewBox="0 0 16 16" aria-hidden="true">
     <path d=${paths[name]} />
   </svg>`;
 }

@@ -10,7 +10,7 @@ export type { MessageKey, Messages } from './messages/index.ts';
 // Lit needs a DOM, so the rest waits for the first element. A bundle's own address says nothing of the gateway.
 const pieces: { [Name in keyof Pieces]: () => Promise<Pieces[Name]> } = {
   app: async () => ({ ...(await import('./app.ts')), home: location.origin }),
-  overlay: () => import('./overlay.ts'),
+  panel: () => import('./panel.ts'),
 };
 
 defineAgentRun((piece) => pieces[piece]());

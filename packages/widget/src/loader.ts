@@ -2,16 +2,14 @@
 import { defineAgentRun } from './elements/agent-run/agent-run.ts';
 import type { Pieces } from './elements/agent-run/shell.ts';
 
-/** Filled in by the build: each piece's chunk, then all that it imports, relative to this script. */
-declare const CHUNKS: Record<keyof Pieces, string[]>;
+/** Filled in by the build: each piece's file, relative to this script. */
+declare const CHUNKS: Record<keyof Pieces, string>;
 
 /** Absent in a module, whose relative imports need no help. */
 const script = globalThis.document?.currentScript as HTMLScriptElement | null | undefined;
 
 defineAgentRun((piece, gateway) => {
-  // All at once, or the browser would learn of each only from the one before.
-  const importFrom = async (base: string) =>
-    (await Promise.all(CHUNKS[piece].map((chunk) => import(/* @vite-ignore */ base + chunk))))[0];
+  const importFrom = (base: string) => import(/* @vite-ignore */ base + CHUNKS[piece]);
   const here = script?.src ? new URL('.', script.src).href : './';
   if (!gateway) return importFrom(here);
   // An optimiser may have moved this script away from its chunks, or joined it to others.

@@ -6,7 +6,7 @@ import { markdownParts } from './markdown/styles.ts';
  * `::part(step step-failed)` or `::part(trust trust-verified)`. A view that is loaded on demand adds its own
  * with `exportFurther`.
  */
-export const runParts = (
+const runParts = (
   'icon conversation run goal file agent-avatar aside message message-queued earlier latest plan ' +
   'plan-review plan-heading tools step step-pending step-waiting step-running step-done step-failed ' +
   'step-skipped step-undone step-heading step-label step-state step-time reversibility ' +

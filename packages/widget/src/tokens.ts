@@ -1,30 +1,11 @@
-import { css } from 'lit';
+import { css, unsafeCSS } from 'lit';
+import { firstStyles } from './shared/styles.ts';
 
-/**
- * The private tokens, derived from the public ones: `--agent-accent`, `--agent-surface`, `--agent-text`,
- * `--agent-border`, `--agent-font`, `--agent-font-size`, `--agent-mono` and `--agent-radius`.
- *
- * `color-scheme` is inherited, so without `theme="light"` or `theme="dark"` the widget follows its page.
- */
+/** The private tokens, derived from the public `--agent-*` ones. Those of the first paint are in `firstStyles`. */
 export const tokens = css`
   :host {
-    --_accent: var(--agent-accent, #3d5bdc);
-    --_surface: var(--agent-surface, light-dark(#fff, #17181c));
-    --_text: var(--agent-text, light-dark(#1b1d24, #ebecf0));
-    --_muted: color-mix(in srgb, var(--_text) 68%, var(--_surface));
     --_raised: color-mix(in srgb, var(--_text) 4.5%, var(--_surface));
-    --_hover: color-mix(in srgb, var(--_text) 7%, transparent);
-    --_border: var(--agent-border, color-mix(in srgb, var(--_text) 13%, var(--_surface)));
     --_outline: color-mix(in srgb, var(--_text) 48%, var(--_surface));
-    /* Black or white by the accent's luminance. The two tie at 0.179, with a contrast of 4.58. */
-    --_ink: clamp(0, (0.179 - y) * 100000, 1);
-    --_on-accent: color(
-      from var(--_accent) xyz calc(var(--_ink) * 0.9505) var(--_ink) calc(var(--_ink) * 1.089)
-    );
-    --_link: light-dark(
-      oklch(from var(--_accent) min(l, 0.47) c h),
-      oklch(from var(--_accent) max(l, 0.78) min(c, 0.12) h)
-    );
     --_accent-soft: light-dark(
       color-mix(in srgb, var(--_accent) 11%, var(--_surface)),
       color-mix(in srgb, var(--_link) 15%, var(--_surface))
@@ -36,18 +17,9 @@ export const tokens = css`
     --_danger: light-dark(#b8271f, #ff968d);
     --_danger-soft: color-mix(in srgb, var(--_danger) 8%, var(--_surface));
     --_shadow: 0 1px 2px #0000000d, 0 6px 20px -6px #00000024;
-    --_radius: var(--agent-radius, 12px);
     --_radius-small: calc(var(--_radius) * 0.66);
-    --_size: var(--agent-font-size, 14px);
     --_small: calc(var(--_size) * 0.9);
     --_mono: var(--agent-mono, ui-monospace, SFMono-Regular, Menlo, Consolas, monospace);
-  }
-  /* Only an important declaration outranks the page's own rules for the host. */
-  :host([theme='light']) {
-    color-scheme: light !important;
-  }
-  :host([theme='dark']) {
-    color-scheme: dark !important;
   }
 `;
 
@@ -55,240 +27,237 @@ export const tokens = css`
  * Type, controls and helpers. Buttons are outlined, or have the class `primary`, `quiet` or `icon`, and may be
  * `small`. Other classes: `muted`, `note` (with `warn` or `danger`), `actions`, `sr` (screen readers only).
  */
-export const baseStyles = css`
-  :host {
-    display: block;
-    min-inline-size: 0;
-  }
-  :host([hidden]),
-  [hidden] {
-    display: none !important;
-  }
-  * {
-    box-sizing: border-box;
-    scrollbar-width: thin;
-  }
-  /* Set below the host, where a page's reset cannot reach. */
-  :where(:host) > * {
-    color: var(--_text);
-    font-family: var(--agent-font);
-    font-size: var(--_size);
-    font-style: normal;
-    font-weight: 400;
-    line-height: 1.5;
-    letter-spacing: normal;
-    text-align: start;
-    text-indent: 0;
-    text-transform: none;
-    white-space: normal;
-    overflow-wrap: anywhere;
-  }
-  :focus-visible {
-    outline: 2px solid var(--_link);
-    outline-offset: 1px;
-  }
-  [tabindex='-1'] {
-    outline: none;
-  }
-  svg {
-    flex: none;
-  }
-  b {
-    font-weight: 600;
-  }
-  .root {
-    position: relative;
-  }
-  button,
-  input,
-  select,
-  textarea {
-    margin: 0;
-    border: 1px solid var(--_border);
-    border-radius: var(--_radius-small);
-    background: var(--_surface);
-    color: var(--_text);
-    font: inherit;
-  }
-  button {
-    display: inline-flex;
-    align-items: center;
-    justify-content: center;
-    gap: 6px;
-    min-block-size: 32px;
-    padding: 4px 12px;
-    font-weight: 500;
-    line-height: 1.25;
-    overflow-wrap: break-word;
-    cursor: pointer;
-  }
-  button:hover {
-    background: var(--_raised);
-  }
-  button:is(:disabled, [aria-disabled='true']) {
-    opacity: 0.55;
-    cursor: default;
-  }
-  .primary,
-  .primary:hover {
-    border-color: transparent;
-    background: var(--_accent);
-    color: var(--_on-accent);
-  }
-  .primary:hover {
-    box-shadow: 0 0 0 3px color-mix(in srgb, var(--_accent) 22%, transparent);
-  }
-  .quiet,
-  button.icon {
-    padding-inline: 8px;
-    border-color: transparent;
-    background: none;
-    color: var(--_muted);
-  }
-  .quiet:hover,
-  button.icon:hover {
-    background: var(--_hover);
-    color: var(--_text);
-  }
-  button.small {
-    min-block-size: 26px;
-    padding: 2px 9px;
-    font-size: var(--_small);
-  }
-  button.icon {
-    flex: none;
-    aspect-ratio: 1;
-    padding: 0;
-  }
-  input,
-  select,
-  textarea {
-    inline-size: 100%;
-    min-inline-size: 0;
-    min-block-size: 32px;
-    padding: 4px 9px;
-    border-color: var(--_outline);
-  }
-  :is(input, select, textarea):focus-visible {
-    outline-offset: -1px;
-  }
-  [type='checkbox'] {
-    flex: none;
-    inline-size: 16px;
-    min-block-size: 16px;
-    accent-color: var(--_accent);
-  }
-  ::placeholder {
-    color: var(--_muted);
-    opacity: 1;
-  }
-  .muted {
-    color: var(--_muted);
-    font-size: var(--_small);
-    font-variant-numeric: tabular-nums;
-  }
-  .note {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    margin: 0;
-    color: var(--_muted);
-    font-size: var(--_small);
-  }
-  .note > svg {
-    align-self: start;
-    block-size: 1.5em;
-  }
-  .note > span {
-    flex: 1;
-  }
-  .note:is(.warn, .danger) {
-    padding: 8px 10px;
-    border-radius: var(--_radius-small);
-  }
-  .note.warn {
-    background: var(--_warn-soft);
-    color: var(--_warn);
-  }
-  .note.danger {
-    background: var(--_danger-soft);
-    color: var(--_danger);
-  }
-  .actions {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    justify-content: end;
-    gap: 6px;
-  }
-  [part='edit'] {
-    margin-inline-end: auto;
-  }
-  .sr {
-    position: absolute;
-    inline-size: 1px;
-    block-size: 1px;
-    overflow: hidden;
-    clip-path: inset(50%);
-    white-space: nowrap;
-  }
-  .i-spinner {
-    animation: spin 0.9s linear infinite;
-  }
-  .i-thumb-down {
-    rotate: 180deg;
-  }
-  /* Most loads are over before this would show. */
-  .late {
-    animation: appear 0.2s 0.4s backwards;
-  }
-  @keyframes appear {
-    from {
-      opacity: 0;
+export const baseStyles = [
+  unsafeCSS(firstStyles),
+  css`
+    :host {
+      display: block;
+      min-inline-size: 0;
     }
-  }
-  .i-chevron:dir(rtl) {
-    scale: -1 1;
-  }
-  [aria-expanded='true'] > .i-chevron {
-    scale: 1;
-    rotate: 90deg;
-  }
-  /* Chromium turns an SVG off the main thread by its transform, but not by its rotate property. */
-  @keyframes spin {
-    to {
-      transform: rotate(1turn);
+    :host([hidden]),
+    [hidden] {
+      display: none !important;
     }
-  }
-  @media (pointer: coarse) {
-    button {
-      min-block-size: 40px;
+    * {
+      scrollbar-width: thin;
     }
-    button.small {
-      min-block-size: 32px;
+    /* Set below the host, where a page's reset cannot reach. */
+    :where(:host) > * {
+      font-style: normal;
+      font-weight: 400;
+      letter-spacing: normal;
+      text-align: start;
+      text-indent: 0;
+      text-transform: none;
+      white-space: normal;
+      overflow-wrap: anywhere;
     }
-    /* iOS zooms the page into a field with smaller text. */
+    :focus-visible {
+      outline: 2px solid var(--_link);
+      outline-offset: 1px;
+    }
+    [tabindex='-1'] {
+      outline: none;
+    }
+    svg {
+      flex: none;
+    }
+    b {
+      font-weight: 600;
+    }
+    .root {
+      position: relative;
+    }
+    button,
     input,
     select,
     textarea {
-      font-size: max(16px, 1em);
+      margin: 0;
+      border: 1px solid var(--_border);
+      border-radius: var(--_radius-small);
+      background: var(--_surface);
+      color: var(--_text);
+      font: inherit;
     }
-  }
-  @media (prefers-reduced-motion: reduce) {
-    * {
-      animation: none !important;
-      transition: none !important;
+    button {
+      display: inline-flex;
+      align-items: center;
+      justify-content: center;
+      gap: 6px;
+      min-block-size: 32px;
+      padding: 4px 12px;
+      font-weight: 500;
+      line-height: 1.25;
+      overflow-wrap: break-word;
+      cursor: pointer;
     }
-  }
-  @media (forced-colors: active) {
-    svg {
-      forced-color-adjust: auto;
+    button:hover {
+      background: var(--_raised);
     }
-    .primary {
-      border-width: 2px;
+    button:is(:disabled, [aria-disabled='true']) {
+      opacity: 0.55;
+      cursor: default;
     }
-    button[aria-disabled='true'] {
-      color: GrayText;
+    .primary,
+    .primary:hover {
+      border-color: transparent;
+      background: var(--_accent);
+      color: var(--_on-accent);
     }
-  }
-`;
+    .primary:hover {
+      box-shadow: 0 0 0 3px color-mix(in srgb, var(--_accent) 22%, transparent);
+    }
+    .quiet,
+    button.icon {
+      padding-inline: 8px;
+      border-color: transparent;
+      background: none;
+      color: var(--_muted);
+    }
+    .quiet:hover,
+    button.icon:hover {
+      background: var(--_hover);
+      color: var(--_text);
+    }
+    button.small {
+      min-block-size: 26px;
+      padding: 2px 9px;
+      font-size: var(--_small);
+    }
+    button.icon {
+      flex: none;
+      aspect-ratio: 1;
+      padding: 0;
+    }
+    input,
+    select,
+    textarea {
+      inline-size: 100%;
+      min-inline-size: 0;
+      min-block-size: 32px;
+      padding: 4px 9px;
+      border-color: var(--_outline);
+    }
+    :is(input, select, textarea):focus-visible {
+      outline-offset: -1px;
+    }
+    [type='checkbox'] {
+      flex: none;
+      inline-size: 16px;
+      min-block-size: 16px;
+      accent-color: var(--_accent);
+    }
+    ::placeholder {
+      opacity: 1;
+    }
+    .muted {
+      color: var(--_muted);
+      font-size: var(--_small);
+      font-variant-numeric: tabular-nums;
+    }
+    .note {
+      display: flex;
+      align-items: center;
+      gap: 8px;
+      margin: 0;
+      color: var(--_muted);
+      font-size: var(--_small);
+    }
+    .note > svg {
+      align-self: start;
+      block-size: 1.5em;
+    }
+    .note > span {
+      flex: 1;
+    }
+    .note:is(.warn, .danger) {
+      padding: 8px 10px;
+      border-radius: var(--_radius-small);
+    }
+    .note.warn {
+      background: var(--_warn-soft);
+      color: var(--_warn);
+    }
+    .note.danger {
+      background: var(--_danger-soft);
+      color: var(--_danger);
+    }
+    .actions {
+      display: flex;
+      flex-wrap: wrap;
+      align-items: center;
+      justify-content: end;
+      gap: 6px;
+    }
+    [part='edit'] {
+      margin-inline-end: auto;
+    }
+    .sr {
+      position: absolute;
+      inline-size: 1px;
+      block-size: 1px;
+      overflow: hidden;
+      clip-path: inset(50%);
+      white-space: nowrap;
+    }
+    .i-spinner {
+      animation: spin 0.9s linear infinite;
+    }
+    .i-thumb-down {
+      rotate: 180deg;
+    }
+    /* Most loads are over before this would show. */
+    .late {
+      animation: appear 0.2s 0.4s backwards;
+    }
+    @keyframes appear {
+      from {
+        opacity: 0;
+      }
+    }
+    .i-chevron:dir(rtl) {
+      scale: -1 1;
+    }
+    [aria-expanded='true'] > .i-chevron {
+      scale: 1;
+      rotate: 90deg;
+    }
+    /* Chromium turns an SVG off the main thread by its transform, but not by its rotate property. */
+    @keyframes spin {
+      to {
+        transform: rotate(1turn);
+      }
+    }
+    @media (pointer: coarse) {
+      button {
+        min-block-size: 40px;
+      }
+      button.small {
+        min-block-size: 32px;
+      }
+      /* iOS zooms the page into a field with smaller text. */
+      input,
+      select,
+      textarea {
+        font-size: max(16px, 1em);
+      }
+    }
+    @media (prefers-reduced-motion: reduce) {
+      * {
+        animation: none !important;
+        transition: none !important;
+      }
+    }
+    @media (forced-colors: active) {
+      svg {
+        forced-color-adjust: auto;
+      }
+      .primary {
+        border-width: 2px;
+      }
+      button[aria-disabled='true'] {
+        color: GrayText;
+      }
+    }
+  `,
+];

@@ -3,7 +3,7 @@ import { shellMessages } from './shell.ts';
 
 const english = { ...runMessages, ...shellMessages };
 
-type Stem<Key> = Key extends `${infer Name}.${'one' | 'other'}` ? Name : Key;
+export type Stem<Key> = Key extends `${infer Name}.${'one' | 'other'}` ? Name : Key;
 
 /** A string with plural forms is stored as `key.one`, `key.other` and so on, and asked for as `key`. */
 export type MessageKey = Stem<keyof typeof english>;

@@ -1,6 +1,4 @@
-import type { MessageKey, Translate } from './index.ts';
-
-type Stem<Key> = Key extends `${infer Name}.${'one' | 'other'}` ? Name : Key;
+import type { MessageKey, Stem, Translate } from './index.ts';
 
 export type Say<Own> = (key: Stem<keyof Own & string>, values?: Record<string, string | number>) => string;
 

@@ -1,6 +1,8 @@
+import { firstWords } from '../shared/words.ts';
+
 /** The English strings of the frame, the composer and a lost connection. */
 export const shellMessages = {
-  'shell.heading': 'Assistant',
+  ...firstWords.en,
   'shell.history': 'History',
   'shell.trail': 'Activity',
   'shell.new': 'New conversation',
@@ -9,12 +11,8 @@ export const shellMessages = {
   'shell.tryAgain': 'Try again',
   'shell.dismiss': 'Dismiss',
 
-  'composer.label': 'Message',
-  'composer.placeholder': 'Ask anything…',
   'composer.steer': 'Add an instruction…',
-  'composer.send': 'Send',
   'composer.attach': 'Attach files',
-  'composer.notice': 'This is an AI. The conversation is stored.',
   'composer.privacy': 'Privacy',
   'composer.kept': 'Your message is back in the box.',
 

@@ -1,14 +1,19 @@
-import { fixtureSync } from '@open-wc/testing';
+import { fixtureCleanup, fixtureSync, nextFrame } from '@open-wc/testing';
 import type { AgentRun } from '../index.ts';
 import '../index.ts';
-import { gatewayUrl, tokenFor, until } from './fake-gateway.ts';
+import { FakeGateway, gatewayUrl, tokenFor, until } from './fake-gateway.ts';
 import { descendants } from './mount.ts';
 
-/** The visible elements with this part name, through shadow roots. */
+declare function beforeEach(hook: () => void): void;
+declare function afterEach(hook: () => Promise<void>): void;
+
+/** The visible elements with this part name, through shadow roots. What the loader shows first is left out. */
 export function parts(root: Element, name: string): HTMLElement[] {
   return descendants(root).filter(
     (element): element is HTMLElement =>
-      element.part.contains(name) && element.checkVisibility({ visibilityProperty: true }),
+      element.part.contains(name) &&
+      !element.closest('.frame.stand') &&
+      element.checkVisibility({ visibilityProperty: true }),
   );
 }
 
@@ -30,4 +35,15 @@ export function mountWidget(markup = '<agent-run></agent-run>'): { page: HTMLEle
   widget.agent ??= 'helper';
   widget.token ??= tokenFor('ann');
   return { page, widget };
+}
+
+/** Gives each test of the file a fake gateway, which outlasts the test's widgets. */
+export function withGateway(take: (gateway: FakeGateway) => void): void {
+  let gateway: FakeGateway;
+  beforeEach(() => take((gateway = new FakeGateway())));
+  afterEach(async () => {
+    fixtureCleanup();
+    await nextFrame();
+    gateway.restore();
+  });
 }

@@ -81,6 +81,10 @@ export const styles = css`
     background: var(--_surface);
     container-type: scroll-state;
   }
+  /* A later card shows only its top at first, which its buttons would cover. */
+  .card + .card .foot {
+    position: static;
+  }
   /* Says that there is more to read, where scrollbars are hidden. */
   @container scroll-state(stuck: block-end) {
     .foot::before {

@@ -92,6 +92,13 @@ describe('<agent-approval>', () => {
     expect(cards.scrollTop).to.equal(0);
   });
 
+  it('never lays the buttons of a later approval over its input', async () => {
+    const second = asked({ approval: 'a2', step: 's3', input: { body: 'word '.repeat(2000) } });
+    const stage = await mount([...planned(), asked(), second], alone);
+    const [body, foot] = [stage.all('.body')[1], stage.part('card-footer', 1)];
+    expect(foot.getBoundingClientRect().top).to.be.at.least(body.getBoundingClientRect().bottom);
+  });
+
   it('sends each decision to its own call, out of order', async () => {
     const stage = await mount(
       [...planned(), ...[1, 2, 3].map((n) => asked({ approval: `a${n}`, step: `s${n}` }))],

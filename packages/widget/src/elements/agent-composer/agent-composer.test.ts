@@ -1,17 +1,12 @@
 import { expect, fixtureCleanup, nextFrame } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
-import { FakeGateway, until } from '../../testing/fake-gateway.ts';
+import { until } from '../../testing/fake-gateway.ts';
 import { focused } from '../../testing/mount.ts';
-import { click, mountWidget, part, parts } from '../../testing/widgets.ts';
+import { click, mountWidget, part, parts, withGateway } from '../../testing/widgets.ts';
 
 let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
-});
-afterEach(async () => {
-  fixtureCleanup();
-  await nextFrame();
-  gateway.restore();
+withGateway((fake) => {
+  gateway = fake;
 });
 
 async function composer(markup) {
@@ -52,6 +47,20 @@ it('grows with its text up to a limit, and shrinks again', async () => {
   const [one, three, many, more, again] = heights;
   expect(three).to.be.within(one + 1, many - 1);
   expect([more, again]).to.deep.equal([many, one]);
+});
+
+it('grows in a browser that has no `field-sizing`', async () => {
+  const { input } = await composer();
+  const supports = Object.getOwnPropertyDescriptor(CSS, 'supports');
+  CSS.supports = () => false;
+  input.style.fieldSizing = 'fixed';
+  try {
+    const one = input.offsetHeight;
+    for (const key of ['a', 'Shift+Enter', 'b']) await sendKeys({ press: key });
+    expect(input.offsetHeight).to.equal(one + 21);
+  } finally {
+    Object.defineProperty(CSS, 'supports', supports);
+  }
 });
 
 it('stays open during a run, and gets a queued message back on Stop', async () => {

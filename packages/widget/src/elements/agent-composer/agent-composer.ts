@@ -1,11 +1,12 @@
-import { html, nothing } from 'lit';
+import { html, nothing, render } from 'lit';
 
 import { request, type AgentView, type Controls } from '../../context.ts';
-import { EnterToSend } from '../../controllers/enter-to-send.ts';
 import { Lazy } from '../../controllers/lazy.ts';
-import { quietKeys } from '../../controllers/quiet-keys.ts';
 import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
+import { createField, type Field } from '../../shared/field.ts';
+import { quietKeys } from '../../shared/quiet-keys.ts';
+import { noticeOf } from '../../shared/words.ts';
 import { AgentElement } from '../agent-element.ts';
 import { styles } from './agent-composer.styles.ts';
 import type { Tray } from './tray.ts';
@@ -23,15 +24,11 @@ function looksOf(view: AgentView): unknown[] {
 }
 
 function notice({ t }: AgentView, { notice: given, privacyUrl }: Controls): unknown {
-  const text = /^(true|on|)$/i.test(given)
-    ? t('composer.notice')
-    : /^(false|off|no|none)$/i.test(given)
-      ? ''
-      : given;
+  const text = noticeOf(given, t('composer.notice'));
   const link = /^https?:/.test(privacyUrl)
     ? html`<a part="privacy" href=${privacyUrl} target="_blank">${t('composer.privacy')}</a>`
     : '';
-  return (text || link) && html`<p class="muted notice" part="notice">${text} ${link}</p>`;
+  return (text || link) && html`<p class="notice" part="notice">${text} ${link}</p>`;
 }
 
 /**
@@ -55,7 +52,12 @@ function notice({ t }: AgentView, { notice: given, privacyUrl }: Controls): unkn
 export class AgentComposer extends AgentElement {
   static override styles = [AgentElement.styles, styles];
 
-  readonly #enter = new EnterToSend(() => this.send());
+  /**
+   * The default layout puts the loader's here, in which the person may be typing.
+   * @internal
+   */
+  field: Field = createField();
+
   readonly #lazy = new Lazy(this, loadTray);
   #tray?: Tray;
   /** Files that the tray has yet to take. Absent until the first is offered, so that its code is not loaded. */
@@ -69,25 +71,36 @@ export class AgentComposer extends AgentElement {
 
   /** Puts the focus in the text field. */
   override focus(options?: FocusOptions): void {
-    this.#input?.focus(options);
-  }
-
-  get #input(): HTMLTextAreaElement | null {
-    return this.renderRoot.querySelector('textarea');
+    this.field.input.focus(options);
   }
 
   protected override viewChanged(before: AgentView, view: AgentView): boolean {
     return (
-      view.controls?.draft() !== this.#input?.value ||
+      view.controls?.draft() !== this.field.input.value ||
       !!this.#offered ||
       looksOf(view).some((value, index) => value !== looksOf(before)[index])
     );
   }
 
-  /** Not a binding, since setting the value that a field already has would end a composition. */
   protected override updated(): void {
-    const [input, draft = ''] = [this.#input, this.view?.controls?.draft()];
-    if (input && input.value !== draft) input.value = draft;
+    const { view, field } = this;
+    if (!view?.controls) return;
+    const { t, controls } = view;
+    const { box, input, button } = field;
+    const draft = controls.draft();
+    field.onInput = () => this.#keep(input.value);
+    field.onSend = () => this.send();
+    // Setting the value that a field already has would end a composition.
+    if (input.value !== draft) input.value = draft;
+    input.placeholder = placeholderOf(view);
+    input.ariaLabel = t('composer.label');
+    button.ariaLabel = t('composer.send');
+    button.ariaDisabled = `${!draft.trim() && !this.#tray?.count}`;
+    render(this.#picker(view), box, { renderBefore: input });
+    if (!CSS.supports('field-sizing', 'content')) {
+      input.style.height = '';
+      input.style.height = `${input.scrollHeight}px`;
+    }
   }
 
   #keep(text: string): void {
@@ -97,8 +110,8 @@ export class AgentComposer extends AgentElement {
 
   /** Sends what is in the box, as Enter does. If files are still uploading, it does so when they are done. */
   send(): void {
-    const input = this.#input;
-    if (!input || (this.#offered?.length && !this.#lazy.state)) return;
+    const { input } = this.field;
+    if (!this.view?.controls || (this.#offered?.length && !this.#lazy.state)) return;
     const typed = input.value.trim();
     const message = this.#tray ? this.#tray.messageOf(typed) : typed && { text: typed };
     if (!message) return;
@@ -133,62 +146,39 @@ export class AgentComposer extends AgentElement {
     picker.value = '';
   }
 
-  #sendByButton(): void {
-    this.send();
-    this.#input?.focus({ preventScroll: true });
+  #picker({ t, controls }: AgentView): unknown {
+    const rules = controls?.attachments;
+    return (
+      rules &&
+      html`<input
+          type="file"
+          hidden
+          multiple
+          accept=${rules.types.join()}
+          @change=${(event: Event) => this.#picked(event)}
+        />
+        <button
+          class="icon"
+          part="attach"
+          title=${t('composer.attach')}
+          aria-label=${t('composer.attach')}
+          @click=${() => this.renderRoot.querySelector('input')?.click()}
+        >
+          ${icon('attach')}
+        </button>`
+    );
   }
 
   protected override renderView(view: AgentView): unknown {
     const { t, controls } = view;
     if (!controls) return nothing;
-    const draft = controls.draft();
-    const [offered, rules] = [this.#offered, controls.attachments];
-    return html`${offered && this.#lazy.render(t, ({ Tray }) => (this.#tray ??= new Tray(this)).render(view, offered.splice(0)))}
-      <div class="composer" part="composer">
-        ${
-          rules &&
-          html`<input
-              type="file"
-              hidden
-              multiple
-              accept=${rules.types.join()}
-              @change=${(event: Event) => this.#picked(event)}
-            />
-            <button
-              class="icon"
-              part="attach"
-              title=${t('composer.attach')}
-              aria-label=${t('composer.attach')}
-              @click=${() => this.renderRoot.querySelector('input')?.click()}
-            >
-              ${icon('attach')}
-            </button>`
-        }
-        <div class="grow" data-text=${draft}>
-          <textarea
-            part="input"
-            rows="1"
-            dir="auto"
-            enterkeyhint="send"
-            aria-label=${t('composer.label')}
-            placeholder=${placeholderOf(view)}
-            @input=${() => this.#keep(this.#input?.value ?? '')}
-            @keydown=${this.#enter}
-            @beforeinput=${this.#enter}
-            @compositionend=${this.#enter}
-          ></textarea>
-        </div>
-        <button
-          class="primary"
-          part="send"
-          aria-label=${t('composer.send')}
-          aria-disabled=${!draft.trim() && !this.#tray?.count}
-          @click=${() => this.#sendByButton()}
-        >
-          ${icon('up')}
-        </button>
-      </div>
-      ${notice(view, controls)}`;
+    const offered = this.#offered;
+    return [
+      offered &&
+        this.#lazy.render(t, ({ Tray }) => (this.#tray ??= new Tray(this)).render(view, offered.splice(0))),
+      this.field.box,
+      notice(view, controls),
+    ];
   }
 }
 

@@ -1,18 +1,13 @@
-import { expect, fixtureCleanup, nextFrame } from '@open-wc/testing';
+import { expect } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
-import { FakeGateway, refusal, tokenFor, until } from '../../testing/fake-gateway.ts';
+import { refusal, tokenFor, until } from '../../testing/fake-gateway.ts';
 import { textOf } from '../../testing/mount.ts';
-import { click, mountWidget, part, parts } from '../../testing/widgets.ts';
+import { click, mountWidget, part, parts, withGateway } from '../../testing/widgets.ts';
 
 let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
+withGateway((fake) => {
+  gateway = fake;
   gateway.attachments = { maxFiles: 2, maxBytes: 1000, types: ['.txt', 'image/*'] };
-});
-afterEach(async () => {
-  fixtureCleanup();
-  await nextFrame();
-  gateway.restore();
 });
 
 async function withFile() {
@@ -34,6 +29,13 @@ function holdUploads() {
   gateway.intercept = ({ file }, serve) => file && promise.then((answer) => answer ?? serve());
   return resolve;
 }
+
+it('leaves the person’s draft and its file alone when the page sends a message of its own', async () => {
+  const { widget, input, chips } = await withFile();
+  await sendKeys({ type: 'Read it' });
+  await widget.send('Where is my order?');
+  expect([sent(), input.value, chips()]).to.eql([[['Where is my order?', undefined]], 'Read it', 1]);
+});
 
 it('sends a message when its file has arrived', async () => {
   const release = holdUploads();

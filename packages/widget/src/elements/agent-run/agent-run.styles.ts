@@ -1,18 +1,13 @@
 import { css } from 'lit';
 
 export const styles = css`
-  .frame,
   .chat,
-  .footer,
   .empty {
     display: flex;
     flex-direction: column;
   }
   .frame {
     overflow: clip;
-    border: 1px solid var(--_border);
-    border-radius: var(--_radius);
-    background: var(--_surface);
   }
   .frame:lang(ko) {
     word-break: keep-all;
@@ -100,8 +95,8 @@ export const styles = css`
     color: var(--_link);
   }
   .mark svg {
-    inline-size: 22px;
-    block-size: 22px;
+    width: 22px;
+    height: 22px;
   }
   .greeting {
     font-size: 1.15em;
@@ -110,12 +105,6 @@ export const styles = css`
   .empty .actions {
     justify-content: center;
     margin-block-start: 12px;
-  }
-  .footer {
-    inline-size: min(100%, 792px);
-    min-block-size: 0;
-    margin-inline: auto;
-    padding: 0 12px 12px;
   }
   .footer > * {
     flex: none;

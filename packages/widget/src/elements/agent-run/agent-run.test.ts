@@ -1,24 +1,12 @@
-import { expect, fixtureCleanup, nextFrame } from '@open-wc/testing';
+import { expect, nextFrame } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
-import {
-  FakeGateway,
-  gatewayUrl,
-  networkError,
-  refusal,
-  tokenFor,
-  until,
-} from '../../testing/fake-gateway.ts';
+import { gatewayUrl, networkError, refusal, tokenFor, until } from '../../testing/fake-gateway.ts';
 import { descendants, focused, textOf } from '../../testing/mount.ts';
-import { click, mountWidget, part, parts } from '../../testing/widgets.ts';
+import { click, mountWidget, part, parts, withGateway } from '../../testing/widgets.ts';
 
 let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
-});
-afterEach(async () => {
-  fixtureCleanup();
-  await nextFrame();
-  gateway.restore();
+withGateway((fake) => {
+  gateway = fake;
 });
 
 const reads = (element, text) => until(() => textOf(element).includes(text));

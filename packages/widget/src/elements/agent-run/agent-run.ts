@@ -4,9 +4,10 @@ import type { GetToken } from '../../client/credentials.ts';
 import type { PageTools } from '../../client/lending.ts';
 import { define } from '../../define.ts';
 import type { Messages } from '../../messages/index.ts';
-import { arrangedStyles, floatingStyles, framedStyles, hostStyles } from './host.styles.ts';
+import { shared } from '../../shared/index.ts';
+import { createShell } from './create-shell.ts';
 import { settingOf, tidy } from './settings.ts';
-import type { Pieces, Runtime, Shell } from './shell.ts';
+import type { Load } from './shell.ts';
 
 /** The `detail` of `agent-error`. A rejected command's error has the same `code` and `message`. */
 export interface AgentError {
@@ -17,8 +18,6 @@ export interface AgentError {
   intent?: Intent;
 }
 
-type Load = <Name extends keyof Pieces>(piece: Name, gateway?: string) => Promise<Pieces[Name]>;
-
 /** Each also has a property, in camel case. */
 const attributes =
   'agent gateway token-url token thread heading placeholder transport src starters notice privacy-url page-context context'.split(
@@ -27,12 +26,14 @@ const attributes =
 
 const camel = (name: string): string => name.replace(/-(.)/, (_, letter: string) => letter.toUpperCase());
 
-const properties = [...attributes.map(camel), 'getToken', 'messages', 'tools'];
-
 /** These are kept as attributes, where style sheets can see them. */
 const choices: Record<string, string> = { layout: 'inline', theme: 'auto' };
 const flags = ['open', 'preview'];
-const reflected = [...Object.keys(choices), ...flags];
+const reflected = ['layout', 'theme', ...flags];
+
+const properties = [...attributes.map(camel), ...reflected, 'getToken', 'messages', 'tools'];
+
+type Bag = Record<string, unknown>;
 
 let load: Load;
 
@@ -103,6 +104,8 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  */
 export class AgentRun extends Base {
   static observedAttributes = [...attributes, ...reflected, 'lang', 'dir', 'id'];
+  /** @internal */
+  static shared = shared;
 
   /** The agent's name in the gateway's config. */
   declare agent?: string;
@@ -147,25 +150,18 @@ export class AgentRun extends Base {
   /** Functions that the page lends to the agent, by the names in its `pageTools`. */
   declare tools?: PageTools;
 
-  readonly #shell: Shell;
-  readonly #sheet = new CSSStyleSheet();
-  readonly #slot = document.createElement('slot');
-  /** Holds the space, so that the page does not shift when the rest arrives. */
-  readonly #stand = document.createElement('div');
-  readonly #language = new MutationObserver(() => this.#update());
-  #styles?: string;
-  #floated?: Promise<unknown>;
-  #loading?: Promise<Runtime>;
-  #runtime?: Runtime;
+  readonly #shell = createShell(this, load);
+  readonly #language = new MutationObserver(this.#shell.update);
 
   static {
-    for (const name of [...properties, ...reflected]) {
-      const [choice, flag] = [choices[name], flags.includes(name)];
+    for (const name of properties) {
+      const choice = choices[name];
+      const flag = flags.includes(name);
       Object.defineProperty(this.prototype, name, {
         configurable: true,
         get(this: AgentRun) {
           if (flag) return this.hasAttribute(name);
-          return choice ? this.getAttribute(name) || choice : Reflect.get(this.#shell.settings, name);
+          return choice ? this.getAttribute(name) || choice : (this.#shell.settings as Bag)[name];
         },
         set(this: AgentRun, value?: string) {
           if (flag) this.toggleAttribute(name, !!value || value === '');
@@ -174,32 +170,6 @@ export class AgentRun extends Base {
         },
       });
     }
-  }
-
-  constructor() {
-    super();
-    const root = this.attachShadow({ mode: 'open' });
-    const box = document.createElement('div');
-    this.#shell = {
-      element: this,
-      root,
-      box,
-      settings: {},
-      lang: () =>
-        tidy(this.closest<HTMLElement>('[lang]:not([lang=""])')?.lang ?? document.documentElement.lang),
-      start: () => void this.#load().catch(() => {}),
-      fire: (type, detail) =>
-        this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true })),
-      fail: (cause) => this.#showLoadFailure(cause),
-    };
-    box.className = 'box';
-    this.#stand.className = 'frame stand';
-    box.append(this.#stand);
-    root.adoptedStyleSheets = [this.#sheet];
-    root.append(this.#slot, box);
-    root.addEventListener('slotchange', () => this.#arrange());
-    // An element with `for` makes itself known by asking for the view.
-    this.addEventListener('context-request', (event) => event.composedPath()[0] === this && this.#arrange());
   }
 
   /** The status of the latest run. */
@@ -214,10 +184,10 @@ export class AgentRun extends Base {
 
   /** The id of the thread on show, once it has a message. */
   get threadId(): string | undefined {
-    return this.#runtime?.threadId;
+    return this.#shell.runtime?.threadId;
   }
 
-  /** Starts a run, or adds to the one that is going. */
+  /** Starts a run, or adds to the one that is going. The person's draft and its files stay in the composer. */
   send(text: string): Promise<{ seq: number }> {
     return this.command({ type: 'send', text });
   }
@@ -229,7 +199,7 @@ export class AgentRun extends Base {
 
   /** Sends any command. Resolves when the gateway has accepted the command, with the `seq` of its first event. */
   command(command: Intent & { id?: string }): Promise<{ seq: number }> {
-    const accepted = this.#load().then((runtime) => runtime.command(command));
+    const accepted = this.#shell.start().then((runtime) => runtime.command(command));
     // The widget shows a failure and fires `agent-error`, so a caller need not catch it.
     accepted.catch(() => {});
     return accepted;
@@ -238,105 +208,35 @@ export class AgentRun extends Base {
   /** @internal */
   connectedCallback(): void {
     // What a page set before the upgrade hides the accessors.
-    for (const name of [...properties, ...reflected]) {
+    for (const name of properties) {
       if (!Object.hasOwn(this, name)) continue;
-      const value: unknown = Reflect.get(this, name);
-      Reflect.deleteProperty(this, name);
-      Reflect.set(this, name, value);
+      const value = (this as Bag)[name];
+      delete (this as Bag)[name];
+      (this as Bag)[name] = value;
     }
     // An app may switch its language without a reload.
     this.#language.observe(document.documentElement, { attributeFilter: ['lang'] });
-    this.#arrange();
+    this.#shell.arrange();
   }
 
   /** @internal */
   disconnectedCallback(): void {
     this.#language.disconnect();
-    this.#update();
+    this.#shell.update();
   }
 
   /** @internal */
   attributeChangedCallback(name: string, before: string | null, value: string | null): void {
     if (before === value) return;
-    if (attributes.includes(name)) this.#set(camel(name), value);
+    if (attributes.includes(name)) return this.#set(camel(name), value);
     // Setting the value that it already has ends here.
-    else if (choices[name] && value) this.setAttribute(name, tidy(value).toLowerCase());
-    if (!attributes.includes(name)) this.#arrange();
+    if (choices[name] && value) this.setAttribute(name, tidy(value).toLowerCase());
+    this.#shell.arrange();
   }
 
   #set(name: string, value: unknown): void {
-    Reflect.set(this.#shell.settings, name, settingOf(name, value));
-    this.#update();
-  }
-
-  #update(): void {
-    this.#runtime?.update();
-    this.#shell.overlay?.update();
-  }
-
-  #arrange(): void {
-    const shell = this.#shell;
-    const floating = (shell.floating = /^(popup|sidebar)$/.test(this.layout));
-    // A list of threads or a timeline only adds to the default layout.
-    const named =
-      this.id &&
-      [...(this.getRootNode() as ParentNode).querySelectorAll(`[for="${CSS.escape(this.id)}"]`)].some(
-        ({ localName }) => /^agent-(?!threads$|timeline$)/.test(localName),
-      );
-    // Editors leave line breaks and scripts behind.
-    const children = this.querySelector(
-      ':scope > :not([slot], br, script, style, template, noscript, p:empty)',
-    );
-    shell.arranged = !!(children || (named && !floating));
-    this.#slot.hidden = !children;
-    const styles = floating ? floatingStyles : shell.arranged ? arrangedStyles : framedStyles;
-    if (styles !== this.#styles) this.#sheet.replaceSync((this.#styles = styles) + hostStyles);
-    this.#update();
-
-    // The page may set `gateway` or `layout` just after it adds the element.
-    queueMicrotask(() => {
-      if (!this.isConnected) return;
-      if (!shell.floating || this.open || named) shell.start();
-      if (!shell.floating || this.#floated) return;
-      this.#floated = load('overlay', this.gateway).then(
-        ({ float }) => {
-          shell.overlay = float(shell);
-          this.#update();
-        },
-        (cause: unknown) => {
-          this.#floated = undefined;
-          shell.fail(cause);
-        },
-      );
-    });
-  }
-
-  #load(): Promise<Runtime> {
-    return (this.#loading ??= Promise.resolve()
-      .then(() => load('app', this.gateway))
-      .then(
-        ({ mount, home }) => (this.#runtime = mount(this.#shell, home)),
-        (cause: unknown) => {
-          this.#loading = undefined;
-          throw this.#showLoadFailure(cause);
-        },
-      ));
-  }
-
-  #showLoadFailure(cause: unknown): Error {
-    const code = 'load_failed';
-    const message =
-      'The widget could not be loaded. Check the “gateway” attribute, and that the page’s Content-Security-Policy allows scripts from there.';
-    this.#stand.textContent = this.preview
-      ? message
-      : (this.messages?.[`error.${code}`] ??
-        'The assistant could not be loaded. Check your connection and reload the page.');
-    this.#stand.setAttribute('part', 'error');
-    this.#stand.setAttribute('role', 'alert');
-    this.#shell.box.append(this.#stand);
-    console.error(`<agent-run> ${message}`, cause);
-    this.#shell.fire('agent-error', { code, message });
-    return Object.assign(new Error(message, { cause }), { code });
+    (this.#shell.settings as Bag)[name] = settingOf(name, value);
+    this.#shell.update();
   }
 }
 

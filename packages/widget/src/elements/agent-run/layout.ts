@@ -4,6 +4,7 @@ import { html, nothing, render } from 'lit';
 import { request, type AgentView, type Problem } from '../../context.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
+import { directionOf } from '../../shared/words.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
 import { loadBatch } from '../../views/step.ts';
 import '../agent-answer/agent-answer.ts';
@@ -18,6 +19,7 @@ import '../agent-timeline/agent-timeline.ts';
 import '../agent-tools/agent-tools.ts';
 import '../agent-trust/agent-trust.ts';
 import { styles } from './agent-run.styles.ts';
+import { takeOver } from './take-over.ts';
 import type { Scene, Shell } from './shell.ts';
 import { startersOf } from './starters.ts';
 
@@ -37,7 +39,7 @@ export class Layout {
 
   constructor(shell: Shell) {
     this.#shell = shell;
-    const sheets = [tokens, baseStyles, styles].flatMap(({ styleSheet }) => styleSheet ?? []);
+    const sheets = [tokens, ...baseStyles, styles].flatMap(({ styleSheet }) => styleSheet ?? []);
     shell.root.adoptedStyleSheets = [...sheets, ...shell.root.adoptedStyleSheets];
   }
 
@@ -45,11 +47,12 @@ export class Layout {
     this.#shell.scene = scene;
     if (this.#due) return;
     this.#due = true;
-    queueMicrotask(() => {
-      this.#due = false;
-      this.#shell.root.querySelector('.stand')?.remove();
-      this.#render();
-    });
+    queueMicrotask(() =>
+      takeOver(this.#shell, () => {
+        this.#due = false;
+        this.#render();
+      }),
+    );
   }
 
   #render(): void {
@@ -118,7 +121,7 @@ export class Layout {
   #frame(scene: Scene): unknown {
     const { view } = scene;
     const { t, controls, heading } = view;
-    const { dir, lang } = this.#shell.element;
+    const { element, field } = this.#shell;
     const cover = this.#cover;
     const empty = view.thread.runs.length === 0 && view.pending.length === 0;
     const button = (name: Cover | 'new', look: IconName): unknown =>
@@ -132,12 +135,10 @@ export class Layout {
       >
         ${icon(look)}
       </button>`;
-    // A page that sets the direction knows best. Otherwise it is the language's, where we know the language.
-    const direction = !dir && (/^ar\b/.test(t.locale) ? 'rtl' : /^(en|ko|ja)/i.test(lang) && 'ltr');
     return html`<section
       class="frame"
       part="frame"
-      dir=${direction || nothing}
+      dir=${directionOf(element, t.locale) || nothing}
       lang=${t.locale}
       aria-label=${heading}
       @keydown=${this.#escape}
@@ -157,7 +158,7 @@ export class Layout {
             ${this.#problems(scene)}
             <agent-approval exportparts=${parts}></agent-approval>
             <agent-status exportparts=${parts}></agent-status>
-            ${controls && html`<agent-composer exportparts=${parts}></agent-composer>`}
+            ${controls && html`<agent-composer exportparts=${parts} .field=${field}></agent-composer>`}
             <slot name="footer"></slot>
           </div>
         </div>

@@ -1,16 +1,11 @@
 import { expect, fixtureCleanup, nextFrame } from '@open-wc/testing';
-import { FakeGateway, networkError, until } from '../../testing/fake-gateway.ts';
+import { networkError, until } from '../../testing/fake-gateway.ts';
 import { textOf } from '../../testing/mount.ts';
-import { click, mountWidget, part, parts } from '../../testing/widgets.ts';
+import { click, mountWidget, part, parts, withGateway } from '../../testing/widgets.ts';
 
 let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
-});
-afterEach(async () => {
-  fixtureCleanup();
-  await nextFrame();
-  gateway.restore();
+withGateway((fake) => {
+  gateway = fake;
 });
 
 const mount = (attributes = '', children = '') =>

@@ -4,7 +4,6 @@ import { asFailure, Failure, loaded } from '../../client/failure.ts';
 import { Session } from '../../client/session.ts';
 import type { Source, SourceListener } from '../../client/source.ts';
 import { viewContext, type AgentView } from '../../context.ts';
-import { quietKeys } from '../../controllers/quiet-keys.ts';
 import { createTranslate, loadTranslation, type Messages, type Translate } from '../../messages/index.ts';
 import { canExplain, explain, loadAdvice, type Names, type Wording } from './explain.ts';
 import { Layout } from './layout.ts';
@@ -43,7 +42,6 @@ class AgentRuntime implements Runtime {
       if (this.#source instanceof Session)
         this.#source.command((event as CustomEvent<Intent>).detail).catch(() => {});
     });
-    quietKeys(element);
     this.#configure();
   }
 

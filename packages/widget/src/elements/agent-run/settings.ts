@@ -1,6 +1,7 @@
 import type { TokenSource } from '../../client/credentials.ts';
 import type { PageTools } from '../../client/lending.ts';
 import type { Messages } from '../../messages/index.ts';
+import { make } from '../../shared/dom.ts';
 
 /** The element's attributes and properties, tidied. */
 export interface Settings extends TokenSource {
@@ -23,15 +24,15 @@ export interface Settings extends TokenSource {
 }
 
 /** Without the spaces and curly quotes that a word processor leaves around a value. */
-export function tidy(value: string): string {
+export const tidy = (value: string): string => {
   return value.replace(/^\s*[“”„‘’″]([^“”]*?)[“”‘’″]?\s*$/, '$1').trim();
-}
+};
 
 export function settingOf(name: string, value: unknown): unknown {
   if (typeof value !== 'string') return value ?? undefined;
   const text = tidy(value);
-  if (!text || (name !== 'gateway' && name !== 'privacyUrl')) return text;
+  if (!text || !/gateway|privacy/.test(name)) return text;
   // Unlike `new URL`, a link takes any text: a wrong one is reported when it cannot be reached.
-  const { href } = Object.assign(document.createElement('a'), { href: text });
+  const { href } = make<HTMLAnchorElement>('a', { href: text });
   return name === 'gateway' ? href.replace(/\/+$/, '') : href;
 }

@@ -1,7 +1,10 @@
 // What the loader's element and the pieces that it loads know of each other.
 import type { Intent } from '@agent-run/protocol';
 import type { AgentView } from '../../context.ts';
+import type { Field } from '../../shared/field.ts';
+import type { Words } from '../../shared/words.ts';
 import type { AgentRun } from './agent-run.ts';
+import type { Dock } from './overlay/launcher.ts';
 import type { Settings } from './settings.ts';
 
 export interface Shell {
@@ -9,6 +12,9 @@ export interface Shell {
   root: ShadowRoot;
   /** Holds all that the element shows itself. */
   box: HTMLElement;
+  /** Stands in for the inline layout until the app shows it. */
+  frame: HTMLElement;
+  field: Field;
   settings: Settings;
   /** The page arranges the family itself. */
   arranged?: boolean;
@@ -17,13 +23,20 @@ export interface Shell {
   overlay?: Overlay;
   /** What the app shows, once it has been loaded. */
   scene?: Scene;
+  runtime?: Runtime;
   /** The element's language, or the page's. */
-  lang(): string;
+  lang: () => string;
+  /** A string in that language, before the app and its translations are there. */
+  say: <Key extends string>(words: Words<Key>, key: Key) => string;
+  fire: (type: string, detail: unknown) => void;
+  /** A setting or the element's place has changed. */
+  update: () => void;
+  /** The layout or the children may have changed. */
+  arrange: () => void;
   /** Brings in the app, which connects to the gateway. */
-  start(): void;
-  fire(type: string, detail: unknown): void;
+  start: () => Promise<Runtime>;
   /** Says that code which the element needs did not arrive. */
-  fail(cause: unknown): void;
+  fail: (cause: unknown) => Error;
 }
 
 export interface Runtime {
@@ -55,5 +68,7 @@ export interface Pieces {
     /** The gateway, unless the element names one. */
     home: string;
   };
-  overlay: { float(shell: Shell): Overlay };
+  panel: { Panel: new (dock: Dock) => Overlay };
 }
+
+export type Load = <Name extends keyof Pieces>(piece: Name, gateway?: string) => Promise<Pieces[Name]>;

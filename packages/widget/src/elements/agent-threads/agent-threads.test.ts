@@ -1,17 +1,12 @@
-import { expect, fixtureCleanup, nextFrame } from '@open-wc/testing';
+import { expect } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
-import { FakeGateway, refusal, tokenFor, until } from '../../testing/fake-gateway.ts';
+import { refusal, tokenFor, until } from '../../testing/fake-gateway.ts';
 import { focused, textOf } from '../../testing/mount.ts';
-import { click, mountWidget, part, parts } from '../../testing/widgets.ts';
+import { click, mountWidget, part, parts, withGateway } from '../../testing/widgets.ts';
 
 let gateway;
-beforeEach(() => {
-  gateway = new FakeGateway();
-});
-afterEach(async () => {
-  fixtureCleanup();
-  await nextFrame();
-  gateway.restore();
+withGateway((fake) => {
+  gateway = fake;
 });
 
 const titles = (root) => parts(root, 'thread-open').map((button) => button.firstElementChild.textContent);

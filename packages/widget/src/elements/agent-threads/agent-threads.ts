@@ -1,9 +1,11 @@
-import { html, nothing } from 'lit';
 import type { AgentView } from '../../context.ts';
-import { quietKeys } from '../../controllers/quiet-keys.ts';
+import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
+import { quietKeys } from '../../shared/quiet-keys.ts';
 import { AgentElement } from '../agent-element.ts';
 import type { ThreadsPanel } from './panel.ts';
+
+const loadPanel = () => import('./panel.ts');
 
 /**
  * The user's conversations with the agent: start one, switch, search, rename and delete.
@@ -23,27 +25,12 @@ import type { ThreadsPanel } from './panel.ts';
  * @csspart threads-more - The button that loads the next page.
  */
 export class AgentThreads extends AgentElement {
+  readonly #module = new Lazy(this, loadPanel);
   #panel?: ThreadsPanel;
-  #failed = false;
 
   constructor() {
     super();
     quietKeys(this);
-  }
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    // The first answer needs no list, so its code and styles come only when one is shown.
-    import('./panel.ts').then(
-      ({ ThreadsPanel }) => {
-        this.#panel ??= new ThreadsPanel(this);
-        this.requestUpdate();
-      },
-      () => {
-        this.#failed = true;
-        this.requestUpdate();
-      },
-    );
   }
 
   protected override viewChanged(before: AgentView, view: AgentView): boolean {
@@ -51,10 +38,9 @@ export class AgentThreads extends AgentElement {
   }
 
   protected override renderView(view: AgentView): unknown {
-    if (this.#panel) return this.#panel.render(view);
-    return this.#failed
-      ? html`<p class="note danger" part="error" role="alert">${view.t('error.load_failed')}</p>`
-      : nothing;
+    return this.#module.render(view.t, ({ ThreadsPanel }) =>
+      (this.#panel ??= new ThreadsPanel(this)).render(view),
+    );
   }
 }
 

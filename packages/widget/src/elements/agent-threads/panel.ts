@@ -3,13 +3,14 @@ import { html, nothing, type LitElement } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
-import { belongsToIme } from '../../controllers/enter-to-send.ts';
+import { belongsToIme } from '../../shared/enter-to-send.ts';
 import { icon } from '../../icons.ts';
 import { sayer } from '../../messages/on-demand.ts';
 import { threadsMessages } from '../../messages/threads.ts';
 import { exportFurther } from '../../views/export-parts.ts';
-import { styles } from './agent-threads.styles.ts';
 import { Listing } from './listing.ts';
+
+export { styles } from './agent-threads.styles.ts';
 
 const searchDelayMs = 200;
 
@@ -42,8 +43,6 @@ export class ThreadsPanel {
       'new reconnect threads thread thread-current thread-open thread-search thread-rename thread-title ' +
         'thread-save thread-delete thread-confirm thread-cancel threads-more',
     );
-    const root = host.shadowRoot;
-    if (root && styles.styleSheet) root.adoptedStyleSheets = [...root.adoptedStyleSheets, styles.styleSheet];
   }
 
   viewChanged(before: AgentView, view: AgentView): boolean {

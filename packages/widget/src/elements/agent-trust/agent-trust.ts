@@ -1,4 +1,4 @@
-import { answerOf, trustOf, type Run, type Trust } from '@agent-run/protocol';
+import { answerOf, shortfallsOf, trustOf, type Run, type Trust } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
@@ -7,6 +7,7 @@ import { icon, type IconName } from '../../icons.ts';
 import { commandButton, type RunScope } from '../../views/scope.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-trust.styles.ts';
+import { shortfallText } from './shortfall.ts';
 
 const icons: Record<Trust, IconName> = {
   draft: 'edit',
@@ -51,11 +52,7 @@ export class AgentTrust extends RunElement {
     const { run, t } = scope;
     const trust = trustOf(run);
     if (!trust) return nothing;
-    const lowered = trust === 'draft' || trust === 'partial';
-    const why = (): unknown =>
-      run.ended || run.outdated
-        ? this.#reasons.render(t, ({ firstReason }) => firstReason(scope))
-        : t('trust.writing');
+    const [shortfall] = this.open ? [] : shortfallsOf(run);
     return html`<div class="bar">
         <button
           type="button"
@@ -66,7 +63,7 @@ export class AgentTrust extends RunElement {
         >
           ${icon(icons[trust])}${t(`trust.${trust}`)}${icon('chevron')}
         </button>
-        <div class="muted why" part="trust-summary">${lowered && !this.open ? why() : nothing}</div>
+        <div class="muted why" part="trust-summary">${shortfall && shortfallText(shortfall, scope)}</div>
         ${trust === 'verified' ? commandButton(scope, { type: 'accept', run: run.id }, { part: 'accept', label: t('trust.accept'), icon: 'check' }) : nothing}
       </div>
       ${this.open ? this.#reasons.render(t, ({ reasons }) => reasons(scope)) : nothing}`;

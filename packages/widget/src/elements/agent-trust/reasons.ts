@@ -1,10 +1,10 @@
-import { trustReasons, type Check, type TrustReason } from '@agent-run/protocol';
+import { trustReasons, type TrustReason } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
-import { sayer, type Say } from '../../messages/on-demand.ts';
+import { sayer } from '../../messages/on-demand.ts';
 import { reasonsMessages } from '../../messages/reasons.ts';
 import type { RunScope } from '../../views/scope.ts';
-import { stateOf } from '../../views/step.ts';
+import { isCounted, shortfallText } from './shortfall.ts';
 
 interface Line {
   tone: 'check' | 'alert' | 'info';
@@ -12,52 +12,38 @@ interface Line {
   detail?: string;
 }
 
-function checkLine({ name, passed, detail, total, failed }: Check, say: Say<typeof reasonsMessages>): Line {
-  const tone = passed ? 'check' : 'alert';
-  const counted = name === 'citations' || name === 'figures' || name === 'component_figures';
-  if (!counted || total === undefined || (!passed && !failed)) {
-    return { tone, text: say(passed ? 'trust.check.passed' : 'trust.check.failed', { name }), detail };
-  }
-  if (!passed) return { tone, text: say(`trust.${name}.failed`, { count: failed ?? 0, total }), detail };
-  // Having nothing to check is no point in the answer's favour.
-  return total
-    ? { tone, text: say(`trust.${name}.passed`, { count: total }) }
-    : { tone: 'info', text: say(`trust.${name}.none`) };
-}
-
-function lineOf(reason: TrustReason, { run, t }: RunScope): Line {
-  const say = sayer(t, reasonsMessages);
+function lineOf(reason: TrustReason, scope: RunScope): Line {
+  const say = sayer(scope.t, reasonsMessages);
   switch (reason.code) {
-    case 'writing':
-      return { tone: 'info', text: t('trust.writing') };
-    case 'outdated':
-      // Once the run is over, the answer says itself that it is out of date.
-      return { tone: 'info', text: say(run.ended ? 'trust.changed' : 'trust.outdated') };
-    case 'check':
-      return checkLine(reason.check, say);
-    case 'step_fell_short':
-      return {
-        tone: 'alert',
-        text: say('trust.missed', { state: stateOf(reason.step, run, t), step: reason.step.description }),
-      };
+    case 'check': {
+      const { check } = reason;
+      const { name, detail } = check;
+      if (!check.passed) return { tone: 'alert', text: shortfallText(reason, scope), detail };
+      if (!isCounted(check)) return { tone: 'check', text: say('trust.check.passed', { name }), detail };
+      // Having nothing to check is no point in the answer's favour.
+      return check.total
+        ? { tone: 'check', text: say(`trust.${check.name}.passed`, { count: check.total }) }
+        : { tone: 'info', text: say(`trust.${check.name}.none`) };
+    }
     case 'steps_succeeded':
       return { tone: 'check', text: say('trust.steps', { count: reason.count }) };
+    case 'signed_off':
+      return { tone: 'check', text: say('trust.signed_off') };
+    case 'awaiting_sign_off':
+      return { tone: 'info', text: say('trust.awaiting_sign_off') };
+    case 'step_fell_short':
     case 'cut_short':
-      return { tone: 'alert', text: t(`cut.${reason.why}`) };
+      return { tone: 'alert', text: shortfallText(reason, scope) };
     default:
-      return { tone: reason.code === 'signed_off' ? 'check' : 'info', text: say(`trust.${reason.code}`) };
+      return { tone: 'info', text: shortfallText(reason, scope) };
   }
 }
 
-const linesOf = (scope: RunScope): Line[] => trustReasons(scope.run).map((reason) => lineOf(reason, scope));
-
-/** What lowers the level most. */
-export const firstReason = (scope: RunScope): unknown => linesOf(scope)[0]?.text;
-
 export function reasons(scope: RunScope): unknown {
+  const lines = trustReasons(scope.run).map((reason) => lineOf(reason, scope));
   return html`<div class="reasons" part="reasons">
     <ul>
-      ${linesOf(scope).map(
+      ${lines.map(
         ({ tone, text, detail }) =>
           html`<li class="note" part="reason">
             ${icon(tone)}<span>${text}${detail && html`<span class="muted">${detail}</span>`}</span>

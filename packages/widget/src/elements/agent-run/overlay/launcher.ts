@@ -1,7 +1,6 @@
-import { launcherMessages } from '../../../messages/launcher.ts';
-import type { Overlay, Shell } from '../shell.ts';
-import { adopt, glyph, make } from './dom.ts';
-import { styles } from './launcher.styles.ts';
+import { glyph, make, place } from '../../../shared/dom.ts';
+import { firstWords } from '../../../shared/words.ts';
+import type { Load, Overlay, Shell } from '../shell.ts';
 
 const speech = 'M4 2.5h8a2 2 0 0 1 2 2V9a2 2 0 0 1-2 2H8l-3.5 3v-3H4a2 2 0 0 1-2-2V4.5a2 2 0 0 1 2-2';
 
@@ -10,16 +9,16 @@ export interface Dock {
   shell: Shell;
   layer: HTMLElement;
   launcher: HTMLElement;
-  say(key: keyof typeof launcherMessages.en): string;
-  /** Whether a run was going when this browser last knew. The note names no user and no thread. */
-  busy(now?: boolean): unknown;
+  /** The name under which the browser notes that a run is going. The note names no user and no thread. */
+  busyKey: () => string;
+  wasBusy: () => unknown;
 }
 
 /**
  * Puts a launcher in the top layer, where no ancestor can clip or move it. Its window loads when it is first
  * opened, or when a run has to be followed.
  */
-export function float(shell: Shell): Overlay {
+export function float(shell: Shell, load: Load): Overlay {
   const { element, root, box, settings } = shell;
   const icon = make('slot', { name: 'launcher-icon' }, glyph(speech));
   const launcher = make('button', { part: 'launcher', 'aria-haspopup': 'dialog' }, icon);
@@ -27,43 +26,37 @@ export function float(shell: Shell): Overlay {
   let loading: Promise<unknown> | undefined;
   let panel: Overlay | undefined;
 
-  const say: Dock['say'] = (key) =>
-    settings.messages?.[key] ??
-    (launcherMessages[shell.lang().toLowerCase().split(/[-_]/)[0] ?? ''] ?? launcherMessages.en)[key];
-
-  const busy: Dock['busy'] = (now) => {
-    const key = `agent-run:${JSON.stringify([settings.gateway, settings.agent, 'busy'])}`;
+  const busyKey = (): string => `agent-run:${JSON.stringify([settings.gateway, settings.agent, 'busy'])}`;
+  const wasBusy = (): unknown => {
     try {
-      if (now) localStorage.setItem(key, '1');
-      else if (now === false) localStorage.removeItem(key);
-      return localStorage.getItem(key);
+      return localStorage[busyKey()];
     } catch {
-      return false;
+      return undefined;
     }
   };
 
   function update(): void {
-    if (!shell.floating) layer.remove();
-    else if (!layer.parentNode) root.append(layer);
-    const placed = layer.isConnected;
-    // Without a top layer, the highest z-index is the best there is.
-    if (placed) layer.togglePopover?.(true);
+    place(layer, shell.floating && root);
     launcher.ariaExpanded = `${element.open}`;
-    launcher.ariaLabel = launcher.title = settings.heading || say('shell.heading');
-    if (placed && !loading && (element.open || shell.scene || busy())) {
-      shell.start();
-      loading = import('./panel.ts').then(
-        ({ Panel }) => {
-          panel = new Panel({ shell, layer, launcher, say, busy });
-          update();
-        },
-        (cause: unknown) => {
-          shell.fail(cause);
-          // The reason shows above the launcher, which tries again.
-          if (element.open) layer.append(box);
-          loading = undefined;
-        },
-      );
+    launcher.ariaLabel = launcher.title = settings.heading || shell.say(firstWords, 'shell.heading');
+    if (layer.isConnected) {
+      // Without a top layer, the highest z-index is the best there is.
+      layer.togglePopover?.(true);
+      if (!loading && (element.open || shell.scene || wasBusy())) {
+        void shell.start();
+        loading = load('panel', settings.gateway).then(
+          ({ Panel }) => {
+            panel = new Panel({ shell, layer, launcher, busyKey, wasBusy });
+            update();
+          },
+          (cause: unknown) => {
+            shell.fail(cause);
+            // The reason shows above the launcher, which tries again.
+            if (element.open) layer.append(box);
+            loading = undefined;
+          },
+        );
+      }
     }
     panel?.update();
   }
@@ -73,6 +66,5 @@ export function float(shell: Shell): Overlay {
     launcher.focus();
     element.open = !element.open;
   });
-  adopt(root, styles);
   return { update };
 }

@@ -1,9 +1,12 @@
-import { css } from './dom.ts';
+import { css } from '../../../shared/dom.ts';
 
 /** `--_top` and `--_height` are those of what a phone's keyboard leaves of the screen. */
 export const styles = css`
   .layer {
     --_below: calc(100% - var(--_top, 0px) - var(--_height, 100%));
+  }
+  .layer > button {
+    bottom: calc(var(--_below) + var(--_gap));
   }
   .layer > dialog {
     top: auto;
@@ -19,11 +22,11 @@ export const styles = css`
     flex-direction: column;
     overflow: auto;
     overscroll-behavior: contain;
-    border: 1px solid var(--_border, #8884);
-    border-radius: var(--agent-radius, 12px);
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius);
     outline: none;
-    background: var(--_surface, Canvas);
-    color: var(--_text, CanvasText);
+    background: var(--_surface);
+    color: var(--_text);
     box-shadow: 0 12px 48px -8px #0005;
   }
   dialog[open] {
@@ -43,7 +46,7 @@ export const styles = css`
     box-shadow: none;
   }
   dialog::backdrop {
-    background: var(--_surface, Canvas);
+    background: var(--_surface);
   }
   dialog .frame {
     flex: 1;
@@ -76,14 +79,9 @@ export const styles = css`
     background: var(--_hover);
     color: inherit;
   }
-  dialog > button .glyph {
-    width: 16px;
-    height: 16px;
-    stroke-width: 1.5;
-  }
   /* The app's rule for any button would outrank the launcher's own. */
   .layer > button:hover {
-    background: var(--_fill);
+    background: var(--_accent);
   }
   :is(.sidebar, .full)[open] ~ button,
   [open] ~ button > slot,

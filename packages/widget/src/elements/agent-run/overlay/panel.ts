@@ -1,5 +1,7 @@
+import { panelMessages } from '../../../messages/panel.ts';
+import { belongsToIme } from '../../../shared/enter-to-send.ts';
 import type { Overlay } from '../shell.ts';
-import { adopt, glyph, make } from './dom.ts';
+import { glyph, make } from '../../../shared/dom.ts';
 import type { Dock } from './launcher.ts';
 import { Sign } from './sign.ts';
 import { styles } from './panel.styles.ts';
@@ -24,26 +26,22 @@ export class Panel implements Overlay {
     this.#dock = dock;
     this.#content = [...shell.root.querySelectorAll(':host > slot'), shell.box];
     this.#sign = new Sign(dock);
-    adopt(shell.root, styles);
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(styles);
+    shell.root.adoptedStyleSheets.push(sheet);
     layer.prepend(this.#dialog);
     launcher.append(glyph(cross));
     this.#close.addEventListener('click', this.#dismiss);
     // A phone's back gesture.
     this.#dialog.addEventListener('cancel', (event) => event.target === this.#dialog && this.#dismiss(event));
     layer.addEventListener('keydown', (event) => {
-      if (
-        event.key === 'Escape' &&
-        this.#dialog.open &&
-        !event.isComposing &&
-        event.keyCode !== 229 &&
-        !event.defaultPrevented
-      )
+      if (event.key === 'Escape' && this.#dialog.open && !belongsToIme(event) && !event.defaultPrevented)
         this.#dismiss(event);
     });
   }
 
   update(): void {
-    const { shell, layer, launcher, say } = this.#dock;
+    const { shell, layer, launcher } = this.#dock;
     const { element, box, root, floating, scene } = shell;
     const home = floating ? this.#dialog : root;
     if (box.parentNode !== home) home.prepend(...this.#content);
@@ -58,7 +56,7 @@ export class Panel implements Overlay {
       for (const type of ['resize', 'scroll']) visualViewport?.addEventListener(type, this.#fit, listen);
     }
     this.#dialog.ariaLabel = scene?.view.heading ?? launcher.title;
-    this.#close.ariaLabel = this.#close.title = say('launcher.close');
+    this.#close.ariaLabel = this.#close.title = shell.say(panelMessages, 'launcher.close');
     // The close button belongs at the end of the header, whose language may not be the page's.
     this.#close.dir = box.querySelector('section')?.dir ?? '';
     this.#present();

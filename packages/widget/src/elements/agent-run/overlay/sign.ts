@@ -1,4 +1,5 @@
-import { glyph, make } from './dom.ts';
+import { panelMessages } from '../../../messages/panel.ts';
+import { glyph, make } from '../../../shared/dom.ts';
 import type { Dock } from './launcher.ts';
 
 type State = 'working' | 'waiting' | 'ended';
@@ -21,12 +22,14 @@ export class Sign {
   }
 
   update(): void {
-    const { shell, launcher, say } = this.#dock;
+    const { shell, launcher } = this.#dock;
     const { open } = shell.element;
     this.#follow();
     if (open && this.#state === 'ended') this.#state = undefined;
     const shown = open ? undefined : this.#state;
-    if (shown) launcher.ariaLabel = launcher.title = `${launcher.title}: ${say(`launcher.${shown}`)}`;
+    if (shown)
+      launcher.ariaLabel =
+        launcher.title = `${launcher.title}: ${shell.say(panelMessages, `launcher.${shown}`)}`;
     if (shown === this.#shown) return;
     this.#shown = shown;
     launcher.setAttribute('part', shown ? `launcher launcher-${shown}` : 'launcher');
@@ -36,7 +39,7 @@ export class Sign {
   }
 
   #follow(): void {
-    const { shell, busy } = this.#dock;
+    const { shell, wasBusy } = this.#dock;
     if (!shell.scene) return;
     const { view, loading, waiting } = shell.scene;
     const run = view.thread.runs.at(-1);
@@ -45,7 +48,16 @@ export class Sign {
     if (!run && !going && (loading || view.problem?.code === 'unreachable')) return;
     if (going) this.#state = waiting ? 'waiting' : 'working';
     else if (!run) this.#state = undefined;
-    else if (this.#going ?? busy()) this.#state = 'ended';
-    if (going !== this.#going) busy((this.#going = going));
+    else if (this.#going ?? wasBusy()) this.#state = 'ended';
+    if (going !== this.#going) this.#note((this.#going = going));
+  }
+
+  #note(going: boolean): void {
+    try {
+      if (going) localStorage.setItem(this.#dock.busyKey(), '1');
+      else localStorage.removeItem(this.#dock.busyKey());
+    } catch {
+      // Without storage, a closed popup does not take up its run after a reload.
+    }
   }
 }

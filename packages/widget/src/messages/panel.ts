@@ -1,5 +1,4 @@
 const en = {
-  'shell.heading': 'Assistant',
   'launcher.close': 'Close',
   'launcher.working': 'Working',
   'launcher.waiting': 'Waiting for you',
@@ -8,25 +7,22 @@ const en = {
 
 type Strings = typeof en;
 
-/** The strings of a closed popup. In all four languages they are smaller than a request for one would be. */
-export const launcherMessages: { en: Strings; [lang: string]: Strings } = {
+/** The strings of a popup’s window, which may show before the app. */
+export const panelMessages: { en: Strings; [lang: string]: Strings } = {
   en,
   ko: {
-    'shell.heading': '어시스턴트',
     'launcher.close': '닫기',
     'launcher.working': '작업 중',
     'launcher.waiting': '응답 대기 중',
     'launcher.ended': '작업 종료',
   },
   ja: {
-    'shell.heading': 'アシスタント',
     'launcher.close': '閉じる',
     'launcher.working': '作業中',
     'launcher.waiting': '応答待ち',
     'launcher.ended': '作業終了',
   },
   ar: {
-    'shell.heading': 'المساعد',
     'launcher.close': 'إغلاق',
     'launcher.working': 'قيد العمل',
     'launcher.waiting': 'بانتظارك',
