@@ -2,7 +2,8 @@
 import { once } from 'node:events';
 import { createGateway, signToken, z, type Tool } from '../packages/gateway/src/index.ts';
 import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
-import { startPostgres } from '../scripts/lib/postgres.ts';
+import { spread } from './figures.ts';
+import { openStores } from './server/stores.ts';
 
 const secret = 'a-secret-that-only-this-benchmark-uses';
 let entered = Promise.withResolvers<AbortSignal>();
@@ -12,10 +13,11 @@ const wait: Tool = {
   risk: 'read',
   run: (_input, { signal }) => (entered.resolve(signal), once(signal, 'abort')),
 };
-const postgres = await startPostgres();
+await using stores = await openStores('postgres');
+const db = await stores.create();
 const agents = { main: { model: scriptedModel(call('wait')), tools: { wait } } };
 const gateways = [0, 1].map(() =>
-  createGateway({ secret, agents, log() {}, db: postgres.url, limits: { runsPerMinute: 1000 } }),
+  createGateway({ secret, agents, log() {}, db, limits: { runsPerMinute: 1000 } }),
 );
 const headers = { Authorization: `Bearer ${await signToken({ user: 'u1', secret })}` };
 
@@ -33,9 +35,7 @@ for (let trial = 0; trial < 100; trial++) {
   const aborted = once(await entered.promise, 'abort');
   const began = performance.now();
   await Promise.all([tell(1, { type: 'stop' }), aborted]);
-  times.push(Math.round(performance.now() - began));
+  times.push(performance.now() - began);
 }
-times.sort((a, b) => a - b);
-console.log(`Of ${times.length} stops: median ${times[50]} ms, slowest ${times.at(-1)} ms`);
+console.log(`${times.length} stops, ms: ${spread(times)}`);
 await Promise.all(gateways.map((gateway) => gateway.close()));
-await postgres.remove();

@@ -83,16 +83,12 @@ export class Membership {
   }
 
   async beat(): Promise<void> {
-    // A connection that was closed says nothing of the server, so a new one is tried first.
     const had = this.#client;
-    if (
-      had &&
-      (await this.#beatOn(had).then(
-        () => true,
-        () => false,
-      ))
-    )
-      return;
+    try {
+      if (had) return await this.#beatOn(had);
+    } catch {
+      // A connection that was closed says nothing of the server, so a new one is tried first.
+    }
     this.#client = undefined;
     this.#lastBeat = -Infinity;
     had?.connection.stream.destroy();

@@ -6,7 +6,7 @@ import type { Services } from '../services.ts';
 import { currentTools } from '../sources/sources.ts';
 import type { Draft } from '../threads/draft.ts';
 import type { Work } from '../threads/work.ts';
-import { faultOf, isRefusal, notAllowed, withUnknownOutcome } from '../tools/faults.ts';
+import { faultOf, isRefusal, notAllowed, toolGone, withUnknownOutcome } from '../tools/faults.ts';
 import { InputError, type Place } from '../tools/inner.ts';
 import type { ReadyTool } from '../tools/tool.ts';
 import { dropRequests, fail, own, settle, type StepCall } from './calls.ts';
@@ -41,12 +41,7 @@ export async function authorise(
 ): Promise<{ tool: ReadyTool; value: unknown }> {
   const { services, agent, user, work } = context;
   const tool = (await currentTools(services, agent, work)).get(name);
-  if (!tool)
-    throw new FaultError({
-      kind: 'network',
-      code: 'tool_gone',
-      message: 'The tool is not available now. Try again in a moment.',
-    });
+  if (!tool) throw new FaultError(toolGone);
   const parsed = await tool.schema.parse(structuredClone(input));
   if ('problem' in parsed) {
     throw new FaultError({

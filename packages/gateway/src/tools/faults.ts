@@ -16,6 +16,18 @@ export const interrupted: Fault = {
   message: 'This step was cut off.',
 };
 
+export const toolGone: Fault = {
+  kind: 'network',
+  code: 'tool_gone',
+  message: 'The tool is not available now. Try again in a moment.',
+};
+
+export const toolUnreachable: Fault = {
+  kind: 'network',
+  code: 'tool_unreachable',
+  message: 'The tool could not reach its service.',
+};
+
 export function withUnknownOutcome(fault: Fault): Fault {
   const message = `${fault.message} Its outcome is unknown: check whether it took effect before trying again.`;
   return { ...fault, message, outcomeUnknown: true };
@@ -44,7 +56,6 @@ export function faultOf(error: unknown): Fault {
   if (isToolError(error)) return { kind: 'tool_error', message: head(error.message, 2000) };
   if (error instanceof DeadlineError)
     return { kind: 'timeout', code: 'tool_timeout', message: 'The tool did not answer in time.' };
-  if (isNetworkError(error))
-    return { kind: 'network', code: 'tool_unreachable', message: 'The tool could not reach its service.' };
+  if (isNetworkError(error)) return toolUnreachable;
   return { kind: 'tool_error', code: 'tool_failed', message: 'The tool ran into a problem.' };
 }

@@ -5,18 +5,14 @@ import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import type { Fault } from '@agent-run/protocol';
 import { FaultError } from '../../errors.ts';
 import { head } from '../../json.ts';
-import { withUnknownOutcome } from '../../tools/faults.ts';
+import { toolUnreachable, withUnknownOutcome } from '../../tools/faults.ts';
 import { Suspension, type InnerContext } from '../../tools/inner.ts';
 import type { A2aConfig } from './config.ts';
 import { connect } from './connect.ts';
 import { RemoteWork } from './work.ts';
 
 const pollMs = 1000;
-const unreachable: Fault = {
-  kind: 'network',
-  code: 'tool_unreachable',
-  message: 'The other agent could not be reached.',
-};
+const unreachable: Fault = { ...toolUnreachable, message: 'The other agent could not be reached.' };
 
 /** Gives the remote agent a message, or goes on with the task in the checkpoint, until it has ended or needs the person. */
 export async function delegate(

@@ -12,6 +12,15 @@ const trail = async (user) => (await user.request('GET', `/v1/threads/${user.thr
 const retry = { type: 'retry', step: 's1' };
 const refuse = (message) => Promise.reject(new ToolError(message));
 
+/** Starts another gateway on the store, and waits for it to end the run. */
+async function goOn(db, { token, thread }) {
+  const tool = priceTool();
+  const { gateway } = await setUp({ model: scriptedModel('Done.'), tools: { set_price: tool } }, { db });
+  const user = new Client(gateway, token, thread);
+  await user.until(({ ended }) => ended);
+  return { ran: tool.inputs.map(({ sku }) => sku), rows: await rowStates(user) };
+}
+
 describe('before the approval', () => {
   it('checks every row, and then runs exactly the valid ones, with no model call each', async () => {
     const file = 'SKU,Price\n007,1.10\nB,abc\n\nC,-1\n007,1.10\nD,2.2\nSECRET,9\n';
@@ -233,13 +242,10 @@ describe('rows', () => {
     await first.user.tell({ type: 'approve', approval: first.run.approvals[0].id });
     await expect.poll(first.skus).toHaveLength(6);
     await first.gateway.close();
-
-    const tool = priceTool();
-    const { gateway } = await setUp({ model: scriptedModel('Done.'), tools: { set_price: tool } }, { db });
-    const user = new Client(gateway, first.user.token, first.user.thread);
-    await user.until(({ ended }) => ended);
-    expect(tool.inputs.map(({ sku }) => sku)).toEqual(['P7', 'P8']);
-    expect(await rowStates(user)).toBe('done done unknown unknown unknown unknown done done');
+    expect(await goOn(db, first.user)).toEqual({
+      ran: ['P7', 'P8'],
+      rows: 'done done unknown unknown unknown unknown done done',
+    });
   });
 
   it('stop between rows when the gateway closes, and go on with none in doubt', async () => {
@@ -258,13 +264,7 @@ describe('rows', () => {
     closing.resolve();
     await closed;
     expect(first.skus()).toEqual(['P1', 'P2']);
-
-    const tool = priceTool();
-    const { gateway } = await setUp({ model: scriptedModel('Done.'), tools: { set_price: tool } }, { db });
-    const user = new Client(gateway, first.user.token, first.user.thread);
-    await user.until(({ ended }) => ended);
-    expect(tool.inputs.map(({ sku }) => sku)).toEqual(['P3', 'P4']);
-    expect(await rowStates(user)).toBe('done done done done');
+    expect(await goOn(db, first.user)).toEqual({ ran: ['P3', 'P4'], rows: 'done done done done' });
   });
 });
 

@@ -1,18 +1,8 @@
 import { FaultError } from '../../errors.ts';
+import { toolUnreachable } from '../../tools/faults.ts';
 
 /** For a call that is known not to have reached the server. */
-export const unreachable = (cause?: unknown): FaultError =>
-  new FaultError(
-    { kind: 'network', code: 'tool_unreachable', message: 'The tool could not reach its service.' },
-    { cause },
-  );
-
-export const busy = (): FaultError =>
-  new FaultError({
-    kind: 'network',
-    code: 'tool_gone',
-    message: 'The tool is not available now. Try again in a moment.',
-  });
+export const unreachable = (cause?: unknown): FaultError => new FaultError(toolUnreachable, { cause });
 
 /** For a call whose answer was lost. The pipeline repeats a read, and gives a write an unknown outcome. */
 export const cutOff = (cause?: unknown): Error =>

@@ -59,7 +59,9 @@ function openServer(
   }
 
   function onTools(all: ServerTool[]): void {
-    if (listed === (listed = digest(all))) return;
+    const listing = digest(all);
+    if (listing === listed) return;
+    listed = listing;
     const { only = [], except = [], tools: settled = {} } = server;
     const unknown = [...only, ...except, ...Object.keys(settled)].filter(
       (one) => !all.some((tool) => tool.name === one),

@@ -15,11 +15,12 @@ import {
 import manifest from '../../../../../package.json' with { type: 'json' };
 import { longestTimer } from '../../config/fields.ts';
 import type { Progress } from '../../config/types.ts';
-import { ToolError } from '../../errors.ts';
+import { FaultError, ToolError } from '../../errors.ts';
 import type { Log } from '../../log.ts';
 import { within } from '../../tools/deadline.ts';
+import { toolGone } from '../../tools/faults.ts';
 import type { McpAddress } from './config.ts';
-import { busy, cutOff } from './faults.ts';
+import { cutOff } from './faults.ts';
 import { elicit, type Ask } from './questions.ts';
 import { openLine, streamEnded, type Line } from './transports.ts';
 
@@ -111,7 +112,7 @@ export class Session {
       if (this.#takesTurns) {
         const before = this.#lastTurn;
         this.#lastTurn = before.then(() => turn.promise);
-        await within(timeoutMs, signal, () => before).catch(() => Promise.reject(busy()));
+        await within(timeoutMs, signal, () => before).catch(() => Promise.reject(new FaultError(toolGone)));
       }
       if (!this.#client.transport) throw new SdkError(SdkErrorCode.NotConnected, 'Not connected');
       return await guard(() =>
