@@ -13,7 +13,7 @@ import { chromium, ensureProgram } from '../scripts/lib/programs.ts';
 import { median, percentile } from './figures.ts';
 import { serve } from './server/gateway.ts';
 import { dbOption, openStores } from './server/stores.ts';
-import { mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts';
+import { headings, mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts';
 
 type Format = 'csv' | 'xlsx';
 
@@ -100,7 +100,7 @@ async function rows(): Promise<void> {
   await stages(sizes[0], 'csv');
   for (const format of ['csv', 'xlsx'] as const) {
     const [usual, large] = [await stages(sizes[0], format), await stages(sizes[1], format)];
-    printGrowth(`${format}, ms`, sizes, 'rows', usual, large);
+    printGrowth([`${format}, ms`, ...headings(sizes, 'rows')], usual, large);
     const [few = NaN, many = NaN] = [usual, large].map((figures) => figures["The gateway's CPU"]?.[0]);
     mustBeUnder(12, 'CPU, large to usual', many / few);
   }

@@ -17,7 +17,7 @@ import { median } from './figures.ts';
 import { multiply, record } from './server/fill.ts';
 import { serve, type Client } from './server/gateway.ts';
 import { dbOption, openStores } from './server/stores.ts';
-import { mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts';
+import { headings, mustBeUnder, printGrowth, time, type Figures } from './server/timing.ts';
 
 const [recordedRuns, days] = [2000, 180];
 
@@ -150,7 +150,7 @@ async function measure(runs: number): Promise<Figures> {
 
 const sizes = [Number(values.runs), 10 * Number(values.runs)] as const;
 const [usual, large] = [await measure(sizes[0]), await measure(sizes[1])];
-printGrowth('ms', sizes, 'runs', usual, large);
+printGrowth(['ms', ...headings(sizes, 'runs')], usual, large);
 const growths = { 'First view': 10, '`audit export`, peak MB': 1.5, '`audit verify`, peak MB': 1.5 };
 for (const [name, goal] of Object.entries(growths))
   mustBeUnder(goal, `${name}, large to usual`, median(large[name] ?? []) / median(usual[name] ?? []));

@@ -52,6 +52,6 @@ async function measure(size: number): Promise<Figures> {
 }
 
 const [usual, large] = [await measure(100), await measure(1000)];
-printGrowth('ms', [100, 1000], 'threads, and as many runs in one', usual, large);
+printGrowth(['ms', '100 threads, and one of 100 runs', '1,000 of each'], usual, large);
 const opening = 'Open the long thread';
 mustBeUnder(1.5, `${opening}, large to usual`, median(large[opening] ?? []) / median(usual[opening] ?? []));

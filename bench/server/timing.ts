@@ -14,10 +14,13 @@ export async function time(work: (round: number) => Promise<unknown>, rounds = 1
   return all;
 }
 
+export const headings = (sizes: readonly [number, number], things: string): [string, string] => [
+  `${sizes[0].toLocaleString('en')} ${things}`,
+  `${sizes[1].toLocaleString('en')} ${things}`,
+];
+
 export function printGrowth(
-  unit: string,
-  sizes: readonly [usual: number, large: number],
-  things: string,
+  head: [unit: string, usual: string, large: string],
   usual: Figures,
   large: Figures,
 ): void {
@@ -27,7 +30,7 @@ export function printGrowth(
     const many = large[name] ?? [];
     return [name, cell(few), cell(many), ratio(many, few)];
   });
-  printTable([[unit, ...sizes.map((size) => `${size.toLocaleString('en')} ${things}`), 'Ratio'], ...rows]);
+  printTable([[...head, 'Ratio'], ...rows]);
 }
 
 /** A missed goal fails the benchmark. */
