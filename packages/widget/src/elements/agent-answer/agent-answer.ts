@@ -12,47 +12,13 @@ import { state } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { copyText } from '../../markdown/copy.ts';
 import { define } from '../../define.ts';
-import type { IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { prose, proseStyles } from '../../views/prose.ts';
 import { button, commandButton, note, type RunScope } from '../../views/scope.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-answer.styles.ts';
-
-interface Ending {
-  text: string;
-  icon: IconName;
-  tone?: 'warn' | 'danger';
-  /** The label of a button that has the answer written again. */
-  retry?: string;
-}
-
-/** How the run ended, unless it was with a whole answer. */
-function endingOf({ run, t }: RunScope): Ending | undefined {
-  const { ended, checked } = run;
-  const answer = answerOf(run);
-  const cutShort = !run.outdated && checked?.cutShort;
-  const unfinished = answer && (checked?.part !== answer.id || run.outdated || cutShort);
-  const rest = unfinished ? ` ${t('answer.incomplete')}` : '';
-  switch (ended?.reason) {
-    case 'error':
-      return {
-        text: (ended.error ? t.fault(ended.error) : t('answer.failed')) + rest,
-        icon: 'alert',
-        tone: 'danger',
-        retry: t('action.retry'),
-      };
-    case 'stopped':
-      return { text: t('answer.stopped') + rest, icon: 'skipped', tone: unfinished ? 'warn' : undefined };
-    case 'rejected':
-      return { text: t('answer.rejected'), icon: 'skipped' };
-    default:
-      if (ended && run.outdated)
-        return { text: t('answer.outdated'), icon: 'alert', tone: 'warn', retry: t('answer.rewrite') };
-      return cutShort ? { text: t(`cut.${cutShort}`), icon: 'alert', tone: 'warn' } : undefined;
-  }
-}
+import { endingOf } from './ending.ts';
 
 const loadComponents = () => import('../../components/index.ts');
 const loadAfterwards = () => import('./afterwards.ts');

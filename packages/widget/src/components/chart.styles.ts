@@ -1,0 +1,138 @@
+import { css } from 'lit';
+import { styles as tableStyles } from './table.styles.ts';
+
+export const styles = css`
+  ${tableStyles}
+  .top {
+    display: flex;
+    align-items: start;
+    justify-content: space-between;
+    gap: 8px;
+  }
+  .top > button {
+    flex: none;
+    margin-block-start: -2px;
+    margin-inline-end: -6px;
+  }
+  .top > [aria-expanded='true'] {
+    background: var(--_accent-soft);
+    color: var(--_link);
+  }
+  .legend {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 14px;
+  }
+  :is(.legend, .tip) span {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  .key {
+    flex: none;
+    inline-size: 9px;
+    block-size: 9px;
+    border-radius: 3px;
+    background: currentColor;
+    forced-color-adjust: none;
+  }
+  .plot {
+    position: relative;
+    contain: inline-size;
+  }
+  .plot > svg {
+    display: block;
+    overflow: visible;
+    direction: ltr;
+    font-size: calc(var(--_size) * 0.84);
+    forced-color-adjust: none;
+  }
+  .s0 {
+    color: light-dark(oklch(from var(--_accent) min(l, 0.62) c h), var(--_link));
+  }
+  .s1 {
+    color: light-dark(#cf7a0a, #f0b04f);
+  }
+  .s2 {
+    color: light-dark(#0e9384, #4fd1bd);
+  }
+  .s3 {
+    color: light-dark(#c9438a, #f58fc2);
+  }
+  .s4 {
+    color: light-dark(#6b7280, #b3b8c2);
+  }
+  .s5 {
+    color: light-dark(#5f8f12, #a9d45c);
+  }
+  text {
+    fill: var(--_muted);
+  }
+  text.name {
+    fill: var(--_text);
+  }
+  .grid {
+    stroke: var(--_border);
+  }
+  .zero {
+    stroke: var(--_outline);
+  }
+  .plot :is(rect, .dot, .area) {
+    fill: currentColor;
+  }
+  .plot .band {
+    fill: var(--_hover);
+  }
+  .dot {
+    stroke: var(--_surface);
+    stroke-width: 1.5;
+  }
+  .area {
+    opacity: 0.1;
+  }
+  .stroke {
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 2;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
+  /* Lines differ by more than their colour. */
+  .s1 .stroke {
+    stroke-dasharray: 6 4;
+  }
+  .s2 .stroke {
+    stroke-dasharray: 1 4;
+  }
+  .s3 .stroke {
+    stroke-dasharray: 10 4 1 4;
+  }
+  .tip {
+    position: absolute;
+    top: 0;
+    left: 48px;
+    max-inline-size: 70%;
+    padding: 6px 9px;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius-small);
+    background: var(--_surface);
+    box-shadow: var(--_shadow);
+    font-size: var(--_small);
+    pointer-events: none;
+  }
+  .tip.far {
+    right: 0;
+    left: auto;
+  }
+  .tip span b {
+    flex: none;
+    margin-inline-start: auto;
+    padding-inline-start: 8px;
+  }
+  @media (forced-colors: active) {
+    text,
+    text.name {
+      fill: CanvasText;
+    }
+  }
+`;
