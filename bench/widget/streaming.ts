@@ -12,6 +12,7 @@ export async function stream(contest: Contest, gapMs: number): Promise<void> {
       const label = watch ? 'behind the model, p95' : 'main thread';
       const measure = async (visit: Visit): Promise<number[]> => {
         await visit.open();
+        await visit.quiet();
         const { cpuMs, lags } = await visit.ask(answer, gapMs, { watch });
         return [watch ? percentile(lags, 0.95) : cpuMs];
       };
@@ -25,6 +26,7 @@ export async function stream(contest: Contest, gapMs: number): Promise<void> {
 async function slowed(visit: Visit, shape: ShapeName, size: number, gapMs: number): Promise<number[]> {
   const answer = answerOf(shape, size, 600);
   await visit.open();
+  await visit.quiet();
   const onReady = async (): Promise<void> => {
     await visit.traceTasks();
     await visit.slowCpu();
