@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
-import { migrateJobs } from '../cluster/jobs.ts';
 import { ConfigError } from '../errors.ts';
 import type { Db } from './database.ts';
 import { migrate } from './migrations.ts';
@@ -57,6 +56,6 @@ export async function setUp(server: Server, db: Db, lock: pg.Client): Promise<st
     select pg_advisory_lock(hashtext('${schema} setup'))`);
   await lock.query(sharedTables);
   await migrate(db);
-  await migrateJobs(server);
+  await (await import('../cluster/jobs.ts')).migrateJobs(server);
   return (await lock.query<{ name: string }>('select name from channel')).rows[0]?.name as string;
 }

@@ -7,7 +7,6 @@ import {
   sql,
   type PostgresPool,
 } from 'kysely';
-import { createPeers } from '../cluster/peers.ts';
 import type { Database, Db, Opening } from './database.ts';
 import { Outage } from './outage.ts';
 import { codeOf, Server } from './postgres-server.ts';
@@ -144,7 +143,8 @@ export async function openPostgres(url: string, { readOnly, log }: Opening): Pro
     await close();
     throw explain(server, error);
   }
-  const peers = channel ? createPeers(server, channel) : undefined;
+  // A command that only reads has no use for the cluster's code, which takes as long to load as all the rest.
+  const peers = channel ? (await import('../cluster/peers.ts')).createPeers(server, channel) : undefined;
   return {
     db,
     peers,
