@@ -52,7 +52,7 @@ const model = streamingModel(({ prompt }) => {
   // The script keeps every request, which would count as the gateway's memory.
   model.requests.length = 0;
   const asked = prompt.findLastIndex(({ role }) => role === 'user');
-  const { text } = prompt[asked]?.content.at(-1) as { text: string };
+  const { text } = prompt[asked]!.content.at(-1) as { text: string };
   return reply(JSON.parse(text) as Job, (prompt.length - 1 - asked) / 2);
 });
 
