@@ -6,7 +6,7 @@ import type {
 import { classify, type Failure } from './failures.ts';
 import type { Prepared } from './prompt.ts';
 import { Reply } from './reply.ts';
-import { shortcuts } from './shortcut.ts';
+import { shortcuts, type Shortcut } from './shortcut.ts';
 import type { Turn, TurnRequest } from './types.ts';
 
 type Finish = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
@@ -59,9 +59,8 @@ async function stream(
   let finished = false;
   const release = () => void reader?.cancel().catch(() => {});
 
-  /** The text that the package is in, and how much text it has put out. */
+  /** The text that the package is in. */
   let textId: string | undefined;
-  let received = 0;
   const overLimit: Failure = { code: 'model_output_limit', detail: 'It ignored the output limit.' };
 
   /** Says whether the reply may go on. */
@@ -70,8 +69,8 @@ async function stream(
     return reply.length <= limits.outputBytes;
   }
 
-  shortcuts.set(upstream.signal, (delta, passed) => {
-    if (textId === undefined || passed !== received || signal.aborted) return false;
+  function takeDiverted(delta: string): boolean {
+    if (textId === undefined || signal.aborted) return false;
     try {
       if (take({ type: 'text-delta', id: textId, delta })) return true;
       resolve(overLimit);
@@ -80,7 +79,9 @@ async function stream(
     }
     textId = undefined;
     return true;
-  });
+  }
+  const shortcut: Shortcut = { owed: 0, take: takeDiverted };
+  shortcuts.set(upstream.signal, shortcut);
 
   async function pump(): Promise<Finish | Failure> {
     for (;;) {
@@ -103,7 +104,8 @@ async function stream(
       }
       if (!take(part)) return overLimit;
       textId = part.type === 'text-delta' ? part.id : undefined;
-      if (part.type === 'text-delta') received += part.delta.length;
+      // Text from a frame that carried more was never owed, and must not be set against the next frame's.
+      if (part.type === 'text-delta') shortcut.owed = Math.max(0, shortcut.owed - part.delta.length);
     }
   }
 

@@ -27,15 +27,12 @@ const others = [
 /** What comes out, in order: frames from a package that catches up only now and then, and text that went round it. */
 function through(pieces, read, catchesUp = () => true) {
   const [out, waiting] = [[], []];
-  let received = 0;
-  const feed = divert(
-    (text) => waiting.push(...text.split('\n\n').slice(0, -1)),
-    (text, passed) => passed === received && !!out.push(text),
-  );
+  const shortcut = { owed: 0, take: (text) => !!out.push(text) };
+  const feed = divert((text) => waiting.push(...text.split('\n\n').slice(0, -1)), shortcut);
   function catchUp() {
     for (const frame of waiting.splice(0).map((line) => JSON.parse(line.slice(6)))) {
       out.push(frame);
-      received += (frame && read(frame))?.length ?? 0;
+      shortcut.owed = Math.max(0, shortcut.owed - ((frame && read(frame))?.length ?? 0));
     }
   }
   for (const [index, piece] of pieces.entries()) {
@@ -138,4 +135,18 @@ it.each(Object.keys(wires))(
 it('holds diverted text to the output limit', async () => {
   const { fault } = await paced('compatible', Array(20).fill('0123456789'), { limits: { outputBytes: 50 } });
   expect(await fault).toMatchObject({ code: 'model_output_limit' });
+});
+
+it.each([
+  ['beside reasoning', { reasoning_content: '.', content: 'One ' }],
+  ['as a list', { content: [{ type: 'text', text: 'One ' }] }],
+])('keeps the order after text that came %s', async (_name, first) => {
+  const server = await serve(async (response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(frames([chat(first)]));
+    while (!turn.text) await sleep(2);
+    // As long as the first, so that a count of all text would take the package to have put it out.
+    response.end(frames([chat({ content: 'two ' }), chat({ content: 'three.' }), chat({}, 'stop')]));
+  });
+  const turn = start(server.as());
+  expect((await turn.turn).text).toBe('One two three.');
 });

@@ -2,11 +2,15 @@
 // text, the frames that only continue that text go round it.
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 
-/**
- * Takes text as if the package had put it out. It declines unless the package has caught up, having put out all the
- * `passed` units of text that it was given: so the order holds, and a package that treats text in its own way sees all of it.
- */
-export type Shortcut = (text: string, passed: number) => boolean;
+export interface Shortcut {
+  /**
+   * How much text the package was given and has not put out. None goes round it until it has caught up: so the order
+   * holds, and a package that holds text back sees all of it.
+   */
+  owed: number;
+  /** Takes text as if the package had put it out, or declines. */
+  take(text: string): boolean;
+}
 
 /** By the call's signal, the one thing that a package hands on to its `fetch` untouched. */
 export const shortcuts = new WeakMap<AbortSignal, Shortcut>();
@@ -45,15 +49,14 @@ function read(data: string): (Piece & { text: string }) | undefined {
 /** Gives a function that takes a provider's event stream, and passes on to `send` what `shortcut` does not take. */
 export function divert(send: (text: string) => void, shortcut: Shortcut): (text: string) => void {
   let ready = '';
-  let passed = 0;
   /** The last frame that the package got, if that was text. */
   let last: Piece | undefined;
 
   function onEvent({ event, data }: EventSourceMessage): void {
     const piece = read(data);
-    if (piece && last && piece.of === last.of && shortcut(piece.text, passed)) return;
+    if (piece && last && piece.of === last.of && shortcut.owed === 0 && shortcut.take(piece.text)) return;
     last = piece;
-    passed += piece?.text.length ?? 0;
+    shortcut.owed += piece?.text.length ?? 0;
     ready += `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
   }
 
