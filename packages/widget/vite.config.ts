@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin } from 'vite';
 import { borrow } from './plugins/borrow.ts';
 import { markedLexerOnly } from './plugins/marked-lexer-only.ts';
+import { minifySheets } from './plugins/sheets.ts';
 import { shortNames } from './plugins/short-names.ts';
 import { minifyTemplates } from './plugins/templates.ts';
 import { terser } from './plugins/terser.ts';
@@ -40,7 +41,7 @@ function entryPoints(): Plugin {
           configFile: false,
           root,
           logLevel: 'warn',
-          plugins: [minifyTemplates(), shortNames(), terser()],
+          plugins: [minifySheets(), shortNames(), terser()],
           define: { CHUNKS: JSON.stringify(files) },
           build: {
             target,
@@ -61,7 +62,16 @@ function entryPoints(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [markedLexerOnly(), trimLit(), minifyTemplates(), borrow(), shortNames(), terser(), entryPoints()],
+  plugins: [
+    markedLexerOnly(),
+    trimLit(),
+    minifySheets(),
+    minifyTemplates(),
+    borrow(),
+    shortNames(),
+    terser(),
+    entryPoints(),
+  ],
   build: {
     target,
     lib: { entry: pieces, formats: ['es'] },

@@ -1,9 +1,9 @@
 import { minifySync, type Plugin } from 'vite';
 
 /**
- * Properties that only the loader and its chunks read, and only by name. A name must stay out of this list if it is
- * in the protocol, the DOM or the public API, is stored, is shared with another copy of the
- * widget (as `AgentView` is), is exported by a module loaded on demand, or is ever written as a string.
+ * Properties that only the loader and its chunks read, and only by name. A name must stay out of this list if it
+ * is in the protocol, the DOM or the public API, is stored, is shared with another copy of the widget (as
+ * `AgentView` is), is exported by a module loaded on demand, or is ever written as a string.
  */
 const internal = [
   // What the loader and the chunks know of each other
@@ -13,7 +13,7 @@ const internal = [
   // Lit's
   'createProperty getPropertyDescriptor getPropertyOptions elementStyles finalizeStyles finalize enableUpdating',
   'createRenderRoot shadowRootOptions scheduleUpdate performUpdate shouldUpdate willUpdate firstUpdated',
-  'getUpdateComplete renderOptions renderBefore setConnected creationScope startNode endNode noAccessor',
+  'getUpdateComplete renderOptions renderBefore creationScope startNode endNode noAccessor',
   'hasChanged ctor setValue updateObservers subscriptions disposer addCallback consumerHost clearCallbacks',
   'onContextRequest onProviderRequest attachListeners',
   'isUpdatePending hasUpdated addController hostUpdate hostUpdated hostDisconnected',

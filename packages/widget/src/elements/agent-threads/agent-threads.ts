@@ -23,6 +23,7 @@ const loadPanel = () => import('./panel.ts');
  * @csspart thread-confirm - The button that deletes.
  * @csspart thread-cancel - The button that ends renaming or deleting.
  * @csspart threads-more - The button that loads the next page.
+ * @csspart error - Why the list could not be loaded.
  */
 export class AgentThreads extends AgentElement {
   readonly #module = new Lazy(this, loadPanel);
