@@ -1,15 +1,13 @@
 import type { Plugin } from 'vite';
+import { edited, type Edit } from './edit.ts';
 
-/** Methods of marked's Lexer and Tokenizer that only find blocks. */
-const blockMethod =
-  /^(lex|blockTokens|space|code|fences|heading|hr|blockquote|list|html|table|lheading|paragraph|text)$/;
+/** Methods of marked's Lexer and Tokenizer that only find blocks, that nothing calls, or that ours replace. */
+const unusedMethod =
+  /^(lex|blockTokens|space|code|fences|heading|hr|blockquote|list|html|table|lheading|paragraph|text|rules|lexInline|inline|tag)$/;
 
-type Edit = [start: number, end: number, text: string];
-
-const edited = (code: string, edits: Edit[]): string =>
-  edits
-    .toSorted((a, b) => b[0] - a[0])
-    .reduce((result, [start, end, text]) => result.slice(0, start) + text + result.slice(end), code);
+/** Rules that only the helpers of blocks and of the renderer read. */
+const unusedRule =
+  /^(pedantic|hr|escape(Test|Replace)\w*|percentDecode|\w+Pipe|indentCodeCompensation|beginningSpace|blankLine)$/;
 
 /**
  * A build plugin that keeps only marked's inline lexer. marked ships as one module that sets up its parser and
@@ -38,23 +36,24 @@ export function markedLexerOnly(): Plugin {
           .filter(
             (member) =>
               member.type === 'MethodDefinition' &&
-              blockMethod.test(code.slice(member.key.start, member.key.end)),
+              unusedMethod.test(code.slice(member.key.start, member.key.end)),
           );
         code = edited(
           code,
-          methods.map(({ start, end }) => [start, end, '']),
+          methods.map(({ start, end }) => ({ start, end, text: '' })),
         );
+        code = code.replaceAll(/this\.options\.(pedantic|extensions(?=\?))/g, '(void 0)');
 
         // Rules that nothing reads any more leave their tables, and the calls that build them are marked as pure.
-        const isRead = (key: string): boolean => key !== 'pedantic' && code.includes(`.${key}`);
+        const isRead = (key: string): boolean => !unusedRule.test(key) && code.includes(`.${key}`);
         const rules = variables(code).flatMap(({ init }): Edit[] => {
           if (init?.type === 'CallExpression')
-            return [[init.start, init.end, `/*#__PURE__*/(()=>${code.slice(init.start, init.end)})()`]];
+            return [{ ...init, text: `/*#__PURE__*/(()=>${code.slice(init.start, init.end)})()` }];
           if (init?.type !== 'ObjectExpression') return [];
           const kept = init.properties.filter(
             (rule) => rule.type !== 'Property' || rule.key.type !== 'Identifier' || isRead(rule.key.name),
           );
-          return [[init.start, init.end, `{${kept.map(({ start, end }) => code.slice(start, end)).join()}}`]];
+          return [{ ...init, text: `{${kept.map(({ start, end }) => code.slice(start, end)).join()}}` }];
         });
         return { code: edited(code, rules), map: { mappings: '' } };
       },

@@ -1,13 +1,13 @@
 import { minify } from 'terser';
 import type { Plugin } from 'vite';
 
-/** Finds what the bundler's own minifier, which has run by then, leaves. It is slow, so it takes only entries. */
+/** Finds what the bundler's own minifier, which has run by then, leaves. It is slow, so it takes only what a first answer may need. */
 export function terser(): Plugin {
   return {
     name: 'terser',
     async generateBundle(_, bundle) {
       for (const file of Object.values(bundle)) {
-        if (file.type !== 'chunk' || !file.isEntry) continue;
+        if (file.type !== 'chunk' || !(file.isEntry || file.name === 'lexer')) continue;
         const options = {
           module: true,
           ecma: 2020,
