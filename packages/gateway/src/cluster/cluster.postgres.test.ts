@@ -29,6 +29,17 @@ function held(make = spyTool) {
   return { tool, signals, end: end.resolve, entered: () => vi.waitUntil(() => signals[0], patiently) };
 }
 
+/** A session of the test's own, which has taken a lock. `waitedFor` resolves once someone waits for it. */
+async function blocking(db, statement) {
+  const client = new pg.Client(db);
+  await client.connect();
+  onTestFinished(() => client.end());
+  await client.query(`begin; ${statement}`);
+  const waiters = 'select from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid))';
+  const waitedFor = () => vi.waitUntil(async () => (await client.query(waiters)).rowCount, patiently);
+  return Object.assign(client, { waitedFor });
+}
+
 const errorsOf = (...instances) =>
   instances.flatMap(({ logs }) => logs).filter(({ level }) => level === 'error');
 const ready = async (client) => (await client.request('GET', '/readyz')).status;
@@ -232,6 +243,31 @@ describe('an outage', () => {
     },
   );
 
+  it("that ends before a command's commit does still has the run start", async () => {
+    const db = await bareDatabase();
+    const wire = await wireTo(db);
+    const { user } = await setUp({ model: scriptedModel('Done.') }, { db: wire.url });
+    // The commit is held up inside the server, as it is by a standby that is slow to confirm it.
+    await query(
+      db,
+      `create function hold() returns trigger language plpgsql as
+        'begin perform pg_advisory_xact_lock(1); return null; end';
+      create constraint trigger hold after insert on agent_run.commands initially deferred
+        for each row execute function hold()`,
+    );
+    const blocker = await blocking(db, 'select pg_advisory_xact_lock(1)');
+    const sent = user.command({ type: 'send', agent: 'main', text: 'Go' });
+    await blocker.waitedFor();
+    wire.cut();
+    expect((await sent).status).toBe(503);
+    wire.mend();
+    await expect.poll(() => ready(user)).toBe(200);
+    // Time for the command's worker to find no thread, and leave.
+    await sleep(1500);
+    await blocker.query('commit');
+    await expect.poll(async () => (await user.snapshot()).runs?.[0].status).toBe('done');
+  });
+
   it('of one instance does not keep from it a Stop that was sent meanwhile', async () => {
     const { tool, signals, entered } = held();
     const { wire, here, there } = await pair({ model: scriptedModel(call('tool')), tools: { tool } });
@@ -311,14 +347,28 @@ describe('the store', () => {
     expect(errorsOf(first, second)).toEqual([]);
   });
 
+  it('has threads that are erased together locked in the order that commits use', async () => {
+    const db = await lastingDatabase();
+    const { as } = await setUp({ model: scriptedModel() }, { db });
+    const [low, high] = ['a', 'b'].map((letter) => letter.repeat(32));
+    for (const thread of [high, low]) await (await as({}, thread)).send();
+    const lock = (id) => `select from agent_run.threads where id = '${id}' for no key update nowait`;
+    // An updated row moves to the table's end, so that a scan meets it last.
+    await query(db, `update agent_run.threads set title = '' where id = '${low}'`);
+    const blocker = await blocking(db, lock(low));
+    const operator = await as({ user: 'staff', roles: ['operator'] });
+    const erased = operator.request('DELETE', '/v1/admin/users/u1');
+    await blocker.waitedFor();
+    await blocker.query(`${lock(high)}; commit`);
+    expect((await erased).status).toBeLessThan(300);
+    expect(await query(db, 'select id from agent_run.threads where erased = 0')).toEqual([]);
+  });
+
   it('that falls behind has further requests turned away, and answers those that it took', async () => {
     const db = await lastingDatabase();
     const { user } = await setUp({ model: scriptedModel() }, { db });
     const list = () => user.request('GET', '/v1/threads');
-    const blocker = new pg.Client(db);
-    await blocker.connect();
-    onTestFinished(() => blocker.end());
-    await blocker.query('begin; lock table agent_run.threads');
+    const blocker = await blocking(db, 'lock table agent_run.threads');
     const taken = Array.from({ length: 150 }, list);
     await expect
       .poll(async () => (await user.request('GET', '/v1/nothing')).body.error.code)

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Services } from '../services.ts';
+import { Outage } from '../store/outage.ts';
 import type { Lease } from './lease.ts';
 import { Worker } from './worker.ts';
 
@@ -49,7 +50,16 @@ export class Crew {
     // The change is first in the thread's line, so the worker's first read waits for it.
     const changed = change(worker.id);
     this.#employ(thread, worker);
+    changed.catch((error: unknown) => this.#wakeIfStored(thread, error)).catch(() => {});
     return changed;
+  }
+
+  /** A commit in doubt may land after the worker that it names has left, and no sweep takes a thread from a living instance. */
+  async #wakeIfStored(thread: string, error: unknown): Promise<void> {
+    const { threads } = this.#services();
+    if (!(error instanceof Outage && error.wasStored && (await threads.patiently(error.wasStored)))) return;
+    await threads.drop(thread);
+    this.wake(thread);
   }
 
   #employ(thread: string, worker: Worker): void {

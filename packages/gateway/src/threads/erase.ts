@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import { userIdOf } from '../identity/tokens.ts';
 import { appendAudit } from '../records/chain.ts';
 import type { Services } from '../services.ts';
-import type { Db } from '../store/database.ts';
+import type { Database, Db } from '../store/database.ts';
 import type { ThreadRow } from '../store/reads.ts';
 import { threadTables } from '../store/tables.ts';
 
@@ -22,16 +22,22 @@ function* groupsOf(rows: ThreadRow[]): Generator<ThreadRow[]> {
   }
 }
 
-async function empty(db: Db, rows: ThreadRow[], actor: Actor): Promise<void> {
+async function empty({ peers }: Database, db: Db, rows: ThreadRow[], actor: Actor): Promise<void> {
+  const asked = rows.map(({ id }) => id);
+  // In the order that commits lock them, or the two could deadlock.
+  if (peers)
+    await db
+      .selectFrom('threads')
+      .select('id')
+      .where('id', 'in', asked)
+      .orderBy('id')
+      .forNoKeyUpdate()
+      .execute();
   const blank = { site: '', user_id: '', agent: '', title: '', search: '', status: '' };
   const emptied = await db
     .updateTable('threads')
     .set({ ...blank, erased: 1, activity: 'idle', wake_at: null, version: sql`version + 1` })
-    .where(
-      'id',
-      'in',
-      rows.map(({ id }) => id),
-    )
+    .where('id', 'in', asked)
     // As an expression, or SQLite would take the index of all threads that are not erased.
     .where(sql`erased + 0`, '=', 0)
     .returning('id')
@@ -60,7 +66,7 @@ export async function eraseThreads(
   actor: Actor,
 ): Promise<void> {
   for (const group of groupsOf(rows)) {
-    await store.write(true, (db) => empty(db, group, actor));
+    await store.write(true, (db) => empty(store, db, group, actor));
     await threads.forget(group.map(({ id }) => id));
     for (const { id } of group) {
       scheduler.wake(id);
