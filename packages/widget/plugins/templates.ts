@@ -7,7 +7,7 @@ export function minifyTemplates(): Plugin {
     name: 'minify-templates',
     transform: {
       filter: { id: /\.ts$/, code: /\b(?:css|html|svg)`/ },
-      handler(code, filename) {
+      handler(code) {
         const edits: Edit[] = [];
         new Visitor({
           TaggedTemplateExpression({ tag, quasi }) {
