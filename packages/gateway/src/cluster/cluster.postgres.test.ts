@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createGateway } from '../index.ts';
+import { priceFile, propose, rowsOf } from '../sources/batch/testing.ts';
 import { lastingDatabase, readTool, secret, setUp, spyTool, states } from '../testing/gateway.ts';
 import { call, never, scriptedModel } from '../testing/model.ts';
 import { bareDatabase, query, wireTo } from '../testing/postgres.ts';
@@ -266,6 +267,25 @@ describe('an outage', () => {
     await sleep(1500);
     await blocker.query('commit');
     await expect.poll(async () => (await user.snapshot()).runs?.[0].status).toBe('done');
+  });
+
+  it('in one of the statements that a batch sends together is waited out', async () => {
+    const db = await bareDatabase();
+    const undo = { kind: 'compensate', run() {} };
+    const { user, skus } = await propose(priceFile(2), { undo }, { db, limits: { batchConcurrency: 1 } });
+    // Once, as the second row begins. The first row's undo data follows in the same transaction.
+    await query(
+      db,
+      `create sequence public.tries;
+      create function fill() returns trigger language plpgsql as
+        $$ begin if nextval('public.tries') = 1 then raise disk_full; end if; return new; end $$;
+      create trigger fill before update on agent_run.batch_rows
+        for each row when (new.n = 3 and new.state = 'running') execute function fill()`,
+    );
+    expect(await user.approve()).toMatchObject({ status: 'done' });
+    expect((await rowsOf(user)).rows.map(({ state }) => state)).toEqual(['done', 'done']);
+    expect(skus()).toEqual(['P1', 'P2']);
+    expect(await query(db, 'select last_value::int as n from public.tries')).toEqual([{ n: 2 }]);
   });
 
   it('of one instance does not keep from it a Stop that was sent meanwhile', async () => {

@@ -1,5 +1,6 @@
 import type { AuditFacts } from '@agent-run/protocol';
 import { sql } from 'kysely';
+import { allEnded } from '../all-ended.ts';
 import { appendAudit } from '../records/chain.ts';
 import { addTallies, type Tally } from '../records/tallies.ts';
 import type { Update } from '../threads/hub.ts';
@@ -107,18 +108,12 @@ async function storeTails(db: Db, commits: Commit[]): Promise<void> {
 
 /** On PostgreSQL the threads' statements travel together, so that a batch does not take a round trip for each. */
 async function runWrites({ peers }: Database, db: Db, commits: Commit[]): Promise<void> {
-  const errors: unknown[] = [];
   const inOrder = async (writes: Commit['writes']): Promise<void> => {
     for (const write of writes) await write(db);
   };
   const lines = commits.map(({ writes }) => writes);
   // Every line must have ended before the rollback, or its next statement would run outside the transaction.
-  await Promise.all(
-    (peers ? lines : [lines.flat()]).map((line) =>
-      inOrder(line).catch((error: unknown) => errors.push(error)),
-    ),
-  );
-  if (errors.length > 0) throw errors[0];
+  await allEnded((peers ? lines : [lines.flat()]).map(inOrder));
 }
 
 /** Call it inside a transaction. Gives the threads whose commits were stored. */

@@ -1,7 +1,8 @@
+import { DatabaseSync } from 'node:sqlite';
 import { apply, emptyThread } from '@agent-run/protocol';
 import * as fc from 'fast-check';
-import { expect, it } from 'vitest';
-import { lastingDatabase, setUp } from '../testing/gateway.ts';
+import { expect, it, onTestFinished } from 'vitest';
+import { lastingDatabase, setUp, tempDatabase } from '../testing/gateway.ts';
 import { never, scriptedModel } from '../testing/model.ts';
 import { settleTail } from './tail.ts';
 
@@ -61,4 +62,17 @@ it('stores streaming text before it is seen, in few rows, and keeps it through S
   await gateway.close();
   const later = await (await setUp({ model }, { db })).as({}, user.thread);
   expect(await later.run()).toMatchObject({ status: 'stopped', answer: pieces.join('') });
+});
+
+it('erases the text of a thread that is streaming', async () => {
+  const db = tempDatabase();
+  const { user } = await setUp({ model: scriptedModel(['Private words', never]) }, { db });
+  await user.start();
+  await user.until(({ answer }) => answer === 'Private words');
+  const store = new DatabaseSync(db, { readOnly: true });
+  onTestFinished(() => store.close());
+  const tails = () => store.prepare('select json from tails').all();
+  expect(tails()).toEqual([{ json: expect.stringContaining('Private words') }]);
+  expect((await user.request('DELETE', `/v1/threads/${user.thread}`)).status).toBe(204);
+  expect(tails()).toEqual([]);
 });

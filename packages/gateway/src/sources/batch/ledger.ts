@@ -1,8 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { BatchRow } from '@agent-run/protocol';
+import { allEnded } from '../../all-ended.ts';
 import type { Tables } from '../../store/tables.ts';
 import type { Place } from '../../tools/inner.ts';
-import { allEnded } from './row.ts';
 import { commit, cutOff, stored, updateRows, type Write } from './rows.ts';
 
 /** A row's name where a step's is expected: in undo data, and in the keys that tools make from their place. */

@@ -1,5 +1,6 @@
 // What checking, running and undoing a row have in common.
 import type { BatchRow, Fault } from '@agent-run/protocol';
+import { allEnded } from '../../all-ended.ts';
 import type { User } from '../../config/types.ts';
 import { FaultError } from '../../errors.ts';
 import { within } from '../../tools/deadline.ts';
@@ -66,11 +67,6 @@ export async function withProgress<Result>(
     clearInterval(timer);
     flush();
   }
-}
-
-/** Waits for all of them even if one fails. */
-export async function allEnded(work: Promise<unknown>[]): Promise<void> {
-  for (const end of await Promise.allSettled(work)) if (end.status === 'rejected') throw end.reason;
 }
 
 export const inLanes = (count: number, lane: () => Promise<void>): Promise<void> =>
