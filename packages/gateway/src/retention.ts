@@ -65,7 +65,7 @@ async function expireThreads(services: Services, before: number): Promise<boolea
     .where('activity', '!=', 'working')
     .limit(batch)
     .execute();
-  await eraseThreads(services, due, { kind: 'gateway' });
+  await eraseThreads(services, due, { kind: 'gateway' }, before);
   return due.length > 0;
 }
 

@@ -22,7 +22,13 @@ function* groupsOf(rows: ThreadRow[]): Generator<ThreadRow[]> {
   }
 }
 
-async function empty({ peers }: Database, db: Db, rows: ThreadRow[], actor: Actor): Promise<void> {
+async function empty(
+  { peers }: Database,
+  db: Db,
+  rows: ThreadRow[],
+  actor: Actor,
+  before?: number,
+): Promise<void> {
   const asked = rows.map(({ id }) => id);
   // In the order that commits lock them, or the two could deadlock.
   if (peers)
@@ -40,6 +46,7 @@ async function empty({ peers }: Database, db: Db, rows: ThreadRow[], actor: Acto
     .where('id', 'in', asked)
     // As an expression, or SQLite would take the index of all threads that are not erased.
     .where(sql`erased + 0`, '=', 0)
+    .$if(before !== undefined, (query) => query.where('updated_at', '<', before as number))
     .returning('id')
     .execute();
   const ids = emptied.map(({ id }) => id);
@@ -59,14 +66,18 @@ async function empty({ peers }: Database, db: Db, rows: ThreadRow[], actor: Acto
   );
 }
 
-/** Removes all of a thread but its id and its trail. Its run, if it has one, is cut off: the worker's next commit is refused. */
+/**
+ * Removes all of a thread but its id and its trail. Its run, if it has one, is cut off: the worker's next commit is refused.
+ * With `before`, a thread that has been used since then is spared.
+ */
 export async function eraseThreads(
   { store, threads, hub, scheduler }: Services,
   rows: ThreadRow[],
   actor: Actor,
+  before?: number,
 ): Promise<void> {
   for (const group of groupsOf(rows)) {
-    await store.write(true, (db) => empty(store, db, group, actor));
+    await store.write(true, (db) => empty(store, db, group, actor, before));
     await threads.forget(group.map(({ id }) => id));
     for (const { id } of group) {
       scheduler.wake(id);
