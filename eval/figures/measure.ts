@@ -1,5 +1,10 @@
 import { checkAnswer } from '../../packages/gateway/src/checks/index.ts';
-import { type Case, seeded, times } from './write.ts';
+import { seeded, times } from './data.ts';
+import type { Case } from './write.ts';
+
+/** A count up to 12 is no amount, though some answers label it as one. */
+const SMALL_COUNT =
+  /^(?:\d|1[012])(?![\d.,])(?: ?(?:[개건명일회곳주박]|시간|개월|days?|hours?|weeks?|months?))?$/;
 
 /** An answer without its labels, and where its amounts are. */
 function unlabel(labelled: string): { text: string; amounts: { start: number; end: number }[] } {
@@ -26,6 +31,7 @@ export interface Measured {
   /** Answers whose results hold over 300 numbers. */
   large: number;
   amounts: number;
+  smallCounts: number;
   /** For each correct answer that got a mark, what was marked. */
   falselyMarked: string[];
   misprints: number;
@@ -45,13 +51,13 @@ const mean = (values: number[]): number => values.reduce((sum, value) => sum + v
 const numbersIn = (value: unknown): number =>
   JSON.stringify(value).match(/(?<=[:,["])-?\d+(?:\.\d+)?(?=[,}\]"\\])/g)?.length ?? 0;
 
-/** With `every` above 1, only each `every`th misprint is tried. */
+/** With `every` above 1, only each `every`th misprint and invention is tried. */
 export function measure(cases: Case[], every = 1): Measured {
   const falselyMarked: string[] = [];
   const random = seeded(1);
   const invented: number[] = [];
   const rates: { rate: number; large: boolean; around: string }[] = [];
-  let [seen, tried, large] = [0, 0, 0];
+  let [seen, drawn, tried, large, labels, smallCounts] = [0, 0, 0, 0, 0, 0];
   for (const { answer, evidence } of cases) {
     const { text, amounts } = unlabel(answer);
     const around = ({ start, end }: { start: number; end: number }): string =>
@@ -63,13 +69,20 @@ export function measure(cases: Case[], every = 1): Measured {
     if (isLarge) large++;
     const { marks } = checkAnswer(text, evidence);
     if (marks.length > 0) falselyMarked.push(marks.map(around).join(' … '));
+    labels += amounts.length;
     for (const { start, end } of amounts) {
+      if (SMALL_COUNT.test(text.slice(start, end))) {
+        smallCounts++;
+        continue;
+      }
       const wrong = [...misprints(text, start, end)].filter(() => seen++ % every === 0);
       const isCaught = (changed: string): number =>
         Number(checkAnswer(changed, evidence).marks.some((mark) => mark.start < end && mark.end > start));
       const caught = wrong.map(isCaught);
       const redraw = (): string => text.slice(start, end).replace(/\d/g, () => String(random(0.5, 9.49)));
-      const made = times(Math.ceil(5 / every), redraw).filter((amount) => amount !== text.slice(start, end));
+      const made = times(5, redraw).filter(
+        (amount) => amount !== text.slice(start, end) && drawn++ % every === 0,
+      );
       invented.push(...made.map((amount) => isCaught(text.slice(0, start) + amount + text.slice(end))));
       tried += wrong.length;
       if (wrong.length > 0)
@@ -80,7 +93,8 @@ export function measure(cases: Case[], every = 1): Measured {
     answers: cases.length,
     korean: cases.filter(({ answer }) => /[가-힣]/.test(answer)).length,
     large,
-    amounts: rates.length,
+    amounts: labels - smallCounts,
+    smallCounts,
     falselyMarked,
     misprints: tried,
     caught: mean(rates.map(({ rate }) => rate)),

@@ -1,18 +1,15 @@
-import { large } from './held-out/large.ts';
-import { small } from './held-out/small.ts';
-import { large as large1 } from './tuning/large-1.ts';
-import { large as large2 } from './tuning/large-2.ts';
-import { large as large3 } from './tuning/large-3.ts';
-import { large as large4 } from './tuning/large-4.ts';
-import { reports as reports1 } from './tuning/reports-1.ts';
-import { reports as reports2 } from './tuning/reports-2.ts';
-import { small as small1 } from './tuning/small-1.ts';
-import { small as small2 } from './tuning/small-2.ts';
-import { small as small3 } from './tuning/small-3.ts';
-import { small as small4 } from './tuning/small-4.ts';
+import { readdirSync } from 'node:fs';
+import type { Case } from './write.ts';
 
 /** The parts share no data. Once the checker is changed for what the held-out part shows, that part is tuning data. */
-export const parts = {
-  tuning: [large1, large2, large3, large4, reports1, reports2, small1, small2, small3, small4].flat(),
-  'held-out': [...large, ...small],
-};
+export const PARTS = ['tuning', 'held-out'];
+
+/** The cases of every file in a part's folder. */
+export async function readPart(part: string): Promise<Case[]> {
+  const folder = new URL(`${part}/`, import.meta.url);
+  const files = readdirSync(folder).toSorted();
+  const modules: { default: Case[] }[] = await Promise.all(
+    files.map((file) => import(new URL(file, folder).href)),
+  );
+  return modules.flatMap((each) => each.default);
+}

@@ -1,34 +1,71 @@
-// Usage: node eval/figures/speed.ts
-// Times the check on large and on awkward inputs, each at two sizes, to show that time grows in step with size.
-import { checkAnswer, checkAnswerInTurns } from '../../packages/gateway/src/checks/index.ts';
-import { csv, day, seeded, times } from './write.ts';
+// Usage: node eval/figures/speed.ts [PART OF A NAME]
+// Times the check on each shape of input at two sizes, to show that its time grows no faster than the input,
+// and how long it holds the event loop at a stretch. Both are in CPU time, which other processes do not change.
+import { checkAnswerInTurns } from '../../packages/gateway/src/checks/index.ts';
+import { csv, day, seeded, times } from './data.ts';
 
 const r = seeded(1);
-const rows = times(100_000, (id) => ({
-  id,
-  name: `Item ${id}`,
-  region: ['North', 'South', 'East'][id % 3],
-  date: day('2025-01-01', id % 365),
-  units: r(20, 900),
-  revenue: r(100, 90_000, 2),
-}));
-const short = 'Item 77 made $1,234.56. North fell 12.3% in December, to $4.5M, with 41% of all units.[^1]';
-const fill = (piece: string, size: number): string => piece.repeat((200_000 * size) / piece.length);
-const table = (size: number, error: number): string =>
-  `| Item | Units | Revenue |\n|-|-|-|\n${rows
-    .slice(0, 6000 * size)
-    .map(({ name, units, revenue }) => `| ${name} | ${units} | $${(revenue + error).toFixed(2)} |`)
-    .join('\n')}`;
-const some = (size: number) => rows.slice(0, 100_000 * size);
+const rows = (count: number) =>
+  times(count, (id) => ({
+    id,
+    name: `Item ${id}`,
+    region: ['North', 'South', 'East'][id % 3],
+    date: day('2025-01-01', id % 365),
+    units: r(0, 900),
+    revenue: r(100, 90_000, 2),
+  }));
+const fields = (count: number, value: (index: number) => unknown, name = 'metric') =>
+  Object.fromEntries(times(count, (index) => [`${name}_${index.toString(36)}`, value(index)]));
+const tree = (depth: number): unknown =>
+  depth === 0 ? r(1, 9999) : fields(10, () => tree(depth - 1), `level${r(0, 999)}`);
+const fill = (piece: string, length: number): string => piece.repeat(length / piece.length);
+const prose = (count: number): string =>
+  times(count, (id) => `Item ${id} sold ${r(20, 900)} units for $${r(100, 9000, 2)}.`).join(' ');
 
-const jobs: Record<string, (size: number) => [answer: string, output: unknown]> = {
-  '100 rows': (size) => [short, some(size / 1000)],
-  '100,000 rows': (size) => [short, some(size)],
-  '100,000 rows as CSV': (size) => [short, csv(some(size))],
-  '200 kB table, all correct': (size) => [table(size, 0), some(size * 0.06)],
-  '200 kB table, all wrong': (size) => [table(size, 7), some(size * 0.06)],
-  '200 kB of prose, all wrong': (size) => [fill(`${short}\n\n`, size), some(0.001)],
-  '200 kB table and 100,000 rows': (size) => [table(size, 0), some(size)],
+/** Its figures are wrong, which takes the longest. */
+const wrong =
+  'Item 77 made $1,234.56. North fell 12.3% in December, to $4.5M, with 41% of all units over $500.';
+
+function table(count: number, error: number): [string, unknown] {
+  const all = rows(count);
+  const lines = all.map(
+    ({ name, units, revenue }) => `| ${name} | ${units} | $${(revenue + error).toFixed(2)} |`,
+  );
+  return [`| Item | Units | Revenue |\n|-|-|-|\n${lines.join('\n')}`, all];
+}
+
+/** Each is named for its larger size, at which `x` is 10. */
+const jobs: Record<string, (x: number) => [answer: string, ...outputs: unknown[]]> = {
+  '1,000 rows': (x) => [wrong, rows(100 * x)],
+  '100,000 rows': (x) => [wrong, rows(10_000 * x)],
+  '100,000 rows as CSV': (x) => [wrong, csv(rows(10_000 * x))],
+  '100,000 rows as JSON text': (x) => [wrong, JSON.stringify(rows(10_000 * x))],
+  '200 rows of 2,000 numbers': (x) => [
+    wrong,
+    rows(200).map((row) => ({ ...row, ...fields(200 * x, () => r(0, 9999, 2)) })),
+  ],
+  '200 rows of 500 labels': (x) => [
+    wrong,
+    rows(200).map((row) => ({ ...row, ...fields(50 * x, () => `North ${r(0, 30)}`) })),
+  ],
+  '10,000 rows, each with keys of its own': (x) => [
+    wrong,
+    times(1000 * x, (id) => ({ [`a${id}`]: r(1, 999), [`b${id}`]: `Item ${id}` })),
+  ],
+  '10,000 orders with lines': (x) => [wrong, rows(1000 * x).map((row) => ({ ...row, lines: rows(4) }))],
+  '2,000 lists': (x) => [wrong, fields(200 * x, () => rows(10))],
+  'a tree of 100,000 numbers': (x) => [wrong, tree(x === 1 ? 4 : 5)],
+  'a map of 100,000 names': (x) => [wrong, fields(10_000 * x, () => r(1, 9999), 'Item')],
+  '2 MB of prose': (x) => [wrong, prose(5000 * x)],
+  '2,000 documents': (x) => [wrong, times(200 * x, (id) => ({ id, text: prose(25) }))],
+  '200 results of 100 rows': (x) => [wrong, ...times(20 * x, () => rows(100))],
+  '200 results of other shapes': (x) => [
+    wrong,
+    ...times(20 * x, (call) => times(50, () => fields(6, () => r(1, 9999), `call${call}`))),
+  ],
+  'a table of 12,000 figures': (x) => table(600 * x, 0),
+  'the same, half of them wrong': (x) => table(600 * x, 7),
+  'an answer of 200 kB, all wrong': (x) => [fill(`${wrong}\n\n`, 20_000 * x), rows(100)],
 };
 for (const piece of [
   '1',
@@ -48,47 +85,27 @@ for (const piece of [
   '가',
   '*',
 ])
-  jobs[`200 kB of ${JSON.stringify(piece)}`] = (size) => [
-    `$55 ${fill(piece, size)}x`,
-    [{ region: 'North', text: `5 ${fill(piece, size)}\nx` }],
+  jobs[`200 kB of ${JSON.stringify(piece)}`] = (x) => [
+    `$55 ${fill(piece, 20_000 * x)}x`,
+    [{ region: 'North', text: `5 ${fill(piece, 20_000 * x)}\nx` }],
   ];
 
-for (const [name, job] of Object.entries(jobs)) {
-  const timed = [0.1, 1].map((size) => {
-    const [answer, output] = job(size);
-    let detail = '';
-    const runs = times(3, () => {
-      const before = process.cpuUsage();
-      detail =
-        checkAnswer(answer, {
-          sources: [{ cite: 1, succeeded: true, input: {}, output }],
-          userWords: [],
-        }).checks.at(-1)?.detail ?? '';
-      const { user, system } = process.cpuUsage(before);
-      return (user + system) / 1000;
-    });
-    return `${runs
-      .toSorted((a, b) => a - b)[1]
-      ?.toFixed(0)
-      .padStart(6)} ms${detail.includes('too much') ? ' (gave up)' : ''}`;
-  });
-  console.log(`${name.padEnd(32)} a tenth: ${timed[0]}   whole: ${timed[1]}`);
+const busy = (): number => (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000;
+
+async function time([answer, ...outputs]: [string, ...unknown[]]): Promise<string> {
+  const sources = outputs.map((output, index) => ({ cite: index + 1, succeeded: true, input: {}, output }));
+  const started = busy();
+  let [last, longest] = [started, 0];
+  const note = (): void => void ([longest, last] = [Math.max(longest, busy() - last), busy()]);
+  const watch = setInterval(note);
+  const { checks } = await checkAnswerInTurns(answer, { sources, userWords: [] });
+  clearInterval(watch);
+  note();
+  const gaveUp = checks.at(-1)?.detail?.includes('too much') ? ', gave up' : '';
+  return `${(last - started).toFixed(0).padStart(5)} ms (held ${longest.toFixed(0)}${gaveUp})`.padEnd(30);
 }
 
-const source = (cite: number, output: unknown) => ({ cite, succeeded: true, input: {}, output });
-const cpu = (): number => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
-
-const earlier = times(20, (index) => source(index + 1, rows));
-const started = cpu();
-checkAnswer('It is $69.[^21]', { sources: [...earlier, source(21, { price: 69 })], userWords: [] });
-console.log(`After 20 results of 100,000 rows that it does not need: ${(cpu() - started).toFixed(0)} ms`);
-
-// On a busy machine the clock says little, so the wait is measured in the main thread's CPU time.
-const busy = (): number => (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000;
-let [last, longest] = [busy(), 0];
-const watch = setInterval(() => ([longest, last] = [Math.max(longest, busy() - last), busy()]));
-await checkAnswerInTurns(short, { sources: [source(1, rows)], userWords: [] });
-clearInterval(watch);
-console.log(
-  `Longest hold on the event loop, 100,000 rows: ${Math.max(longest, busy() - last).toFixed(0)} ms`,
-);
+await time([wrong, rows(1000)]);
+for (const [name, job] of Object.entries(jobs))
+  if (name.includes(process.argv[2] ?? ''))
+    console.log(`${name.padEnd(40)} a tenth: ${await time(job(1))} whole: ${await time(job(10))}`);

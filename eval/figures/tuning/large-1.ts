@@ -1,30 +1,7 @@
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  fell,
-  given,
-  inEnglish,
-  inKorean,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  signed,
-  sum,
-  times,
-  top,
-  usd,
-  where,
-  won,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top, where } from '../data.ts';
+import { change, fell, given, inEnglish, inKorean, man, n, pct, rose, signed, usd, won } from '../write.ts';
 
-function shop(): Case[] {
+function shop() {
   const r = seeded(1);
   const products = [
     'Wireless Earbuds',
@@ -86,7 +63,7 @@ function shop(): Case[] {
   );
 }
 
-function traffic(): Case[] {
+function traffic() {
   const r = seeded(2);
   const rows = times(92, (i) => ({
     date: day('2025-07-01', i),
@@ -119,7 +96,7 @@ function traffic(): Case[] {
   );
 }
 
-function stores(): Case[] {
+function stores() {
   const r = seeded(3);
   const names = [
     '강남점',
@@ -167,7 +144,7 @@ function stores(): Case[] {
   );
 }
 
-function services(): Case[] {
+function services() {
   const r = seeded(4);
   const rows = ['checkout-api', 'search', 'auth', 'image-resizer', 'billing-worker'].map((service) => ({
     service,
@@ -206,7 +183,7 @@ function services(): Case[] {
   );
 }
 
-function invoices(): Case[] {
+function invoices() {
   const r = seeded(5);
   const customers = [
     'Acme Corp',
@@ -248,7 +225,7 @@ function invoices(): Case[] {
   );
 }
 
-function staff(): Case[] {
+function staff() {
   const r = seeded(6);
   const first = ['Ana', 'Ben', 'Chloe', 'Dev', 'Emil', 'Farah', 'Gus', 'Hana', 'Ivan', 'Jo'];
   const last = ['Park', 'Silva', 'Novak', 'Okafor', 'Reyes', 'Tanaka', 'Weber', 'Young', 'Zhou'];
@@ -284,7 +261,7 @@ function staff(): Case[] {
   );
 }
 
-function prices(): Case[] {
+function prices() {
   const r = seeded(7);
   const series = (start: number, drift: number) =>
     times(60, (i) => ({
@@ -323,7 +300,7 @@ function prices(): Case[] {
   );
 }
 
-function ads(): Case[] {
+function ads() {
   const r = seeded(8);
   const rows = [
     'Spring Sale',
@@ -365,6 +342,4 @@ function ads(): Case[] {
   );
 }
 
-export const large = [shop, traffic, stores, services, invoices, staff, prices, ads].flatMap((make) =>
-  make(),
-);
+export default [shop, traffic, stores, services, invoices, staff, prices, ads].flatMap((make) => make());

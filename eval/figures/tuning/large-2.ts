@@ -1,29 +1,7 @@
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  fell,
-  given,
-  inEnglish,
-  inKorean,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  usd,
-  where,
-  won,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top, where } from '../data.ts';
+import { change, fell, given, inEnglish, inKorean, man, n, pct, rose, usd, won } from '../write.ts';
 
-function cloud(): Case[] {
+function cloud() {
   const r = seeded(11);
   const rows = [
     'Compute',
@@ -73,7 +51,7 @@ function cloud(): Case[] {
   );
 }
 
-function flats(): Case[] {
+function flats() {
   const r = seeded(12);
   const rows = times(110, (i) => ({
     매물번호: 70_100 + i,
@@ -102,7 +80,7 @@ function flats(): Case[] {
   );
 }
 
-function solar(): Case[] {
+function solar() {
   const r = seeded(13);
   const rows = times(122, (i) => ({
     date: day('2025-06-01', i),
@@ -133,7 +111,7 @@ function solar(): Case[] {
   );
 }
 
-function warehouse(): Case[] {
+function warehouse() {
   const r = seeded(14);
   const rows = [
     'Bolt',
@@ -186,4 +164,4 @@ function warehouse(): Case[] {
   );
 }
 
-export const large = [cloud, flats, solar, warehouse].flatMap((make) => make());
+export default [cloud, flats, solar, warehouse].flatMap((make) => make());

@@ -1,27 +1,7 @@
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  fell,
-  given,
-  inKorean,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  usd,
-  won,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top } from '../data.ts';
+import { change, fell, given, inKorean, man, n, pct, rose, usd, won } from '../write.ts';
 
-function hotel(): Case[] {
+function hotel() {
   const r = seeded(21);
   const rows = times(61, (i) =>
     ['Standard', 'Deluxe', 'Suite'].map((room_type, t) => {
@@ -68,7 +48,7 @@ function hotel(): Case[] {
   );
 }
 
-function deliveries(): Case[] {
+function deliveries() {
   const r = seeded(22);
   const rows = times(30, (i) =>
     ['김포', '용인', '대구', '양산'].map((센터, c) => ({
@@ -98,7 +78,7 @@ function deliveries(): Case[] {
   );
 }
 
-function grades(): Case[] {
+function grades() {
   const r = seeded(23);
   const rows = times(96, (i) => ({
     student_id: `S${2400 + i}`,
@@ -128,7 +108,7 @@ function grades(): Case[] {
   );
 }
 
-function apps(): Case[] {
+function apps() {
   const r = seeded(24);
   const countries = ['United States', 'Japan', 'Germany', 'Brazil', 'India', 'Canada'];
   const rows = countries.flatMap((country, c) =>
@@ -169,4 +149,4 @@ function apps(): Case[] {
   );
 }
 
-export const large = [hotel, deliveries, grades, apps].flatMap((make) => make());
+export default [hotel, deliveries, grades, apps].flatMap((make) => make());

@@ -1,28 +1,7 @@
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  fell,
-  given,
-  inEnglish,
-  inKorean,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  usd,
-  won,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top } from '../data.ts';
+import { change, fell, given, inEnglish, inKorean, man, n, pct, rose, usd, won } from '../write.ts';
 
-function bikes(): Case[] {
+function bikes() {
   const r = seeded(31);
   const stations = ['Central Station', 'Riverside', 'University', 'Old Market', 'Airport Road'];
   const rows = stations.flatMap((station, s) =>
@@ -53,7 +32,7 @@ function bikes(): Case[] {
   );
 }
 
-function cafe(): Case[] {
+function cafe() {
   const r = seeded(32);
   const menu: [string, number][] = [
     ['아메리카노', 4500],
@@ -92,7 +71,7 @@ function cafe(): Case[] {
   );
 }
 
-function donations(): Case[] {
+function donations() {
   const r = seeded(33);
   const rows = ['Direct mail', 'Online', 'Events', 'Corporate', 'Legacies'].flatMap((source, s) =>
     times(24, (m) => ({
@@ -127,7 +106,7 @@ function donations(): Case[] {
   );
 }
 
-function league(): Case[] {
+function league() {
   const r = seeded(34);
   const forenames = ['Marco', 'Theo', 'Luis', 'Kenji', 'Omar', 'Piet', 'Sami', 'Yann'];
   const family = ['Adler', 'Brandt', 'Costa', 'Diallo', 'Eze', 'Flynn', 'Greco', 'Horvat', 'Ito'];
@@ -162,4 +141,4 @@ function league(): Case[] {
   );
 }
 
-export const large = [bikes, cafe, donations, league].flatMap((make) => make());
+export default [bikes, cafe, donations, league].flatMap((make) => make());

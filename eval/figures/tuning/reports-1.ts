@@ -1,26 +1,8 @@
 // Longer answers, as a model writes them: many derived figures, few of their parts, and advice at the end.
-import {
-  type Case,
-  change,
-  day,
-  fell,
-  given,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  usd,
-  won,
-} from '../write.ts';
+import { day, mean, month, one, seeded, sum, times, top } from '../data.ts';
+import { change, fell, given, man, n, pct, rose, usd, won } from '../write.ts';
 
-function shop(): Case[] {
+function shop() {
   const r = seeded(101);
   const products = ['Trail Boots', 'Rain Jacket', 'Camp Stove', 'Head Torch', 'Day Pack', 'Wool Socks'];
   const prices = [139, 112, 64, 29, 78, 16];
@@ -109,7 +91,7 @@ function shop(): Case[] {
   );
 }
 
-function support(): Case[] {
+function support() {
   const r = seeded(102);
   const teams = ['Payments', 'Accounts', 'Delivery', 'Technical'];
   const rows = teams.flatMap((team, t) =>
@@ -151,7 +133,7 @@ function support(): Case[] {
   );
 }
 
-function academy(): Case[] {
+function academy() {
   const r = seeded(103);
   const branches = ['대치', '목동', '분당', '일산', '중계'];
   const rows = branches.flatMap((지점, b) =>
@@ -195,7 +177,7 @@ function academy(): Case[] {
   );
 }
 
-function cloud(): Case[] {
+function cloud() {
   const r = seeded(104);
   const rows = times(90, (i) => ({
     id: `vm-${1000 + i}`,
@@ -230,7 +212,7 @@ function cloud(): Case[] {
   );
 }
 
-function records(): Case[] {
+function records() {
   const funnel = {
     visitors: 48_730,
     signups: 3122,
@@ -357,4 +339,4 @@ function records(): Case[] {
   ];
 }
 
-export const reports = [shop, support, academy, cloud, records].flatMap((make) => make());
+export default [shop, support, academy, cloud, records].flatMap((make) => make());

@@ -1,29 +1,8 @@
 // Everyday answers of middling length, over other data and in other wordings than the rest.
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  fell,
-  given,
-  inEnglish,
-  inKorean,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  usd,
-  won,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top } from '../data.ts';
+import { change, fell, given, inEnglish, inKorean, man, n, pct, rose, usd, won } from '../write.ts';
 
-function clinic(): Case[] {
+function clinic() {
   const r = seeded(201);
   const doctors = ['Dr. Amari', 'Dr. Lindqvist', 'Dr. Osei', 'Dr. Tanaka'];
   const rows = doctors.flatMap((doctor, d) =>
@@ -63,7 +42,7 @@ function clinic(): Case[] {
   );
 }
 
-function solar(): Case[] {
+function solar() {
   const r = seeded(202);
   const rows = times(92, (i) => {
     const [generated_kwh, used_kwh] = [r(14, 34, 1) - (i > 60 ? 5 : 0), r(16, 26, 1)];
@@ -108,7 +87,7 @@ function solar(): Case[] {
   );
 }
 
-function delivery(): Case[] {
+function delivery() {
   const r = seeded(203);
   const apps = ['배민', '쿠팡이츠', '요기요'];
   const rows = times(61, (i) =>
@@ -154,7 +133,7 @@ function delivery(): Case[] {
   );
 }
 
-function subscriptions(): Case[] {
+function subscriptions() {
   const r = seeded(204);
   const rows = ['Basic', 'Plus', 'Business'].flatMap((tier, t) =>
     times(36, (m) => {
@@ -192,7 +171,7 @@ function subscriptions(): Case[] {
   );
 }
 
-function records(): Case[] {
+function records() {
   const invoices = [
     ['Norrland AB', 12_480, 47],
     ['Pike & Sons', 3925.5, 12],
@@ -303,4 +282,4 @@ function records(): Case[] {
   ];
 }
 
-export const reports = [clinic, solar, delivery, subscriptions, records].flatMap((make) => make());
+export default [clinic, solar, delivery, subscriptions, records].flatMap((make) => make());

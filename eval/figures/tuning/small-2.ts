@@ -1,6 +1,6 @@
 import { change, fell, given, man, n, pct, rose, usd, won } from '../write.ts';
 
-export const small = [
+export default [
   ...given(
     [
       [

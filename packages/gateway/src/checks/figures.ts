@@ -3,13 +3,14 @@ import { Budget, OutOfBudget } from './results/groups.ts';
 import { readingOrder } from './results/needed.ts';
 import { readResults, type Results } from './results/sheets.ts';
 import { findAmounts } from './text/amounts.ts';
+import { findBounds } from './text/bounds.ts';
 import { findCitations } from './text/citations.ts';
 import { type Claim, claimsOf } from './text/claims.ts';
 import { findDates } from './text/dates.ts';
 import { withoutAddresses } from './text/literals.ts';
 import { passagesOf, type Span } from './text/passages.ts';
-import { periodKey } from './text/periods.ts';
-import { COMMON, wordsOf } from './text/words.ts';
+import { statesPeriod } from './text/periods.ts';
+import { COMMON, inDigits, wordsOf } from './text/words.ts';
 import type { Figure } from './trace/figure.ts';
 import { Names } from './trace/names.ts';
 import type { Trace } from './trace/odds.ts';
@@ -19,10 +20,10 @@ import { subjectsOf } from './trace/subjects.ts';
 import type { Evidence } from './types.ts';
 import type { Work } from './work.ts';
 
-/** A step is about one row visited. This many take about a second. */
-const STEPS = 20_000_000;
-const FIGURE_STEPS = 600;
-const FEW_TEXTS = 20;
+/** A step is about one row visited. This many take about two seconds. */
+const STEPS = 40_000_000;
+const FIGURE_STEPS = 1200;
+const LONGEST_QUESTION = 1000;
 /** From a user, "order 20 kettles" gives a quantity, though "order 20" alone would be an id. */
 const TO_ORDER = /\border(?= \d+ [a-z])/gi;
 
@@ -96,7 +97,7 @@ function figureOf(
   return {
     ...claim,
     passed: [...results.passed.values()].some((input) => input.explains(claim.amount)),
-    chosen: claim.proposed || isMerePeriod(claim, results),
+    chosen: claim.proposed || isMerePeriod(claim, results, budget),
     picks,
     subjects,
     words: new Set(wordsOf(`${text} ${headers}`)),
@@ -105,28 +106,33 @@ function figureOf(
 }
 
 /** "19 days" is an amount only where a result counts in days, and "within 45 days" where a text such as a policy does. */
-function isMerePeriod({ period, window }: Claim, { sheets }: Results): boolean {
-  if (!period) return false;
-  return !sheets.some(
-    (sheet) =>
-      (!window && sheet.columns.some(({ words }) => words.some((word) => period.test(word)))) ||
-      (sheet.all.rows.length <= FEW_TEXTS &&
-        sheet.notes(sheet.all).notes.some(({ text, amount }) => periodKey(text, amount) === period)),
+function isMerePeriod({ period, window }: Claim, { sheets }: Results, budget: Budget): boolean {
+  return (
+    !!period &&
+    !sheets.some(({ columns, texts }) => {
+      budget.spend(columns.length + texts.length * 100);
+      return (
+        (!window && columns.some(({ words }) => words.some((word) => period.test(word)))) ||
+        texts.some((text) => statesPeriod(text, period))
+      );
+    })
   );
 }
 
 /** Traces the amounts of an answer. `text` is the answer with its code and addresses blanked. */
 export function* traceFigures(answer: string, text: string, { sources, userWords }: Evidence): Work<Figures> {
-  const claims = passagesOf(text).flatMap(claimsOf);
+  const claims: Claim[] = [];
+  for (const passage of passagesOf(text)) yield void claims.push(...claimsOf(passage));
   if (claims.length === 0) return { total: 0, untraced: [], proposed: 0, gaveUp: false };
 
   const budget = new Budget(STEPS);
   const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
   const cited = new Set(findCitations(text).map(({ cite }) => cite));
+  const question = userWords.at(-1)?.slice(0, LONGEST_QUESTION) ?? '';
   const asked = {
-    amounts: userWords.toReversed().flatMap((words) => findAmounts(words.replace(TO_ORDER, ''))),
-    claims: passagesOf(userWords.at(-1) ?? '').flatMap(claimsOf),
-    words: new Set(wordsOf(userWords.at(-1) ?? '')),
+    amounts: userWords.toReversed().flatMap((words) => findAmounts(inDigits(words.replace(TO_ORDER, '')))),
+    bounds: findBounds(question),
+    words: new Set(wordsOf(question)),
   };
   let checked = claims;
   const traces = new Map<Claim, Trace>();
@@ -136,15 +142,15 @@ export function* traceFigures(answer: string, text: string, { sources, userWords
     budget.spend(claims.length * FIGURE_STEPS);
     for (const wanted of readingOrder(sources, cited)) {
       const results = yield* readResults(sources, wanted, budget);
-      const names = new Names(withoutAddresses(answer), budget);
+      const names = new Names(withoutAddresses(answer), question, budget);
       yield* names.index(results.sheets);
-      const amounts = claims.filter((claim) => !isInName(claim, names, results));
-      checked = amounts.filter((claim) => !isMerePeriod(claim, results));
       const figures = new Map<Claim, Figure>();
-      for (const claim of amounts) {
+      for (const claim of claims) {
         yield;
-        figures.set(claim, figureOf(claim, names, results, succeeded, budget));
+        if (!isInName(claim, names, results))
+          figures.set(claim, figureOf(claim, names, results, succeeded, budget));
       }
+      checked = [...figures.keys()].filter((claim) => !isMerePeriod(claim, results, budget));
       try {
         yield* traceAll([...figures.values()], asked, budget);
       } finally {

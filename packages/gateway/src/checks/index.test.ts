@@ -206,6 +206,59 @@ describe('what follows from the results', () => {
   });
 });
 
+describe('rows that the answer chooses by itself', () => {
+  const invoices = Array.from({ length: 40 }, (_, id) => ({
+    date: new Date(Date.UTC(2025, 8, 1 + id)).toISOString().slice(0, 10),
+    country: ['Spain', 'Japan', 'France', 'Korea', 'Chile'][id % 5],
+    amount: 1000 + ((id * id * 7919) % 8999),
+    credit_limit: 6000,
+    days_overdue: id % 3 === 0 ? 0 : id * 2,
+  }));
+  const total = (keeps) => invoices.filter(keeps).reduce((sum, { amount }) => sum + amount, 0);
+
+  it.each([
+    ['$N is overdue.', (row) => row.days_overdue > 0],
+    ['Invoices above their limit come to $N.', (row) => row.amount > row.credit_limit],
+    [
+      '| Age | Balance |\n|-|-|\n| 31–60 days | $N |',
+      (row) => row.days_overdue > 30 && row.days_overdue <= 60,
+    ],
+    ['Asia owes $N.', (row) => row.country === 'Japan' || row.country === 'Korea'],
+    ['We billed $N on weekends.', (row) => new Date(row.date).getUTCDay() % 6 === 0],
+    ['We billed $N in the last 7 days.', (_, index) => index >= 33],
+  ])('%j', (answer, keeps) => {
+    expect(marked(answer.replace('N', String(total(keeps))), [call(invoices)])).toEqual([]);
+    const wrong = total(keeps) + 100;
+    expect(marked(answer.replace('N', String(wrong)), [call(invoices)])).toContain(`$${wrong}`);
+  });
+});
+
+describe('longer ways to a figure', () => {
+  const statement = {
+    currency: 'USD',
+    rows: [
+      { line: 'Revenue', current: 3_482_900, prior: 2_914_300 },
+      { line: 'Marketing', current: 742_100, prior: 688_400 },
+      { line: 'Rent', current: 119_880, prior: 97_250 },
+    ],
+  };
+  it.each([
+    ['Marketing cost $742,100, which is N of revenue.', statement, '', '21.3%', '21.8%'],
+    ['It takes N off.', { percent: 25 }, '', '25%', '26%'],
+    [
+      'The total is N.',
+      { adults: 14, adult_price: 129.5, children: 23, child_price: 64.25 },
+      '',
+      '$3,290.75',
+      '$3,290.25',
+    ],
+    ['이자는 N입니다.', { 금리: 3.45 }, '오백만 원 넣으면?', '172,500원', '173,500원'],
+  ])('%j', (answer, output, question, right, wrong) => {
+    expect(marked(answer.replace('N', right), [call(output)], [question])).toEqual([]);
+    expect(marked(answer.replace('N', wrong), [call(output)], [question])).toEqual([wrong]);
+  });
+});
+
 describe('what the model proposes', () => {
   it.each([
     'Try 15% off for 14 days.',
@@ -396,6 +449,17 @@ describe('large results', () => {
     expect(marked('Item 500 costs $500.25.', calls)).toEqual([]);
     expect(reads).toBeGreaterThan(0);
   });
+
+  it('finds a figure anywhere in a long text or a wide row', () => {
+    const text = Array.from({ length: 3000 }, (_, id) => `Lamp ${id} sold for $${10_000 + id * 7}.25.`).join(
+      ' ',
+    );
+    expect(marked('One sold for $30,993.25 and one for $30,993.75.', [call(text)])).toEqual(['$30,993.75']);
+    const wide = Object.fromEntries(Array.from({ length: 500 }, (_, id) => [`m${id}`, 10_000.25 + id * 7]));
+    expect(marked('It is $13,493.25, not $93,494.75.', [call([{ name: 'A', ...wide }])])).toEqual([
+      '$93,494.75',
+    ]);
+  }, 60_000);
 
   it('traces a long table that cites nothing', () => {
     const lines = rows.slice(100, 1100).map(({ name, price }) => `| ${name} | $${price} |`);

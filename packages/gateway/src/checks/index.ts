@@ -5,8 +5,6 @@ import { withoutAddresses, withoutCode } from './text/literals.ts';
 import type { Checked, Evidence } from './types.ts';
 import { atOnce, inTurns, type Work } from './work.ts';
 
-export type { Checked, Evidence, Source } from './types.ts';
-
 const MOST_LISTED = 5;
 
 function listed(items: string[]): string {

@@ -7,11 +7,25 @@ export interface Dimension {
   /** The path of the label that it comes from. A date has one dimension for each grain. */
   field: string;
   grain?: Grain;
+  /** The results do not have it, so it counts only where the answer names it. */
+  derived?: boolean;
   /** By row. */
   keyOf: (string | undefined)[];
   /** Periods are in order of time. */
   keys: string[];
 }
+
+const FEW_ROWS = 16;
+const DAYS = [
+  'Sunday 일',
+  'Monday 월',
+  'Tuesday 화',
+  'Wednesday 수',
+  'Thursday 목',
+  'Friday 금',
+  'Saturday 토',
+].map((day) => `${day}요일`);
+const PARTS_OF_WEEK = DAYS.map((_, day) => (day % 6 === 0 ? 'Weekend 주말' : 'Weekday 평일 주중'));
 
 function dimension(field: string, keyOf: Dimension['keyOf']): Dimension {
   const keys = new Set<string>();
@@ -44,12 +58,35 @@ function periodDimensions({ field, keyOf, keys }: Dimension): Dimension[] | unde
   }).filter((made) => made.keys.length > 0);
 }
 
+/** A run of dates also says which rows are Mondays and which are weekends. */
+function weekDimensions({ field, grain, keyOf, keys }: Dimension): Dimension[] {
+  if (grain !== 'day' || keys.length < 7 || keys[0]?.startsWith('-')) return [];
+  const days = new Map<string | undefined, number>(keys.map((key) => [key, new Date(key).getUTCDay()]));
+  return [DAYS, PARTS_OF_WEEK].map((names) => ({
+    ...dimension(
+      `${field} ${names[0]}`,
+      keyOf.map((key) => names[days.get(key) ?? NaN]),
+    ),
+    derived: true,
+  }));
+}
+
 export function* dimensionsOf(table: Table): Work<Dimension[]> {
   const dimensions: Dimension[] = [];
   for (const [field, labels] of table.labels) {
     yield;
     const plain = dimension(field, labels);
-    dimensions.push(...(periodDimensions(plain) ?? [plain]));
+    const periods = periodDimensions(plain);
+    dimensions.push(...(periods ?? [plain]), ...(periods ?? []).flatMap(weekDimensions));
   }
+  // A few rows that no label tells apart can still be taken one by one.
+  const { length } = table.cites;
+  if (length <= FEW_ROWS && dimensions.every(({ keys }) => keys.length < length))
+    dimensions.push(
+      dimension(
+        '#',
+        Array.from({ length }, (_, row) => '#'.repeat(row + 1)),
+      ),
+    );
   return dimensions;
 }

@@ -16,7 +16,7 @@ const ID =
   /(?:^| )(?:id|ids|uuid|sku|zip|code|phone|version|timestamp|port|no)$|^(?:year|fiscal year|rank|index)$|(?:번호|코드|연도)$/;
 const PERCENT = /\b(?:pct|percent|percentage|pp)\b|%|퍼센트/;
 const RATE =
-  /\b(?:rate|rates|ratio|share|margin|growth|change|delta|ctr|cvr|roi|yield|apr|apy|churn|retention|uptime|availability|utili[sz]ation|occupancy|discount|probability|humidity|accuracy|coverage|conversion|progress|cpu|memory|[myqw]o[myqw])\b|[율률]|비중|습도/;
+  /\b(?:rate|rates|ratio|share|margin|growth|change|delta|ctr|cvr|roi|yield|apr|apy|churn|retention|uptime|availability|utili[sz]ation|occupancy|discount|probability|humidity|accuracy|coverage|conversion|progress|cpu|memory|[myqw]o[myqw])\b|[율률]|비중|습도|금리/;
 const MONEY =
   /\b(?:revenue|price|cost|costs|spend|spent|fee|fees|salary|profit|income|budget|mrr|arr|gmv|fare|rent|cents)\b|매출|금액|가격|단가|비용|요금|예산|급여/;
 const COUNT = /\b(?:count|qty|quantity|num|stock|headcount|on hand)\b|수량|건수|재고|인원|판매량/;

@@ -41,7 +41,7 @@ export class Group {
   #products: Map<Column, Map<Column, number>> | undefined;
   #holders: Map<Column, Map<number | undefined, number[]>> | undefined;
   #distinct: Map<Dimension, number> | undefined;
-  #ranges: Map<Column, Map<string, Group>> | undefined;
+  #kept: Map<string, Group> | undefined;
   #sorted: Map<Column, Float64Array> | undefined;
 
   constructor(rows: number[], budget: Budget) {
@@ -92,6 +92,19 @@ export class Group {
     });
   }
 
+  /** Its rows that pass a test, which `key` names. */
+  keeping(key: string, keeps: (row: number) => boolean): Group {
+    return cached((this.#kept ??= new Map()), key, () => {
+      this.#budget.spend(this.rows.length);
+      const rows = this.rows.filter((row) => keeps(row));
+      // Tests that keep the same rows give the same group, so that it is weighed once.
+      const groups = [this, ...(this.#kept?.values() ?? [])].slice(0, 100);
+      const isSame = (group: Group): boolean =>
+        group.rows.length === rows.length && group.rows.every((row, index) => row === rows[index]);
+      return groups.find(isSame) ?? new Group(rows, this.#budget);
+    });
+  }
+
   /** Its rows that have this value. */
   holding(column: Column, value: number): Group {
     const byValue = cached((this.#holders ??= new Map()), column, () => {
@@ -99,19 +112,6 @@ export class Group {
       return Map.groupBy(this.rows, (row) => column.values[row]);
     });
     return new Group(byValue.get(value) ?? [], this.#budget);
-  }
-
-  /** Its rows whose value lies between two bounds. */
-  between(column: Column, low: number, high: number): Group {
-    const byRange = cached((this.#ranges ??= new Map()), column, () => new Map<string, Group>());
-    return cached(byRange, `${low} ${high}`, () => {
-      this.#budget.spend(this.rows.length);
-      const inRange = (value = NaN): boolean => value >= low && value <= high;
-      return new Group(
-        this.rows.filter((row) => inRange(column.values[row])),
-        this.#budget,
-      );
-    });
   }
 
   summary(column: Column): Summary {

@@ -4,6 +4,9 @@ import { periodsOfLabel } from '../text/dates.ts';
 
 export type Entries = Record<string, unknown>;
 
+/** This many keys tell what kind of object it is. */
+const SAMPLE = 100;
+
 const isStrings = (value: unknown): value is string[] =>
   Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');
 
@@ -58,8 +61,8 @@ export function withRows(record: Entries): Entries {
 
 /** Whether an object's keys are names of things, as in `{North: 120, South: 130}`, rather than fields. */
 export function isKeyedByName(record: Entries, key: string): boolean {
-  const keys = Object.keys(record);
-  const values = Object.values(record);
+  const keys = Object.keys(record).slice(0, SAMPLE);
+  const values = keys.map((name) => record[name]);
   const [first] = values;
   if (keys.length < 2) return false;
   if (isRecord(first)) {

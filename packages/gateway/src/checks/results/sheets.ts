@@ -6,10 +6,18 @@ import { independentAmounts, Passed } from './echo.ts';
 import { type Budget, cached, Group } from './groups.ts';
 import { type Column, currencyOf, TableReader } from './tables.ts';
 
-export interface Note {
+interface Note {
   amount: Amount;
   text: string;
 }
+
+interface Notes {
+  /** From the smallest up. */
+  values: Float64Array;
+  byValue: Map<number, Note[]>;
+}
+
+const FEW_TEXTS = 20;
 
 /** A table, ready to be asked about. */
 export interface Sheet {
@@ -19,8 +27,10 @@ export interface Sheet {
   columns: Column[];
   /** Set when the rows name their currency, as payment APIs do, which count in cents. */
   priced: boolean;
-  /** The amounts in the text of some rows, from the smallest up. */
-  notes(group: Group): { values: number[]; notes: Note[] };
+  /** The amounts in the text of some rows. */
+  notes(group: Group): Work<Notes>;
+  /** Its text, if it has little. */
+  texts: string[];
 }
 
 export interface Results {
@@ -37,25 +47,25 @@ export function* readResults(sources: Source[], wanted: Set<number>, budget: Bud
 
   const sheets: Sheet[] = [];
   for (const table of reader.tables.values()) {
+    yield;
     const columns = [...table.columns.values()].filter(({ kind }) => kind !== 'id');
     const currency = currencyOf(table);
     for (const column of columns) if (column.kind === 'money') column.currency ??= currency;
-    const known = new Map<Group, ReturnType<Sheet['notes']>>();
+    const known = new Map<Group, Notes>();
 
     // Reading prose is slow, so it waits until a figure is looked for in these rows.
-    const readNotes = (group: Group): ReturnType<Sheet['notes']> => {
-      const notes: Note[] = [];
+    const readNotes = function* (group: Group): Work<Notes> {
+      const byValue = new Map<number, Note[]>();
       for (const row of table.notes.size > 0 ? group.rows : []) {
         const cite = table.cites[row] ?? 0;
         for (const text of table.notes.get(row) ?? []) {
-          budget.spend(text.length * 2 + writers.length);
+          yield budget.spend(text.length * 2 + writers.length);
           const earlier = writers.filter(([other]) => other < cite).map(([, input]) => input);
           for (const amount of independentAmounts(text, passed.get(cite), earlier))
-            notes.push({ amount, text });
+            cached(byValue, amount.value, (): Note[] => []).push({ amount, text });
         }
       }
-      notes.sort((a, b) => a.amount.value - b.amount.value);
-      return { values: notes.map(({ amount }) => amount.value), notes };
+      return { values: new Float64Array(byValue.keys()).sort(), byValue };
     };
     sheets.push({
       all: new Group([...table.cites.keys()], budget),
@@ -63,7 +73,12 @@ export function* readResults(sources: Source[], wanted: Set<number>, budget: Bud
       dimensions: yield* dimensionsOf(table),
       columns,
       priced: [...table.labels.keys()].some((path) => path.endsWith('currency')),
-      notes: (group) => cached(known, group, () => readNotes(group)),
+      *notes(group) {
+        const notes = known.get(group) ?? (yield* readNotes(group));
+        known.set(group, notes);
+        return notes;
+      },
+      texts: table.notes.size <= FEW_TEXTS ? [...table.notes.values()].flat() : [],
     });
   }
   return { sheets, passed };

@@ -6,6 +6,7 @@ import type { Source } from '../types.ts';
 import type { Work } from '../work.ts';
 import type { Passed } from './echo.ts';
 import { type Field, fieldOf } from './fields.ts';
+import { cached } from './groups.ts';
 import { type Entries, fromMatrix, fromText, isKeyedByName, withRows } from './shapes.ts';
 
 export interface Column extends Field {
@@ -15,6 +16,8 @@ export interface Column extends Field {
   /** By row, with holes. */
   values: (number | undefined)[];
   signed: boolean;
+  /** Some value is 0. */
+  zero: boolean;
   whole: boolean;
   largest: number;
 }
@@ -31,13 +34,16 @@ export interface Table {
 }
 
 type Label = [path: string, text: string];
-type List = [path: string, items: unknown[]];
+/** What a row holds that is read after its own fields: lists, and records with more fields. */
+type Inner = [path: string, value: unknown[] | Entries, depth: number];
 
 const DEEPEST = 64;
 const LONGEST_LABEL = 80;
 const MOST_INHERITED = 12;
 const NUMERIC = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
 const ONE_AMOUNT = /^[-−+(]?(?:[A-Z]{0,3}[$€£¥₩₹]|USD |EUR |KRW )?-?\d[\d.,]{0,24} ?[^\d\s]{0,10}$/;
+/** Long text is read in pieces, which end with a sentence where they can. */
+const PIECE = /[^]{1,8000}$|[^]{4000,8000}(?:[.!?] |\n)|[^]{4000,8000}\s|[^]{1,8000}/g;
 const TOTAL_ROW = /^(?:(?:grand )?total|all|합계|총계|전체)$/i;
 
 const leafOf = (path: string): string => path.slice(path.lastIndexOf('\0') + 1);
@@ -46,6 +52,7 @@ const leafOf = (path: string): string => path.slice(path.lastIndexOf('\0') + 1);
 export class TableReader {
   readonly tables = new Map<string, Table>();
   #cite = 0;
+  #fields = 0;
   #passed: Passed | undefined;
   /** For each column, how many numbers this call gave, and the rows whose number is also in its input. */
   #seen = new Map<Column, { count: number; echoes: number[] }>();
@@ -84,18 +91,26 @@ export class TableReader {
         Object.values(item).some((value) => typeof value === 'string' && TOTAL_ROW.test(value));
       const table = closes ? this.#table(`${shape}\ntotal`) : rows;
       const row = table.cites.push(this.#cite) - 1;
-      if (row % 256 === 0) yield;
       const labels = [...inherited];
-      const lists: List[] = [];
-      this.#value(table, row, isRecord(item) ? '' : leafOf(path), item, labels, lists, depth);
+      const inner: Inner[] = [];
+      this.#value(table, row, isRecord(item) ? '' : leafOf(path), item, labels, inner, depth);
+      for (const [key, record, level] of inner)
+        for (const name in Array.isArray(record) ? undefined : record) {
+          if (++this.#fields % 256 === 0) yield;
+          const value = (record as Entries)[name];
+          this.#value(table, row, key ? `${key}\0${name}` : name, value, labels, inner, level + 1);
+        }
+      if (row % 256 === 0) yield;
       for (const [key, text] of labels) {
         let texts = table.labels.get(key);
         if (!texts) table.labels.set(key, (texts = []));
         texts[row] = text;
       }
+      const lists = inner.filter(([, value]) => Array.isArray(value));
       if (lists.length === 0) continue;
       const parents = labels.slice(0, MOST_INHERITED).map(([key, text]): Label => [`^\0${key}`, text]);
-      for (const [key, children] of lists) yield* this.#list(`${path}\0${key}`, children, parents, depth + 1);
+      for (const [key, children] of lists)
+        yield* this.#list(`${path}\0${key}`, children as unknown[], parents, depth + 1);
     }
   }
 
@@ -105,28 +120,25 @@ export class TableReader {
     path: string,
     value: unknown,
     labels: Label[],
-    lists: List[],
+    inner: Inner[],
     depth: number,
   ): void {
     if (typeof value === 'number') this.#number(table, row, path, value, labels);
     else if (typeof value === 'boolean') labels.push([path, value ? leafOf(path) : 'no']);
-    else if (Array.isArray(value)) lists.push([path, value]);
+    else if (Array.isArray(value)) inner.push([path, value, depth]);
     else if (depth > DEEPEST) return;
-    else if (isRecord(value)) {
-      if (isKeyedByName(value, leafOf(path))) lists.push([path, namedRows(value, leafOf(path))]);
-      else {
-        const record = withRows(value);
-        for (const key in record)
-          this.#value(table, row, path ? `${path}\0${key}` : key, record[key], labels, lists, depth + 1);
-      }
-    } else if (typeof value === 'string' && !this.#numeral(table, row, path, value, labels)) {
+    else if (isRecord(value))
+      inner.push([
+        path,
+        isKeyedByName(value, leafOf(path)) ? namedRows(value, leafOf(path)) : withRows(value),
+        depth,
+      ]);
+    else if (typeof value === 'string' && !this.#numeral(table, row, path, value, labels)) {
       const data = value.length > 6 ? fromText(value) : undefined;
-      if (data) return this.#value(table, row, path, data, labels, lists, depth + 1);
+      if (data) return this.#value(table, row, path, data, labels, inner, depth + 1);
       if (value.length <= LONGEST_LABEL) labels.push([path, value]);
       if (!/\d/.test(value) || !/[\s%가-힣]/.test(value)) return;
-      const notes = table.notes.get(row);
-      if (notes) notes.push(value);
-      else table.notes.set(row, [value]);
+      for (const [piece] of value.matchAll(PIECE)) cached(table.notes, row, (): string[] => []).push(piece);
     }
   }
 
@@ -168,6 +180,7 @@ export class TableReader {
         parent: path.slice(0, path.lastIndexOf('\0') + 1),
         values: [],
         signed: false,
+        zero: false,
         whole: true,
         largest: 0,
       };
@@ -177,6 +190,7 @@ export class TableReader {
     if (column.kind === 'id' || !Number.isFinite(value)) return column;
     column.values[row] = value;
     column.signed ||= value < 0;
+    column.zero ||= value === 0;
     column.whole &&= Number.isInteger(value);
     column.largest = Math.max(column.largest, Math.abs(value));
 
@@ -192,10 +206,10 @@ export class TableReader {
 }
 
 function namedRows(record: Entries, key: string): Entries[] {
-  return Object.entries(record).map(([name, value]) => ({
-    ' name': name,
-    ...(isRecord(value) ? value : { [key]: value }),
-  }));
+  return Object.keys(record).map((name) => {
+    const value = record[name];
+    return isRecord(value) ? { ' name': name, ...value } : { ' name': name, [key]: value };
+  });
 }
 
 /** An input is no evidence, but it says what a result is about. Of a date range, the start stands for the whole. */

@@ -1,4 +1,5 @@
 import { type Amount, findAmounts, isSmallCount, rescale } from './amounts.ts';
+import { type Bounds, findBounds } from './bounds.ts';
 import { type Cues, cuesOf } from './cues.ts';
 import type { Passage, Span } from './passages.ts';
 import { isWindow, periodKey } from './periods.ts';
@@ -19,8 +20,8 @@ export interface Claim {
   cites: number[];
   /** The counts and periods of its passage that are not checked, which may have gone into it: "3 seats for $87". */
   counts: number[];
-  /** The amounts next to it in its passage. */
-  others: { amount: Amount; cues: Cues }[];
+  /** Those of its sentence or row, then of the sentence before. */
+  bounds: Bounds[];
   /** The writer chose it, as advice or as an assumption. */
   proposed: boolean;
   /** Set when it is a length of time: it matches the keys of results that hold such lengths. */
@@ -96,7 +97,10 @@ export function claimsOf(passage: Passage): Claim[] {
     return cut < 0 ? [] : [from + cut];
   });
 
-  const claims = amounts.map((amount, index) => {
+  const bounding = cell ? [passage, cell.rowLabel, cell.header] : [passage, ...passage.earlier.slice(0, 1)];
+  const bounds = bounding.flatMap((span) => findBounds(span.text));
+
+  return amounts.map((amount, index) => {
     const from = cuts.findLast((cut) => cut <= amount.start) ?? 0;
     const to = cuts.find((cut) => cut >= amount.end) ?? text.length;
     const leadStart = Math.max(from, amounts[index - 1]?.end ?? 0, amount.start - 120);
@@ -113,13 +117,10 @@ export function claimsOf(passage: Passage): Claim[] {
       label: cell?.header ?? { start: start + leadStart, text: leadStart === from ? before : '' },
       cites: covered ? own : passage.sharedCites,
       counts,
+      bounds,
       proposed: isProposed(amount, passage),
       period: periodKey(text, amount),
       window: isWindow(text, amount),
     };
   });
-  return claims.map((claim, index) => ({
-    ...claim,
-    others: claims.slice(Math.max(0, index - 3), index + 4).filter((other) => other !== claim),
-  }));
 }

@@ -3,8 +3,6 @@ import { SPELLED } from './words.ts';
 /** What the words around an amount say about it. */
 export interface Cues {
   hedge: 'about' | 'over' | 'under' | undefined;
-  /** It is given as a limit that something is over or under. */
-  bound: boolean;
   /** 1 for a rise, -1 for a fall, 0 when the words say neither or both. */
   direction: number;
   change: boolean;
@@ -46,7 +44,7 @@ const TOTAL =
   /\b(?:total\w*|overall|all|sum|combined|together|altogether|across|whole|entire)\b|전체|총|합[계산치쳐하]|모두|누적/i;
 const WHOLE = /(?:\bof (?:the|your|our|its|their)|\bout of|^ of) $/i;
 const AVERAGE =
-  /\b(?:averag\w+|avg|mean|median|typical\w*|per|each|a (?:day|week|month))\b|평균|중앙값|당 |하루/i;
+  /\b(?:averag\w+|avg|mean|midpoint|median|typical\w*|per|each|a (?:day|week|month))\b|평균|중앙값|당 |하루/i;
 const EXTREME =
   /\b(?:\w{2,}est|peak\w*|max\w*|min\w*|high|low|top|worst|most|least|rang\w+|between|bottom\w*|record|led|lead\w*)\b|최[고저대소다]|가장|제일|사이|범위|[~–]/i;
 const BASELINE =
@@ -58,7 +56,7 @@ const RESULT =
   /\b(?:left|leav\w+|remain\w*|free|net|would|will|worth|add\w*|extra|only|mak\w+|out|so|short\w*|need\w*|cover\w*)\b|['’](?:d|ll|s)\b|=|남[은았습아]|여유|뺀|빼|제외|부족|필요|적용|환산|분량/i;
 const TOP = /\b(?:top|largest|biggest) (\d{1,3}|two|three|four|five|ten)\b|상위 (\d{1,3})/i;
 
-function hedgeOf(before: string, after: string): Cues['hedge'] {
+export function hedgeOf(before: string, after: string): Cues['hedge'] {
   if (OVER.test(before) || OVER_AFTER.test(after)) return 'over';
   if (UNDER.test(before) || UNDER_AFTER.test(after)) return 'under';
   return ABOUT.test(before) || ABOUT_AFTER.test(after) ? 'about' : undefined;
@@ -78,10 +76,8 @@ export function cuesOf(before: string, after: string, headers: string): Cues {
     (after.startsWith(' of ') || /(?:감소|증가|하락|상승)[분액폭]의 (?:약 )?$/.test(before)) &&
     !UP.test(lead) &&
     !DOWN.test(lead);
-  const hedge = hedgeOf(before.slice(-20), after);
   return {
-    hedge,
-    bound: hedge === 'over' || hedge === 'under',
+    hedge: hedgeOf(before.slice(-20), after),
     direction: Number(up) - Number(down),
     change: change && !ofChange,
     ofChange,

@@ -10,10 +10,14 @@ const KEYS: Record<string, RegExp> = {
 };
 
 /** For whole days, weeks, months or years: how a result's key would say that it holds such lengths. */
-export function periodKey(text: string, { start }: Amount): RegExp | undefined {
+export function periodKey(text: string, { start }: { start: number }): RegExp | undefined {
   const groups = LENGTH.exec(text.slice(start, start + 32))?.groups ?? {};
   return Object.entries(KEYS).find(([unit]) => groups[unit])?.[1];
 }
+
+/** Whether a text has a length of time in the unit that `key` is for. */
+export const statesPeriod = (text: string, key: RegExp): boolean =>
+  text.matchAll(/(?<![\d월] ?)\d+/g).some(({ index }) => periodKey(text, { start: index }) === key);
 
 /** "Within 30 days" and "every 24 hours" say when, and not how much. */
 export function isWindow(text: string, amount: Amount): boolean {

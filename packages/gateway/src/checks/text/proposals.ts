@@ -7,7 +7,7 @@ const ADVICE =
 const PROPOSES =
   /\b(?:suggest(?:ed|ion)?|recommend(?:ed|ation)?|propose|consider|try(?:ing)?|aim(?:ing)? (?:for|at|to)|should|let['’]s|(?:I|we)(?:['’]d| would)|(?:you|we) (?:could|might|may)|(?:shall|can) I|me to|(?:how|what) about|worth \w+ing|if|assum(?:e|ing)|suppose|say|maybe|perhaps|e\.g|(?:good|reasonable|realistic|sensible) \w+ (?:is|would be))\b/gi;
 const COMMANDS =
-  /(?:^|[:;—,]|\b(?:and|or|then|so)\b)\s*(?:add|allocate|alert|bring|budget|bundle|buy|cap|check|cut|extend|flag|give|hold|increase|invest|keep|launch|limit|lower|move|offer|order|pause|plan|put|raise|reallocate|reduce|reorder|restock|restore|review|revisit|run|send|set|shift|start|target|test|trim|watch)\s+(?!(?:value|volume|count|size|rate|total|of)\b)/gi;
+  /(?:^|[:;—,]|\b(?:and|or|then|so)\b)\s*(?:add|allocate|alert|bring|budget|bundle|buy|cap|check|cut|extend|flag|give|hold|increase|invest|keep|launch|limit|lower|move|offer|order|pause|plan|put|raise|reallocate|reduce|reorder|restock|restore|review|revisit|run|send|set|shift|start|target|test|trim|watch)\s+(?!(?:value|volume|count|size|rate|total|point|level|of)\b)/gi;
 /** From here on a sentence reports again: "Restock Earbuds, which fell 45%". */
 const REPORTS =
   /\b(?:which|since|because|as|given|but|from|current\w*|now|already|today|still|only|is|are|was|were|has|have|had|fell|rose|grew|lost|made|sold|spent|took|brought|drove|\w{3,}ed|they)\b|['’]s |[(:;—]|\b(?:up|down|the|its|their|this|that|your|our)\s*$/gi;
@@ -44,7 +44,8 @@ export function isProposed(amount: Amount, { text, citations, parents, earlier, 
     if (/(?:현재|지금|기존)\S* $/.test(before)) return false;
     return reports < 0 ? proposes >= 0 || advises : proposes >= 0 && proposes <= reports;
   }
-  if (/\b(?:an?|even|another|every|each)\s+$/i.test(before) && SUPPOSED.test(after)) return true;
+  if (/\b(?:an?|even|another|every|each)\s+$|^\s*\w+ing\b[^,;]*$/i.test(before) && SUPPOSED.test(after))
+    return true;
   const proposes = Math.max(lastEnd(PROPOSES, before), lastEnd(COMMANDS, before));
   const reports = lastEnd(REPORTS, before);
   // "From $69 to $75" reports the first and goes on to propose the second.

@@ -30,6 +30,14 @@ export const SPELLED = new Map(
   ].flatMap((names) => names.split(' ').map((name, index) => [name, index + 2] as const)),
 );
 
+/** Koreans often type sums in words: 오백만 원 becomes 5백만 원, and 천만 원 becomes 1천만 원. */
+export const inDigits = (text: string): string =>
+  text.replace(/(?<![\d가-힣])(?:[일이삼사오육칠팔구]?[십백천만억]){1,8}(?= ?원)/g, (sum) =>
+    sum
+      .replace(/[일이삼사오육칠팔구]/g, (digit) => String('일이삼사오육칠팔구'.indexOf(digit) + 1))
+      .replace(/^\D/, '1$&'),
+  );
+
 /** Results mostly have English keys, whatever the language of the answer. */
 const KOREAN = Object.entries({
   revenue: '매출',

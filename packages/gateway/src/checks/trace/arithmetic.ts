@@ -1,208 +1,197 @@
-import { cached } from '../results/groups.ts';
-import type { Unit } from '../text/units.ts';
-import { isField } from './columns.ts';
+import type { Work } from '../work.ts';
 import { COST } from './costs.ts';
 import type { Figure } from './figure.ts';
-import { factorsBetween, isRatio, unitCost } from './likeness.ts';
+import { factorsBetween, isRatio, PLAIN, unitCost } from './likeness.ts';
 import type { Odds } from './odds.ts';
-import { contains, differences } from './scopes.ts';
-import { changeIn, cheapest, costOf, isChangeIn, type Term } from './term.ts';
+import { BETWEEN_NUMBERS, type Operation, operationCosts, WITH_PERCENT } from './operations.ts';
+import type { Setting } from './setting.ts';
+import { contains } from './subjects.ts';
+import { cheapest, costOf, type Term } from './term.ts';
 
-type Operation = 'difference' | 'sum' | 'rise' | 'fall' | 'share' | 'multiple' | 'product' | 'quotient';
-type Emit = (operation: Operation, value: number, unit: Unit, cost: number) => void;
-
-const PERCENT: Unit = { kind: 'percent' };
-const PLAIN: Unit = { kind: 'plain' };
 const MOST_TERMS = 160;
-const MOST_UNRELATED = 32;
-const MOST_TRIED = 1200;
-const MOST_PAIRS = 80;
-const MOST_STEPS = 48;
-const MOST_PARTNERS = 12;
+const MOST_PAIRS = 200;
+const MOST_STEPS = 600;
+const MOST_PARTNERS = 24;
 
-/** What each operation costs, given the words around the figure. */
-function operationCosts({ amount, cues, words }: Figure): Record<Operation, number> {
-  const direction = amount.sign || cues.direction;
-  const moves = amount.sign !== 0 || amount.kind === 'points' || (cues.change && !cues.level);
-  const points = amount.kind === 'points' ? COST.againstWording : 0;
-  const change =
-    points + (moves ? COST.change : cues.share || cues.level ? COST.againstWording : COST.changeUncued);
-  const margin = ['margin', '이익률', '마진'].some((word) => words.has(word));
-  return {
-    difference:
-      amount.kind === 'percent'
-        ? COST.pointsAsPercent
-        : moves || cues.result || cues.other
-          ? COST.difference
-          : COST.differenceUncued,
-    sum: cues.total ? COST.sum : COST.sumUncued,
-    // A rise is measured from the smaller value and a fall from the larger.
-    rise: direction < 0 ? Infinity : change,
-    fall: margin ? COST.change : direction > 0 ? Infinity : change,
-    share: points + (cues.share ? COST.share : moves ? COST.againstWording : COST.shareUncued),
-    multiple: amount.kind === 'multiple' ? COST.multiple : COST.uncued + COST.unusual,
-    product: cues.result || cues.total || cues.level ? COST.product : COST.productUncued,
-    quotient: cues.average ? COST.quotient : COST.quotientUncued,
-  };
+type Visit = (operation: Operation, a: Term, b: Term) => void;
+
+function eachOperation(a: Term, b: Term, visit: Visit): void {
+  const mixed = isRatio(a.unit) !== isRatio(b.unit);
+  if (mixed ? isRatio(a.unit) : a.value < b.value) return eachOperation(b, a, visit);
+  for (const operation of mixed ? WITH_PERCENT : BETWEEN_NUMBERS) visit(operation, a, b);
 }
 
-/** Everything that two numbers give and that their units allow. */
-function combine(a: Term, b: Term, x: number, y: number, emit: Emit): void {
-  if (isRatio(a.unit) && !isRatio(b.unit)) return combine(b, a, y, x, emit);
-  if (isRatio(b.unit) && !isRatio(a.unit)) {
-    for (const percent of [y, 100 - y, 100 + y]) {
-      emit('product', (x * percent) / 100, a.unit, COST.percentOf);
-      emit('quotient', (x / percent) * 100, a.unit, COST.unusual);
-    }
-    return;
-  }
-  const [toA] = factorsBetween(a.unit, b.unit);
-  const counted = a.unit.kind !== 'money' && b.unit.kind !== 'money';
-  if ((toA !== undefined || counted) && !a.factor && !b.factor) {
-    const [low, high] = [Math.min(x, y * (toA ?? 1)), Math.max(x, y * (toA ?? 1))];
-    const unit = a.unit.kind === 'plain' && !a.unit.measure ? b.unit : a.unit;
-    const known = a.subject && b.subject && a.thing !== b.thing;
-    const nested =
-      !!a.subject && !!b.subject && (contains(a.subject, b.subject) || contains(b.subject, a.subject));
-    // A part is a share of its whole, and a peer is compared with a peer.
-    const [asPeers, asPart] =
-      nested && a.field === a.column?.key && b.field === b.column?.key && !isRatio(unit)
-        ? [COST.wholeAsPeer, 0]
-        : [0, known && !nested ? COST.peerAsWhole : 0];
-    const unlike = unitCost(a.unit, b.unit);
-    const relative = unlike + (isRatio(unit) ? COST.ratioOfRatios : 0);
-    emit('difference', high - low, unit, unlike);
-    emit('sum', high + low, unit, asPeers + unlike);
-    emit('rise', (high / low - 1) * 100, PERCENT, asPeers + relative);
-    emit('fall', (1 - low / high) * 100, PERCENT, asPeers + relative);
-    emit('share', (low / high) * 100, PERCENT, asPart + relative);
-    emit('share', (high / low) * 100, PERCENT, asPeers + relative + COST.unusual);
-    emit('multiple', high / low, { kind: 'multiple' }, asPeers + unlike);
-    // "0.5 points" reads as a plain number.
-    if (isRatio(unit)) return emit('difference', high - low, PLAIN, COST.looseUnit);
-  }
-  const alike = a.field !== undefined && a.field === b.field ? COST.unusual : 0;
-  // Of two currencies, one is an exchange rate.
-  const money = toA === undefined && a.unit.kind === b.unit.kind ? { kind: a.unit.kind } : undefined;
-  const per = (top: Unit, bottom: Unit): Unit =>
-    money ?? (bottom.kind === 'money' ? PLAIN : top.kind === 'count' ? PLAIN : top);
-  if (a.unit.kind !== 'money' || b.unit.kind !== 'money' || money)
-    emit('product', x * y, money ?? [a.unit, b.unit].find(({ kind }) => kind === 'money') ?? PLAIN, alike);
-  if (!a.factor)
-    emit('quotient', x / y, per(a.unit, b.unit), alike + (b.unit.kind === 'money' ? COST.perMoney : 0));
-  if (!b.factor)
-    emit('quotient', y / x, per(b.unit, a.unit), alike + (a.unit.kind === 'money' ? COST.perMoney : 0));
-}
+const isSameThing = (a: Term, b: Term): boolean =>
+  (a.thing !== undefined && a.thing === b.thing) || (!!a.subject && a.subject.rows === b.subject?.rows);
 
-interface Pair {
-  a: Term;
-  b: Term;
-  thingCost: number;
-  fieldCost: number;
-}
+const isNested = ({ subject: a }: Term, { subject: b }: Term): boolean =>
+  !!a && !!b && (contains(a, b) || contains(b, a));
 
 /** Two terms go well together when they are two fields of one thing, or one field of two things. */
-function pairOf(a: Term, b: Term): Pair[] {
-  const sameThing = a.thing !== undefined && a.thing === b.thing;
-  const sameField = a.field !== undefined && a.field === b.field;
-  if (a.value === b.value && a.column === b.column) return [];
-  if (a.factor && b.factor) return [];
-  const lone = a.thing === undefined || b.thing === undefined;
-  const thingCost = sameThing
-    ? Math.max(a.thingCost, b.thingCost)
-    : a.thingCost + b.thingCost + Math.min(a.thingCost, b.thingCost) * COST.offSubject;
-  const fieldCost = sameField
-    ? Math.min(a.fieldCost, b.fieldCost)
-    : a.fieldCost + b.fieldCost + (sameThing ? COST.twoFields : lone ? 0 : COST.unrelated);
-  // One product in November has little to do with all of them in December.
-  const { things, period } = differences(a.subject, b.subject);
-  return [{ a, b, thingCost: thingCost + (things && period ? COST.unrelated : 0), fieldCost }];
+function pairCosts(a: Term, b: Term): Pick<Term, 'thingCost' | 'fieldCost'> {
+  const sameThing = isSameThing(a, b);
+  const unrelated =
+    !sameThing &&
+    a.column !== b.column &&
+    [a, b].every(({ subject }) => subject && subject.sheet.all.rows.length > 1);
+  return {
+    thingCost: sameThing ? Math.max(a.thingCost, b.thingCost) : a.thingCost + b.thingCost,
+    fieldCost:
+      a.field !== undefined && a.field === b.field
+        ? Math.min(a.fieldCost, b.fieldCost)
+        : a.fieldCost + b.fieldCost + (unrelated ? COST.guessed : 0),
+  };
 }
 
-/** The results of a pair as terms. Those of one formula share a field, so that two margins can be compared. */
-function stepsOf(
-  { a, b, thingCost, fieldCost }: Pair,
-  extra: number,
-  idOf: (field: unknown) => number,
-): Term[] {
-  const [first, second] = idOf(a.field) <= idOf(b.field) ? [a, b] : [b, a];
-  const steps: Term[] = [];
-  const { things, period } = differences(a.subject, b.subject);
-  const nested = a.subject && b.subject && (contains(a.subject, b.subject) || contains(b.subject, a.subject));
-  const isChange = !nested && (period || !things);
-  let formula = 0;
-  combine(first, second, first.value, second.value, (operation, value, unit, cost) => {
-    const name = `${idOf(first.field)} ${idOf(second.field)} ${formula++}`;
-    const field = operation === 'difference' && a.field === b.field && a.column ? changeIn(a.column) : name;
-    const thing = a.thing === b.thing ? a.thing : {};
-    if (operation !== 'rise' && operation !== 'multiple')
-      steps.push({
-        value,
-        from: [a.value, b.value],
-        unit,
-        thing,
-        field,
-        thingCost,
-        fieldCost: fieldCost + cost + (operation === 'difference' && isChange ? extra : COST.secondStep),
-      });
+/** What is odd about doing this with these two. */
+function oddness({ name, rare = 0, turned }: Operation, a: Term, b: Term): number {
+  const alike = a.field !== undefined && a.field === b.field;
+  const [top, bottom] = turned ? [b, a] : [a, b];
+  const cost = rare * COST.usual;
+  // A share or a change that the answer worked out is an end, and is seldom applied to something else.
+  if (isRatio(a.unit) !== isRatio(b.unit))
+    return cost + (/^(?:share|change)\(/.test(b.field ?? '') || a.factor ? COST.unlikely : 0);
+  if (isRatio(a.unit) && name !== 'difference' && name !== 'sum')
+    return cost + (alike ? COST.guessed : COST.unlikely);
+  if (name === 'product') return alike ? COST.guessed : 0;
+  if (a.thing === b.thing && b.field === `mean ${a.field}`) return Infinity;
+  if (name === 'quotient' && alike) return cost;
+  if (name === 'quotient')
+    return top.factor ? Infinity : bottom.unit.kind === 'money' && top.unit.kind !== 'money' ? COST.usual : 0;
+  if (!alike) {
+    if (a.factor || b.factor) return name === 'share' ? COST.guessed : Infinity;
+    return cost + unitCost(a.unit, b.unit) + (name === 'share' || name === 'difference' ? 0 : COST.implied);
+  }
+  // A part is a share of its whole, and a peer is compared with a peer.
+  if (name === 'difference' || !a.subject || !b.subject) return cost;
+  return cost + (isNested(a, b) === (name === 'share') ? 0 : COST.usual);
+}
+
+/** The result of one step. A formula that a figure close by has used costs next to nothing. */
+function stepOf(operation: Operation, a: Term, b: Term, cost: number, { used }: Setting): Term | undefined {
+  const unit = operation.unit(a.unit, b.unit);
+  const value = operation.of(a.value, b.value);
+  const odd = oddness(operation, a, b);
+  if (!unit || value <= 0 || cost + odd === Infinity || (a.value === b.value && a.field === b.field))
+    return undefined;
+  // Going there and back is no step.
+  const isValue = (part: Term): boolean => Math.abs(part.value - value) < value * 1e-9;
+  if (a.parts?.some(isValue) || b.parts?.some(isValue)) return undefined;
+  const ordered = operation.name === 'share' || operation.name === 'quotient';
+  const turned = ordered ? operation.turned : (a.field ?? '') > (b.field ?? '');
+  const name = operation.name === 'rise' || operation.name === 'fall' ? 'change' : operation.name;
+  const field = turned ? `${name}(${b.field},${a.field})` : `${name}(${a.field},${b.field})`;
+  const sameThing = isSameThing(a, b);
+  const { thingCost, fieldCost } = pairCosts(a, b);
+  const again = used.has(field) && a.field !== b.field && (sameThing || !a.subject || !b.subject);
+  return {
+    value,
+    unit,
+    field,
+    parts: [a, b],
+    thing: sameThing ? a.thing : undefined,
+    subject: sameThing ? a.subject : undefined,
+    thingCost,
+    fieldCost: again ? Math.min(cost, COST.usual) : fieldCost + cost + odd,
+  };
+}
+
+/** Adds each length, size or time in the unit that the first of its kind has, so that they can be added up. */
+function withConversions({ amount }: Figure, terms: Term[]): Term[] {
+  const units = [amount, ...terms.map(({ unit }) => unit)].filter(({ measure }) => measure);
+  return terms.flatMap((term) => {
+    const { measure } = term.unit;
+    const unit = units.find((each) => each.measure?.of === measure?.of);
+    if (!unit || unit.measure === measure) return term;
+    const factors = factorsBetween(unit, term.unit);
+    return [term, ...factors.map((by) => ({ ...term, unit, value: term.value * by, shown: undefined }))];
   });
-  return steps;
 }
 
-/** Offers what follows from the terms in one step and, from the simplest of those results, in two. */
-export function offerArithmetic(figure: Figure, all: Term[], odds: Odds): void {
+/** Offers what follows from the terms in one step and, from the simplest of those results, in two or three. */
+export function* offerArithmetic(
+  figure: Figure,
+  all: Term[],
+  setting: Setting,
+  isField: boolean,
+  odds: Odds,
+): Work {
   const { amount, cues } = figure;
   const costs = operationCosts(figure);
-  const base = isField(figure) ? COST.fieldNamed : 0;
-  const offer = (pair: Pair): void => {
-    const { a, b } = pair;
-    const levels = cues.ofChange ? [a, b].filter((term) => !isChangeIn(term)).length : 0;
-    const pairCost = base + costOf(pair) + levels * COST.uncued;
-    if (pairCost > odds.ceiling) return;
-    const origin = { columns: [...new Set([a.column, b.column])].filter((column) => !!column) };
-    const from = [...(a.from ?? []), ...(b.from ?? [])];
-    const offerFrom = (x: number, y: number, extra: number): void =>
-      combine(a, b, x, y, (operation, value, unit, cost) => {
-        // Going there and back would let any number stand for any other field.
-        if (from.some((operand) => Math.abs(operand - value) < value * 1e-9)) return;
-        for (const factor of factorsBetween(amount, unit))
-          odds.offer(
-            value * factor,
-            pairCost + costs[operation] + cost + extra + unitCost(amount, unit),
-            origin,
-          );
-      });
-    offerFrom(a.value, b.value, 0);
-    const [x, y] = [a.shown ?? a.value, b.shown ?? b.value];
-    if (x !== a.value || y !== b.value) offerFrom(x, y, COST.rounded);
+  const base = isField ? COST.guessed : 0;
+  const doubts = ({ name }: Operation, { value, parts = [] }: Term): number => {
+    const unshown = parts.filter(({ shown }) => shown === undefined);
+    return (
+      // Writers show what they work from, or say what they do with it.
+      (costs[name] >= COST.guessed ? unshown.length * COST.implied : 0) +
+      // A number that is all but the figure is likelier to have been misprinted than adjusted.
+      (unshown.some((part) => Math.abs(part.value - value) < value / 50) ? COST.guessed : 0) +
+      (cues.ofChange ? parts.filter((part) => !part.field?.startsWith('difference')).length * COST.usual : 0)
+    );
   };
+  const offer: Visit = (operation, a, b) => {
+    const exact = operation.of(a.value, b.value);
+    const rounded = a.shown || b.shown ? operation.of(a.shown ?? a.value, b.shown ?? b.value) : exact;
+    if (!odds.concerns(exact) && (rounded === exact || !odds.concerns(rounded))) return;
+    // A step too small to show would let any number stand for any other field.
+    const idle = odds.matches(a.value) && odds.matches(exact);
+    const step = !idle && stepOf(operation, a, b, costs[operation.name], setting);
+    if (!step) return;
+    // "0.5 points" reads as a plain number.
+    const unit =
+      operation.name === 'difference' && amount.kind === 'plain' && isRatio(a.unit) ? PLAIN : step.unit;
+    if (factorsBetween(amount, unit)[0] !== 1) return;
+    const cost = base + costOf(step) + unitCost(amount, step.unit) + doubts(operation, step);
+    odds.offer(exact, cost, step);
+    if (rounded !== exact) odds.offer(rounded, cost + COST.implied, step);
+  };
+  /** Both lists are in order of cost. One list given twice yields each pair once. */
+  function* offerPairs(firsts: Term[], seconds: Term[]): Work {
+    for (const a of firsts) {
+      const { ceiling } = odds;
+      if (costOf(a) > ceiling) return;
+      let tried = 0;
+      for (const b of seconds) {
+        if (b === a) break;
+        const least =
+          Math.max(a.thingCost, b.thingCost) + (a.field === b.field ? 0 : a.fieldCost + b.fieldCost);
+        if (least >= ceiling) continue;
+        eachOperation(a, b, offer);
+        tried++;
+      }
+      yield odds.spend(tried * BETWEEN_NUMBERS.length);
+    }
+  }
 
-  const terms = cheapest(all, MOST_TERMS);
+  const terms = cheapest(withConversions(figure, cheapest(all, MOST_TERMS)), MOST_TERMS);
   for (const term of isRatio(amount) ? terms : [])
     if (term.unit.kind === 'percent')
-      odds.offer(100 - term.value, base + costOf(term) + (cues.other ? COST.cued : COST.rest));
-  const pairs: Pair[] = [];
-  for (const [index, a] of terms.entries())
-    for (const b of terms) {
-      if (b === a) break;
-      if (index < MOST_UNRELATED || (a.thing === b.thing && a.thing) || (a.field === b.field && a.field))
-        pairs.push(...pairOf(a, b));
-    }
-  pairs.sort((a, b) => costOf(a) - costOf(b));
-  pairs.length = Math.min(pairs.length, MOST_TRIED);
-  pairs.forEach(offer);
+      odds.offer(100 - term.value, base + costOf(term) + (cues.other ? 0 : COST.guessed));
+  yield* offerPairs(terms, terms);
 
-  const difference = cues.ofChange ? COST.cued : COST.secondStep;
-  const ids = new Map<unknown, number>();
-  const idOf = (field: unknown): number => cached(ids, field, () => ids.size);
-  const steps = pairs
-    .slice(0, MOST_PAIRS)
-    .filter((pair) => costOf(pair) + difference < odds.ceiling)
-    .flatMap((pair) => stepsOf(pair, difference, idOf));
-  const formulas = Map.groupBy(steps, ({ field }) => field).values();
-  for (const like of formulas.map((each) => cheapest(each, MOST_PARTNERS)))
-    for (const [index, a] of like.entries())
-      for (const b of like.slice(0, index)) pairOf(a, b).forEach(offer);
-  for (const a of cheapest(steps, MOST_STEPS))
-    for (const b of terms.slice(0, MOST_PARTNERS)) pairOf(a, b).forEach(offer);
+  if (odds.ceiling <= COST.usual) return;
+  const pairs = terms.flatMap((a, index) =>
+    terms
+      .slice(0, index)
+      .filter((b) => index < MOST_PARTNERS || a.thing === b.thing || a.field === b.field)
+      .map((b) => ({ a, b, cost: costOf(pairCosts(a, b)) })),
+  );
+  const steps: Term[] = [];
+  const keep: Visit = (operation, a, b) => {
+    const { name } = operation;
+    const isChange = name === 'difference' && cues.ofChange && !isNested(a, b);
+    const cost = isChange ? 0 : name === 'mean' || name === 'rise' ? Infinity : COST.unlikely;
+    const step = stepOf(operation, a, b, cost, setting);
+    if (step && costOf(step) < odds.ceiling) steps.push(step);
+  };
+  const affordable = pairs.filter(({ cost }) => cost + COST.usual < odds.ceiling);
+  for (const { a, b } of affordable.toSorted((x, y) => x.cost - y.cost).slice(0, MOST_PAIRS))
+    eachOperation(a, b, keep);
+  yield odds.spend((pairs.length + steps.length) * 10);
+  const simplest = cheapest(steps, MOST_STEPS);
+  yield* offerPairs(simplest, terms.slice(0, MOST_PARTNERS));
+  // One formula for two things, as when margins are compared.
+  for (const like of Map.groupBy(simplest, ({ field }) => field).values())
+    yield* offerPairs(like, like.slice(0, MOST_PARTNERS));
+  yield* offerPairs(simplest.slice(0, MOST_PAIRS), simplest.slice(0, MOST_PAIRS));
 }

@@ -24,7 +24,7 @@ export interface Mention {
 type Labelled = Map<Dimension, { whole: string[]; part: string[] }>;
 
 /** Korean adds a syllable to a name without a space: 교통비 for 교통. */
-const headOf = (word: string): string => (word.length > 2 && word >= '가' ? word.slice(0, -1) : word);
+const headOf = (word: string): string => (word.length > 2 && word >= '가' ? stem(word.slice(0, -1)) : word);
 
 const LONGEST_NAME = 8;
 /** A word that more labels share, such as "Product", names none of them. */
@@ -37,6 +37,8 @@ const ID_BEFORE =
 
 /** Finds the labels and periods of the results in the answer, also shortened: "Earbuds" for "Wireless Earbuds". */
 export class Names {
+  /** What the user asked, which names rows too. It is placed after the answer. */
+  readonly question: Span;
   readonly #phrases = new Map<string, Labelled>();
   readonly #periods = new Map<string, Map<Dimension, string[]>>();
   readonly #fieldWords = new Set<string>();
@@ -45,8 +47,9 @@ export class Names {
   readonly #budget: Budget;
 
   /** `answer` still has its code spans, since names such as `checkout-api` are often written in them. */
-  constructor(answer: string, budget: Budget) {
-    this.#answer = answer.replace(CITATION, blank).replace(/[*`]/g, ' ');
+  constructor(answer: string, question: string, budget: Budget) {
+    this.question = { start: answer.length + 1, text: question };
+    this.#answer = `${answer}\n${question}`.replace(CITATION, blank).replace(/[*`]/g, ' ');
     this.#budget = budget;
   }
 

@@ -1,24 +1,17 @@
 import type { Budget } from '../results/groups.ts';
-import type { Column } from '../results/tables.ts';
 import type { Claim } from '../text/claims.ts';
-import { COST } from './costs.ts';
-import type { Subject } from './subjects.ts';
+import { COST, INVENTED, ODDS } from './costs.ts';
+import type { Origin } from './term.ts';
 
 /** What a figure was traced to. */
 export interface Trace {
   /** Unrounded, without a sign, in the figure's own unit. */
   value: number;
   origin?: Origin | undefined;
+  /** No other explanation comes close, so other figures may follow its example. */
+  sure?: boolean;
   /** It has no source and needs none. */
   chosen?: boolean;
-}
-
-export interface Origin {
-  /** The one that it was read from, or those that it was worked out from. */
-  columns: Column[];
-  subject?: Subject;
-  /** Set when the figure is one of the subject's values: that value as it is stored. */
-  cell?: number;
 }
 
 /** How many values on each side of a figure count as its neighbours. */
@@ -47,11 +40,13 @@ function rangeOf({ amount, cues }: Claim): [low: number, high: number] {
   return [value - half, value + Math.max(half, cuts ? step * 0.999 : 0)];
 }
 
-function differInOneDigit(a: number, b: number): boolean {
-  let different = 0;
-  for (; a > 0 && b > 0 && different < 2; a = Math.floor(a / 10), b = Math.floor(b / 10))
-    if (a % 10 !== b % 10) different++;
-  return different === 1 && a === b;
+/** The numbers that differ from one in a single digit. */
+function misprintsOf(digits: number): Set<number> {
+  const misprints = new Set<number>();
+  for (let place = 1; place <= Math.min(digits, 1e15); place *= 10)
+    for (let digit = place * 10 > digits ? 1 : 0; digit < 10; digit++)
+      misprints.add(digits + (digit - (Math.floor(digits / place) % 10)) * place);
+  return misprints;
 }
 
 /**
@@ -69,9 +64,12 @@ export class Odds {
   readonly #taken: number[];
   /** The chance of this figure if it was made up. */
   readonly #invented: number;
-  /** The cost of the simplest explanation of each value that is next to the figure or one digit away. */
+  readonly #misprints: Set<number>;
+  /** The chance of the simplest explanation of each value that is next to the figure or one digit away. */
   readonly #rivals = new Map<number, number>();
   #best: (Trace & { cost: number }) | undefined;
+  /** The chance of this figure if it is a slip from one of the rivals. */
+  #slip = 0;
   #misplaced = Infinity;
 
   /** `taken` are the values that other figures stand for, which it is unlikely to say again. */
@@ -81,13 +79,29 @@ export class Odds {
     [this.low, this.high] = [low - value * 1e-12, high + value * 1e-12];
     this.grain = Math.max(step, 10 ** Math.floor(Math.log10(high - low) + 0.01));
     this.digits = Math.round(value / this.grain);
-    this.#invented = (2 ** -COST.invented * (high - low)) / Math.max(high, this.grain * 10);
+    this.#misprints = misprintsOf(this.digits);
+    this.#invented = (2 ** -INVENTED * (high - low)) / Math.max(high, this.grain * 10);
     [this.#taken, this.#budget] = [taken, budget];
   }
 
   /** An explanation that costs more than this can change no verdict. */
   get ceiling(): number {
-    return Math.min(-Math.log2(this.#invented), (this.#best?.cost ?? Infinity) + NEGLIGIBLE);
+    const hopeless = -Math.log2((this.#slip + this.#invented) * ODDS.enough);
+    return Math.min(hopeless, (this.#best?.cost ?? Infinity) + NEGLIGIBLE);
+  }
+
+  spend(steps: number): void {
+    this.#budget.spend(steps);
+  }
+
+  /** Whether a value is the figure, or one that a slip would turn into it. */
+  concerns(value: number): boolean {
+    const digits = Math.round(value / this.grain);
+    return (
+      Math.abs(digits - this.digits) <= Math.min(REACH, this.digits / 2) ||
+      this.#misprints.has(digits) ||
+      this.matches(value)
+    );
   }
 
   matches(value: number): boolean {
@@ -101,30 +115,27 @@ export class Odds {
       if (cost < (this.#best?.cost ?? Infinity)) this.#best = { value, origin, cost };
       return;
     }
+    if (!this.concerns(value)) return;
     const digits = Math.round(value / this.grain);
-    if (!Number.isFinite(digits)) return;
-    if (
-      Math.abs(digits - this.digits) > Math.min(REACH, this.digits / 2) &&
-      !differInOneDigit(digits, this.digits)
-    )
-      return;
-    const rival =
-      cost + (this.#taken.some((other) => Math.abs(other - value) < value * 1e-9) ? COST.saidAlready : 0);
-    if (rival < (this.#rivals.get(digits) ?? Infinity)) this.#rivals.set(digits, rival);
+    const said = this.#taken.some((other) => Math.abs(other - value) < value * 1e-9);
+    const [chance, known] = [2 ** -(cost + (said ? COST.unlikely : 0)), this.#rivals.get(digits) ?? 0];
+    if (chance <= known) return;
+    this.#rivals.set(digits, chance);
+    this.#slip += (chance - known) / (REACH + this.#misprints.size);
   }
 
   /** Notes a value that belongs to something else. If the figure is that value, it was likely put in the wrong place. */
   offerMisplaced(candidate: number, cost: number): void {
     if (this.digits >= 100 && this.matches(Math.abs(candidate)))
-      this.#misplaced = Math.min(this.#misplaced, cost + COST.misplaced);
+      this.#misplaced = Math.min(this.#misplaced, cost + COST.guessed);
   }
 
   /** The simplest explanation, if it is at least `odds` times as likely as a slip, an invention or a mix-up. */
   verdict(odds: number): Trace | undefined {
     if (!this.#best) return undefined;
-    const neighbours = REACH + 9 * String(this.digits).length;
-    const slip = this.#rivals.values().reduce((sum, cost) => sum + 2 ** -cost, 0) / neighbours;
     const likelihood = 2 ** -this.#best.cost;
-    return likelihood >= odds * (slip + this.#invented + 2 ** -this.#misplaced) ? this.#best : undefined;
+    return likelihood >= odds * (this.#slip + this.#invented + 2 ** -this.#misplaced)
+      ? { ...this.#best, sure: odds === ODDS.sure }
+      : undefined;
   }
 }

@@ -20,6 +20,7 @@ export interface Pick {
   at: number;
 }
 
+const LINKS = /^.{0,16}\b(?:in|for|at|from|of|on|by|to)(?: the)?\s+$/;
 const MOST_KEYS = 400;
 const CONTINUES = /^\s*(?:(?:It|Its|They|Their|He|His|She|Her)\b|(?:이|그|해당) [가-힣]+[은는의] )/;
 
@@ -39,20 +40,11 @@ function ringsOf({ passage, clause, cues }: Claim, all: Mention[], names: Names)
   const after = all.filter(({ start, reference }) => start >= clause.end && !reference);
   const carried: Hold = cues.other || cues.extreme ? 'loose' : 'near';
 
-  // In a list of things, one that is not recognised is another thing, and not the one before.
-  const listing =
-    !cues.change &&
-    [...Map.groupBy(before, ({ dimension }) => dimension).values()].some(
-      (named) => keysOf(named).length > 1 && named.length > 1,
-    );
   const later = closest(after.toReversed());
   const earlierToo = new Set(before.map(({ dimension }) => dimension));
   const rings: [Mention[], Hold][] = [
     [own, 'own'],
-    [
-      [...before, ...later.filter((mention) => earlierToo.has(mention.dimension))],
-      listing ? 'loose' : carried,
-    ],
+    [[...before, ...later.filter((mention) => earlierToo.has(mention.dimension))], carried],
   ];
   if (cell)
     rings.push(
@@ -64,7 +56,7 @@ function ringsOf({ passage, clause, cues }: Claim, all: Mention[], names: Names)
     if (index === 0 && CONTINUES.test(passage.text)) rings.push([names.in(span), carried]);
   rings.push([later, 'loose']);
   for (const span of parents) rings.push([names.in(span), span.text.trim().length < 40 ? carried : 'loose']);
-  for (const span of earlier) rings.push([names.in(span), 'loose']);
+  for (const span of [...earlier, names.question]) rings.push([names.in(span), 'loose']);
   return rings;
 }
 
@@ -92,7 +84,12 @@ export function picksOf(claim: Claim, names: Names, budget: Budget): Map<Dimensi
       );
       // "December fell from $120": the figure is of a period that goes unnamed.
       const unnamed = cues.baseline && !attached && (!!dimension.grain || dimension.keys.length === 2);
-      const hold = unnamed || !subjects.some(({ sure }) => sure) ? 'loose' : ringHold;
+      // In "84,210 viewers add to cart" the sentence has moved on, which in "$500 came from North" it has not.
+      const gap = passage.cell
+        ? ''
+        : passage.text.slice(amount.end - passage.start, first.start - passage.start);
+      const late = first.start > amount.end && gap.length > 5 && !LINKS.test(gap);
+      const hold = unnamed || late || !subjects.some(({ sure }) => sure) ? 'loose' : ringHold;
       const named = [...mentions, ...(references.get(dimension) ?? [])];
       const around = keysOf([...named, ...(inSentence.get(dimension) ?? [])]);
       picks.set(dimension, { dimension, keys: keysOf(named), around, hold, at: first.start });

@@ -1,12 +1,13 @@
 import type { Amount } from '../text/amounts.ts';
-import type { Claim } from '../text/claims.ts';
+import type { Bounds } from '../text/bounds.ts';
 import type { Figure } from './figure.ts';
+import { lineageOf } from './term.ts';
 
 /** What the user wrote, the latest first. */
 export interface Asked {
   amounts: Amount[];
   /** Of the latest message. */
-  claims: Claim[];
+  bounds: Bounds[];
   words: Set<string>;
 }
 
@@ -18,6 +19,8 @@ export interface Setting {
   around: Figure[];
   /** Runs of like figures in its block and the ones next to it: a table's columns, the same place in each list item. */
   runs: Figure[][];
+  /** The fields, formulas and filters of the closest figures, which this one is likely to use again. */
+  used: Set<string | undefined>;
   asked: Asked;
 }
 
@@ -34,7 +37,11 @@ export function settingOf(figures: Figure[], index: number, asked: Asked, widely
       (together && beside.length < MOST_BESIDE ? beside : around).push(other);
     }
 
-  if (!widely) return { beside, around, runs: [], asked };
+  const origins = [...beside, ...around.slice(0, MOST_BESIDE)].flatMap(({ trace }) =>
+    trace?.sure ? lineageOf(trace.origin) : [],
+  );
+  const used = new Set(origins.flatMap(({ field, subject }) => [field, subject?.filter]));
+  if (!widely) return { beside, around, runs: [], used, asked };
 
   const places = new Map<string, number>();
   const placeOf = ({ passage: { block, line, cell }, amount: { kind } }: Figure): string => {
@@ -50,5 +57,5 @@ export function settingOf(figures: Figure[], index: number, asked: Asked, widely
       run.filter(({ trace, cues, amount }) => trace && (!cues.total || amount.kind === 'percent')),
     )
     .filter(({ length }) => length > 1);
-  return { beside, around, runs, asked };
+  return { beside, around, runs, used, asked };
 }

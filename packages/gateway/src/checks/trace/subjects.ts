@@ -11,13 +11,15 @@ export interface Subject {
   rows: Group;
   /** It has rows that are not the figure's own, so only its totals count, and not its single values. */
   wider?: boolean;
+  /** The key of the filter that its rows have passed. */
+  filter?: string;
 }
 
 const HOLDS = { own: 0, near: 1, loose: 2 };
 const MOST_PICKS = 8;
 const MOST_PARTS = 8;
 
-export function rowsOf(sheet: Sheet, picks: Pick[]): Group {
+function rowsOf(sheet: Sheet, picks: Pick[]): Group {
   return picks.reduce((group, { dimension, keys }) => group.where(dimension, keys), sheet.all);
 }
 
@@ -142,7 +144,8 @@ export function wholesOf(subject: Subject, mayDrop: (pick: Pick) => boolean): Su
 export function openDimensions({ sheet, picks, rows }: Subject): Dimension[] {
   if (rows.rows.length < 2) return [];
   const open = sheet.dimensions.filter(
-    (dimension) => dimension.keys.length > 1 && !picks.some((pick) => pick.dimension === dimension),
+    (dimension) =>
+      dimension.keys.length > 1 && !dimension.derived && !picks.some((pick) => pick.dimension === dimension),
   );
   return open.slice(0, MOST_PICKS * 2).filter((dimension) => rows.distinct(dimension) > 1);
 }
@@ -186,4 +189,14 @@ export function pairsOf(subject: Subject): [Subject, Subject][] {
     if (keys.length > 2) add(dimension, keys[0], keys.at(-1));
   }
   return pairs;
+}
+
+/** Whether the rows of `part` are among those of `whole`, judged by the first. */
+export function contains(whole: Subject, part: Subject): boolean {
+  const row = part.rows.rows[0] ?? 0;
+  return (
+    whole.sheet === part.sheet &&
+    whole.rows.rows.length > part.rows.rows.length &&
+    whole.picks.every(({ dimension, keys }) => keys.includes(dimension.keyOf[row] ?? ''))
+  );
 }

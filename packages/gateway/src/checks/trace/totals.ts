@@ -1,111 +1,119 @@
-import { lowerBound } from '../results/sorted.ts';
 import type { Column } from '../results/tables.ts';
-import type { Amount } from '../text/amounts.ts';
-import { type ColumnCost, columnsFor } from './columns.ts';
-import { COST } from './costs.ts';
+import type { Work } from '../work.ts';
+import type { Ranking } from './columns.ts';
+import { COST, gradeOf } from './costs.ts';
 import type { Figure } from './figure.ts';
-import { factorsFor, isRate, isRatio, unitCost, unitOf } from './likeness.ts';
+import { COUNT, factorsFor, isRate, isRatio, readingsOf } from './likeness.ts';
 import type { Odds } from './odds.ts';
 import type { Scope } from './scopes.ts';
+import { levelCost } from './stored.ts';
 import { openDimensions } from './subjects.ts';
 import type { Term } from './term.ts';
 
 const MOST_COLUMNS = 24;
-const SHORT_RUN = 16;
-/** Rows that cost more get only their sums and means. */
-const CLOSE = 3;
+const FEW = 16;
+const MOST_GROUPS = 200;
+const LARGEST_SELECTION = 4;
 
 /** A number that sums up a column over some rows. */
 type Total = [name: string, value: number, cost: number];
 
-const unless = (cued: unknown): number => (cued ? 0 : COST.uncued);
+const sumOf = (values: Iterable<number>): number => Iterator.from(values).reduce((a, b) => a + b, 0);
 
-/** The sums of values that follow each other, such as a weekend's sales or a payslip's deductions. */
-function runsOf(values: number[]): Total[] {
-  if (values.length > SHORT_RUN) return [];
-  const cost = COST.stretch + Math.log2(values.length ** 2 / 2);
-  return values.flatMap((first, from) => {
-    let sum = first;
-    return values.slice(from + 1).map((value): Total => ['sum', (sum += value), cost]);
-  });
+/** Offers the sums of groups that the answer makes up: values that follow each other, or any few of them. */
+export function offerSelections(values: number[], cost: number, odds: Odds): void {
+  const { length } = values;
+  if (length > FEW || cost > odds.ceiling) return;
+  const extend = (sum: number, last: number, size: number, ways: number, run: boolean): void => {
+    if (size > 1) odds.offer(sum, cost + COST.usual + Math.log2(run ? length ** 2 / 2 : ways * 2));
+    for (let next = last + 1; next < length; next++) {
+      const goesOn = run && (size === 0 || next === last + 1);
+      if (goesOn || size < LARGEST_SELECTION)
+        extend(sum + (values[next] ?? 0), next, size + 1, (ways * (length - size)) / (size + 1), goesOn);
+    }
+  };
+  extend(0, -1, 0, 1, true);
 }
 
-function totalsOf(
-  { cues, words }: Figure,
-  { subject: { rows, sheet }, cost }: Scope,
-  column: Column,
-): Total[] {
+/** The column's subtotals, in each way that the rows can be grouped. */
+function subtotalsOf({ subject }: Scope, column: Column): number[][] {
+  const { rows } = subject;
+  return openDimensions(subject)
+    .filter((dimension) => rows.distinct(dimension) < Math.min(MOST_GROUPS, rows.rows.length))
+    .map((dimension) =>
+      rows.keys(dimension).map((key) => rows.where(dimension, [key]).summary(column).sum || 0),
+    );
+}
+
+function totalsOf({ cues, words }: Figure, scope: Scope, column: Column): Total[] {
+  const { rows, sheet } = scope.subject;
   const { count, sum, mean } = rows.summary(column);
   if (count < 2) return [['sum', sum, 0]];
   const adds = !isRate(column);
   const totals: Total[] = [
-    ['sum', sum, adds ? 0 : COST.uncued + unless(cues.total)],
-    ['mean', mean, cues.average || !adds ? 0 : column.measure ? COST.cued : COST.meanUncued],
+    ['sum', sum, adds ? 0 : COST.implied + gradeOf(cues.total)],
+    ['mean', mean, cues.average || !adds ? 0 : gradeOf(column.measure)],
   ];
-  if (cost > CLOSE) return totals;
+  if (scope.cost > COST.guessed) return totals;
   const sorted = rows.sorted(column);
   const middle = ((sorted[(count - 1) >> 1] ?? NaN) + (sorted[count >> 1] ?? NaN)) / 2;
   if (words.has('median') || words.has('중앙값')) totals.push(['median', middle, 0]);
   if (cues.extreme || cues.change)
     for (const end of [0, -1])
-      totals.push([
-        'end',
-        sorted.at(end) ?? NaN,
-        cues.extreme ? COST.extremeTerm : COST.extremeTerm + COST.uncued,
-      ]);
-  if (cues.top) totals.push(['sum', sorted.subarray(-cues.top).reduce((a, b) => a + b, 0), 0]);
-  if (column.kind === 'money')
-    for (const other of sheet.columns.slice(0, MOST_COLUMNS))
-      if (other.kind === 'count' || other.kind === 'unknown')
-        totals.push([`by ${other.key}`, rows.sumOfProducts(column, other), COST.weighted]);
+      totals.push(['end', sorted.at(end) ?? NaN, COST.implied + gradeOf(cues.extreme)]);
+  if (cues.top)
+    for (const values of [
+      sorted,
+      ...subtotalsOf(scope, column).map((each) => Float64Array.from(each).sort()),
+    ])
+      totals.push(['sum', sumOf(values.subarray(-cues.top)), 0]);
+  // Prices by quantities, or deals by their chances.
+  for (const other of column.kind === 'count' || !adds ? [] : sheet.columns.slice(0, FEW))
+    if (other !== column && other.kind !== 'money') {
+      const percent = isRate(other) && other.largest > 1 ? 100 : 1;
+      const cost = column.kind === 'money' || column.kind === 'rate' ? COST.guessed : COST.unlikely;
+      totals.push([`by ${other.key}`, rows.sumOfProducts(column, other) / percent, cost]);
+    }
   return totals;
 }
 
-/** How many rows lie below a bound and above it, with and without those that equal it. */
-function sidesOf({ subject: { sheet, rows } }: Scope, column: Column, bound: Amount): number[] {
-  return factorsFor(bound, column, sheet).flatMap((factor) => {
-    const sorted = rows.sorted(column);
-    const below = [1 - 1e-9, 1 + 1e-9].map((edge) => lowerBound(sorted, (bound.value / factor) * edge));
-    return [...below, ...below.map((count) => sorted.length - count)];
-  });
-}
-
 /** The terms that the rows give: each column summed up, and counts. Those that the figure may simply be are offered. */
-export function storedTerms(figure: Figure, scope: Scope, columnCost: ColumnCost, odds: Odds): Term[] {
-  const { amount, cues } = figure;
+export function* storedTerms(figure: Figure, scope: Scope, ranking: Ranking, odds: Odds): Work<Term[]> {
+  const { amount } = figure;
   const { subject, cost, own } = scope;
   const { sheet, rows } = subject;
-  const many = rows.rows.length > 1;
+  const close = own && cost <= COST.guessed;
   const terms: Term[] = [];
-  const add = (term: Pick<Term, 'value' | 'unit' | 'field' | 'fieldCost' | 'column'>): void =>
-    void terms.push({ ...term, thing: rows, thingCost: cost, subject });
+  const add = (term: Omit<Term, 'thingCost'>): void =>
+    void terms.push({ ...term, value: Math.abs(term.value), thing: rows, thingCost: cost, subject });
 
-  const columns = sheet.columns.toSorted((a, b) => columnCost(a) - columnCost(b)).slice(0, MOST_COLUMNS);
-  const fitting = columnsFor(figure, sheet);
-  for (const column of columns) {
-    const [unit, scale] = unitOf(column, sheet);
+  for (const column of ranking.closest(sheet)) {
+    yield odds.spend(50);
     const totals = totalsOf(figure, scope, column);
-    for (const [name, value, extra] of totals) {
-      const field =
-        name === 'sum' || (name === 'mean' && isRate(column)) ? column.key : `${name} ${column.key}`;
-      add({ value: value * scale, unit, field, fieldCost: columnCost(column) + extra, column });
-    }
-    for (const [each, factor] of fitting) {
-      if (each !== column) continue;
-      if (own && many && cost <= CLOSE && rows.rows.length <= SHORT_RUN && !isRatio(amount))
-        totals.push(...runsOf(rows.rows.flatMap((row) => column.values[row] ?? [])));
+    const fieldOf = (name: string): string =>
+      name === 'sum' || (name === 'mean' && isRate(column)) ? column.key : `${name} ${column.key}`;
+    const readings = readingsOf(column, sheet);
+    for (const [rank, [unit, scale]] of readings.entries())
+      for (const [name, value, extra] of totals) {
+        const fieldCost = ranking.cost(column) + extra + rank * COST.guessed;
+        add({ value: value * scale, unit, field: fieldOf(name), fieldCost, column });
+      }
+    for (const factor of ranking.fitting(sheet).get(column) ?? []) {
+      const base = cost + ranking.cost(column) + levelCost(figure, column, sheet);
       for (const [name, value, extra] of totals) {
         if (name === 'end') continue;
-        const whole =
-          cost +
-          columnCost(column) +
-          unitCost(amount, unit) +
-          extra +
-          (cues.change && !cues.level ? COST.levelAsChange : 0);
-        if (!own) odds.offerMisplaced(value * factor, whole);
+        if (!own) odds.offerMisplaced(value * factor, base + extra);
         else if (rows.summary(column).count > 1)
-          odds.offer(value * factor, whole, { subject, columns: [column] });
+          odds.offer(value * factor, base + extra, { subject, column, field: fieldOf(name) });
       }
+      if (!close || isRatio(amount) || !scope.deep) continue;
+      const cells = rows.rows.length > FEW ? [] : rows.rows.flatMap((row) => column.values[row] ?? []);
+      for (const values of [cells, ...subtotalsOf(scope, column)])
+        offerSelections(
+          values.map((value) => value * factor),
+          base,
+          odds,
+        );
     }
   }
 
@@ -116,46 +124,38 @@ export function storedTerms(figure: Figure, scope: Scope, columnCost: ColumnCost
   )) {
     const [first] = like;
     if (!first || like.length < 2 || isRate(first)) continue;
-    const [unit, scale] = unitOf(first, sheet);
     const values = like.map((column) => rows.summary(column).sum || 0);
-    add({
-      value: values.reduce((a, b) => a + b) * scale,
-      unit,
-      field: `all ${first.key}`,
-      fieldCost: COST.fieldSum,
-    });
-    for (const factor of own && !isRatio(amount) ? factorsFor(amount, first, sheet) : [])
-      for (const [, value, extra] of runsOf(values)) odds.offer(value * factor, cost + extra);
+    for (const [unit, scale] of readingsOf(first, sheet).slice(0, 1))
+      add({ value: sumOf(values) * scale, unit, field: `all ${first.key}`, fieldCost: COST.guessed });
+    for (const factor of close && !isRatio(amount) ? factorsFor(amount, first, sheet) : [])
+      offerSelections(
+        values.map((value) => value * factor),
+        cost,
+        odds,
+      );
   }
-  const { notes } = own && cost <= CLOSE && rows.rows.length <= SHORT_RUN ? sheet.notes(rows) : { notes: [] };
-  for (const { amount: unit } of notes.slice(0, MOST_COLUMNS * 2))
-    add({ value: unit.value, unit, field: undefined, fieldCost: COST.note + Math.log2(notes.length) / 2 });
-  if (!many) return terms;
+  if (close && rows.rows.length <= FEW) {
+    const { byValue } = yield* sheet.notes(rows);
+    for (const { amount: unit } of byValue
+      .values()
+      .flatMap((notes) => notes)
+      .take(MOST_COLUMNS * 2))
+      add({ value: unit.value, unit, fieldCost: COST.implied + Math.log2(byValue.size) / 2 });
+  }
+  if (rows.rows.length < 2) return terms;
 
-  const counts: Total[] = [['rows', rows.rows.length, scope.bounded ? 0 : columnCost() + COST.rowCount]];
-  if (cost <= CLOSE) {
-    for (const dimension of openDimensions(subject))
-      counts.push([
-        `${dimension.field} ${dimension.grain}`,
-        rows.distinct(dimension),
-        columnCost() + COST.distinctCount,
-      ]);
-    for (const column of columns) {
-      // In "18 students scored under 60" the writer chose the bound, and it stands if the count is right.
-      if (!own || !cues.bound) continue;
-      const said = [
-        ...figure.counts,
-        ...figure.others.map((other) => other.amount.value),
-        figure.passed ? rows.rows.length : NaN,
-      ];
-      if (sidesOf(scope, column, amount).some((side) => said.includes(side)))
-        odds.offer(amount.value, cost + columnCost(column) + COST.cued);
-    }
-  }
+  const counts: Total[] = [['rows', rows.rows.length, subject.filter ? 0 : ranking.count]];
+  for (const dimension of cost <= COST.guessed ? openDimensions(subject) : [])
+    counts.push([
+      `${dimension.field} ${dimension.grain}`,
+      rows.distinct(dimension),
+      ranking.count + COST.implied,
+    ]);
   for (const [field, value, fieldCost] of counts) {
-    add({ value, unit: { kind: 'count' }, field, fieldCost });
-    if (own && (amount.kind === 'count' || amount.kind === 'plain') && amount.step >= 1)
-      odds.offer(value, cost + fieldCost);
+    add({ value, unit: COUNT, field, fieldCost, factor: true });
+    // "97% on time over 63 shipments" counts the rows that the named ones are part of.
+    if ((own || field === 'rows') && (amount.kind === 'count' || amount.kind === 'plain') && amount.step >= 1)
+      odds.offer(value, cost + fieldCost, { subject, field });
   }
   return terms;
 }

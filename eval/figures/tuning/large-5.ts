@@ -1,25 +1,7 @@
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  given,
-  inEnglish,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  usd,
-  where,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top, where } from '../data.ts';
+import { change, given, inEnglish, n, pct, rose, usd } from '../write.ts';
 
-function store(): Case[] {
+function store() {
   const r = seeded(501);
   const rows = times(92, (i) => {
     const orders = r(70, 130) + Math.floor(i / 4);
@@ -57,7 +39,7 @@ August finished ${rose(of('revenue', 5), of('revenue', 7))} above June. Your bes
   );
 }
 
-function receivables(): Case[] {
+function receivables() {
   const r = seeded(502);
   const names = [
     'Alder Dental',
@@ -108,7 +90,7 @@ ${bucket('Over 60 days', 61, 999)}`,
   );
 }
 
-function warehouse(): Case[] {
+function warehouse() {
   const r = seeded(503);
   const kinds = ['Fasteners', 'Plumbing', 'Electrical', 'Paint'];
   const rows = times(96, (i) => ({
@@ -139,7 +121,7 @@ Shall I draft a purchase order for these?`,
   );
 }
 
-function accounts(): Case[] {
+function accounts() {
   const r = seeded(504);
   const [heads, tails] = [
     ['Arc', 'Bolt', 'Cinder', 'Drift', 'Ember', 'Fathom', 'Grove', 'Helix', 'Isle'],
@@ -186,7 +168,7 @@ ${biggest.map((row) => `| ${row.account} | ${usd(row.mrr)} | ${n(row.health)} | 
   );
 }
 
-function people(): Case[] {
+function people() {
   const r = seeded(505);
   const teams = [
     ['Engineering', 148],
@@ -225,7 +207,7 @@ That's ${n(rows.length)} people in all, with an annual base payroll of ${usd(sum
   );
 }
 
-function shipments(): Case[] {
+function shipments() {
   const r = seeded(506);
   const carriers = ['Redline', 'Polar Freight', 'Swiftway'];
   const rows = times(135, (i) => {
@@ -261,7 +243,7 @@ Overall, ${n(count({ status: 'late' }))} of ${n(rows.length)} shipments arrived 
   );
 }
 
-function cloud(): Case[] {
+function cloud() {
   const r = seeded(507);
   const rows = times(62, (i) => ({
     date: day('2025-07-01', i),
@@ -289,7 +271,7 @@ It jumped on August 13, from ${usd(one(rows, { date: '2025-08-12' }).network, 2)
   );
 }
 
-function card(): Case[] {
+function card() {
   const r = seeded(508);
   const shops = [
     ['Greenleaf Market', 'Groceries', 120],
@@ -328,7 +310,7 @@ function card(): Case[] {
   );
 }
 
-function newsletters(): Case[] {
+function newsletters() {
   const r = seeded(509);
   const rows = times(84, (i) => {
     const delivered = r(21_000, 23_000) + i * 60;
@@ -358,7 +340,7 @@ function newsletters(): Case[] {
   );
 }
 
-function reps(): Case[] {
+function reps() {
   const r = seeded(510);
   const names = ['Amara', 'Ben', 'Chloe', 'Dev', 'Elena', 'Farid', 'Grace', 'Hugo', 'Imani', 'Jonas'];
   const rows = names.flatMap((rep) =>
@@ -403,7 +385,7 @@ The team has booked ${usd(sum(rows, 'bookings') / 1e6, 2, 'M')}[^1] against a ye
   );
 }
 
-export const english = [
+export default [
   store,
   receivables,
   warehouse,

@@ -2,7 +2,7 @@ import { change, digits, fell, given, n, pct, rose, usd } from '../write.ts';
 
 const eur = (value: number): string => `«€${digits(value, 2)}»`;
 
-export const english = [
+export default [
   ...given(
     [
       [

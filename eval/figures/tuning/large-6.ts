@@ -1,26 +1,7 @@
-import {
-  type Case,
-  change,
-  csv,
-  day,
-  given,
-  inKorean,
-  man,
-  mean,
-  month,
-  n,
-  one,
-  pct,
-  rose,
-  seeded,
-  sum,
-  times,
-  top,
-  where,
-  won,
-} from '../write.ts';
+import { csv, day, mean, month, one, seeded, sum, times, top, where } from '../data.ts';
+import { change, given, inKorean, man, n, pct, rose, won } from '../write.ts';
 
-function branches(): Case[] {
+function branches() {
   const r = seeded(521);
   const names = ['강남점', '홍대점', '판교점', '해운대점'];
   const rows = names.flatMap((지점, s) =>
@@ -57,7 +38,7 @@ ${names.map((name) => `| ${name} | ${won(sales(name))} | ${pct(sales(name) / sal
   );
 }
 
-function keywords(): Case[] {
+function keywords() {
   const r = seeded(522);
   const goods = [
     '캠핑의자',
@@ -109,7 +90,7 @@ ${idle.map((row) => `- ${row.keyword}: 클릭 ${n(row.clicks, 0, '회')}, 광고
   );
 }
 
-function attendance(): Case[] {
+function attendance() {
   const r = seeded(523);
   const teams = ['개발팀', '영업팀', '물류팀', '경영지원팀'];
   const rows = times(88, (i) => ({
@@ -138,7 +119,7 @@ function attendance(): Case[] {
   );
 }
 
-function callCentre(): Case[] {
+function callCentre() {
   const r = seeded(524);
   const rows = times(61, (i) => {
     const inbound = r(820, 1180) + (i > 30 ? 140 : 0);
@@ -167,7 +148,7 @@ function callCentre(): Case[] {
   );
 }
 
-function expenses(): Case[] {
+function expenses() {
   const r = seeded(525);
   const kinds = [
     ['식대', 180],
@@ -215,7 +196,7 @@ ${top(totals, 'total').계정}가 전체의 ${pct(top(totals, 'total').total / s
   );
 }
 
-function centres(): Case[] {
+function centres() {
   const r = seeded(526);
   const names = ['용인', '대전', '김해'];
   const rows = names.flatMap((center, c) =>
@@ -251,7 +232,7 @@ ${names.map((name) => `| ${name} | ${n(of('orders', name))} | ${n(of('delayed', 
   );
 }
 
-function products(): Case[] {
+function products() {
   const r = seeded(527);
   const kinds = ['니트', '셔츠', '슬랙스', '코트', '원피스', '재킷', '스커트', '가디건'];
   const rows = ['베이직', '오버핏', '울', '린넨', '코튼', '슬림', '크롭', '클래식', '데일리'].flatMap(
@@ -285,6 +266,6 @@ function products(): Case[] {
   );
 }
 
-export const korean = [branches, keywords, attendance, callCentre, expenses, centres, products].flatMap(
-  (make) => make(),
+export default [branches, keywords, attendance, callCentre, expenses, centres, products].flatMap((make) =>
+  make(),
 );

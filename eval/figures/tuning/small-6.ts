@@ -1,6 +1,6 @@
 import { change, fell, given, man, n, pct, rose, won } from '../write.ts';
 
-export const korean = [
+export default [
   ...given(
     [
       [
