@@ -51,7 +51,10 @@ const mean = (values: number[]): number => values.reduce((sum, value) => sum + v
 const numbersIn = (value: unknown): number =>
   JSON.stringify(value).match(/(?<=[:,["])-?\d+(?:\.\d+)?(?=[,}\]"\\])/g)?.length ?? 0;
 
-/** With `every` above 1, only each `every`th misprint and invention is tried. */
+/**
+ * With `every` above 1, only each `every`th misprint and invention is tried. Above 8 the share caught is too
+ * high, since short amounts, which are the hard ones, are the likeliest to be skipped.
+ */
 export function measure(cases: Case[], every = 1): Measured {
   const falselyMarked: string[] = [];
   const random = seeded(1);
