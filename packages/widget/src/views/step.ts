@@ -14,7 +14,8 @@ export function stateOf(step: Step, run: Run, t: Translate): string {
   if (awaitsStaff(step, run)) return t('step.staff');
   if (openQuestions(run).some((question) => question.step === step.id)) return t('status.waiting');
   if (step.state !== 'skipped') return t(`step.${step.state}`);
-  if (step.skipped === 'cancelled' && run.ended?.reason === 'stopped') return t('step.stopped');
+  if (step.skipped === 'cancelled' && !step.startedAt && run.ended?.reason === 'stopped')
+    return t('step.stopped');
   return t(`step.${step.skipped ?? 'not_needed'}`);
 }
 

@@ -46,6 +46,21 @@ describe('<agent-tools>', () => {
     expect(stage.all('.i-spinner')).to.be.empty;
   });
 
+  it('says that Stop came before a step ran only if it did', async () => {
+    const stage = await mount(
+      [
+        ...planned(2),
+        { type: 'step.started', step: 's1' },
+        { type: 'step.skipped', step: 's1', reason: 'cancelled' },
+        { type: 'run.finished', reason: 'stopped' },
+      ],
+      html`<agent-plan></agent-plan>`,
+    );
+    const [started, unstarted] = stage.parts('step').map(textOf);
+    expect(started).to.contain('Cancelled');
+    expect(unstarted).to.contain('Stopped before it ran');
+  });
+
   it('shows rows as a table, a page at a time', async () => {
     const stage = await showing({ rows: salesRows(10_000), total: 182_400 });
     expect(stage.all('th').map(textOf)).to.eql(['Order ID', 'Product', 'Units', 'Revenue']);
