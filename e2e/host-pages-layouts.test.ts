@@ -63,6 +63,17 @@ describe('a closed popup', () => {
     expect(await part('launcher').getAttribute('part')).toBe('launcher');
   });
 
+  it('says that a run has ended, though it ended before the window’s code came', async () => {
+    const { page, part, widget } = await open('layout="popup"', { replies: ['Done.'] });
+    await page.route('**/agent-run/panel-*.js', async (route) => {
+      await page.locator('agent-run[status=done]').waitFor({ state: 'attached' });
+      await route.continue();
+    });
+    await widget.evaluate((element) => element.send('Hi'));
+    await page.locator('agent-run dialog').waitFor({ state: 'attached' });
+    expect(await part('launcher').getAttribute('part')).toBe('launcher launcher-ended');
+  });
+
   it('says so when its window cannot be loaded', async () => {
     const { page, part } = await open('layout="popup"');
     await part('launcher').waitFor();

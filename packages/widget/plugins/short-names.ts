@@ -9,7 +9,7 @@ const internal = [
   // What the loader and the chunks know of each other
   'belongsToIme createField quietKeys fieldStyles firstStyles directionOf firstWords noticeOf make',
   'floating arranged overlay scene settings composing onInput onSend say fire shell',
-  'runtime arrange fail busyKey wasBusy',
+  'runtime arrange fail busyKey wasBusy heard',
   // Lit's
   'createProperty getPropertyDescriptor getPropertyOptions elementStyles finalizeStyles finalize enableUpdating',
   'createRenderRoot shadowRootOptions scheduleUpdate performUpdate shouldUpdate willUpdate firstUpdated',
@@ -38,7 +38,7 @@ const short = Object.fromEntries(internal.map((name, index) => [name, signed[ind
 
 /** The commonest private custom properties. */
 const shortTokens = Object.fromEntries(
-  'accent surface text muted hover border outline on-accent link radius size small raised radius-small accent-soft warn warn-soft danger'
+  'accent surface text muted hover border outline on-accent link radius size small raised radius-small accent-soft warn warn-soft danger ink gap'
     .split(' ')
     .map((name, index) => [`--_${name}`, `--_${letters[index]}`]),
 );

@@ -29,6 +29,7 @@ class AgentRuntime implements Runtime {
   #advice?: unknown;
   /** The answer, while nothing but its text has come since the last whole view. */
   #writing?: string;
+  #heard?: boolean;
   #stale = true;
   #connected = false;
 
@@ -156,7 +157,7 @@ class AgentRuntime implements Runtime {
   #publish(events: RunEvent[]): void {
     const [source, t] = [this.#source, this.#t];
     if (!source) return;
-    const { element, settings, fire } = this.#shell;
+    const { element, settings, fire, floating } = this.#shell;
     const { trouble, title, controls, loading, ...state } = source.state();
     const run = state.thread.runs.at(-1);
     const answer = run && answerOf(run)?.id;
@@ -165,6 +166,7 @@ class AgentRuntime implements Runtime {
       events.every((event) => event.type === 'text.delta' && event.run === run?.id && event.part === answer);
     const grew = onlyText && answer === this.#writing;
     this.#writing = onlyText && state.pending.length === 0 ? answer : undefined;
+    this.#heard ||= events.length > 0 && floating;
     this.#reflect('status', run && statusOf(run));
     this.#reflect('trust', run && trustOf(run));
     if (t && grew) this.#provider.setValue({ ...this.#provider.value, thread: state.thread });
@@ -201,6 +203,7 @@ class AgentRuntime implements Runtime {
         view,
         loading,
         waiting: run && isWaiting(run),
+        heard: this.#heard,
         advice,
         dismiss: () => source.dismiss(),
       });

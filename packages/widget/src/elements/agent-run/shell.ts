@@ -52,6 +52,8 @@ export interface Scene {
   loading: boolean;
   /** The latest run asks something of the person. */
   waiting?: boolean;
+  /** Events have come in a popup or sidebar, whose window may have loaded too late to see the run going. */
+  heard?: boolean;
   /** Mistakes in the attributes, for an editor who is looking at a preview. */
   advice?: unknown;
   dismiss(): void;

@@ -41,14 +41,14 @@ export class Sign {
   #follow(): void {
     const { shell, wasBusy } = this.#dock;
     if (!shell.scene) return;
-    const { view, loading, waiting } = shell.scene;
+    const { view, loading, waiting, heard } = shell.scene;
     const run = view.thread.runs.at(-1);
     const going = (!!run && !run.ended) || view.pending.some(({ type }) => type === 'send');
     // Until the gateway has answered, an empty thread says nothing.
     if (!run && !going && (loading || view.problem?.code === 'unreachable')) return;
     if (going) this.#state = waiting ? 'waiting' : 'working';
     else if (!run) this.#state = undefined;
-    else if (this.#going ?? wasBusy()) this.#state = 'ended';
+    else if (this.#going ?? (heard || wasBusy())) this.#state = 'ended';
     if (going !== this.#going) this.#note((this.#going = going));
   }
 
