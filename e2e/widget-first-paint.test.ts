@@ -166,6 +166,26 @@ it('sends a message once the app is there, once, and keeps what was typed after 
   expect(await widget.locator('.stand').count()).toBe(0);
 });
 
+it('keeps a long message that waits inside the frame, and apart from the next', async () => {
+  const { page, input, part } = await openEarly();
+  const place = await input.boundingBox();
+  await input.fill(`${'x'.repeat(500)}\n${'A pasted line of text. '.repeat(500)}`);
+  await input.pressSequentially('End\nNext\n');
+  expect(await input.boundingBox()).toEqual(place);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+  expect(await part('footer').innerText()).toMatch(/\n+Next/);
+});
+
+it('leaves the text where it is when the button for files appears', async () => {
+  const { input, part, takeOver } = await openEarly(
+    '<agent-run agent="staff" token-url="/token"></agent-run>',
+  );
+  const { x, y } = (await input.boundingBox())!;
+  await takeOver();
+  await part('attach').waitFor();
+  expect(await input.boundingBox()).toMatchObject({ x, y });
+});
+
 it('puts messages back, and says why, when the app does not come', async () => {
   const { input, part, fail, page } = await openEarly();
   await input.pressSequentially('One\nTwo');

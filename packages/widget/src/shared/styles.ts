@@ -10,7 +10,7 @@ export const firstStyles = css`
     --_surface: var(--agent-surface, light-dark(#fff, #17181c));
     --_text: var(--agent-text, light-dark(#1b1d24, #ebecf0));
     --_muted: color-mix(in srgb, var(--_text) 68%, var(--_surface));
-    --_hover: color-mix(in srgb, var(--_text) 7%, transparent);
+    --_hover: color-mix(in srgb, var(--_text) 7%, #0000);
     --_border: var(--agent-border, color-mix(in srgb, var(--_text) 13%, var(--_surface)));
     /* Black or white by the accent's luminance. The two tie at 0.179, with a contrast of 4.58. */
     --_ink: clamp(0, (0.179 - y) * 100000, 1);

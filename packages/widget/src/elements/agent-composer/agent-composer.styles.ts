@@ -9,7 +9,7 @@ export const styles = [
       opacity: 1;
     }
     .composer > .icon {
-      margin-inline-end: -2.5px;
+      margin-inline: 0;
     }
     a {
       display: inline-block;

@@ -49,18 +49,31 @@ it('grows with its text up to a limit, and shrinks again', async () => {
   expect([more, again]).to.deep.equal([many, one]);
 });
 
-it('grows in a browser that has no `field-sizing`', async () => {
-  const { input } = await composer();
+describe('in a browser that has no `field-sizing`', () => {
   const supports = Object.getOwnPropertyDescriptor(CSS, 'supports');
-  CSS.supports = () => false;
-  input.style.fieldSizing = 'fixed';
-  try {
-    const one = input.offsetHeight;
+  afterEach(() => Object.defineProperty(CSS, 'supports', supports));
+
+  async function fixedComposer() {
+    const made = await composer();
+    CSS.supports = () => false;
+    made.input.style.fieldSizing = 'fixed';
+    return { ...made, one: made.input.offsetHeight };
+  }
+
+  it('grows', async () => {
+    const { input, one } = await fixedComposer();
     for (const key of ['a', 'Shift+Enter', 'b']) await sendKeys({ press: key });
     expect(input.offsetHeight).to.equal(one + 21);
-  } finally {
-    Object.defineProperty(CSS, 'supports', supports);
-  }
+  });
+
+  it('keeps its line when it changes out of sight', async () => {
+    const { widget, input, one } = await fixedComposer();
+    widget.hidden = true;
+    widget.placeholder = 'Ask us';
+    await until(() => input.placeholder === 'Ask us');
+    widget.hidden = false;
+    expect(input.offsetHeight).to.equal(one);
+  });
 });
 
 it('stays open during a run, and gets a queued message back on Stop', async () => {

@@ -96,10 +96,12 @@ export class AgentComposer extends AgentElement {
     input.ariaLabel = t('composer.label');
     button.ariaLabel = t('composer.send');
     button.ariaDisabled = `${!draft.trim() && !this.#tray?.count}`;
-    render(this.#picker(view), box, { renderBefore: input });
+    // It comes with the gateway's first reply. In front of the text, it would push that aside.
+    render(this.#picker(view), box, { renderBefore: button });
     if (!CSS.supports('field-sizing', 'content')) {
       input.style.height = '';
-      input.style.height = `${input.scrollHeight}px`;
+      // Out of sight, as in a closed popup, it measures 0.
+      if (input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
     }
   }
 

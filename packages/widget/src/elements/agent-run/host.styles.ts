@@ -28,6 +28,11 @@ export const hostStyles = css`
     margin: 0 auto;
     padding: 0 12px 12px;
   }
+  /* The messages that wait for the app. */
+  .stand [dir] {
+    overflow: auto;
+    white-space: pre-wrap;
+  }
 `;
 
 /** The height is the frame's and not the host's, so any height or limit that a page sets on the host wins. */
