@@ -1,13 +1,12 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { signToken } from '../../packages/gateway/src/identity/tokens.ts';
-import { bin } from '../../scripts/lib/paths.ts';
+import { launch, serving } from '../launch.ts';
 
 export const names = ['agent-run', 'streamText', 'floor'] as const;
 export type Name = (typeof names)[number];
@@ -42,33 +41,19 @@ export async function start(name: Name, modelUrl: string, nodeFlags: string[] = 
   const folder = mkdtempSync(join(tmpdir(), 'agent-run-bench-'));
   const secret = randomBytes(32).toString('hex');
   const args = {
-    'agent-run': [
-      bin,
-      'serve',
-      '--port',
-      '0',
-      '--config',
-      here('config.mjs'),
-      '--db',
-      join(folder, 'store.db'),
-    ],
+    'agent-run': serving(here('config.mjs'), join(folder, 'store.db')),
     streamText: [here('../peers/stream-text.js')],
     floor: [here('pipe.js')],
   }[name];
-  const [program = '', ...rest] = [
-    ...(canPin ? ['taskset', '-c', '0'] : []),
-    process.execPath,
-    ...nodeFlags,
-    '--import',
-    here('probe.js'),
-    ...args,
-  ];
-  const child = spawn(program, rest, {
-    env: { ...process.env, NODE_ENV: 'production', MODEL_URL: modelUrl, AGENT_RUN_SECRET: secret },
-    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
-  });
-  const [line] = (await once(createInterface(child.stdout as NodeJS.ReadableStream), 'line')) as [string];
-  const url = /http:\S+/.exec(line)?.[0];
+  const pinned = canPin ? ['taskset', '-c', '0'] : [];
+  const server = await launch(
+    [...pinned, process.execPath, ...nodeFlags, '--import', here('probe.js'), ...args],
+    {
+      NODE_ENV: 'production',
+      MODEL_URL: modelUrl,
+      AGENT_RUN_SECRET: secret,
+    },
+  );
   const headers = {
     Authorization: `Bearer ${await signToken({ user: 'bench', secret })}`,
     Accept: 'application/x-ndjson',
@@ -90,20 +75,16 @@ export async function start(name: Name, modelUrl: string, nodeFlags: string[] = 
         ),
       }[name];
       const path = name === 'agent-run' ? `/v1/threads/${randomUUID()}/commands` : '/chat';
-      const sent = request(url + path, { method: 'POST', headers, agent: connections }).end(
+      const sent = request(server.url + path, { method: 'POST', headers, agent: connections }).end(
         JSON.stringify({ id: 'c1', type: 'send', agent, text }),
       );
       const [response] = await once(sent, 'response');
       await once(response.setEncoding('utf8').on('data', read), 'end');
     },
-    async usage() {
-      child.send('usage');
-      return (await once(child, 'message'))[0];
-    },
+    usage: () => server.ask('usage'),
     async stop() {
       connections.destroy();
-      child.kill();
-      await once(child, 'exit');
+      await server.stop();
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -1,13 +1,11 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { signToken } from 'agent-run/gateway';
-import { bin } from '../../scripts/lib/paths.ts';
+import { launch, serving } from '../launch.ts';
 import type { Usage } from './probe.ts';
 import { secret } from './shop.config.ts';
 
-export const shopConfig = join(import.meta.dirname, 'shop.config.ts');
+const shopConfig = join(import.meta.dirname, 'shop.config.ts');
 
 /** One user's requests. A refusal is an exception. */
 export class Client {
@@ -55,33 +53,14 @@ export interface Served extends AsyncDisposable {
 /** The built `agent-run serve`, in a process of its own. */
 export async function serve(db: string): Promise<Served> {
   const flags = ['--expose-gc', '--import', join(import.meta.dirname, 'probe.ts')];
-  const args = [
-    ...process.execArgv,
-    ...flags,
-    bin,
-    'serve',
-    '--config',
-    shopConfig,
-    '--db',
-    db,
-    '--port',
-    '0',
-  ];
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit', 'ipc'] });
-  const exit = once(child, 'exit');
-  const [line] = await Promise.race([once(child.stdout!, 'data'), exit]);
-  const url = /listening on (\S+)/.exec(String(line))?.[1];
-  if (!url) throw new Error('The gateway did not start.');
+  const server = await launch([process.execPath, ...process.execArgv, ...flags, ...serving(shopConfig, db)]);
   return {
     signIn: async (user = 'bench') =>
-      new Client(url, await signToken({ user, roles: ['operator'], secret, expiresInSeconds: 86_400 })),
-    async usage(collect = false) {
-      child.send(collect);
-      return (await once(child, 'message'))[0] as Usage;
-    },
-    async [Symbol.asyncDispose]() {
-      child.kill();
-      await exit;
-    },
+      new Client(
+        server.url,
+        await signToken({ user, roles: ['operator'], secret, expiresInSeconds: 86_400 }),
+      ),
+    usage: (collect = false) => server.ask(collect),
+    [Symbol.asyncDispose]: () => server.stop(),
   };
 }

@@ -1,5 +1,4 @@
 // The host pages, the peers' files and their adapter to the model, and the real gateway beside them.
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -7,11 +6,10 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { brotliCompressSync } from 'node:zlib';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { bin } from '../../scripts/lib/paths.ts';
+import { launch, serving } from '../launch.ts';
 import { contestants, type Contestant, type Name } from './contestants.ts';
 
 const here = (file: string): string => join(import.meta.dirname, file);
@@ -75,28 +73,17 @@ export async function startSite(modelUrl: string, joinForPeers: boolean) {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const folder = mkdtempSync(join(tmpdir(), 'agent-run-bench-'));
-  const args = ['serve', '--port', '0', '--config', here('config.mjs'), '--db', join(folder, 'store.db')];
-  const secret = randomBytes(32).toString('hex');
-  const gateway = spawn(process.execPath, [bin, ...args], {
-    env: {
-      ...process.env,
-      NODE_ENV: 'production',
-      MODEL_URL: modelUrl,
-      SITE_URL: url,
-      AGENT_RUN_SECRET: secret,
-    },
-    stdio: ['ignore', 'pipe', 'inherit'],
+  const gateway = await launch([process.execPath, ...serving(here('config.mjs'), join(folder, 'store.db'))], {
+    NODE_ENV: 'production',
+    MODEL_URL: modelUrl,
+    SITE_URL: url,
+    AGENT_RUN_SECRET: randomBytes(32).toString('hex'),
   });
-  const exit = once(gateway, 'exit');
-  const [line] = await Promise.race([once(createInterface(gateway.stdout), 'line'), exit]);
-  gatewayUrl = /http:\S+/.exec(line)?.[0] ?? '';
-  const close = async (): Promise<void> => {
+  gatewayUrl = gateway.url;
+  async function close(): Promise<void> {
     server.close().closeAllConnections();
-    gateway.kill();
-    await exit;
+    await gateway.stop();
     rmSync(folder, { recursive: true });
-  };
-  if (gatewayUrl) return { url, close };
-  await close();
-  throw new Error('The gateway did not start. Run `npm run build` first.');
+  }
+  return { url, close };
 }
