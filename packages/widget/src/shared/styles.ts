@@ -71,7 +71,6 @@ export const fieldStyles = css`
     max-height: min(13em, 30vh);
     margin: 0;
     padding: 11px;
-    padding-inline: 12px 4px;
     border: 0;
     outline: 0;
     background: none;

@@ -13,7 +13,6 @@ export const launcherStyles = css`
     position: fixed;
     display: block;
     padding: 0;
-    overflow: visible;
     border: 0;
     z-index: 2147483647;
     --_gap: var(--agent-offset, 20px);
@@ -41,7 +40,6 @@ export const launcherStyles = css`
   ::slotted([slot='launcher-icon']) {
     width: 26px;
     height: 26px;
-    stroke-width: 1.25;
   }
   .layer > .box {
     display: block;
