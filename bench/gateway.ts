@@ -99,10 +99,13 @@ async function firstText(contestant: Contestant): Promise<number[]> {
   return [median(busy), percentile(busy, 0.95), median(alone)];
 }
 
+/** Past this the measuring process is the limit, and runs out of sockets. */
+const mostStreams = 1600;
+
 /** The most streams with a p99 delay under 100 ms, to within a tenth. */
 async function capacity(contestant: Contestant): Promise<number[]> {
   let [held, failed] = [0, Infinity];
-  for (let streams = 100; failed / held > 1.1 && streams >= 10;) {
+  for (let streams = 100; failed / held > 1.1 && streams >= 10 && streams <= mostStreams;) {
     if (percentile(await crowd(contestant, streams, 400, 4000), 0.99) < 100) held = streams;
     else failed = streams;
     streams = Math.round(failed === Infinity ? held * 2 : (held + failed) / 2);
