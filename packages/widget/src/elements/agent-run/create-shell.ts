@@ -97,7 +97,7 @@ export function createShell(element: AgentRun, load: Load): Shell {
         'The assistant could not be loaded. Check the “gateway” attribute and the Content-Security-Policy.';
       failure.textContent = element.preview
         ? message
-        : (settings.messages?.['error.load_failed'] ?? 'The assistant could not be loaded. Reload the page.');
+        : (settings.messages?.['error.load_failed'] ?? 'The assistant could not be loaded: reload the page.');
       (frame.parentNode ? frame : box).prepend(failure);
       console.error(`<agent-run> ${message}`, cause);
       shell.fire('agent-error', { code, message });
