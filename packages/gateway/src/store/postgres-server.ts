@@ -13,6 +13,7 @@ export const jobsSchema = 'agent_run_jobs';
 /**
  * A frozen instance would hold its row locks for ever, the trail's head among them, so the server ends a transaction
  * that falls silent. Every commit waits for the disk: one that a restart took back would have been seen by readers.
+ * The planner takes every thread for a short one, and with a bitmap scan would sort the rest of a long one for each page.
  */
 const session = (name: string): string => `
   set search_path = ${schema};
@@ -21,6 +22,7 @@ const session = (name: string): string => `
   set idle_in_transaction_session_timeout = '2s';
   set lock_timeout = '15s';
   set jit = off;
+  set enable_bitmapscan = off;
   select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`;
 
 /** Times, counts and sums are all far below 2^53, and SQLite gives them as numbers. */
