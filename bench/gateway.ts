@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { median, percentile, printTable, ratio, spread } from './figures.ts';
-import { names, start, type Contestant, type Name } from './gateway/contestants.ts';
+import { names, start, type Contestant } from './gateway/contestants.ts';
 import { startModel } from './gateway/model.ts';
 
 const { values, positionals } = parseArgs({
@@ -48,7 +48,7 @@ async function crowd(
 
 /** Contestants take turns, each round in a fresh process that is warmed up first. */
 async function compare(
-  measure: (contestant: Contestant, name: Name) => Promise<number[]>,
+  measure: (contestant: Contestant) => Promise<number[]>,
   labels: string[],
 ): Promise<void> {
   const results = new Map(names.map((name) => [name, [] as number[][]]));
@@ -57,7 +57,7 @@ async function compare(
       const contestant = await start(name, model.url);
       try {
         for (let batch = 0; batch < 3; batch++) await crowd(contestant, 100, 20, 300);
-        results.get(name)?.push(await measure(contestant, name));
+        results.get(name)?.push(await measure(contestant));
       } finally {
         await contestant.stop();
       }

@@ -37,7 +37,7 @@ function byLine(onLine: (line: string) => void): (chunk: string) => void {
   };
 }
 
-export async function start(name: Name, modelUrl: string, nodeFlags: string[] = []): Promise<Contestant> {
+export async function start(name: Name, modelUrl: string): Promise<Contestant> {
   const folder = mkdtempSync(join(tmpdir(), 'agent-run-bench-'));
   const secret = randomBytes(32).toString('hex');
   const args = {
@@ -46,14 +46,11 @@ export async function start(name: Name, modelUrl: string, nodeFlags: string[] = 
     floor: [here('pipe.js')],
   }[name];
   const pinned = canPin ? ['taskset', '-c', '0'] : [];
-  const server = await launch(
-    [...pinned, process.execPath, ...nodeFlags, '--import', here('probe.js'), ...args],
-    {
-      NODE_ENV: 'production',
-      MODEL_URL: modelUrl,
-      AGENT_RUN_SECRET: secret,
-    },
-  );
+  const server = await launch([...pinned, process.execPath, '--import', here('probe.js'), ...args], {
+    NODE_ENV: 'production',
+    MODEL_URL: modelUrl,
+    AGENT_RUN_SECRET: secret,
+  });
   const headers = {
     Authorization: `Bearer ${await signToken({ user: 'bench', secret })}`,
     Accept: 'application/x-ndjson',
