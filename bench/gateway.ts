@@ -84,7 +84,12 @@ async function timeToText(contestant: Contestant): Promise<number> {
   const { prompt } = model.script([[{ content: 'One ' }, { content: 'two' }]], gapMs);
   const began = performance.now();
   let first: number | undefined;
-  await contestant.ask(prompt, () => (first ??= performance.now()));
+  let text = '';
+  await contestant.ask(prompt, (piece) => {
+    first ??= performance.now();
+    text += piece;
+  });
+  assert.equal(text, 'One two');
   return (first as number) - began;
 }
 
