@@ -4,7 +4,7 @@ import { Hono } from 'hono';
 import { expect, it, onTestFinished } from 'vitest';
 import { threadOf } from '../demo/test/harness.ts';
 import { createGateway, defineTool, signToken, z } from '../packages/gateway/src/index.ts';
-import { priceFile, propose } from '../packages/gateway/src/sources/batch/testing.ts';
+import { priceFile, propose } from '../packages/gateway/src/extensions/batch/testing.ts';
 import { setUp, spyTool } from '../packages/gateway/src/testing/gateway.ts';
 import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';

@@ -5,7 +5,7 @@ import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { expect, it, onTestFinished } from 'vitest';
-import { widgetRoutes } from '../packages/gateway/src/routes/widget.ts';
+import { widgetRoutes } from '../packages/gateway/src/core/http/widget.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 
 const dist = new URL('../packages/widget/dist/', import.meta.url);

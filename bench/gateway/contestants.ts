@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { signToken } from '../../packages/gateway/src/identity/tokens.ts';
+import { signToken } from '../../packages/gateway/src/core/identity/tokens.ts';
 import { launch, serving } from '../launch.ts';
 
 export const names = ['agent-run', 'streamText', 'floor'] as const;

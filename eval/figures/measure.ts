@@ -1,4 +1,4 @@
-import { checkAnswer } from '../../packages/gateway/src/checks/index.ts';
+import { checkAnswer } from '../../packages/gateway/src/core/trust/index.ts';
 import { seeded, times } from './data.ts';
 import type { Case } from './write.ts';
 

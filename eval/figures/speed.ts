@@ -1,7 +1,7 @@
 // Usage: node eval/figures/speed.ts [PART OF A NAME]
 // Times the check on each shape of input at two sizes, to show that its time grows no faster than the input,
 // and how long it holds the event loop at a stretch. Both are in CPU time, which other processes do not change.
-import { checkAnswerInTurns } from '../../packages/gateway/src/checks/index.ts';
+import { checkAnswerInTurns } from '../../packages/gateway/src/core/trust/index.ts';
 import { csv, day, seeded, times } from './data.ts';
 
 const r = seeded(1);

@@ -1,6 +1,6 @@
 // What the answers are written with. Nothing here comes from the checker: figures are computed from the
 // data and formatted by Intl, and «» labels each amount.
-import type { Evidence } from '../../packages/gateway/src/checks/types.ts';
+import type { Evidence } from '../../packages/gateway/src/core/trust/types.ts';
 
 export interface Case {
   answer: string;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { upload } from '../../../packages/gateway/src/sources/batch/testing.ts';
+import { upload } from '../../../packages/gateway/src/extensions/batch/testing.ts';
 import { setUp } from '../../../packages/gateway/src/testing/gateway.ts';
 import { priceOf } from '../shop/records.ts';
 import { openShop } from '../shop/shop.ts';

@@ -1,29 +1,29 @@
 import { Hono, type Handler, type MiddlewareHandler } from 'hono';
-import { resolveConfig, type Settings } from './config/settings.ts';
-import type { Config } from './config/types.ts';
-import { Refusal } from './errors.ts';
-import { createQuotas } from './identity/quotas.ts';
-import { createTokens } from './identity/tokens.ts';
-import { localScheduler } from './loop/scheduler.ts';
-import { consoleRoutes } from './pages/console.ts';
-import { editorRoutes } from './pages/editors.ts';
-import { createRecords } from './records/records.ts';
-import { repeat } from './repeat.ts';
-import { removeExpired } from './retention.ts';
-import { adminRoutes, metrics } from './routes/admin/index.ts';
-import { agentRoutes } from './routes/agents.ts';
-import { checkOrigin, crossOrigin } from './routes/callers.ts';
-import { fileRoutes } from './routes/files.ts';
-import { errorHandler, limitBody, type Api } from './routes/http.ts';
-import { recordRefusals } from './routes/refusals.ts';
-import { threadRoutes } from './routes/threads.ts';
-import { widgetRoutes } from './routes/widget.ts';
-import type { Services } from './services.ts';
-import { closeSources, openSources } from './sources/sources.ts';
-import { logUnlessOutage } from './store/outage.ts';
-import { openStore } from './store/store.ts';
-import { Hub } from './threads/hub.ts';
-import { Threads } from './threads/threads.ts';
+import { resolveConfig, type Settings } from './core/config/settings.ts';
+import type { Config } from './core/config/types.ts';
+import { Refusal } from './core/util/errors.ts';
+import { createQuotas } from './core/identity/quotas.ts';
+import { createTokens } from './core/identity/tokens.ts';
+import { localScheduler } from './core/runs/loop/scheduler.ts';
+import { consoleRoutes } from './extensions/operators/console.ts';
+import { editorRoutes } from './extensions/editors/editors.ts';
+import { createRecords } from './core/audit/records.ts';
+import { repeat } from './core/util/repeat.ts';
+import { removeExpired } from './core/runs/retention.ts';
+import { adminRoutes, metrics } from './extensions/operators/routes/index.ts';
+import { agentRoutes } from './core/http/agents.ts';
+import { checkOrigin, crossOrigin } from './core/http/callers.ts';
+import { fileRoutes } from './core/http/files.ts';
+import { errorHandler, limitBody, type Api } from './core/http/http.ts';
+import { recordRefusals } from './core/http/refusals.ts';
+import { threadRoutes } from './core/http/threads.ts';
+import { widgetRoutes } from './core/http/widget.ts';
+import type { Services } from './core/runs/services.ts';
+import { closeSources, openSources } from './core/runs/sources.ts';
+import { logUnlessOutage } from './core/store/outage.ts';
+import { openStore } from './core/store/store.ts';
+import { Hub } from './core/threads/hub.ts';
+import { Threads } from './core/threads/threads.ts';
 
 export type Gateway = Hono & {
   /** Resolves once the store is open. Requests that come earlier wait for it. */
@@ -32,8 +32,8 @@ export type Gateway = Hono & {
   close(): Promise<void>;
 };
 
-const batches = () => import('./sources/batch/routes.ts');
-const bridge = () => import('./sources/bridge/routes.ts');
+const batches = () => import('./extensions/batch/routes.ts');
+const bridge = () => import('./extensions/bridge/routes.ts');
 
 const shuttingDown = (): Refusal =>
   new Refusal(503, 'shutting_down', 'The gateway is restarting. Try again in a moment.', 1000);
@@ -104,7 +104,7 @@ export function createGateway(config: Config): Gateway {
     .route('/files', fileRoutes)
     // AG-UI clients send their whole history each time.
     .post('/agents/:agent/ag-ui', limitBody('fileBytes'), async (c) =>
-      (await import('./ag-ui/route.ts')).runAgUi(c),
+      (await import('./extensions/ag-ui/route.ts')).runAgUi(c),
     )
     .use(limitBody('bodyBytes'))
     .route('/', agentRoutes)
@@ -124,7 +124,7 @@ export function createGateway(config: Config): Gateway {
     .route('/', widgetRoutes())
     .route('/', consoleRoutes())
     .route('/', editorRoutes(settings))
-    .get('/openapi.json', async (c) => c.json((await import('./routes/openapi.ts')).description))
+    .get('/openapi.json', async (c) => c.json((await import('./core/http/openapi.ts')).description))
     .route('/v1', api)
     .route(
       '/metrics',

@@ -2,8 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import module from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { defaultDb } from '../config/limits.ts';
-import type { Config } from '../config/types.ts';
+import { defaultDb } from '../core/config/limits.ts';
+import type { Config } from '../core/config/types.ts';
 import { CliError } from './command.ts';
 
 export const configNames = ['agent-run.config.ts', 'agent-run.config.mjs'] as const;

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
-import { defaultDb } from '../config/limits.ts';
-import type { Db } from '../store/database.ts';
-import { openForReading } from '../store/store.ts';
+import { defaultDb } from '../core/config/limits.ts';
+import type { Db } from '../core/store/database.ts';
+import { openForReading } from '../core/store/store.ts';
 import type { Values } from './command.ts';
 import { findConfig, loadConfig, type storeFlags } from './load-config.ts';
 

@@ -1,7 +1,7 @@
 // Vitest's global setup for the project that runs the gateway's tests on PostgreSQL.
 import type { TestProject } from 'vitest/node';
 import { createDatabase, startPostgres } from '../../../../scripts/lib/postgres.ts';
-import { openStore } from '../store/store.ts';
+import { openStore } from '../core/store/store.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { exportTrail } from '../../records/export.ts';
-import { verifyTrail } from '../../records/verify.ts';
+import { exportTrail } from '../../extensions/operators/export.ts';
+import { verifyTrail } from '../../extensions/operators/verify.ts';
 import { CliError, command, group } from '../command.ts';
 import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';

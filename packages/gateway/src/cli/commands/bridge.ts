@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { Api } from '../../sources/bridge/client/api.ts';
-import { lend } from '../../sources/bridge/client/lend.ts';
-import { readServers } from '../../sources/bridge/client/servers.ts';
-import { Terminal, visible } from '../../sources/bridge/client/terminal.ts';
-import { Toolbox } from '../../sources/bridge/client/toolbox.ts';
-import { longestCallMs } from '../../sources/bridge/contract.ts';
+import { Api } from '../../extensions/bridge/client/api.ts';
+import { lend } from '../../extensions/bridge/client/lend.ts';
+import { readServers } from '../../extensions/bridge/client/servers.ts';
+import { Terminal, visible } from '../../extensions/bridge/client/terminal.ts';
+import { Toolbox } from '../../extensions/bridge/client/toolbox.ts';
+import { longestCallMs } from '../../extensions/bridge/contract.ts';
 import { CliError, command, wholeNumber, type Command, type Values } from '../command.ts';
 
 const tool = { value: 'TOOL', multiple: true } as const;

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defaultDb } from '../../config/limits.ts';
-import { verifyTrail } from '../../records/verify.ts';
-import { backUp } from '../../store/backup.ts';
-import { copyStore } from '../../store/copy.ts';
-import { isPostgres, openStore } from '../../store/store.ts';
+import { defaultDb } from '../../core/config/limits.ts';
+import { verifyTrail } from '../../extensions/operators/verify.ts';
+import { backUp } from '../../core/store/backup.ts';
+import { copyStore } from '../../core/store/copy.ts';
+import { isPostgres, openStore } from '../../core/store/store.ts';
 import { CliError, command, group } from '../command.ts';
 import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';

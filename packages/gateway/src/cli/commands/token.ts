@@ -21,7 +21,7 @@ export default command(
     const [secret] = [site ? config?.sites?.[site]?.secret : config?.secret].flat();
     if (site && !secret) throw new CliError(`The config has no site "${site}" with a secret. Check --site.`);
 
-    const { signToken } = await import('../../identity/tokens.ts');
+    const { signToken } = await import('../../core/identity/tokens.ts');
     const token = await signToken({ user, roles: role, site, secret, expiresInSeconds });
     // A config's own timers and connections would keep the process alive.
     process.stdout.write(`${token}\n`, () => process.exit(0));

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { apply, emptyThread, eventSchema, isWaiting, type RunEvent, type Thread } from '@agent-run/protocol';
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
-import { canonical } from '../../json.ts';
-import type { Db } from '../../store/database.ts';
-import { readHistory, readLines, readRuns } from '../../store/reads.ts';
+import { canonical } from '../../core/util/json.ts';
+import type { Db } from '../../core/store/database.ts';
+import { readHistory, readLines, readRuns } from '../../core/store/reads.ts';
 import { thread, type Record } from './record.ts';
 import type { Schedule } from './schedule.ts';
 import { undosRunOnce, writesNeedConsent } from './writes.ts';

@@ -1,9 +1,9 @@
 import { commandSchema, type Command, type Intent } from '@agent-run/protocol';
 import { vi } from 'vitest';
-import { submit } from '../../commands/submit.ts';
-import { Refusal } from '../../errors.ts';
-import { Outage } from '../../store/outage.ts';
-import { readThread } from '../../store/reads.ts';
+import { submit } from '../../core/runs/commands/submit.ts';
+import { Refusal } from '../../core/util/errors.ts';
+import { Outage } from '../../core/store/outage.ts';
+import { readThread } from '../../core/store/reads.ts';
 import { settle, tick, tickUntil } from './clock.ts';
 import { goOn, intentOf, message } from './intents.ts';
 import { holdsAtRest, holdsInTheEnd } from './laws.ts';

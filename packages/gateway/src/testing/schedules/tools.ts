@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Tool } from '../../config/types.ts';
-import { ToolError } from '../../errors.ts';
+import type { Tool } from '../../core/config/types.ts';
+import { ToolError } from '../../core/util/errors.ts';
 import { never } from '../model.ts';
 import { sleep } from './clock.ts';
 import { Injected, type Record } from './record.ts';

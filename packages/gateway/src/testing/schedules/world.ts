@@ -1,17 +1,17 @@
 // One database, and the gateways that come and go on it.
 import type { RunEvent } from '@agent-run/protocol';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
-import { resolveConfig } from '../../config/settings.ts';
-import { createQuotas } from '../../identity/quotas.ts';
-import { createTokens } from '../../identity/tokens.ts';
-import { localScheduler } from '../../loop/scheduler.ts';
-import { createRecords } from '../../records/records.ts';
-import type { Services } from '../../services.ts';
-import { createCommitter } from '../../store/commit.ts';
-import { Outage } from '../../store/outage.ts';
-import { openStore, type Store } from '../../store/store.ts';
-import { Hub } from '../../threads/hub.ts';
-import { Threads } from '../../threads/threads.ts';
+import { resolveConfig } from '../../core/config/settings.ts';
+import { createQuotas } from '../../core/identity/quotas.ts';
+import { createTokens } from '../../core/identity/tokens.ts';
+import { localScheduler } from '../../core/runs/loop/scheduler.ts';
+import { createRecords } from '../../core/audit/records.ts';
+import type { Services } from '../../core/runs/services.ts';
+import { createCommitter } from '../../core/store/commit.ts';
+import { Outage } from '../../core/store/outage.ts';
+import { openStore, type Store } from '../../core/store/store.ts';
+import { Hub } from '../../core/threads/hub.ts';
+import { Threads } from '../../core/threads/threads.ts';
 import { secret } from '../gateway.ts';
 import { sleep } from './clock.ts';
 import { unreliableModel } from './model.ts';

@@ -1,8 +1,8 @@
 // The laws on what changes the world.
 import assert from 'node:assert/strict';
 import { apply, emptyThread, type EventOf } from '@agent-run/protocol';
-import { canonical } from '../../json.ts';
-import type { HistoryMessage } from '../../models/types.ts';
+import { canonical } from '../../core/util/json.ts';
+import type { HistoryMessage } from '../../core/models/types.ts';
 import type { Record } from './record.ts';
 
 interface Start {

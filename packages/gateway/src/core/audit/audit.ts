@@ -1,0 +1,152 @@
+// Which events the trail records, and what it may say of them.
+import { createHmac } from 'node:crypto';
+import type { Actor, AuditFacts, RunEvent, Step } from '@agent-run/protocol';
+import type { ReadyAgent } from '../config/settings.ts';
+import type { User } from '../config/types.ts';
+import { userIdOf } from '../identity/tokens.ts';
+import { canonical, isRecord, shrink } from '../util/json.ts';
+import type { Draft } from '../threads/draft.ts';
+
+export type Details = Omit<AuditFacts, 'at' | 'site'>;
+
+const model: Actor = { kind: 'agent' };
+const gateway: Actor = { kind: 'gateway' };
+const valueBytes = 2000;
+
+export const actorOf = (user: User, staff = false): Actor => ({
+  kind: staff ? 'staff' : user.visitor ? 'visitor' : 'user',
+  id: user.id,
+});
+
+function inputOf(
+  draft: Draft,
+  agent: ReadyAgent | undefined,
+  key: string,
+  step: string,
+): AuditFacts['input'] {
+  const call = draft.peek.run.calls.findLast((candidate) => candidate.step === step);
+  if (!call || !isRecord(call.input)) return undefined;
+  const { input } = call;
+  const tool = agent?.tools.get(call.tool);
+  // The model can make up field names where a schema allows any, and those would be conversation text.
+  const declared = tool?.schema.json.properties;
+  const fields = Object.keys(input).filter((name) => isRecord(declared) && Object.hasOwn(declared, name));
+  const listed = (tool?.definition.audit ?? []).filter((name) => Object.hasOwn(input, name));
+  return {
+    fields,
+    values:
+      listed.length > 0
+        ? Object.fromEntries(listed.map((name) => [name, shrink(input[name], valueBytes)]))
+        : undefined,
+    digest: createHmac('sha256', key).update(canonical(input)).digest('hex'),
+  };
+}
+
+function detailsOf(
+  draft: Draft,
+  agent: ReadyAgent | undefined,
+  key: string,
+  event: RunEvent,
+): Omit<Details, 'action'> | undefined {
+  const user = actorOf(draft.peek.user);
+  const sender = draft.sender ? actorOf(draft.sender.user, draft.sender.staff) : gateway;
+  const stepOf = (id: string): Step | undefined =>
+    draft.runNamed(event.run)?.steps.find((step) => step.id === id);
+  const about = (step: string): Pick<Details, 'step' | 'tool' | 'risk'> => {
+    // An undo may be of an earlier run, which is not in memory.
+    const undone = draft.base.work.undos.find((undo) => undo.step === step);
+    return { step, tool: stepOf(step)?.tool ?? undone?.tool, risk: undone ? 'write' : stepOf(step)?.risk };
+  };
+  const withInput = (step: string): Partial<Details> => ({
+    ...about(step),
+    input: inputOf(draft, agent, key, step),
+  });
+
+  switch (event.type) {
+    case 'run.started':
+    case 'message.queued':
+      return { actor: user };
+    case 'run.reopened':
+    case 'run.resumed':
+    case 'run.accepted':
+      return { actor: sender };
+    case 'run.paused':
+      return { actor: user };
+    case 'run.rated':
+      return { actor: sender, outcome: event.rating };
+    case 'run.finished':
+      return {
+        actor: event.reason === 'completed' ? model : event.reason === 'error' ? gateway : sender,
+        outcome: event.reason,
+      };
+    case 'review.resolved':
+      return {
+        actor: sender,
+        outcome: event.decision,
+        edited: event.edited,
+        tools: draft.runNamed(event.run)?.steps.map(({ tool }) => tool),
+      };
+    case 'question.resolved':
+      return { actor: sender, outcome: event.decision };
+    case 'approval.requested':
+      return { actor: model, ...withInput(event.step), approver: event.approver };
+    case 'approval.resolved': {
+      const approval = draft.runNamed(event.run)?.approvals.find(({ id }) => id === event.approval);
+      const { decision: outcome, remember, input } = event;
+      const actor = outcome === 'expired' ? gateway : sender;
+      return {
+        actor,
+        ...(approval && withInput(approval.step)),
+        outcome,
+        remember,
+        approver: approval?.approver,
+        edited: input !== undefined || undefined,
+      };
+    }
+    case 'step.started':
+      return { actor: model, ...withInput(event.step) };
+    case 'step.finished':
+      return { actor: model, ...about(event.step) };
+    case 'step.failed':
+    case 'undo.failed': {
+      const { kind: outcome, outcomeUnknown } = event.error;
+      return {
+        actor: event.type === 'undo.failed' ? user : model,
+        ...(outcome === 'permission_denied' ? withInput : about)(event.step),
+        outcome,
+        outcomeUnknown,
+      };
+    }
+    case 'step.skipped':
+      return event.reason === 'given_up'
+        ? { actor: sender, ...about(event.step), outcome: event.reason }
+        : undefined;
+    case 'step.reopened':
+      return { actor: sender, ...about(event.step) };
+    case 'undo.requested':
+      return { actor: sender, tools: event.steps.flatMap((step) => stepOf(step)?.tool ?? []) };
+    case 'step.undone':
+      return { actor: user, ...about(event.step) };
+    default:
+      return undefined;
+  }
+}
+
+/** The trail's entries for a change, in the order of its events. */
+export function auditOf(draft: Draft, agent: ReadyAgent | undefined, key: string): AuditFacts[] {
+  const { row } = draft.base;
+  const fromEvents = draft.events.flatMap((event) => {
+    const details = detailsOf(draft, agent, key, event);
+    return details ? ({ action: event.type, run: event.run, seq: event.seq, ...details } as Details) : [];
+  });
+  return [...fromEvents, ...draft.audit]
+    .toSorted((a, b) => (a.seq ?? 0) - (b.seq ?? 0))
+    .map((details) => ({
+      at: draft.now,
+      site: row.site,
+      thread: row.id,
+      agent: row.agent,
+      user: userIdOf(row.user_id),
+      ...details,
+    }));
+}

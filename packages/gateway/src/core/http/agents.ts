@@ -1,0 +1,70 @@
+import type { AgentList } from '@agent-run/protocol';
+import { Hono } from 'hono';
+import type { ReadySite } from '../config/settings.ts';
+import { Refusal } from '../util/errors.ts';
+import { attachmentRules } from '../files/files.ts';
+import { agentFor } from '../identity/access.ts';
+import { ownerId } from '../identity/tokens.ts';
+import { digest } from '../util/json.ts';
+import { actorOf } from '../audit/audit.ts';
+import { eraseUser } from '../threads/erase.ts';
+import { optionalUser, sitesOf, userOf } from './callers.ts';
+import { addressOf, type Api, type ApiContext } from './http.ts';
+
+function publicAgents(c: ApiContext, site: ReadySite): string[] {
+  const agents = [...c.var.services.settings.agents.values()];
+  return agents
+    .filter(({ id, definition }) => definition.access === 'public' && site.agents?.includes(id) !== false)
+    .map(({ id }) => id);
+}
+
+/** A visitor belongs to the site whose page they are on. */
+const visitorSite = (c: ApiContext): ReadySite | undefined =>
+  sitesOf(c).find((site) => publicAgents(c, site).length > 0);
+
+export const agentRoutes = new Hono<Api>()
+  .post('/visitors', async (c) => {
+    const { tokens, quotas } = c.var.services;
+    const known = await optionalUser(c).catch(() => undefined);
+    if (known?.visitor) return c.json({ token: await tokens.forVisitor(known.site, known.id) });
+    const site = visitorSite(c);
+    if (!site) {
+      throw new Refusal(
+        403,
+        'sign_in_required',
+        'No agent here admits visitors. Give the widget a token-url, or set access: "public" on an agent.',
+      );
+    }
+    // Whoever asks, even with a user's token, becomes a visitor here.
+    c.set('user', undefined);
+    await quotas.admitVisitor(addressOf(c));
+    return c.json({ token: await tokens.forVisitor(site.name) });
+  })
+
+  .delete('/me', async (c) => {
+    const user = await userOf(c);
+    await c.var.services.quotas.admitErasure(user, addressOf(c));
+    return c.json({ threads: await eraseUser(c.var.services, user.site, ownerId(user), actorOf(user)) });
+  })
+
+  .get('/agents', async (c) => {
+    const { settings } = c.var.services;
+    const user = await optionalUser(c);
+    const site = visitorSite(c);
+    const usable = async (id: string): Promise<boolean> =>
+      user
+        ? agentFor(settings, user, id).then(Boolean, () => false)
+        : !!site && publicAgents(c, site).includes(id);
+
+    const agents: AgentList['agents'] = [];
+    for (const agent of settings.agents.values()) {
+      const {
+        id,
+        definition: { title, access = 'signed-in' },
+      } = agent;
+      const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
+      if (await usable(id))
+        agents.push({ id, title, access, attachments, bridge: !!agent.definition.bridge || undefined });
+    }
+    return c.json<AgentList>({ agents, user: user && digest([user.site, ownerId(user)]).slice(0, 22) });
+  });

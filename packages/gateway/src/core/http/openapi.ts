@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import manifest from '../../../../../package.json' with { type: 'json' };
+import { callers, catalogue, type Route } from './catalogue.ts';
+
+function jsonSchema(schema: z.core.$ZodType): z.core.JSONSchema.BaseSchema {
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  return json;
+}
+
+const json = (schema: z.core.$ZodType): object => ({ 'application/json': { schema: jsonSchema(schema) } });
+const refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+function replyOf({ reply, status }: Route): object | undefined {
+  if (status === 204) return undefined;
+  if (typeof reply !== 'object') return { [reply ?? 'application/json']: {} };
+  return { 'application/x-ndjson': { schema: jsonSchema(reply) }, 'text/event-stream': {} };
+}
+
+function operation(path: string, route: Route): object {
+  const { who, summary, query, body, status = 200 } = route;
+  const { properties = {}, required = [] } = query ? jsonSchema(query) : {};
+  return {
+    summary,
+    description: callers[who],
+    security: who === 'anyone' ? [] : [{ token: [] }],
+    parameters: [
+      ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+        name,
+        in: 'path',
+        required: true,
+        schema: { type: 'string' },
+      })),
+      ...Object.entries(properties).map(([name, schema]) => ({
+        name,
+        in: 'query',
+        required: required.includes(name),
+        schema,
+      })),
+    ],
+    requestBody: body && { required: true, content: typeof body === 'string' ? { [body]: {} } : json(body) },
+    responses: {
+      [status]: { description: 'Done.', content: replyOf(route) },
+      default: { $ref: '#/components/responses/refusal' },
+    },
+  };
+}
+
+function describe(): object {
+  const paths: Record<string, object> = {};
+  for (const [key, route] of Object.entries(catalogue)) {
+    const [method = '', path = ''] = key.split(' ');
+    paths[path] = { ...paths[path], [method.toLowerCase()]: operation(path, route) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'agent-run gateway', version: manifest.version },
+    // Relative, so that it is right under any mount path.
+    servers: [{ url: '.' }],
+    paths,
+    components: {
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+      responses: { refusal: { description: 'Refused, with the cause and the fix.', content: json(refusal) } },
+    },
+  };
+}
+
+export const description = describe();

@@ -1,0 +1,62 @@
+import { agentsOf, type ReadyAgent, type Settings } from '../config/settings.ts';
+import type { User } from '../config/types.ts';
+import { Refusal } from '../util/errors.ts';
+import type { ThreadRow } from '../store/reads.ts';
+import { ownerId } from './tokens.ts';
+import { within } from '../util/deadline.ts';
+
+/** The agent, if this user may use it. */
+export async function agentFor(
+  { agents, sites, limits, log }: Settings,
+  user: User,
+  id: string,
+): Promise<ReadyAgent> {
+  const agent = agents.get(id);
+  if (!agent) {
+    throw new Refusal(
+      404,
+      'unknown_agent',
+      `There is no agent "${id}". Use a name from "agents" in the gateway's config.`,
+    );
+  }
+  if (sites.get(user.site)?.agents?.includes(id) === false) {
+    throw new Refusal(
+      403,
+      'agent_not_allowed',
+      `This site may not use "${id}". Add it to sites.${user.site}.agents in the gateway's config.`,
+    );
+  }
+  const { definition } = agent;
+  if (user.visitor && definition.access !== 'public') {
+    throw new Refusal(
+      403,
+      'sign_in_required',
+      `"${id}" is for signed-in users. Give the widget a token-url, or set access: "public" on the agent.`,
+    );
+  }
+  if (definition.allow) {
+    const allowed = await within(limits.toolMs, undefined, () => definition.allow?.(user)).catch(
+      (error: unknown) => {
+        log('error', "An agent's allow() failed, so the user was refused.", { agent: id, error });
+      },
+    );
+    if (!allowed)
+      throw new Refusal(
+        403,
+        'agent_not_allowed',
+        `You are not allowed to use "${id}". Ask whoever runs this site for access.`,
+      );
+  }
+  return agent;
+}
+
+export const owns = (user: User, row: ThreadRow): boolean =>
+  !row.erased && row.site === user.site && row.user_id === ownerId(user);
+
+/** The user's roles that a tool of their site names as its approver. */
+export function approverRoles(settings: Settings, user: User): string[] {
+  const named = agentsOf(settings, user.site).flatMap(({ tools }) =>
+    [...tools.values()].map(({ definition }) => definition.approver),
+  );
+  return user.roles.filter((role) => named.includes(role));
+}

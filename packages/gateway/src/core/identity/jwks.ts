@@ -1,0 +1,41 @@
+import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload } from 'jose';
+import type { Jwks } from '../config/types.ts';
+import { Refusal } from '../util/errors.ts';
+import type { Log } from '../util/log.ts';
+
+/** A token with an unknown key id makes us fetch the set again, which is how a new key is found; but no more often than this. */
+const cooldownDuration = 5000;
+
+export function jwksVerifier(
+  { url, issuer, audience = 'agent-run', algorithms = ['RS256', 'ES256'] }: Jwks,
+  log: Log,
+): (token: string) => Promise<JWTPayload> {
+  const keys = createRemoteJWKSet(new URL(url), { cooldownDuration });
+  return async (token) => {
+    try {
+      return (
+        await jwtVerify(token, keys, {
+          issuer,
+          audience,
+          algorithms,
+          requiredClaims: ['exp'],
+          clockTolerance: 5,
+        })
+      ).payload;
+    } catch (error) {
+      if (error instanceof errors.JWTExpired)
+        throw new Refusal(401, 'token_expired', 'The token has expired. Get a new one.');
+      const tokensFault =
+        error instanceof errors.JOSEError &&
+        !['ERR_JOSE_GENERIC', 'ERR_JWKS_TIMEOUT', 'ERR_JWKS_INVALID'].includes(error.code);
+      if (tokensFault) throw new Refusal(401, 'token_invalid', `The token was refused: ${error.message}.`);
+      log('error', 'The JWKS could not be read.', { url, error });
+      throw new Refusal(
+        503,
+        'sign_in_unavailable',
+        'The sign-in service cannot be reached. Try again in a moment.',
+        5000,
+      );
+    }
+  };
+}

@@ -1,0 +1,180 @@
+import { randomUUID } from 'node:crypto';
+import { decode, sign, verify } from 'hono/jwt';
+import { secretAdvice } from '../config/schema.ts';
+import type { ReadySite, Settings } from '../config/settings.ts';
+import type { Jwks, User } from '../config/types.ts';
+import { ConfigError, Refusal } from '../util/errors.ts';
+import { within } from '../util/deadline.ts';
+
+type Claims = Record<string, unknown>;
+
+const audience = 'agent-run';
+const visitorIssuer = 'agent-run:visitor';
+const visitorPrefix = 'visitor:';
+const visitorSeconds = 30 * 24 * 60 * 60;
+
+const secondsFromNow = (seconds: number): number => Math.floor(Date.now() / 1000) + seconds;
+
+export interface TokenOptions {
+  user: string;
+  roles?: string[];
+  /** Default: `AGENT_RUN_SECRET`. */
+  secret?: string;
+  /** One of the config's `sites`. */
+  site?: string;
+  /** Default: an hour. */
+  expiresInSeconds?: number;
+}
+
+/** Signs a user's token, as a host's backend does. */
+export async function signToken(options: TokenOptions): Promise<string> {
+  const { user, roles, site, secret = process.env.AGENT_RUN_SECRET, expiresInSeconds = 3600 } = options;
+  if (!secret)
+    throw new ConfigError(`There is no secret to sign with. Set AGENT_RUN_SECRET. ${secretAdvice}`);
+  return sign(
+    { sub: user, aud: audience, exp: secondsFromNow(expiresInSeconds), iss: site, roles },
+    secret,
+    'HS256',
+  );
+}
+
+/** The id under which a user's rows are kept. No `sub` that a host signs can equal a visitor's. */
+export const ownerId = (user: Pick<User, 'id' | 'visitor'>): string =>
+  user.visitor ? user.id : `user:${user.id}`;
+export const userIdOf = (owner: string): string => owner.replace(/^user:/, '');
+
+export interface Tokens {
+  identify(token: string): Promise<User>;
+  /** A token for a new visitor, or a fresh one for a known `id`. */
+  forVisitor(site: string, id?: string): Promise<string>;
+}
+
+const invalid = (why: string): Refusal => new Refusal(401, 'token_invalid', `The token was refused: ${why}.`);
+
+function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  // By name only: the messages quote the token.
+  switch (error instanceof Error && error.name) {
+    case 'JwtTokenExpired':
+      return new Refusal(401, 'token_expired', 'The token has expired. Get a new one.');
+    case 'JwtTokenAudience':
+    case 'JwtPayloadRequiresAud':
+      return invalid(`its "aud" must be "${audience}"`);
+    case 'JwtTokenSignatureMismatched':
+      return invalid('it was signed with another secret than the gateway has for its site');
+    case 'JwtTokenNotBefore':
+      return invalid('its "nbf" is in the future');
+    default:
+      return invalid('it must be a JWT signed with HS256');
+  }
+}
+
+const keys = new Map<string, Promise<CryptoKey>>();
+
+/** Given a string, Hono imports it anew for every token. */
+function keyOf(secret: string): Promise<CryptoKey> {
+  const key =
+    keys.get(secret) ??
+    crypto.subtle.importKey('raw', Buffer.from(secret), { name: 'HMAC', hash: 'SHA-256' }, false, ['verify']);
+  keys.set(secret, key);
+  return key;
+}
+
+/** The first secret that fits, so that an old and a new one can both be in use. */
+async function verifySigned(token: string, [secret, ...older]: string[]): Promise<Claims> {
+  if (!secret) throw invalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
+  try {
+    // `iat` is left unchecked: a host whose clock is a second ahead would have its fresh tokens refused.
+    const claims = await verify(token, await keyOf(secret), { alg: 'HS256', aud: audience, iat: false });
+    if (claims.exp === undefined) throw invalid('it needs an "exp"');
+    return claims;
+  } catch (error) {
+    if (older.length > 0 && (error as Error).name === 'JwtTokenSignatureMismatched')
+      return verifySigned(token, older);
+    throw error;
+  }
+}
+
+function userOf(site: ReadySite | undefined, sub: unknown, claimed: unknown, visitor = false): User {
+  // Many backends sign a numeric user id.
+  const id = Number.isSafeInteger(sub) ? String(sub) : sub;
+  if (typeof id !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,256}$/u.test(id))
+    throw invalid('its "sub" must be the user\'s id');
+  if (!site) throw invalid('its site is not served');
+  const roles = [claimed]
+    .flat()
+    .filter((role): role is string => typeof role === 'string' && (site.roles?.includes(role) ?? true));
+  return { id, site: site.name, roles, visitor };
+}
+
+/** Nothing, for a token that is no JWT. */
+function unverified(token: string): { alg?: string; iss?: unknown } {
+  try {
+    const { header, payload } = decode(token);
+    return { alg: header.alg, iss: payload.iss };
+  } catch {
+    return {};
+  }
+}
+
+export function createTokens(
+  { sites, defaultSite, authenticate, limits, log }: Settings,
+  visitorKey: string,
+): Tokens {
+  const verifiers = new Map<ReadySite, Promise<(token: string) => Promise<Claims>>>();
+
+  async function byJwks(site: ReadySite, jwks: Jwks, token: string): Promise<User> {
+    const verifier =
+      verifiers.get(site) ?? import('./jwks.ts').then(({ jwksVerifier }) => jwksVerifier(jwks, log));
+    verifiers.set(site, verifier);
+    const claims = await (await verifier)(token);
+    return userOf(site, claims.sub, claims[jwks.rolesClaim ?? 'roles']);
+  }
+
+  async function byFunction(token: string): Promise<User> {
+    const known = await within(limits.toolMs, undefined, () => authenticate?.(token)).catch(
+      (error: unknown) => {
+        log('error', "The config's authenticate() failed.", { error });
+        throw new Refusal(
+          503,
+          'sign_in_unavailable',
+          'The sign-in service cannot be reached. Try again in a moment.',
+          5000,
+        );
+      },
+    );
+    if (!known) throw invalid("the config's authenticate() does not know it");
+    return userOf(sites.get(known.site ?? defaultSite.name), known.id, known.roles);
+  }
+
+  async function identify(token: string): Promise<User> {
+    const { alg, iss } = unverified(token);
+    if (iss === visitorIssuer) {
+      const claims = await verifySigned(token, [visitorKey]);
+      return userOf(sites.get(String(claims.site)), claims.sub, [], true);
+    }
+    const site =
+      [...sites.values()].find(({ name, jwks }) => iss === name || (jwks && iss === jwks.issuer)) ??
+      defaultSite;
+    // The token's algorithm only picks between two checks, each with its own keys and its own fixed list.
+    try {
+      if (site.jwks && alg && (alg !== 'HS256' || site.secrets.length === 0))
+        return await byJwks(site, site.jwks, token);
+      const claims = await verifySigned(token, site.secrets);
+      return userOf(site, claims.sub, claims.roles);
+    } catch (error) {
+      if (authenticate && refusalFor(error).status === 401) return byFunction(token);
+      throw error;
+    }
+  }
+
+  return {
+    identify: (token) => identify(token).catch((error: unknown) => Promise.reject(refusalFor(error))),
+    forVisitor: (site, id = visitorPrefix + randomUUID()) =>
+      sign(
+        { sub: id, aud: audience, iss: visitorIssuer, site, exp: secondsFromNow(visitorSeconds) },
+        visitorKey,
+        'HS256',
+      ),
+  };
+}

@@ -1,0 +1,142 @@
+import type { LanguageModelV4 } from '@ai-sdk/provider';
+import { z } from 'zod';
+import { ConfigError } from '../util/errors.ts';
+import { connectCompatible, providers, type Provider } from './providers.ts';
+import type { ModelSettings } from './types.ts';
+
+/** One entry of an agent's list of models, checked. */
+export interface Endpoint extends ModelSettings {
+  /** `provider:id`. Signatures go back only to the model of the same name. */
+  name: string;
+  /** Its place in the config, for the operator. */
+  path: string;
+  apiKey?: string;
+  model: Promise<LanguageModelV4>;
+}
+
+const providerNames = Object.keys(providers).join(', ');
+const forms = `Use "provider:model-id" (${providerNames}), { baseURL, model } or an AI SDK model.`;
+
+function isLanguageModel(value: unknown): value is LanguageModelV4 {
+  return typeof value === 'object' && value !== null && 'doStream' in value;
+}
+
+function isPlainURL(text: string): boolean {
+  const url = URL.parse(text);
+  return !!url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash);
+}
+
+const urlFix =
+  'must be an http(s) URL with no password or query, such as "http://127.0.0.1:8000/v1". A key goes in apiKey.';
+const keyFix = 'must be the key alone, on one line. If it comes from a variable, check that it is set.';
+const modelFix = `must name a model. ${forms}`;
+const sizeFix = "must be the model's window as a whole number of tokens, at least 1024.";
+const optionsFix = 'must hold options by provider, such as { anthropic: { effort: "low" } }.';
+const keyPattern = /^[ -~]+$/;
+
+const fields = {
+  provider: z.string(`must be one of ${providerNames}.`).optional(),
+  model: z.union([z.string().trim().min(1, modelFix), z.custom<LanguageModelV4>(isLanguageModel)], modelFix),
+  baseURL: z.string(urlFix).trim().refine(isPlainURL, urlFix).optional(),
+  apiKey: z.string(keyFix).trim().regex(keyPattern, keyFix).optional(),
+  contextTokens: z.int(sizeFix).min(1024, sizeFix).optional(),
+  providerOptions: z.record(z.string(), z.record(z.string(), z.any(), optionsFix), optionsFix).optional(),
+  thinksFirst: z.boolean('must be true or false.').optional(),
+};
+
+const entrySchema = z.strictObject(fields, {
+  error: (issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `has no setting "${issue.keys[0]}". Its settings are ${Object.keys(fields).join(', ')}.`
+      : modelFix,
+});
+
+type Entry = z.infer<typeof entrySchema>;
+type Source = Pick<Endpoint, 'name' | 'apiKey' | 'model'>;
+
+function fromObject(model: LanguageModelV4, entry: Entry, path: string): Source {
+  const version: string = model.specificationVersion;
+  if (version !== 'v4' && version !== 'v3') {
+    throw new ConfigError(
+      `${path} is an AI SDK model of specification ${version}. Update its provider package to one for AI SDK 7.`,
+    );
+  }
+  const misplaced = (['provider', 'baseURL', 'apiKey'] as const).find((field) => entry[field]);
+  if (misplaced) {
+    throw new ConfigError(
+      `${path}.${misplaced} has no effect on an AI SDK model. Set it where that model is created.`,
+    );
+  }
+  return { name: `${model.provider}:${model.modelId}`, model: Promise.resolve(model) };
+}
+
+function sameOrigin(url: string, provider: Provider): boolean {
+  return URL.parse(url)?.origin === new URL(provider.baseURL).origin;
+}
+
+function keyFromEnvironment(provider: Provider, baseURL: string, path: string): string | undefined {
+  const [usual] = provider.keyVariables;
+  if (!usual) return undefined;
+  if (!sameOrigin(baseURL, provider)) {
+    throw new ConfigError(
+      `${path}.apiKey is missing. ${usual} is never sent to another baseURL, so give the key for ${baseURL} here.`,
+    );
+  }
+  for (const variable of provider.keyVariables) {
+    const key = process.env[variable]?.trim();
+    if (!key) continue;
+    if (keyPattern.test(key)) return key;
+    throw new ConfigError(`${path} cannot use ${variable}: it must be the key alone, on one line.`);
+  }
+  throw new ConfigError(`${path} needs a key. Set ${usual} in the environment, or give { model, apiKey }.`);
+}
+
+function fromProvider(name: string, model: string, entry: Entry, path: string): Source {
+  const provider = new Map<string, Provider>(Object.entries(providers)).get(name);
+  if (!provider) throw new ConfigError(`${path} names the unknown provider "${name}". ${forms}`);
+  if (!model) throw new ConfigError(`${path} has no model id. Write "${name}:model-id".`);
+
+  const baseURL = entry.baseURL ?? provider.baseURL;
+  const apiKey = entry.apiKey ?? keyFromEnvironment(provider, baseURL, path);
+  // Following the variable would send the key to a host that the config does not name; ignoring it would
+  // take the conversation past a proxy that the operator counts on.
+  const rerouted = provider.urlVariable && process.env[provider.urlVariable];
+  if (rerouted && !entry.baseURL && !sameOrigin(rerouted, provider)) {
+    throw new ConfigError(
+      `${path} does not follow ${provider.urlVariable}, which is set. Unset it, or give { provider: "${name}", model, baseURL, apiKey }.`,
+    );
+  }
+  return { name: `${name}:${model}`, apiKey, model: provider.connect({ model, baseURL, apiKey }) };
+}
+
+function sourceOf(entry: Entry, path: string): Source {
+  const { provider, model, baseURL, apiKey } = entry;
+  if (typeof model !== 'string') return fromObject(model, entry, path);
+  if (provider !== undefined) return fromProvider(provider, model, entry, path);
+  if (baseURL) {
+    return { name: `compatible:${model}`, apiKey, model: connectCompatible({ model, baseURL, apiKey }) };
+  }
+  const colon = model.indexOf(':');
+  if (colon < 0) throw new ConfigError(`${path} is "${model}", which names no provider. ${forms}`);
+  return fromProvider(model.slice(0, colon), model.slice(colon + 1).trim(), entry, path);
+}
+
+function readEndpoint(config: unknown, path: string): Endpoint {
+  const bare = typeof config === 'string' || isLanguageModel(config);
+  const { data: entry, error } = entrySchema.safeParse(bare ? { model: config } : config);
+  if (!entry) {
+    const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0]!;
+    throw new ConfigError(`${[path, ...(bare ? [] : issue.path)].join('.')} ${issue.message}`);
+  }
+  const source = sourceOf(entry, path);
+  // The package loads while the gateway starts. If it cannot, the first turn reports that.
+  source.model.catch(() => {});
+  const { contextTokens, providerOptions, thinksFirst } = entry;
+  return { ...source, path, contextTokens, providerOptions, thinksFirst };
+}
+
+export function readEndpoints(config: unknown, path: string): Endpoint[] {
+  if (!Array.isArray(config)) return [readEndpoint(config, path)];
+  if (config.length === 0) throw new ConfigError(`${path} is an empty list. ${forms}`);
+  return config.map((entry, index) => readEndpoint(entry, `${path}[${index}]`));
+}

@@ -1,0 +1,95 @@
+import type { ErrorKind, JsonSchema } from '@agent-run/protocol';
+import type { LanguageModelV4, LanguageModelV4Message, SharedV4ProviderOptions } from '@ai-sdk/provider';
+import type { Limits } from '../config/limits.ts';
+import type { Log } from '../util/log.ts';
+
+export interface ModelSettings {
+  /** The model's whole window, input and output. Default: input is cut to `limits.contextTokens`. */
+  contextTokens?: number;
+  /** The AI SDK's options, by provider: `{ anthropic: { effort: 'low' } }`. */
+  providerOptions?: SharedV4ProviderOptions;
+  /** The server's chat template opens `<think>` itself, so a reply is reasoning up to `</think>`. */
+  thinksFirst?: boolean;
+}
+
+/** A model with settings. With `provider`, `model` is the bare id; without, `provider:id` or an AI SDK model. */
+export interface ConfiguredModel extends ModelSettings {
+  provider?: 'anthropic' | 'openai' | 'google' | 'ollama';
+  model: string | LanguageModelV4;
+  apiKey?: string;
+  baseURL?: string;
+}
+
+/** Any OpenAI-compatible endpoint. */
+export interface CompatibleModel extends ModelSettings {
+  baseURL: string;
+  model: string;
+  apiKey?: string;
+}
+
+export type ModelConfig =
+  | `${string}:${string}`
+  | (string & {})
+  | CompatibleModel
+  | ConfiguredModel
+  | LanguageModelV4;
+
+/** One entry of a thread's history. It survives JSON unchanged. */
+export type HistoryMessage = Exclude<LanguageModelV4Message, { role: 'system' }>;
+
+export type AssistantMessage = Extract<HistoryMessage, { role: 'assistant' }>;
+export type AssistantPart = AssistantMessage['content'][number];
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  schema: JsonSchema;
+}
+
+export interface TurnRequest {
+  instructions: string;
+  history: HistoryMessage[];
+  /** How many of the thread's first messages `history` lacks, since an earlier turn had outgrown them. */
+  skipped?: number;
+  /**
+   * Where in `history` the current run's goal stands, which a cut always keeps.
+   * Default: just after the last reply that called no tool.
+   */
+  requestAt?: number;
+  tools: ToolSpec[];
+  toolChoice: 'auto' | 'none';
+  signal: AbortSignal;
+  limits: Limits;
+  log: Log;
+  /** The whole output behind a result's number, which the history may hold only in part. */
+  outputOf?(cite: number): Promise<unknown>;
+  /** Visible text, as it streams. Never reasoning. */
+  onText(text: string): void;
+  /** A call's arguments so far, as unfinished JSON. */
+  onCallInput(name: string, json: string): void;
+  /** The attempt is void, with all that it streamed; another follows at `until`. */
+  onRetry(wait: { until: number; kind: ErrorKind }): void;
+  /**
+   * Called before each attempt with its estimated input tokens, and rejects when a budget is spent.
+   * The function that it gives takes what the attempt used, however the attempt ended.
+   */
+  meter(inputTokens: number): Promise<(usedTokens: number) => Promise<void>>;
+}
+
+/** `problem` stands in for arguments that could not be read, worded for the model. */
+export type ModelCall = { id: string; name: string } & ({ input: unknown } | { problem: string });
+
+export interface Turn {
+  text: string;
+  /** One for each tool call in `message`, in order, with ids that are unique in the history. */
+  calls: ModelCall[];
+  /** What goes into the history, with the provider's signatures. Never blank. */
+  message: HistoryMessage;
+  /** The text ended on the output limit. */
+  cutShort: boolean;
+  /** How many of the first messages in `history` no longer fit, so that later turns need not read them. */
+  outgrown?: number;
+}
+
+/** One turn of a model with its retries and fallbacks. Rejects with a `FaultError`, or the signal's reason. */
+export type Model = (request: TurnRequest) => Promise<Turn>;

@@ -1,0 +1,220 @@
+// Whether a command is possible in the thread's state, and what it does there.
+import {
+  canRetry,
+  queuedMessages,
+  trustOf,
+  type Command,
+  type CommandOf,
+  type Step,
+} from '@agent-run/protocol';
+import type { Limits } from '../../config/limits.ts';
+import type { ReadyAgent } from '../../config/settings.ts';
+import { Refusal } from '../../util/errors.ts';
+import { callOfStep, close, enter, openCalls } from '../loop/calls.ts';
+import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';
+import { relabel } from '../loop/plan.ts';
+import { review } from '../loop/review.ts';
+import { requestUndo } from '../loop/undo.ts';
+import { notes, why } from '../loop/wording.ts';
+import type { Draft } from '../../threads/draft.ts';
+import type { Call } from '../../threads/work.ts';
+import { claim, reply } from './replies.ts';
+import { conflict, openApproval, type Vetted } from './vet.ts';
+
+export interface Setting {
+  agent: ReadyAgent | undefined;
+  limits: Limits;
+  vetted: Vetted;
+}
+
+function mustBeGoing(draft: Draft): void {
+  if (draft.run.ended) throw conflict('run_ended', 'The run has already ended.');
+}
+
+function stepOf(draft: Draft, id: string): Step {
+  const step = draft.step(id);
+  if (!step) throw conflict('unknown_step', `The latest run has no step "${id}".`);
+  return step;
+}
+
+const callWaitingOn = (draft: Draft, request: string): Call =>
+  openCalls(draft).find((call) => call.request === request) as Call;
+
+function send(
+  draft: Draft,
+  { id, text, context, page, tools = [] }: CommandOf<'send'>,
+  { agent, limits, vetted: { files } }: Setting,
+): void {
+  const { thread, work } = draft;
+  work.pageTools = tools.filter((name) => agent?.tools.get(name)?.source === 'page');
+  if (context !== undefined || page)
+    work.contexts.push({ message: id, json: JSON.stringify({ context, pageText: page || undefined }) });
+  if (files) {
+    const ids = files.map((file) => file.id);
+    draft.writes.push((db) =>
+      db.updateTable('files').set({ thread, expires_at: null }).where('id', 'in', ids).execute(),
+    );
+  }
+  if (!draft.latest || draft.run.ended) return startRun(draft, agent, { id, text, files });
+  if (queuedMessages(draft.run).length >= limits.queuedMessages) {
+    throw new Refusal(
+      429,
+      'queue_full',
+      `${limits.queuedMessages} messages are waiting already. Withdraw one, or let the run go on first.`,
+      5000,
+    );
+  }
+  draft.emit({ type: 'message.queued', message: id, text, files });
+}
+
+function approve(draft: Draft, { approval: id, remember }: CommandOf<'approve'>, { edit }: Vetted): void {
+  const approval = openApproval(draft.run, id);
+  if (remember && !approval.canRemember) {
+    throw new Refusal(
+      422,
+      'cannot_remember',
+      'Only a tool whose changes can be restored can be approved for good. Approve without "remember".',
+    );
+  }
+  const call = callWaitingOn(draft, id);
+  draft.emit({
+    type: 'approval.resolved',
+    approval: id,
+    decision: 'approved',
+    input: edit?.input,
+    remember: remember || undefined,
+  });
+  if (edit) {
+    draft.addEvidence(JSON.stringify(edit.changed));
+    call.original ??= call.input;
+    call.input = edit.input;
+    relabel(draft, approval.step, edit.label);
+  }
+  if (remember && !draft.work.remembered.includes(call.tool)) draft.work.remembered.push(call.tool);
+  enter(draft, call, 'cleared');
+}
+
+function mustNotBeUndoing(draft: Draft): void {
+  if (draft.peek.undos.length > 0) throw conflict('undo_going', 'An undo is under way. Wait for it to end.');
+}
+
+function reopen(draft: Draft): void {
+  mustNotBeUndoing(draft);
+  draft.emit({ type: 'run.reopened' });
+  Object.assign(draft.work.run, { round: 0, repeats: {}, crashes: 0 });
+}
+
+function retryAnswer(draft: Draft): void {
+  const { reason, error } = draft.run.ended ?? {};
+  if (!reason)
+    throw conflict('run_going', 'The run is still going. Name a failed step, or wait for it to end.');
+  draft.amounts.push({ name: 'user_retries' });
+  if (reason === 'rejected')
+    throw conflict('cannot_retry', 'The plan was rejected. Send a new message instead.');
+  reopen(draft);
+  // After an error the history already ends where the model has to go on.
+  if (reason !== 'error' || error?.kind === 'loop') draft.work.notes.push(notes.answerAgain);
+}
+
+function retryStep(draft: Draft, id: string): void {
+  const step = stepOf(draft, id);
+  const call = callOfStep(draft, id);
+  if (!call || !canRetry(step))
+    throw conflict('cannot_retry', 'Only a step that has failed can be tried again.');
+  if (draft.run.ended) reopen(draft);
+  draft.amounts.push({ name: 'user_retries', tool: call.tool });
+  if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
+  // An answer that is being written lacks this step's result.
+  dropTurn(draft);
+  draft.emit({ type: 'step.reopened', step: id });
+  Object.assign(call, {
+    result: undefined,
+    entered: false,
+    reply: undefined,
+    before: step.error,
+    mustAsk: call.write,
+  });
+  enter(draft, call, 'new');
+}
+
+function skip(draft: Draft, id: string): void {
+  const step = stepOf(draft, id);
+  const call = callOfStep(draft, id);
+  if (step.state === 'done' || step.state === 'skipped' || step.state === 'undone')
+    throw conflict('cannot_skip', 'The step has already ended.');
+  if (step.state === 'running' && call?.write)
+    throw conflict('cannot_skip', 'This change is being made now. Stop the run to cut it off.');
+  if (call && call.phase !== 'settled') return close(draft, call, 'given_up', why.skipped);
+  draft.emit({ type: 'step.skipped', step: id, reason: 'given_up' });
+  if (!call) draft.work.notes.push(notes.skipped(step));
+}
+
+export function decide(draft: Draft, command: Command, setting: Setting): void {
+  const { agent, vetted } = setting;
+  draft.earlier = vetted.earlier?.run;
+  const about = draft.earlier ?? draft.latest;
+  if (command.run !== undefined && command.run !== about?.id)
+    throw conflict('stale_run', `"${command.run}" is not the latest run.`);
+
+  switch (command.type) {
+    case 'send':
+      return send(draft, command, setting);
+    case 'withdraw':
+      if (!queuedMessages(draft.run).some(({ id }) => id === command.message)) {
+        throw conflict('not_queued', 'That message is not queued; the assistant may have it already.');
+      }
+      draft.emit({ type: 'message.resolved', message: command.message, outcome: 'withdrawn' });
+      return;
+    case 'review':
+      return review(draft, agent, command);
+    case 'approve':
+      return approve(draft, command, vetted);
+    case 'reject':
+      openApproval(draft.run, command.approval);
+      return close(
+        draft,
+        callWaitingOn(draft, command.approval),
+        'rejected',
+        why.rejected(command.reason),
+        command.reason,
+      );
+    case 'reply':
+      return reply(draft, command);
+    case 'claim':
+      return claim(draft, command);
+    case 'retry':
+      return command.step === undefined ? retryAnswer(draft) : retryStep(draft, command.step);
+    case 'skip':
+      return skip(draft, command.step);
+    case 'pause':
+      mustBeGoing(draft);
+      if (draft.run.pause) throw conflict('already_paused', 'The run is paused already.');
+      draft.emit({ type: 'pause.requested' });
+      return;
+    case 'resume':
+      if (!draft.run.pause) throw conflict('not_paused', 'The run is not paused.');
+      draft.emit({ type: 'run.resumed' });
+      return;
+    case 'stop':
+      mustBeGoing(draft);
+      return finishRun(draft, agent, { reason: 'stopped' });
+    case 'undo':
+      if (!about || !draft.run.ended)
+        throw conflict('run_going', 'Undo works between runs. Wait for this one to end, or stop it.');
+      mustNotBeUndoing(draft);
+      if (vetted.earlier && vetted.earlier.seq !== draft.seq)
+        throw conflict('undo_going', 'The conversation has just changed. Try again.');
+      return requestUndo(draft, about, command.step);
+    case 'accept':
+      if (!about || trustOf(about) !== 'verified')
+        throw conflict('cannot_accept', 'Only a verified answer that awaits sign-off can be accepted.');
+      draft.emit({ type: 'run.accepted' }, about.id);
+      return;
+    case 'feedback':
+      if (!about?.ended) throw conflict('run_going', 'The run is still going. Rate it when it has ended.');
+      draft.emit({ type: 'run.rated', rating: command.rating, comment: command.comment }, about.id);
+      return;
+    default:
+      command satisfies never;
+  }
+}

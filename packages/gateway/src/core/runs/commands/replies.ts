@@ -1,0 +1,37 @@
+import type { CommandOf } from '@agent-run/protocol';
+import { head } from '../../util/json.ts';
+import { dropRequests, openCalls, settle } from '../loop/calls.ts';
+import { answerStep } from '../loop/requests.ts';
+import type { Draft } from '../../threads/draft.ts';
+import type { Call } from '../../threads/work.ts';
+import { conflict, openQuestion } from './vet.ts';
+
+const lentCall = (draft: Draft, request: string): Call | undefined =>
+  openCalls(draft).find(({ loan }) => loan?.request === request);
+
+/** Of several tabs, the first to claim a call runs it. */
+export function claim(draft: Draft, { request }: CommandOf<'claim'>): void {
+  const loan = lentCall(draft, request)?.loan;
+  if (!loan || loan.claimed)
+    throw conflict('already_claimed', 'That call is taken, or no longer wanted. Do not run it.');
+  loan.claimed = true;
+  draft.emit({ type: 'tool.claimed', request });
+}
+
+export function reply(draft: Draft, { request, value, error }: CommandOf<'reply'>): void {
+  const lent = lentCall(draft, request);
+  if (lent) {
+    if (!lent.loan?.claimed) throw conflict('not_claimed', 'Claim the call before running it.');
+    dropRequests(draft, lent);
+    lent.reply = { value, error: error && head(error, 2000) };
+    return;
+  }
+
+  openQuestion(draft.run, request);
+  const json = JSON.stringify(value ?? null);
+  const call = openCalls(draft).find((open) => (open.question ?? open.request) === request) as Call;
+  if (call.question) answerStep(draft, call, { value });
+  else draft.emit({ type: 'question.resolved', request, decision: 'answered', value });
+  draft.addEvidence(typeof value === 'string' ? value : json);
+  if (!call.step) settle(draft, call, { text: `The user replied: ${json}` });
+}

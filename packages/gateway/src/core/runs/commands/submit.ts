@@ -1,0 +1,146 @@
+import type { Command } from '@agent-run/protocol';
+import type { User } from '../../config/types.ts';
+import { Refusal } from '../../util/errors.ts';
+import { agentFor, owns } from '../../identity/access.ts';
+import { ownerId } from '../../identity/tokens.ts';
+import { digest } from '../../util/json.ts';
+import { advance } from '../loop/advance.ts';
+import type { Services } from '../services.ts';
+import { readReceipt } from '../../store/reads.ts';
+import type { ThreadState } from '../../threads/draft.ts';
+import { threadNotFound } from '../../threads/threads.ts';
+import { titled } from '../../threads/titles.ts';
+import { newWork } from '../../threads/work.ts';
+import { decide } from './decide.ts';
+import { conflict, vet } from './vet.ts';
+
+export interface Submission {
+  thread: string;
+  user: User;
+  address: string;
+  command: Command;
+}
+
+/** These only hold a run back, so they work even for someone who has lost access to the agent. */
+const alwaysAllowed = new Set<Command['type']>(['stop', 'pause', 'withdraw']);
+
+function newThread({ thread, user, command }: Submission): ThreadState {
+  if (command.type !== 'send') throw threadNotFound();
+  if (!command.agent)
+    throw new Refusal(400, 'invalid_command', 'agent: the first message of a thread must name its agent.');
+  const owner = { site: user.site, user_id: ownerId(user) };
+  const blank = {
+    status: '',
+    activity: 'idle',
+    version: 0,
+    updated_at: 0,
+    wake_at: null,
+    erased: 0,
+  } as const;
+  return {
+    row: { id: thread, agent: command.agent, ...owner, ...titled(command.text), ...blank },
+    seq: 0,
+    work: newWork(user),
+  };
+}
+
+/**
+ * Whether the command comes from staff, deciding an approval in someone else's thread. Throws if it is neither that nor
+ * the owner's to send.
+ */
+function isFromStaff({ user, command }: Submission, { row, run }: ThreadState): boolean {
+  const deciding = command.type === 'approve' || command.type === 'reject';
+  const approver = deciding ? run?.approvals.find(({ id }) => id === command.approval)?.approver : undefined;
+  if (owns(user, row)) {
+    if (approver)
+      throw new Refusal(
+        403,
+        'approver_only',
+        `Someone else, with the role "${approver}", decides this. You can wait, or stop the run.`,
+      );
+    return false;
+  }
+  if (approver && row.site === user.site && user.roles.includes(approver)) return true;
+  throw threadNotFound();
+}
+
+async function carryOut(services: Services, submission: Submission, state: ThreadState): Promise<number> {
+  const { settings, threads, quotas, scheduler } = services;
+  const { thread, user, address, command } = submission;
+  const { limits } = settings;
+  const agentId = state.row.agent;
+  const staff = isFromStaff(submission, state);
+  const agent =
+    staff || alwaysAllowed.has(command.type)
+      ? settings.agents.get(agentId)
+      : await agentFor(settings, user, agentId);
+  // The tool runs with the authority of the thread's user, whoever approves it.
+  const vetted = await vet(services, agent, staff ? state.work.user : user, state, command);
+  if (command.type === 'send' || command.type === 'retry') await quotas.admitRun(user, agentId, address);
+  else if (command.type !== 'stop') await quotas.admitCommand(user);
+  if (command.type !== 'stop') await quotas.admitBytes(user, Buffer.byteLength(JSON.stringify(command)));
+
+  const store = (holder?: string): Promise<number> =>
+    threads.change(
+      thread,
+      (draft) => {
+        // Someone else may have taken the id since it was looked up.
+        draft.sender = { user, staff: isFromStaff(submission, draft.base) };
+        if (draft.base.row.agent !== agentId)
+          throw conflict('other_agent', 'The thread was just started with another agent.');
+        const receipt = {
+          thread,
+          id: JSON.stringify(command.id),
+          digest: digest(command),
+          seq: draft.seq + 1,
+        };
+        // First, so that the key refuses a command that two requests carry at once.
+        draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
+        draft.work.user = staff ? draft.work.user : user;
+        decide(draft, command, { agent, limits, vetted });
+        advance(draft, agent);
+        draft.work.holder ??= holder;
+        return receipt.seq;
+      },
+      state.row.version === 0 ? state : undefined,
+    );
+  return scheduler.wakeAfter(thread, store);
+}
+
+/** Takes a command, at most once, and gives the `seq` of its first event. */
+export async function submit(
+  services: Services,
+  submission: Submission,
+): Promise<{ seq: number; staff: boolean }> {
+  const { thread, command } = submission;
+  const { threads, store } = services;
+  let staff = false;
+
+  async function earlierReply(state: ThreadState | undefined): Promise<number | undefined> {
+    if (!state) return undefined;
+    staff = isFromStaff(submission, state);
+    const receipt = await readReceipt(store.db, thread, JSON.stringify(command.id));
+    if (receipt && receipt.digest !== digest(command)) {
+      throw conflict(
+        'command_id_reused',
+        'That command id was already used for another command. Give each command its own.',
+      );
+    }
+    return receipt?.seq;
+  }
+
+  const seq = await threads.hold(thread, async () => {
+    const state = await threads.read(thread);
+    const earlier = await earlierReply(state);
+    if (earlier !== undefined) return earlier;
+    try {
+      return await carryOut(services, submission, state ?? newThread(submission));
+    } catch (error) {
+      // A copy of the command may have got there first, or it was stored although its commit failed.
+      const reply = await earlierReply(await threads.read(thread));
+      if (reply === undefined) throw error;
+      return reply;
+    }
+  });
+  return { seq, staff };
+}

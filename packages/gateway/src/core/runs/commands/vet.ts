@@ -1,0 +1,186 @@
+// The checks on a command that need the store or a tool's own code, and so come before the thread is held.
+import type {
+  Approval,
+  AttachedFile,
+  Command,
+  CommandOf,
+  JsonSchema,
+  Question,
+  Run,
+} from '@agent-run/protocol';
+import type { ReadyAgent } from '../../config/settings.ts';
+import type { User } from '../../config/types.ts';
+import { isToolError, Refusal } from '../../util/errors.ts';
+import { attachmentRules, findUploads } from '../../files/files.ts';
+import { canonical, isRecord } from '../../util/json.ts';
+import type { Services } from '../services.ts';
+import { currentTools } from '../sources.ts';
+import { readRuns } from '../../store/reads.ts';
+import { runNumber, type ThreadState } from '../../threads/draft.ts';
+import { within } from '../../util/deadline.ts';
+import { notAllowed } from '../../tools/faults.ts';
+import { admit, toSchema } from '../../tools/schema.ts';
+import { labelOf } from '../../tools/tool.ts';
+
+export interface Vetted {
+  files?: AttachedFile[];
+  /** An approval's input as the user changed it. `changed` holds the values that are their own. */
+  edit?: { input: unknown; label: string; changed: unknown[] };
+  /** The run that an after-the-fact command is about, if that is not the latest. */
+  earlier?: { run: Run; seq: number };
+}
+
+export const conflict = (code: string, message: string): Refusal => new Refusal(409, code, message);
+
+export function openApproval(run: Run | undefined, id: string): Approval {
+  const approval = run?.approvals.find((candidate) => candidate.id === id);
+  if (!approval) throw conflict('unknown_approval', 'No approval with that id is open.');
+  const decision =
+    approval.decision ?? ((approval.expiresAt ?? Infinity) <= Date.now() ? 'expired' : undefined);
+  if (decision === 'expired')
+    throw conflict('approval_expired', 'The approval has expired. Retry the step to be asked again.');
+  if (decision) throw conflict('approval_closed', `The approval was already ${decision}.`);
+  return approval;
+}
+
+export function openQuestion(run: Run | undefined, id: string): Question {
+  const question = run?.questions.find((candidate) => candidate.id === id && !candidate.decision);
+  if (!question) throw conflict('question_closed', 'No question with that id is open.');
+  return question;
+}
+
+function changedValues(before: unknown, after: unknown): unknown[] {
+  if (canonical(before) === canonical(after)) return [];
+  if (!(isRecord(before) && isRecord(after)) && !(Array.isArray(before) && Array.isArray(after)))
+    return [after];
+  return Object.entries(after).flatMap(([key, value]) =>
+    changedValues((before as Record<string, unknown>)[key], value),
+  );
+}
+
+async function vetEdit(
+  services: Services,
+  agent: ReadyAgent | undefined,
+  user: User,
+  { run, work }: ThreadState,
+  command: CommandOf<'approve'>,
+): Promise<Vetted> {
+  const { settings } = services;
+  const approval = openApproval(run, command.approval);
+  const tool =
+    agent &&
+    (await currentTools(services, agent, work)).get(
+      run?.steps.find(({ id }) => id === approval.step)?.tool ?? '',
+    );
+  if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
+  const asked = work.run.calls.find(({ request }) => request === approval.id)?.input;
+  return within(settings.limits.toolMs, undefined, async () => {
+    const admitted = await admit(tool.schema, command.input);
+    if ('problem' in admitted) throw new Refusal(422, 'invalid_input', admitted.problem);
+    const { input, value } = admitted;
+    if (canonical(input) === canonical(asked)) return {};
+    if (tool.fixed)
+      throw new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
+    if (tool.definition.allow && !(await tool.definition.allow(user, value)))
+      throw new Refusal(403, 'not_allowed', notAllowed.message);
+    return {
+      edit: {
+        input,
+        label: labelOf(tool, value, settings.log),
+        changed: changedValues(asked, input),
+      },
+    };
+  }).catch((error: unknown) => {
+    throw isToolError(error) ? new Refusal(403, 'not_allowed', error.message) : error;
+  });
+}
+
+async function vetReply(
+  { settings }: Services,
+  { run, work }: ThreadState,
+  { request, value }: CommandOf<'reply'>,
+): Promise<Vetted> {
+  if (work.run.calls.some(({ loan }) => loan?.request === request)) return {};
+  const { schema, choices, view } = openQuestion(run, request);
+  const text: JsonSchema = { type: 'string', pattern: '\\S', maxLength: settings.limits.messageChars };
+  const parsed = await toSchema(schema ?? (choices ? { enum: choices } : view ? {} : text)).parse(
+    value ?? null,
+  );
+  if ('problem' in parsed) throw new Refusal(422, 'invalid_input', parsed.problem);
+  return {};
+}
+
+async function vetSend(
+  { settings: { limits }, store }: Services,
+  agent: ReadyAgent | undefined,
+  user: User,
+  thread: string,
+  command: CommandOf<'send'>,
+): Promise<Vetted> {
+  const { text, context, page = '', files = [] } = command;
+  const sizes = [
+    ['The message', text.length, 'messageChars'],
+    ["The page's context", (JSON.stringify(context) ?? '').length + page.length, 'contextChars'],
+  ] as const;
+  for (const [what, size, limit] of sizes) {
+    if (size > limits[limit])
+      throw new Refusal(
+        413,
+        'too_large',
+        `${what} has ${size} characters, and the limit is ${limits[limit]}. Shorten it (limits.${limit}).`,
+      );
+  }
+  if (files.length === 0) return {};
+  if (!agent || !attachmentRules(agent, limits, user.visitor)) {
+    throw new Refusal(
+      403,
+      'no_attachments',
+      'This agent takes no files from you. Set attachments: true on the agent.',
+    );
+  }
+  if (files.length > limits.filesPerMessage) {
+    throw new Refusal(
+      413,
+      'too_many_files',
+      `A message takes ${limits.filesPerMessage} files at most (limits.filesPerMessage).`,
+    );
+  }
+  return { files: await findUploads(store.db, user, thread, [...new Set(files)]) };
+}
+
+/** The run of a step to undo. Once its data has gone there is nothing to undo, whichever run it was. */
+async function runOfStep(
+  { store }: Services,
+  { row }: ThreadState,
+  command: Command,
+): Promise<string | undefined> {
+  if (command.type !== 'undo' || !/^s\d+$/.test(command.step ?? '')) return undefined;
+  const found = await store.db
+    .selectFrom('undo')
+    .select('run')
+    .where('thread', '=', row.id)
+    .where('step', '=', command.step ?? '')
+    .executeTakeFirst();
+  return found?.run;
+}
+
+export async function vet(
+  services: Services,
+  agent: ReadyAgent | undefined,
+  user: User,
+  state: ThreadState,
+  command: Command,
+): Promise<Vetted> {
+  if (command.type === 'approve' && command.input !== undefined)
+    return vetEdit(services, agent, user, state, command);
+  if (command.type === 'send') return vetSend(services, agent, user, state.row.id, command);
+  if (command.type === 'reply') return vetReply(services, state, command);
+  const afterTheFact = command.type === 'accept' || command.type === 'feedback' || command.type === 'undo';
+  const id = afterTheFact ? (command.run ?? (await runOfStep(services, state, command))) : undefined;
+  if (!id || id === state.run?.id || !/^r\d{1,9}$/.test(id)) return {};
+  const {
+    runs: [run],
+    seq,
+  } = await readRuns(services.store.db, state.row.id, 1, runNumber(id) + 1);
+  return run?.id === id ? { earlier: { run, seq } } : {};
+}

@@ -1,0 +1,97 @@
+import type { FieldsOf, JsonSchema } from '@agent-run/protocol';
+import { z } from 'zod';
+import type { ReadyAgent } from '../../config/settings.ts';
+import type { ToolSpec } from '../../models/types.ts';
+import { toSchema } from '../../tools/schema.ts';
+import type { ReadyTool } from '../../tools/tool.ts';
+
+const plannedStep = z.object({ description: z.string(), tool: z.string() });
+export type Outline = z.infer<typeof plannedStep>[];
+export const planSchema = toSchema(z.object({ steps: z.array(plannedStep) }));
+
+/** The steps of a plan that is still streaming, as far as they are whole. */
+export function outlineSoFar(input: unknown): Outline {
+  const steps = (input as { steps?: unknown } | undefined)?.steps;
+  return Array.isArray(steps) ? steps.flatMap((step) => plannedStep.safeParse(step).data ?? []) : [];
+}
+
+const choices = z.array(z.string().min(1).max(200)).max(20);
+const question = z.object({
+  question: z.string().min(1).max(2000),
+  choices: choices.optional().describe('Give these when the user should pick one.'),
+  fields: z
+    .array(
+      z
+        .object({
+          name: z.string().regex(/^[A-Za-z]\w{0,63}$/),
+          label: z.string().max(200),
+          type: z.enum(['text', 'number', 'boolean', 'choice']),
+          choices: choices.optional(),
+        })
+        .refine(
+          (field) => field.type !== 'choice' || !!field.choices?.length,
+          'a choice field needs choices',
+        ),
+    )
+    .max(10)
+    .optional()
+    .describe('Give these for a small form.'),
+});
+export const askSchema = toSchema(question);
+
+/** An `ask` call's input, as the person is shown it. */
+export function questionOf(input: unknown): Omit<FieldsOf<'question.asked'>, 'request'> {
+  const { question: prompt, choices: options, fields } = question.parse(input);
+  if (!fields?.length) return { prompt, choices: options?.length ? options : undefined };
+  const properties = fields.map(({ name, label, type, choices: values }): [string, JsonSchema] => [
+    name,
+    {
+      title: label,
+      ...(type === 'choice' ? { type: 'string', enum: values } : { type: type === 'text' ? 'string' : type }),
+    },
+  ]);
+  const required = [...new Set(fields.map(({ name }) => name))];
+  return {
+    prompt,
+    schema: {
+      type: 'object',
+      properties: Object.fromEntries(properties),
+      required,
+      additionalProperties: false,
+    },
+  };
+}
+
+/** Every tool that the model is offered. */
+export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>): ToolSpec[] {
+  const specs = [...tools.values()].map(({ name, definition, schema }) => ({
+    name,
+    description: definition.description,
+    schema: schema.json,
+  }));
+  if (tools.size > 0) {
+    const step = {
+      type: 'object',
+      properties: {
+        description: { type: 'string', description: 'What the step does, in a few words for the user.' },
+        tool: { type: 'string', enum: [...tools.keys()] },
+      },
+      required: ['description', 'tool'],
+    };
+    specs.push({
+      name: 'plan',
+      description:
+        'Show the user the steps that you will take, one for each tool call. It runs nothing: call the first tools in the same turn. Calling it again replaces the steps that are still open.',
+      schema: { type: 'object', properties: { steps: { type: 'array', items: step } }, required: ['steps'] },
+    });
+  }
+  if ((agent.definition.ask ?? tools.size > 0) && !tools.has('ask')) {
+    specs.push({
+      name: 'ask',
+      description:
+        'Ask the user for something that you need and cannot look up, and wait for the reply. Not for permission to use a tool.',
+      schema: askSchema.json,
+    });
+  }
+  return specs;
+}

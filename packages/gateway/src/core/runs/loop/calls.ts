@@ -1,0 +1,122 @@
+// How a call ends. Every path to an end goes through `settle`, which is why each call gets exactly one result.
+import type { Fault, SkipReason } from '@agent-run/protocol';
+import { digest } from '../../util/json.ts';
+import type { Draft } from '../../threads/draft.ts';
+import type { Call, Phase, Result } from '../../threads/work.ts';
+import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
+import { editedInput, failed, notes, notRun, why as reasons } from './wording.ts';
+
+export type StepCall = Call & { step: string; cite: number };
+
+/** The draft's own copy of the call that a task works on. */
+export const own = (draft: Draft, { ticket }: Call): StepCall =>
+  draft.work.run.calls.find((call) => call.ticket === ticket) as StepCall;
+
+export const openCalls = (draft: Draft): Call[] =>
+  draft.work.run.calls.filter(({ phase }) => phase !== 'settled');
+
+export const callOfStep = (draft: Draft, step: string): Call | undefined =>
+  draft.work.run.calls.findLast((call) => call.step === step);
+
+/** Closes what the call's tool has asked of the person, the page or the bridge. */
+export function dropRequests(draft: Draft, call: Call): void {
+  if (call.question) draft.emit({ type: 'question.resolved', request: call.question, decision: 'cancelled' });
+  if (call.loan) draft.emit({ type: 'tool.resolved', request: call.loan.request });
+  call.question = call.loan = undefined;
+}
+
+/** Moves a call on. A phase that needs a worker gets a new ticket, which also voids the old one. */
+export function enter(draft: Draft, call: Call, phase: Phase): void {
+  dropRequests(draft, call);
+  call.phase = phase;
+  call.request = undefined;
+  call.ticket = phase === 'checking' || phase === 'starting' ? ++draft.work.last.ticket : undefined;
+}
+
+/** `sameAs` is what counts as the same result again, where the text differs from call to call. */
+export function settle(draft: Draft, call: Call, result: Result, sameAs: unknown = result.text): void {
+  enter(draft, call, 'settled');
+  const { work } = draft;
+  work.run.crashes = 0;
+  if (call.told) {
+    work.notes.push(notes.retried(call, result));
+    return;
+  }
+  call.result = result;
+  const key = digest([call.tool, call.input, sameAs]);
+  work.run.repeats[key] = (work.run.repeats[key] ?? 0) + 1;
+}
+
+/** The result of a call that ran, with word of the user's edit. */
+export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unknown): void {
+  settle(
+    draft,
+    call,
+    call.original === undefined ? result : { ...result, text: result.text + editedInput(call) },
+    sameAs,
+  );
+}
+
+export function fail(draft: Draft, call: Call, fault: Fault): void {
+  // An attempt that never began settles nothing about the one before it.
+  const error = call.before?.outcomeUnknown && !fault.outcomeUnknown ? withUnknownOutcome(fault) : fault;
+  dropRequests(draft, call);
+  if (call.step) draft.emit({ type: 'step.failed', step: call.step, error });
+  if (call.cite)
+    draft.addEvidence({
+      cite: call.cite,
+      tool: call.tool,
+      succeeded: false,
+      input: call.input,
+      output: null,
+    });
+  settleRun(draft, call, failed(error));
+}
+
+/** Ends an open call without its outcome, with the approval or question that waits on it. */
+export function close(draft: Draft, call: Call, reason: SkipReason, why: string, said?: string): void {
+  const { step, request, before } = call;
+  const vetoed = reason === 'removed' || why === reasons.planRejected;
+  if (call.write && vetoed) draft.amounts.push({ name: 'writes_blocked', tool: call.tool });
+  dropRequests(draft, call);
+  if (call.entered && call.cancels) {
+    draft.work.cancellations.push({ ticket: ++draft.work.last.ticket, tool: call.tool, state: call.state });
+    // What was cancelled cannot be gone on with, so a retry starts afresh.
+    call.state = undefined;
+  }
+  const cutOff = call.entered && (call.write || (call.phase !== 'suspended' && reason !== 'given_up'));
+  if (cutOff) return fail(draft, call, withUnknownOutcome(interrupted));
+  if (request && step) {
+    const decision = reason === 'rejected' || reason === 'expired' ? reason : 'cancelled';
+    draft.emit({ type: 'approval.resolved', approval: request, decision, reason: said });
+  } else if (request) draft.emit({ type: 'question.resolved', request, decision: 'cancelled' });
+
+  if (step && before) {
+    draft.emit({ type: 'step.failed', step, error: before });
+    if (reason === 'given_up') draft.emit({ type: 'step.skipped', step, reason });
+    // Nothing has changed, so a model that already knows of the failure hears nothing.
+    return call.told ? enter(draft, call, 'settled') : settle(draft, call, failed(before));
+  }
+  if (step) draft.emit({ type: 'step.skipped', step, reason });
+  settle(draft, call, notRun(why));
+}
+
+/** Puts into the history what the model has yet to hear: the results of its last turn, then the notes. */
+export function tell(draft: Draft): void {
+  const { work } = draft;
+  const results = work.run.calls.flatMap((call) => {
+    const { id: toolCallId, tool: toolName, result } = call;
+    if (!result) return [];
+    call.result = undefined;
+    call.told = true;
+    const output = { type: result.isError ? 'error-text' : 'text', value: result.text } as const;
+    return { type: 'tool-result', toolCallId, toolName, output } as const;
+  });
+  if (results.length > 0) draft.addHistory({ role: 'tool', content: results });
+  for (const note of work.notes.splice(0)) {
+    draft.addHistory({
+      role: 'user',
+      content: typeof note === 'string' ? [{ type: 'text', text: note }] : note,
+    });
+  }
+}

@@ -1,0 +1,172 @@
+// Takes in the calls of a model's turn: which of them can run, and as which steps.
+import type { PlannedStep } from '@agent-run/protocol';
+import type { ReadyAgent } from '../../config/settings.ts';
+import { canonical, nestsDeeperThan } from '../../util/json.ts';
+import type { ModelCall } from '../../models/types.ts';
+import type { Draft } from '../../threads/draft.ts';
+import type { Call } from '../../threads/work.ts';
+import { admit } from '../../tools/schema.ts';
+import { within } from '../../util/deadline.ts';
+import { labelOf, type ReadyTool } from '../../tools/tool.ts';
+import { askSchema, planSchema, type Outline } from './builtins.ts';
+import { settle } from './calls.ts';
+import { fillSteps, replan, setOpenSteps } from './plan.ts';
+import type { TaskContext } from './task.ts';
+import { notRun, why } from './wording.ts';
+
+export type Examined = { id: string; name: string; input: unknown } & (
+  | {
+      kind: 'refused';
+      why: string;
+      invalid?: boolean;
+      /** Not one of the tools on offer. */ unknown?: boolean;
+    }
+  | { kind: 'plan'; outline: Outline }
+  | { kind: 'ask' }
+  | { kind: 'tool'; tool: ReadyTool; label: string }
+);
+
+/** The part that needs the tools' own code, and so cannot be done while the thread is held. */
+export function examine(
+  context: TaskContext,
+  calls: ModelCall[],
+  tools: Map<string, ReadyTool>,
+  offered: string[],
+): Promise<Examined[]> {
+  const { limits } = context.services.settings;
+  const plan = calls.find(({ name }) => name === 'plan');
+  const admissible = new Set([plan, ...calls.filter((call) => call !== plan).slice(0, limits.callsPerTurn)]);
+
+  return Promise.all(
+    calls.map(async (call): Promise<Examined> => {
+      const { id, name } = call;
+      const refuse = (reason: string, invalid?: boolean, input: unknown = null): Examined => ({
+        id,
+        name,
+        input,
+        kind: 'refused',
+        why: reason,
+        invalid,
+      });
+      if (!offered.includes(name))
+        return { id, name, input: null, kind: 'refused', why: why.unknownTool(name, offered), unknown: true };
+      if (!admissible.has(call)) return refuse(why.tooMany(limits.callsPerTurn), false, id);
+      const tool = tools.get(name);
+      if ('problem' in call) return refuse(why.invalid(call.problem), !!tool);
+      if (nestsDeeperThan(call.input, limits.jsonDepth))
+        return refuse(why.invalid('It is nested too deeply.'), !!tool);
+
+      const schema = tool?.schema ?? (name === 'plan' ? planSchema : askSchema);
+      const admitted = await within(limits.toolMs, context.signal, () => admit(schema, call.input)).catch(
+        (error: unknown) => {
+          context.signal.throwIfAborted();
+          context.log('error', "A tool's schema threw.", { tool: name, error });
+          return { problem: 'It could not be checked.' };
+        },
+      );
+      if ('problem' in admitted) return refuse(why.invalid(admitted.problem), !!tool, call.input);
+      const { input, value } = admitted;
+      if (tool) return { id, name, input, kind: 'tool', tool, label: labelOf(tool, value, context.log) };
+      if (name === 'ask') return { id, name, input, kind: 'ask' };
+      const outline = (value as { steps: Outline }).steps;
+      if (outline.length > limits.planSteps)
+        return refuse(why.invalid(`A plan has ${limits.planSteps} steps at most.`));
+      return { id, name, input, kind: 'plan', outline };
+    }),
+  );
+}
+
+/** The model wants again what the user turned down or changed, or what may already have happened. */
+function needsFreshConsent(draft: Draft, call: Call): boolean {
+  const input = canonical(call.input);
+  return draft.work.run.calls.some((earlier) => {
+    if (earlier.tool !== call.tool) return false;
+    const step = draft.step(earlier.step);
+    if (step?.error?.outcomeUnknown) return true;
+    return (
+      (earlier.original !== undefined && canonical(earlier.original) === input) ||
+      (step?.state === 'skipped' && canonical(earlier.input) === input)
+    );
+  });
+}
+
+/** A read that the model tries again by itself is the same step, so that a second attempt can mend the first. */
+function failedTwin(draft: Draft, call: Call): Call | undefined {
+  return draft.work.run.calls.find(
+    (earlier) =>
+      earlier.tool === call.tool &&
+      draft.step(earlier.step)?.state === 'failed' &&
+      canonical(earlier.input) === canonical(call.input),
+  );
+}
+
+/** `withheld` is a tool that the agent has and this user does not. A name that the model made up is not recorded. */
+function recordRefusal(draft: Draft, withheld: ReadyTool | undefined): void {
+  const { name: tool, risk } = withheld ?? {};
+  draft.record({
+    action: 'call.refused',
+    actor: { kind: 'agent' },
+    tool,
+    risk,
+    outcome: withheld ? 'permission_denied' : 'unknown_tool',
+  });
+  if (risk === 'write')
+    draft.amounts.push({ name: 'writes_proposed', tool }, { name: 'writes_blocked', tool });
+}
+
+export function takeIn(
+  draft: Draft,
+  agent: ReadyAgent,
+  examined: Examined[],
+  tools: Map<string, ReadyTool>,
+  earlier?: PlannedStep[],
+): void {
+  const { work } = draft;
+  const plan = examined.findLast((entry) => entry.kind === 'plan');
+  if (plan) replan(draft, plan.outline, tools, earlier ?? []);
+  else if (earlier) setOpenSteps(draft, earlier);
+
+  const called = new Set(examined.flatMap((entry) => (entry.kind === 'tool' ? entry.name : [])));
+  work.run.invalid = work.run.invalid.filter((name) => !called.has(name));
+
+  const refused = new Set<string>();
+  const unplaced: { call: Call; tool: ReadyTool; label: string }[] = [];
+  for (const entry of examined) {
+    const call: Call = { id: entry.id, tool: entry.name, input: entry.input, phase: 'new' };
+    if (entry.kind === 'refused') {
+      // The model has not yet heard of the first, so the same refusal within one turn is no repeat.
+      const key = canonical([entry.name, entry.why, entry.input]);
+      settle(draft, call, notRun(entry.why), refused.has(key) ? entry.id : undefined);
+      refused.add(key);
+      if (entry.unknown) recordRefusal(draft, agent.tools.get(entry.name));
+      if (entry.invalid && !work.run.invalid.includes(entry.name)) work.run.invalid.push(entry.name);
+    } else if (entry.kind === 'plan') {
+      const unknown = entry.outline.find(({ tool }) => !tools.has(tool));
+      const text = unknown
+        ? `A step was left out of the plan: ${why.unknownTool(unknown.tool, [...tools.keys()])}`
+        : 'The plan is shown to the user.';
+      settle(draft, call, { text, isError: !!unknown });
+    } else if (entry.kind === 'tool') {
+      call.write = entry.tool.risk === 'write';
+      if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
+      call.mustAsk = call.write && needsFreshConsent(draft, call);
+      const twin = call.write ? undefined : failedTwin(draft, call);
+      if (twin?.step) {
+        Object.assign(call, { step: twin.step, cite: twin.cite, before: draft.step(twin.step)?.error });
+        draft.emit({ type: 'step.reopened', step: twin.step });
+      } else {
+        call.cite = ++work.last.cite;
+        unplaced.push({ call, ...entry });
+      }
+    }
+    work.run.calls.push(call);
+  }
+  const steps = fillSteps(draft, unplaced);
+  for (const [index, { call }] of unplaced.entries()) call.step = steps[index];
+  if (plan)
+    draft.record({
+      action: 'plan.updated',
+      actor: { kind: 'agent' },
+      tools: draft.run.steps.map(({ tool }) => tool),
+    });
+}

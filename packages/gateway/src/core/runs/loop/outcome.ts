@@ -1,0 +1,135 @@
+// What the model, the browser and the checks each get of a tool's result.
+import type { FieldsOf } from '@agent-run/protocol';
+import { fileReference } from '../../files/history.ts';
+import { keepImage } from '../../files/images.ts';
+import { countBytes } from '../../identity/quotas.ts';
+import { shrink, toJson } from '../../util/json.ts';
+import { clip } from '../../util/clip.ts';
+import type { Draft } from '../../threads/draft.ts';
+import { within } from '../../util/deadline.ts';
+import { Rich } from '../../tools/inner.ts';
+import type { ReadyTool } from '../../tools/tool.ts';
+import { dropRequests, own, settleRun, type StepCall } from './calls.ts';
+import type { TaskContext } from './task.ts';
+import { keepDone } from './undo.ts';
+import { fromPage, notes } from './wording.ts';
+
+const mostImages = 4;
+
+/** A value as JSON, and as that JSON reads back. */
+interface Written {
+  json: string;
+  plain: unknown;
+}
+
+const withPlain = (json: string): Written => ({ json, plain: JSON.parse(json) });
+
+/** The tool has done its work by now, so a result that cannot be kept is no failure. */
+function serialise({ services, log }: TaskContext, tool: ReadyTool, output: unknown): string {
+  const { outputBytes } = services.settings.limits;
+  try {
+    const json = toJson(output);
+    if (Buffer.byteLength(json) <= outputBytes) return json;
+    return toJson({
+      note: 'The result was too large, and this is only its start.',
+      result: shrink(JSON.parse(json), outputBytes),
+    });
+  } catch (error) {
+    log('error', "A tool's result cannot be written as JSON.", { tool: tool.name, error });
+    return toJson('The tool ran, but its result could not be read.');
+  }
+}
+
+/** A visitor sees more than a step's label only where the tool says what. */
+export const isShown = ({ user }: TaskContext, { definition, source, component }: ReadyTool): boolean =>
+  !user.visitor || !!definition.show || !!component || source === 'page';
+
+/** `show` picks from the output, so what a remote tool sends beside it stays hidden. A whole remote agent's is the answer. */
+export const showsExtras = (context: TaskContext, tool: ReadyTool): boolean =>
+  isShown(context, tool) &&
+  !(
+    tool.definition.show &&
+    (tool.source === 'a2a' || tool.source === 'mcp') &&
+    !context.agent.definition.a2a
+  );
+
+async function shown(
+  context: TaskContext,
+  tool: ReadyTool,
+  output: unknown,
+  kept: Written,
+): Promise<Pick<FieldsOf<'step.finished'>, 'output' | 'cut'>> {
+  const { definition } = tool;
+  const { limits } = context.services.settings;
+  if (!isShown(context, tool)) return {};
+  try {
+    const picked = definition.show
+      ? await within(limits.toolMs, context.signal, () => definition.show?.(output))
+      : kept.plain;
+    if (picked === undefined || picked === null) return {};
+    const { json, plain } = definition.show ? withPlain(toJson(picked)) : kept;
+    if (Buffer.byteLength(json) <= limits.shownBytes) return { output: plain };
+    return { output: shrink(plain, limits.shownBytes), cut: true };
+  } catch (error) {
+    context.log('error', "A tool's show() failed, so nothing is shown.", { tool: tool.name, error });
+    return {};
+  }
+}
+
+/** Gives the change that ends the step as done. */
+export async function succeedWith(
+  context: TaskContext,
+  call: StepCall,
+  tool: ReadyTool,
+  result: unknown,
+): Promise<(draft: Draft) => void> {
+  const { limits } = context.services.settings;
+  const { step, cite, input } = call;
+  const { output, extras } = result instanceof Rich ? result : new Rich(result, {});
+  const { json, plain } = withPlain(serialise(context, tool, output));
+  const forBrowser = await shown(context, tool, output, { json, plain });
+  const named =
+    tool.component &&
+    tool.source !== 'component' &&
+    forBrowser.output !== undefined &&
+    (await context.agent.view?.(tool.component, forBrowser.output));
+  const withExtras = showsExtras(context, tool);
+  const whole = (withExtras ? extras.views : undefined) ?? (named ? [named] : undefined);
+  const views = whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }));
+  const cut = forBrowser.cut || (views && toJson(views) !== toJson(whole)) || undefined;
+
+  return (draft) => {
+    const images = (extras.images ?? [])
+      .slice(0, mostImages)
+      .flatMap((image) => keepImage(draft, image, limits) ?? []);
+    const undoUntil = call.write && tool.definition.undo ? keepDone(draft, call, json, limits) : undefined;
+    dropRequests(draft, own(draft, call));
+    draft.emit({
+      type: 'step.finished',
+      step,
+      ...forBrowser,
+      cut,
+      views,
+      images: withExtras && images.length > 0 ? images.map(({ id }) => id) : undefined,
+      undoUntil,
+    });
+    // What a page says, and what a component repeats of the model's own words, proves nothing.
+    const proves = tool.source !== 'page' && tool.source !== 'component';
+    draft.addEvidence({
+      cite,
+      tool: tool.name,
+      succeeded: true,
+      input,
+      output: proves ? plain : null,
+      shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
+      picked: tool.definition.show && forBrowser.output,
+    });
+    if (context.user.visitor)
+      draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
+    if (extras.claims) draft.work.run.claims.push(extras.claims);
+    const text = `[^${cite}] ${clip(json, limits.toolResultChars)}${tool.source === 'page' ? fromPage : ''}`;
+    settleRun(draft, own(draft, call), { text }, json);
+    if (images.length > 0)
+      draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);
+  };
+}

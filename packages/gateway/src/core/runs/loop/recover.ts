@@ -1,0 +1,44 @@
+import type { ReadyAgent } from '../../config/settings.ts';
+import type { Draft } from '../../threads/draft.ts';
+import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
+import { enter, fail, openCalls } from './calls.ts';
+import { dropTurn, finishRun } from './lifecycle.ts';
+import { failUndo } from './undo.ts';
+
+const mostCrashes = 3;
+
+/** Takes back every task from a worker that is gone or going. What is safe to repeat gets in line again. */
+export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
+  draft.work.holder = undefined;
+  dropTurn(draft);
+  for (const cancellation of draft.work.cancellations) cancellation.ticket = ++draft.work.last.ticket;
+  const [undo] = draft.work.undos;
+  if (undo?.entered) failUndo(draft, withUnknownOutcome(interrupted));
+  else if (undo) undo.ticket = undefined;
+  for (const call of openCalls(draft)) {
+    if (!call.ticket) continue;
+    if (call.phase === 'checking') enter(draft, call, 'new');
+    else if (call.phase === 'starting') enter(draft, call, 'cleared');
+    else {
+      const tool = agent?.tools.get(call.tool);
+      const resumes = tool?.resumable && call.state !== undefined;
+      if (!resumes && !tool?.repeatable) {
+        fail(draft, call, withUnknownOutcome(interrupted));
+        continue;
+      }
+      enter(draft, call, 'cleared');
+      // Whatever keeps the next attempt from running, this one may have taken effect.
+      call.before = withUnknownOutcome(interrupted);
+      if (!resumes && call.step) draft.emit({ type: 'step.reopened', step: call.step });
+    }
+  }
+}
+
+/** After a worker vanished. A run that keeps being there when that happens may be the cause, and is given up. */
+export function recover(draft: Draft, agent: ReadyAgent | undefined): void {
+  if (++draft.work.run.crashes >= mostCrashes && !draft.run.ended) {
+    const message = 'The run was interrupted several times in a row, so it was given up. You can try again.';
+    finishRun(draft, agent, { reason: 'error', error: { kind: 'interrupted', code: 'given_up', message } });
+  }
+  reclaim(draft, agent);
+}

@@ -1,0 +1,132 @@
+// What a running step asks of the person, the page or the bridge, and how their replies reach it.
+import { randomUUID } from 'node:crypto';
+import type { Fault } from '@agent-run/protocol';
+import type { Question } from '../../config/types.ts';
+import { FaultError, ToolError } from '../../util/errors.ts';
+import type { Draft } from '../../threads/draft.ts';
+import type { Call } from '../../threads/work.ts';
+import { DeadlineError, within } from '../../util/deadline.ts';
+import { dropRequests, own, type StepCall } from './calls.ts';
+import type { TaskContext } from './task.ts';
+
+/** Hands the person's reply, or the lack of one, to the step that asked. */
+export function answerStep(draft: Draft, call: Call, reply?: { value: unknown }): void {
+  const request = call.question as string;
+  draft.emit({
+    type: 'question.resolved',
+    request,
+    decision: reply ? 'answered' : 'cancelled',
+    value: reply?.value,
+  });
+  call.question = undefined;
+  call.reply = reply;
+  if (call.phase === 'suspended') call.phase = 'cleared';
+}
+
+/** Resolves with the stored call once `holds` is true of it. */
+async function until(
+  { services, thread }: TaskContext,
+  { ticket }: Call,
+  signal: AbortSignal,
+  holds: (call: Call) => boolean,
+): Promise<Call> {
+  let changed = Promise.withResolvers<void>();
+  const wake = (): void => changed.resolve();
+  const unsubscribe = services.hub.subscribe(thread, wake);
+  signal.addEventListener('abort', wake);
+  try {
+    for (;;) {
+      changed = Promise.withResolvers();
+      const call = (await services.threads.watch(thread))?.work.run.calls.find(
+        (stored) => stored.ticket === ticket,
+      );
+      signal.throwIfAborted();
+      if (call && holds(call)) return call;
+      await changed.promise;
+    }
+  } finally {
+    unsubscribe();
+    signal.removeEventListener('abort', wake);
+  }
+}
+
+/** The tool stays alive meanwhile, so the wait is a short one. Resolves to nothing if no reply comes. */
+export async function askLive(
+  context: TaskContext,
+  call: StepCall,
+  signal: AbortSignal,
+  { prompt, choices, schema }: Question,
+): Promise<unknown> {
+  const request = randomUUID();
+  signal.throwIfAborted();
+  await context.change((draft) => {
+    Object.assign(own(draft, call), { question: request, reply: undefined });
+    draft.emit({ type: 'question.asked', request, step: call.step, prompt, choices, schema });
+  });
+  try {
+    await within(context.services.settings.limits.askMs, signal, (waiting) =>
+      until(context, call, waiting, ({ question }) => question !== request),
+    );
+  } catch (error) {
+    if (!(error instanceof DeadlineError)) throw error;
+  }
+  return context.change((draft) => {
+    const stored = own(draft, call);
+    const { reply } = stored;
+    dropRequests(draft, stored);
+    stored.reply = undefined;
+    return reply?.value;
+  });
+}
+
+const away = {
+  page: {
+    kind: 'network',
+    code: 'page_gone',
+    message: 'The page that does this is no longer open. Open it and try again.',
+  },
+  bridge: {
+    kind: 'network',
+    code: 'bridge_gone',
+    message: 'Your computer is not connected. Start "agent-run bridge" and try again.',
+  },
+} satisfies Record<string, Fault>;
+
+/** Whoever claims the call first runs it. One that nobody has claimed is known not to have run. */
+export async function borrow(
+  context: TaskContext,
+  call: StepCall,
+  signal: AbortSignal,
+  from: 'page' | 'bridge',
+  unclocked: <Result>(work: Promise<Result>) => Promise<Result>,
+): Promise<unknown> {
+  const request = randomUUID();
+  await context.change((draft) => {
+    Object.assign(own(draft, call), { loan: { request, from }, reply: undefined });
+    draft.emit({
+      type: 'tool.requested',
+      request,
+      step: call.step,
+      tool: call.tool,
+      input: call.input,
+      from,
+    });
+  });
+  try {
+    await unclocked(
+      within(context.services.settings.limits.claimMs, signal, (waiting) =>
+        until(context, call, waiting, ({ loan }) => !loan || !!loan.claimed),
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof DeadlineError)) throw error;
+    await context.change((draft) => {
+      const stored = own(draft, call);
+      if (stored.loan && !stored.loan.claimed) dropRequests(draft, stored);
+    });
+  }
+  const { reply } = await until(context, call, signal, ({ loan }) => !loan);
+  if (!reply) throw new FaultError(away[from]);
+  if (reply.error !== undefined) throw new ToolError(reply.error);
+  return reply.value;
+}

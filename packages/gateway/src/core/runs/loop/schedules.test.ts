@@ -1,0 +1,127 @@
+// AGENT_RUN_SCHEDULES sets how many schedules are played, and AGENT_RUN_SEED which ones.
+import * as fc from 'fast-check';
+import { beforeEach, expect, it, vi } from 'vitest';
+import { play } from '../../../testing/schedules/play.ts';
+import { schedules } from '../../../testing/schedules/schedule.ts';
+
+vi.mock('node:timers/promises', async () => ({
+  setTimeout: (await import('../../../testing/schedules/clock.ts')).sleep,
+}));
+
+const numRuns = Number(process.env.AGENT_RUN_SCHEDULES ?? 200);
+const seed = Number(process.env.AGENT_RUN_SEED ?? 1);
+
+beforeEach(() => {
+  vi.useFakeTimers({ now: 1e12 });
+  const { random } = Math;
+  Math.random = () => 0.5;
+  return () => {
+    Math.random = random;
+    vi.useRealTimers();
+  };
+});
+
+it(
+  `keeps its promises through ${numRuns} schedules of commands, faults, cuts and crashes`,
+  { timeout: 0 },
+  async () => {
+    const seen = {};
+    const property = fc.asyncProperty(schedules, async (schedule) => {
+      for (const event of (await play(schedule)).events) {
+        const detail = event.error?.code ?? event.decision ?? event.outcome ?? event.reason ?? event.cutShort;
+        const name = detail ? `${event.type} ${detail}` : event.type;
+        seen[name] = (seen[name] ?? 0) + 1;
+      }
+    });
+    await fc.assert(property, { seed, numRuns, includeErrorInReport: true });
+
+    if (process.env.AGENT_RUN_SCHEDULES) console.log(seen);
+    // Laws hold trivially for schedules that go nowhere.
+    expect(Object.keys(seen)).toEqual(
+      expect.arrayContaining([
+        'approval.resolved approved',
+        'approval.resolved expired',
+        'message.resolved delivered',
+        'message.resolved next_run',
+        'review.resolved accepted',
+        'run.finished stopped',
+        'run.reopened',
+        'step.undone',
+        'step.failed step_interrupted',
+      ]),
+    );
+  },
+);
+
+// Corners that a quick count of schedules may miss. Each names an event that shows that it was reached.
+const says = (fields) => ({ text: [], plan: undefined, calls: [], gapMs: 0, ending: 'clean', ...fields });
+const calls = (...tools) => says({ calls: tools.map((tool) => ({ tool, quirk: 'none' })) });
+const does = (deed, after = 'rest', pick = 0) => ({ deed, after, pick, choice: 0 });
+const tool = (outcome, ms = 0) => ({ outcome, ms });
+const unknownWrite = { replies: [calls('pay')], fates: [tool('throws')] };
+
+it.each([
+  {
+    name: 'a tool that changes its argument is tried again',
+    schedule: { replies: [calls('put')], fates: [tool('throws')] },
+    reached: { type: 'step.finished', output: { did: 1 } },
+  },
+  {
+    name: 'an unknown write is retried and then skipped',
+    schedule: { ...unknownWrite, actions: [does('go_on'), does('retry'), does('skip')] },
+    reached: { type: 'step.skipped', reason: 'given_up' },
+  },
+  {
+    name: 'an unknown write may not be retried',
+    schedule: { ...unknownWrite, denied: [2], actions: [does('go_on'), does('retry')] },
+    reached: { type: 'step.failed', error: expect.objectContaining({ code: 'not_allowed' }) },
+  },
+  {
+    name: 'an unknown write is reworded in a review',
+    schedule: {
+      ...unknownWrite,
+      review: true,
+      replies: [calls('pay'), calls('look')],
+      actions: [does('go_on'), does('go_on'), does('retry'), does('review', 'rest', 2)],
+    },
+    reached: { type: 'review.resolved', edited: true },
+  },
+  {
+    name: 'a write may not be tried again by itself',
+    schedule: { replies: [calls('put')], fates: [tool('throws')], denied: [2] },
+    reached: { type: 'step.failed', error: expect.objectContaining({ code: 'not_allowed' }) },
+  },
+  {
+    name: 'an undone step is skipped',
+    schedule: { replies: [calls('set')], actions: [does('go_on'), does('undo'), does('skip')] },
+    reached: { type: 'step.undone' },
+  },
+  {
+    name: 'a crash cuts a read after Pause',
+    schedule: {
+      replies: [calls('look')],
+      fates: [tool('hangs')],
+      actions: [does('pause', 'step'), does('crash_now', 4)],
+    },
+    reached: { type: 'run.paused' },
+  },
+  {
+    name: 'a step is skipped while a new plan streams',
+    schedule: {
+      replies: [says({ plan: ['look'] }), says({ plan: ['look'], gapMs: 60 })],
+      actions: [does('skip', 5)],
+    },
+    reached: { type: 'step.skipped', reason: 'given_up' },
+  },
+  {
+    name: 'another event takes the seq of lost text',
+    schedule: {
+      replies: [says({ text: ['Hi'], gapMs: 30, ending: 'cut' }), calls('look')],
+      actions: [does('lose_commit', 0, 2), does('send', 6)],
+    },
+    reached: { type: 'message.queued' },
+  },
+])('keeps them when $name', async ({ schedule, reached }) => {
+  const calm = { review: false, maxRounds: 8, fates: [], denied: [], actions: [] };
+  expect((await play({ ...calm, ...schedule })).events).toContainEqual(expect.objectContaining(reached));
+});

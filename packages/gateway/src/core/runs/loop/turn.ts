@@ -1,0 +1,109 @@
+import type { Fault } from '@agent-run/protocol';
+import { FaultError } from '../../util/errors.ts';
+import { fillFiles } from '../../files/history.ts';
+import type { Model, Turn } from '../../models/types.ts';
+import { currentTools } from '../sources.ts';
+import { readEvidence, readHistory } from '../../store/reads.ts';
+import type { Draft, ThreadState } from '../../threads/draft.ts';
+import { check, conclude } from './answer.ts';
+import { toolSpecs } from './builtins.ts';
+import { examine, takeIn, type Examined } from './intake.ts';
+import { currentPart, finishRun } from './lifecycle.ts';
+import { Narrator } from './narrator.ts';
+import { requestReview } from './review.ts';
+import type { TaskContext } from './task.ts';
+import { instructionsFor, why } from './wording.ts';
+
+const noAnswer: Fault = {
+  kind: 'loop',
+  code: 'no_answer',
+  message: 'The assistant kept working without coming to an answer. Try again, or ask for less at once.',
+};
+
+/** One model call, from its first token to its stored calls or its checked answer. */
+export async function runTurn(context: TaskContext, state: ThreadState): Promise<void> {
+  const { services, thread, agent, user, signal, log, change } = context;
+  const { db } = services.store;
+  const { limits } = services.settings;
+  const last = state.work.run.turn?.last;
+  const tools = await currentTools(services, agent, state.work);
+  const specs = toolSpecs(agent, tools);
+  const narrator = new Narrator(context, tools);
+
+  const skipped = state.work.outgrown ?? 0;
+  const { goalAt } = state.work.run;
+  // A turn that was taken over while it waited must not see what its successor has added.
+  const history = (await readHistory(db, thread, skipped)).slice(0, state.work.last.history - skipped);
+  let turn: Turn;
+  try {
+    turn = await (agent.model as Model)({
+      instructions: instructionsFor(agent, tools.size > 0, state.work.told.firstDay),
+      history: await fillFiles(db, history, limits),
+      skipped,
+      requestAt: goalAt && goalAt - skipped,
+      outputOf: async (cite) =>
+        (await readEvidence(db, thread, [cite])).sources.find((source) => source.cite === cite)?.output,
+      tools: specs,
+      toolChoice: last ? 'none' : 'auto',
+      limits,
+      meter: services.quotas.meter(user, agent.id, state.run?.startedAt ?? Date.now()),
+      onText: narrator.onText,
+      onCallInput: last ? () => {} : narrator.onCallInput,
+      onRetry: narrator.onRetry,
+      signal,
+      log,
+    });
+  } catch (error) {
+    await narrator.stop();
+    if (!(error instanceof FaultError)) throw error;
+    return change((draft) => {
+      narrator.abandon(draft);
+      finishRun(draft, agent, { reason: 'error', error: error.fault });
+    });
+  }
+  await narrator.stop();
+
+  const store = (draft: Draft, examined: Examined[]): void => {
+    narrator.finish(draft, turn.text);
+    draft.addHistory(turn.message);
+    if (turn.outgrown) draft.work.outgrown = skipped + turn.outgrown;
+    draft.work.run.turn = undefined;
+    draft.work.run.crashes = 0;
+    takeIn(draft, agent, examined, tools, narrator.earlier);
+  };
+
+  if (turn.calls.length > 0 && !last) {
+    const examined = await examine(
+      context,
+      turn.calls,
+      tools,
+      specs.map(({ name }) => name),
+    );
+    return change((draft) => {
+      store(draft, examined);
+      if (agent.definition.review) requestReview(draft);
+    });
+  }
+
+  // Some models call tools even when told that they may not.
+  const refused = turn.calls.map(({ id, name }): Examined => ({
+    id,
+    name,
+    input: null,
+    kind: 'refused',
+    why: why.lastTurn,
+  }));
+  const checked = turn.text.trim() ? await check(context, turn.text, state.run?.goal ?? '') : undefined;
+  return change((draft) => {
+    const part = currentPart(draft);
+    store(draft, refused);
+    if (!checked) return finishRun(draft, agent, { reason: 'error', error: noAnswer });
+    const { checks, marks } = checked;
+    conclude(draft, context, {
+      part,
+      checks,
+      marks: marks.length > 0 ? marks : undefined,
+      cutShort: last ?? (turn.cutShort ? 'length' : undefined),
+    });
+  });
+}

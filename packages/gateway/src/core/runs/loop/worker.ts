@@ -1,0 +1,182 @@
+import type { ReadyAgent } from '../../config/settings.ts';
+import { Refusal } from '../../util/errors.ts';
+import type { Services } from '../services.ts';
+import { Outage } from '../../store/outage.ts';
+import type { Draft, ThreadState } from '../../threads/draft.ts';
+import { tasksOf, type Task } from '../../threads/work.ts';
+import { advance } from './advance.ts';
+import type { StepCall } from './calls.ts';
+import { cancelWork } from './cancel.ts';
+import { checkCall } from './check.ts';
+import { executeCall } from './execute.ts';
+import { newHolder, type Lease } from './lease.ts';
+import { reclaim, recover } from './recover.ts';
+import type { TaskContext } from './task.ts';
+import { runTurn } from './turn.ts';
+import { executeUndo } from './undo.ts';
+
+class Unwanted extends Error {
+  override name = 'AbortError';
+}
+
+function perform(context: TaskContext, task: Task, state: ThreadState): Promise<void> {
+  if (task.kind === 'turn') return runTurn(context, state);
+  if (task.kind === 'undo') return executeUndo(context, task.undo);
+  if (task.kind === 'cancel') return cancelWork(context, task.cancellation);
+  return (task.kind === 'check' ? checkCall : executeCall)(context, task.call as StepCall);
+}
+
+/**
+ * Does one thread's tasks, for as long as it has any. It decides nothing: it starts the tasks that the stored work
+ * names and aborts those that it no longer names, which is how Stop, skip and take-over all reach a running tool.
+ */
+export class Worker {
+  readonly id: string;
+  readonly #services: Services;
+  readonly #thread: string;
+  readonly #lease: Lease;
+  readonly #running = new Map<number, AbortController>();
+  #nudge = Promise.withResolvers<void>();
+  #mode: 'working' | 'draining' | 'leaving' = 'working';
+  #failure?: { error: unknown };
+
+  constructor(services: Services, thread: string, lease: Lease) {
+    this.#lease = lease;
+    this.id = newHolder(lease);
+    this.#services = services;
+    this.#thread = thread;
+  }
+
+  /** The thread has changed. */
+  nudge(): void {
+    this.#nudge.resolve();
+  }
+
+  /** Starts nothing more, and hands the rest back when what is running has ended, or at once if `now`. */
+  drain(now = false): void {
+    this.#mode = now ? 'leaving' : 'draining';
+    this.nudge();
+  }
+
+  /** Resolves to false if it failed, and the thread needs another worker. */
+  async run(): Promise<boolean> {
+    const { threads, settings } = this.#services;
+    try {
+      await threads.hold(this.#thread, () => this.#work());
+      return true;
+    } catch (error) {
+      // A refusal means that the thread was erased. Anything else is tried again as a crash would be.
+      if (error instanceof Refusal) return error.status === 404;
+      settings.log('error', 'A run was interrupted.', { thread: this.#thread, error });
+      return false;
+    } finally {
+      for (const controller of this.#running.values()) controller.abort(new Unwanted());
+    }
+  }
+
+  #agent({ row }: ThreadState): ReadyAgent | undefined {
+    return this.#services.settings.agents.get(row.agent);
+  }
+
+  /** Resolves to false if a living instance holds the thread. */
+  async #claim(): Promise<boolean> {
+    const { threads } = this.#services;
+    const former = (await threads.watch(this.#thread))?.work.holder;
+    if (former === this.id) return true;
+    if (former && (await threads.patiently(() => this.#lease.isHeldElsewhere(former)))) return false;
+    await threads.insist(this.#thread, (draft) => {
+      // Another instance has just taken it.
+      if (draft.peek.holder && draft.peek.holder !== former) return;
+      const agent = this.#agent(draft.base);
+      if (draft.peek.holder) recover(draft, agent);
+      advance(draft, agent);
+      if (draft.changedWork) draft.work.holder = this.id;
+    });
+    return true;
+  }
+
+  async #work(): Promise<void> {
+    const { threads } = this.#services;
+    if (!(await this.#claim())) return;
+    for (;;) {
+      this.#nudge = Promise.withResolvers();
+      const state = await threads.watch(this.#thread);
+      // The run is not to blame, so this does not count as a crash.
+      if (this.#failure?.error instanceof Outage) return this.#handBack();
+      if (this.#failure) throw this.#failure.error;
+      const tasks = state ? tasksOf(state.work) : [];
+      if (!state || tasks.length === 0) return;
+      if (!state.work.holder) {
+        await threads.insist(this.#thread, (draft) => (draft.work.holder ??= this.id));
+        continue;
+      }
+      if (state.work.holder !== this.id) return;
+
+      for (const [ticket, controller] of this.#running) {
+        if (tasks.some((task) => task.ticket === ticket)) continue;
+        controller.abort(new Unwanted());
+        this.#running.delete(ticket);
+      }
+      if (this.#mode === 'working') for (const task of tasks) this.#start(task, state);
+      else if (this.#mode === 'leaving' || this.#running.size === 0) return this.#handBack();
+      await this.#nudge.promise;
+    }
+  }
+
+  #handBack(): Promise<void> {
+    return this.#services.threads.insist(this.#thread, (draft) => {
+      if (draft.peek.holder !== this.id) return;
+      reclaim(draft, this.#agent(draft.base));
+      advance(draft, this.#agent(draft.base));
+    });
+  }
+
+  #start(task: Task, state: ThreadState): void {
+    const { ticket } = task;
+    const agent = this.#agent(state);
+    if (this.#running.has(ticket) || !agent) return;
+    const services = this.#services;
+    const thread = this.#thread;
+    const controller = new AbortController();
+    this.#running.set(ticket, controller);
+
+    const fenced = <Result>(draft: Draft, decide: (draft: Draft) => Result): Result => {
+      const wanted =
+        draft.peek.holder === this.id && tasksOf(draft.peek).some((open) => open.ticket === ticket);
+      if (!wanted) {
+        controller.abort(new Unwanted());
+        this.nudge();
+      }
+      controller.signal.throwIfAborted();
+      const result = decide(draft);
+      if (draft.changedWork) {
+        advance(draft, agent);
+        this.nudge();
+      }
+      return result;
+    };
+    const context: TaskContext = {
+      services,
+      thread,
+      agent,
+      run: state.run?.id ?? '',
+      work: state.work,
+      user: state.work.user,
+      signal: controller.signal,
+      log: (level, message, fields) =>
+        services.settings.log(level, message, { thread, run: state.run?.id, agent: agent.id, ...fields }),
+      isLeaving: () => this.#mode !== 'working',
+      guard: (enter) => this.#lease.guard(controller.signal, enter),
+      change: (decide) => services.threads.insist(thread, (draft) => fenced(draft, decide)),
+    };
+
+    void perform(context, task, state)
+      .catch((error: unknown) => {
+        if (!controller.signal.aborted) this.#failure = { error };
+      })
+      .finally(() => {
+        this.#running.delete(ticket);
+        this.nudge();
+      });
+  }
+}

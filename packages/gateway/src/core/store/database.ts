@@ -1,0 +1,47 @@
+import type { Insertable, Kysely } from 'kysely';
+import type { Peers } from '../../extensions/postgres/peers.ts';
+import type { Log } from '../util/log.ts';
+import type { Tables } from './tables.ts';
+
+export type Db = Kysely<Tables>;
+
+export interface Opening {
+  /** Changes nothing, and works beside a running gateway. */
+  readOnly?: boolean;
+  log?: Log;
+}
+
+/** What differs between database engines. Queries are written once, against `db`. */
+export interface Database {
+  db: Db;
+  /** Present if other instances can use the database too. */
+  peers?: Peers;
+  /** Whether queries are piling up, so that a further request would only take from the runs under way. */
+  isSwamped?: () => boolean;
+  /**
+   * A transaction. A `durable` one is on the disk, not just with the operating system, when it resolves. `work` may be
+   * run again after a rollback.
+   */
+  write<Result>(durable: boolean, work: (db: Db) => Promise<Result>): Promise<Result>;
+  /** Removes what deleted rows have left in the engine's files. */
+  scrub(): Promise<void>;
+  /** Finishes a scrub that had to wait, if now is the time. */
+  tidy(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Keeps a statement far below the engines' limits on bound values. */
+export const rowsPerStatement = 500;
+
+export async function insertAll<Table extends keyof Tables>(
+  db: Db,
+  table: Table,
+  rows: Insertable<Tables[Table]>[],
+): Promise<void> {
+  for (let start = 0; start < rows.length; start += rowsPerStatement) {
+    await db
+      .insertInto(table)
+      .values(rows.slice(start, start + rowsPerStatement) as never)
+      .execute();
+  }
+}

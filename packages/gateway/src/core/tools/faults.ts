@@ -1,0 +1,61 @@
+import type { Fault } from '@agent-run/protocol';
+import { FaultError, isToolError } from '../util/errors.ts';
+import { head } from '../util/json.ts';
+import { DeadlineError } from '../util/deadline.ts';
+import { InputError } from './inner.ts';
+
+export const notAllowed: Fault = {
+  kind: 'permission_denied',
+  code: 'not_allowed',
+  message: 'You are not allowed to do this. Ask someone who is.',
+};
+
+export const interrupted: Fault = {
+  kind: 'interrupted',
+  code: 'step_interrupted',
+  message: 'This step was cut off.',
+};
+
+export const toolGone: Fault = {
+  kind: 'network',
+  code: 'tool_gone',
+  message: 'The tool is not available now. Try again in a moment.',
+};
+
+export const toolUnreachable: Fault = {
+  kind: 'network',
+  code: 'tool_unreachable',
+  message: 'The tool could not reach its service.',
+};
+
+export function withUnknownOutcome(fault: Fault): Fault {
+  const message = `${fault.message} Its outcome is unknown: check whether it took effect before trying again.`;
+  return { ...fault, message, outcomeUnknown: true };
+}
+
+/** `fetch` keeps the system's code in its error's cause. */
+function hasCode(error: unknown, codes: RegExp): boolean {
+  if (!(error instanceof Error)) return false;
+  return codes.test(String((error as NodeJS.ErrnoException).code)) || hasCode(error.cause, codes);
+}
+
+const isNetworkError = (error: unknown): boolean =>
+  hasCode(error, /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOST|ENET|EPIPE|ETIMEDOUT|UND_ERR)/);
+
+/** The request is known not to have left. */
+export const neverConnected = (error: unknown): boolean =>
+  hasCode(error, /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/);
+
+/** The tool, or the gateway on its behalf, said no: nothing happened, and trying again would not help. */
+export const isRefusal = (error: unknown): boolean =>
+  isToolError(error) || error instanceof FaultError || error instanceof InputError;
+
+/** What the user and the model hear of an exception. Only a `ToolError`'s own text is passed on. */
+export function faultOf(error: unknown): Fault {
+  if (error instanceof FaultError) return error.fault;
+  if (isToolError(error)) return { kind: 'tool_error', message: head(error.message, 2000) };
+  if (error instanceof DeadlineError)
+    return { kind: 'timeout', code: 'tool_timeout', message: 'The tool did not answer in time.' };
+  if (isNetworkError(error)) return toolUnreachable;
+  return { kind: 'tool_error', code: 'tool_failed', message: 'The tool ran into a problem.' };
+}

@@ -1,0 +1,77 @@
+import type { View } from '@agent-run/protocol';
+import { z } from 'zod';
+import { addTool, type ReadyAgent } from '../../core/config/settings.ts';
+import type { A2aTool } from '../../core/config/types.ts';
+import { ConfigError } from '../../core/util/errors.ts';
+import { isRecord } from '../../core/util/json.ts';
+import { Rich, Suspension, type InnerContext } from '../../core/tools/inner.ts';
+import type { OpenSource } from '../../core/runs/sources.ts';
+import { cancel, delegate } from './delegate.ts';
+import { relay, relayTool } from './relay.ts';
+
+const messageInput = z.object({
+  message: z.string().min(1).describe('The task, with all that the other agent needs to know.'),
+});
+const defaultTimeoutMs = 10 * 60_000;
+const mostViews = 10;
+
+/** A data part may name one of the agent's components, and is then held to its spec like the model's own. */
+async function viewOf({ view }: ReadyAgent, data: unknown): Promise<View> {
+  const named =
+    isRecord(data) && typeof data.component === 'string'
+      ? await view?.(data.component, data.props)
+      : undefined;
+  return named ?? { component: 'data', props: data };
+}
+
+function addRemote(agent: ReadyAgent, name: string, { a2a, ...declared }: A2aTool): void {
+  async function run(input: { message: string }, context: InnerContext): Promise<Rich | Suspension> {
+    const work = await delegate(
+      a2a,
+      [declared.input ? { data: input } : { text: input.message }],
+      declared.risk !== 'read',
+      context,
+    );
+    if (work instanceof Suspension) return work;
+    const { data, images } = work;
+    const output = { text: work.text || work.remark, ...(data.length > 0 && { data }) };
+    return new Rich(output, {
+      images,
+      views:
+        data.length > 0
+          ? await Promise.all(data.slice(0, mostViews).map((part) => viewOf(agent, part)))
+          : undefined,
+    });
+  }
+  addTool(
+    agent,
+    name,
+    { input: messageInput, timeoutMs: defaultTimeoutMs, ...declared, run },
+    {
+      source: 'a2a',
+      resumable: true,
+      cancel: (id: string | null, { signal }) => cancel(a2a, id, signal),
+      ...(agent.definition.a2a && { repeatable: false }),
+    },
+  );
+}
+
+export const open: OpenSource = (agent) => {
+  const { a2a, title, tools = {} } = agent.definition;
+  for (const [name, tool] of Object.entries(tools)) if ('a2a' in tool) addRemote(agent, name, tool);
+  if (!a2a) return;
+  if (agent.tools.size > 0)
+    throw new ConfigError(
+      `agents.${agent.id}.tools: an agent with "a2a" has no model to call tools. Remove one of the two`,
+    );
+  agent.model = relay;
+  // It passes on the user's own words and none of a model's, so there is nothing to approve.
+  const description = 'Does the work.';
+  addRemote(agent, relayTool, {
+    a2a,
+    description,
+    risk: 'read',
+    label: () => title ?? agent.id,
+    show: (output: unknown) => output,
+  });
+};

@@ -1,0 +1,96 @@
+import type { ResumeEntry, RunAgentInput } from '@ag-ui/core';
+import { RunAgentInputSchema } from '@ag-ui/core/schemas';
+import { commandSchema, emptyThread, threadIdPattern, type Intent } from '@agent-run/protocol';
+import { submit } from '../../core/runs/commands/submit.ts';
+import { Refusal } from '../../core/util/errors.ts';
+import { agentFor, owns } from '../../core/identity/access.ts';
+import { ownerId } from '../../core/identity/tokens.ts';
+import { digest, isRecord } from '../../core/util/json.ts';
+import { userOf } from '../../core/http/callers.ts';
+import { addressOf, jsonBody, parseWith, type ApiContext } from '../../core/http/http.ts';
+import { stream } from '../../core/http/threads.ts';
+import { readRuns, readThread } from '../../core/store/reads.ts';
+import { threadNotFound } from '../../core/threads/threads.ts';
+import { Translator } from './translator.ts';
+
+const invalid = (message: string): Refusal => new Refusal(400, 'invalid_request', message);
+
+function intentOf({ interruptId, status, payload }: ResumeEntry): Intent | undefined {
+  const [kind, id = ''] = interruptId.split(':');
+  const resolved = status === 'resolved';
+  if (kind === 'wait') return resolved ? undefined : { type: 'stop' };
+  if (kind === 'question')
+    return resolved ? { type: 'reply', request: id, value: payload } : { type: 'stop' };
+  if (kind !== 'review' && kind !== 'approval')
+    throw invalid('resume: an interruptId is not one that this gateway gave.');
+  const { approved, editedArgs } = isRecord(payload) ? payload : ({} as Record<string, unknown>);
+  if (resolved && typeof approved !== 'boolean')
+    throw invalid('resume: the payload must be {"approved": true} or {"approved": false}.');
+  const accept = resolved && approved === true;
+  if (kind === 'review') return { type: 'review', accept, run: id.split('.')[0] };
+  return accept ? { type: 'approve', approval: id, input: editedArgs } : { type: 'reject', approval: id };
+}
+
+/** Only the new user message is taken. The history is ours, and a client's state, tools and system messages count for nothing. */
+function commandsOf({ messages, context, resume }: RunAgentInput, agent: string): object[] {
+  if (resume?.length) {
+    return resume.flatMap((entry) => {
+      const intent = intentOf(entry);
+      return intent ? { ...intent, id: digest(entry.interruptId) } : [];
+    });
+  }
+  const message = messages.at(-1);
+  if (message?.role !== 'user')
+    throw invalid('messages: the last one must be the new message of the user, unless "resume" is given.');
+  const parts =
+    typeof message.content === 'string'
+      ? [{ type: 'text', text: message.content } as const]
+      : message.content;
+  const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : []));
+  if (texts.length < parts.length) throw invalid('messages: this route takes text only.');
+  return [
+    {
+      id: digest(message.id),
+      type: 'send',
+      agent,
+      text: texts.join('\n'),
+      context: context.length > 0 ? context : undefined,
+    },
+  ];
+}
+
+export async function runAgUi(c: ApiContext): Promise<Response> {
+  const { services } = c.var;
+  const { db } = services.store;
+  const user = await userOf(c);
+  const { id: agent } = await agentFor(services.settings, user, c.req.param('agent') ?? '');
+  const input = parseWith(RunAgentInputSchema, await jsonBody(c)) as RunAgentInput;
+  const commands = commandsOf(input, agent).map((command) => parseWith(commandSchema, command));
+  // Clients use ids such as "1", which many users would share.
+  const thread = threadIdPattern.test(input.threadId)
+    ? input.threadId
+    : digest([user.site, ownerId(user), agent, input.threadId]);
+  const row = await readThread(db, thread);
+  if (row ? !owns(user, row) || row.agent !== agent : input.resume?.length) throw threadNotFound();
+
+  const state = await readRuns(db, thread, 1);
+  const waitedSince =
+    input.resume?.map(({ interruptId }) => Number(/^wait:(\d{1,9})$/.exec(interruptId)?.[1] ?? state.seq)) ??
+    [];
+  let knownTo = Math.min(state.seq, ...waitedSince);
+  for (const command of commands) {
+    c.set('command', command.type);
+    knownTo = Math.min(
+      knownTo,
+      (await submit(services, { thread, user, command, address: addressOf(c) })).seq - 1,
+    );
+  }
+  // A request that is sent again gets its events again, which takes the state from before them.
+  const from = knownTo < state.seq ? emptyThread : state;
+  return stream(
+    c,
+    thread,
+    from.seq,
+    new Translator({ threadId: input.threadId, runId: input.runId }, from, knownTo),
+  );
+}

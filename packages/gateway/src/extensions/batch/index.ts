@@ -1,0 +1,64 @@
+import { addTool, type ReadyAgent } from '../../core/config/settings.ts';
+import { ConfigError } from '../../core/util/errors.ts';
+import type { InnerContext, InnerLookup } from '../../core/tools/inner.ts';
+import { plainName, type ReadyTool } from '../../core/tools/tool.ts';
+import type { OpenSource } from '../../core/runs/sources.ts';
+import { keyOf, propertiesOf, requestSchema, type Request } from './request.ts';
+
+/** Each row has the tool's own timeout, so these only end a batch that is stuck. */
+const longestMs = 20 * 24 * 3_600_000;
+const previewMs = 3_600_000;
+/** What providers take. */
+const nameChars = 64;
+
+function flawOf(tool: ReadyTool, companion: string): string | undefined {
+  const fields = Object.keys(propertiesOf(tool));
+  const stray = keyOf(tool)?.find((name) => !fields.includes(name));
+  if (tool.source === 'a2a') return 'a remote agent may ask questions, which a row cannot. Remove batch';
+  if (fields.length === 0)
+    return 'the input has no fields for columns to fill. Declare them, or remove batch';
+  if (stray !== undefined) return `the input has no field "${stray}". List only fields of the input in key`;
+  if (companion.length > nameChars)
+    return `"${companion}" is longer than ${nameChars} characters. Shorten the tool's name`;
+  return undefined;
+}
+
+function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
+  const name = `${tool.name}_batch`;
+  const field = `tools.${tool.name}.batch`;
+  const flaw = flawOf(tool, name);
+  if (flaw) throw new ConfigError(`agents.${agent.id}.${field}: ${flaw}`);
+  const { risk, definition } = tool;
+  const batch = { agent: agent.id, tool };
+  addTool(
+    agent,
+    name,
+    {
+      description:
+        `Runs ${tool.name} once for each row of an attached CSV or xlsx file. Use it for a file's rows, and never ` +
+        'retype them. Every row is checked, and the user approves them all at once. If some rows fail, do not call ' +
+        'it again, which would repeat the others: the user can retry just those.',
+      input: requestSchema(tool),
+      risk,
+      label: ({ file }: Request) => `${plainName(tool.name)}, for each row of ${file}`,
+      approval: 'always',
+      approver: definition.approver,
+      timeoutMs: longestMs,
+      retries: 0,
+      preview: async (request: Request, lookup: InnerLookup) =>
+        (await import('./prepare.ts')).prepare(tool, request, lookup),
+      run: async (_request, context: InnerContext) => (await import('./run.ts')).run(batch, context),
+      undo: definition.undo && {
+        kind: definition.undo.kind,
+        run: async (_done, lookup: InnerLookup) => (await import('./undo.ts')).undo(batch, lookup),
+      },
+    },
+    { source: 'batch', fixed: true, resumable: true, repeatable: false, previewMs },
+    field,
+  );
+}
+
+export const open: OpenSource = (agent) => {
+  for (const tool of [...agent.tools.values()].filter(({ definition }) => definition.batch))
+    addCompanion(agent, tool);
+};

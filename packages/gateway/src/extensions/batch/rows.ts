@@ -1,0 +1,101 @@
+// How a batch is stored. Its rows are numbered by their line, and number 0 is about the batch as a whole.
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { BatchPage, BatchRow, RowState } from '@agent-run/protocol';
+import type { Db } from '../../core/store/database.ts';
+import type { Tables } from '../../core/store/tables.ts';
+import type { Place } from '../../core/tools/inner.ts';
+
+export type Where = Pick<Place, 'services' | 'thread' | 'step'>;
+export type Counts = BatchPage['counts'];
+
+export interface Head extends Pick<BatchPage, 'preview' | 'fields' | 'retries' | 'tripped'> {
+  /** Approvals asked for, and the one of them whose rows have been let go. */
+  asked: number;
+  started?: number;
+  /** Among all the rows. */
+  duplicates: number;
+}
+
+const pageRows = 200;
+
+/** `duplicateOf` comes first, which is how SQL finds duplicates with no JSON functions. */
+const duplicatePattern = '{"duplicateOf":%';
+export function stored(
+  { thread, step }: Where,
+  { line, state, duplicateOf, ...rest }: BatchRow,
+): Tables['batch_rows'] {
+  return { thread, step, n: line, state, json: JSON.stringify({ duplicateOf, ...rest }) };
+}
+
+export const rowOf = ({ n, state, json }: Pick<Tables['batch_rows'], 'n' | 'state' | 'json'>): BatchRow =>
+  ({ line: n, state, ...JSON.parse(json) }) as BatchRow;
+
+const all = (db: Db, { thread, step }: Where) =>
+  db.selectFrom('batch_rows').where('thread', '=', thread).where('step', '=', step);
+
+export const updateRows = (db: Db, { thread, step }: Where) =>
+  db.updateTable('batch_rows').where('thread', '=', thread).where('step', '=', step);
+
+export function selectRows(where: Where, only?: RowState[] | 'duplicate') {
+  const rows = all(where.services.store.db, where).where('n', '>', 0);
+  if (only === 'duplicate') return rows.where('json', 'like', duplicatePattern);
+  return only ? rows.where('state', 'in', only) : rows;
+}
+
+export async function readHead(where: Where): Promise<Head | undefined> {
+  const row = await all(where.services.store.db, where).select('json').where('n', '=', 0).executeTakeFirst();
+  return row && (JSON.parse(row.json) as Head);
+}
+
+export function writeHead(db: Db, { thread, step }: Where, head: Head): Promise<unknown> {
+  const json = JSON.stringify(head);
+  return db
+    .insertInto('batch_rows')
+    .values({ thread, step, n: 0, state: 'head', json })
+    .onConflict((on) => on.columns(['thread', 'step', 'n']).doUpdateSet({ json }))
+    .execute();
+}
+
+export async function countRows(where: Where): Promise<Counts> {
+  const groups = await selectRows(where)
+    .select(({ fn }) => ['state', fn.countAll().as('rows')])
+    .groupBy('state')
+    .execute();
+  return Object.fromEntries(groups.map(({ state, rows }) => [state, Number(rows)]));
+}
+
+export const sumOf = (counts: Counts, states: (keyof Counts)[]): number =>
+  states.reduce((sum, state) => sum + (counts[state] ?? 0), 0);
+
+/** A page at a time, so that memory stays flat and other streams get their turn. */
+export async function* eachRow(
+  where: Where,
+  states?: RowState[],
+  order: 'asc' | 'desc' = 'asc',
+): AsyncGenerator<BatchRow> {
+  for (let last: number | undefined; ; await breathe()) {
+    let query = selectRows(where, states).select(['n', 'state', 'json']).orderBy('n', order).limit(pageRows);
+    if (last) query = query.where('n', order === 'asc' ? '>' : '<', last);
+    const page = await where.services.threads.patiently(() => query.execute());
+    yield* page.map(rowOf);
+    if (page.length < pageRows) return;
+    last = page.at(-1)?.n;
+  }
+}
+
+/** What a row that was left in the middle of something really is. */
+export const cutOff = { running: 'unknown', undoing: 'undo_unknown' } as const;
+
+export async function markCutOff(db: Db, where: Where): Promise<void> {
+  for (const [from, state] of Object.entries(cutOff))
+    await updateRows(db, where).set({ state }).where('state', '=', from).execute();
+}
+
+export type Write = (db: Db) => Promise<unknown>;
+
+/** Stores as part of the step's thread, so that a task which was stopped, taken over or erased stores nothing. */
+export const commit = ({ change }: Place, writes: Write[], durable = false): Promise<void> =>
+  change((draft) => {
+    draft.writes.push(...writes);
+    draft.durable = durable;
+  });

@@ -1,0 +1,142 @@
+import type { BatchRow, RowState } from '@agent-run/protocol';
+import { FaultError } from '../../core/util/errors.ts';
+import { Suspension, type InnerContext } from '../../core/tools/inner.ts';
+import { Ledger } from './ledger.ts';
+import { describe, inLanes, mostFailures, rowCount, withProgress } from './row.ts';
+import {
+  commit,
+  countRows,
+  eachRow,
+  markCutOff,
+  readHead,
+  sumOf,
+  updateRows,
+  writeHead,
+  type Head,
+} from './rows.ts';
+import { runRow, type Running } from './run-row.ts';
+import { noteStart, noteStates, type Batch } from './trail.ts';
+
+const namedRows = 10;
+
+const groupOf = ({ duplicateOf, line }: BatchRow): number => duplicateOf ?? line;
+
+async function firstRows({ place }: InnerContext, states: RowState[], most = namedRows): Promise<BatchRow[]> {
+  const rows: BatchRow[] = [];
+  for await (const row of eachRow(place, states)) if (rows.push(row) === most) break;
+  return rows;
+}
+
+/** Lets the approved rows go, once: after a pause or a restart, only those that are still waiting run. */
+async function begin(batch: Batch, context: InnerContext): Promise<Head> {
+  const { place } = context;
+  const stored = (await place.services.threads.patiently(() => readHead(place))) as Head;
+  const head = { ...stored, started: stored.asked, tripped: undefined };
+  const isNew = stored.started !== stored.asked;
+  await context.checkpoint(true);
+  if (isNew) await noteStart(batch, head.retries, context);
+  await commit(place, [
+    (db) => markCutOff(db, place),
+    async (db) =>
+      isNew && updateRows(db, place).set({ state: 'ready' }).where('state', 'in', head.retries).execute(),
+    (db) => writeHead(db, place, head),
+  ]);
+  return head;
+}
+
+/** Runs rows until none is left, the person pauses, the gateway closes, or too many fail in a row. Gives true for the last of these. */
+async function runRows(running: Running, { preview, retries }: Head, left: number): Promise<boolean> {
+  const { context, ledger, report } = running;
+  const { place, signal } = context;
+  const rows = eachRow(place, ['ready']);
+  /** Duplicates wait for each other, so that the file's order decides and undo can retrace it. */
+  const busy = new Map<number, Promise<unknown>>();
+  /** The line that a group waits for, because a retry would otherwise run it after its later duplicates. */
+  const held = new Map<number, number>();
+  for await (const row of eachRow(
+    place,
+    retries.filter((state) => state !== 'ready'),
+    'desc',
+  ))
+    held.set(groupOf(row), row.line);
+  const total = preview.rows;
+  let [done, failures, halted] = [total - left, 0, false];
+
+  async function take(row: BatchRow): Promise<void> {
+    if ((halted ||= failures >= mostFailures || context.isLeaving() || (await context.isPausing()))) return;
+    const earlier = held.get(groupOf(row));
+    if (earlier) {
+      const message = `It repeats line ${earlier}, which has to succeed first.`;
+      await ledger.pass({ ...row, state: 'failed', problem: { message } });
+    } else {
+      const state = await runRow(running, row);
+      failures = state === 'done' ? 0 : failures + 1;
+      if (retries.includes(state)) held.set(groupOf(row), row.line);
+    }
+    report({ done: ++done, total, row: row.line });
+  }
+  await inLanes(place.services.settings.limits.batchConcurrency, async () => {
+    for (let next = await rows.next(); !next.done && !halted; next = await rows.next()) {
+      signal.throwIfAborted();
+      const row = next.value;
+      const group = groupOf(row);
+      const turn = (busy.get(group) ?? Promise.resolve()).then(() => take(row));
+      busy.set(group, turn);
+      await turn;
+      if (busy.get(group) === turn) busy.delete(group);
+    }
+  });
+  await ledger.store();
+  return halted && failures >= mostFailures;
+}
+
+async function outcome({ preview: { file, sheet } }: Head, context: InnerContext): Promise<unknown> {
+  const counts = await context.place.services.threads.patiently(() => countRows(context.place));
+  const { done = 0, failed = 0, unknown = 0, invalid = 0 } = counts;
+  if (failed + unknown === 0) {
+    const left = await firstRows(context, ['invalid']);
+    return { file, sheet, done, invalid, not_run: invalid > 0 ? left.map(describe) : undefined };
+  }
+  const [first] = await firstRows(context, ['failed'], 1);
+  const message = [
+    `${done} of ${rowCount(done + failed + unknown)} done.`,
+    first && `${failed} failed. ${describe(first)}`,
+    unknown > 0 && `The outcome of ${unknown} is unknown: check whether they took effect.`,
+    invalid > 0 && `${rowCount(invalid)} of the file could not be run.`,
+  ];
+  throw new FaultError({
+    kind: 'tool_error',
+    message: message.filter(Boolean).join(' '),
+    outcomeUnknown: unknown > 0 || undefined,
+  });
+}
+
+export async function run(batch: Batch, context: InnerContext): Promise<unknown> {
+  const { place } = context;
+  const head = await begin(batch, context);
+  const ledger = new Ledger(place);
+  const total = head.preview.rows;
+  const waiting = async (): Promise<number> =>
+    sumOf(await place.services.threads.patiently(() => countRows(place)), ['ready']);
+  let offered: Promise<void> | undefined;
+  const offerUndo = (): Promise<void> => (offered ??= context.offerUndo());
+
+  try {
+    // It goes round again if the person took a pause back before it had taken hold.
+    for (let left = await waiting(), tripped = false; left > 0; left = await waiting()) {
+      if (tripped) await commit(place, [(db) => writeHead(db, place, { ...head, tripped: mostFailures })]);
+      if (tripped || (await context.isPausing())) return new Suspension();
+      if (context.isLeaving()) return new Suspension(undefined, { handsOver: true });
+      context.progress({ done: total - left, total });
+      tripped = await withProgress(context, (report) =>
+        runRows({ tool: batch.tool, context, ledger, report, offerUndo }, head, left),
+      );
+    }
+    // The time for an undo counts from the end.
+    if (offered) await context.offerUndo();
+  } finally {
+    await ledger.salvage();
+    await place.services.threads.patiently(() => noteStates(batch, context));
+  }
+  return outcome(head, context);
+}

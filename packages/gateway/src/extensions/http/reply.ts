@@ -1,0 +1,65 @@
+import type { Fault } from '@agent-run/protocol';
+import { FaultError, ToolError } from '../../core/util/errors.ts';
+import { head, isRecord } from '../../core/util/json.ts';
+import { retryAfter } from '../../core/models/failures.ts';
+import { BusyError } from '../../core/tools/retry.ts';
+
+const busy: Fault = {
+  kind: 'rate_limit',
+  code: 'tool_busy',
+  message: 'The service is busy. Try again in a moment.',
+};
+
+async function readText({ body }: Response, most: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    if ((size += chunk.length) > most)
+      throw new Error(`The reply is larger than ${most} bytes (limits.outputBytes).`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** Where the common frameworks and RFC 9457 put an error's words. */
+function messageIn(body: unknown): string | undefined {
+  if (typeof body === 'string') return body.trim() || undefined;
+  return isRecord(body)
+    ? [body.message, body.error, body.detail, body.title].map(messageIn).find(Boolean)
+    : undefined;
+}
+
+/**
+ * A backend's reply as a tool's output, or as the exception that says what it means. A 429 that asks for no more than
+ * `patienceMs` is worth another try.
+ */
+export async function outputOf(response: Response, mostBytes: number, patienceMs: number): Promise<unknown> {
+  const { status, ok, headers } = response;
+  const type = headers.get('Content-Type') ?? '';
+  const text = await readText(response, mostBytes);
+  const read = (): unknown => {
+    if (!text) return null;
+    if (/\bjson\b/i.test(type)) return JSON.parse(text);
+    if (/^text\/(plain|csv|markdown)/i.test(type)) return text;
+    // Most often a sign-in or error page, which is no sign that the work was done.
+    throw new Error(`The backend answered ${status} with "${type}", and not with JSON or plain text.`);
+  };
+  if (ok) return read();
+  if (status < 400 || status >= 500 || status === 408)
+    throw new Error(`The backend answered ${status}. Redirects are not followed.`);
+
+  const message = await Promise.resolve()
+    .then(read)
+    .then(messageIn, () => undefined);
+  const cause = new Error(`The backend answered ${status}.`);
+  if (status === 429) {
+    const fault: Fault = message ? { kind: 'rate_limit', message: head(message, 2000) } : busy;
+    const waitMs = retryAfter(Object.fromEntries(headers), text) ?? 0;
+    throw waitMs <= patienceMs ? new BusyError(fault, waitMs, { cause }) : new FaultError(fault, { cause });
+  }
+  if (message) throw new ToolError(message);
+  throw new FaultError(
+    { kind: 'tool_error', code: 'tool_refused', message: 'The service turned the request down.' },
+    { cause },
+  );
+}

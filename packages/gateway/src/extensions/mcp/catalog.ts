@@ -1,0 +1,22 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import { head } from '../../core/util/json.ts';
+
+/** OpenAI refuses a request with more than 128 tools, and an agent has some of its own. */
+export const mostTools = 100;
+export const descriptionChars = 4000;
+
+export const titleOf = (tool: Tool): string | undefined => tool.title ?? tool.annotations?.title;
+
+export const descriptionOf = (tool: Tool): string =>
+  head(tool.description || titleOf(tool) || tool.name, descriptionChars);
+
+/** The server's tools that are wanted and can be called, each once. */
+export function pickTools<Kind extends Tool>(
+  tools: Kind[],
+  { only, except }: { only?: string[]; except?: string[] },
+): Kind[] {
+  return [...new Map(tools.map((tool) => [tool.name, tool])).values()].filter(
+    ({ name, execution }) =>
+      only?.includes(name) !== false && !except?.includes(name) && execution?.taskSupport !== 'required',
+  );
+}

@@ -1,0 +1,121 @@
+import type { Tool as ServerTool } from '@modelcontextprotocol/client';
+import { longestTimer } from '../../core/config/fields.ts';
+import { addTool, type ReadyAgent, type Settings } from '../../core/config/settings.ts';
+import type { Tool } from '../../core/config/types.ts';
+import { digest } from '../../core/util/json.ts';
+import { within } from '../../core/util/deadline.ts';
+import { Rich, type InnerContext } from '../../core/tools/inner.ts';
+import type { OpenSource, Source } from '../../core/runs/sources.ts';
+import { pageOf } from './browser.ts';
+import { descriptionOf, mostTools, pickTools, titleOf } from './catalog.ts';
+import type { McpServer } from './config.ts';
+import type { Connection } from './connection.ts';
+import { defaultLabel } from './labels.ts';
+import { qualifiedName } from './names.ts';
+
+/** How long a run waits for a list that is being read again. */
+const relistMs = 2000;
+
+/** Keeps one server's tools among the agent's. They stay while the server is away, so that a call fails with the reason. */
+function openServer(
+  agent: ReadyAgent,
+  settings: Settings,
+  name: string,
+  server: McpServer,
+): Required<Omit<Source, 'lend'>> {
+  const log: Settings['log'] = (level, message, fields) =>
+    settings.log(level, message, { agent: agent.id, server: name, ...fields });
+  let connection: Promise<Connection> | undefined;
+  let firstList: Promise<unknown> | undefined;
+  let added: string[] = [];
+  let listed: string | undefined;
+  /** Only the thread that took the browser there is told where it is. */
+  let browser: { thread: string; page: string } | undefined;
+
+  function definitionOf(tool: ServerTool): Tool {
+    const own = server.tools && Object.hasOwn(server.tools, tool.name) ? server.tools[tool.name] : undefined;
+    const timeoutMs = own?.timeoutMs ?? server.timeoutMs ?? settings.limits.toolMs;
+    async function run(input: Record<string, unknown>, context: InnerContext): Promise<Rich> {
+      const { user, signal, ask, progress, guard, place } = context;
+      const target = pageOf(input.url) ?? (browser?.thread === place.thread ? browser.page : undefined);
+      if (target) progress({ target });
+      const caller = { owner: digest([user.site, user.id]), signal, timeoutMs, ask, progress, guard };
+      const { output, images, page } = await (await start()).call(tool, input, caller);
+      if (page) {
+        browser = { thread: place.thread, page };
+        progress({ target: page });
+      }
+      return new Rich(output, { images });
+    }
+    return {
+      ...own,
+      description: own?.description ?? descriptionOf(tool),
+      label: own?.label ?? ((input) => defaultLabel({ name: tool.name, title: titleOf(tool) }, input)),
+      input: tool.inputSchema,
+      // The connection times the call itself, and apart from it the waits before it, in which nothing has run yet.
+      timeoutMs: Math.min(longestTimer, 6 * timeoutMs),
+      run,
+    };
+  }
+
+  function onTools(all: ServerTool[]): void {
+    const listing = digest(all);
+    if (listing === listed) return;
+    listed = listing;
+    const { only = [], except = [], tools: settled = {} } = server;
+    const unknown = [...only, ...except, ...Object.keys(settled)].filter(
+      (one) => !all.some((tool) => tool.name === one),
+    );
+    if (unknown.length > 0)
+      log('warn', 'The config names tools that the MCP server does not list.', { unknown });
+    const tools = pickTools(all, server);
+    if (tools.length > mostTools)
+      log('warn', `Only an MCP server's first ${mostTools} tools are offered. Choose them with "only".`);
+
+    for (const old of added) agent.tools.delete(old);
+    added = tools.slice(0, mostTools).flatMap((tool) => {
+      try {
+        const field = `mcp.${name}.tools.${tool.name}`;
+        return addTool(agent, qualifiedName(name, tool.name), definitionOf(tool), { source: 'mcp' }, field)
+          .name;
+      } catch (error) {
+        log('warn', "An MCP server's tool is left out.", { tool: tool.name, error });
+        return [];
+      }
+    });
+  }
+
+  function start(): Promise<Connection> {
+    const opened = (connection ??= import('./connection.ts').then(
+      ({ Connection }) => new Connection({ name, address: server, asks: server.ask ?? true, log, onTools }),
+    ));
+    firstList ??= within(server.startMs ?? 10_000, undefined, async () => (await opened).connect()).catch(
+      () => {},
+    );
+    return opened;
+  }
+
+  if (!server.lazy) void start();
+  return {
+    async refresh() {
+      const opened = start();
+      await firstList;
+      await within(relistMs, undefined, async () => (await opened).refresh()).catch(() => {});
+    },
+    close: async () => (await connection)?.close(),
+  };
+}
+
+export const open: OpenSource = (agent, settings) => {
+  const servers = Object.entries(agent.definition.mcp ?? {}).map(([name, server]) =>
+    openServer(agent, settings, name, server),
+  );
+  return {
+    async refresh() {
+      await Promise.all(servers.map((server) => server.refresh()));
+    },
+    async close() {
+      await Promise.all(servers.map((server) => server.close()));
+    },
+  };
+};

@@ -1,0 +1,116 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Duration, Measures, MeasuresReport, Rate } from '@agent-run/protocol';
+import type { Db } from '../../core/store/database.ts';
+import { bounds, grains, type CountName, type DurationName } from '../../core/audit/tallies.ts';
+
+type Sums = Map<string, number>;
+
+function durationOf(sums: Sums, name: DurationName): Duration {
+  const buckets = [...bounds, Infinity].map((_, index) => sums.get(`${name}.${index}`) ?? 0);
+  const count = buckets.reduce((a, b) => a + b);
+  if (count === 0) return { value: null, p50: null, p95: null, count };
+  const value = (sums.get(`${name}.sum`) ?? 0) / count;
+  const percentile = (share: number): number => {
+    let rank = share * count;
+    const index = buckets.findIndex((size) => (rank -= size) <= 0);
+    const [low = 0, high = low] = [bounds[index - 1], bounds[index]];
+    return Math.round(high + ((high - low) * rank) / (buckets[index] ?? 1));
+  };
+  return count === 1
+    ? { value, p50: value, p95: value, count }
+    : { value, p50: percentile(0.5), p95: percentile(0.95), count };
+}
+
+export function measuresOf(sums: Sums): Measures {
+  const of = (name: CountName): number => sums.get(name) ?? 0;
+  const rate = (count: number, all: number): Rate => ({
+    value: all > 0 ? count / all : null,
+    count,
+    of: all,
+  });
+  return {
+    runCompletionRate: rate(of('runs_completed'), of('runs_ended')),
+    approvalRate: rate(of('approvals_approved'), of('approvals_approved') + of('approvals_rejected')),
+    toolFailureRate: rate(of('steps_failed'), of('steps_failed') + of('steps_succeeded')),
+    rollbackRate: rate(of('writes_undone'), of('writes_succeeded')),
+    userInterventionRate: rate(of('runs_intervened'), of('runs_started')),
+    timeToFirstProgress: durationOf(sums, 'first_progress'),
+    timeToCompletion: durationOf(sums, 'completion'),
+    unsafeActionBlockedRate: rate(of('writes_blocked'), of('writes_proposed')),
+    toolDuration: durationOf(sums, 'tool_duration'),
+    runs: of('runs_started'),
+    retries: { tool: of('tool_retries'), model: of('model_retries'), user: of('user_retries') },
+    tokens: of('tokens'),
+    feedback: { up: of('feedback_up'), down: of('feedback_down') },
+  };
+}
+
+/** Sums by group. */
+export class Groups<Key> extends Map<Key, Sums> {
+  of(key: Key): Sums {
+    const sums = this.get(key) ?? new Map<string, number>();
+    this.set(key, sums);
+    return sums;
+  }
+
+  add(key: Key, name: string, amount: number): void {
+    const sums = this.of(key);
+    sums.set(name, (sums.get(name) ?? 0) + amount);
+  }
+}
+
+export interface MeasuresQuery {
+  from: number;
+  to: number;
+  agent?: string;
+  tool?: string;
+}
+
+const periodsPerRead = 8;
+
+export async function report(db: Db, site: string, query: MeasuresQuery): Promise<MeasuresReport> {
+  const step = query.to - query.from <= 3 * grains.day ? 'hour' : 'day';
+  const span = grains[step];
+  const from = Math.floor(query.from / span) * span;
+  const to = Math.ceil(query.to / span) * span;
+  const [total, periods, agents, tools] = [
+    new Groups<0>(),
+    new Groups<number>(),
+    new Groups<string>(),
+    new Groups<string>(),
+  ];
+
+  let all = db
+    .selectFrom('tallies')
+    .select(['period', 'agent', 'tool', 'name', 'amount'])
+    .where('site', '=', site)
+    .where('grain', '=', step);
+  if (query.agent) all = all.where('agent', '=', query.agent);
+  if (query.tool) all = all.where('tool', 'in', ['', query.tool]);
+  for (let start = from; start < to; start += periodsPerRead * span, await breathe()) {
+    const rows = await all
+      .where('period', '>=', start)
+      .where('period', '<', Math.min(to, start + periodsPerRead * span))
+      .execute();
+    for (const { period, agent, tool, name, amount } of rows) {
+      total.add(0, name, amount);
+      periods.add(period, name, amount);
+      agents.add(agent, name, amount);
+      if (tool) tools.add(`${agent} ${tool}`, name, amount);
+    }
+  }
+
+  const starts = Array.from({ length: (to - from) / span }, (_, index) => from + index * span);
+  return {
+    from,
+    to,
+    step,
+    total: measuresOf(total.of(0)),
+    series: starts.map((at) => ({ at, ...measuresOf(periods.of(at)) })),
+    agents: [...agents].map(([agent, sums]) => ({ agent, ...measuresOf(sums) })),
+    tools: [...tools].map(([key, sums]) => {
+      const [agent = '', tool = ''] = key.split(' ');
+      return { agent, tool, ...measuresOf(sums) };
+    }),
+  };
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { nameParam, pageLimit } from '../../../core/http/params.ts';
+
+const time = z.coerce.number().int().min(0).max(8e12);
+export const adminQueries = {
+  measures: z.object({
+    from: time.optional(),
+    to: time.optional(),
+    agent: nameParam.optional(),
+    tool: nameParam.optional(),
+  }),
+  runs: z.object({
+    limit: pageLimit,
+    q: z.string().max(200).optional(),
+    agent: nameParam.optional(),
+    status: nameParam.optional(),
+    failed: nameParam.optional(),
+    cursor: z
+      .string()
+      .regex(/^\d{1,15}\.[\w-]+\.\d{1,9}$/, 'must be the "next" of an earlier page')
+      .optional(),
+  }),
+  audit: z.object({
+    limit: pageLimit,
+    thread: nameParam.optional(),
+    action: nameParam.optional(),
+    cursor: time.optional(),
+  }),
+  export: z.object({ format: z.enum(['ndjson', 'csv']).default('ndjson') }),
+  verify: z.object({
+    head: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .regex(/^[\da-f]{64}$/, 'must be the 64 hex digits of an earlier head')
+      .optional(),
+  }),
+  inbox: z.object({
+    limit: pageLimit,
+    cursor: z
+      .string()
+      .regex(/^\d{1,15}\.[\w-]+$/, 'must be the "next" of an earlier page')
+      .optional(),
+  }),
+};

@@ -1,0 +1,80 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { RunList, RunSummary } from '@agent-run/protocol';
+import { sql } from 'kysely';
+import type { Db } from '../../core/store/database.ts';
+import type { Tables } from '../../core/store/tables.ts';
+import { runId } from '../../core/threads/draft.ts';
+import { searchKey } from '../../core/threads/titles.ts';
+
+export interface RunQuery {
+  limit: number;
+  q?: string;
+  agent?: string;
+  status?: string;
+  failed?: string;
+  cursor?: string;
+}
+
+type Row = Tables['runs'];
+
+const sliceSize = 500;
+/** A search that finds little returns what it has after this many runs, with a cursor to go on from. */
+const mostScanned = 50_000;
+
+function summary(row: Row): RunSummary {
+  return {
+    thread: row.thread,
+    run: runId(row.run),
+    agent: row.agent,
+    user: row.user_id,
+    goal: row.goal,
+    startedAt: row.started_at,
+    endedAt: row.ended_at ?? undefined,
+    status: row.status as RunSummary['status'],
+    trust: (row.trust ?? undefined) as RunSummary['trust'],
+    rating: (row.rating ?? undefined) as RunSummary['rating'],
+    failed: [...new Set(row.failed.split(' ').slice(1))],
+  };
+}
+
+/** Filters in slices, and not in SQL: one statement that scans every run would hold up the live streams. */
+export async function searchRuns(
+  db: Db,
+  site: string,
+  { limit, q = '', agent, status, failed, cursor }: RunQuery,
+): Promise<RunList> {
+  const words = searchKey(q).split(' ');
+  const matches = (row: Row): boolean =>
+    (!agent || row.agent === agent) &&
+    (!status || row.status === status) &&
+    (!failed || row.failed.split(' ').includes(failed)) &&
+    words.every((word) => row.search.includes(word));
+  const all = db
+    .selectFrom('runs')
+    .selectAll()
+    .where('site', '=', site)
+    .orderBy('started_at', 'desc')
+    .orderBy('thread', 'desc')
+    .orderBy('run', 'desc');
+
+  const runs: RunSummary[] = [];
+  let next = cursor;
+  for (
+    let scanned = 0, size = limit + 1;
+    scanned < mostScanned;
+    scanned += size, size = sliceSize, await breathe()
+  ) {
+    const [at, thread, run] = next?.split('.') ?? [];
+    const slice = next
+      ? all.where(sql<boolean>`(started_at, thread, run) < (${Number(at)}, ${thread}, ${Number(run)})`)
+      : all;
+    const rows = await slice.limit(size).execute();
+    for (const row of rows) {
+      if (runs.length === limit) return { runs, next };
+      if (matches(row)) runs.push(summary(row));
+      next = `${row.started_at}.${row.thread}.${row.run}`;
+    }
+    if (rows.length < size) return { runs };
+  }
+  return { runs, next };
+}

@@ -1,0 +1,17 @@
+import { addTool } from '../../core/config/settings.ts';
+import type { InnerContext } from '../../core/tools/inner.ts';
+import type { OpenSource } from '../../core/runs/sources.ts';
+
+/** The config says what each tool is; a page only says which of them it can run. */
+export const open: OpenSource = (agent) => {
+  for (const [name, tool] of Object.entries(agent.definition.pageTools ?? {})) {
+    const run = (_input: unknown, { borrow }: InnerContext): Promise<unknown> => borrow('page');
+    addTool(
+      agent,
+      name,
+      { ...tool, retries: 0, run },
+      { source: 'page', repeatable: false },
+      `pageTools.${name}`,
+    );
+  }
+};
