@@ -111,14 +111,18 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'step.undoable':
       return patchStep(run, event.step, { undoUntil: event.until });
     case 'tool.requested':
-      return patchStep(run, event.step, { loan: fields(event) });
+      return patchStep(run, event.step, { clientCall: fields(event) });
     case 'tool.claimed':
     case 'tool.resolved':
       return {
         ...run,
-        steps: patch(run.steps, run.steps.find(({ loan }) => loan?.request === event.request)?.id, {
-          loan: undefined,
-        }),
+        steps: patch(
+          run.steps,
+          run.steps.find(({ clientCall }) => clientCall?.request === event.request)?.id,
+          {
+            clientCall: undefined,
+          },
+        ),
       };
     case 'step.finished':
       return patchStep(run, event.step, {

@@ -20,7 +20,7 @@ export interface Step extends PlannedStep {
   views?: View[];
   images?: string[];
   /** A call that waits for the page or the bridge to claim it. */
-  loan?: FieldsOf<'tool.requested'>;
+  clientCall?: FieldsOf<'tool.requested'>;
   undoUntil?: number;
   /** An undo is in line or at work. */
   undoing?: boolean;

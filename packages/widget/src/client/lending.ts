@@ -9,9 +9,9 @@ import { sleep } from './timing.ts';
 /** By name. A function gets the call's input, and gives JSON or a promise of it. */
 export type PageTools = Readonly<Record<string, (input: any) => unknown>>;
 
-type Loan = NonNullable<Step['loan']>;
+type ClientCall = NonNullable<Step['clientCall']>;
 
-/** The loans that this page has gone for. Their ids are random, so they tell threads apart too. */
+/** The calls that this page has gone for. Their ids are random, so they tell threads apart too. */
 const seen = new Set<string>();
 const never = new AbortController().signal;
 
@@ -32,7 +32,7 @@ async function tell(gateway: Gateway, thread: string, intent: Intent): Promise<v
 async function serve(
   gateway: Gateway,
   thread: string,
-  { request, input }: Loan,
+  { request, input }: ClientCall,
   run: (input: unknown) => unknown,
 ): Promise<void> {
   // The tab that the person is looking at gets a head start.
@@ -62,12 +62,12 @@ async function serve(
 }
 
 export function lend(gateway: Gateway, { id, feed }: Conversation, tools: PageTools): void {
-  for (const { loan, state } of feed.thread.runs.at(-1)?.steps ?? []) {
-    if (state !== 'running' || loan?.from !== 'page' || seen.has(loan.request)) continue;
-    const run = Object.hasOwn(tools, loan.tool) ? tools[loan.tool] : undefined;
+  for (const { clientCall, state } of feed.thread.runs.at(-1)?.steps ?? []) {
+    if (state !== 'running' || clientCall?.from !== 'page' || seen.has(clientCall.request)) continue;
+    const run = Object.hasOwn(tools, clientCall.tool) ? tools[clientCall.tool] : undefined;
     if (typeof run !== 'function') continue;
-    seen.add(loan.request);
+    seen.add(clientCall.request);
     // If the claim is refused, another tab has the call. If the gateway is away, it fails the step itself.
-    serve(gateway, id, loan, run.bind(tools)).catch(() => {});
+    serve(gateway, id, clientCall, run.bind(tools)).catch(() => {});
   }
 }

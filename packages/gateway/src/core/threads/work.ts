@@ -39,7 +39,7 @@ export interface Call {
   entered?: boolean;
   /** The running tool's open question, or its open request to the page or the bridge. */
   question?: string;
-  loan?: { request: string; from: 'page' | 'bridge'; claimed?: boolean };
+  clientCall?: { request: string; from: 'page' | 'bridge'; claimed?: boolean };
   reply?: { value: unknown; error?: string };
   /** The tool's last checkpoint, and whether it wants to hear of a Stop. */
   state?: unknown;

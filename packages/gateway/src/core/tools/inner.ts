@@ -35,7 +35,7 @@ export interface InnerContext extends ToolContext {
   /** Whether the gateway is closing, in which case a long tool should hand over. */
   isLeaving: () => boolean;
   /** Has the page or the bridge run this call, once, and gives its result. */
-  borrow: (from: 'page' | 'bridge') => Promise<unknown>;
+  runOnClient: (from: 'page' | 'bridge') => Promise<unknown>;
   /** Makes the step undoable from now on, even if it then fails: some of its work is done. */
   offerUndo: () => Promise<void>;
 }

@@ -7,7 +7,7 @@ import { isRefusal } from '../../core/tools/faults.ts';
 import { Rich, type InnerContext, type InnerLookup } from '../../core/tools/inner.ts';
 import { mayPass, waitToRetry } from '../../core/tools/retry.ts';
 import { labelChars, type ReadyTool } from '../../core/tools/tool.ts';
-import { rowStep, type Ledger } from './ledger.ts';
+import { rowStep, type RowWriter } from './row-writer.ts';
 import { authoriseRow, rowFault, timeoutOf } from './row.ts';
 
 const logLines = 20;
@@ -16,7 +16,7 @@ const shownBytes = 2000;
 export interface Running {
   tool: ReadyTool;
   context: InnerContext;
-  ledger: Ledger;
+  writer: RowWriter;
   report: (progress: Progress) => void;
   /** Called before a row is stored as done. */
   offerUndo: () => Promise<void>;
@@ -54,7 +54,7 @@ async function keptOf(
 
 /** Runs one row and stores what came of it. Gives the state that it is left in. */
 export async function runRow(running: Running, given: BatchRow): Promise<RowState> {
-  const { tool, context, ledger, report } = running;
+  const { tool, context, writer, report } = running;
   const { user, place, guard, signal: outer } = context;
   const { definition } = tool;
   const { retries = tool.repeatable ? 2 : 0 } = definition;
@@ -86,7 +86,7 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
     async keepForUndo(kept) {
       signal.throwIfAborted();
       const key = tool.repeatable ? idempotencyKey : randomUUID();
-      if (definition.undo) await ledger.store(ledger.undoData(row, { key, kept: toJson(kept) }, timeoutMs));
+      if (definition.undo) await writer.store(writer.undoData(row, { key, kept: toJson(kept) }, timeoutMs));
     },
   });
 
@@ -107,14 +107,14 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
     }
   }
 
-  await ledger.enter(row, 'running');
+  await writer.enter(row, 'running');
   let result: unknown;
   try {
     result = await attempt();
   } catch (error) {
     const problem = outer.aborted ? undefined : rowFault(tool, line, error, context);
     const state = mayHaveActed ? 'unknown' : problem ? 'failed' : 'ready';
-    ledger.settle(ended({ state, problem }));
+    writer.settle(ended({ state, problem }));
     outer.throwIfAborted();
     return state;
   }
@@ -122,9 +122,9 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
   if (extras.images) report({ image: extras.images.at(-1) });
   const { json, shown } = await keptOf(running, output);
   if (definition.undo) await running.offerUndo();
-  ledger.settle(
+  writer.settle(
     ended({ state: 'done', output: shown }),
-    definition.undo && ledger.undoData(row, { done: json }),
+    definition.undo && writer.undoData(row, { done: json }),
   );
   return 'done';
 }

@@ -1,7 +1,7 @@
 import type { BatchRow, RowState } from '@agent-run/protocol';
 import { FaultError } from '../../core/util/errors.ts';
 import { Suspension, type InnerContext } from '../../core/tools/inner.ts';
-import { Ledger } from './ledger.ts';
+import { RowWriter } from './row-writer.ts';
 import { describe, inLanes, mostFailures, rowCount, withProgress } from './row.ts';
 import {
   commit,
@@ -46,7 +46,7 @@ async function begin(batch: Batch, context: InnerContext): Promise<Head> {
 
 /** Runs rows until none is left, the person pauses, the gateway closes, or too many fail in a row. Gives true for the last of these. */
 async function runRows(running: Running, { preview, retries }: Head, left: number): Promise<boolean> {
-  const { context, ledger, report } = running;
+  const { context, writer, report } = running;
   const { place, signal } = context;
   const rows = eachRow(place, ['ready']);
   /** Duplicates wait for each other, so that the file's order decides and undo can retrace it. */
@@ -67,7 +67,7 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
     const earlier = held.get(groupOf(row));
     if (earlier) {
       const message = `It repeats line ${earlier}, which has to succeed first.`;
-      await ledger.pass({ ...row, state: 'failed', problem: { message } });
+      await writer.pass({ ...row, state: 'failed', problem: { message } });
     } else {
       const state = await runRow(running, row);
       failures = state === 'done' ? 0 : failures + 1;
@@ -86,7 +86,7 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
       if (busy.get(group) === turn) busy.delete(group);
     }
   });
-  await ledger.store();
+  await writer.store();
   return halted && failures >= mostFailures;
 }
 
@@ -114,7 +114,7 @@ async function outcome({ preview: { file, sheet } }: Head, context: InnerContext
 export async function run(batch: Batch, context: InnerContext): Promise<unknown> {
   const { place } = context;
   const head = await begin(batch, context);
-  const ledger = new Ledger(place);
+  const writer = new RowWriter(place);
   const total = head.preview.rows;
   const waiting = async (): Promise<number> =>
     sumOf(await place.services.threads.patiently(() => countRows(place)), ['ready']);
@@ -129,13 +129,13 @@ export async function run(batch: Batch, context: InnerContext): Promise<unknown>
       if (context.isLeaving()) return new Suspension(undefined, { handsOver: true });
       context.progress({ done: total - left, total });
       tripped = await withProgress(context, (report) =>
-        runRows({ tool: batch.tool, context, ledger, report, offerUndo }, head, left),
+        runRows({ tool: batch.tool, context, writer, report, offerUndo }, head, left),
       );
     }
     // The time for an undo counts from the end.
     if (offered) await context.offerUndo();
   } finally {
-    await ledger.salvage();
+    await writer.saveKnown();
     await place.services.threads.patiently(() => noteStates(batch, context));
   }
   return outcome(head, context);

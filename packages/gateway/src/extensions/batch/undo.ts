@@ -6,7 +6,7 @@ import { within } from '../../core/util/deadline.ts';
 import { isRefusal } from '../../core/tools/faults.ts';
 import type { InnerLookup } from '../../core/tools/inner.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { Ledger, rowStep } from './ledger.ts';
+import { RowWriter, rowStep } from './row-writer.ts';
 import { authoriseRow, mostFailures, rowCount, rowFault, timeoutOf, withProgress } from './row.ts';
 import { commit, countRows, eachRow, markCutOff, sumOf } from './rows.ts';
 import { noteStates, type Batch } from './trail.ts';
@@ -17,7 +17,7 @@ const standing: RowState[] = ['done', 'undo_failed'];
 async function undoRow(
   tool: ReadyTool,
   row: BatchRow,
-  ledger: Ledger,
+  writer: RowWriter,
   lookup: InnerLookup,
 ): Promise<RowState> {
   const { place, guard, signal: outer } = lookup;
@@ -33,7 +33,7 @@ async function undoRow(
       .executeTakeFirst(),
   );
 
-  await ledger.enter(row, 'undoing');
+  await writer.enter(row, 'undoing');
   let entered = false;
   try {
     if (!data?.done || data.expires_at <= Date.now()) throw new ToolError('It is too late to undo this.');
@@ -50,33 +50,33 @@ async function undoRow(
     );
   } catch (error) {
     const state = entered && !isRefusal(error) ? 'undo_unknown' : 'undo_failed';
-    ledger.settle({ ...row, state, problem: rowFault(tool, row.line, error, lookup) });
+    writer.settle({ ...row, state, problem: rowFault(tool, row.line, error, lookup) });
     outer.throwIfAborted();
     return state;
   }
-  ledger.settle({ ...row, state: 'undone', problem: undefined }, forget);
+  writer.settle({ ...row, state: 'undone', problem: undefined }, forget);
   return 'undone';
 }
 
 /** Takes the done rows back, last first. Asked again, it goes on with those that it could not. */
 export async function undo(batch: Batch, lookup: InnerLookup): Promise<void> {
   const { place } = lookup;
-  const ledger = new Ledger(place);
+  const writer = new RowWriter(place);
   await commit(place, [(db) => markCutOff(db, place)]);
   const total = sumOf(await countRows(place), standing);
   try {
     await withProgress(lookup, async (report) => {
       let [done, breakdowns] = [0, 0];
       for await (const row of eachRow(place, standing, 'desc')) {
-        breakdowns = (await undoRow(batch.tool, row, ledger, lookup)) === 'undo_unknown' ? breakdowns + 1 : 0;
+        breakdowns = (await undoRow(batch.tool, row, writer, lookup)) === 'undo_unknown' ? breakdowns + 1 : 0;
         report({ done: ++done, total, row: row.line });
         // A service that is down would otherwise leave every row unknown, and none of those is tried again.
         if (breakdowns >= mostFailures) break;
       }
     });
-    await ledger.store();
+    await writer.store();
   } finally {
-    await ledger.salvage();
+    await writer.saveKnown();
     await place.services.threads.patiently(() => noteStates(batch, lookup));
   }
 

@@ -50,7 +50,7 @@ function lentTool(tool: LentTool, bridge: Bridge, limits: Limits): ReadyTool {
     const over = new AbortController();
     const gone = untilGone(context, bridge.id, AbortSignal.any([context.signal, over.signal]));
     const reply = answer.parse(
-      await Promise.race([context.borrow('bridge'), gone]).finally(() => over.abort()),
+      await Promise.race([context.runOnClient('bridge'), gone]).finally(() => over.abort()),
     );
     if ('cut' in reply)
       throw reply.cut === 'timeout' ? new DeadlineError('The bridge gave the call up.') : cutOff();

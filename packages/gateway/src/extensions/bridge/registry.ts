@@ -51,7 +51,7 @@ export async function removeBridge(db: Db, user: User): Promise<void> {
 const slackMs = 60_000;
 
 /** The calls that wait to be claimed, and the claimed ones of the `held` threads. `tool` is the gateway's name. */
-export async function readLoans(
+export async function readClientCalls(
   { store, settings }: Services,
   user: User,
   held: Held[],
@@ -70,9 +70,15 @@ export async function readLoans(
   if (older.length > 0) rows.push(...(await working.where('threads.id', 'in', older).execute()));
 
   return rows.flatMap(({ id: thread, json }) =>
-    (JSON.parse(json) as Work).run.calls.flatMap(({ loan, tool, input }) =>
-      loan?.from === 'bridge'
-        ? { thread, request: loan.request, tool, input: input as OpenCall['input'], claimed: !!loan.claimed }
+    (JSON.parse(json) as Work).run.calls.flatMap(({ clientCall, tool, input }) =>
+      clientCall?.from === 'bridge'
+        ? {
+            thread,
+            request: clientCall.request,
+            tool,
+            input: input as OpenCall['input'],
+            claimed: !!clientCall.claimed,
+          }
         : [],
     ),
   );

@@ -11,7 +11,7 @@ import {
   lentName,
   markSeen,
   readBridge,
-  readLoans,
+  readClientCalls,
   removeBridge,
   saveBridge,
   type Bridge,
@@ -59,11 +59,11 @@ export async function news(c: ApiContext): Promise<Response> {
 
   const leaving = (): boolean => c.req.raw.signal.aborted || services.closing.aborted;
   for (const until = Date.now() + pollMs; Date.now() < until && !leaving(); await sleep(lookEveryMs)) {
-    const loans = await readLoans(services, user, held);
+    const waiting = await readClientCalls(services, user, held);
     const ended = held
       .map(({ request }) => request)
-      .filter((one) => !loans.some(({ request }) => request === one));
-    const open = loans.filter(
+      .filter((one) => !waiting.some(({ request }) => request === one));
+    const open = waiting.filter(
       ({ request, claimed }) => !claimed && !held.some((one) => one.request === request),
     );
     if (open.length === 0 && ended.length === 0) continue;

@@ -5,7 +5,7 @@ import type { OpenSource } from '../../core/runs/sources.ts';
 /** The config says what each tool is; a page only says which of them it can run. */
 export const open: OpenSource = (agent) => {
   for (const [name, tool] of Object.entries(agent.definition.pageTools ?? {})) {
-    const run = (_input: unknown, { borrow }: InnerContext): Promise<unknown> => borrow('page');
+    const run = (_input: unknown, { runOnClient }: InnerContext): Promise<unknown> => runOnClient('page');
     addTool(
       agent,
       name,

@@ -1,4 +1,4 @@
-import { Crew } from '../../core/runs/loop/crew.ts';
+import { WorkerPool } from '../../core/runs/loop/worker-pool.ts';
 import { sweepMs, type Scheduler } from '../../core/runs/loop/scheduler.ts';
 import { repeat } from '../../core/util/repeat.ts';
 import type { Services } from '../../core/runs/services.ts';
@@ -21,30 +21,30 @@ export function clusterScheduler(
   channel: string,
   self: string,
 ): Scheduler & { doubt(): void } {
-  const crew = new Crew(services, () => membership.lease);
+  const pool = new WorkerPool(services, () => membership.lease);
   let doubtful = false;
 
   function hear({ thread, update }: News): void {
     const { threads, hub } = services();
     void threads.drop(thread);
-    if (crew.has(thread)) crew.wake(thread);
+    if (pool.has(thread)) pool.wake(thread);
     hub.publish(thread, update);
   }
 
   function catchUp(): void {
     doubtful = false;
-    for (const thread of crew.threads()) hear({ thread });
+    for (const thread of pool.threads()) hear({ thread });
     services().hub.publishAll();
   }
 
   const membership = new Membership(services, server, channel, {
     onNews: (payload) => unpack(self, payload).forEach(hear),
     onGap: catchUp,
-    onStruckOff: () => crew.dismiss(),
+    onStruckOff: () => pool.handBackAll(),
   });
   const jobs = new Jobs(server, async (thread) => {
-    if (crew.has(thread)) return;
-    crew.wake(thread);
+    if (pool.has(thread)) return;
+    pool.wake(thread);
     // Waits its turn behind the worker's first read, so that a busy instance takes fewer jobs.
     await services().threads.read(thread);
   });
@@ -67,8 +67,8 @@ export function clusterScheduler(
 
   return {
     ready: ready.promise,
-    wake: (thread) => crew.wake(thread),
-    wakeAfter: (thread, change) => crew.wakeAfter(thread, change),
+    wake: (thread) => pool.wake(thread),
+    wakeAfter: (thread, change) => pool.wakeAfter(thread, change),
     doubt: () => (doubtful = true),
     async drain() {
       stopped.abort();
@@ -77,7 +77,7 @@ export function clusterScheduler(
         () => server.markDown(new Error('No answer while closing.')),
         drainMs + lastWordMs,
       );
-      await Promise.all([crew.drain(), sweeping.then(() => jobs.close())]);
+      await Promise.all([pool.drain(), sweeping.then(() => jobs.close())]);
       left.abort();
       await beating;
       await membership.leave();

@@ -10,7 +10,7 @@ import {
 import type { Limits } from '../../config/limits.ts';
 import type { ReadyAgent } from '../../config/settings.ts';
 import { Refusal } from '../../util/errors.ts';
-import { callOfStep, close, enter, openCalls } from '../loop/calls.ts';
+import { callOfStep, close, setPhase, openCalls } from '../loop/calls.ts';
 import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';
 import { relabel } from '../loop/plan.ts';
 import { review } from '../loop/review.ts';
@@ -91,7 +91,7 @@ function approve(draft: Draft, { approval: id, remember }: CommandOf<'approve'>,
     relabel(draft, approval.step, edit.label);
   }
   if (remember && !draft.work.remembered.includes(call.tool)) draft.work.remembered.push(call.tool);
-  enter(draft, call, 'cleared');
+  setPhase(draft, call, 'cleared');
 }
 
 function mustNotBeUndoing(draft: Draft): void {
@@ -134,7 +134,7 @@ function retryStep(draft: Draft, id: string): void {
     before: step.error,
     mustAsk: call.write,
   });
-  enter(draft, call, 'new');
+  setPhase(draft, call, 'new');
 }
 
 function skip(draft: Draft, id: string): void {

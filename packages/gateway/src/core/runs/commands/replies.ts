@@ -6,24 +6,24 @@ import type { Draft } from '../../threads/draft.ts';
 import type { Call } from '../../threads/work.ts';
 import { conflict, openQuestion } from './vet.ts';
 
-const lentCall = (draft: Draft, request: string): Call | undefined =>
-  openCalls(draft).find(({ loan }) => loan?.request === request);
+const callOnClient = (draft: Draft, request: string): Call | undefined =>
+  openCalls(draft).find(({ clientCall }) => clientCall?.request === request);
 
 /** Of several tabs, the first to claim a call runs it. */
 export function claim(draft: Draft, { request }: CommandOf<'claim'>): void {
-  const loan = lentCall(draft, request)?.loan;
-  if (!loan || loan.claimed)
+  const clientCall = callOnClient(draft, request)?.clientCall;
+  if (!clientCall || clientCall.claimed)
     throw conflict('already_claimed', 'That call is taken, or no longer wanted. Do not run it.');
-  loan.claimed = true;
+  clientCall.claimed = true;
   draft.emit({ type: 'tool.claimed', request });
 }
 
 export function reply(draft: Draft, { request, value, error }: CommandOf<'reply'>): void {
-  const lent = lentCall(draft, request);
-  if (lent) {
-    if (!lent.loan?.claimed) throw conflict('not_claimed', 'Claim the call before running it.');
-    dropRequests(draft, lent);
-    lent.reply = { value, error: error && head(error, 2000) };
+  const onClient = callOnClient(draft, request);
+  if (onClient) {
+    if (!onClient.clientCall?.claimed) throw conflict('not_claimed', 'Claim the call before running it.');
+    dropRequests(draft, onClient);
+    onClient.reply = { value, error: error && head(error, 2000) };
     return;
   }
 

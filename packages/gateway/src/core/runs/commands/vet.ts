@@ -100,7 +100,7 @@ async function vetReply(
   { run, work }: ThreadState,
   { request, value }: CommandOf<'reply'>,
 ): Promise<Vetted> {
-  if (work.run.calls.some(({ loan }) => loan?.request === request)) return {};
+  if (work.run.calls.some(({ clientCall }) => clientCall?.request === request)) return {};
   const { schema, choices, view } = openQuestion(run, request);
   const text: JsonSchema = { type: 'string', pattern: '\\S', maxLength: settings.limits.messageChars };
   const parsed = await toSchema(schema ?? (choices ? { enum: choices } : view ? {} : text)).parse(

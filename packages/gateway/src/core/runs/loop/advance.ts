@@ -4,8 +4,8 @@ import type { ReadyAgent } from '../../config/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { tasksOf, type Call } from '../../threads/work.ts';
 import { questionOf } from './builtins.ts';
-import { close, enter, openCalls, tell } from './calls.ts';
-import { clearPart, finishRun, hear } from './lifecycle.ts';
+import { close, setPhase, openCalls, flushToHistory } from './calls.ts';
+import { clearPart, finishRun, addUserMessage } from './lifecycle.ts';
 import { answerStep } from './requests.ts';
 import { failUndo } from './undo.ts';
 import { notes, why } from './wording.ts';
@@ -79,8 +79,8 @@ function startCalls(draft: Draft): void {
   const open = openCalls(draft);
   const reads = open.filter(({ write }) => !write);
   for (const call of reads) {
-    if (call.phase === 'cleared') enter(draft, call, 'starting');
-    else if (call.phase === 'new' && call.step) enter(draft, call, 'checking');
+    if (call.phase === 'cleared') setPhase(draft, call, 'starting');
+    else if (call.phase === 'new' && call.step) setPhase(draft, call, 'checking');
     else if (call.phase === 'new') ask(draft, call);
   }
   if (reads.length > 0) return;
@@ -90,14 +90,14 @@ function startCalls(draft: Draft): void {
   open.sort((a, b) => place(a) - place(b));
   // Checked one at a time, so that approvals appear in the order in which they will run.
   const unchecked = open.find(({ phase }) => phase === 'new' || phase === 'checking');
-  if (unchecked?.phase === 'new') enter(draft, unchecked, 'checking');
+  if (unchecked?.phase === 'new') setPhase(draft, unchecked, 'checking');
   const [first] = open;
   const busy = open.some(({ phase }) => phase === 'starting' || phase === 'running' || phase === 'suspended');
-  if (first?.phase === 'cleared' && !busy) enter(draft, first, 'starting');
+  if (first?.phase === 'cleared' && !busy) setPhase(draft, first, 'starting');
 }
 
 function ask(draft: Draft, call: Call): void {
-  enter(draft, call, 'asked');
+  setPhase(draft, call, 'asked');
   call.request = randomUUID();
   draft.emit({ type: 'question.asked', request: call.request, ...questionOf(call.input) });
 }
@@ -106,14 +106,14 @@ function startRound(draft: Draft, { maxRounds }: ReadyAgent): void {
   const { work } = draft;
   for (const message of queuedMessages(draft.run)) {
     draft.emit({ type: 'message.resolved', message: message.id, outcome: 'delivered' });
-    hear(draft, message);
+    addUserMessage(draft, message);
   }
   work.contexts = [];
   const round = ++work.run.round;
   const looping = Object.values(work.run.repeats).some((times) => times >= sameResultLimit);
   const last = looping ? 'loop' : round > maxRounds ? 'rounds' : undefined;
   if (last) work.notes.push(notes.lastTurn);
-  tell(draft);
+  flushToHistory(draft);
   clearPart(draft);
   work.run.turn = { ticket: ++work.last.ticket, last };
   draft.emit({ type: 'round.started', round: Math.min(round, maxRounds), maxRounds });

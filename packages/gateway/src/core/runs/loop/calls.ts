@@ -9,7 +9,7 @@ import { editedInput, failed, notes, notRun, why as reasons } from './wording.ts
 export type StepCall = Call & { step: string; cite: number };
 
 /** The draft's own copy of the call that a task works on. */
-export const own = (draft: Draft, { ticket }: Call): StepCall =>
+export const storedCall = (draft: Draft, { ticket }: Call): StepCall =>
   draft.work.run.calls.find((call) => call.ticket === ticket) as StepCall;
 
 export const openCalls = (draft: Draft): Call[] =>
@@ -21,12 +21,12 @@ export const callOfStep = (draft: Draft, step: string): Call | undefined =>
 /** Closes what the call's tool has asked of the person, the page or the bridge. */
 export function dropRequests(draft: Draft, call: Call): void {
   if (call.question) draft.emit({ type: 'question.resolved', request: call.question, decision: 'cancelled' });
-  if (call.loan) draft.emit({ type: 'tool.resolved', request: call.loan.request });
-  call.question = call.loan = undefined;
+  if (call.clientCall) draft.emit({ type: 'tool.resolved', request: call.clientCall.request });
+  call.question = call.clientCall = undefined;
 }
 
 /** Moves a call on. A phase that needs a worker gets a new ticket, which also voids the old one. */
-export function enter(draft: Draft, call: Call, phase: Phase): void {
+export function setPhase(draft: Draft, call: Call, phase: Phase): void {
   dropRequests(draft, call);
   call.phase = phase;
   call.request = undefined;
@@ -35,7 +35,7 @@ export function enter(draft: Draft, call: Call, phase: Phase): void {
 
 /** `sameAs` is what counts as the same result again, where the text differs from call to call. */
 export function settle(draft: Draft, call: Call, result: Result, sameAs: unknown = result.text): void {
-  enter(draft, call, 'settled');
+  setPhase(draft, call, 'settled');
   const { work } = draft;
   work.run.crashes = 0;
   if (call.told) {
@@ -95,14 +95,14 @@ export function close(draft: Draft, call: Call, reason: SkipReason, why: string,
     draft.emit({ type: 'step.failed', step, error: before });
     if (reason === 'given_up') draft.emit({ type: 'step.skipped', step, reason });
     // Nothing has changed, so a model that already knows of the failure hears nothing.
-    return call.told ? enter(draft, call, 'settled') : settle(draft, call, failed(before));
+    return call.told ? setPhase(draft, call, 'settled') : settle(draft, call, failed(before));
   }
   if (step) draft.emit({ type: 'step.skipped', step, reason });
   settle(draft, call, notRun(why));
 }
 
 /** Puts into the history what the model has yet to hear: the results of its last turn, then the notes. */
-export function tell(draft: Draft): void {
+export function flushToHistory(draft: Draft): void {
   const { work } = draft;
   const results = work.run.calls.flatMap((call) => {
     const { id: toolCallId, tool: toolName, result } = call;

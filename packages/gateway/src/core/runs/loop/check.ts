@@ -3,7 +3,7 @@ import { shrink, toJson } from '../../util/json.ts';
 import { within } from '../../util/deadline.ts';
 import type { InnerLookup } from '../../tools/inner.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
-import { enter, own, type StepCall } from './calls.ts';
+import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { isShown } from './outcome.ts';
 import { authorise, failWith, placeOf, type TaskContext } from './task.ts';
 
@@ -53,8 +53,8 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
   }
 
   await change((draft) => {
-    const stored = own(draft, call);
-    enter(draft, stored, request ? 'asked' : 'cleared');
+    const stored = storedCall(draft, call);
+    setPhase(draft, stored, request ? 'asked' : 'cleared');
     if (!request) return;
     const { tool, preview } = request;
     stored.request = randomUUID();

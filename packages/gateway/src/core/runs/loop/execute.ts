@@ -7,10 +7,10 @@ import { withUnknownOutcome } from '../../tools/faults.ts';
 import { Suspension, type InnerContext } from '../../tools/inner.ts';
 import { mayPass, waitToRetry } from '../../tools/retry.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
-import { enter, own, type StepCall } from './calls.ts';
+import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { isShown, showsExtras, succeedWith } from './outcome.ts';
 import { Reporter } from './reporter.ts';
-import { askLive, borrow } from './requests.ts';
+import { askLive, runOnClient } from './requests.ts';
 import { authorise, failWith, placeOf, type TaskContext } from './task.ts';
 import { keepBefore, keepDone } from './undo.ts';
 
@@ -48,7 +48,7 @@ function toolContext(
     // One at a time, since a step has one open question.
     ask: (question) =>
       unclocked((questions = questions.catch(() => {}).then(() => askLive(context, call, signal, question)))),
-    borrow: (from) => borrow(context, call, signal, from, unclocked),
+    runOnClient: (from) => runOnClient(context, call, signal, from, unclocked),
     isLeaving: context.isLeaving,
     isPausing: async () => !!(await services.threads.watch(thread))?.run?.pause,
     // An idempotent tool's first attempt may have made the change, so only that one saw the value from before it.
@@ -74,7 +74,7 @@ function toolContext(
         cancels: !!tool.cancel,
       };
       await store((draft) => {
-        Object.assign(own(draft, call), saved);
+        Object.assign(storedCall(draft, call), saved);
         if (lasting) draft.work.lasting = [...new Map(draft.work.lasting).set(tool.name, lasting)];
       });
       Object.assign(call, saved);
@@ -118,8 +118,8 @@ async function attempt(
 }
 
 function suspend(draft: Draft, given: StepCall, { question, handsOver }: Suspension): void {
-  const call = own(draft, given);
-  enter(draft, call, question ? 'suspended' : 'cleared');
+  const call = storedCall(draft, given);
+  setPhase(draft, call, question ? 'suspended' : 'cleared');
   call.reply = undefined;
   if (question)
     draft.emit({
@@ -146,7 +146,7 @@ export async function executeCall(context: TaskContext, stored: StepCall): Promi
 
   // Stored before the tool is entered: after a crash, this is how we know not to run a write again.
   await change((draft) => {
-    Object.assign(own(draft, call), { phase: 'running', entered: true, before: undefined });
+    Object.assign(storedCall(draft, call), { phase: 'running', entered: true, before: undefined });
     draft.durable = !!call.write;
     // One that goes on from a suspension or a checkpoint has never stopped running.
     if (draft.step(step)?.state !== 'running')

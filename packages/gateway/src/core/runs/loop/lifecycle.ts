@@ -5,14 +5,14 @@ import { digest } from '../../util/json.ts';
 import { toolsFor } from '../sources.ts';
 import { runId, runNumber, type Draft } from '../../threads/draft.ts';
 import { dayOf, newRunWork } from '../../threads/work.ts';
-import { close, openCalls, tell } from './calls.ts';
+import { close, openCalls, flushToHistory } from './calls.ts';
 import { openSteps } from './plan.ts';
 import { notes, why } from './wording.ts';
 
 type Words = Pick<Message, 'id' | 'text' | 'files'>;
 
 /** The user's words go to the model, after what has changed around them, and count as evidence for the answer's figures. */
-export function hear(draft: Draft, { id, text, files = [] }: Words): void {
+export function addUserMessage(draft: Draft, { id, text, files = [] }: Words): void {
   const { work } = draft;
   const { told } = work;
   const parts: UserPart[] = [];
@@ -47,7 +47,7 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),
   );
-  hear(draft, words);
+  addUserMessage(draft, words);
   work.run.goalAt = work.last.history + work.notes.length - 1;
 }
 
@@ -64,7 +64,7 @@ export function finishRun(draft: Draft, agent: ReadyAgent | undefined, end: Fiel
     draft.emit({ type: 'step.skipped', step, reason: reason === 'completed' ? 'not_needed' : 'cancelled' });
   }
   if (reason === 'stopped') work.notes.push(notes.stopped);
-  tell(draft);
+  flushToHistory(draft);
 
   const queued = queuedMessages(draft.run);
   const outcome = reason === 'stopped' ? 'returned' : 'next_run';

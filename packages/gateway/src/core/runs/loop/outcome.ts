@@ -9,7 +9,7 @@ import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
 import { Rich } from '../../tools/inner.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
-import { dropRequests, own, settleRun, type StepCall } from './calls.ts';
+import { dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
 import type { TaskContext } from './task.ts';
 import { keepDone } from './undo.ts';
 import { fromPage, notes } from './wording.ts';
@@ -103,7 +103,7 @@ export async function succeedWith(
       .slice(0, mostImages)
       .flatMap((image) => keepImage(draft, image, limits) ?? []);
     const undoUntil = call.write && tool.definition.undo ? keepDone(draft, call, json, limits) : undefined;
-    dropRequests(draft, own(draft, call));
+    dropRequests(draft, storedCall(draft, call));
     draft.emit({
       type: 'step.finished',
       step,
@@ -128,7 +128,7 @@ export async function succeedWith(
       draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
     const text = `[^${cite}] ${clip(json, limits.toolResultChars)}${tool.source === 'page' ? fromPage : ''}`;
-    settleRun(draft, own(draft, call), { text }, json);
+    settleRun(draft, storedCall(draft, call), { text }, json);
     if (images.length > 0)
       draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);
   };

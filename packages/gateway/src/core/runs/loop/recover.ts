@@ -1,7 +1,7 @@
 import type { ReadyAgent } from '../../config/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
-import { enter, fail, openCalls } from './calls.ts';
+import { setPhase, fail, openCalls } from './calls.ts';
 import { dropTurn, finishRun } from './lifecycle.ts';
 import { failUndo } from './undo.ts';
 
@@ -17,8 +17,8 @@ export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
   else if (undo) undo.ticket = undefined;
   for (const call of openCalls(draft)) {
     if (!call.ticket) continue;
-    if (call.phase === 'checking') enter(draft, call, 'new');
-    else if (call.phase === 'starting') enter(draft, call, 'cleared');
+    if (call.phase === 'checking') setPhase(draft, call, 'new');
+    else if (call.phase === 'starting') setPhase(draft, call, 'cleared');
     else {
       const tool = agent?.tools.get(call.tool);
       const resumes = tool?.resumable && call.state !== undefined;
@@ -26,7 +26,7 @@ export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
         fail(draft, call, withUnknownOutcome(interrupted));
         continue;
       }
-      enter(draft, call, 'cleared');
+      setPhase(draft, call, 'cleared');
       // Whatever keeps the next attempt from running, this one may have taken effect.
       call.before = withUnknownOutcome(interrupted);
       if (!resumes && call.step) draft.emit({ type: 'step.reopened', step: call.step });

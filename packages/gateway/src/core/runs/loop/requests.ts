@@ -6,7 +6,7 @@ import { FaultError, ToolError } from '../../util/errors.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call } from '../../threads/work.ts';
 import { DeadlineError, within } from '../../util/deadline.ts';
-import { dropRequests, own, type StepCall } from './calls.ts';
+import { dropRequests, storedCall, type StepCall } from './calls.ts';
 import type { TaskContext } from './task.ts';
 
 /** Hands the person's reply, or the lack of one, to the step that asked. */
@@ -60,7 +60,7 @@ export async function askLive(
   const request = randomUUID();
   signal.throwIfAborted();
   await context.change((draft) => {
-    Object.assign(own(draft, call), { question: request, reply: undefined });
+    Object.assign(storedCall(draft, call), { question: request, reply: undefined });
     draft.emit({ type: 'question.asked', request, step: call.step, prompt, choices, schema });
   });
   try {
@@ -71,7 +71,7 @@ export async function askLive(
     if (!(error instanceof DeadlineError)) throw error;
   }
   return context.change((draft) => {
-    const stored = own(draft, call);
+    const stored = storedCall(draft, call);
     const { reply } = stored;
     dropRequests(draft, stored);
     stored.reply = undefined;
@@ -93,7 +93,7 @@ const away = {
 } satisfies Record<string, Fault>;
 
 /** Whoever claims the call first runs it. One that nobody has claimed is known not to have run. */
-export async function borrow(
+export async function runOnClient(
   context: TaskContext,
   call: StepCall,
   signal: AbortSignal,
@@ -102,7 +102,7 @@ export async function borrow(
 ): Promise<unknown> {
   const request = randomUUID();
   await context.change((draft) => {
-    Object.assign(own(draft, call), { loan: { request, from }, reply: undefined });
+    Object.assign(storedCall(draft, call), { clientCall: { request, from }, reply: undefined });
     draft.emit({
       type: 'tool.requested',
       request,
@@ -115,17 +115,17 @@ export async function borrow(
   try {
     await unclocked(
       within(context.services.settings.limits.claimMs, signal, (waiting) =>
-        until(context, call, waiting, ({ loan }) => !loan || !!loan.claimed),
+        until(context, call, waiting, ({ clientCall }) => !clientCall || !!clientCall.claimed),
       ),
     );
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
     await context.change((draft) => {
-      const stored = own(draft, call);
-      if (stored.loan && !stored.loan.claimed) dropRequests(draft, stored);
+      const stored = storedCall(draft, call);
+      if (stored.clientCall && !stored.clientCall.claimed) dropRequests(draft, stored);
     });
   }
-  const { reply } = await until(context, call, signal, ({ loan }) => !loan);
+  const { reply } = await until(context, call, signal, ({ clientCall }) => !clientCall);
   if (!reply) throw new FaultError(away[from]);
   if (reply.error !== undefined) throw new ToolError(reply.error);
   return reply.value;

@@ -1,7 +1,7 @@
 import { repeat } from '../../util/repeat.ts';
 import type { Services } from '../services.ts';
 import { logUnlessOutage } from '../../store/outage.ts';
-import { Crew } from './crew.ts';
+import { WorkerPool } from './worker-pool.ts';
 import { soleLease } from './lease.ts';
 
 /** Sees to it that a thread with something to do has a worker. */
@@ -10,7 +10,7 @@ export interface Scheduler {
   ready?: Promise<void>;
   /** The thread has changed. */
   wake(thread: string): void;
-  wakeAfter: Crew['wakeAfter'];
+  wakeAfter: WorkerPool['wakeAfter'];
   /** Lets running tasks end, for `limits.drainMs` at most, and leaves the rest to another instance or the next start. */
   drain(): Promise<void>;
 }
@@ -20,7 +20,7 @@ const sweepSize = 200;
 
 /** For a store that only this process uses. A sweep of the store finds expired approvals and runs left by a crash. */
 export function localScheduler(services: () => Services): Scheduler {
-  const crew = new Crew(services, () => soleLease);
+  const pool = new WorkerPool(services, () => soleLease);
   const stopped = new AbortController();
 
   async function sweep(): Promise<void> {
@@ -29,20 +29,20 @@ export function localScheduler(services: () => Services): Scheduler {
       .select('id')
       .where('wake_at', '<=', Date.now())
       .orderBy('wake_at')
-      .limit(crew.size + sweepSize)
+      .limit(pool.size + sweepSize)
       .execute();
-    for (const { id } of due) if (!crew.has(id)) crew.wake(id);
+    for (const { id } of due) if (!pool.has(id)) pool.wake(id);
   }
   const sweeping = repeat(sweepMs, stopped.signal, sweep, (error) =>
     logUnlessOutage(services().settings.log, 'Could not look for runs that are due.')(error),
   );
 
   return {
-    wake: (thread) => crew.wake(thread),
-    wakeAfter: (thread, change) => crew.wakeAfter(thread, change),
+    wake: (thread) => pool.wake(thread),
+    wakeAfter: (thread, change) => pool.wakeAfter(thread, change),
     async drain() {
       stopped.abort();
-      await Promise.all([sweeping, crew.drain()]);
+      await Promise.all([sweeping, pool.drain()]);
     },
   };
 }

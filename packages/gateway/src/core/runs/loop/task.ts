@@ -9,7 +9,7 @@ import type { Work } from '../../threads/work.ts';
 import { faultOf, isRefusal, notAllowed, toolGone, withUnknownOutcome } from '../../tools/faults.ts';
 import { InputError, type Place } from '../../tools/inner.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
-import { dropRequests, fail, own, settle, type StepCall } from './calls.ts';
+import { dropRequests, fail, storedCall, settle, type StepCall } from './calls.ts';
 import { notRun, why } from './wording.ts';
 
 /** What one task of a worker is given. */
@@ -65,7 +65,7 @@ export const placeOf = ({ services, thread, run, change }: TaskContext, step: st
 
 /** The step is open again, for the model's corrected call. */
 function handBack(draft: Draft, given: StepCall, problem: string): void {
-  const call = own(draft, given);
+  const call = storedCall(draft, given);
   const { step, tool } = call;
   const { calls, invalid } = draft.work.run;
   dropRequests(draft, call);
@@ -86,5 +86,5 @@ export function failWith(
   const refusal = isRefusal(error);
   if (!refusal && !signal.aborted) log('warn', 'A tool failed.', { tool: call.tool, step: call.step, error });
   const fault = entered && call.write && !refusal ? withUnknownOutcome(faultOf(error)) : faultOf(error);
-  return (draft) => fail(draft, own(draft, call), fault);
+  return (draft) => fail(draft, storedCall(draft, call), fault);
 }

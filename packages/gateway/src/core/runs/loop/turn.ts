@@ -9,7 +9,7 @@ import { check, conclude } from './answer.ts';
 import { toolSpecs } from './builtins.ts';
 import { examine, takeIn, type Examined } from './intake.ts';
 import { currentPart, finishRun } from './lifecycle.ts';
-import { Narrator } from './narrator.ts';
+import { TurnStream } from './turn-stream.ts';
 import { requestReview } from './review.ts';
 import type { TaskContext } from './task.ts';
 import { instructionsFor, why } from './wording.ts';
@@ -28,7 +28,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const last = state.work.run.turn?.last;
   const tools = await currentTools(services, agent, state.work);
   const specs = toolSpecs(agent, tools);
-  const narrator = new Narrator(context, tools);
+  const stream = new TurnStream(context, tools);
 
   const skipped = state.work.outgrown ?? 0;
   const { goalAt } = state.work.run;
@@ -47,29 +47,29 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       toolChoice: last ? 'none' : 'auto',
       limits,
       meter: services.quotas.meter(user, agent.id, state.run?.startedAt ?? Date.now()),
-      onText: narrator.onText,
-      onCallInput: last ? () => {} : narrator.onCallInput,
-      onRetry: narrator.onRetry,
+      onText: stream.onText,
+      onCallInput: last ? () => {} : stream.onCallInput,
+      onRetry: stream.onRetry,
       signal,
       log,
     });
   } catch (error) {
-    await narrator.stop();
+    await stream.stop();
     if (!(error instanceof FaultError)) throw error;
     return change((draft) => {
-      narrator.abandon(draft);
+      stream.abandon(draft);
       finishRun(draft, agent, { reason: 'error', error: error.fault });
     });
   }
-  await narrator.stop();
+  await stream.stop();
 
   const store = (draft: Draft, examined: Examined[]): void => {
-    narrator.finish(draft, turn.text);
+    stream.finish(draft, turn.text);
     draft.addHistory(turn.message);
     if (turn.outgrown) draft.work.outgrown = skipped + turn.outgrown;
     draft.work.run.turn = undefined;
     draft.work.run.crashes = 0;
-    takeIn(draft, agent, examined, tools, narrator.earlier);
+    takeIn(draft, agent, examined, tools, stream.earlier);
   };
 
   if (turn.calls.length > 0 && !last) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../../../core/util/json.ts';
 import { mostHeld, type Held, type News, type Welcome } from '../contract.ts';
 import type { Api } from './api.ts';
-import { runErrand } from './errand.ts';
+import { runCall } from './call.ts';
 import type { Terminal } from './terminal.ts';
 import type { LocalTool, Toolbox } from './toolbox.ts';
 
@@ -30,7 +30,7 @@ function summary(tools: LocalTool[], canAsk: boolean): string[] {
 
 /** Serves calls until `quit` aborts. Rejects if the gateway turns the bridge down. */
 export async function lend({ api, toolbox, terminal, timeoutMs, quit }: Lending): Promise<void> {
-  const errands = new Map<string, Held & { unwanted: AbortController; done: Promise<void> }>();
+  const jobs = new Map<string, Held & { unwanted: AbortController; done: Promise<void> }>();
   let welcome: Welcome | undefined;
   let registered: string | undefined;
   let count = 0;
@@ -43,19 +43,19 @@ export async function lend({ api, toolbox, terminal, timeoutMs, quit }: Lending)
         registered = digest(tools);
         terminal.say(...summary(lent, terminal.canAsk));
       }
-      const held = [...errands.values()].map(({ thread, request }) => ({ thread, request }));
+      const held = [...jobs.values()].map(({ thread, request }) => ({ thread, request }));
       const { calls, ended } = await api.post<News>('bridge/poll', { id: welcome.id, held }, quit);
       // A call stays held until the gateway says that it has ended, so none is ever taken up twice.
       for (const request of ended) {
-        errands.get(request)?.unwanted.abort();
-        errands.delete(request);
+        jobs.get(request)?.unwanted.abort();
+        jobs.delete(request);
       }
-      const room = mostHeld - errands.size;
+      const room = mostHeld - jobs.size;
       for (const call of calls.slice(0, room)) {
         const unwanted = new AbortController();
         const local = toolbox.tools().find((tool) => tool.lent.name === call.tool);
         const tag = `#${++count}`;
-        const done = runErrand({
+        const done = runCall({
           call,
           local,
           tag,
@@ -66,18 +66,18 @@ export async function lend({ api, toolbox, terminal, timeoutMs, quit }: Lending)
           quit,
           unwanted: unwanted.signal,
         });
-        errands.set(call.request, { ...call, unwanted, done });
+        jobs.set(call.request, { ...call, unwanted, done });
       }
       if (calls.length > room) await sleep(500, undefined, { signal: quit });
     }
   } catch (error) {
     if (!quit.aborted) throw error;
-    await Promise.race([Promise.all([...errands.values()].map(({ done }) => done)), sleep(farewellMs)]);
+    await Promise.race([Promise.all([...jobs.values()].map(({ done }) => done)), sleep(farewellMs)]);
     if (welcome)
       await api
         .once('DELETE', `bridge?id=${welcome.id}`, undefined, AbortSignal.timeout(farewellMs))
         .catch(() => {});
   } finally {
-    for (const { unwanted } of errands.values()) unwanted.abort();
+    for (const { unwanted } of jobs.values()) unwanted.abort();
   }
 }

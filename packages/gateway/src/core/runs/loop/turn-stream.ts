@@ -12,7 +12,7 @@ import type { TaskContext } from './task.ts';
 type Wait = Parameters<TurnRequest['onRetry']>[0];
 
 /** Turns a model call's text and plan into events while they stream. */
-export class Narrator {
+export class TurnStream {
   /** The open steps as they were before a streamed plan replaced them. */
   earlier?: PlannedStep[];
   readonly #context: TaskContext;

@@ -9,13 +9,13 @@ import { commit, cutOff, stored, updateRows, type Write } from './rows.ts';
 export const rowStep = ({ step }: Place, { line }: BatchRow): string => `${step}/${line}`;
 
 /** Stores what happens to rows. Those that run side by side share a commit, and so one wait for the disk. */
-export class Ledger {
+export class RowWriter {
   readonly #place: Place;
   #queue: Write[] = [];
   #next?: Promise<void>;
   #last: Promise<unknown> = Promise.resolve();
   /** Outcomes that are known and not yet stored. */
-  readonly #owed = new Set<Write>();
+  readonly #unsaved = new Set<Write>();
 
   constructor(place: Place) {
     this.#place = place;
@@ -31,7 +31,7 @@ export class Ledger {
         this.#next = undefined;
         // Each is about a row of its own, so on PostgreSQL they can travel together.
         await commit(this.#place, [(db) => allEnded(taken.map((write) => write(db)))], true);
-        for (const write of taken) this.#owed.delete(write);
+        for (const write of taken) this.#unsaved.delete(write);
       });
     return (this.#last = this.#next);
   }
@@ -52,7 +52,7 @@ export class Ledger {
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0n) await also?.(db);
     };
-    this.#owed.add(write);
+    this.#unsaved.add(write);
     // Every later commit fails with this one.
     this.store(write).catch(() => {});
   }
@@ -66,11 +66,11 @@ export class Ledger {
   }
 
   /** After a Stop the thread takes no more from this task, but what is known of a row is still better than "unknown". */
-  async salvage(): Promise<void> {
+  async saveKnown(): Promise<void> {
     await this.#last.catch(() => {});
-    if (this.#owed.size === 0) return;
+    if (this.#unsaved.size === 0) return;
     await this.#place.services.store.write(true, async (db) => {
-      for (const write of this.#owed) await write(db);
+      for (const write of this.#unsaved) await write(db);
     });
   }
 

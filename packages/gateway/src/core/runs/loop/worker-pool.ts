@@ -7,7 +7,7 @@ import { Worker } from './worker.ts';
 const retryMs = 500;
 
 /** This process's workers: one for a thread at most. */
-export class Crew {
+export class WorkerPool {
   readonly #services: () => Services;
   readonly #lease: () => Lease;
   readonly #workers = new Map<string, { worker: Worker; done: Promise<void>; again: boolean }>();
@@ -37,7 +37,7 @@ export class Crew {
       active.again = true;
       return active.worker.nudge();
     }
-    if (!this.#draining) this.#employ(thread, new Worker(this.#services(), thread, this.#lease()));
+    if (!this.#draining) this.#start(thread, new Worker(this.#services(), thread, this.#lease()));
   }
 
   /**
@@ -49,12 +49,12 @@ export class Crew {
     const worker = new Worker(this.#services(), thread, this.#lease());
     // The change is first in the thread's line, so the worker's first read waits for it.
     const changed = change(worker.id);
-    this.#employ(thread, worker);
+    this.#start(thread, worker);
     changed.catch((error: unknown) => this.#wakeIfStored(thread, error)).catch(() => {});
     return changed;
   }
 
-  /** A commit in doubt may land after the worker that it names has left, and no sweep takes a thread from a living instance. */
+  /** A commit whose outcome is unknown may land after the worker that it names has left, and no sweep takes a thread from a living instance. */
   async #wakeIfStored(thread: string, error: unknown): Promise<void> {
     const { threads } = this.#services();
     if (!(error instanceof Outage && error.wasStored && (await threads.patiently(error.wasStored)))) return;
@@ -62,7 +62,7 @@ export class Crew {
     this.wake(thread);
   }
 
-  #employ(thread: string, worker: Worker): void {
+  #start(thread: string, worker: Worker): void {
     const entry = {
       worker,
       again: false,
@@ -77,7 +77,7 @@ export class Crew {
   }
 
   /** Has every worker hand its thread back at once. */
-  dismiss(): void {
+  handBackAll(): void {
     for (const { worker } of this.#workers.values()) worker.drain(true);
   }
 
@@ -91,7 +91,7 @@ export class Crew {
     await Promise.race([all, sleep(settings.limits.drainMs, undefined, { signal: patience.signal })]);
     patience.abort();
     threads.giveUp();
-    this.dismiss();
+    this.handBackAll();
     await all;
   }
 }

@@ -8,7 +8,7 @@ import { Refused, type Api } from './api.ts';
 import type { Terminal } from './terminal.ts';
 import type { LocalTool } from './toolbox.ts';
 
-export interface Errand {
+export interface Job {
   call: OpenCall;
   local?: LocalTool;
   /** Tells the call's lines from those of others. */
@@ -36,7 +36,7 @@ const refusals = {
 const envelopeBytes = 2000;
 
 async function pack(
-  { api, welcome, terminal, tag, unwanted }: Errand,
+  { api, welcome, terminal, tag, unwanted }: Job,
   { output, images }: Outcome,
 ): Promise<Answer> {
   const ids: string[] = [];
@@ -55,9 +55,9 @@ async function pack(
   return { output: fitted, images: ids };
 }
 
-async function perform(errand: Errand): Promise<Reply> {
-  const { call, local, tag, terminal, welcome, timeoutMs } = errand;
-  const signal = AbortSignal.any([errand.unwanted, errand.quit]);
+async function perform(job: Job): Promise<Reply> {
+  const { call, local, tag, terminal, welcome, timeoutMs } = job;
+  const signal = AbortSignal.any([job.unwanted, job.quit]);
   // All of the input, one field a line. As JSON, no value can pass for another field.
   const lines = [
     `${tag} ${new Date().toTimeString().slice(0, 8)} ${local?.lent.risk ?? 'unknown'} ${call.tool}`,
@@ -78,7 +78,7 @@ async function perform(errand: Errand): Promise<Reply> {
       signal,
       timeoutMs,
     });
-    return { value: await pack(errand, outcome) };
+    return { value: await pack(job, outcome) };
   } catch (error) {
     if (isRefusal(error)) return { error: head((error as Error).message, 2000) };
     return { value: { cut: error instanceof DeadlineError ? 'timeout' : 'lost' } };
@@ -86,8 +86,8 @@ async function perform(errand: Errand): Promise<Reply> {
 }
 
 /** Claims a call, runs it at most once, and replies. */
-export async function runErrand(errand: Errand): Promise<void> {
-  const { call, tag, api, terminal, unwanted } = errand;
+export async function runCall(job: Job): Promise<void> {
+  const { call, tag, api, terminal, unwanted } = job;
   const { thread, request } = call;
   const send = (command: object): Promise<unknown> =>
     api.post(
@@ -97,7 +97,7 @@ export async function runErrand(errand: Errand): Promise<void> {
     );
   if (!(await send({ type: 'claim' }).catch(() => false))) return;
 
-  const reply = await perform(errand);
+  const reply = await perform(job);
   const cut = 'value' in reply && 'cut' in reply.value;
   if (unwanted.aborted && (cut || 'error' in reply))
     return terminal.say(`${tag} Stopped by the gateway.${cut ? ' It may have taken effect.' : ''}`);
