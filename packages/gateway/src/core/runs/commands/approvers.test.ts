@@ -44,7 +44,7 @@ it('runs as the customer once staff approve, and the trail says who did', async 
       approval: { id: approval, input: { amount: 100 } },
     },
   ]);
-  await staff.flushToHistory({ type: 'approve', approval, input: { amount: 60 } });
+  await staff.tell({ type: 'approve', approval, input: { amount: 60 } });
   expect((await user.settled()).steps[0].output).toEqual({ for: 'u1' });
   expect(refund.inputs).toEqual([{ amount: 60 }]);
   expect(await inbox(staff)).toEqual([]);

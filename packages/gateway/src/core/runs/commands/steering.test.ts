@@ -19,9 +19,9 @@ async function atWork(tool = {}, config = {}) {
 describe('a message during a run', () => {
   it('reaches the model at the next round, unless it is withdrawn', async () => {
     const { user, model, finish } = await atWork();
-    await user.flushToHistory({ id: 'kept', type: 'send', text: 'Only May' });
-    await user.flushToHistory({ id: 'gone', type: 'send', text: 'Oops' });
-    await user.flushToHistory({ type: 'withdraw', message: 'gone' });
+    await user.tell({ id: 'kept', type: 'send', text: 'Only May' });
+    await user.tell({ id: 'gone', type: 'send', text: 'Oops' });
+    await user.tell({ type: 'withdraw', message: 'gone' });
     finish({});
     expect((await user.settled()).messages.map(({ state }) => state)).toEqual(['delivered', 'withdrawn']);
     expect(model.heard().slice(-2)).toEqual(['[^1] {}', 'Only May']);
@@ -52,7 +52,7 @@ describe('a message during a run', () => {
     await user.start();
     await user.until(({ answer }) => answer);
     await user.start('Next');
-    await user.flushToHistory({ type: 'pause' });
+    await user.tell({ type: 'pause' });
     rest.resolve();
     expect(await user.settled()).toMatchObject({ goal: 'Next', pause: 'paused' });
     expect(model.requests).toHaveLength(1);
@@ -99,7 +99,7 @@ describe('stop', () => {
 
 it('pauses between steps, and resumes', async () => {
   const { user, model, finish } = await atWork();
-  await user.flushToHistory({ type: 'pause' });
+  await user.tell({ type: 'pause' });
   expect((await user.run()).pause).toBe('requested');
   finish({});
   expect(await user.settled()).toMatchObject({

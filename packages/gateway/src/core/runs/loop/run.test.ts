@@ -391,7 +391,7 @@ describe('trust', () => {
     });
     expect((await user.send()).trust).toBe('verified');
     await user.send('And?');
-    await user.flushToHistory({ type: 'accept', run: 'r1' });
+    await user.tell({ type: 'accept', run: 'r1' });
     expect((await user.snapshot()).runs.map(({ trust }) => trust)).toEqual(['final', undefined]);
     expect((await user.command({ type: 'accept', run: 'r1' })).status).toBe(409);
   });

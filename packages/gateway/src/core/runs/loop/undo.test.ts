@@ -71,7 +71,7 @@ it('waits for the end of a run, and a new run waits for it', async () => {
   await expect.poll(() => model.requests.length).toBe(3);
   expect((await user.command(undo)).body.error.code).toBe('run_going');
   await user.do({ type: 'stop' });
-  await user.flushToHistory(undo);
+  await user.tell(undo);
   await user.start('Next');
   expect((await user.run()).round).toBe(0);
   gate.resolve();
@@ -127,7 +127,7 @@ it('that is cut off by the end of the gateway has an unknown outcome, and is not
   const db = await lastingDatabase();
   let hang = true;
   const { user, gateway, shop, agent } = await changed({ db, undo: () => hang && never });
-  await user.flushToHistory(undo);
+  await user.tell(undo);
   await expect.poll(() => shop.undos).toEqual([20]);
   await gateway.close();
   hang = false;
