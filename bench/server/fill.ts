@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { copyFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { createGateway, signToken } from 'agent-run/gateway';
-import { genesis, hashOf } from '../../packages/gateway/src/core/audit/chain.ts';
+import { genesis, hashOf } from '../../packages/gateway/src/core/store/audit-chain.ts';
 import { threadTables } from '../../packages/gateway/src/core/store/tables.ts';
 import { openApprovals, type Run } from 'agent-run/protocol';
 import config, { secret } from './shop.config.ts';

@@ -1,6 +1,6 @@
 // The built demo, with a line added to the widget's loader that reloads the page once this process is replaced.
 import { pathToFileURL } from 'node:url';
-import { command } from '../../packages/gateway/src/cli/command.ts';
+import { command } from '../../packages/gateway/src/shared/command.ts';
 import { demoFlags } from '../../packages/gateway/src/cli/commands/demo.ts';
 import { listen } from '../../packages/gateway/src/cli/listen.ts';
 import { fromRoot } from './paths.ts';

@@ -1,5 +1,5 @@
 import { Hono, type Handler, type MiddlewareHandler } from 'hono';
-import { resolveConfig, type Settings } from './core/config/settings.ts';
+import { resolveConfig, type Settings } from './core/settings/settings.ts';
 import type { Config } from './core/config/types.ts';
 import { Refusal } from './core/util/errors.ts';
 import { createQuotas } from './core/identity/quotas.ts';
@@ -49,7 +49,7 @@ async function start(settings: Settings, closing: AbortSignal): Promise<Services
     store,
     hub,
     closing,
-    threads: new Threads(store, hub, records),
+    threads: new Threads(store, hub, records.of),
     tokens: createTokens(settings, await store.key('visitors')),
     quotas: createQuotas(store.db, settings.limits),
     scheduler: (store.peers?.join ?? localScheduler)(() => services),

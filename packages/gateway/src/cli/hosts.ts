@@ -1,4 +1,4 @@
-import type { Service } from './listen.ts';
+import type { Service } from './service.ts';
 
 export const isLoopback = (host: string): boolean =>
   /^(localhost\.?|.+\.localhost|127(\.\d+){3}|\[?::1\]?)$/i.test(host);

@@ -3,20 +3,14 @@ import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
-import { CliError, type Values, wholeNumber } from './command.ts';
+import { CliError, type Values, wholeNumber } from '../shared/command.ts';
 import { isLoopback, onlyOwnNames } from './hosts.ts';
+import type { Service } from './service.ts';
 
 export const addressFlags = {
   port: { value: 'N', help: 'The port; 0 picks a free one', default: '8787' },
   host: { value: 'H', help: 'The address to listen on; 0.0.0.0 for all', default: '127.0.0.1' },
 } as const;
-
-export interface Service {
-  fetch: Parameters<typeof getRequestListener>[0];
-  close(): Promise<void> | void;
-  /** The names, besides loopback's own, that it answers to while it listens on loopback. */
-  hosts?: string[];
-}
 
 function explain(error: NodeJS.ErrnoException, host: string, port: number): CliError {
   const otherPort = 'Choose another with --port, or --port 0 for a free one.';

@@ -3,7 +3,7 @@
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import manifest from '../../../../package.json' with { type: 'json' };
-import { CliError, type Command, table } from './command.ts';
+import { CliError, type Command, table } from '../shared/command.ts';
 import { isModernNode, neededNode, runWithModernNode } from './modern-node.js';
 
 interface Entry {
@@ -28,11 +28,11 @@ const commands: Record<string, Entry> = {
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
   components: {
     summary: 'Turn a custom elements manifest into component specs',
-    load: () => import('./commands/components.ts'),
+    load: () => import('../extensions/components/command.ts'),
   },
   bridge: {
     summary: 'Lend MCP tools on this computer to your runs',
-    load: () => import('./commands/bridge.ts'),
+    load: () => import('../extensions/bridge/command.ts'),
   },
   audit: { summary: 'Export or verify the audit trail', load: () => import('./commands/audit.ts') },
   db: { summary: 'Back up a SQLite store, or copy it to PostgreSQL', load: () => import('./commands/db.ts') },

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { defaultDb } from '../core/config/limits.ts';
 import type { Db } from '../core/store/database.ts';
 import { openForReading } from '../core/store/store.ts';
-import type { Values } from './command.ts';
+import type { Values } from '../shared/command.ts';
 import { findConfig, loadConfig, type storeFlags } from './load-config.ts';
 
 /** Reads the store that the flags name, also while a gateway is using it, and then ends the process. */

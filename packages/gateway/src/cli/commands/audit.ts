@@ -1,8 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { exportTrail } from '../../extensions/operators/export.ts';
-import { verifyTrail } from '../../extensions/operators/verify.ts';
-import { CliError, command, group } from '../command.ts';
+import { exportTrail } from '../../core/audit/export.ts';
+import { verifyTrail } from '../../core/audit/verify.ts';
+import { CliError, command, group } from '../../shared/command.ts';
 import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';
 import { readStore } from '../stored.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defaultDb } from '../../core/config/limits.ts';
-import { verifyTrail } from '../../extensions/operators/verify.ts';
+import { verifyTrail } from '../../core/audit/verify.ts';
 import { backUp } from '../../core/store/backup.ts';
 import { copyStore } from '../../core/store/copy.ts';
 import { isPostgres, openStore } from '../../core/store/store.ts';
-import { CliError, command, group } from '../command.ts';
+import { CliError, command, group } from '../../shared/command.ts';
 import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';
 import { readStore } from '../stored.ts';

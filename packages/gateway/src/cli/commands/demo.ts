@@ -1,4 +1,4 @@
-import { command } from '../command.ts';
+import { command } from '../../shared/command.ts';
 import { addressFlags, listen } from '../listen.ts';
 
 export const demoFlags = {

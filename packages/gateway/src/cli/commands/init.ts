@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { command, table } from '../command.ts';
+import { command, table } from '../../shared/command.ts';
 import { configNames, findConfig } from '../load-config.ts';
 import { isModernNode, neededNode } from '../modern-node.js';
 import { starterModel } from '../starter/model.ts';

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
-import { CliError, command } from '../command.ts';
-import { addressFlags, listen, type Service } from '../listen.ts';
+import { CliError, command } from '../../shared/command.ts';
+import { addressFlags, listen } from '../listen.ts';
 import { configNames, findConfig, loadConfig, storeFlags } from '../load-config.ts';
+import type { Service } from '../service.ts';
 
 /** Answers from the files in `root` where the gateway has no route, so that no file can stand in for one. */
 function withPages(gateway: Hono['fetch'], root: string): Service['fetch'] {

@@ -1,4 +1,4 @@
-import { CliError, command, wholeNumber } from '../command.ts';
+import { CliError, command, wholeNumber } from '../../shared/command.ts';
 import { configFlag, findConfig, loadConfig, loadEnv } from '../load-config.ts';
 
 const year = 365 * 24 * 60 * 60;

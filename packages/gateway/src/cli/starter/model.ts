@@ -1,4 +1,4 @@
-import { CliError } from '../command.ts';
+import { CliError } from '../../shared/command.ts';
 
 export interface StarterModel {
   /** The expression that goes into the config. */

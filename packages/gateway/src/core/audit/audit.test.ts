@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from '../../index.ts';
 import { readTool, setUp, spyTool, tempDatabase } from '../../testing/gateway.ts';
 import { call, plan, scriptedModel } from '../../testing/model.ts';
-import { hashOf } from './chain.ts';
+import { hashOf } from '../store/audit-chain.ts';
 
 async function recorded(config = {}) {
   const db = tempDatabase();

@@ -1,13 +1,11 @@
 // Which events the trail records, and what it may say of them.
 import { createHmac } from 'node:crypto';
 import type { Actor, AuditFacts, RunEvent, Step } from '@agent-run/protocol';
-import type { ReadyAgent } from '../config/settings.ts';
+import type { ReadyAgent } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { userIdOf } from '../identity/tokens.ts';
 import { canonical, isRecord, shrink } from '../util/json.ts';
-import type { Draft } from '../threads/draft.ts';
-
-export type Details = Omit<AuditFacts, 'at' | 'site'>;
+import type { Draft, Details } from '../threads/draft.ts';
 
 const model: Actor = { kind: 'agent' };
 const gateway: Actor = { kind: 'gateway' };

@@ -1,18 +1,16 @@
-import type { AuditFacts } from '@agent-run/protocol';
-import type { Settings } from '../config/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 import { count } from '../store/counters.ts';
 import type { Store } from '../store/store.ts';
-import type { Draft } from '../threads/draft.ts';
-import { auditOf, type Details } from './audit.ts';
-import { appendAudit } from './chain.ts';
+import type { Details } from '../threads/draft.ts';
+import { auditOf } from './audit.ts';
+import { appendAudit } from '../store/audit-chain.ts';
 import { updateIndexes } from './indexes.ts';
-import type { Tally } from './tallies.ts';
+import type { Recorder } from '../threads/change.ts';
 import { talliesOf } from './tally.ts';
 
 /** What is kept about threads apart from their events: the audit trail, the numbers and the operators' indexes. */
 export interface Records {
-  /** What goes into the transaction of a change. */
-  of(draft: Draft): { audit: AuditFacts[]; tallies: Tally[] };
+  of: Recorder;
   /** Records something that leaves no event. */
   note(site: string, details: Details): Promise<void>;
   /** The same, for what a caller can repeat at will: only so many a minute, so that nobody can flood the trail. */

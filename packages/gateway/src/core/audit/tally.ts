@@ -1,9 +1,7 @@
 // What a change adds to the numbers. docs/measures.md defines them.
 import type { Run, RunEvent } from '@agent-run/protocol';
-import type { Draft } from '../threads/draft.ts';
-import { timed, type CountName, type Tally } from './tallies.ts';
-
-export type Amount = Pick<Tally, 'name'> & Partial<Pick<Tally, 'tool' | 'amount' | 'at'>>;
+import type { Draft, Amount } from '../threads/draft.ts';
+import { timed, type CountName, type Tally } from '../store/tallies.ts';
 
 const showsProgress = (run: Run | undefined): boolean =>
   !!run && run.steps.length + run.parts.length + run.questions.length > 0;

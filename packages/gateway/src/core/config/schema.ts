@@ -6,7 +6,7 @@ import { batchConfig } from '../../extensions/batch/config.ts';
 import { bridgeConfig } from '../../extensions/bridge/config.ts';
 import { componentsConfig } from '../../extensions/components/config.ts';
 import { httpConfig } from '../../extensions/http/config.ts';
-import { mcpConfig } from '../../extensions/mcp/config.ts';
+import { mcpConfig } from '../../shared/mcp/config.ts';
 import { declared } from './declared.ts';
 import { fields, fn, longestTimer, named } from './fields.ts';
 import { defaultLimits } from './limits.ts';

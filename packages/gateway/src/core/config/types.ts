@@ -1,14 +1,14 @@
 import type { Check, JsonSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
 import type { Log } from '../util/log.ts';
-import type { ModelConfig } from '../models/types.ts';
 import type { A2aConfig } from '../../extensions/a2a/config.ts';
 import type { BatchConfig } from '../../extensions/batch/config.ts';
 import type { BridgeConfig } from '../../extensions/bridge/config.ts';
 import type { ComponentsConfig } from '../../extensions/components/config.ts';
 import type { HttpConfig } from '../../extensions/http/config.ts';
-import type { McpConfig } from '../../extensions/mcp/config.ts';
+import type { McpConfig } from '../../shared/mcp/config.ts';
 import type { Limits } from './limits.ts';
+import type { ModelConfig } from './models.ts';
 
 export interface User {
   /** The token's `sub`. Unique within a site. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { AttachedFile, AttachmentRules } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Limits } from '../config/limits.ts';
-import type { ReadyAgent } from '../config/settings.ts';
+import type { ReadyAgent } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
 import { ownerId } from '../identity/tokens.ts';

@@ -1,13 +1,13 @@
 import type { AgentList } from '@agent-run/protocol';
 import { Hono } from 'hono';
-import type { ReadySite } from '../config/settings.ts';
+import type { ReadySite } from '../settings/settings.ts';
 import { Refusal } from '../util/errors.ts';
 import { attachmentRules } from '../files/files.ts';
 import { agentFor } from '../identity/access.ts';
 import { ownerId } from '../identity/tokens.ts';
 import { digest } from '../util/json.ts';
 import { actorOf } from '../audit/audit.ts';
-import { eraseUser } from '../threads/erase.ts';
+import { eraseUser } from '../runs/erase.ts';
 import { optionalUser, sitesOf, userOf } from './callers.ts';
 import { addressOf, type Api, type ApiContext } from './http.ts';
 

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { agentsOf } from '../config/settings.ts';
+import { agentsOf } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
 import { attachmentRules, storeUpload } from '../files/files.ts';

@@ -1,4 +1,4 @@
-import { agentsOf, type ReadyAgent, type Settings } from '../config/settings.ts';
+import { agentsOf, type ReadyAgent, type Settings } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
 import type { ThreadRow } from '../store/reads.ts';

@@ -2,7 +2,7 @@ import type { Limits } from '../config/limits.ts';
 import type { User } from '../config/types.ts';
 import { FaultError, Refusal } from '../util/errors.ts';
 import type { TurnRequest } from '../models/types.ts';
-import { addTallies } from '../audit/tallies.ts';
+import { addTallies } from '../store/tallies.ts';
 import { count, recount } from '../store/counters.ts';
 import type { Db } from '../store/database.ts';
 import { ownerId } from './tokens.ts';

@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Client, secret, setUp } from '../../testing/gateway.ts';
 import { listen } from '../../testing/listen.ts';
 import { scriptedModel } from '../../testing/model.ts';
-import { addressReader, network } from './addresses.ts';
+import { addressReader, network } from '../util/addresses.ts';
 
 const model = scriptedModel();
 const issuer = 'https://id.example/';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { decode, sign, verify } from 'hono/jwt';
 import { secretAdvice } from '../config/schema.ts';
-import type { ReadySite, Settings } from '../config/settings.ts';
+import type { ReadySite, Settings } from '../settings/settings.ts';
 import type { Jwks, User } from '../config/types.ts';
 import { ConfigError, Refusal } from '../util/errors.ts';
 import { within } from '../util/deadline.ts';

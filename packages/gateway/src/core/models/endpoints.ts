@@ -1,8 +1,8 @@
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { ConfigError } from '../util/errors.ts';
+import type { ModelSettings } from '../config/models.ts';
 import { connectCompatible, providers, type Provider } from './providers.ts';
-import type { ModelSettings } from './types.ts';
 
 /** One entry of an agent's list of models, checked. */
 export interface Endpoint extends ModelSettings {

@@ -1,42 +1,12 @@
 import type { ErrorKind, JsonSchema } from '@agent-run/protocol';
-import type { LanguageModelV4, LanguageModelV4Message, SharedV4ProviderOptions } from '@ai-sdk/provider';
+import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import type { Limits } from '../config/limits.ts';
 import type { Log } from '../util/log.ts';
-
-export interface ModelSettings {
-  /** The model's whole window, input and output. Default: input is cut to `limits.contextTokens`. */
-  contextTokens?: number;
-  /** The AI SDK's options, by provider: `{ anthropic: { effort: 'low' } }`. */
-  providerOptions?: SharedV4ProviderOptions;
-  /** The server's chat template opens `<think>` itself, so a reply is reasoning up to `</think>`. */
-  thinksFirst?: boolean;
-}
-
-/** A model with settings. With `provider`, `model` is the bare id; without, `provider:id` or an AI SDK model. */
-export interface ConfiguredModel extends ModelSettings {
-  provider?: 'anthropic' | 'openai' | 'google' | 'ollama';
-  model: string | LanguageModelV4;
-  apiKey?: string;
-  baseURL?: string;
-}
-
-/** Any OpenAI-compatible endpoint. */
-export interface CompatibleModel extends ModelSettings {
-  baseURL: string;
-  model: string;
-  apiKey?: string;
-}
-
-export type ModelConfig =
-  | `${string}:${string}`
-  | (string & {})
-  | CompatibleModel
-  | ConfiguredModel
-  | LanguageModelV4;
 
 /** One entry of a thread's history. It survives JSON unchanged. */
 export type HistoryMessage = Exclude<LanguageModelV4Message, { role: 'system' }>;
 
+export type UserPart = Extract<HistoryMessage, { role: 'user' }>['content'][number];
 export type AssistantMessage = Extract<HistoryMessage, { role: 'assistant' }>;
 export type AssistantPart = AssistantMessage['content'][number];
 

@@ -1,12 +1,12 @@
 import { expect, it, vi } from 'vitest';
 import { setUp } from '../../testing/gateway.ts';
 import { scriptedModel } from '../../testing/model.ts';
-import { eraseThreads } from '../threads/erase.ts';
+import { eraseThreads } from './erase.ts';
 
-vi.mock('../threads/erase.ts', { spy: true });
+vi.mock('./erase.ts', { spy: true });
 
 it('spares a thread that is used again just as it expires', async () => {
-  const real = await vi.importActual('../threads/erase.ts');
+  const real = await vi.importActual('./erase.ts');
   const { user } = await setUp({ model: scriptedModel('Done.') }, { limits: { threadMs: 300 } });
   const afterwards = Promise.withResolvers();
   vi.mocked(eraseThreads).mockImplementation(async (services, due, ...rest) => {

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { appendAudit } from '../audit/chain.ts';
+import { appendAudit } from '../store/audit-chain.ts';
 import type { Services } from './services.ts';
-import { eraseThreads } from '../threads/erase.ts';
+import { eraseThreads } from './erase.ts';
 
 const batch = 200;
 

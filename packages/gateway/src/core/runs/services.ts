@@ -1,4 +1,4 @@
-import type { Settings } from '../config/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 import type { Quotas } from '../identity/quotas.ts';
 import type { Tokens } from '../identity/tokens.ts';
 import type { Scheduler } from './loop/scheduler.ts';

@@ -1,4 +1,4 @@
-import type { ReadyAgent, Settings } from '../config/settings.ts';
+import type { ReadyAgent, Settings } from '../settings/settings.ts';
 import type { Agent, User } from '../config/types.ts';
 import type { Services } from './services.ts';
 import type { Work } from '../threads/work.ts';

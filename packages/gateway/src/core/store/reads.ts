@@ -3,7 +3,7 @@ import { sql, type Expression, type RawBuilder } from 'kysely';
 import type { Evidence, Source } from '../trust/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
 import type { Db } from './database.ts';
-import type { Tables } from './tables.ts';
+import type { Tables, Activity } from './tables.ts';
 
 export type ThreadRow = Tables['threads'];
 export type StoredSource = Source & {
@@ -17,6 +17,13 @@ export type StoredSource = Source & {
 export interface Line {
   seq: number;
   json: string;
+}
+
+/** A stored change: the events that follow `after`, and the state that they leave. */
+export interface Update {
+  after: number;
+  lines: Line[];
+  activity: Activity;
 }
 
 export function readThread(db: Db, id: string): Promise<ThreadRow | undefined> {

@@ -1,16 +1,17 @@
 import { openApprovals, statusOf, type RunEvent } from '@agent-run/protocol';
-import { instanceOf } from '../runs/loop/lease.ts';
-import type { Records } from '../audit/records.ts';
 import type { Commit, Summary } from '../store/commit.ts';
 import { runNumber, type Draft, type ThreadState } from './draft.ts';
 import { settleTail } from './tail.ts';
-import { tasksOf } from './work.ts';
+import { tasksOf, instanceOf } from './work.ts';
 
 /** A decided change: the rows to store, and the state that it leaves. */
 export interface Change {
   commit: Commit;
   next: ThreadState;
 }
+
+/** Gives what goes into a change's transaction besides the change itself. */
+export type Recorder = (draft: Draft) => Pick<Commit, 'audit' | 'tallies'>;
 
 /** What the row says of a thread follows from its work and its latest run. */
 function summarise(draft: Draft): Summary {
@@ -26,8 +27,8 @@ function summarise(draft: Draft): Summary {
   };
 }
 
-export function toChange(draft: Draft, records: Records): Change {
-  const { audit, tallies } = records.of(draft);
+export function toChange(draft: Draft, record: Recorder): Change {
+  const { audit, tallies } = record(draft);
   const { base, thread, writes, changedWork, durable } = draft;
   const { version } = base.row;
   if (changedWork && tasksOf(changedWork).length === 0) changedWork.holder = undefined;

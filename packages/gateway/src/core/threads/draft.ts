@@ -1,10 +1,17 @@
-import { apply, type EventBody, type EventOf, type Run, type RunEvent, type Step } from '@agent-run/protocol';
+import {
+  apply,
+  type EventBody,
+  type EventOf,
+  type Run,
+  type RunEvent,
+  type Step,
+  type AuditFacts,
+} from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
-import type { Details } from '../audit/audit.ts';
-import type { Amount } from '../audit/tally.ts';
 import type { Commit } from '../store/commit.ts';
 import type { StoredSource, ThreadRow } from '../store/reads.ts';
+import type { Tally } from '../store/tallies.ts';
 import type { Tail } from './tail.ts';
 import type { Work } from './work.ts';
 
@@ -17,6 +24,9 @@ export interface ThreadState {
   work: Work;
   tail?: Tail;
 }
+
+export type Details = Omit<AuditFacts, 'at' | 'site'>;
+export type Amount = Pick<Tally, 'name'> & Partial<Pick<Tally, 'tool' | 'amount' | 'at'>>;
 
 export const runId = (number: number): string => `r${number}`;
 export const runNumber = (id: string): number => Number(id.slice(1));

@@ -1,12 +1,4 @@
-import type { Line } from '../store/reads.ts';
-import type { Activity } from '../store/tables.ts';
-
-/** A stored change: the events that follow `after`, and the state that they leave. */
-export interface Update {
-  after: number;
-  lines: Line[];
-  activity: Activity;
-}
+import type { Update } from '../store/reads.ts';
 
 /** Called with no update when the store has changed in a way that the listener must read for itself. */
 export type Listener = (update?: Update) => void;

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../util/errors.ts';
-import type { Records } from '../audit/records.ts';
 import { storeCommits } from '../store/commit.ts';
 import type { Db } from '../store/database.ts';
 import { Outage } from '../store/outage.ts';
 import { readRuns } from '../store/reads.ts';
 import type { Store } from '../store/store.ts';
-import { toChange, type Change } from './change.ts';
+import { toChange, type Change, type Recorder } from './change.ts';
 import { Draft, type ThreadState } from './draft.ts';
 import type { Hub } from './hub.ts';
 import type { Tail } from './tail.ts';
@@ -34,13 +33,13 @@ const retryMs = 500;
 export class Threads {
   readonly #store: Store;
   readonly #hub: Hub;
-  readonly #records: Records;
+  readonly #record: Recorder;
   /** Only threads that are in use, so one that waits for a person costs no memory. */
   readonly #entries = new Map<string, Entry>();
   #patient = true;
 
-  constructor(store: Store, hub: Hub, records: Records) {
-    this.#records = records;
+  constructor(store: Store, hub: Hub, record: Recorder) {
+    this.#record = record;
     this.#store = store;
     this.#hub = hub;
   }
@@ -107,7 +106,7 @@ export class Threads {
         // After a failed commit nobody knows what was stored.
         entry.state = undefined;
         if (draft.isEmpty) continue;
-        const change = toChange(draft, this.#records);
+        const change = toChange(draft, this.#record);
         let stored = false;
         try {
           stored = await this.#store.commit(change.commit);
@@ -190,7 +189,7 @@ export class Threads {
       const draft = new Draft(state);
       const decided = {
         result: decide(draft),
-        change: draft.isEmpty ? undefined : toChange(draft, this.#records),
+        change: draft.isEmpty ? undefined : toChange(draft, this.#record),
       };
       if (decided.change) await storeCommits(this.#store, db, [decided.change.commit]);
       return decided;

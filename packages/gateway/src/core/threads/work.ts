@@ -1,6 +1,6 @@
 import type { Fault } from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
-import type { UserPart } from '../files/history.ts';
+import type { UserPart } from '../models/types.ts';
 
 /** A call's outcome, worded for the model. */
 export interface Result {
@@ -133,6 +133,9 @@ export const newRunWork = (): RunWork => ({
   claims: [],
   crashes: 0,
 });
+
+/** A holder is named `INSTANCE/WORKER`. */
+export const instanceOf = (holder: string): string => holder.split('/', 1)[0] as string;
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 

@@ -1,6 +1,6 @@
 import type { View } from '@agent-run/protocol';
 import { z } from 'zod';
-import { addTool, type ReadyAgent } from '../../core/config/settings.ts';
+import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import type { A2aTool } from '../../core/config/types.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';

@@ -14,7 +14,7 @@ import {
   type Thread,
 } from '@agent-run/protocol';
 import type { Line } from '../../core/store/reads.ts';
-import type { Format } from '../../core/threads/feed.ts';
+import type { Format } from '../../core/http/feed.ts';
 
 const decision = (editedArgs?: object): object => ({
   type: 'object',

@@ -1,4 +1,4 @@
-import { addTool, type ReadyAgent } from '../../core/config/settings.ts';
+import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import type { InnerContext, InnerLookup } from '../../core/tools/inner.ts';
 import { plainName, type ReadyTool } from '../../core/tools/tool.ts';

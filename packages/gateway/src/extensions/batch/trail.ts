@@ -3,9 +3,9 @@ import { createHmac } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { AuditFacts, RowState } from '@agent-run/protocol';
 import { canonical, shrink } from '../../core/util/json.ts';
-import type { Details } from '../../core/audit/audit.ts';
 import type { InnerLookup } from '../../core/tools/inner.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
+import type { Details } from '../../core/threads/draft.ts';
 import { cutOff, eachRow, selectRows } from './rows.ts';
 
 const rowsPerEntry = 500;

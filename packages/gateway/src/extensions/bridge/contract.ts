@@ -1,6 +1,6 @@
 // What `agent-run bridge` and the gateway say to each other, besides the `claim` and `reply` commands.
 import { z } from 'zod';
-import { descriptionChars, mostTools } from '../mcp/catalog.ts';
+import { descriptionChars, mostTools } from '../../shared/mcp/catalog.ts';
 
 /** The gateway holds a poll this long at most, and a bridge that has missed three counts as gone. */
 export const pollMs = 5000;

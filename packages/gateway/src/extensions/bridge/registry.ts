@@ -4,7 +4,7 @@ import { ownerId } from '../../core/identity/tokens.ts';
 import type { Services } from '../../core/runs/services.ts';
 import type { Db } from '../../core/store/database.ts';
 import type { Work } from '../../core/threads/work.ts';
-import { qualifiedName } from '../mcp/names.ts';
+import { qualifiedName } from '../../shared/mcp/names.ts';
 import { goneAfterMs, type Held, type OpenCall, type Registration } from './contract.ts';
 
 export type Bridge = Required<Registration> & { connected: boolean };

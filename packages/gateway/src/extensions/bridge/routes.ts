@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentsOf } from '../../core/config/settings.ts';
+import { agentsOf } from '../../core/settings/settings.ts';
 import type { User } from '../../core/config/types.ts';
 import { Refusal } from '../../core/util/errors.ts';
 import { agentFor } from '../../core/identity/access.ts';

@@ -1,5 +1,5 @@
 import type { View } from '@agent-run/protocol';
-import { addTool, type ReadyAgent } from '../../core/config/settings.ts';
+import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { toJson } from '../../core/util/json.ts';
 import { InputError, Rich, Suspension, type InnerContext } from '../../core/tools/inner.ts';

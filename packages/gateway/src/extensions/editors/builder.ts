@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Hono, type Context } from 'hono';
 import { html } from 'hono/html';
-import { agentsOf, toOrigins, type Settings } from '../../core/config/settings.ts';
+import { agentsOf, toOrigins, type Settings } from '../../core/settings/settings.ts';
 import { sendPage, type Page } from '../../core/http/page.ts';
 
 const baseCss = 'html{color-scheme:light dark}body{margin:0;font-family:system-ui,sans-serif}';

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import type { Settings } from '../../core/config/settings.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { builderRoutes } from './builder.ts';
 import { embedRoutes } from './embed.ts';
 

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { html } from 'hono/html';
-import { toOrigins, type Settings } from '../../core/config/settings.ts';
+import { toOrigins, type Settings } from '../../core/settings/settings.ts';
 import { sendPage } from '../../core/http/page.ts';
 
 const anyText = /./;

@@ -1,5 +1,5 @@
 import { sign } from 'hono/jwt';
-import { addTool, type Settings } from '../../core/config/settings.ts';
+import { addTool, type Settings } from '../../core/settings/settings.ts';
 import type { HttpTool, LookupContext, Tool } from '../../core/config/types.ts';
 import { ConfigError, FaultError } from '../../core/util/errors.ts';
 import { digest, isRecord, toJson } from '../../core/util/json.ts';

@@ -1,17 +1,17 @@
 import type { Tool as ServerTool } from '@modelcontextprotocol/client';
 import { longestTimer } from '../../core/config/fields.ts';
-import { addTool, type ReadyAgent, type Settings } from '../../core/config/settings.ts';
+import { addTool, type ReadyAgent, type Settings } from '../../core/settings/settings.ts';
 import type { Tool } from '../../core/config/types.ts';
 import { digest } from '../../core/util/json.ts';
 import { within } from '../../core/util/deadline.ts';
 import { Rich, type InnerContext } from '../../core/tools/inner.ts';
 import type { OpenSource, Source } from '../../core/runs/sources.ts';
-import { pageOf } from './browser.ts';
-import { descriptionOf, mostTools, pickTools, titleOf } from './catalog.ts';
-import type { McpServer } from './config.ts';
-import type { Connection } from './connection.ts';
-import { defaultLabel } from './labels.ts';
-import { qualifiedName } from './names.ts';
+import { pageOf } from '../../shared/mcp/browser.ts';
+import { descriptionOf, mostTools, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
+import type { McpServer } from '../../shared/mcp/config.ts';
+import type { Connection } from '../../shared/mcp/connection.ts';
+import { defaultLabel } from '../../shared/mcp/labels.ts';
+import { qualifiedName } from '../../shared/mcp/names.ts';
 
 /** How long a run waits for a list that is being read again. */
 const relistMs = 2000;
@@ -86,7 +86,7 @@ function openServer(
   }
 
   function start(): Promise<Connection> {
-    const opened = (connection ??= import('./connection.ts').then(
+    const opened = (connection ??= import('../../shared/mcp/connection.ts').then(
       ({ Connection }) => new Connection({ name, address: server, asks: server.ask ?? true, log, onTools }),
     ));
     firstList ??= within(server.startMs ?? 10_000, undefined, async () => (await opened).connect()).catch(

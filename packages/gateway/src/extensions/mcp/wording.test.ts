@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { defaultLabel } from './labels.ts';
-import { qualifiedName } from './names.ts';
-import { elicit } from './questions.ts';
-import { outcomeOf } from './results.ts';
+import { defaultLabel } from '../../shared/mcp/labels.ts';
+import { qualifiedName } from '../../shared/mcp/names.ts';
+import { elicit } from '../../shared/mcp/questions.ts';
+import { outcomeOf } from '../../shared/mcp/results.ts';
 
 it('gives any two tools different names that providers take', async () => {
   const name = fc.oneof(fc.string({ unit: 'grapheme', size: 'medium' }), fc.stringMatching(/^[a_./]{1,3}$/));

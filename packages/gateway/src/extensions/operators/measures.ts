@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Duration, Measures, MeasuresReport, Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
-import { bounds, grains, type CountName, type DurationName } from '../../core/audit/tallies.ts';
+import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
 
 type Sums = Map<string, number>;
 

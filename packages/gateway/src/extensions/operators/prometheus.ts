@@ -1,7 +1,7 @@
 import type { Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
 import { Groups, measuresOf } from './measures.ts';
-import { bounds, counts, durations } from '../../core/audit/tallies.ts';
+import { bounds, counts, durations } from '../../core/store/tallies.ts';
 
 const rates = {
   run_completion: 'runCompletionRate',

@@ -1,4 +1,4 @@
-import { addTool } from '../../core/config/settings.ts';
+import { addTool } from '../../core/settings/settings.ts';
 import type { InnerContext } from '../../core/tools/inner.ts';
 import type { OpenSource } from '../../core/runs/sources.ts';
 

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type pg from 'pg';
-import { instanceOf, type Lease } from '../../core/runs/loop/lease.ts';
+import type { Lease } from '../../core/runs/loop/lease.ts';
 import type { Services } from '../../core/runs/services.ts';
+import { instanceOf } from '../../core/threads/work.ts';
 import type { Server } from './server.ts';
 
 export const beatMs = 500;

@@ -1,5 +1,5 @@
+import type { Update } from '../../core/store/reads.ts';
 // What instances tell each other through NOTIFY.
-import type { Update } from '../../core/threads/hub.ts';
 
 /** With its update, readers on other instances need no query. Without, they read the store. */
 export interface News {

@@ -1,5 +1,5 @@
 import { apply, emptyThread, type RunEvent, type Signal, type Thread } from '@agent-run/protocol';
-import { feed, ndjson } from '../../core/threads/feed.ts';
+import { feed, ndjson } from '../../core/http/feed.ts';
 import { sleep } from './clock.ts';
 import { thread, type Record } from './record.ts';
 import type { World } from './world.ts';

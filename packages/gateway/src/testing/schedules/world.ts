@@ -1,7 +1,7 @@
 // One database, and the gateways that come and go on it.
 import type { RunEvent } from '@agent-run/protocol';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
-import { resolveConfig } from '../../core/config/settings.ts';
+import { resolveConfig } from '../../core/settings/settings.ts';
 import { createQuotas } from '../../core/identity/quotas.ts';
 import { createTokens } from '../../core/identity/tokens.ts';
 import { localScheduler } from '../../core/runs/loop/scheduler.ts';
@@ -164,7 +164,7 @@ export class World {
     const on = (data: Store, hub = new Hub()) => ({
       store: data,
       hub,
-      threads: new Threads(data, hub, records),
+      threads: new Threads(data, hub, records.of),
     });
     const services: Services = {
       ...on(store),

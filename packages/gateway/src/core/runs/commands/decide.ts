@@ -8,7 +8,7 @@ import {
   type Step,
 } from '@agent-run/protocol';
 import type { Limits } from '../../config/limits.ts';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import { callOfStep, close, setPhase, openCalls } from '../loop/calls.ts';
 import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';

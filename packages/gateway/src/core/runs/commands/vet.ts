@@ -8,7 +8,7 @@ import type {
   Question,
   Run,
 } from '@agent-run/protocol';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { isToolError, Refusal } from '../../util/errors.ts';
 import { attachmentRules, findUploads } from '../../files/files.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { openApprovals, queuedMessages, type Fault } from '@agent-run/protocol';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { tasksOf, type Call } from '../../threads/work.ts';
 import { questionOf } from './builtins.ts';

@@ -1,7 +1,7 @@
 import type { Check, FieldsOf } from '@agent-run/protocol';
 import { checkAnswerInTurns } from '../../trust/index.ts';
 import type { Checked } from '../../trust/types.ts';
-import { attachedTexts } from '../../files/history.ts';
+import { attachedTexts } from './attachments.ts';
 import { isRecord } from '../../util/json.ts';
 import { readEvidence } from '../../store/reads.ts';
 import type { Draft } from '../../threads/draft.ts';

@@ -1,6 +1,6 @@
 import type { FieldsOf, JsonSchema } from '@agent-run/protocol';
 import { z } from 'zod';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { ToolSpec } from '../../models/types.ts';
 import { toSchema } from '../../tools/schema.ts';
 import type { ReadyTool } from '../../tools/tool.ts';

@@ -1,6 +1,6 @@
 // Takes in the calls of a model's turn: which of them can run, and as which steps.
 import type { PlannedStep } from '@agent-run/protocol';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import { canonical, nestsDeeperThan } from '../../util/json.ts';
 import type { ModelCall } from '../../models/types.ts';
 import type { Draft } from '../../threads/draft.ts';

@@ -20,4 +20,3 @@ export const soleLease: Lease = {
 };
 
 export const newHolder = ({ instance }: Lease): string => `${instance}/${randomUUID()}`;
-export const instanceOf = (holder: string): string => holder.split('/', 1)[0] as string;

@@ -1,10 +1,11 @@
 import { queuedMessages, type FieldsOf, type Message } from '@agent-run/protocol';
-import { toOrigins, type ReadyAgent } from '../../config/settings.ts';
-import { fileReference, type UserPart } from '../../files/history.ts';
+import { toOrigins, type ReadyAgent } from '../../settings/settings.ts';
+import { fileReference } from './attachments.ts';
 import { digest } from '../../util/json.ts';
 import { toolsFor } from '../sources.ts';
 import { runId, runNumber, type Draft } from '../../threads/draft.ts';
 import { dayOf, newRunWork } from '../../threads/work.ts';
+import type { UserPart } from '../../models/types.ts';
 import { close, openCalls, flushToHistory } from './calls.ts';
 import { openSteps } from './plan.ts';
 import { notes, why } from './wording.ts';

@@ -1,6 +1,6 @@
 // What the model, the browser and the checks each get of a tool's result.
 import type { FieldsOf } from '@agent-run/protocol';
-import { fileReference } from '../../files/history.ts';
+import { fileReference } from './attachments.ts';
 import { keepImage } from '../../files/images.ts';
 import { countBytes } from '../../identity/quotas.ts';
 import { shrink, toJson } from '../../util/json.ts';

@@ -1,4 +1,4 @@
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
 import { setPhase, fail, openCalls } from './calls.ts';

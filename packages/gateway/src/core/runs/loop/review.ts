@@ -1,5 +1,5 @@
 import type { CommandOf, PlannedStep } from '@agent-run/protocol';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import { head } from '../../util/json.ts';
 import { toolsFor } from '../sources.ts';

@@ -1,4 +1,4 @@
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { FaultError } from '../../util/errors.ts';
 import type { Log } from '../../util/log.ts';

@@ -1,6 +1,6 @@
 import type { Fault } from '@agent-run/protocol';
 import { FaultError } from '../../util/errors.ts';
-import { fillFiles } from '../../files/history.ts';
+import { fillFiles } from './attachments.ts';
 import type { Model, Turn } from '../../models/types.ts';
 import { currentTools } from '../sources.ts';
 import { readEvidence, readHistory } from '../../store/reads.ts';

@@ -1,6 +1,6 @@
 // All that the gateway itself says to the model.
 import type { Fault, PlannedStep } from '@agent-run/protocol';
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Call, Result } from '../../threads/work.ts';
 
 const toolRules = `How you work:

@@ -1,4 +1,4 @@
-import type { ReadyAgent } from '../../config/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';

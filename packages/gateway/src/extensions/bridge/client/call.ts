@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { head, shrink } from '../../../core/util/json.ts';
 import { DeadlineError } from '../../../core/util/deadline.ts';
 import { isRefusal } from '../../../core/tools/faults.ts';
-import type { Outcome } from '../../mcp/results.ts';
+import type { Outcome } from '../../../shared/mcp/results.ts';
 import type { Answer, OpenCall, Welcome } from '../contract.ts';
 import { Refused, type Api } from './api.ts';
 import type { Terminal } from './terminal.ts';

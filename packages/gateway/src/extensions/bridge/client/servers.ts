@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { CliError } from '../../../cli/command.ts';
+import { CliError } from '../../../shared/command.ts';
 import { isRecord } from '../../../core/util/json.ts';
-import { mcpConfig, type McpAddress } from '../../mcp/config.ts';
+import { mcpConfig, type McpAddress } from '../../../shared/mcp/config.ts';
 
 const addressFields = ['command', 'args', 'env', 'cwd', 'url', 'headers'];
 

@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { head } from '../../../core/util/json.ts';
-import { descriptionOf, pickTools, titleOf } from '../../mcp/catalog.ts';
-import type { McpAddress } from '../../mcp/config.ts';
-import { Connection } from '../../mcp/connection.ts';
+import { descriptionOf, pickTools, titleOf } from '../../../shared/mcp/catalog.ts';
+import type { McpAddress } from '../../../shared/mcp/config.ts';
+import { Connection } from '../../../shared/mcp/connection.ts';
 import { titleChars, type LentTool } from '../contract.ts';
 import { reasonOf } from './api.ts';
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import components from '../../../cli/commands/components.ts';
+import components from '../command.ts';
 import { setUp, tempDatabase } from '../../../testing/gateway.ts';
 import { call, scriptedModel } from '../../../testing/model.ts';
 

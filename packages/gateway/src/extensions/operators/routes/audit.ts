@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { Hono } from 'hono';
 import { actorOf } from '../../../core/audit/audit.ts';
-import { exportTrail } from '../export.ts';
-import { listEntries } from '../trail.ts';
-import { verifyTrail } from '../verify.ts';
-import { ndjson } from '../../../core/threads/feed.ts';
+import { exportTrail } from '../../../core/audit/export.ts';
+import { listEntries } from '../../../core/audit/trail.ts';
+import { verifyTrail } from '../../../core/audit/verify.ts';
+import { ndjson } from '../../../core/http/feed.ts';
 import { parseWith, type Api } from '../../../core/http/http.ts';
 import { adminQueries } from './queries.ts';
 import { operator } from './staff.ts';

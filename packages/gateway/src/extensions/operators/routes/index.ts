@@ -1,11 +1,11 @@
 import type { Staff } from '@agent-run/protocol';
 import { Hono } from 'hono';
-import { agentsOf } from '../../../core/config/settings.ts';
+import { agentsOf } from '../../../core/settings/settings.ts';
 import { Refusal } from '../../../core/util/errors.ts';
 import { readInbox } from '../inbox.ts';
 import { report } from '../measures.ts';
 import { prometheus } from '../prometheus.ts';
-import { grains } from '../../../core/audit/tallies.ts';
+import { grains } from '../../../core/store/tallies.ts';
 import { parseWith, type Api, type ApiContext } from '../../../core/http/http.ts';
 import { auditRoutes } from './audit.ts';
 import { adminQueries } from './queries.ts';

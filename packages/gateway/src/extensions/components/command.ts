@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { TypeScript } from '../../extensions/components/manifest/compiler.ts';
-import { CliError, command } from '../command.ts';
+import type { TypeScript } from './manifest/compiler.ts';
+import { CliError, command } from '../../shared/command.ts';
 
 const analyzer = '@custom-elements-manifest/analyzer';
 
@@ -38,7 +38,7 @@ export default command(
     out: { value: 'FILE', help: 'Where to write the specs (default: standard output)' },
   },
   async ({ manifest: file, root = dirname(file), tag: tags, out }) => {
-    const { manifestSchema, specsOf } = await import('../../extensions/components/manifest/specs.ts');
+    const { manifestSchema, specsOf } = await import('./manifest/specs.ts');
     const { data: manifest, error } = manifestSchema.safeParse(readJson(file));
     if (!manifest) {
       const [issue] = error.issues;

@@ -1,9 +1,8 @@
 import type { Signal } from '@agent-run/protocol';
 import type { Services } from '../runs/services.ts';
 import { logUnlessOutage } from '../store/outage.ts';
-import { readLines, readThread, type Line } from '../store/reads.ts';
+import { readLines, readThread, type Line, type Update } from '../store/reads.ts';
 import type { Activity } from '../store/tables.ts';
-import type { Update } from './hub.ts';
 
 export interface Format {
   contentType: string;

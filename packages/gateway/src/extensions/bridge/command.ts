@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { Api } from '../../extensions/bridge/client/api.ts';
-import { lend } from '../../extensions/bridge/client/lend.ts';
-import { readServers } from '../../extensions/bridge/client/servers.ts';
-import { Terminal, visible } from '../../extensions/bridge/client/terminal.ts';
-import { Toolbox } from '../../extensions/bridge/client/toolbox.ts';
-import { longestCallMs } from '../../extensions/bridge/contract.ts';
-import { CliError, command, wholeNumber, type Command, type Values } from '../command.ts';
+import { Api } from './client/api.ts';
+import { lend } from './client/lend.ts';
+import { readServers } from './client/servers.ts';
+import { Terminal, visible } from './client/terminal.ts';
+import { Toolbox } from './client/toolbox.ts';
+import { longestCallMs } from './contract.ts';
+import { CliError, command, wholeNumber, type Command, type Values } from '../../shared/command.ts';
 
 const tool = { value: 'TOOL', multiple: true } as const;
 

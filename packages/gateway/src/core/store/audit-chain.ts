@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { AuditEntry, AuditFacts } from '@agent-run/protocol';
 import { sql } from 'kysely';
-import { insertAll, type Db } from '../store/database.ts';
-import type { Tables } from '../store/tables.ts';
+import { insertAll, type Db } from './database.ts';
+import type { Tables } from './tables.ts';
 
 export type AuditRow = Tables['audit'];
 

@@ -1,5 +1,5 @@
 import { BlockList, isIP, isIPv6 } from 'node:net';
-import type { Log } from '../util/log.ts';
+import type { Log } from './log.ts';
 
 const plain = (address: string): string =>
   address

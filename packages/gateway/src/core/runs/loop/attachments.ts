@@ -1,13 +1,11 @@
 // The history names files and does not hold them, so that it stays small. They are filled in for each model call.
 import type { AttachedFile } from '@agent-run/protocol';
-import type { Limits } from '../config/limits.ts';
-import { note, notes } from '../runs/loop/wording.ts';
-import { clip } from '../util/clip.ts';
-import type { HistoryMessage } from '../models/types.ts';
-import type { Db } from '../store/database.ts';
-import { findTables, tableTypes, textType } from './files.ts';
-
-export type UserPart = Extract<HistoryMessage, { role: 'user' }>['content'][number];
+import type { Limits } from '../../config/limits.ts';
+import { note, notes } from './wording.ts';
+import { clip } from '../../util/clip.ts';
+import type { HistoryMessage, UserPart } from '../../models/types.ts';
+import type { Db } from '../../store/database.ts';
+import { findTables, tableTypes, textType } from '../../files/files.ts';
 
 /** Providers cap a request at about 20 MB, and base64 adds a third. */
 const sentBytes = 14 * 1024 * 1024;

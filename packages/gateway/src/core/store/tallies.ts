@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { Db } from '../store/database.ts';
-import type { Tables } from '../store/tables.ts';
+import type { Db } from './database.ts';
+import type { Tables } from './tables.ts';
 
 export const counts = {
   runs_started: 'Runs started.',

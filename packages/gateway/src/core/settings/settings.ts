@@ -1,15 +1,15 @@
 import type { View } from '@agent-run/protocol';
 import { ConfigError } from '../util/errors.ts';
-import { addressReader, type AddressOf } from '../identity/addresses.ts';
+import { addressReader, type AddressOf } from '../util/addresses.ts';
 import { isRecord } from '../util/json.ts';
 import { stderrLog, type Log } from '../util/log.ts';
 import { createModel } from '../models/index.ts';
 import type { Model } from '../models/types.ts';
 import type { Source } from '../runs/sources.ts';
 import { readyTool, type ReadyTool, type Traits } from '../tools/tool.ts';
-import { defaultDb, defaultLimits, type Limits } from './limits.ts';
-import { checkConfig, secretAdvice, shortestSecret } from './schema.ts';
-import type { Agent, Config, Jwks, Tool } from './types.ts';
+import { defaultDb, defaultLimits, type Limits } from '../config/limits.ts';
+import { checkConfig, secretAdvice, shortestSecret } from '../config/schema.ts';
+import type { Agent, Config, Jwks, Tool } from '../config/types.ts';
 
 export interface ReadyAgent {
   id: string;
