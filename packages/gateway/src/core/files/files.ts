@@ -60,7 +60,7 @@ async function readContent(
   const base64 = Buffer.from(bytes).toString('base64');
   if (endings.includes(ending)) {
     const type = tableEndings[ending as keyof typeof tableEndings];
-    const { outlineOf, readTable } = await import('../../extensions/batch/table/read.ts');
+    const { outlineOf, readTable } = await import('./tables/read.ts');
     const sheets = outlineOf(await readTable(type, bytes, limits));
     return {
       type,

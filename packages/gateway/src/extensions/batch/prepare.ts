@@ -10,13 +10,13 @@ import { isRefusal, notAllowed } from '../../core/tools/faults.ts';
 import { InputError, type InnerLookup } from '../../core/tools/inner.ts';
 import { admit } from '../../core/tools/schema.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { mapRows, type Candidate, type Mapped } from './mapping.ts';
+import { mapRows, type Candidate, type Mapped } from './mapping/mapping.ts';
 import { keyOf, type Request } from './request.ts';
 import { describe, inLanes, mostFailures, mustAllow, rowCount, rowFault } from './row.ts';
 import { commit, countRows, eachRow, markCutOff, readHead, stored, writeHead, type Head } from './rows.ts';
-import { quoted, rounded } from './table/cells.ts';
-import { readTable } from './table/read.ts';
-import { TableError } from './table/sheet.ts';
+import { quoted, rounded } from './mapping/cells.ts';
+import { readTable } from '../../core/files/tables/read.ts';
+import { TableError } from '../../core/files/tables/sheet.ts';
 
 const rowsPerCommit = 200;
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { isRecord } from '../../core/util/json.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import type { Conventions } from './table/cells.ts';
+import type { Conventions } from './mapping/cells.ts';
 
 export interface Request extends Conventions {
   file: string;

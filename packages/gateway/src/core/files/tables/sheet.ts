@@ -1,4 +1,4 @@
-import type { Limits } from '../../../core/config/limits.ts';
+import type { Limits } from '../../config/limits.ts';
 
 /** Only a workbook has numbers. Text is never guessed to be one, so that `007` stays as it is. */
 export type Cell = string | number;

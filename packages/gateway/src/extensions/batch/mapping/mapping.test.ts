@@ -9,9 +9,9 @@ import { xlsxType } from '../../../core/files/files.ts';
 import { setUp } from '../../../testing/gateway.ts';
 import { scriptedModel } from '../../../testing/model.ts';
 import { readyTool } from '../../../core/tools/tool.ts';
-import { mapRows } from '../mapping.ts';
+import { mapRows } from './mapping.ts';
 import { upload } from '../testing.ts';
-import { readTable } from './read.ts';
+import { readTable } from '../../../core/files/tables/read.ts';
 
 /** Each row's values, or its line and problem. The columns are headed like the fields. */
 async function read(file, shape = { id: z.string(), n: z.number() }, request = {}) {

@@ -1,7 +1,7 @@
 // A cell as the value that a field's schema asks for.
 import { head, isRecord } from '../../../core/util/json.ts';
 import { readDate, readNumber, type DateOrder, type DecimalMark, type Readings } from './numbers.ts';
-import type { Cell } from './sheet.ts';
+import type { Cell } from '../../../core/files/tables/sheet.ts';
 
 export interface Field {
   kind: 'text' | 'number' | 'boolean' | 'date' | 'json';

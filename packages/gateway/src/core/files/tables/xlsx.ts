@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { unzipSync } from 'fflate';
-import type { Limits } from '../../../core/config/limits.ts';
+import type { Limits } from '../../config/limits.ts';
 import { Sheet, TableError } from './sheet.ts';
-import { printWorkbook, type Printed } from './xlsx-child.ts';
+import { printWorkbook, type Printed } from './workbook-reader.ts';
 
 const heapMegabytes = 512;
 const mostSheets = 100;

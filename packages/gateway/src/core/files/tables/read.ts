@@ -1,6 +1,6 @@
-import type { Limits } from '../../../core/config/limits.ts';
-import { utf8, xlsxType, type Outline } from '../../../core/files/files.ts';
-import { head, shrink } from '../../../core/util/json.ts';
+import type { Limits } from '../../config/limits.ts';
+import { utf8, xlsxType, type Outline } from '../files.ts';
+import { head, shrink } from '../../util/json.ts';
 import { readCsv } from './csv.ts';
 import { TableError, tooManyRows, type Line, type Sheet } from './sheet.ts';
 

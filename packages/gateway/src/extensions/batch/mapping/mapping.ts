@@ -1,11 +1,11 @@
 // From a sheet and a request to one input for each row, or the cause why a row has none.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { InputError } from '../../core/tools/inner.ts';
-import type { ReadyTool } from '../../core/tools/tool.ts';
-import { propertiesOf, type Request } from './request.ts';
-import { convert, fieldOf, quoted, type Conventions, type Field } from './table/cells.ts';
-import { currencyOf, readDate, readNumber } from './table/numbers.ts';
-import { headerLines, isFilled, type Cell, type Line, type Sheet } from './table/sheet.ts';
+import { InputError } from '../../../core/tools/inner.ts';
+import type { ReadyTool } from '../../../core/tools/tool.ts';
+import { propertiesOf, type Request } from '../request.ts';
+import { convert, fieldOf, quoted, type Conventions, type Field } from './cells.ts';
+import { currencyOf, readDate, readNumber } from './numbers.ts';
+import { headerLines, isFilled, type Cell, type Line, type Sheet } from '../../../core/files/tables/sheet.ts';
 
 export interface Candidate {
   line: number;
