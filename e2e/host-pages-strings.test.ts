@@ -1,18 +1,17 @@
 // Every built-in language has every string of the widget's, and a sentence for each of the gateway's codes.
 import { globSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { createTranslate, loadTranslation } from '../packages/widget/src/messages/index.ts';
-import { panelMessages } from '../packages/widget/src/messages/panel.ts';
-import { firstWords } from '../packages/widget/src/shared/words.ts';
+import { createTranslate, loadTranslation } from '../packages/widget/src/messages/translate.ts';
 import { fromRoot } from '../scripts/lib/paths.ts';
 
 const english: Record<string, string> = {};
-for (const file of globSync(fromRoot('packages/widget/src/messages/*.ts'))) {
-  if (file.endsWith('.test.ts')) continue;
-  for (const [name, strings] of Object.entries(await import(file))) {
-    if (name.endsWith('Messages') && strings !== panelMessages) Object.assign(english, strings);
-  }
+for (const file of globSync(fromRoot('packages/widget/src/messages/english/*.ts'))) {
+  Object.assign(english, ...Object.values(await import(file)));
 }
+
+const languages = globSync('*.ts', { cwd: fromRoot('packages/widget/src/messages/translations') }).map(
+  (file) => file.replace('.ts', ''),
+);
 
 /** Only a program that breaks the protocol gets these, and its author reads English. */
 const forPrograms =
@@ -38,12 +37,13 @@ const form = /\.(zero|one|two|few|many|other)$/;
 
 it('finds the strings and the codes', () => {
   expect(Object.keys(english)).toEqual(expect.arrayContaining(['shell.new', 'plan.done.one', 'audit.step']));
+  expect(languages).toEqual(expect.arrayContaining(['ko', 'ja', 'ar']));
   expect(gatewayCodes).toEqual(
     expect.arrayContaining(['model_quota', 'stale_run', 'file_type', 'tool_timeout', 'store_full']),
   );
 });
 
-describe.each(['ko', 'ja', 'ar'])('%s', async (lang) => {
+describe.each(languages)('%s', async (lang) => {
   const translation = await loadTranslation(lang);
   const forms = new Intl.PluralRules(lang).resolvedOptions().pluralCategories;
   const wanted = Object.entries(english).flatMap(([key, text]) => {
@@ -53,8 +53,6 @@ describe.each(['ko', 'ja', 'ar'])('%s', async (lang) => {
 
   it('has every string, in each of its plural forms', () => {
     expect(wanted.map(([key]) => key).filter((key) => !translation[key])).toEqual([]);
-    expect(Object.keys(panelMessages[lang])).toEqual(Object.keys(panelMessages.en));
-    expect(translation).toMatchObject(firstWords[lang]);
   });
 
   it('has the same placeholders', () => {

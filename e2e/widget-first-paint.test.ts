@@ -163,7 +163,7 @@ it('sends a message once the app is there, once, and keeps what was typed after 
   await page.locator('agent-run[status=done]').waitFor();
   expect([await goalsOf(page), await input.inputValue()]).toEqual([['Hello'], 'And']);
   expect(calls.filter((url) => url.includes('/commands'))).toHaveLength(1);
-  expect(await widget.locator('.stand').count()).toBe(0);
+  expect(await widget.locator('.early').count()).toBe(0);
 });
 
 it('keeps a long message that waits inside the frame, and apart from the next', async () => {

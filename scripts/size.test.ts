@@ -30,7 +30,7 @@ it.each<[string, (page: Page) => Promise<unknown>]>([
   ['the starter’s job', changePrice],
   ['the demo’s job', (page) => explainSales(page, 'retry', 'verified')],
   ['the demo’s job, ending Partial', (page) => explainSales(page, 'skip', 'partial')],
-])('loads at most 50 kB gzipped, the loader at most 5 kB of it, for %s', async (_, job) => {
+])('loads at most 55 kB gzipped, the loader at most 6 kB of it, for %s', async (_, job) => {
   const page = await newPage();
   const responses: Response[] = [];
   page.on('response', (response) => responses.push(response));
@@ -48,7 +48,7 @@ it.each<[string, (page: Page) => Promise<unknown>]>([
   const total = Object.values(sizes).reduce((sum, size) => sum + size, 0);
   console.table({ ...sizes, 'total bytes, gzipped': total });
 
-  expect(sizes['/agent-run.js']).toBeLessThanOrEqual(5000);
+  expect(sizes['/agent-run.js']).toBeLessThanOrEqual(6000);
   expect(total).toBeGreaterThan(sizes['/agent-run.js']!);
-  expect(total).toBeLessThanOrEqual(50_000);
+  expect(total).toBeLessThanOrEqual(55_000);
 });

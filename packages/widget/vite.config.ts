@@ -1,89 +1,79 @@
 import { fileURLToPath } from 'node:url';
-import { build, defineConfig, type Plugin } from 'vite';
-import { borrow } from './plugins/borrow.ts';
+import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
+import { languages } from './plugins/languages.ts';
 import { markedLexerOnly } from './plugins/marked-lexer-only.ts';
-import { minifySheets } from './plugins/sheets.ts';
-import { shortNames } from './plugins/short-names.ts';
 import { minifyTemplates } from './plugins/templates.ts';
-import { terser } from './plugins/terser.ts';
-import { trimLit } from './plugins/trim-lit.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
-
-/** What the loader imports. Each is one file, so that one round trip brings it. */
-const pieces = { app: 'src/app.ts', panel: 'src/panel.ts' };
+const chunkName = 'agent-run/[name]-[hash:6].js';
 
 /**
- * The loader and the module for bundlers are built apart, once the chunks have their names. The loader has to
- * run as a classic script too, and neither may share a chunk with the app.
+ * Builds `src/NAME.ts` as one file that shares no chunk with the app, and gives the file's name. `chunks` are the
+ * files of the entries that it imports, by name.
+ */
+async function buildApart(
+  name: string,
+  output: Rolldown.OutputOptions,
+  chunks: Record<string, string> = {},
+): Promise<string> {
+  const paths = Object.fromEntries(
+    Object.entries(chunks).map(([entry, file]) => [`./${entry}.ts`, `./${file}`]),
+  );
+  const [built] = (await build({
+    configFile: false,
+    root,
+    logLevel: 'warn',
+    plugins: [languages(), minifyTemplates()],
+    define: { CHUNKS: JSON.stringify(chunks) },
+    build: {
+      target,
+      emptyOutDir: false,
+      lib: { entry: `src/${name}.ts`, formats: ['es'] },
+      rolldownOptions: {
+        external: Object.keys(paths),
+        makeAbsoluteExternalsRelative: false,
+        output: { paths, minify: true, comments: false, ...output },
+      },
+    },
+  })) as [Rolldown.RolldownOutput];
+  return built.output[0].fileName;
+}
+
+/**
+ * Builds the other entries once the app has its name. The loader has to run as a classic script, which cannot share
+ * a module, so the little that both use (`src/first-paint/`) is in each.
  */
 function entryPoints(): Plugin {
   return {
     name: 'entry-points',
     async writeBundle({ dir }, bundle) {
-      const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
-      const files: Record<string, string> = {};
-      const paths: Record<string, string> = {};
-      for (const entry of chunks.filter(({ isEntry }) => isEntry)) {
-        const [other] = entry.imports.filter((file) => file in bundle);
-        if (other) this.error(`${entry.fileName} imports ${other}, which would cost a further round trip.`);
-        files[entry.name] = entry.fileName;
-        paths[`./${entry.name}.ts`] = `./${entry.fileName}`;
-      }
-      const entries = [
-        // In a function, since a classic script would leave its names on the page.
-        { entry: 'src/loader.ts', file: 'agent-run.js', wrap: { postBanner: '(()=>{', postFooter: '})()' } },
-        { entry: 'src/index.ts', file: 'index.js' },
-      ];
-      for (const { entry, file, wrap } of entries) {
-        await build({
-          configFile: false,
-          root,
-          logLevel: 'warn',
-          plugins: [minifySheets(), shortNames(), terser()],
-          define: { CHUNKS: JSON.stringify(files) },
-          build: {
-            target,
-            outDir: dir,
-            emptyOutDir: false,
-            lib: { entry, formats: ['es'], fileName: () => file },
-            rolldownOptions: {
-              external: Object.keys(paths),
-              makeAbsoluteExternalsRelative: false,
-              output: { paths, minify: true, ...wrap },
-            },
-          },
-        });
-      }
+      const app = Object.values(bundle).find((file): file is Rolldown.OutputChunk => file.name === 'app');
+      if (!app) return this.error('The app was not built.');
+      if (app.imports[0])
+        this.error(`The app imports ${app.imports[0]}, which would cost a further round trip.`);
+      const chunks = {
+        app: app.fileName,
+        panel: await buildApart('panel', { dir, entryFileNames: chunkName }),
+      };
+      // In a function, since a classic script would leave its names on the page.
+      const wrap = { postBanner: '(()=>{', postFooter: '})()' };
+      await buildApart('loader', { dir, entryFileNames: 'agent-run.js', ...wrap }, chunks);
+      await buildApart('index', { dir, entryFileNames: 'index.js' }, chunks);
     },
   };
 }
 
 export default defineConfig({
   root,
-  plugins: [
-    markedLexerOnly(),
-    trimLit(),
-    minifySheets(),
-    minifyTemplates(),
-    borrow(),
-    shortNames(),
-    terser(),
-    entryPoints(),
-  ],
+  plugins: [languages(), markedLexerOnly(), minifyTemplates(), entryPoints()],
   build: {
     target,
-    lib: { entry: pieces, formats: ['es'] },
+    lib: { entry: { app: 'src/app.ts' }, formats: ['es'] },
     rolldownOptions: {
       checks: { pluginTimings: false },
       preserveEntrySignatures: 'allow-extension',
-      output: {
-        minify: true,
-        comments: false,
-        entryFileNames: 'agent-run/[name]-[hash:6].js',
-        chunkFileNames: 'agent-run/[name]-[hash:6].js',
-      },
+      output: { minify: true, comments: false, entryFileNames: chunkName, chunkFileNames: chunkName },
     },
   },
 });

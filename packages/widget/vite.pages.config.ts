@@ -10,7 +10,7 @@ const pages = globSync('src/pages/*/main.ts', { cwd: root });
 
 export default defineConfig({
   root,
-  plugins: (plugins as Plugin[]).filter(({ name }) => name !== 'entry-points' && name !== 'borrow'),
+  plugins: (plugins as Plugin[]).filter(({ name }) => name !== 'entry-points'),
   build: {
     target: build?.target,
     outDir: 'dist/pages',

@@ -1,8 +1,15 @@
 // What the loader imports: everything that the first answer needs.
-// In this order, code that is alike lies within gzip's reach of 32 kB.
-import './client/session.ts';
-import './markdown/index.ts';
-import './elements/agent-run/layout.ts';
+// An element that a page may use by itself has a line here.
+import './elements/agent-answer/agent-answer.ts';
+import './elements/agent-approval/agent-approval.ts';
+import './elements/agent-composer/agent-composer.ts';
+import './elements/agent-conversation/agent-conversation.ts';
+import './elements/agent-plan/agent-plan.ts';
+import './elements/agent-status/agent-status.ts';
+import './elements/agent-threads/agent-threads.ts';
+import './elements/agent-timeline/agent-timeline.ts';
+import './elements/agent-tools/agent-tools.ts';
+import './elements/agent-trust/agent-trust.ts';
 
 export { mount } from './elements/agent-run/runtime.ts';
 

@@ -7,7 +7,7 @@ import type {
   ThreadList,
 } from '@agent-run/protocol';
 import { createContext } from '@lit/context';
-import type { Translate } from './messages/index.ts';
+import type { Translate } from './messages/translate.ts';
 
 /** `idle`: nothing is at work, so no stream is open. `offline`: resuming was given up, until the user asks again. */
 export type Connection = 'idle' | 'connecting' | 'live' | 'reconnecting' | 'offline';

@@ -1,15 +1,15 @@
 // The whole of agent-run.js. It runs as a classic script or as a module, so it cannot use `import.meta`.
 import { defineAgentRun } from './elements/agent-run/agent-run.ts';
-import type { Pieces } from './elements/agent-run/shell.ts';
+import type { Chunks } from './elements/agent-run/shell.ts';
 
-/** Filled in by the build: each piece's file, relative to this script. */
-declare const CHUNKS: Record<keyof Pieces, string>;
+/** Filled in by the build: each chunk's file, relative to this script. */
+declare const CHUNKS: Record<keyof Chunks, string>;
 
 /** Absent in a module, whose relative imports need no help. */
 const script = globalThis.document?.currentScript as HTMLScriptElement | null | undefined;
 
-defineAgentRun((piece, gateway) => {
-  const importFrom = (base: string) => import(/* @vite-ignore */ base + CHUNKS[piece]);
+defineAgentRun((chunk, gateway) => {
+  const importFrom = (base: string) => import(/* @vite-ignore */ base + CHUNKS[chunk]);
   const here = script?.src ? new URL('.', script.src).href : './';
   if (!gateway) return importFrom(here);
   // An optimiser may have moved this script away from its chunks, or joined it to others.

@@ -4,7 +4,7 @@ import { markdownParts } from './markdown/styles.ts';
 /**
  * The parts of the elements that show a run. State is a further name on the same node, as in
  * `::part(step step-failed)` or `::part(trust trust-verified)`. A view that is loaded on demand adds its own
- * with `exportFurther`.
+ * with `exportParts`.
  */
 const runParts = (
   'icon conversation run goal file agent-avatar aside message message-queued earlier latest plan ' +

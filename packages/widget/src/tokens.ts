@@ -1,5 +1,5 @@
 import { css, unsafeCSS } from 'lit';
-import { firstStyles } from './shared/styles.ts';
+import { firstStyles } from './first-paint/styles.ts';
 
 /** The private tokens, derived from the public `--agent-*` ones. Those of the first paint are in `firstStyles`. */
 export const tokens = css`

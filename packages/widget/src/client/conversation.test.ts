@@ -55,7 +55,7 @@ describe('a message', () => {
     await codeOf(page.send('Two'));
     await until(() => goals(page).length === 2);
     expect(page.draft).to.equal('');
-    expect(page.now.trouble).to.equal(undefined);
+    expect(page.now.error).to.equal(undefined);
   });
 
   const failures = {
@@ -76,7 +76,7 @@ describe('a message', () => {
       expect(page.now.pending).to.be.empty;
       const next = await reload(page);
       expect(next.draft).to.equal('First\n\nSecond');
-      expect(next.now.trouble).to.equal(undefined);
+      expect(next.now.error).to.equal(undefined);
     });
   }
 
@@ -88,7 +88,7 @@ describe('a message', () => {
     const next = await reload(page);
     expect(await sent).to.equal('cancelled');
     expect(next.draft).to.equal('Hi');
-    expect(next.now.trouble.failure.code).to.equal('not_delivered');
+    expect(next.now.error.failure.code).to.equal('not_delivered');
   });
 
   it('does not return if it arrived before the page was closed', async () => {
@@ -143,7 +143,7 @@ describe('a thread', () => {
     const intent = { type: 'approve', approval: 'a1' };
     expect(await codeOf(page.session.command(intent))).to.equal('conflict');
     await until(() => page.now.thread.runs[0].ended);
-    expect(page.now.trouble.intent).to.include(intent);
+    expect(page.now.error.intent).to.include(intent);
   });
 
   it('names the run that a retry was meant for', async () => {
@@ -173,8 +173,8 @@ describe('a thread', () => {
     await page.send('Hi');
     page.now.controls.keepDraft('More');
     gateway.erase(gateway.thread);
-    await until(() => page.now.trouble);
-    expect(page.now.trouble.failure.code).to.equal('thread_not_found');
+    await until(() => page.now.error);
+    expect(page.now.error.failure.code).to.equal('thread_not_found');
     expect([goals(page), page.draft]).to.deep.equal([[], 'More']);
     await page.send('More');
     expect(gateway.thread.title).to.equal('More');
@@ -187,15 +187,15 @@ describe('a thread', () => {
     page.session.close();
     gateway.erase(gateway.thread);
     const next = openPage();
-    await until(() => next.now.trouble?.failure.code === 'thread_not_found');
-    expect((await reload(next)).now.trouble).to.equal(undefined);
+    await until(() => next.now.error?.failure.code === 'thread_not_found');
+    expect((await reload(next)).now.error).to.equal(undefined);
   });
 
   it('may be named by the page before it exists', async () => {
     const page = openPage({ thread: 'order-0000000000017' });
     await page.send('Hi');
     expect(gateway.thread.id).to.equal('order-0000000000017');
-    expect(page.troubles).to.be.empty;
+    expect(page.errors).to.be.empty;
   });
 
   it('has a draft of its own', async () => {

@@ -8,18 +8,18 @@ import {
 import { asFailure, Failure } from './failure.ts';
 import { Feed, type Stream } from './feed.ts';
 import type { Gateway } from './gateway.ts';
-import { Memory } from './memory.ts';
+import { SavedState } from './saved-state.ts';
 import { randomId } from './random-id.ts';
 import { sleep } from './timing.ts';
-import { Writing } from './writing.ts';
+import { Outbox } from './outbox.ts';
 
 /** What the page adds to a message. */
-export type Surroundings = Pick<CommandOf<'send'>, 'context' | 'page' | 'tools'>;
+export type PageData = Pick<CommandOf<'send'>, 'context' | 'page' | 'tools'>;
 
 export interface ConversationHost {
   gateway: Gateway;
   agent: string;
-  surroundings(): Promise<Surroundings> | undefined;
+  pageData(): Promise<PageData> | undefined;
   onChange(from: Conversation, events: RunEvent[]): void;
   onFailure(from: Conversation, failure: Failure, command?: Command): void;
 }
@@ -40,7 +40,7 @@ const isBoundToRun = (command: Command): boolean =>
 /** One user's view of one thread: its state, the commands on their way, and the draft. */
 export class Conversation {
   readonly feed: Feed;
-  readonly writing = new Writing();
+  readonly outbox = new Outbox();
   id = '';
   /** The gateway has this thread. */
   exists = false;
@@ -52,7 +52,7 @@ export class Conversation {
   readonly #host: ConversationHost;
   readonly #choice: Choice;
   readonly #life = new AbortController();
-  #memory?: Memory;
+  #saved?: SavedState;
   #opened?: Promise<void>;
   #outgoing: Outgoing[] = [];
   #queue: Promise<unknown> = Promise.resolve();
@@ -110,8 +110,8 @@ export class Conversation {
   /** Leaves no trace of the thread in this browser, and gives the text that was not sent. */
   forget(): string {
     this.close();
-    if (this.#memory?.thread === this.id) this.#memory.thread = '';
-    return this.writing.clear();
+    if (this.#saved?.thread === this.id) this.#saved.thread = '';
+    return this.outbox.clear();
   }
 
   async loadEarlier(): Promise<void> {
@@ -134,7 +134,7 @@ export class Conversation {
   command(intent: Intent & { id?: string }): Promise<{ seq: number }> {
     const command: Command = { ...intent, id: intent.id ?? randomId() };
     if (command.type === 'send') {
-      command.id = this.writing.send(command.text, intent.id);
+      command.id = this.outbox.send(command.text, intent.id);
       command.agent ??= this.#host.agent || undefined;
     } else if (isBoundToRun(command) && this.#outgoing.length === 0) {
       command.run ??= this.feed.thread.runs.at(-1)?.id;
@@ -153,10 +153,10 @@ export class Conversation {
     let stream: Stream;
     try {
       if (command.type === 'send') {
-        const around = this.#last?.id === command.id ? this.#last : await this.#host.surroundings();
-        command.context ??= around?.context;
-        command.page ??= around?.page;
-        command.tools ??= around?.tools;
+        const data = this.#last?.id === command.id ? this.#last : await this.#host.pageData();
+        command.context ??= data?.context;
+        command.page ??= data?.page;
+        command.tools ??= data?.tools;
         this.#last = command;
       }
       stream = await this.#persist(async () => {
@@ -170,9 +170,9 @@ export class Conversation {
       if (this.#life.signal.aborted) throw new Failure('cancelled');
       if (outgoing.seq !== undefined) return { seq: outgoing.seq };
       this.#outgoing = this.#outgoing.filter((other) => other !== outgoing);
-      this.writing.fail(command.id);
+      this.outbox.fail(command.id);
       if (!asFailure(error).details.passing) this.#last = undefined;
-      if (!this.exists && this.#memory?.thread === this.id) this.#remember('');
+      if (!this.exists && this.#saved?.thread === this.id) this.#remember('');
       this.#host.onFailure(this, asFailure(error), command);
       // A refusal often means that this view is behind.
       if (this.exists && this.#watched) this.feed.wake();
@@ -188,14 +188,14 @@ export class Conversation {
 
   /** Tries again while the fault may pass. */
   async #persist<Result>(attempt: () => Promise<Result>, since = Date.now()): Promise<Result> {
-    const { resend, patience } = this.#host.gateway.timing;
+    const { resend, giveUpAfter } = this.#host.gateway.timing;
     const { signal } = this.#life;
     try {
       for (const delay of resend) {
         try {
           return await attempt();
         } catch (error) {
-          if (signal.aborted || !asFailure(error).details.passing || Date.now() - since > patience)
+          if (signal.aborted || !asFailure(error).details.passing || Date.now() - since > giveUpAfter)
             throw error;
         }
         this.resending = true;
@@ -224,10 +224,10 @@ export class Conversation {
     if (chosen && !threadIdPattern.test(chosen)) throw new Failure('thread_invalid');
     const user = await gateway.credentials.user();
     this.#life.signal.throwIfAborted();
-    const memory = (this.#memory ??= new Memory(gateway.url, agent, user));
-    const known = this.id || (chosen ?? memory.thread);
+    const saved = (this.#saved ??= new SavedState(gateway.url, agent, user));
+    const known = this.id || (chosen ?? saved.thread);
     this.id = known || randomId();
-    this.writing.resume(memory, known);
+    this.outbox.resume(saved, known);
     this.#changed();
 
     const snapshot =
@@ -244,10 +244,10 @@ export class Conversation {
     }
     this.#changed();
 
-    const stranded = this.writing.unheard.filter(({ id }) => !this.pending.some((sent) => sent.id === id));
-    const expected = memory.thread === known || (chosen && !fromPage);
+    const stranded = this.outbox.unconfirmed.filter(({ id }) => !this.pending.some((sent) => sent.id === id));
+    const expected = saved.thread === known || (chosen && !fromPage);
     if (known && !snapshot && expected && stranded.length === 0) throw new Failure('thread_not_found');
-    for (const { id } of stranded.toReversed()) this.writing.fail(id);
+    for (const { id } of stranded.toReversed()) this.outbox.fail(id);
     if (snapshot || stranded.length > 0 || !known) this.#remember(snapshot ? known : '');
     if (stranded.length > 0) this.#host.onFailure(this, new Failure('not_delivered'));
     if (snapshot && this.#watched) this.feed.wake();
@@ -255,11 +255,11 @@ export class Conversation {
 
   /** Notes which thread a reload opens. Empty for a new one. */
   #remember(id: string): void {
-    if (!this.#memory) return;
+    if (!this.#saved) return;
     // A new, empty tab must not make the browser forget what another tab has just begun.
-    if (this.#watched && (id || this.id === this.#memory.thread || this.#choice.id === ''))
-      this.#memory.thread = id;
-    this.writing.keepIn(this.#memory, this.#choice.fromPage ? this.id : id);
+    if (this.#watched && (id || this.id === this.#saved.thread || this.#choice.id === ''))
+      this.#saved.thread = id;
+    this.outbox.keepIn(this.#saved, this.#choice.fromPage ? this.id : id);
   }
 
   #changed(events: RunEvent[] = []): void {
@@ -271,7 +271,7 @@ export class Conversation {
       )?.seq;
     }
     this.#outgoing = this.#outgoing.filter(({ seq = Infinity }) => seq > thread.seq);
-    if (this.exists) this.writing.settle(thread);
+    if (this.exists) this.outbox.settle(thread);
     this.#host.onChange(this, events);
   }
 }

@@ -53,7 +53,7 @@ export class Credentials {
   #user?: string;
   #opaque?: { token: string; user: string };
   #asked?: Promise<string | undefined>;
-  #inDoubt = false;
+  #unverified = false;
   #pause?: ReturnType<typeof setTimeout>;
 
   constructor(options: Options) {
@@ -89,20 +89,20 @@ export class Credentials {
   /** The page may have another user now. No token is handed out until it has been asked again. */
   recheck(): void {
     this.#asked = undefined;
-    this.#inDoubt = true;
+    this.#unverified = true;
     // A framework may cause this on every render, and asking may cost the page a request.
     if (this.#pause && this.#options.source().getToken) return;
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => {
       this.#pause = undefined;
-      void this.doubt();
+      void this.verifying();
     }, this.#options.timing.healthy);
-    void this.doubt();
+    void this.verifying();
   }
 
-  /** Settles who the user is, if that is in doubt. */
-  doubt(): Promise<unknown> | undefined {
-    return this.#inDoubt ? this.signedIn().catch(() => {}) : undefined;
+  /** Settles who the user is, if that may have changed. */
+  verifying(): Promise<unknown> | undefined {
+    return this.#unverified ? this.signedIn().catch(() => {}) : undefined;
   }
 
   #renew(): Promise<string | undefined> {
@@ -112,14 +112,14 @@ export class Credentials {
       .then(
         (user) => {
           if (this.#asked !== asked) return this.signedIn();
-          this.#inDoubt = false;
+          this.#unverified = false;
           this.#become(user);
           return token;
         },
         (error: Failure) => {
           if (this.#asked !== asked) return this.signedIn();
           this.#asked = undefined;
-          this.#inDoubt = false;
+          this.#unverified = false;
           // A token that could not be placed may be anyone's.
           if (token || error.code === 'sign_in_required') this.#become(undefined);
           throw error;

@@ -43,7 +43,7 @@ for (const transport of ['ndjson', 'sse']) {
       await page.send('Hi');
       gateway.thread.events.push({ seq: 2, at: 1, run: 'r1', type: 'run.finished', reason: 'stopped' });
       await until(() => page.now.thread.seq === 2);
-      expect(page.troubles).to.be.empty;
+      expect(page.errors).to.be.empty;
     });
 
     it('gets a fresh token when the old one has expired', async () => {
@@ -59,7 +59,7 @@ for (const transport of ['ndjson', 'sse']) {
       gateway.thread.answer('Hello');
       await ended(page);
       expect(tokens).to.have.length(2);
-      expect(page.troubles).to.be.empty;
+      expect(page.errors).to.be.empty;
     });
   });
 }
@@ -85,11 +85,11 @@ describe('a gateway that stays away', () => {
     it(`is reported once if it ${name}, and can be tried again`, async () => {
       const page = await loseGateway(fault, fault === hang ? { reply: 300 } : {});
       expect(page.states.map(({ connection }) => connection)).to.include('reconnecting');
-      expect(page.troubles.map(({ failure }) => failure.code)).to.deep.equal(['unreachable']);
+      expect(page.errors.map(({ failure }) => failure.code)).to.deep.equal(['unreachable']);
       gateway.intercept = undefined;
       page.session.reconnect();
       await ended(page);
-      expect(page.now.trouble).to.equal(undefined);
+      expect(page.now.error).to.equal(undefined);
     });
   }
 
@@ -99,13 +99,13 @@ describe('a gateway that stays away', () => {
     await until(() => gateway.requests('/events').length > tries + 2);
     gateway.intercept = undefined;
     await ended(page);
-    expect(page.now.trouble).to.equal(undefined);
-    expect(page.troubles).to.have.length(1);
+    expect(page.now.error).to.equal(undefined);
+    expect(page.errors).to.have.length(1);
   });
 
   it('is not asked again after a refusal', async () => {
     const page = await loseGateway(() => refusal(403, 'agent_not_allowed'));
-    expect(page.now.trouble.failure.code).to.equal('agent_not_allowed');
+    expect(page.now.error.failure.code).to.equal('agent_not_allowed');
     expect(gateway.requests('/events')).to.have.length(1);
   });
 });

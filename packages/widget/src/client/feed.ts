@@ -68,21 +68,21 @@ export class Feed {
     let failingSince = 0;
     while (!signal.aborted) {
       const { seq } = this.thread;
-      let heardAt = Infinity;
+      let receivedAt = Infinity;
       try {
         stream ??= await this.#source.open(seq, signal);
-        const idle = await this.#read(stream, signal, () => (heardAt = Math.min(heardAt, Date.now())));
+        const idle = await this.#read(stream, signal, () => (receivedAt = Math.min(receivedAt, Date.now())));
         if (!signal.aborted) this.#rest(!!idle.waiting);
         return;
       } catch (error) {
         if (signal.aborted) return;
         stream = undefined;
         const failure = asFailure(error);
-        const healthy = !this.#source.recording && Date.now() - heardAt >= timing.healthy;
+        const healthy = !this.#source.recording && Date.now() - receivedAt >= timing.healthy;
         if (healthy || this.thread.seq > seq) failures = 0;
         if (failures === 0) failingSince = Date.now();
         const delay = timing.resume[failures++];
-        const spent = delay === undefined || Date.now() - failingSince > timing.patience;
+        const spent = delay === undefined || Date.now() - failingSince > timing.giveUpAfter;
         if (spent || !failure.details.passing || this.connection === 'offline') return this.#giveUp(failure);
         if (failures > 1) this.#show('reconnecting');
         await sleep(delay, signal);
@@ -93,17 +93,17 @@ export class Feed {
   async #read(
     { reply, decode }: Stream,
     signal: AbortSignal,
-    onHeard: () => void,
+    onReceived: () => void,
   ): Promise<{ waiting?: boolean }> {
     let idle: { waiting?: boolean } | undefined;
     const take = (bytes?: Uint8Array): void => {
       if (signal.aborted) return;
       const events: RunEvent[] = [];
-      let heard = false;
+      let received = false;
       for (const line of decode(bytes)) {
         const item = line.trim() ? parseJson<RunEvent | Signal>(line) : undefined;
         if (typeof item?.type !== 'string') continue;
-        heard = true;
+        received = true;
         if (item.type === 'idle') idle = item;
         else if (
           item.type !== 'ping' &&
@@ -115,8 +115,8 @@ export class Feed {
           idle = undefined;
         }
       }
-      if (!heard) return;
-      onHeard();
+      if (!received) return;
+      onReceived();
       // A look that finds nothing new goes unseen.
       if (events.length > 0 || (this.connection !== 'idle' && this.connection !== 'live')) {
         this.connection = 'live';

@@ -24,7 +24,7 @@ const runsPerPage = 10;
 
 export const threadPath = (id: string): string => `threads/${encodeURIComponent(id)}`;
 
-/** The gateway's HTTP API, but for the calls in `errands.ts`. Every method resolves to a good reply or throws a `Failure`. */
+/** The gateway's HTTP API, but for the calls in `on-demand.ts`. Every method resolves to a good reply or throws a `Failure`. */
 export class Gateway {
   readonly url: string;
   readonly timing: Timing;

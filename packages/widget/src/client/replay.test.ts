@@ -20,7 +20,7 @@ const settled = (replay) => until(() => ['idle', 'offline'].includes(replay.stat
 
 async function play(answer) {
   server.intercept = typeof answer === 'string' ? () => new Response(answer) : answer;
-  const replay = new Replay('/run.ndjson', { onChange() {}, onTrouble() {} }, quick);
+  const replay = new Replay('/run.ndjson', { onChange() {}, onError() {} }, quick);
   replay.connect();
   await settled(replay);
   return replay;
@@ -48,18 +48,18 @@ it('passes over whatever it cannot use, and needs neither `idle` nor a last line
 
 it('says that a stream was cut, and goes on when asked', async () => {
   const replay = await play(lines.join('\n').slice(0, -20));
-  expect(replay.state().trouble.failure.code).to.equal('src_cut');
+  expect(replay.state().error.failure.code).to.equal('src_cut');
   expect(replay.state().thread.seq).to.equal(30);
   server.intercept = () => new Response(lines.join('\n'));
   replay.reconnect();
   await settled(replay);
-  expect(replay.state()).to.include({ connection: 'idle', trouble: undefined });
+  expect(replay.state()).to.include({ connection: 'idle', error: undefined });
   expect(replay.state().thread.seq).to.equal(40);
 });
 
 it('says that there is no stream at an address', async () => {
   for (const answer of [networkError, () => new Response('', { status: 404 }), '<p>A page</p>']) {
-    const { trouble, loading } = (await play(answer)).state();
-    expect([trouble.failure.code, loading]).to.deep.equal(['src_failed', false]);
+    const { error, loading } = (await play(answer)).state();
+    expect([error.failure.code, loading]).to.deep.equal(['src_failed', false]);
   }
 });

@@ -3,7 +3,7 @@ import { Failure } from './failure.ts';
 import { Feed } from './feed.ts';
 import { exchange } from './http.ts';
 import { ndjsonDecoder } from './ndjson.ts';
-import type { Source, SourceListener, SourceState, Trouble } from './source.ts';
+import type { Source, SourceListener, SourceState, SourceError } from './source.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
 const isText = (...values: unknown[]): boolean => values.every((value) => typeof value === 'string');
@@ -32,7 +32,7 @@ function isSound(event: RunEvent): boolean {
 export class Replay implements Source {
   readonly #feed: Feed;
   readonly #listener: SourceListener;
-  #trouble?: Trouble;
+  #error?: SourceError;
   #started = false;
 
   constructor(src: string, listener: SourceListener, timing: Timing = defaultTiming) {
@@ -54,9 +54,9 @@ export class Replay implements Source {
       onChange: (events) => listener.onChange(events),
       onGiveUp: (cause) => {
         const code = this.#feed.thread.runs.length > 0 ? 'src_cut' : 'src_failed';
-        this.#trouble = { failure: new Failure(code, cause.details, cause) };
+        this.#error = { failure: new Failure(code, cause.details, cause) };
         listener.onChange([]);
-        listener.onTrouble(this.#trouble);
+        listener.onError(this.#error);
       },
     });
   }
@@ -64,7 +64,7 @@ export class Replay implements Source {
   state(): SourceState {
     const { thread, connection } = this.#feed;
     const loading = connection !== 'idle' && connection !== 'offline' && thread.runs.length === 0;
-    return { thread, connection, pending: [], earlier: false, loading, trouble: this.#trouble };
+    return { thread, connection, pending: [], earlier: false, loading, error: this.#error };
   }
 
   connect(): void {
@@ -84,12 +84,12 @@ export class Replay implements Source {
   loadEarlier(): void {}
 
   reconnect(): void {
-    this.#trouble = undefined;
+    this.#error = undefined;
     this.#feed.restart();
   }
 
   dismiss(): void {
-    this.#trouble = undefined;
+    this.#error = undefined;
     this.#listener.onChange([]);
   }
 }

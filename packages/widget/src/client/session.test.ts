@@ -51,7 +51,7 @@ describe('two users of one browser', () => {
     const page = await annAtWork({ tokenUrl: '/agent-token' });
     answer = () => new Response(null, { status: 401 });
     document.dispatchEvent(new Event('visibilitychange'));
-    await until(() => page.now.trouble?.failure.code === 'sign_in_required');
+    await until(() => page.now.error?.failure.code === 'sign_in_required');
     expect([page.now.thread.runs, page.draft]).to.deep.equal([[], '']);
   });
 
@@ -173,8 +173,8 @@ describe('a mistake in the setup shows before anyone types', () => {
     it(code, async () => {
       gateway.intercept = intercept;
       const page = openPage(settings, code === 'unreachable' || settings.getToken ? { reply: 20 } : {});
-      await until(() => page.now.trouble && !page.now.loading);
-      expect(page.troubles.map(({ failure }) => failure.code)).to.deep.equal([code]);
+      await until(() => page.now.error && !page.now.loading);
+      expect(page.errors.map(({ failure }) => failure.code)).to.deep.equal([code]);
     });
   }
 });

@@ -4,8 +4,8 @@ import { Conversation, type Choice, type ConversationHost } from './conversation
 import { visitor } from './credentials.ts';
 import { asFailure, Failure, loaded } from './failure.ts';
 import { Gateway, type GatewaySettings } from './gateway.ts';
-import type { PageTools } from './lending.ts';
-import type { Source, SourceListener, SourceState, Trouble } from './source.ts';
+import type { PageTools } from './page-tools.ts';
+import type { Source, SourceListener, SourceState, SourceError } from './source.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
 export interface SessionSettings extends GatewaySettings {
@@ -13,10 +13,10 @@ export interface SessionSettings extends GatewaySettings {
   agent: string;
   thread?: string;
   tools?: PageTools;
-  surroundings?: ConversationHost['surroundings'];
+  pageData?: ConversationHost['pageData'];
 }
 
-const errands = () => loaded(import('./errands.ts'));
+const onDemand = () => loaded(import('./on-demand.ts'));
 
 /** One agent on one gateway, for whoever is using the page: which thread is open, and what is wrong. */
 export class Session implements Source {
@@ -28,7 +28,7 @@ export class Session implements Source {
   /** Those that were left with commands on their way, which no other user's token may carry. */
   #left: Conversation[] = [];
   #directory: ThreadDirectory;
-  #trouble?: Trouble;
+  #error?: SourceError;
   #agent?: AgentList['agents'][number];
   #greeted = false;
   #page?: AbortController;
@@ -46,12 +46,12 @@ export class Session implements Source {
     this.#host = {
       gateway: this.#gateway,
       agent: settings.agent,
-      surroundings: () => this.#settings.surroundings?.(),
+      pageData: () => this.#settings.pageData?.(),
       onChange: (from, events) => {
         if (from !== this.#conversation) return;
-        if (this.#isOver(events)) this.#trouble = undefined;
+        if (this.#isOver(events)) this.#error = undefined;
         listener.onChange(events);
-        this.#lend();
+        this.#runPageTools();
       },
       onFailure: (from, failure, intent) => this.#fail(from, { failure, intent }),
     };
@@ -61,21 +61,21 @@ export class Session implements Source {
 
   state(): SourceState {
     const conversation = this.#conversation;
-    const { feed, writing, pending, earlier, loading, resending, exists, id } = conversation;
+    const { feed, outbox, pending, earlier, loading, resending, exists, id } = conversation;
     return {
       thread: feed.thread,
       connection: resending ? 'reconnecting' : feed.connection,
       pending,
       earlier,
       loading,
-      trouble: this.#trouble,
+      error: this.#error,
       title: this.#agent?.title,
       controls: {
-        draft: () => writing.draft,
+        draft: () => outbox.draft,
         keepDraft: (text) => {
           // Typing takes longer than becoming a visitor, so the first message need not wait for it.
-          if (text && !writing.draft && !this.#trouble) this.#gateway.credentials.token().catch(() => {});
-          writing.draft = text;
+          if (text && !outbox.draft && !this.#error) this.#gateway.credentials.token().catch(() => {});
+          outbox.draft = text;
         },
         threadId: exists ? id : undefined,
         open: (other = '') => {
@@ -84,9 +84,9 @@ export class Session implements Source {
         threads: this.#directory,
         attachments: this.#agent?.attachments,
         bridge: this.#agent?.bridge,
-        get: async (path, signal) => (await errands()).get(this.#gateway, path, signal),
-        audit: async (cursor) => (await errands()).audit(this.#gateway, conversation, cursor),
-        upload: async (file, signal) => (await errands()).upload(this.#gateway, file, signal),
+        get: async (path, signal) => (await onDemand()).get(this.#gateway, path, signal),
+        audit: async (cursor) => (await onDemand()).audit(this.#gateway, conversation, cursor),
+        upload: async (file, signal) => (await onDemand()).upload(this.#gateway, file, signal),
       },
     };
   }
@@ -95,10 +95,10 @@ export class Session implements Source {
   configure(settings: SessionSettings): void {
     const before = this.#settings;
     this.#settings = settings;
-    this.#lend();
+    this.#runPageTools();
     if ((['token', 'tokenUrl', 'getToken'] as const).some((key) => settings[key] !== before[key])) {
       // A framework may pass a new function on each render, so that alone is no reason to connect again.
-      const stuck = this.#trouble && !this.#trouble.intent && !(settings.getToken && before.getToken);
+      const stuck = this.#error && !this.#error.intent && !(settings.getToken && before.getToken);
       this.#gateway.credentials.recheck();
       if (stuck) this.#resume();
     }
@@ -114,7 +114,7 @@ export class Session implements Source {
       if (document.hidden) return;
       // Someone else may have signed in meanwhile, in another tab.
       this.#gateway.credentials.recheck();
-      if (this.#trouble?.failure.details.passing && !this.#trouble.intent) this.#resume();
+      if (this.#error?.failure.details.passing && !this.#error.intent) this.#resume();
       else this.#conversation.watch();
     };
     document.addEventListener('visibilitychange', wake, { signal });
@@ -140,15 +140,15 @@ export class Session implements Source {
 
   async command(intent: Intent): Promise<{ seq: number }> {
     const conversation = this.#conversation;
-    if (this.#trouble?.intent || conversation.feed.connection !== 'offline') this.#trouble = undefined;
+    if (this.#error?.intent || conversation.feed.connection !== 'offline') this.#error = undefined;
     const accepted = await conversation.command(intent);
     this.#tellTabs(conversation.id);
     return accepted;
   }
 
-  /** Resolves when it is known whose a command would be, if that is in doubt. */
+  /** Resolves when it is known whose a command would be, if the user may have changed. */
   identified(): Promise<unknown> | undefined {
-    return this.#gateway.credentials.doubt();
+    return this.#gateway.credentials.verifying();
   }
 
   loadEarlier(): void {
@@ -161,23 +161,23 @@ export class Session implements Source {
   }
 
   dismiss(): void {
-    this.#trouble = undefined;
+    this.#error = undefined;
     this.#listener.onChange([]);
   }
 
-  #lend(): void {
+  #runPageTools(): void {
     const { tools } = this.#settings;
     if (tools)
-      errands().then(
-        ({ lend }) => lend(this.#gateway, this.#conversation, tools),
+      onDemand().then(
+        ({ runPageTools }) => runPageTools(this.#gateway, this.#conversation, tools),
         () => {},
       );
   }
 
   /** The connection is back, or a message that seemed lost has arrived after all. */
   #isOver(events: RunEvent[]): boolean {
-    if (!this.#trouble?.failure.details.passing) return false;
-    const { intent } = this.#trouble;
+    if (!this.#error?.failure.details.passing) return false;
+    const { intent } = this.#error;
     return intent
       ? events.some((event) => 'message' in event && event.message === intent.id)
       : this.#conversation.feed.connection === 'live';
@@ -214,7 +214,7 @@ export class Session implements Source {
       this.#listener.onChange([]);
     } catch (error) {
       const overtaken = directory !== this.#directory || this.#conversation.pending.length > 0;
-      if (!overtaken && !this.#trouble) this.#report({ failure: asFailure(error) });
+      if (!overtaken && !this.#error) this.#report({ failure: asFailure(error) });
     }
   }
 
@@ -226,8 +226,8 @@ export class Session implements Source {
     this.#conversation.unwatch();
     this.#left = [...this.#left, this.#conversation].filter(({ pending }) => pending.length > 0);
     this.#conversation = new Conversation(this.#host, choice);
-    this.#conversation.writing.draft = draft;
-    if (this.#trouble) this.#greeted = false;
+    this.#conversation.outbox.draft = draft;
+    if (this.#error) this.#greeted = false;
     this.dismiss();
     this.#start();
   }
@@ -241,28 +241,28 @@ export class Session implements Source {
     this.#directory = this.#createDirectory();
     this.#greeted = false;
     // A page may hand over its token late, when its user has begun to type.
-    const { writing } = this.#conversation;
-    const draft = before === visitor ? writing.draft : '';
-    if (draft) writing.draft = '';
+    const { outbox } = this.#conversation;
+    const draft = before === visitor ? outbox.draft : '';
+    if (draft) outbox.draft = '';
     this.#open(this.#pageChoice(), draft);
   }
 
-  #fail(from: Conversation, trouble: Trouble): void {
-    const { failure, intent } = trouble;
+  #fail(from: Conversation, error: SourceError): void {
+    const { failure, intent } = error;
     const current = from === this.#conversation;
     if (!current && !intent) return;
     const gone = failure.code === 'thread_not_found' && (!intent || from.exists || intent.type === 'send');
     if (current && gone) this.#open({ id: '' }, from.forget());
-    else if (!current && intent?.type === 'send') this.#conversation.writing.putBack(from.writing.clear());
+    else if (!current && intent?.type === 'send') this.#conversation.outbox.putBack(from.outbox.clear());
     // What went wrong with a command says more than the lost connection behind it.
-    if (intent || gone || !this.#trouble?.intent || from.feed.connection === 'offline') this.#report(trouble);
+    if (intent || gone || !this.#error?.intent || from.feed.connection === 'offline') this.#report(error);
   }
 
-  #report(trouble: Trouble): void {
-    const repeated = !trouble.intent && this.#trouble?.failure.code === trouble.failure.code;
-    this.#trouble = trouble;
+  #report(error: SourceError): void {
+    const repeated = !error.intent && this.#error?.failure.code === error.failure.code;
+    this.#error = error;
     this.#listener.onChange([]);
-    if (!repeated) this.#listener.onTrouble(trouble);
+    if (!repeated) this.#listener.onError(error);
   }
 
   #tellTabs(thread: string): void {
@@ -273,12 +273,12 @@ export class Session implements Source {
     const gateway = this.#gateway;
     const { agent } = this.#settings;
     return {
-      list: async (query) => (await errands()).list(gateway, agent, query),
-      rename: async (id, title) => (await errands()).rename(gateway, id, title),
+      list: async (query) => (await onDemand()).list(gateway, agent, query),
+      rename: async (id, title) => (await onDemand()).rename(gateway, id, title),
       erase: async (id) => {
         const open = id === this.#conversation.id ? this.#conversation : undefined;
         try {
-          await (await errands()).erase(gateway, agent, id, open);
+          await (await onDemand()).erase(gateway, agent, id, open);
         } catch (error) {
           this.#start();
           throw error;

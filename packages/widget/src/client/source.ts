@@ -2,14 +2,14 @@ import type { Command, RunEvent } from '@agent-run/protocol';
 import type { AgentView, Controls } from '../context.ts';
 import type { Failure } from './failure.ts';
 
-export interface Trouble {
+export interface SourceError {
   failure: Failure;
   intent?: Command;
 }
 
 export interface SourceState extends Pick<AgentView, 'thread' | 'connection' | 'pending' | 'earlier'> {
   loading: boolean;
-  trouble?: Trouble;
+  error?: SourceError;
   /** The agent's own name for itself. */
   title?: string;
   controls?: Omit<Controls, 'placeholder' | 'notice' | 'privacyUrl' | 'explain'>;
@@ -17,7 +17,7 @@ export interface SourceState extends Pick<AgentView, 'thread' | 'connection' | '
 
 export interface SourceListener {
   onChange(events: RunEvent[]): void;
-  onTrouble(trouble: Trouble): void;
+  onError(error: SourceError): void;
 }
 
 /** Where a widget's state comes from: a gateway, or a recording. */

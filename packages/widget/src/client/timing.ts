@@ -9,7 +9,7 @@ export const defaultTiming = {
   /** Before each attempt to resume. The first is immediate, so that a single cut goes unseen. */
   resume: [0, 250, 500, 1000, 2000, 4000, 4000, 8000],
   /** No new attempt of either kind starts after this long without success. */
-  patience: 20_000,
+  giveUpAfter: 20_000,
   /** A stream that lasted this long was healthy, even if it brought nothing new. */
   healthy: 1000,
   /** Between reads while only a person can move the run, or while the gateway stays away. */

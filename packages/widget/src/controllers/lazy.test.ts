@@ -1,6 +1,6 @@
 import { defineCE, expect, fixture, waitUntil } from '@open-wc/testing';
 import { css, html, LitElement } from 'lit';
-import { createTranslate } from '../messages/index.ts';
+import { createTranslate } from '../messages/translate.ts';
 import { Lazy } from './lazy.ts';
 
 describe('Lazy', () => {

@@ -1,5 +1,5 @@
 import { html, type CSSResult, type ReactiveElement } from 'lit';
-import type { Translate } from '../messages/index.ts';
+import type { Translate } from '../messages/translate.ts';
 
 type Load<Module> = () => Promise<Module>;
 

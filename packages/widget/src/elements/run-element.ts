@@ -2,8 +2,8 @@ import type { Run, Thread } from '@agent-run/protocol';
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { AgentView } from '../context.ts';
-import { quietKeys } from '../shared/quiet-keys.ts';
-import { scopeOf, type RunScope } from '../views/scope.ts';
+import { quietKeys } from '../first-paint/quiet-keys.ts';
+import { scopeOf, type RunScope } from '../templates/scope.ts';
 import { AgentElement } from './agent-element.ts';
 
 /** An element that shows one run: the latest, unless it is given another. */

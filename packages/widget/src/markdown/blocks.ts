@@ -1,6 +1,6 @@
 import type { Links, Tokens } from 'marked';
 import { cells, Line, maxSyntax, trim, type Span } from './line.ts';
-import { doubt, rare } from './rare.ts';
+import { needFullLexer, fullLexer } from './load-full-lexer.ts';
 import { isWhole } from './unfinished.ts';
 
 /** A `run` is some lines of a paragraph or of code, few enough to be drawn again on every update. */
@@ -36,8 +36,8 @@ const undecided =
 
 function lexDefinition(line: string): Tokens.Def | undefined {
   if (!/^\[[^^].*\]:/.test(line)) return undefined;
-  doubt();
-  return rare?.lexDefinition(line);
+  needFullLexer();
+  return fullLexer?.lexDefinition(line);
 }
 
 /**

@@ -5,8 +5,8 @@ import { copyText } from './copy.ts';
 import type { MarkdownOptions } from './options.ts';
 import { Pace } from './pace.ts';
 import { patch } from './patch.ts';
-import { loadIfWanted, rare } from './rare.ts';
-import { Views } from './views.ts';
+import { loadIfWanted, fullLexer } from './load-full-lexer.ts';
+import { BlockRenderer } from './block-renderer.ts';
 
 export type { MarkdownOptions };
 export { markdownParts, markdownStyles } from './styles.ts';
@@ -28,7 +28,7 @@ function loadOnSelection(): void {
 class MarkdownDirective extends Directive {
   #root?: HTMLElement;
   #blocks = new Blocks();
-  #views = new Views(this.#blocks);
+  #vnodes = new BlockRenderer(this.#blocks);
   #options!: MarkdownOptions;
   #settings = '';
   #given!: [string, MarkdownOptions];
@@ -44,13 +44,13 @@ class MarkdownDirective extends Directive {
     const again = (): unknown => this.update(part, this.#given);
     const root = (this.#root ??= this.#createRoot());
     const before = this.#blocks.text;
-    const settings = JSON.stringify([given.labels, given.imageOrigins, !rare]);
+    const settings = JSON.stringify([given.labels, given.imageOrigins, !fullLexer]);
     // After a rewrite the text is read again from its start. Nodes that still fit are kept.
     // Comparing slices is far faster than `startsWith` on long text.
     const appended = settings === this.#settings && whole.slice(0, before.length) === before;
     if (!appended) {
       this.#blocks = new Blocks();
-      this.#views = new Views(this.#blocks);
+      this.#vnodes = new BlockRenderer(this.#blocks);
     } else if (this.#pace.waiting) return root;
     const read = this.#blocks.text.length;
     const { slice } = this.#pace;
@@ -68,7 +68,7 @@ class MarkdownDirective extends Directive {
     // What a citation shows is the host's business, so all are asked for again, except while text pours in.
     const onlyNew = appended && text.length > before.length && (options.streaming || text.length > backlog);
     let restore: (() => void) | undefined;
-    patch(root, this.#views.all(options), {
+    patch(root, this.#vnodes.all(options), {
       disturb: () => (restore ??= keepSelection?.(root)),
       fill: (element) => onlyNew && cite(element),
     });

@@ -1,12 +1,12 @@
 import type { Links } from 'marked';
-import { citation, lexCommon } from './common.ts';
+import { citation, lexQuickly } from './quick-lexer.ts';
 import { decodeEntities } from './entities.ts';
-import type { InlineToken } from './lexer.ts';
+import type { InlineToken } from './full-lexer.ts';
 import type { Span } from './line.ts';
 import { image, link } from './links.ts';
 import type { MarkdownOptions } from './options.ts';
-import { h, type View } from './patch.ts';
-import { doubt, rare } from './rare.ts';
+import { h, type VNode } from './patch.ts';
+import { needFullLexer, fullLexer } from './load-full-lexer.ts';
 import { complete } from './unfinished.ts';
 
 export interface Inline {
@@ -20,36 +20,36 @@ export interface Inline {
 }
 
 /** Neighbouring strings become one text node, which can then grow in place. */
-function joined(views: View[]): View[] {
-  const result: View[] = [];
-  for (const view of views) {
-    if (typeof view === 'string' && typeof result.at(-1) === 'string')
-      result.push((result.pop() as string) + view);
-    else if (view) result.push(view);
+function joined(vnodes: VNode[]): VNode[] {
+  const result: VNode[] = [];
+  for (const vnode of vnodes) {
+    if (typeof vnode === 'string' && typeof result.at(-1) === 'string')
+      result.push((result.pop() as string) + vnode);
+    else if (vnode) result.push(vnode);
   }
   return result;
 }
 
-export function inlineViews(inline: Inline, links: Links, options: MarkdownOptions): View[] {
+export function renderInline(inline: Inline, links: Links, options: MarkdownOptions): VNode[] {
   const { marks, growing, inCell, refers } = inline;
   const { labels } = options;
   const source = growing ? complete(inline.source) : inline.source;
 
-  function marked(text: string, at: number, decode: (text: string) => string): View[] {
-    const views: View[] = [];
+  function marked(text: string, at: number, decode: (text: string) => string): VNode[] {
+    const vnodes: VNode[] = [];
     let done = 0;
     for (const [start, end] of marks) {
       const from = Math.max(start - at, done);
       const to = Math.min(end - at, text.length);
       if (from >= to) continue;
       const attributes = { part: 'untraced', tabindex: 0, title: labels.untraced };
-      views.push(decode(text.slice(done, from)), h('mark', attributes, [decode(text.slice(from, to))]));
+      vnodes.push(decode(text.slice(done, from)), h('mark', attributes, [decode(text.slice(from, to))]));
       done = to;
     }
-    return [...views, decode(text.slice(done))];
+    return [...vnodes, decode(text.slice(done))];
   }
 
-  function one(token: InlineToken, at: number, inLink: boolean): View[] {
+  function one(token: InlineToken, at: number, inLink: boolean): VNode[] {
     const { raw } = token;
     switch (token.type) {
       case 'strong':
@@ -99,7 +99,7 @@ export function inlineViews(inline: Inline, links: Links, options: MarkdownOptio
     }
   }
 
-  function all(tokens: InlineToken[], from: number, inLink: boolean): View[] {
+  function all(tokens: InlineToken[], from: number, inLink: boolean): VNode[] {
     let next = from;
     return joined(
       tokens.flatMap((token, index) => {
@@ -114,9 +114,12 @@ export function inlineViews(inline: Inline, links: Links, options: MarkdownOptio
   }
 
   let sure = true;
-  const tokens = lexCommon(source, () => (sure = false));
+  const tokens = lexQuickly(source, () => (sure = false));
   // Half a word, such as the start of an address, is not worth a download.
-  if (!sure && !rare)
-    lexCommon(growing ? complete(inline.source.slice(0, inline.source.lastIndexOf(' ') + 1)) : source, doubt);
-  return all(rare && (!sure || refers) ? rare.lexInline(source, links) : tokens, 0, false);
+  if (!sure && !fullLexer)
+    lexQuickly(
+      growing ? complete(inline.source.slice(0, inline.source.lastIndexOf(' ') + 1)) : source,
+      needFullLexer,
+    );
+  return all(fullLexer && (!sure || refers) ? fullLexer.lexInline(source, links) : tokens, 0, false);
 }

@@ -1,4 +1,4 @@
-import { h, type View } from './patch.ts';
+import { h, type VNode } from './patch.ts';
 
 function parse(address: string): URL | undefined {
   try {
@@ -9,7 +9,7 @@ function parse(address: string): URL | undefined {
 }
 
 /** A link with its real host beside it, or only its label if the address is not http(s) or mailto. */
-export function link(address: string, label: View[], text: string, title?: string): View[] {
+export function link(address: string, label: VNode[], text: string, title?: string): VNode[] {
   const url = parse(address);
   if (!url || !/^(https?|mailto):$/.test(url.protocol)) return label;
   const host = url.protocol === 'mailto:' ? url.pathname : url.host;
@@ -31,7 +31,7 @@ export function image(
   alt: string,
   origins: string[] = [],
   title?: string,
-): View | undefined {
+): VNode | undefined {
   const url = parse(address);
   if (
     !url ||

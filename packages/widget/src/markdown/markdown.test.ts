@@ -2,7 +2,7 @@ import { expect, fixture, waitUntil } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
 import { html } from 'lit';
 import { markdownParts } from './index.ts';
-import { labels, loadRareSyntax, mount, outline } from './testing.ts';
+import { labels, loadFullLexer, mount, outline } from './testing.ts';
 
 const whole = (text, options?) => mount().show(text, options);
 const shape = (text, options?) => outline(whole(text, options), ['href', 'start', 'checked', 'data-align']);
@@ -30,7 +30,7 @@ select ${'a_long_column_name, '.repeat(9)}1
 const everyOption = { marks: [markOf(everything, '1,234')], imageOrigins: [location.origin] };
 
 describe('Markdown', () => {
-  before(loadRareSyntax);
+  before(loadFullLexer);
 
   for (const [text, expected] of [
     ['**환불(전액)**은', '<p><strong>환불(전액)</>은</>'],

@@ -1,16 +1,16 @@
 type Attributes = Record<string, string | number | undefined>;
 
-export interface ElementView {
+export interface VElement {
   tag: string;
   attributes: Attributes;
   /** Absent when someone else fills the element. */
-  children?: View[];
+  children?: VNode[];
 }
 
-/** What to show. A view that is the same object as last time is skipped, with all that is in it. */
-export type View = ElementView | string;
+/** What to show. A vnode that is the same object as last time is skipped, with all that is in it. */
+export type VNode = VElement | string;
 
-export const h = (tag: string, attributes: Attributes = {}, children?: View[]): ElementView => ({
+export const h = (tag: string, attributes: Attributes = {}, children?: VNode[]): VElement => ({
   tag,
   attributes,
   children,
@@ -25,15 +25,16 @@ export interface PatchHooks {
 
 // Not a WeakMap: one with an entry for each cell makes the garbage collector pause for a long time.
 const shown = Symbol();
-type Shown = ChildNode & { [shown]?: ElementView };
+type Shown = ChildNode & { [shown]?: VElement };
 
-const continues = (view?: View): boolean => typeof view === 'object' && view.attributes.class === 'md-more';
+const continues = (vnode?: VNode): boolean =>
+  typeof vnode === 'object' && vnode.attributes.class === 'md-more';
 
 /**
- * Makes `parent` show `views`. Lit would set a text node's whole value, which ends a selection inside it, and
- * would visit every settled row again; here text is appended and settled views cost one comparison.
+ * Makes `parent` show `vnodes`. Lit would set a text node's whole value, which ends a selection inside it, and
+ * would visit every settled row again; here text is appended and settled vnodes cost one comparison.
  */
-export function patch(parent: Element, views: View[], hooks: PatchHooks): void {
+export function patch(parent: Element, vnodes: VNode[], hooks: PatchHooks): void {
   let next: Shown | null = parent.firstChild;
   const drop = (): void => {
     const old = next!;
@@ -41,12 +42,12 @@ export function patch(parent: Element, views: View[], hooks: PatchHooks): void {
     hooks.disturb();
     old.remove();
   };
-  for (const view of views) {
+  for (const vnode of vnodes) {
     // The later pieces of a long block stay paired with their nodes when the first one gains or loses a child.
-    while (next && continues(view) && !continues(next[shown])) drop();
-    const old: Shown | null = continues(view) === continues(next?.[shown]) ? next : null;
+    while (next && continues(vnode) && !continues(next[shown])) drop();
+    const old: Shown | null = continues(vnode) === continues(next?.[shown]) ? next : null;
     if (old) next = old.nextSibling;
-    const node = typeof view === 'string' ? patchText(old, view, hooks) : patchElement(old, view, hooks);
+    const node = typeof vnode === 'string' ? patchText(old, vnode, hooks) : patchElement(old, vnode, hooks);
     if (!old) parent.insertBefore(node, next);
     else if (node !== old) {
       hooks.disturb();
@@ -68,14 +69,14 @@ function patchText(node: Node | null, text: string, hooks: PatchHooks): Node {
   return node;
 }
 
-function patchElement(node: Shown | null, view: ElementView, hooks: PatchHooks): Node {
+function patchElement(node: Shown | null, vnode: VElement, hooks: PatchHooks): Node {
   let old = node?.[shown];
-  if (old === view) return node!;
-  if (old?.tag !== view.tag || old.attributes.class !== view.attributes.class) old = undefined;
-  const element = old ? (node as HTMLElement) : document.createElement(view.tag);
+  if (old === vnode) return node!;
+  if (old?.tag !== vnode.tag || old.attributes.class !== vnode.attributes.class) old = undefined;
+  const element = old ? (node as HTMLElement) : document.createElement(vnode.tag);
   let changed = false;
-  for (const name in { ...old?.attributes, ...view.attributes }) {
-    const value = view.attributes[name];
+  for (const name in { ...old?.attributes, ...vnode.attributes }) {
+    const value = vnode.attributes[name];
     if (value === old?.attributes[name]) continue;
     changed = true;
     // A strict CSP refuses the style attribute, but allows the CSSOM.
@@ -83,8 +84,8 @@ function patchElement(node: Shown | null, view: ElementView, hooks: PatchHooks):
     else if (value === undefined) element.removeAttribute(name);
     else element.setAttribute(name, String(value));
   }
-  (element as Shown)[shown] = view;
-  if (view.children) patch(element, view.children, hooks);
+  (element as Shown)[shown] = vnode;
+  if (vnode.children) patch(element, vnode.children, hooks);
   else if (changed) hooks.fill(element);
   return element;
 }

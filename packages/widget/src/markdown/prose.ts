@@ -1,8 +1,8 @@
 import { runLength, type Blocks } from './blocks.ts';
-import { inlineViews } from './inline.ts';
+import { renderInline } from './inline.ts';
 import type { Span } from './line.ts';
 import type { MarkdownOptions } from './options.ts';
-import type { View } from './patch.ts';
+import type { VNode } from './patch.ts';
 import { isWhole } from './unfinished.ts';
 
 /** No more than this is lexed or laid out as one piece, which bounds the cost of an update and of hostile input. */
@@ -25,18 +25,18 @@ function findCut(source: string, from: number): number | undefined {
   return full ? from + maxPiece - Number(/[\ud800-\udbff]$/.test(window)) : undefined;
 }
 
-/** Turns lines of inline Markdown into views, and lexes a piece again only when it would come out differently. */
+/** Turns lines of inline Markdown into vnodes, and lexes a piece again only when it would come out differently. */
 export class Prose {
   #blocks: Blocks;
   #cuts = new Map<string, number | undefined>();
-  #pieces = new Map<number, { key: string; views: View[] }>();
+  #pieces = new Map<number, { key: string; vnodes: VNode[] }>();
 
   constructor(blocks: Blocks) {
     this.#blocks = blocks;
   }
 
-  /** The views of each piece. Ordinary text is one piece. */
-  pieces(spans: Span[], options: MarkdownOptions, inCell = false): View[][] {
+  /** The vnodes of each piece. Ordinary text is one piece. */
+  pieces(spans: Span[], options: MarkdownOptions, inCell = false): VNode[][] {
     const { links, definitions, growing } = this.#blocks;
     const source = this.#blocks.source(spans);
     const start = spans[0]![0];
@@ -51,7 +51,7 @@ export class Prose {
     }
     marks.sort((a, b) => a[0] - b[0]);
 
-    const pieces: View[][] = [];
+    const pieces: VNode[][] = [];
     for (let from = 0, to; from < source.length; from = to) {
       to = source.length;
       if (to - from > maxPiece - runLength) {
@@ -72,10 +72,10 @@ export class Prose {
       const key = [length, inline.marks, inline.growing, inCell, inline.refers && definitions].join();
       let piece = this.#pieces.get(start + from);
       if (piece?.key !== key) {
-        piece = { key, views: inlineViews(inline, links, options) };
+        piece = { key, vnodes: renderInline(inline, links, options) };
         this.#pieces.set(start + from, piece);
       }
-      pieces.push(piece.views);
+      pieces.push(piece.vnodes);
     }
     return pieces;
   }

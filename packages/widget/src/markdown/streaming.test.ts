@@ -1,7 +1,7 @@
 import { expect, fixture, nextFrame, oneEvent, waitUntil } from '@open-wc/testing';
 import * as fc from 'fast-check';
 import { Lexer } from 'marked';
-import { loadRareSyntax, mount, outline } from './testing.ts';
+import { loadFullLexer, mount, outline } from './testing.ts';
 
 const streaming = { streaming: true };
 const seed = 20_260_101;
@@ -31,7 +31,7 @@ const fragments = [
 ].flatMap((group) => group.split(','));
 
 describe('streaming Markdown', () => {
-  before(loadRareSyntax);
+  before(loadFullLexer);
 
   for (const text of [
     '| Name | Total |\n|:--|--:|\n| **Tea** | 1,200 |\n| Cocoa | `9` |\n\nEnd',

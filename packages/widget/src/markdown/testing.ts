@@ -1,10 +1,10 @@
 import { html, render } from 'lit';
 import { markdown, markdownStyles, type MarkdownOptions } from './index.ts';
-import { doubt, loadIfWanted } from './rare.ts';
+import { needFullLexer, loadIfWanted } from './load-full-lexer.ts';
 
 /** After this, every text is drawn in its final form at once. */
-export async function loadRareSyntax(): Promise<void> {
-  doubt();
+export async function loadFullLexer(): Promise<void> {
+  needFullLexer();
   await loadIfWanted();
 }
 

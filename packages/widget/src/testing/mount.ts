@@ -7,7 +7,7 @@ import '../elements/agent-approval/agent-approval.ts';
 import '../elements/agent-conversation/agent-conversation.ts';
 import '../elements/agent-status/agent-status.ts';
 import '../elements/agent-timeline/agent-timeline.ts';
-import { createTranslate } from '../messages/index.ts';
+import { createTranslate } from '../messages/translate.ts';
 import { play } from './stories.ts';
 
 /** Every element below this one, through shadow roots. */

@@ -1,6 +1,6 @@
 import type { RunEvent } from '@agent-run/protocol';
 import { Session, type SessionSettings } from '../client/session.ts';
-import type { SourceState, Trouble } from '../client/source.ts';
+import type { SourceState, SourceError } from '../client/source.ts';
 import type { Timing } from '../client/timing.ts';
 import { FakeGateway, gatewayUrl, tokenFor } from './fake-gateway.ts';
 
@@ -10,7 +10,7 @@ export const quick: Timing = {
   silence: 60_000,
   resend: [1, 1],
   resume: [0, 1, 1],
-  patience: 60_000,
+  giveUpAfter: 60_000,
   healthy: 60_000,
   poll: 60_000,
 };
@@ -19,7 +19,7 @@ export interface Page {
   session: Session;
   settings: SessionSettings;
   events: RunEvent[];
-  troubles: Trouble[];
+  errors: SourceError[];
   /** Every state that was published. */
   states: SourceState[];
   readonly now: SourceState;
@@ -39,7 +39,7 @@ export function openPage(given: Partial<SessionSettings> = {}, timing: Partial<T
         page.events.push(...events);
         page.states.push(session.state());
       },
-      onTrouble: (trouble) => page.troubles.push(trouble),
+      onError: (error) => page.errors.push(error),
     },
     { ...quick, ...timing },
   );
@@ -47,7 +47,7 @@ export function openPage(given: Partial<SessionSettings> = {}, timing: Partial<T
     session,
     settings,
     events: [],
-    troubles: [],
+    errors: [],
     states: [],
     get now() {
       return session.state();

@@ -12,7 +12,7 @@ export function parts(root: Element, name: string): HTMLElement[] {
   return descendants(root).filter(
     (element): element is HTMLElement =>
       element.part.contains(name) &&
-      !element.closest('.frame.stand') &&
+      !element.closest('.frame.early') &&
       element.checkVisibility({ visibilityProperty: true }),
   );
 }

@@ -13,15 +13,15 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { copyText } from '../../markdown/copy.ts';
 import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
-import { prose, proseStyles } from '../../views/prose.ts';
-import { button, commandButton, note, type RunScope } from '../../views/scope.ts';
+import { prose, proseStyles } from '../../templates/prose.ts';
+import { button, commandButton, note, type RunScope } from '../../templates/scope.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-answer.styles.ts';
 import { endingOf } from './ending.ts';
 
-const loadComponents = () => import('../../components/index.ts');
-const loadAfterwards = () => import('./afterwards.ts');
+const loadComponents = () => import('../agent-component/embed.ts');
+const loadAfterwards = () => import('./actions.ts');
 
 /**
  * The answer as it is written, with the run's components above it, and how the run ended.

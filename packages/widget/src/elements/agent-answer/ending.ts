@@ -1,6 +1,6 @@
 import { answerOf } from '@agent-run/protocol';
 import type { IconName } from '../../icons.ts';
-import type { RunScope } from '../../views/scope.ts';
+import type { RunScope } from '../../templates/scope.ts';
 
 interface Ending {
   text: string;

@@ -2,16 +2,17 @@ import { openApprovals, openQuestions, ownApprovals, type Approval, type Run } f
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { belongsToIme } from '../../shared/enter-to-send.ts';
+import { belongsToIme } from '../../first-paint/enter-to-send.ts';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
-import type { Translate } from '../../messages/index.ts';
-import { fields, fieldStyles, isBlank, visible } from '../../views/fields.ts';
-import type { SchemaForm } from '../../views/form.ts';
-import { button, editButton, refusal, typed, type Click, type RunScope } from '../../views/scope.ts';
-import { loadBatch, reversibilityOf, reversibilityTag, stepStyles } from '../../views/step.ts';
+import type { Translate } from '../../messages/translate.ts';
+import { fields, fieldStyles, isBlank, visible } from '../../templates/fields.ts';
+import type { SchemaForm } from '../../templates/form.ts';
+import { button, editButton, refusal, typed, type Click, type RunScope } from '../../templates/scope.ts';
+import { reversibilityOf, reversibilityTag, stepStyles } from '../../templates/step.ts';
+import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-approval.styles.ts';
 
@@ -36,7 +37,7 @@ function relativeTime(ms: number, t: Translate): string {
   return new Intl.RelativeTimeFormat(t.locale).format(Math.round(ms / size), unit);
 }
 
-const loadForms = () => import('../../views/form.ts');
+const loadForms = () => import('../../templates/form.ts');
 const loadQuestion = () => import('./question.ts');
 
 /**

@@ -2,11 +2,11 @@ import type { Question } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import type { Lazy } from '../../controllers/lazy.ts';
 import { icon } from '../../icons.ts';
-import { exchangeMessages } from '../../messages/exchange.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { exportFurther } from '../../views/export-parts.ts';
-import type * as Forms from '../../views/form.ts';
-import { commandButton, refusal, typed, type RunScope } from '../../views/scope.ts';
+import { exchangeMessages } from '../../messages/english/exchange.ts';
+import { translator } from '../../messages/translator.ts';
+import { exportParts } from '../../templates/export-parts.ts';
+import type * as Forms from '../../templates/form.ts';
+import { commandButton, refusal, typed, type RunScope } from '../../templates/scope.ts';
 
 /** The card of an open question: choices, a form, or a line of text. */
 export function question(
@@ -16,8 +16,8 @@ export function question(
   draft: { form?: Forms.SchemaForm },
 ): unknown {
   const { t, live, host } = scope;
-  exportFurther(host, 'question choice reply');
-  const say = sayer(t, exchangeMessages);
+  exportParts(host, 'question choice reply');
+  const say = translator(t, exchangeMessages);
   const target = { type: 'reply', request: id } as const;
   const busy = scope.busy(target);
   const submit = (event: Event & { target: HTMLFormElement }): void => {

@@ -1,6 +1,6 @@
 import { css } from 'lit';
-import { fieldStyles } from '../../views/fields.ts';
-import { stepStyles } from '../../views/step.ts';
+import { fieldStyles } from '../../templates/fields.ts';
+import { stepStyles } from '../../templates/step.ts';
 
 export const styles = css`
   ${fieldStyles}

@@ -1,7 +1,7 @@
 import { expect, waitUntil } from '@open-wc/testing';
 import { readFile } from '@web/test-runner-commands';
 import { html } from 'lit';
-import { createTranslate } from '../../messages/index.ts';
+import { createTranslate, loadTranslation } from '../../messages/translate.ts';
 import { mount, textOf } from '../../testing/mount.ts';
 import './agent-batch.ts';
 
@@ -102,7 +102,9 @@ describe('<agent-batch>', () => {
   });
 
   it('speaks the page’s language, and needs no gateway for the totals', async () => {
-    const stage = await mount(asking, alone, { t: createTranslate('ko-KR') });
+    const stage = await mount(asking, alone, {
+      t: createTranslate('ko-KR', {}, await loadTranslation('ko-KR')),
+    });
     expect(stage.text).to.include('실행할 행 19,999');
   });
 

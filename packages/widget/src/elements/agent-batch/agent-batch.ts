@@ -2,7 +2,7 @@ import type { Run, Step } from '@agent-run/protocol';
 import { property } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
-import type { RunScope } from '../../views/scope.ts';
+import type { RunScope } from '../../templates/scope.ts';
 import { RunElement } from '../run-element.ts';
 import type { BatchView } from './view.ts';
 

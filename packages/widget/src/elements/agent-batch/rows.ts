@@ -3,9 +3,10 @@ import type { BatchRow, RowState } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { icon, type IconName } from '../../icons.ts';
-import type { Translate } from '../../messages/index.ts';
-import { fields, labelOf, visible } from '../../views/fields.ts';
-import type { BatchSay } from './messages/index.ts';
+import type { batchMessages } from '../../messages/english/batch.ts';
+import type { Translator } from '../../messages/translator.ts';
+import type { Translate } from '../../messages/translate.ts';
+import { fields, labelOf, visible } from '../../templates/fields.ts';
 import type { Pager } from './pager.ts';
 
 export const icons: Record<RowState, IconName> = {
@@ -28,7 +29,7 @@ const cellChars = 200;
 
 export interface Words {
   t: Translate;
-  say: BatchSay;
+  say: Translator<typeof batchMessages>;
 }
 
 function remarkOn({ state, problem, duplicateOf }: BatchRow, { t, say }: Words): string {

@@ -9,12 +9,13 @@ import {
 import { html, nothing, type ReactiveElement } from 'lit';
 import type { Controls } from '../../context.ts';
 import { icon } from '../../icons.ts';
-import { exportFurther } from '../../views/export-parts.ts';
-import { labelOf, visible } from '../../views/fields.ts';
-import { save } from '../../views/save.ts';
-import { button, commandButton, note, refusal, type RunScope } from '../../views/scope.ts';
-import '../agent-tools/picture.ts';
-import { batchSayer } from './messages/index.ts';
+import { batchMessages } from '../../messages/english/batch.ts';
+import { translator } from '../../messages/translator.ts';
+import { exportParts } from '../../templates/export-parts.ts';
+import { labelOf, visible } from '../../templates/fields.ts';
+import { save } from '../../templates/save.ts';
+import { button, commandButton, note, refusal, type RunScope } from '../../templates/scope.ts';
+import '../agent-picture/agent-picture.ts';
 import { Pager } from './pager.ts';
 import { detail, icons, table, type Words } from './rows.ts';
 
@@ -44,7 +45,7 @@ function cautions({ invalid, duplicates }: BatchPreview, { say }: Words): unknow
 }
 
 /** What a step's card shows by itself. */
-function surroundings(step: Step, { t, view }: RunScope, { say }: Words): unknown {
+function captions(step: Step, { t, view }: RunScope, { say }: Words): unknown {
   const { done = 0, total, image } = step.progress ?? {};
   return html`<b part="batch-heading" dir="auto">${visible(step.description)}</b> ${
       total
@@ -155,7 +156,7 @@ export class BatchView {
     const host = this.#host;
     const { run, view, t } = given;
     const scope = { ...given, live: !view.readOnly && run.id === view.thread.runs.at(-1)?.id };
-    const words = { t, say: batchSayer(t) };
+    const words = { t, say: translator(t, batchMessages) };
     const { say } = words;
     const approvals = run.approvals.filter((approval) => approval.step === step.id);
     const approval = approvals.at(-1);
@@ -163,7 +164,7 @@ export class BatchView {
     if (!approval || !preview?.totals) return nothing;
     const root = host.getRootNode();
     const inCard = root instanceof ShadowRoot && root.host.localName.startsWith('agent-');
-    exportFurther(host, ownParts);
+    exportParts(host, ownParts);
 
     const controls = (this.#controls = view.controls);
     const pager = controls?.threadId
@@ -191,8 +192,8 @@ export class BatchView {
     const target = { run: run.id, step: step.id };
     const retries = !inCard && canRetry(step) && page?.retries.some((state) => page.counts[state]);
     return html`<div class="batch" part="batch">
-      ${inCard ? nothing : surroundings(step, scope, words)}
-      ${asking || !pager ? facts(preview, words) : nothing} ${asking ? cautions(preview, words) : nothing}
+      ${inCard ? nothing : captions(step, scope, words)} ${asking || !pager ? facts(preview, words) : nothing}
+      ${asking ? cautions(preview, words) : nothing}
       <div role="status">
         ${page?.tripped && step.state === 'running' && !live ? note('note', 'pause', say('batch.tripped', { count: page.tripped }), 'warn') : nothing}
       </div>

@@ -1,5 +1,5 @@
 import { css, unsafeCSS } from 'lit';
-import { fieldStyles } from '../../shared/styles.ts';
+import { fieldStyles } from '../../first-paint/styles.ts';
 
 export const styles = [
   unsafeCSS(fieldStyles),

@@ -3,11 +3,11 @@ import { css, html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
 import { icon } from '../../icons.ts';
-import { filesMessages } from '../../messages/files.ts';
-import type { Translate } from '../../messages/index.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { exportFurther } from '../../views/export-parts.ts';
-import { loadAdvice } from '../agent-run/explain.ts';
+import { filesMessages } from '../../messages/english/files.ts';
+import type { Translate } from '../../messages/translate.ts';
+import { translator } from '../../messages/translator.ts';
+import { exportParts } from '../../templates/export-parts.ts';
+import { loadExplanations } from '../../client/explain.ts';
 import type { AgentComposer } from './agent-composer.ts';
 import { isAccepted, kindsOf, sizeOf } from './file-rules.ts';
 import { shrink } from './shrink.ts';
@@ -83,7 +83,7 @@ export class Tray {
 
   constructor(host: AgentComposer) {
     this.#host = host;
-    exportFurther(host, 'attachments attachment attachment-remove drop dismiss');
+    exportParts(host, 'attachments attachment attachment-remove drop dismiss');
   }
 
   get count(): number {
@@ -141,7 +141,7 @@ export class Tray {
   }
 
   #add(files: File[], t: Translate, controls: Controls): void {
-    const say = sayer(t, filesMessages);
+    const say = translator(t, filesMessages);
     const rules = controls.attachments;
     this.#refusals = rules ? [] : [say('files.refused')];
     if (!rules) return;
@@ -158,7 +158,7 @@ export class Tray {
   }
 
   async #upload(item: Item, rules: AttachmentRules, t: Translate, controls: Controls): Promise<void> {
-    const say = sayer(t, filesMessages);
+    const say = translator(t, filesMessages);
     const { signal } = item.upload;
     const { name } = item.file;
     const file = (item.file = await shrink(item.file, rules));
@@ -171,7 +171,7 @@ export class Tray {
       try {
         item.id = (await controls.upload(file, signal)).id;
       } catch (error) {
-        if (!signal.aborted) await loadAdvice();
+        if (!signal.aborted) await loadExplanations();
         const reason = controls.explain(error);
         refusal = reason.includes(name) ? reason : say('files.failed', { name, reason });
       }
@@ -208,7 +208,7 @@ export class Tray {
   render(view: AgentView, offered: File[]): unknown {
     const { t, controls } = view;
     if (!controls) return nothing;
-    const say = sayer(t, filesMessages);
+    const say = translator(t, filesMessages);
     this.#follow(view, controls);
     if (offered.length > 0) this.#add(offered, t, controls);
     const chip = (item: Item): unknown => {

@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import type { Translate } from '../../messages/index.ts';
+import type { Translate } from '../../messages/translate.ts';
 
 /** Something that the person said, with whatever belongs below it. */
 export function bubble(part: string, content: unknown, t: Translate, below?: unknown): unknown {

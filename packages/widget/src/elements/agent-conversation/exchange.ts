@@ -1,18 +1,18 @@
 import type { Message, Question } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
-import { exchangeMessages } from '../../messages/exchange.ts';
-import type { Translate } from '../../messages/index.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { exportFurther } from '../../views/export-parts.ts';
-import { fields, visible } from '../../views/fields.ts';
-import { commandButton, type RunScope } from '../../views/scope.ts';
+import { exchangeMessages } from '../../messages/english/exchange.ts';
+import type { Translate } from '../../messages/translate.ts';
+import { translator } from '../../messages/translator.ts';
+import { exportParts } from '../../templates/export-parts.ts';
+import { fields, visible } from '../../templates/fields.ts';
+import { commandButton, type RunScope } from '../../templates/scope.ts';
 import { sizeOf } from '../agent-composer/file-rules.ts';
 import { bubble, words } from './bubble.ts';
 
 export function attachments(files: Message['files'], t: Translate): unknown {
   if (!files?.length) return nothing;
-  return html`<ul class="files actions" aria-label=${sayer(t, exchangeMessages)('message.files')}>
+  return html`<ul class="files actions" aria-label=${translator(t, exchangeMessages)('message.files')}>
     ${files.map(
       ({ name, size }) =>
         html`<li part="file">
@@ -25,8 +25,8 @@ export function attachments(files: Message['files'], t: Translate): unknown {
 /** What the person wrote while the run was going. */
 export function message({ id, text, state, files }: Message, scope: RunScope): unknown {
   const { t } = scope;
-  exportFurther(scope.host, 'message-state withdraw');
-  const say = sayer(t, exchangeMessages);
+  exportParts(scope.host, 'message-state withdraw');
+  const say = translator(t, exchangeMessages);
   const queued = state === 'queued';
   const withdraw = { part: 'withdraw', label: say('message.withdraw'), look: 'small quiet' };
   const below = html`${attachments(files, t)}

@@ -5,9 +5,9 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
-import type { PlanDraft } from '../../views/plan-editor.ts';
-import { button, commandButton, editButton, type RunScope } from '../../views/scope.ts';
-import { stepStyles } from '../../views/step.ts';
+import type { PlanDraft } from '../../templates/plan-editor.ts';
+import { button, commandButton, editButton, type RunScope } from '../../templates/scope.ts';
+import { stepStyles } from '../../templates/step.ts';
 import '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-plan.styles.ts';
@@ -39,7 +39,7 @@ export class AgentPlan extends RunElement {
   @state() private editing = false;
 
   #draft?: PlanDraft;
-  readonly #editor = new Lazy(this, () => import('../../views/plan-editor.ts'));
+  readonly #editor = new Lazy(this, () => import('../../templates/plan-editor.ts'));
 
   protected override watched(run: Run): unknown[] {
     return [run.steps, run.review, run.ended];

@@ -1,10 +1,9 @@
 // This file is in the loader, so it must not import Lit, or anything else of size.
 import type { Intent, RunEvent, Status, Trust } from '@agent-run/protocol';
 import type { GetToken } from '../../client/credentials.ts';
-import type { PageTools } from '../../client/lending.ts';
+import type { PageTools } from '../../client/page-tools.ts';
 import { define } from '../../define.ts';
-import type { Messages } from '../../messages/index.ts';
-import { shared } from '../../shared/index.ts';
+import type { Messages } from '../../messages/translate.ts';
 import { createShell } from './create-shell.ts';
 import { settingOf, tidy } from './settings.ts';
 import type { Load } from './shell.ts';
@@ -100,12 +99,10 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  * @csspart launcher-working - The launcher, while a run is going out of sight.
  * @csspart launcher-waiting - The launcher, while a run waits for the person.
  * @csspart launcher-ended - The launcher, after a run has ended out of sight.
- * @csspart launcher-badge - The sign of those three states.
+ * @csspart launcher-badge - The badge of those three states.
  */
 export class AgentRun extends Base {
   static observedAttributes = [...attributes, ...reflected, 'lang', 'dir', 'id'];
-  /** @internal */
-  static shared = shared;
 
   /** The agent's name in the gateway's config. */
   declare agent?: string;
@@ -147,7 +144,7 @@ export class AgentRun extends Base {
   declare getToken?: GetToken;
   /** Replaces strings, by key. */
   declare messages?: Messages;
-  /** Functions that the page lends to the agent, by the names in its `pageTools`. */
+  /** Functions that the page offers to the agent, by the names in its `pageTools`. */
   declare tools?: PageTools;
 
   readonly #shell = createShell(this, load);
@@ -240,8 +237,8 @@ export class AgentRun extends Base {
   }
 }
 
-export function defineAgentRun(loadPiece: Load): void {
-  load = loadPiece;
+export function defineAgentRun(loadChunk: Load): void {
+  load = loadChunk;
   define('agent-run', AgentRun);
 }
 

@@ -1,23 +1,24 @@
-import { make } from '../../shared/dom.ts';
-import { createField } from '../../shared/field.ts';
-import { quietKeys } from '../../shared/quiet-keys.ts';
-import { fieldStyles, firstStyles } from '../../shared/styles.ts';
-import type { AgentRun } from './agent-run.ts';
+import { make } from '../../first-paint/dom.ts';
+import { createField } from '../../first-paint/field.ts';
+import { quietKeys } from '../../first-paint/quiet-keys.ts';
+import { fieldStyles, firstStyles } from '../../first-paint/styles.ts';
+import { firstPaintMessages } from '../../messages/english/first-paint.ts';
+import { languages } from '../../messages/languages.ts';
 import { arrangedStyles, framedStyles, hostStyles } from './host.styles.ts';
 import { launcherStyles } from './overlay/launcher.styles.ts';
 import { float } from './overlay/launcher.ts';
 import { tidy, type Settings } from './settings.ts';
-import type { Load, Runtime, Shell } from './shell.ts';
-import { standIn } from './stand-in.ts';
+import type { Host, Load, Runtime, Shell } from './shell.ts';
+import { earlyFrame } from './early-frame.ts';
 
 /** The inside of an `<agent-run>`: it works out the arrangement, and brings in the code that this needs. */
-export function createShell(element: AgentRun, load: Load): Shell {
+export function createShell(element: Host, load: Load): Shell {
   const root = element.attachShadow({ mode: 'open' });
   const sheet = new CSSStyleSheet();
   const slot = make('slot');
   const box = make('div', { class: 'box' });
-  const frame = make('div', { part: 'frame', class: 'frame stand' });
-  const failure = make('p', { part: 'error', class: 'footer stand', role: 'alert' });
+  const frame = make('div', { part: 'frame', class: 'frame early' });
+  const failure = make('p', { part: 'error', class: 'footer early', role: 'alert' });
   const settings: Settings = {};
   let adopted: string;
   let loading: Promise<Runtime> | undefined;
@@ -34,16 +35,16 @@ export function createShell(element: AgentRun, load: Load): Shell {
       tidy((element.closest<HTMLElement>('[lang]:not([lang=""])') ?? document.documentElement).lang),
 
     // A blank holds the place of a string that comes only with the translation.
-    say: (words, key) =>
+    say: (key) =>
       settings.messages?.[key] ??
-      (words[shell.lang().toLowerCase().split(/[-_]/)[0] as string] ?? words.en)[key] ??
+      (languages[shell.lang().toLowerCase().split(/[-_]/)[0] as string] ?? firstPaintMessages)[key] ??
       '\u00a0',
 
     fire: (type, detail) =>
       element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true })),
 
     update() {
-      if (!shell.scene) updateStandIn();
+      if (!shell.state) updateEarlyFrame();
       shell.runtime?.update();
       shell.overlay?.update();
     },
@@ -104,7 +105,7 @@ export function createShell(element: AgentRun, load: Load): Shell {
       return Object.assign(new Error(message, { cause }), { code });
     },
   };
-  const updateStandIn = standIn(shell);
+  const updateEarlyFrame = earlyFrame(shell);
 
   root.adoptedStyleSheets = [sheet];
   root.append(slot, box);

@@ -1,4 +1,4 @@
-import { css } from '../../shared/dom.ts';
+import { css } from '../../first-paint/dom.ts';
 
 export const hostStyles = css`
   :host([hidden]) {
@@ -29,7 +29,7 @@ export const hostStyles = css`
     padding: 0 12px 12px;
   }
   /* The messages that wait for the app. */
-  .stand [dir] {
+  .early [dir] {
     overflow: auto;
     white-space: pre-wrap;
   }

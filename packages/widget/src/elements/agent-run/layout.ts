@@ -4,23 +4,13 @@ import { html, nothing, render } from 'lit';
 import { request, type AgentView, type Problem } from '../../context.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
-import { directionOf } from '../../shared/words.ts';
+import { directionOf } from '../../first-paint/words.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
-import { loadBatch } from '../../views/step.ts';
-import '../agent-answer/agent-answer.ts';
-import '../agent-approval/agent-approval.ts';
-import '../agent-composer/agent-composer.ts';
+import { loadBatch } from '../agent-batch/load.ts';
 import type { AgentComposer } from '../agent-composer/agent-composer.ts';
-import '../agent-conversation/agent-conversation.ts';
-import '../agent-plan/agent-plan.ts';
-import '../agent-status/agent-status.ts';
-import '../agent-threads/agent-threads.ts';
-import '../agent-timeline/agent-timeline.ts';
-import '../agent-tools/agent-tools.ts';
-import '../agent-trust/agent-trust.ts';
 import { styles } from './agent-run.styles.ts';
-import { takeOver } from './take-over.ts';
-import type { Scene, Shell } from './shell.ts';
+import { replaceEarlyFrame } from './replace-early-frame.ts';
+import type { LayoutState, Shell } from './shell.ts';
 import { startersOf } from './starters.ts';
 
 /** What can cover the conversation, by the part of the button that shows it. */
@@ -43,12 +33,12 @@ export class Layout {
     shell.root.adoptedStyleSheets = [...sheets, ...shell.root.adoptedStyleSheets];
   }
 
-  show(scene: Scene): void {
-    this.#shell.scene = scene;
+  show(state: LayoutState): void {
+    this.#shell.state = state;
     if (this.#due) return;
     this.#due = true;
     queueMicrotask(() =>
-      takeOver(this.#shell, () => {
+      replaceEarlyFrame(this.#shell, () => {
         this.#due = false;
         this.#render();
       }),
@@ -56,17 +46,17 @@ export class Layout {
   }
 
   #render(): void {
-    const scene = this.#shell.scene;
+    const state = this.#shell.state;
     const { arranged, box, overlay } = this.#shell;
-    if (!scene) return;
-    if (!scene.view.controls?.[this.#cover === 'trail' ? 'threadId' : 'threads']) this.#cover = undefined;
+    if (!state) return;
+    if (!state.view.controls?.[this.#cover === 'trail' ? 'threadId' : 'threads']) this.#cover = undefined;
     // A page's own `<agent-batch>` has nothing to show before there is a batch.
     if (
       arranged &&
-      scene.view.thread.runs.some(({ steps }) => steps.some(({ source }) => source === 'batch'))
+      state.view.thread.runs.some(({ steps }) => steps.some(({ source }) => source === 'batch'))
     )
       loadBatch().catch(() => {});
-    render(arranged ? this.#problems(scene) : this.#frame(scene), box);
+    render(arranged ? this.#problems(state) : this.#frame(state), box);
     overlay?.update();
   }
 
@@ -88,7 +78,7 @@ export class Layout {
   readonly #backToComposer = (): void => this.#show(undefined);
 
   readonly #startNew = (): void => {
-    const view = this.#shell.scene?.view;
+    const view = this.#shell.state?.view;
     if (view?.thread.runs.length || view?.pending.length || view?.problem) view.controls?.open();
     this.#backToComposer();
   };
@@ -98,7 +88,7 @@ export class Layout {
   }
 
   readonly #resend = (): void => {
-    const view = this.#shell.scene?.view;
+    const view = this.#shell.state?.view;
     const text = view?.controls?.draft().trim();
     if (!text) return view?.reconnect();
     // Only the composer knows of the files that go with it.
@@ -118,8 +108,8 @@ export class Layout {
   /** Files may be dropped anywhere on the frame. */
   readonly #drop = (event: Event): void => this.#composer?.handleEvent(event);
 
-  #frame(scene: Scene): unknown {
-    const { view } = scene;
+  #frame(state: LayoutState): unknown {
+    const { view } = state;
     const { t, controls, heading } = view;
     const { element, field } = this.#shell;
     const cover = this.#cover;
@@ -153,9 +143,9 @@ export class Layout {
       </div>
       <div class="stage">
         <div class="chat" ?inert=${!!cover}>
-          ${empty ? this.#empty(scene) : html`<agent-conversation exportparts=${parts}></agent-conversation>`}
+          ${empty ? this.#empty(state) : html`<agent-conversation exportparts=${parts}></agent-conversation>`}
           <div class="footer" part="footer">
-            ${this.#problems(scene)}
+            ${this.#problems(state)}
             <agent-approval exportparts=${parts}></agent-approval>
             <agent-status exportparts=${parts}></agent-status>
             ${controls && html`<agent-composer exportparts=${parts} .field=${field}></agent-composer>`}
@@ -175,7 +165,7 @@ export class Layout {
     </section>`;
   }
 
-  #empty({ view: { t, readOnly }, loading }: Scene): unknown {
+  #empty({ view: { t, readOnly }, loading }: LayoutState): unknown {
     const start = (text: string, { detail }: MouseEvent): void => {
       this.#send(text);
       // The button is about to go. After a tap, the focus would bring up a keyboard that no one asked for.
@@ -208,11 +198,11 @@ export class Layout {
     </div>`;
   }
 
-  #problems(scene: Scene): unknown {
-    return [scene.advice || nothing, this.#problem(scene)];
+  #problems(state: LayoutState): unknown {
+    return [state.advice || nothing, this.#problem(state)];
   }
 
-  #problem({ view, dismiss }: Scene): unknown {
+  #problem({ view, dismiss }: LayoutState): unknown {
     const { t, problem } = view;
     if (!problem || showsOnCard(view, problem)) return nothing;
     const kept = problem.intent?.type === 'send' || problem.code === 'not_delivered';

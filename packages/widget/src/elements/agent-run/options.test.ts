@@ -142,11 +142,11 @@ it('follows an undo after its run has ended, also after a reload', async () => {
   fixtureCleanup();
   await until(() => gateway.openStreams === 0);
   const { page } = mount(`thread="${thread.id}"`);
-  const heard = [];
-  page.addEventListener('agent-event', ({ detail }) => heard.push(detail.type));
+  const sawEvents = [];
+  page.addEventListener('agent-event', ({ detail }) => sawEvents.push(detail.type));
   await until(() => gateway.openStreams === 1);
   thread.emit({ type: 'step.undone', step: 's1' });
-  await until(() => heard.includes('step.undone') && gateway.openStreams === 0);
+  await until(() => sawEvents.includes('step.undone') && gateway.openStreams === 0);
 });
 
 it('shows a stream from a blob: URL', async () => {

@@ -4,13 +4,13 @@ import { asFailure, Failure, loaded } from '../../client/failure.ts';
 import { Session } from '../../client/session.ts';
 import type { Source, SourceListener } from '../../client/source.ts';
 import { viewContext, type AgentView } from '../../context.ts';
-import { createTranslate, loadTranslation, type Messages, type Translate } from '../../messages/index.ts';
-import { canExplain, explain, loadAdvice, type Names, type Wording } from './explain.ts';
+import { createTranslate, loadTranslation, type Messages, type Translate } from '../../messages/translate.ts';
+import { canExplain, explain, loadExplanations, type Names, type Wording } from '../../client/explain.ts';
 import { Layout } from './layout.ts';
 import type { Runtime, Shell } from './shell.ts';
 
-/** An attribute, as `name=value`, that is worth the download of a closer look: see `slips.ts`. */
-const doubtful =
+/** An attribute, as `name=value`, that is worth the download of a closer look: see `attribute-mistakes.ts`. */
+const suspicious =
   /^preview|^(token|privacy|page)[_uc]|=[“”„‘’″]|^(layout|theme|transport)=(?!(inline|popup|sidebar|auto|light|dark|ndjson|sse)$)|^lang=(kr|jp|[a-z]{4})|^starters=\s*\[(?!")|^privacy-url=(?!https?:|\/)/i;
 
 let replay: typeof import('../../client/replay.ts') | undefined;
@@ -29,7 +29,7 @@ class AgentRuntime implements Runtime {
   #advice?: unknown;
   /** The answer, while nothing but its text has come since the last whole view. */
   #writing?: string;
-  #heard?: boolean;
+  #sawEvents?: boolean;
   #stale = true;
   #connected = false;
 
@@ -60,8 +60,8 @@ class AgentRuntime implements Runtime {
     this.#configure();
     const source = this.#source;
     // The page may have set a token in the same breath.
-    const doubt = source instanceof Session && source.identified();
-    if (doubt) await doubt;
+    const verifying = source instanceof Session && source.identified();
+    if (verifying) await verifying;
     try {
       if (!(source instanceof Session)) throw new Failure('read_only');
       return await source.command(intent);
@@ -81,17 +81,15 @@ class AgentRuntime implements Runtime {
     this.#review();
 
     const names = { gateway: gateway || this.#home, agent, src };
-    const surroundings = (context || pageContext || tools) && loaded(import('./surroundings.ts'));
+    const pageData = (context || pageContext || tools) && loaded(import('./page-data.ts'));
     // It fails with the first message, where it can be shown.
-    if (surroundings) surroundings.catch(() => {});
+    if (pageData) pageData.catch(() => {});
     const sessionSettings = {
       ...settings,
       ...names,
       transport: transport?.toLowerCase(),
-      surroundings: async () =>
-        surroundings
-          ? (await surroundings).surroundingsOf(shell, (failure) => void this.#report(failure))
-          : {},
+      pageData: async () =>
+        pageData ? (await pageData).pageDataOf(shell, (failure) => void this.#report(failure)) : {},
     };
     let source = this.#source;
     if (!source || JSON.stringify(names) !== JSON.stringify(this.#names)) {
@@ -100,7 +98,7 @@ class AgentRuntime implements Runtime {
         onChange: (events) => {
           if (source === this.#source) this.#publish(events);
         },
-        onTrouble: ({ failure, intent }) => {
+        onError: ({ failure, intent }) => {
           if (source === this.#source) void this.#report(failure, intent);
         },
       };
@@ -135,12 +133,14 @@ class AgentRuntime implements Runtime {
 
   #review(): void {
     const { attributes } = this.#shell.element;
-    if (!this.#advice && ![...attributes].some(({ name, value }) => doubtful.test(`${name}=${value}`)))
+    if (!this.#advice && ![...attributes].some(({ name, value }) => suspicious.test(`${name}=${value}`)))
       return;
-    void Promise.all([loadAdvice(), this.#words?.ready]).then(([advice]) => {
-      this.#advice = advice && this.#t && advice.review(this.#shell, this.#t);
-      this.#publish([]);
-    });
+    void Promise.all([import('./attribute-mistakes.ts').catch(() => {}), this.#words?.ready]).then(
+      ([mistakes]) => {
+        this.#advice = mistakes && this.#t && mistakes.review(this.#shell, this.#t);
+        this.#publish([]);
+      },
+    );
   }
 
   #loadReplay(): void {
@@ -158,7 +158,7 @@ class AgentRuntime implements Runtime {
     const [source, t] = [this.#source, this.#t];
     if (!source) return;
     const { element, settings, fire, floating } = this.#shell;
-    const { trouble, title, controls, loading, ...state } = source.state();
+    const { error, title, controls, loading, ...state } = source.state();
     const run = state.thread.runs.at(-1);
     const answer = run && answerOf(run)?.id;
     const onlyText =
@@ -166,7 +166,7 @@ class AgentRuntime implements Runtime {
       events.every((event) => event.type === 'text.delta' && event.run === run?.id && event.part === answer);
     const grew = onlyText && answer === this.#writing;
     this.#writing = onlyText && state.pending.length === 0 ? answer : undefined;
-    this.#heard ||= events.length > 0 && floating;
+    this.#sawEvents ||= events.length > 0 && floating;
     this.#reflect('status', run && statusOf(run));
     this.#reflect('trust', run && trustOf(run));
     if (t && grew) this.#provider.setValue({ ...this.#provider.value, thread: state.thread });
@@ -181,8 +181,8 @@ class AgentRuntime implements Runtime {
         stamp: {},
         readOnly: !controls,
         problem:
-          trouble && canExplain(trouble.failure)
-            ? { code: trouble.failure.code, message: shown(trouble.failure), intent: trouble.intent }
+          error && canExplain(error.failure)
+            ? { code: error.failure.code, message: shown(error.failure), intent: error.intent }
             : undefined,
         heading: settings.heading || title || t('shell.heading'),
         lang: t.locale,
@@ -203,7 +203,7 @@ class AgentRuntime implements Runtime {
         view,
         loading,
         waiting: run && isWaiting(run),
-        heard: this.#heard,
+        sawEvents: this.#sawEvents,
         advice,
         dismiss: () => source.dismiss(),
       });
@@ -224,7 +224,7 @@ class AgentRuntime implements Runtime {
 
   /** The sentence for whoever set the page up. */
   async #tell(failure: Failure): Promise<string> {
-    await Promise.all([failure.code === 'unreachable' || loadAdvice(), this.#words?.ready]);
+    await Promise.all([failure.code === 'unreachable' || loadExplanations(), this.#words?.ready]);
     const { told, shown } = this.#explain(failure);
     return told ?? shown;
   }

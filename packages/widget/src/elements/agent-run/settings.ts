@@ -1,7 +1,7 @@
 import type { TokenSource } from '../../client/credentials.ts';
-import type { PageTools } from '../../client/lending.ts';
-import type { Messages } from '../../messages/index.ts';
-import { make } from '../../shared/dom.ts';
+import type { PageTools } from '../../client/page-tools.ts';
+import type { Messages } from '../../messages/translate.ts';
+import { make } from '../../first-paint/dom.ts';
 
 /** The element's attributes and properties, tidied. */
 export interface Settings extends TokenSource {

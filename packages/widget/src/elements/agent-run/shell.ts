@@ -1,18 +1,24 @@
-// What the loader's element and the pieces that it loads know of each other.
+// What the loader's element and the chunks that it loads know of each other.
 import type { Intent } from '@agent-run/protocol';
 import type { AgentView } from '../../context.ts';
-import type { Field } from '../../shared/field.ts';
-import type { Words } from '../../shared/words.ts';
-import type { AgentRun } from './agent-run.ts';
-import type { Dock } from './overlay/launcher.ts';
+import type { Field } from '../../first-paint/field.ts';
+import type { firstPaintMessages } from '../../messages/english/first-paint.ts';
 import type { Settings } from './settings.ts';
 
+/** `<agent-run>`, with the properties that it keeps as attributes and not in `Settings`. */
+export interface Host extends HTMLElement {
+  layout: string;
+  theme: string;
+  open: boolean;
+  preview: boolean;
+}
+
 export interface Shell {
-  element: AgentRun;
+  element: Host;
   root: ShadowRoot;
   /** Holds all that the element shows itself. */
   box: HTMLElement;
-  /** Stands in for the inline layout until the app shows it. */
+  /** The inline layout, until the app shows it. */
   frame: HTMLElement;
   field: Field;
   settings: Settings;
@@ -22,12 +28,12 @@ export interface Shell {
   floating?: boolean;
   overlay?: Overlay;
   /** What the app shows, once it has been loaded. */
-  scene?: Scene;
+  state?: LayoutState;
   runtime?: Runtime;
   /** The element's language, or the page's. */
   lang: () => string;
   /** A string in that language, before the app and its translations are there. */
-  say: <Key extends string>(words: Words<Key>, key: Key) => string;
+  say: (key: keyof typeof firstPaintMessages) => string;
   fire: (type: string, detail: unknown) => void;
   /** A setting or the element's place has changed. */
   update: () => void;
@@ -46,31 +52,41 @@ export interface Runtime {
   command(intent: Intent): Promise<{ seq: number }>;
 }
 
-export interface Scene {
+export interface LayoutState {
   view: AgentView;
   /** What the thread holds is not known yet. */
   loading: boolean;
   /** The latest run asks something of the person. */
   waiting?: boolean;
   /** Events have come in a popup or sidebar, whose window may have loaded too late to see the run going. */
-  heard?: boolean;
+  sawEvents?: boolean;
   /** Mistakes in the attributes, for an editor who is looking at a preview. */
   advice?: unknown;
   dismiss(): void;
 }
 
+/** What the launcher hands to its window. */
+export interface LauncherHandle {
+  shell: Shell;
+  layer: HTMLElement;
+  launcher: HTMLElement;
+  /** The name under which the browser notes that a run is going. The note names no user and no thread. */
+  busyKey: () => string;
+  wasBusy: () => unknown;
+}
+
 export interface Overlay {
-  /** The settings, the scene or the element's place have changed. */
+  /** The settings, the state or the element's place have changed. */
   update(): void;
 }
 
-export interface Pieces {
+export interface Chunks {
   app: {
     mount(shell: Shell, home: string): Runtime;
     /** The gateway, unless the element names one. */
     home: string;
   };
-  panel: { Panel: new (dock: Dock) => Overlay };
+  panel: { Panel: new (handle: LauncherHandle) => Overlay };
 }
 
-export type Load = <Name extends keyof Pieces>(piece: Name, gateway?: string) => Promise<Pieces[Name]>;
+export type Load = <Name extends keyof Chunks>(chunk: Name, gateway?: string) => Promise<Chunks[Name]>;

@@ -36,10 +36,10 @@ export function visibleText(elements: Element[], limit: number): string {
   };
 
   function write(data: string, keepsLines: boolean): void {
-    for (const [piece] of data.matchAll(/\s+|\S+/g)) {
+    for (const [chunk] of data.matchAll(/\s+|\S+/g)) {
       if (text.length > limit) return;
-      if (piece.trim()) [text, gap] = [text + (text && gap) + piece, ''];
-      else separate(keepsLines && piece.includes('\n') ? '\n' : ' ');
+      if (chunk.trim()) [text, gap] = [text + (text && gap) + chunk, ''];
+      else separate(keepsLines && chunk.includes('\n') ? '\n' : ' ');
     }
   }
 

@@ -5,8 +5,8 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
-import { commandButton, type RunScope } from '../../views/scope.ts';
-import { stepStyles } from '../../views/step.ts';
+import { commandButton, type RunScope } from '../../templates/scope.ts';
+import { stepStyles } from '../../templates/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-status.styles.ts';
 

@@ -1,8 +1,8 @@
 import { css, html, nothing, type ReactiveController, type ReactiveElement } from 'lit';
 import type { AgentView } from '../../context.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { sourceMessages } from '../../messages/sources.ts';
-import { exportFurther } from '../../views/export-parts.ts';
+import { translator } from '../../messages/translator.ts';
+import { sourceMessages } from '../../messages/english/sources.ts';
+import { exportParts } from '../../templates/export-parts.ts';
 
 const pollMs = 5000;
 
@@ -49,13 +49,13 @@ export function bridge(host: Host, { t }: AgentView): unknown {
   const watch = watches.get(host) ?? new Watch(host);
   watches.set(host, watch);
   if (watch.connected === undefined) return nothing;
-  exportFurther(host, 'bridge bridge-connected');
+  exportParts(host, 'bridge bridge-connected');
   return html`<p
     class="muted bridge"
     part="bridge ${watch.connected ? 'bridge-connected' : ''}"
     role="status"
   >
-    ${sayer(t, sourceMessages)(watch.connected ? 'bridge.connected' : 'bridge.away')}
+    ${translator(t, sourceMessages)(watch.connected ? 'bridge.connected' : 'bridge.away')}
   </p>`;
 }
 

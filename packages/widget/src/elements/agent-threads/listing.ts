@@ -1,6 +1,6 @@
 import type { ThreadSummary } from '@agent-run/protocol';
 import type { ThreadDirectory } from '../../context.ts';
-import { loadAdvice } from '../agent-run/explain.ts';
+import { loadExplanations } from '../../client/explain.ts';
 
 /** The pages of one user's threads that have been loaded for a search. */
 export class Listing {
@@ -68,7 +68,7 @@ export class Listing {
       await work();
       this.error = undefined;
     } catch (error) {
-      await loadAdvice();
+      await loadExplanations();
       this.error = error;
     }
     this.#onChange();

@@ -3,11 +3,11 @@ import { html, nothing, type LitElement } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
-import { belongsToIme } from '../../shared/enter-to-send.ts';
+import { belongsToIme } from '../../first-paint/enter-to-send.ts';
 import { icon } from '../../icons.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { threadsMessages } from '../../messages/threads.ts';
-import { exportFurther } from '../../views/export-parts.ts';
+import { translator } from '../../messages/translator.ts';
+import { threadsMessages } from '../../messages/english/threads.ts';
+import { exportParts } from '../../templates/export-parts.ts';
 import { Listing } from './listing.ts';
 
 export { styles } from './agent-threads.styles.ts';
@@ -38,7 +38,7 @@ export class ThreadsPanel {
 
   constructor(host: LitElement) {
     this.#host = host;
-    exportFurther(
+    exportParts(
       host,
       'new reconnect threads thread thread-current thread-open thread-search thread-rename thread-title ' +
         'thread-save thread-delete thread-confirm thread-cancel threads-more',
@@ -91,7 +91,7 @@ export class ThreadsPanel {
   render(view: AgentView): unknown {
     const { t, controls } = view;
     if (!controls) return nothing;
-    const say = sayer(t, threadsMessages);
+    const say = translator(t, threadsMessages);
     const listing = this.#listingFor(view, controls);
     const { threads, query, error } = listing;
     // Keyed, so that what one user typed is not left for the next.
@@ -156,7 +156,7 @@ export class ThreadsPanel {
 
   #row({ t }: AgentView, controls: Controls, thread: ThreadSummary): unknown {
     const { id, waiting, status } = thread;
-    const say = sayer(t, threadsMessages);
+    const say = translator(t, threadsMessages);
     const title = thread.title || say('threads.untitled');
     const working = status === 'planning' || status === 'executing';
     const action = (name: 'rename' | 'delete', focus: string): unknown =>
@@ -185,7 +185,7 @@ export class ThreadsPanel {
   }
 
   #form({ t }: AgentView, listing: Listing, { id, title }: ThreadSummary): unknown {
-    const say = sayer(t, threadsMessages);
+    const say = translator(t, threadsMessages);
     const action = this.#editing?.action;
     const close = (): Promise<void> => this.#edit(undefined, `[data-id="${id}"] [part=thread-${action}]`);
     const submit = async (event: SubmitEvent): Promise<void> => {

@@ -1,9 +1,9 @@
 import { expect, waitUntil } from '@open-wc/testing';
 import { html } from 'lit';
-import { createTranslate } from '../../messages/index.ts';
+import { createTranslate } from '../../messages/translate.ts';
 import { focused, mount, textOf } from '../../testing/mount.ts';
 import { stories } from '../../testing/stories.ts';
-import { sentenceOf } from '../../views/audit-sentence.ts';
+import { sentenceOf } from '../../templates/audit-sentence.ts';
 
 const user = { kind: 'user', id: 'ann' };
 const entry = (n, action, fields = {}) => ({

@@ -3,11 +3,11 @@ import { css, html, nothing, type ReactiveElement } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { AgentView } from '../../context.ts';
 import { Follow } from '../../controllers/follow.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { timelineMessages } from '../../messages/timeline.ts';
-import { isProblem, sentenceOf } from '../../views/audit-sentence.ts';
-import { exportFurther } from '../../views/export-parts.ts';
-import { button, note } from '../../views/scope.ts';
+import { translator } from '../../messages/translator.ts';
+import { timelineMessages } from '../../messages/english/timeline.ts';
+import { isProblem, sentenceOf } from '../../templates/audit-sentence.ts';
+import { exportParts } from '../../templates/export-parts.ts';
+import { button, note } from '../../templates/scope.ts';
 import { Trail } from './trail.ts';
 
 /** What changes when the trail grows. A piece of the answer or a step's progress leaves no entry. */
@@ -58,7 +58,7 @@ export class Timeline {
 
   constructor(host: ReactiveElement) {
     this.#host = host;
-    exportFurther(host, 'timeline timeline-heading timeline-day entry entry-problem entry-time');
+    exportParts(host, 'timeline timeline-heading timeline-day entry entry-problem entry-time');
     this.#follow = new Follow(host);
   }
 
@@ -80,7 +80,7 @@ export class Timeline {
 
   render(view: AgentView): unknown {
     const { t, controls } = view;
-    const say = sayer(t, timelineMessages);
+    const say = translator(t, timelineMessages);
     const trail = this.#trailOf(view);
     const { entries, failure, next, busy } = trail ?? { entries: [] };
     const more = (part: string, label: string): unknown =>

@@ -1,5 +1,5 @@
 import type { AuditEntry, AuditPage } from '@agent-run/protocol';
-import { loadAdvice } from '../agent-run/explain.ts';
+import { loadExplanations } from '../../client/explain.ts';
 
 /** The pages of one thread's audit trail that have been read so far. */
 export class Trail {
@@ -38,7 +38,7 @@ export class Trail {
       this.entries = [...known, ...page.entries.filter(({ n }) => n > (known.at(-1)?.n ?? 0))];
       [this.#last, this.next, this.failure] = [cursor, page.next, undefined];
     } catch (cause) {
-      await loadAdvice();
+      await loadExplanations();
       this.failure = { cause };
     }
     this.busy = false;

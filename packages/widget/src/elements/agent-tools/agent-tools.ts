@@ -14,16 +14,10 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
-import { fieldStyles, visible } from '../../views/fields.ts';
-import { commandButton, type RunScope } from '../../views/scope.ts';
-import {
-  awaitsStaff,
-  loadBatch,
-  reversibilityOf,
-  reversibilityTag,
-  stateOf,
-  stepStyles,
-} from '../../views/step.ts';
+import { fieldStyles, visible } from '../../templates/fields.ts';
+import { commandButton, type RunScope } from '../../templates/scope.ts';
+import { awaitsStaff, reversibilityOf, reversibilityTag, stateOf, stepStyles } from '../../templates/step.ts';
+import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
 import { undoAll, undoRow, undoStyles } from './undo.ts';
@@ -45,7 +39,7 @@ const wasCalled = (step: Step): boolean =>
 const isUndoable = (step: Step): boolean => !!(step.undoUntil || step.undoError) || step.state === 'undone';
 
 const loadCard = () => import('./card.ts');
-const loadWork = () => import('./work.ts');
+const loadWork = () => import('./progress.ts');
 
 /** Every list on the page, since a citation's step may be in any of them. */
 const lists = new Set<AgentTools>();

@@ -1,10 +1,10 @@
 import { canUndo, changeOf, isBetweenRuns, standingWrites, type Step } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { undoMessages } from '../../messages/undo.ts';
-import { fields, visible } from '../../views/fields.ts';
-import { commandButton, note, type RunScope } from '../../views/scope.ts';
+import { translator } from '../../messages/translator.ts';
+import { undoMessages } from '../../messages/english/undo.ts';
+import { fields, visible } from '../../templates/fields.ts';
+import { commandButton, note, type RunScope } from '../../templates/scope.ts';
 
 /** Absent while a run is going, and held while another undo is. */
 function undoButton(scope: RunScope, part: string, label: string, step?: Step): unknown {
@@ -21,7 +21,7 @@ function undoButton(scope: RunScope, part: string, label: string, step?: Step): 
 /** What a write changed, the means to take it back, and what came of that. */
 export function undoRow(step: Step, scope: RunScope): unknown {
   const { t } = scope;
-  const say = sayer(t, undoMessages);
+  const say = translator(t, undoMessages);
   const { undoing, undoError: error } = step;
   const kind = step.reversibility === 'compensate' ? 'compensate' : 'restore';
   const change = changeOf(step);
@@ -49,7 +49,7 @@ export function undoRow(step: Step, scope: RunScope): unknown {
 /** "Undo all", where there is more than one change, and afterwards what it had to leave. */
 export function undoAll(scope: RunScope): unknown {
   const { run, t } = scope;
-  const say = sayer(t, undoMessages);
+  const say = translator(t, undoMessages);
   const writes = standingWrites(run);
   const left = run.undoAll ? writes.filter((step) => step.undoError) : [];
   const list = html`${say('undo.left')}

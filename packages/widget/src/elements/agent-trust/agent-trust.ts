@@ -4,7 +4,7 @@ import { state } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
-import { commandButton, type RunScope } from '../../views/scope.ts';
+import { commandButton, type RunScope } from '../../templates/scope.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-trust.styles.ts';
 import { shortfallText } from './shortfall.ts';

@@ -1,9 +1,9 @@
 import { trustReasons, type TrustReason } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
-import { sayer } from '../../messages/on-demand.ts';
-import { reasonsMessages } from '../../messages/reasons.ts';
-import type { RunScope } from '../../views/scope.ts';
+import { translator } from '../../messages/translator.ts';
+import { reasonsMessages } from '../../messages/english/reasons.ts';
+import type { RunScope } from '../../templates/scope.ts';
 import { isCounted, shortfallText } from './shortfall.ts';
 
 interface Line {
@@ -13,7 +13,7 @@ interface Line {
 }
 
 function lineOf(reason: TrustReason, scope: RunScope): Line {
-  const say = sayer(scope.t, reasonsMessages);
+  const say = translator(scope.t, reasonsMessages);
   switch (reason.code) {
     case 'check': {
       const { check } = reason;
@@ -50,7 +50,7 @@ export function reasons(scope: RunScope): unknown {
           </li>`,
       )}
     </ul>
-    ${scope.run.checked ? html`<p class="muted" part="note">${sayer(scope.t, reasonsMessages)('trust.limit')}</p>` : nothing}
+    ${scope.run.checked ? html`<p class="muted" part="note">${translator(scope.t, reasonsMessages)('trust.limit')}</p>` : nothing}
   </div>`;
 }
 

@@ -1,6 +1,6 @@
 import type { Check, Shortfall } from '@agent-run/protocol';
-import type { RunScope } from '../../views/scope.ts';
-import { stateOf } from '../../views/step.ts';
+import type { RunScope } from '../../templates/scope.ts';
+import { stateOf } from '../../templates/step.ts';
 
 /** One of the gateway's own checks, which count what they look at. */
 export const isCounted = (

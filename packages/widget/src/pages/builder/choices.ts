@@ -1,3 +1,7 @@
+import { languages } from '../../messages/languages.ts';
+
+const ownName = (code: string): string => new Intl.DisplayNames(code, { type: 'language' }).of(code) ?? code;
+
 export const defaults = {
   agent: '',
   layout: 'inline',
@@ -16,7 +20,10 @@ export type Choices = typeof defaults;
 export const lists = {
   layout: { inline: 'In the page', popup: 'Popup', sidebar: 'Sidebar' },
   theme: { auto: 'Match the page', light: 'Light', dark: 'Dark' },
-  lang: { '': 'Same as the page', en: 'English', ko: '한국어', ja: '日本語', ar: 'العربية' },
+  lang: {
+    '': 'Same as the page',
+    ...Object.fromEntries(['en', ...Object.keys(languages)].map((code) => [code, ownName(code)])),
+  },
 };
 
 /** As `#rrggbb`, which is all that a colour input takes. */

@@ -3,7 +3,7 @@ import type { Staff, Status } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { icon, type IconName } from '../../icons.ts';
-import { visible } from '../../views/fields.ts';
+import { visible } from '../../templates/fields.ts';
 import { href, refine, type Route } from './route.ts';
 
 export type Choice = readonly [value: string, label: string];

@@ -2,8 +2,8 @@ import type { AuditEntry } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { icon } from '../../icons.ts';
-import { isProblem, sentenceOf } from '../../views/audit-sentence.ts';
-import { fields, visible } from '../../views/fields.ts';
+import { isProblem, sentenceOf } from '../../templates/audit-sentence.ts';
+import { fields, visible } from '../../templates/fields.ts';
 import { t } from './format.ts';
 
 /** An entry of the trail as a sentence, which opens into all that is on record. */

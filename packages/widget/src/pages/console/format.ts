@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { createTranslate } from '../../messages/index.ts';
+import { createTranslate } from '../../messages/translate.ts';
 
 export const t = createTranslate('en');
 

@@ -12,12 +12,12 @@ import { currentRoute, href } from './route.ts';
 import { styles } from './shell.styles.ts';
 import { signIn } from './sign-in.ts';
 import { consoleStyles } from './styles.ts';
-import './views/inbox.ts';
-import './views/overview.ts';
-import './views/run.ts';
-import './views/runs.ts';
-import './views/trail.ts';
-import type { View } from './views/view.ts';
+import './screens/inbox.ts';
+import './screens/overview.ts';
+import './screens/run.ts';
+import './screens/runs.ts';
+import './screens/trail.ts';
+import type { Screen } from './screens/screen.ts';
 import { Waiting } from './waiting.ts';
 
 interface Page {
@@ -73,7 +73,7 @@ class AgentConsole extends LitElement {
 
   async #focusPage(): Promise<void> {
     await this.updateComplete;
-    const view = this.renderRoot.querySelector<View>('main > *');
+    const view = this.renderRoot.querySelector<Screen>('main > *');
     await view?.updateComplete;
     scrollTo(0, 0);
     view?.shadowRoot?.querySelector<HTMLElement>('h1')?.focus({ preventScroll: true });

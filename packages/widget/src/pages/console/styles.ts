@@ -1,6 +1,6 @@
 import { css } from 'lit';
 import { baseStyles, tokens } from '../../tokens.ts';
-import { fieldStyles } from '../../views/fields.ts';
+import { fieldStyles } from '../../templates/fields.ts';
 
 const own = css`
   h1,

@@ -1,4 +1,4 @@
-import { css } from '../../../shared/dom.ts';
+import { css } from '../../../first-paint/dom.ts';
 
 export const launcherStyles = css`
   :host {

@@ -1,18 +1,7 @@
-import { glyph, make, place } from '../../../shared/dom.ts';
-import { firstWords } from '../../../shared/words.ts';
+import { glyph, make, place } from '../../../first-paint/dom.ts';
 import type { Load, Overlay, Shell } from '../shell.ts';
 
 const speech = 'M4 2.5h8a2 2 0 0 1 2 2V9a2 2 0 0 1-2 2H8l-3.5 3v-3H4a2 2 0 0 1-2-2V4.5a2 2 0 0 1 2-2';
-
-/** What the launcher hands to its window. */
-export interface Dock {
-  shell: Shell;
-  layer: HTMLElement;
-  launcher: HTMLElement;
-  /** The name under which the browser notes that a run is going. The note names no user and no thread. */
-  busyKey: () => string;
-  wasBusy: () => unknown;
-}
 
 /**
  * Puts a launcher in the top layer, where no ancestor can clip or move it. Its window loads when it is first
@@ -38,11 +27,11 @@ export function float(shell: Shell, load: Load): Overlay {
   function update(): void {
     place(layer, shell.floating && root);
     launcher.ariaExpanded = `${element.open}`;
-    launcher.ariaLabel = launcher.title = settings.heading || shell.say(firstWords, 'shell.heading');
+    launcher.ariaLabel = launcher.title = settings.heading || shell.say('shell.heading');
     if (layer.isConnected) {
       // Without a top layer, the highest z-index is the best there is.
       layer.togglePopover?.(true);
-      if (!loading && (element.open || shell.scene || wasBusy())) {
+      if (!loading && (element.open || shell.state || wasBusy())) {
         void shell.start();
         loading = load('panel', settings.gateway).then(
           ({ Panel }) => {

@@ -1,4 +1,4 @@
-import { css } from '../../../shared/dom.ts';
+import { css } from '../../../first-paint/dom.ts';
 
 /** `--_top` and `--_height` are those of what a phone's keyboard leaves of the screen. */
 export const styles = css`
@@ -57,7 +57,7 @@ export const styles = css`
   dialog .header {
     padding-inline-end: 42px;
   }
-  dialog .stand {
+  dialog .early {
     margin-top: 48px;
   }
   dialog > button,

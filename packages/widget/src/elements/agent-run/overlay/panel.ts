@@ -1,31 +1,29 @@
-import { panelMessages } from '../../../messages/panel.ts';
-import { belongsToIme } from '../../../shared/enter-to-send.ts';
-import type { Overlay } from '../shell.ts';
-import { glyph, make } from '../../../shared/dom.ts';
-import type { Dock } from './launcher.ts';
-import { Sign } from './sign.ts';
+import { belongsToIme } from '../../../first-paint/enter-to-send.ts';
+import type { LauncherHandle, Overlay } from '../shell.ts';
+import { glyph, make } from '../../../first-paint/dom.ts';
+import { Badge } from './badge.ts';
 import { styles } from './panel.styles.ts';
 
 const cross = 'm4 4 8 8M12 4l-8 8';
 
 /** The window of a popup or sidebar. It leaves the page usable, except where it fills a small screen. */
 export class Panel implements Overlay {
-  readonly #dock: Dock;
+  readonly #handle: LauncherHandle;
   readonly #content: Element[];
   readonly #close = make('button', { part: 'close' }, glyph(cross));
   readonly #dialog = make<HTMLDialogElement>('dialog', { part: 'panel', tabindex: '-1' }, this.#close);
   readonly #small = matchMedia('(max-width: 520px), (max-height: 440px)');
-  readonly #sign: Sign;
+  readonly #badge: Badge;
   #onPage?: AbortController;
   #wasOpen = false;
   /** The window holds the focus until there is a field to give it to. */
   #focusDue = false;
 
-  constructor(dock: Dock) {
-    const { shell, layer, launcher } = dock;
-    this.#dock = dock;
+  constructor(handle: LauncherHandle) {
+    const { shell, layer, launcher } = handle;
+    this.#handle = handle;
     this.#content = [...shell.root.querySelectorAll(':host > slot'), shell.box];
-    this.#sign = new Sign(dock);
+    this.#badge = new Badge(handle);
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(styles);
     shell.root.adoptedStyleSheets.push(sheet);
@@ -41,8 +39,8 @@ export class Panel implements Overlay {
   }
 
   update(): void {
-    const { shell, layer, launcher } = this.#dock;
-    const { element, box, root, floating, scene } = shell;
+    const { shell, layer, launcher } = this.#handle;
+    const { element, box, root, floating, state } = shell;
     const home = floating ? this.#dialog : root;
     if (box.parentNode !== home) home.prepend(...this.#content);
     if (!layer.isConnected) {
@@ -55,18 +53,18 @@ export class Panel implements Overlay {
       this.#small.addEventListener('change', () => shell.overlay?.update(), listen);
       for (const type of ['resize', 'scroll']) visualViewport?.addEventListener(type, this.#fit, listen);
     }
-    this.#dialog.ariaLabel = scene?.view.heading ?? launcher.title;
-    this.#close.ariaLabel = this.#close.title = shell.say(panelMessages, 'launcher.close');
+    this.#dialog.ariaLabel = state?.view.heading ?? launcher.title;
+    this.#close.ariaLabel = this.#close.title = shell.say('launcher.close');
     // The close button belongs at the end of the header, whose language may not be the page's.
     this.#close.dir = box.querySelector('section')?.dir ?? '';
     this.#present();
-    this.#sign.update();
-    if (this.#focusDue && scene) this.#focusComposer();
+    this.#badge.update();
+    if (this.#focusDue && state) this.#focusComposer();
     if (element.open !== this.#wasOpen) shell.fire('agent-toggle', (this.#wasOpen = element.open));
   }
 
   #present(): void {
-    const { shell, launcher } = this.#dock;
+    const { shell, launcher } = this.#handle;
     const { open, layout, preview } = shell.element;
     const [panel, full] = [this.#dialog, this.#small.matches];
     // An editor's preview must not take the keyboard from the form beside it.
@@ -90,7 +88,7 @@ export class Panel implements Overlay {
   }
 
   #focusComposer(): void {
-    const { root, box, element } = this.#dock.shell;
+    const { root, box, element } = this.#handle.shell;
     this.#focusDue = false;
     // The composer draws its field a moment after it is made.
     setTimeout(() => {
@@ -101,7 +99,7 @@ export class Panel implements Overlay {
 
   /** A phone's keyboard covers the page's lower half without making the page any shorter. */
   readonly #fit = (): void => {
-    const { style } = this.#dock.layer;
+    const { style } = this.#handle.layer;
     // Someone who has zoomed in wants to pan across the window.
     const view = this.#dialog.open && visualViewport && visualViewport.scale < 1.01 && visualViewport;
     style.setProperty('--_top', view ? `${view.offsetTop}px` : '');
@@ -111,8 +109,8 @@ export class Panel implements Overlay {
   readonly #dismiss = (event: Event): void => {
     event.preventDefault();
     event.stopPropagation();
-    this.#dock.shell.element.open = false;
-    this.#dock.launcher.focus({ preventScroll: true });
+    this.#handle.shell.element.open = false;
+    this.#handle.launcher.focus({ preventScroll: true });
   };
 }
 

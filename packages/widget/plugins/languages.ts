@@ -1,0 +1,22 @@
+import { readdirSync } from 'node:fs';
+import type { Plugin } from 'vite';
+
+const folder = new URL('../src/messages/translations/', import.meta.url);
+
+/** The loader has room only for the names of its controls. Its other strings wait for the translation. */
+const loaderKeys = ['shell.heading', 'composer.label', 'composer.send', 'launcher.close'];
+
+/** Fills in `src/messages/languages.ts`, so that a language is one file and needs no entry anywhere else. */
+export function languages(): Plugin {
+  return {
+    name: 'languages',
+    async config() {
+      const found: Record<string, unknown> = {};
+      for (const file of readdirSync(folder)) {
+        const { default: strings } = await import(new URL(file, folder).href);
+        found[file.replace('.ts', '')] = Object.fromEntries(loaderKeys.map((key) => [key, strings[key]]));
+      }
+      return { define: { LANGUAGES: JSON.stringify(found) } };
+    },
+  };
+}

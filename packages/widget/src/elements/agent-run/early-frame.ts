@@ -1,0 +1,52 @@
+import { make, place } from '../../first-paint/dom.ts';
+import { directionOf, noticeOf } from '../../first-paint/words.ts';
+import type { Shell } from './shell.ts';
+
+/**
+ * The inline layout until the app has arrived: its frame, which holds the space, and a composer that works.
+ * Gives the function that brings it up to date. `replace-early-frame.ts` ends it.
+ */
+export function earlyFrame(shell: Shell): () => void {
+  const { element, box, field, frame, settings, say } = shell;
+  const { input, button } = field;
+  /** The messages that were sent, and wait for the app. */
+  const waiting = make('p', { dir: 'auto' });
+  const notice = make('p', { part: 'notice', class: 'notice' });
+  const footer = make(
+    'div',
+    { part: 'footer', class: 'footer' },
+    waiting,
+    field.box,
+    notice,
+    make('slot', { name: 'footer' }),
+  );
+
+  function update(): void {
+    place(frame, !shell.floating && !shell.arranged && box);
+    place(footer, !settings.src && frame);
+    frame.dir = directionOf(element, shell.lang());
+    input.ariaLabel = say('composer.label');
+    input.placeholder = settings.placeholder || say('composer.placeholder');
+    button.ariaLabel = say('composer.send');
+    button.ariaDisabled = `${!input.value.trim()}`;
+    notice.hidden = !(notice.textContent = noticeOf(`${settings.notice ?? ''}`, say('composer.notice')));
+  }
+
+  field.onInput = update;
+  field.onSend = () => {
+    const text = input.value.trim();
+    if (!text) return;
+    waiting.append(`${text}\n\n`);
+    input.value = '';
+    update();
+    shell.start().then(
+      () => shell.fire('agent-command', { type: 'send', text }),
+      () => {
+        input.value = (waiting.textContent + input.value).trim();
+        waiting.textContent = '';
+        update();
+      },
+    );
+  };
+  return update;
+}

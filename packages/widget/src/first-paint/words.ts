@@ -1,0 +1,9 @@
+/** The `notice` setting as text. Empty if it is off. */
+export const noticeOf = (given: string, usual: string): string =>
+  /^(true|on|)$/i.test(given) ? usual : /^(false|off|no|none)$/i.test(given) ? '' : given;
+
+const rightToLeft = /^(ar|ckb|dv|fa|he|ps|sd|ug|ur|yi)\b/i;
+
+/** A page that sets the direction knows best. Otherwise it is the language's. */
+export const directionOf = (element: HTMLElement, locale: string): string =>
+  element.dir ? '' : rightToLeft.test(locale) ? 'rtl' : element.lang ? 'ltr' : '';

@@ -1,0 +1,72 @@
+import { openApprovals, openQuestions, type Reversibility, type Run, type Step } from '@agent-run/protocol';
+import { css, html } from 'lit';
+import type { Translate } from '../messages/translate.ts';
+
+export const awaitsStaff = ({ id }: Step, run: Run): boolean =>
+  openApprovals(run).some(({ step, approver }) => approver && step === id);
+
+/** A step's state in a word or two. For one that did not run, that is the reason. */
+export function stateOf(step: Step, run: Run, t: Translate): string {
+  if (step.error?.outcomeUnknown && step.state === 'failed') return t('step.unknown');
+  if (step.state === 'undone' && step.reversibility === 'compensate') return t('step.corrected');
+  if (awaitsStaff(step, run)) return t('step.staff');
+  if (openQuestions(run).some((question) => question.step === step.id)) return t('status.waiting');
+  if (step.state !== 'skipped') return t(`step.${step.state}`);
+  if (step.skipped === 'cancelled' && !step.startedAt && run.ended?.reason === 'stopped')
+    return t('step.stopped');
+  return t(`step.${step.skipped ?? 'not_needed'}`);
+}
+
+/** A write that does not say how it is undone cannot be. */
+export function reversibilityOf(step: Step): Reversibility | undefined {
+  return step.reversibility ?? (step.risk === 'write' ? 'irreversible' : undefined);
+}
+
+export function reversibilityTag(kind: Reversibility | 'late' | undefined, t: Translate): unknown {
+  return (
+    kind && html`<span class="tag" part="reversibility reversibility-${kind}">${t(`undo.${kind}`)}</span>`
+  );
+}
+
+export const stepStyles = css`
+  .tag {
+    padding: 1px 8px;
+    border-radius: var(--_radius);
+    background: var(--_hover);
+    color: var(--_muted);
+    font-size: calc(var(--_size) * 0.84);
+    font-weight: 500;
+  }
+  [part~='reversibility-irreversible'] {
+    background: var(--_warn-soft);
+    color: var(--_warn);
+  }
+  progress {
+    display: block;
+    inline-size: 100%;
+    block-size: 3px;
+    overflow: hidden;
+    border: 0;
+    border-radius: 2px;
+    background: var(--_border);
+    appearance: none;
+  }
+  ::-webkit-progress-bar {
+    background: none;
+  }
+  ::-webkit-progress-value {
+    background: var(--_link);
+  }
+  ::-moz-progress-bar {
+    background: var(--_link);
+  }
+  @media (forced-colors: active) {
+    progress {
+      --_link: Highlight;
+      block-size: 6px;
+      border: 1px solid CanvasText;
+      background: Canvas;
+      forced-color-adjust: none;
+    }
+  }
+`;
