@@ -20,7 +20,7 @@ const forPrograms =
 /** The core's. A fault that a tool source adds is worded by its kind, if not by its code. */
 const gatewayCodes = globSync(
   fromRoot(
-    'packages/gateway/src/{{commands,files,identity,loop,models,store,threads,tools}/*,routes/{agents,callers,files,http,threads}}.ts',
+    'packages/gateway/src/core/{{files,identity,models,runs,store,threads,tools}/**/*,http/**/{agents,callers,files,http,threads}}.ts',
   ),
 )
   .filter((file) => !file.endsWith('.test.ts'))
