@@ -1,12 +1,10 @@
-// `npm run eval -- --model PROVIDER:ID`: builds the gateway, and has that model play the tasks on the demo shop.
-import { registerHooks } from 'node:module';
-import { codeParts } from './lib/parts.ts';
+// `npm run eval -- --model PROVIDER:ID`: has that model play the tasks on the demo shop, all from source.
+import { runnerImport } from 'vite';
+import { fromRoot, root } from './lib/paths.ts';
 
-await codeParts.protocol();
-await codeParts.gateway();
-// The shop runs from its source, where its own package.json hides the package that it imports.
-registerHooks({
-  resolve: (name, context, next) =>
-    next(name, name.startsWith('agent-run/') ? { ...context, parentURL: import.meta.url } : context),
+await runnerImport(fromRoot('eval/tasks/run.ts'), {
+  root,
+  resolve: {
+    alias: [{ find: /^@?agent-run\/(gateway|protocol)$/, replacement: fromRoot('packages/$1/src/index.ts') }],
+  },
 });
-await import('../eval/tasks/run.ts');
