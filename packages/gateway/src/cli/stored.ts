@@ -3,7 +3,10 @@ import { defaultDb } from '../core/config/limits.ts';
 import type { Db } from '../core/store/database.ts';
 import { openForReading } from '../core/store/store.ts';
 import type { Values } from '../shared/command.ts';
+import { extensions } from '../extensions/index.ts';
 import { findConfig, loadConfig, type storeFlags } from './load-config.ts';
+
+export const engines = extensions.flatMap(({ database }) => database ?? []);
 
 /** Reads the store that the flags name, also while a gateway is using it, and then ends the process. */
 export async function readStore(
@@ -15,7 +18,10 @@ export async function readStore(
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--optimize-for-size');
   const file = flags.db ? undefined : findConfig(flags.config);
-  const database = await openForReading(flags.db ?? (file && (await loadConfig(file)).db) ?? defaultDb);
+  const database = await openForReading(
+    flags.db ?? (file && (await loadConfig(file)).db) ?? defaultDb,
+    engines,
+  );
   try {
     await read(database.db);
   } finally {

@@ -2,6 +2,8 @@
 import type { TestProject } from 'vitest/node';
 import { createDatabase, startPostgres } from '../../../../scripts/lib/postgres.ts';
 import { openStore } from '../core/store/store.ts';
+import { extensions } from '../extensions/index.ts';
+import { enginesOf } from '../core/host.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -13,7 +15,7 @@ declare module 'vitest' {
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const server = await startPostgres({ fsync: 'off', max_connections: '400' });
   const template = await createDatabase(server.url);
-  await (await openStore(template)).close();
+  await (await openStore(template, enginesOf(extensions))).close();
   project.provide('postgres', { url: server.url, template: new URL(template).pathname.slice(1) });
   return () => server.remove();
 }

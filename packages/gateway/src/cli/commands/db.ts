@@ -4,11 +4,11 @@ import { defaultDb } from '../../core/config/limits.ts';
 import { verifyTrail } from '../../core/audit/verify.ts';
 import { backUp } from '../../core/store/backup.ts';
 import { copyStore } from '../../core/store/copy.ts';
-import { isPostgres, openStore } from '../../core/store/store.ts';
+import { engineFor, openStore } from '../../core/store/store.ts';
 import { CliError, command, group } from '../../shared/command.ts';
 import { storeFlags } from '../load-config.ts';
 import { progressBar } from '../progress.ts';
-import { readStore } from '../stored.ts';
+import { readStore, engines } from '../stored.ts';
 
 const backup = command(
   { out: { value: 'FILE', help: 'The new file to write (required)' }, ...storeFlags },
@@ -27,7 +27,7 @@ const copy = command(
     to: { value: 'URL', help: 'An empty PostgreSQL database, as postgres://… (required)' },
   },
   async ({ from, to }) => {
-    if (!to || !isPostgres(to) || isPostgres(from))
+    if (!to || !engineFor(to, engines) || engineFor(from, engines))
       throw new CliError(
         'Name a SQLite file and a URL: agent-run db copy --from FILE --to postgres://USER@HOST/DATABASE',
         2,
@@ -39,7 +39,7 @@ const copy = command(
         ? new CliError(`Stop the gateway that uses ${from}, and copy again.`)
         : error;
     });
-    const target = await openStore(to);
+    const target = await openStore(to, engines);
     const bar = progressBar('Copying');
     try {
       const rows = await copyStore(source, target, bar.show).finally(bar.clear);

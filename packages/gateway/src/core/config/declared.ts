@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fn, timerMs } from './fields.ts';
+import { isRecord } from '../util/json.ts';
+import { fn, timerMs, named } from './fields.ts';
 
 /** What can be said of any tool, wherever it runs. */
 export const declared = {
@@ -16,3 +17,18 @@ export const declared = {
   show: fn.optional(),
   timeoutMs: timerMs.optional(),
 };
+
+/** The same, for a tool whose input the config describes itself. */
+export const described = {
+  ...declared,
+  input: z.custom(isRecord, 'must be a zod schema or a JSON Schema').optional(),
+  component: z.string().min(1).optional(),
+};
+
+/** The narrowest of the providers' rules for a function's name. */
+export const byToolName = (value: z.ZodType): z.ZodType =>
+  named(
+    /^(?!plan$)[A-Za-z_][\w-]{0,63}$/,
+    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan"',
+    value,
+  ).optional();

@@ -1,15 +1,9 @@
 import { z } from 'zod';
 import { ConfigError } from '../util/errors.ts';
-import { isRecord } from '../util/json.ts';
-import { a2aConfig } from '../../extensions/a2a/config.ts';
-import { batchConfig } from '../../extensions/batch/config.ts';
-import { bridgeConfig } from '../../extensions/bridge/config.ts';
-import { componentsConfig } from '../../extensions/components/config.ts';
-import { httpConfig } from '../../extensions/http/config.ts';
-import { mcpConfig } from '../../shared/mcp/config.ts';
-import { declared } from './declared.ts';
+import { byToolName, described } from './declared.ts';
 import { fields, fn, longestTimer, named } from './fields.ts';
 import { defaultLimits } from './limits.ts';
+import type { Agent } from './types.ts';
 
 const origin = z.string().superRefine((text, context) => {
   const url = URL.parse(text);
@@ -48,39 +42,18 @@ const jwks = fields({
   rolesClaim: z.string().optional(),
 }).optional();
 
-const own = {
-  ...declared,
-  input: z.custom(isRecord, 'must be a zod schema or a JSON Schema').optional(),
-  component: z.string().min(1).optional(),
-};
-
-const tool = fields({
-  ...own,
+const tool = {
+  ...described,
   run: fn.optional(),
-  http: httpConfig.optional(),
-  a2a: a2aConfig.optional(),
   undo: fields({ kind: z.enum(['restore', 'compensate']), run: fn }).optional(),
   retries: z.int().min(0).max(10).optional(),
   idempotent: z.boolean().optional(),
-  batch: batchConfig.optional(),
-}).refine(({ run, http, a2a }) => [run, http, a2a].filter(Boolean).length === 1, {
-  path: ['run'],
-  error: 'must be a function, or else the tool needs one of "http" and "a2a"',
-});
+};
 
-/** The narrowest of the providers' rules for a function's name. */
-const byToolName = (value: z.ZodType): z.ZodType =>
-  named(
-    /^(?!plan$)[A-Za-z_][\w-]{0,63}$/,
-    'needs another name: up to 64 letters, digits, "_" and "-", starting with a letter, and not the built-in "plan"',
-    value,
-  ).optional();
-
-const agent = fields({
+const agent = {
   title: z.string().optional(),
   instructions: z.string().optional(),
   model: z.unknown().optional(),
-  a2a: a2aConfig.optional(),
   access: z.enum(['signed-in', 'public']).optional(),
   allow: fn.optional(),
   review: z.boolean().optional(),
@@ -88,17 +61,9 @@ const agent = fields({
   ask: z.boolean().optional(),
   attachments: z.boolean().optional(),
   maxRounds: z.int().min(1).max(1000).optional(),
-  tools: byToolName(tool),
-  pageTools: byToolName(fields(own)),
-  mcp: mcpConfig.optional(),
-  bridge: bridgeConfig.optional(),
-  components: componentsConfig.optional(),
   imageOrigins: z.array(origin.refine((text) => text !== '*', 'must name each origin')).optional(),
   verify: fn.optional(),
-}).refine(({ model, a2a }) => !model !== !a2a, {
-  path: ['model'],
-  error: 'is missing. Name one, such as "anthropic:MODEL_ID", or else set "a2a", but not both',
-});
+};
 
 const timers = new Set([
   'firstTokenMs',
@@ -117,12 +82,7 @@ const limit = (name: string): z.ZodType => {
   return number.max(timers.has(name) ? longestTimer : Number.MAX_SAFE_INTEGER / 2).optional();
 };
 
-const name = /^[A-Za-z0-9][\w.-]{0,63}$/;
-const config = fields({
-  agents: named(name, 'needs another name: up to 64 letters, digits, ".", "_" and "-"', agent).refine(
-    (agents) => Object.keys(agents).length > 0,
-    'must hold at least one agent',
-  ),
+const gateway = {
   origins: z.array(origin).optional(),
   secret: secrets,
   jwks,
@@ -149,18 +109,65 @@ const config = fields({
   ).optional(),
   limits: fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limit(key)]))).optional(),
   db: z.string().min(1).optional(),
-  embed: fields({
-    stylesheet: z
-      .string()
-      .regex(/^(https?:\/\/|\/(?!\/))[^\s;,'"]+$/, 'must be an http(s) URL, or a path on the gateway')
-      .optional(),
-  }).optional(),
   log: fn.optional(),
-});
+};
+
+/** The fields that an extension adds, by where they stand in the config. All are optional. */
+export type ConfigFields = {
+  [Place in 'gateway' | 'agent' | 'tool' | 'inPlaceOfModel' | 'inPlaceOfRun']?: Record<string, z.ZodType>;
+};
+
+/** Whether the agent, or a tool of its own, sets one of these fields. */
+export function setsAnyOf(definition: Agent, added: ConfigFields = {}): boolean {
+  const sets = (given: object, shape: object): boolean =>
+    Object.entries(given).some(([key, value]) => value && key in shape);
+  return (
+    sets(definition, { ...added.agent, ...added.inPlaceOfModel }) ||
+    Object.values(definition.tools ?? {}).some((one) => sets(one, { ...added.tool, ...added.inPlaceOfRun }))
+  );
+}
+
+const listed = (names: string[], type: Intl.ListFormatType): string =>
+  new Intl.ListFormat('en', { type }).format(names.map((name) => `"${name}"`));
+
+const setsOneOf = (names: string[]) => (given: Record<string, unknown>) =>
+  names.filter((name) => given[name]).length === 1;
+
+function schemaWith(added: ConfigFields[]): z.ZodType {
+  const at = (place: keyof ConfigFields): Record<string, z.ZodType> =>
+    Object.fromEntries(
+      added.flatMap((one) => Object.entries(one[place] ?? {}).map(([key, field]) => [key, field.optional()])),
+    );
+  const [runners, backends] = [at('inPlaceOfRun'), at('inPlaceOfModel')];
+  const [runnerNames, backendNames] = [Object.keys(runners), Object.keys(backends)];
+
+  const fullTool = fields({ ...tool, ...runners, ...at('tool') }).refine(setsOneOf(['run', ...runnerNames]), {
+    path: ['run'],
+    error: () =>
+      runnerNames.length > 0
+        ? `must be a function, or else the tool needs one of ${listed(runnerNames, 'conjunction')}`
+        : 'must be a function',
+  });
+  const fullAgent = fields({ ...agent, ...backends, tools: byToolName(fullTool), ...at('agent') }).refine(
+    setsOneOf(['model', ...backendNames]),
+    {
+      path: ['model'],
+      error: () =>
+        'is missing. Name one, such as "anthropic:MODEL_ID"' +
+        (backendNames.length > 0 ? `, or else set ${listed(backendNames, 'disjunction')}, but not both` : ''),
+    },
+  );
+  const agents = named(
+    /^[A-Za-z0-9][\w.-]{0,63}$/,
+    'needs another name: up to 64 letters, digits, ".", "_" and "-"',
+    fullAgent,
+  ).refine((all) => Object.keys(all).length > 0, 'must hold at least one agent');
+  return fields({ agents, ...gateway, ...at('gateway') });
+}
 
 /** Throws one error that lists every wrong field. */
-export function checkConfig(input: unknown): void {
-  const { error } = config.safeParse(input);
+export function checkConfig(input: unknown, added: ConfigFields[]): void {
+  const { error } = schemaWith(added).safeParse(input);
   if (!error) return;
   const lines = error.issues.flatMap((issue) => {
     const paths =

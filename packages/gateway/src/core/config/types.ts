@@ -1,12 +1,6 @@
 import type { Check, JsonSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
 import type { Log } from '../util/log.ts';
-import type { A2aConfig } from '../../extensions/a2a/config.ts';
-import type { BatchConfig } from '../../extensions/batch/config.ts';
-import type { BridgeConfig } from '../../extensions/bridge/config.ts';
-import type { ComponentsConfig } from '../../extensions/components/config.ts';
-import type { HttpConfig } from '../../extensions/http/config.ts';
-import type { McpConfig } from '../../shared/mcp/config.ts';
 import type { Limits } from './limits.ts';
 import type { ModelConfig } from './models.ts';
 
@@ -86,8 +80,6 @@ export interface Tool<Input = any, Output = any> {
   show?(output: Output): unknown;
   /** The component that shows the result, which becomes its properties. */
   component?: string;
-  /** Lets it run once for each row of an attached file. */
-  batch?: BatchConfig;
   undo?: {
     kind: 'restore' | 'compensate';
     run(done: { input: Input; output: Output; kept: any }, context: LookupContext): unknown;
@@ -102,8 +94,11 @@ export interface Tool<Input = any, Output = any> {
 
 /** A tool that is run somewhere else. */
 export type Declared = Omit<Tool, 'run'>;
-export type HttpTool = Declared & { http: HttpConfig };
-export type A2aTool = Declared & { a2a: A2aConfig };
+
+/** The ways to write one of an agent's `tools`. Extensions add to it, as they do to `Tool`, `Agent` and `Config`. */
+export interface ToolKinds {
+  run: Tool;
+}
 
 export interface VerifyContext {
   answer: string;
@@ -118,8 +113,6 @@ export interface Agent {
   title?: string;
   instructions?: string;
   model?: ModelConfig | ModelConfig[];
-  /** A remote agent that does all the work, in place of a model. */
-  a2a?: A2aConfig;
   /** Default: `signed-in`. */
   access?: 'signed-in' | 'public';
   allow?(user: User): Maybe<boolean>;
@@ -133,14 +126,7 @@ export interface Agent {
   attachments?: boolean;
   /** Default: 8. */
   maxRounds?: number;
-  tools?: Record<string, Tool | HttpTool | A2aTool>;
-  /** Tools that the host page may lend, through the widget's `tools`. */
-  pageTools?: Record<string, Omit<Declared, 'undo' | 'batch' | 'retries' | 'idempotent'>>;
-  mcp?: McpConfig;
-  /** Users may lend tools on their own computers, with `agent-run bridge`. */
-  bridge?: BridgeConfig;
-  /** What the model may show besides text. */
-  components?: ComponentsConfig;
+  tools?: Record<string, ToolKinds[keyof ToolKinds]>;
   /** Origins from which images in an answer may load. Default: none. */
   imageOrigins?: string[];
   /** A check of the agent's own. A string fails it, with that reason. */
@@ -197,8 +183,6 @@ export interface Config {
   limits?: Partial<Limits>;
   /** A SQLite file, `:memory:` or a `postgres://` URL. Default: `.agent-run/agent-run.db`. */
   db?: string;
-  /** `stylesheet` is the URL of CSS for the `/embed` page. */
-  embed?: { stylesheet?: string };
   /** Default: JSON lines on stderr. */
   log?: Log;
 }

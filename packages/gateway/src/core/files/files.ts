@@ -6,7 +6,6 @@ import type { ReadyAgent } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
 import { ownerId } from '../identity/tokens.ts';
-import type { Services } from '../runs/services.ts';
 import type { Db } from '../store/database.ts';
 import { titled } from '../threads/titles.ts';
 
@@ -38,7 +37,7 @@ export function attachmentRules(
   limits: Limits,
   visitor: boolean,
 ): AttachmentRules | undefined {
-  if (definition.a2a || !(definition.attachments ?? !visitor)) return undefined;
+  if (!definition.model || !(definition.attachments ?? !visitor)) return undefined;
   return {
     maxFiles: limits.filesPerMessage,
     maxBytes: limits.fileBytes,
@@ -109,7 +108,8 @@ export async function tableBytes(db: Db, id: string): Promise<Uint8Array> {
 }
 
 export async function storeUpload(
-  { store, settings }: Services,
+  db: Db,
+  limits: Limits,
   user: User,
   givenName: string,
   bytes: Uint8Array,
@@ -121,9 +121,9 @@ export async function storeUpload(
         .replace(/\p{Cf}/gu, '')
         .slice(-100),
     ).title || 'file';
-  const { type, data } = await readUpload(name, bytes, settings.limits);
+  const { type, data } = await readUpload(name, bytes, limits);
   const file = { id: randomUUID(), name, type, size: bytes.length };
-  await store.db
+  await db
     .insertInto('files')
     .values({
       ...file,

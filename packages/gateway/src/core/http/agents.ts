@@ -63,8 +63,7 @@ export const agentRoutes = new Hono<Api>()
         definition: { title, access = 'signed-in' },
       } = agent;
       const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
-      if (await usable(id))
-        agents.push({ id, title, access, attachments, bridge: !!agent.definition.bridge || undefined });
+      if (await usable(id)) agents.push({ id, title, access, attachments, ...agent.listing });
     }
     return c.json<AgentList>({ agents, user: user && digest([user.site, ownerId(user)]).slice(0, 22) });
   });

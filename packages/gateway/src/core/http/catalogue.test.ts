@@ -2,7 +2,9 @@ import { Validator } from '@cfworker/json-schema';
 import { describe, expect, it } from 'vitest';
 import { Client, readTool, setUp } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
-import { catalogue } from './catalogue.ts';
+import { extensions } from '../../extensions/index.ts';
+import { routesOf } from '../host.ts';
+import { allRoutes } from './openapi.ts';
 
 const blog = { secret: 'the-secret-of-the-blog-0123456789', agents: ['main'] };
 const image = { data: 'AAAA', mediaType: 'image/png' };
@@ -59,7 +61,7 @@ const admitted = {
   operator: ['operator'],
 };
 
-it.each(Object.entries(catalogue))('%s admits only whom it should', async (key, { who }) => {
+it.each(await allRoutes(routesOf(extensions)))('%s admits only whom it should', async (key, { who }) => {
   const { gateway, user, run, as, visitor } = await withThread();
   const callers = {
     stranger: new Client(gateway),

@@ -1,8 +1,9 @@
 import type { Signal } from '@agent-run/protocol';
 import type { Services } from '../runs/services.ts';
 import { logUnlessOutage } from '../store/outage.ts';
-import { readLines, readThread, type Line, type Update } from '../store/reads.ts';
+import { readLines, readThread } from '../store/reads.ts';
 import type { Activity } from '../store/tables.ts';
+import type { Line, Update } from '../store/database.ts';
 
 export interface Format {
   contentType: string;

@@ -47,6 +47,6 @@ export const fileRoutes = new Hono<Api>()
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       await services.quotas.admitUpload(user, addressOf(c), bytes.length);
       await services.quotas.admitBytes(user, bytes.length);
-      return c.json(await storeUpload(services, user, name, bytes), 201);
+      return c.json(await storeUpload(services.store.db, services.settings.limits, user, name, bytes), 201);
     },
   );

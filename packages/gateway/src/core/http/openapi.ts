@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import manifest from '../../../../../package.json' with { type: 'json' };
-import { callers, catalogue, type Route } from './catalogue.ts';
+import { callers, catalogue, type RouteDescription } from './catalogue.ts';
 
 function jsonSchema(schema: z.core.$ZodType): z.core.JSONSchema.BaseSchema {
   const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
@@ -10,13 +10,13 @@ function jsonSchema(schema: z.core.$ZodType): z.core.JSONSchema.BaseSchema {
 const json = (schema: z.core.$ZodType): object => ({ 'application/json': { schema: jsonSchema(schema) } });
 const refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
-function replyOf({ reply, status }: Route): object | undefined {
+function replyOf({ reply, status }: RouteDescription): object | undefined {
   if (status === 204) return undefined;
   if (typeof reply !== 'object') return { [reply ?? 'application/json']: {} };
   return { 'application/x-ndjson': { schema: jsonSchema(reply) }, 'text/event-stream': {} };
 }
 
-function operation(path: string, route: Route): object {
+function operation(path: string, route: RouteDescription): object {
   const { who, summary, query, body, status = 200 } = route;
   const { properties = {}, required = [] } = query ? jsonSchema(query) : {};
   return {
@@ -45,9 +45,17 @@ function operation(path: string, route: Route): object {
   };
 }
 
-function describe(): object {
+type AddedRoutes = [key: string, load: () => Promise<RouteDescription>][];
+
+/** The core's routes and the extensions', which this loads. */
+export async function allRoutes(added: AddedRoutes): Promise<(readonly [string, RouteDescription])[]> {
+  const loaded = await Promise.all(added.map(async ([key, load]) => [key, await load()] as const));
+  return [...Object.entries(catalogue), ...loaded];
+}
+
+export async function describe(added: AddedRoutes): Promise<object> {
   const paths: Record<string, object> = {};
-  for (const [key, route] of Object.entries(catalogue)) {
+  for (const [key, route] of await allRoutes(added)) {
     const [method = '', path = ''] = key.split(' ');
     paths[path] = { ...paths[path], [method.toLowerCase()]: operation(path, route) };
   }
@@ -63,5 +71,3 @@ function describe(): object {
     },
   };
 }
-
-export const description = describe();

@@ -36,6 +36,10 @@ function policyOf({ css, allow = {} }: Page): string {
     .join('; ');
 }
 
+/** A page's relative addresses are right only without a slash at the end of its own. */
+export const dropSlash = (c: Context, name: string): Response =>
+  c.redirect(`../${name}${new URL(c.req.url).search}`, 308);
+
 export async function sendPage(c: Context, page: Page, status: 200 | 404 = 200): Promise<Response> {
   // Apart from the template, where a formatter would indent it and so change its hash.
   const style = raw(`<style>${page.css}</style>`);

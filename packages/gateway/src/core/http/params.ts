@@ -1,13 +1,13 @@
 import { threadIdPattern } from '@agent-run/protocol';
+import type { Context } from 'hono';
 import { z } from 'zod';
 import { Refusal } from '../util/errors.ts';
-import type { ApiContext } from './http.ts';
 
 export const pageLimit = z.coerce.number().int().min(1).max(100).default(20);
 export const nameParam = z.string().regex(/^[\w.-]{0,64}$/);
 export const runParam = z.string().regex(/^r\d{1,9}$/, 'must be the id of a run');
 
-export function threadId(c: ApiContext): string {
+export function threadId(c: Context): string {
   const id = c.req.param('thread') ?? '';
   if (threadIdPattern.test(id)) return id;
   throw new Refusal(

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import { userIdOf } from '../identity/tokens.ts';
 import { appendAudit } from '../store/audit-chain.ts';
 import type { Services } from './services.ts';
-import type { Database, Db } from '../store/database.ts';
+import type { Db } from '../store/database.ts';
 import type { ThreadRow } from '../store/reads.ts';
 import { threadTables } from '../store/tables.ts';
 
@@ -23,7 +23,7 @@ function* groupsOf(rows: ThreadRow[]): Generator<ThreadRow[]> {
 }
 
 async function empty(
-  { peers }: Database,
+  { store: { peers }, erasures }: Services,
   db: Db,
   rows: ThreadRow[],
   actor: Actor,
@@ -51,6 +51,7 @@ async function empty(
     .execute();
   const ids = emptied.map(({ id }) => id);
   for (const table of threadTables) await db.deleteFrom(table).where('thread', 'in', ids).execute();
+  for (const erasure of erasures) await erasure.threads?.(db, ids);
   const facts = { at: Date.now(), action: 'thread.erased', actor } as const;
   await appendAudit(
     db,
@@ -71,13 +72,14 @@ async function empty(
  * With `before`, a thread that has been used since then is spared.
  */
 export async function eraseThreads(
-  { store, threads, hub, scheduler }: Services,
+  services: Services,
   rows: ThreadRow[],
   actor: Actor,
   before?: number,
 ): Promise<void> {
+  const { store, threads, hub, scheduler } = services;
   for (const group of groupsOf(rows)) {
-    await store.write(true, (db) => empty(store, db, group, actor, before));
+    await store.write(true, (db) => empty(services, db, group, actor, before));
     await threads.forget(group.map(({ id }) => id));
     for (const { id } of group) {
       scheduler.wake(id);
@@ -95,7 +97,7 @@ export async function eraseUser(
   owner: string,
   actor: Actor,
 ): Promise<number> {
-  const { store, records } = services;
+  const { store, records, erasures } = services;
   const rows = await store.db
     .selectFrom('threads')
     .selectAll()
@@ -108,7 +110,7 @@ export async function eraseUser(
     .where('site', '=', site)
     .where('user_id', '=', owner)
     .execute();
-  await store.db.deleteFrom('bridges').where('site', '=', site).where('user_id', '=', owner).execute();
+  for (const erasure of erasures) await erasure.user?.(store.db, site, owner);
   await eraseThreads(services, rows, actor);
   if (rows.length === 0) await store.scrub();
   await records.note(site, { action: 'user.erased', actor, user: userIdOf(owner) });

@@ -1,22 +1,24 @@
-import type { View } from '@agent-run/protocol';
+import type { View, AgentList } from '@agent-run/protocol';
 import { ConfigError } from '../util/errors.ts';
 import { addressReader, type AddressOf } from '../util/addresses.ts';
 import { isRecord } from '../util/json.ts';
 import { stderrLog, type Log } from '../util/log.ts';
 import { createModel } from '../models/index.ts';
 import type { Model } from '../models/types.ts';
-import type { Source } from '../runs/sources.ts';
 import { readyTool, type ReadyTool, type Traits } from '../tools/tool.ts';
 import { defaultDb, defaultLimits, type Limits } from '../config/limits.ts';
-import { checkConfig, secretAdvice, shortestSecret } from '../config/schema.ts';
+import { checkConfig, secretAdvice, shortestSecret, type ConfigFields } from '../config/schema.ts';
 import type { Agent, Config, Jwks, Tool } from '../config/types.ts';
+import type { ToolSource } from '../tools/source.ts';
 
 export interface ReadyAgent {
   id: string;
   definition: Agent;
-  /** A remote agent's source supplies its own. */
+  /** For an agent without one, its extension supplies a stand-in. */
   model?: Model;
-  sources: Source[];
+  toolSources: ToolSource[];
+  /** What extensions add to its entry in `GET /v1/agents`. */
+  listing?: Partial<AgentList['agents'][number]>;
   /** Checks properties against a component's spec. Never rejects: what does not fit is shown as plain data. */
   view?: (component: string, props: unknown) => Promise<View>;
   maxRounds: number;
@@ -35,6 +37,8 @@ export interface ReadySite {
 
 /** A config that has been checked, with its defaults filled in. */
 export interface Settings {
+  /** As it was given, for the fields that extensions add. */
+  config: Config;
   agents: Map<string, ReadyAgent>;
   sites: Map<string, ReadySite>;
   defaultSite: ReadySite;
@@ -42,7 +46,6 @@ export interface Settings {
   addressOf: AddressOf;
   limits: Limits;
   db: string;
-  embed: NonNullable<Config['embed']>;
   log: Log;
 }
 
@@ -95,7 +98,7 @@ function readyAgent(id: string, definition: Agent): ReadyAgent {
     id,
     definition,
     tools: new Map(),
-    sources: [],
+    toolSources: [],
     maxRounds: definition.maxRounds ?? 8,
   };
   for (const [name, tool] of Object.entries(definition.tools ?? {}))
@@ -137,8 +140,8 @@ function readySites(config: Config, defaultSite: ReadySite): Map<string, ReadySi
   return sites;
 }
 
-export function resolveConfig(config: Config): Settings {
-  checkConfig(config);
+export function resolveConfig(config: Config, added: ConfigFields[] = []): Settings {
+  checkConfig(config, added);
   const agents = new Map(Object.entries(config.agents).map(([id, agent]) => [id, readyAgent(id, agent)]));
 
   const fromEnvironment = ['AGENT_RUN_SECRET', 'AGENT_RUN_PREVIOUS_SECRET'].flatMap((variable) => {
@@ -180,12 +183,12 @@ export function resolveConfig(config: Config): Settings {
   };
   const limits = { ...defaultLimits, ...scaled, ...Object.fromEntries(given) };
   return {
+    config,
     agents,
     sites,
     defaultSite,
     limits,
     db: config.db ?? defaultDb,
-    embed: config.embed ?? {},
     authenticate,
     addressOf: addressReader(config.proxies ?? [], log),
     log,

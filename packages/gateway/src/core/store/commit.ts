@@ -3,10 +3,9 @@ import { sql } from 'kysely';
 import { allEnded } from '../util/all-ended.ts';
 import { appendAudit } from './audit-chain.ts';
 import { addTallies, type Tally } from './tallies.ts';
-import { insertAll, rowsPerStatement, type Database, type Db } from './database.ts';
+import { insertAll, rowsPerStatement, type Database, type Db, type Update } from './database.ts';
 import { Outage } from './outage.ts';
 import type { Tables } from './tables.ts';
-import type { Update } from './reads.ts';
 
 export type Summary = Pick<Tables['threads'], 'status' | 'activity' | 'wake_at' | 'updated_at'>;
 

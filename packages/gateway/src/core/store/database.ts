@@ -1,7 +1,6 @@
 import type { Insertable, Kysely } from 'kysely';
-import type { Peers } from '../../extensions/postgres/peers.ts';
 import type { Log } from '../util/log.ts';
-import type { Tables } from './tables.ts';
+import type { Tables, Activity } from './tables.ts';
 
 export type Db = Kysely<Tables>;
 
@@ -9,6 +8,37 @@ export interface Opening {
   /** Changes nothing, and works beside a running gateway. */
   readOnly?: boolean;
   log?: Log;
+}
+
+/** Opens the databases whose URL has one of its schemes. Without one, `db` names a SQLite file. */
+export interface Engine<Opened extends Database = Database> {
+  schemes: string[];
+  open(url: string, opening: Opening): Promise<Opened>;
+}
+
+/** An event as it goes over the wire. */
+export interface Line {
+  seq: number;
+  json: string;
+}
+
+/** A stored change: the events that follow `after`, and the state that they leave. */
+export interface Update {
+  after: number;
+  lines: Line[];
+  activity: Activity;
+}
+
+/** That a thread has changed. With its update, readers on other instances need no query. */
+export interface Notice {
+  thread: string;
+  update?: Update;
+}
+
+/** The other instances on a database. */
+export interface Peers {
+  /** In a transaction, they hear of it if and when it commits. */
+  tell(db: Db, notices: Notice[]): Promise<void>;
 }
 
 /** What differs between database engines. Queries are written once, against `db`. */

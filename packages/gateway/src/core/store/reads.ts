@@ -2,8 +2,8 @@ import { apply, emptyThread, type RunEvent, type Thread } from '@agent-run/proto
 import { sql, type Expression, type RawBuilder } from 'kysely';
 import type { Evidence, Source } from '../trust/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
-import type { Db } from './database.ts';
-import type { Tables, Activity } from './tables.ts';
+import type { Db, Line } from './database.ts';
+import type { Tables } from './tables.ts';
 
 export type ThreadRow = Tables['threads'];
 export type StoredSource = Source & {
@@ -12,19 +12,6 @@ export type StoredSource = Source & {
   shown?: 'all' | 'picked' | 'none';
   picked?: unknown;
 };
-
-/** An event as it goes over the wire. */
-export interface Line {
-  seq: number;
-  json: string;
-}
-
-/** A stored change: the events that follow `after`, and the state that they leave. */
-export interface Update {
-  after: number;
-  lines: Line[];
-  activity: Activity;
-}
 
 export function readThread(db: Db, id: string): Promise<ThreadRow | undefined> {
   return db.selectFrom('threads').selectAll().where('id', '=', id).executeTakeFirst();

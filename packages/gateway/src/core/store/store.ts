@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Kysely } from 'kysely';
 import { ConfigError } from '../util/errors.ts';
-import type { Log } from '../util/log.ts';
 import { createCommitter, type Commit } from './commit.ts';
-import type { Database, Opening } from './database.ts';
+import type { Database, Opening, Engine } from './database.ts';
 import { formatVersion, migrate } from './migrations.ts';
 import { Outage } from './outage.ts';
 import { openSqlite } from './sqlite.ts';
@@ -14,18 +13,23 @@ export interface Store extends Database {
   key(name: string): Promise<string>;
 }
 
-/** Never repeats a URL, which may hold a password. */
-export function isPostgres(location: string): boolean {
+/** The engine for a URL, or nothing for a SQLite file. Never repeats a URL, which may hold a password. */
+export function engineFor<Kind extends Engine>(location: string, engines: Kind[]): Kind | undefined {
   const scheme = /^\s*([a-z][\w+]+):\/\//i.exec(location)?.[1];
-  if (!scheme || /^postgres(ql)?:/.test(location)) return !!scheme;
-  throw new ConfigError(
-    `db: a URL starts with postgres://, and this one with ${scheme}://. For SQLite, name a file.`,
-  );
+  const engine = engines.find(({ schemes }) => schemes.some((one) => location.startsWith(`${one}://`)));
+  if (engine || !scheme) return engine;
+  const known = engines.map(({ schemes }) => `${schemes[0]}://`).join(' or ');
+  const rule = known ? `a URL starts with ${known}, and this one with` : 'no extension opens';
+  throw new ConfigError(`db: ${rule} ${scheme}://. For SQLite, name a file.`);
 }
 
-async function open(location: string, opening: Opening): Promise<Database> {
-  if (isPostgres(location))
-    return (await import('../../extensions/postgres/store.ts')).openPostgres(location, opening);
+export async function openDatabase<Opened extends Database>(
+  location: string,
+  engines: Engine<Opened>[],
+  opening: Opening = {},
+): Promise<Opened | Database> {
+  const engine = engineFor(location, engines);
+  if (engine) return engine.open(location, opening);
   const database = openSqlite(location, opening);
   try {
     if (!opening.readOnly) await migrate(database.db);
@@ -38,8 +42,7 @@ async function open(location: string, opening: Opening): Promise<Database> {
   }
 }
 
-export async function openStore(location: string, log?: Log): Promise<Store> {
-  const database = await open(location, { log });
+export function storeOn(database: Database): Store {
   const { db } = database;
   return {
     ...database,
@@ -58,8 +61,11 @@ export async function openStore(location: string, log?: Log): Promise<Store> {
   };
 }
 
-export async function openForReading(location: string): Promise<Database> {
-  const database = await open(location, { readOnly: true });
+export const openStore = async (location: string, engines: Engine[] = []): Promise<Store> =>
+  storeOn(await openDatabase(location, engines));
+
+export async function openForReading(location: string, engines: Engine[] = []): Promise<Database> {
+  const database = await openDatabase(location, engines, { readOnly: true });
   const applied = await (database.db as Kysely<any>)
     .selectFrom('migrations')
     .select('version')

@@ -108,7 +108,7 @@ export interface Tables {
   settings: { name: string; value: string };
 }
 
-/** The tables whose rows belong to one thread and go with it. */
+/** The core's tables whose rows belong to one thread and go with it. */
 export const threadTables = [
   'work',
   'events',
@@ -120,5 +120,7 @@ export const threadTables = [
   'runs',
   'inbox',
   'files',
-  'batch_rows',
 ] as const;
+
+/** Their rows are erased by the extension that keeps them, and scrubbed with the rest. */
+export const extensionTables = ['batch_rows', 'bridges'] as const;

@@ -1,4 +1,4 @@
-import type { Update } from '../store/reads.ts';
+import type { Update } from '../store/database.ts';
 
 /** Called with no update when the store has changed in a way that the listener must read for itself. */
 export type Listener = (update?: Update) => void;

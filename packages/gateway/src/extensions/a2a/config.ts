@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fields, httpHeaders, serviceUrl } from '../../core/config/fields.ts';
+import type { Declared } from '../../core/config/types.ts';
 
 export const a2aConfig = fields({
   /** Where the agent is. Its card is at `/.well-known/agent-card.json` below this, unless `cardPath` says otherwise. */
@@ -8,3 +9,15 @@ export const a2aConfig = fields({
   headers: httpHeaders.optional(),
 });
 export type A2aConfig = z.input<typeof a2aConfig>;
+
+export type A2aTool = Declared & { a2a: A2aConfig };
+
+declare module '../../core/config/types.ts' {
+  interface Agent {
+    /** A remote agent that does all the work, in place of a model. */
+    a2a?: A2aConfig;
+  }
+  interface ToolKinds {
+    a2a: A2aTool;
+  }
+}

@@ -1,13 +1,13 @@
 import type { View } from '@agent-run/protocol';
 import { z } from 'zod';
 import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
-import type { A2aTool } from '../../core/config/types.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import { Rich, Suspension, type InnerContext } from '../../core/tools/inner.ts';
-import type { OpenSource } from '../../core/runs/sources.ts';
+import type { OpenTools } from '../../core/extension.ts';
 import { cancel, delegate } from './delegate.ts';
 import { relay, relayTool } from './relay.ts';
+import type { A2aTool } from './config.ts';
 
 const messageInput = z.object({
   message: z.string().min(1).describe('The task, with all that the other agent needs to know.'),
@@ -56,7 +56,7 @@ function addRemote(agent: ReadyAgent, name: string, { a2a, ...declared }: A2aToo
   );
 }
 
-export const open: OpenSource = (agent) => {
+export const open: OpenTools = (agent) => {
   const { a2a, title, tools = {} } = agent.definition;
   for (const [name, tool] of Object.entries(tools)) if ('a2a' in tool) addRemote(agent, name, tool);
   if (!a2a) return;

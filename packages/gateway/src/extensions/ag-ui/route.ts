@@ -1,16 +1,14 @@
 import type { ResumeEntry, RunAgentInput } from '@ag-ui/core';
 import { RunAgentInputSchema } from '@ag-ui/core/schemas';
 import { commandSchema, emptyThread, threadIdPattern, type Intent } from '@agent-run/protocol';
-import { submit } from '../../core/runs/commands/submit.ts';
 import { Refusal } from '../../core/util/errors.ts';
 import { agentFor, owns } from '../../core/identity/access.ts';
 import { ownerId } from '../../core/identity/tokens.ts';
 import { digest, isRecord } from '../../core/util/json.ts';
-import { userOf } from '../../core/http/callers.ts';
-import { addressOf, jsonBody, parseWith, type ApiContext } from '../../core/http/http.ts';
-import { stream } from '../../core/http/threads.ts';
+import { parseWith } from '../../core/http/http.ts';
 import { readRuns, readThread } from '../../core/store/reads.ts';
 import { threadNotFound } from '../../core/threads/threads.ts';
+import type { Route } from '../../core/extension.ts';
 import { Translator } from './translator.ts';
 
 const invalid = (message: string): Refusal => new Refusal(400, 'invalid_request', message);
@@ -59,38 +57,39 @@ function commandsOf({ messages, context, resume }: RunAgentInput, agent: string)
   ];
 }
 
-export async function runAgUi(c: ApiContext): Promise<Response> {
-  const { services } = c.var;
-  const { db } = services.store;
-  const user = await userOf(c);
-  const { id: agent } = await agentFor(services.settings, user, c.req.param('agent') ?? '');
-  const input = parseWith(RunAgentInputSchema, await jsonBody(c)) as RunAgentInput;
-  const commands = commandsOf(input, agent).map((command) => parseWith(commandSchema, command));
-  // Clients use ids such as "1", which many users would share.
-  const thread = threadIdPattern.test(input.threadId)
-    ? input.threadId
-    : digest([user.site, ownerId(user), agent, input.threadId]);
-  const row = await readThread(db, thread);
-  if (row ? !owns(user, row) || row.agent !== agent : input.resume?.length) throw threadNotFound();
+export const run: Route = {
+  who: 'user',
+  summary: 'The agent for AG-UI clients: takes a RunAgentInput.',
+  body: 'application/json',
+  reply: 'text/event-stream',
+  // Clients send their whole history each time.
+  bodyLimit: 'fileBytes',
+  async handle(c, host) {
+    const { db } = host;
+    const user = await host.user();
+    const { id: agent } = await agentFor(host.settings, user, c.req.param('agent') ?? '');
+    const input = parseWith(RunAgentInputSchema, await host.json()) as RunAgentInput;
+    const commands = commandsOf(input, agent).map((command) => parseWith(commandSchema, command));
+    // Clients use ids such as "1", which many users would share.
+    const thread = threadIdPattern.test(input.threadId)
+      ? input.threadId
+      : digest([user.site, ownerId(user), agent, input.threadId]);
+    const row = await readThread(db, thread);
+    if (row ? !owns(user, row) || row.agent !== agent : input.resume?.length) throw threadNotFound();
 
-  const state = await readRuns(db, thread, 1);
-  const waitedSince =
-    input.resume?.map(({ interruptId }) => Number(/^wait:(\d{1,9})$/.exec(interruptId)?.[1] ?? state.seq)) ??
-    [];
-  let knownTo = Math.min(state.seq, ...waitedSince);
-  for (const command of commands) {
-    c.set('command', command.type);
-    knownTo = Math.min(
-      knownTo,
-      (await submit(services, { thread, user, command, address: addressOf(c) })).seq - 1,
+    const state = await readRuns(db, thread, 1);
+    const waitedSince =
+      input.resume?.map(({ interruptId }) =>
+        Number(/^wait:(\d{1,9})$/.exec(interruptId)?.[1] ?? state.seq),
+      ) ?? [];
+    let knownTo = Math.min(state.seq, ...waitedSince);
+    for (const command of commands) knownTo = Math.min(knownTo, (await host.submit(thread, command)) - 1);
+    // A request that is sent again gets its events again, which takes the state from before them.
+    const from = knownTo < state.seq ? emptyThread : state;
+    return host.stream(
+      thread,
+      from.seq,
+      new Translator({ threadId: input.threadId, runId: input.runId }, from, knownTo),
     );
-  }
-  // A request that is sent again gets its events again, which takes the state from before them.
-  const from = knownTo < state.seq ? emptyThread : state;
-  return stream(
-    c,
-    thread,
-    from.seq,
-    new Translator({ threadId: input.threadId, runId: input.runId }, from, knownTo),
-  );
-}
+  },
+};

@@ -13,8 +13,8 @@ import {
   type Step,
   type Thread,
 } from '@agent-run/protocol';
-import type { Line } from '../../core/store/reads.ts';
 import type { Format } from '../../core/http/feed.ts';
+import type { Line } from '../../core/store/database.ts';
 
 const decision = (editedArgs?: object): object => ({
   type: 'object',

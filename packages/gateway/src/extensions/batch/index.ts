@@ -2,7 +2,7 @@ import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import type { InnerContext, InnerLookup } from '../../core/tools/inner.ts';
 import { plainName, type ReadyTool } from '../../core/tools/tool.ts';
-import type { OpenSource } from '../../core/runs/sources.ts';
+import type { OpenTools } from '../../core/extension.ts';
 import { keyOf, propertiesOf, requestSchema, type Request } from './request.ts';
 
 /** Each row has the tool's own timeout, so these only end a batch that is stuck. */
@@ -58,7 +58,7 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
   );
 }
 
-export const open: OpenSource = (agent) => {
+export const open: OpenTools = (agent) => {
   for (const tool of [...agent.tools.values()].filter(({ definition }) => definition.batch))
     addCompanion(agent, tool);
 };

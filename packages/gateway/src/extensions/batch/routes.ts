@@ -9,11 +9,11 @@ import {
 } from '@agent-run/protocol';
 import { Refusal } from '../../core/util/errors.ts';
 import { approverRoles, owns } from '../../core/identity/access.ts';
-import { userOf } from '../../core/http/callers.ts';
-import { parseWith, type ApiContext } from '../../core/http/http.ts';
+import { parseWith } from '../../core/http/http.ts';
 import { threadId } from '../../core/http/params.ts';
 import { readThread } from '../../core/store/reads.ts';
 import { threadNotFound } from '../../core/threads/threads.ts';
+import type { Route, RouteContext, RouteHost } from '../../core/extension.ts';
 import { rowsQuery } from './query.ts';
 import {
   countRows,
@@ -37,19 +37,17 @@ interface Found {
 }
 
 /** For the thread's user, and with `forStaff` for those whom its approval is waiting for. */
-async function find(c: ApiContext, forStaff: boolean): Promise<Found> {
-  const { services } = c.var;
-  const { store, settings, threads } = services;
-  const user = await userOf(c);
+async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promise<Found> {
+  const user = await host.user();
   const [thread, step] = [threadId(c), c.req.param('step') ?? ''];
-  const row = await readThread(store.db, thread);
+  const row = await readThread(host.db, thread);
   const isOwner = !!row && owns(user, row);
   if (!isOwner) {
-    const roles = forStaff && row?.site === user.site ? approverRoles(settings, user) : [];
+    const roles = forStaff && row?.site === user.site ? approverRoles(host.settings, user) : [];
     const waiting =
       roles.length === 0
         ? []
-        : await store.db
+        : await host.db
             .selectFrom('inbox')
             .select('json')
             .where('thread', '=', thread)
@@ -58,12 +56,12 @@ async function find(c: ApiContext, forStaff: boolean): Promise<Found> {
     if (!waiting.some(({ json }) => (JSON.parse(json) as InboxItem).approval.step === step))
       throw threadNotFound();
   }
-  const where = { services, thread, step };
+  const where = { services: { store: host, threads: host }, thread, step };
   const head = /^s\d{1,9}$/.test(step) && (await readHead(where));
   if (!head)
     throw new Refusal(404, 'batch_not_found', 'This step has no rows. Name a step whose source is "batch".');
 
-  const { work } = (await threads.read(thread)) ?? {};
+  const { work } = (await host.threadState(thread)) ?? {};
   const atWork = {
     running: work?.run.calls.some((call) => call.step === step && call.phase === 'running'),
     undoing: work?.undos[0]?.step === step,
@@ -73,58 +71,71 @@ async function find(c: ApiContext, forStaff: boolean): Promise<Found> {
   return { where, head, isOwner, shown };
 }
 
-export async function page(c: ApiContext): Promise<Response> {
-  const { where, head, isOwner, shown } = await find(c, true);
-  const { only, offset, limit } = parseWith(rowsQuery, c.req.query());
-  const { preview, fields, retries, tripped } = head;
-  const wanted = rowStates.filter((state) =>
-    only === 'retry' ? retries.includes(shown(state)) : !only || shown(state) === only,
-  );
-  const stored = await countRows(where);
-  const counts: Counts = { duplicate: head.duplicates };
-  for (const state of rowStates)
-    if (stored[state]) counts[shown(state)] = sumOf(counts, [shown(state)]) + stored[state];
+export const page: Route = {
+  who: 'owner',
+  summary:
+    "A page of a batch's rows, with its counts. An approver may read it while the approval waits for them.",
+  query: rowsQuery,
+  async handle(c, host) {
+    const { where, head, isOwner, shown } = await find(c, host, true);
+    const { only, offset, limit } = parseWith(rowsQuery, c.req.query());
+    const { preview, fields, retries, tripped } = head;
+    const wanted = rowStates.filter((state) =>
+      only === 'retry' ? retries.includes(shown(state)) : !only || shown(state) === only,
+    );
+    const stored = await countRows(where);
+    const counts: Counts = { duplicate: head.duplicates };
+    for (const state of rowStates)
+      if (stored[state]) counts[shown(state)] = sumOf(counts, [shown(state)]) + stored[state];
 
-  const total = only === 'duplicate' ? head.duplicates : sumOf(stored, wanted);
-  const found =
-    offset >= total
-      ? []
-      : await selectRows(where, only === 'duplicate' ? only : wanted)
-          .select(['n', 'state', 'json'])
-          .orderBy('n')
-          .limit(limit)
-          .offset(offset)
-          .execute();
-  const rows = found.map(rowOf).map(({ output, log, ...row }): BatchRow => ({
-    ...row,
-    state: shown(row.state),
-    // Staff decide on inputs, which is no right to read results.
-    ...(isOwner && { output, log }),
-  }));
-  return c.json<BatchPage>({ preview, fields, counts, retries, tripped, total, rows });
-}
+    const total = only === 'duplicate' ? head.duplicates : sumOf(stored, wanted);
+    const found =
+      offset >= total
+        ? []
+        : await selectRows(where, only === 'duplicate' ? only : wanted)
+            .select(['n', 'state', 'json'])
+            .orderBy('n')
+            .limit(limit)
+            .offset(offset)
+            .execute();
+    const rows = found.map(rowOf).map(({ output, log, ...row }): BatchRow => ({
+      ...row,
+      state: shown(row.state),
+      // Staff decide on inputs, which is no right to read results.
+      ...(isOwner && { output, log }),
+    }));
+    return c.json<BatchPage>({ preview, fields, counts, retries, tripped, total, rows });
+  },
+};
 
 function cellOf(value: unknown): string | number {
   return typeof value === 'string' || typeof value === 'number' ? value : (JSON.stringify(value) ?? '');
 }
 
-export async function result(c: ApiContext): Promise<Response> {
-  const { where, head, shown } = await find(c, false);
-  async function* lines(): AsyncGenerator<Buffer> {
-    // Excel needs the mark at the start to read UTF-8.
-    let text = `\ufeff${csvLine(['line', ...head.fields, 'row_state', 'row_problem', 'row_result'])}`;
-    for await (const { line, input, state, problem, output } of eachRow(where)) {
-      text += csvLine(
-        [line, ...head.fields.map((name) => input[name]), shown(state), problem?.message, output].map(cellOf),
-      );
-      if (text.length < 16_000) continue;
+export const result: Route = {
+  who: 'owner',
+  summary: 'Every row of a batch, with what became of it.',
+  reply: 'text/csv',
+  async handle(c, host) {
+    const { where, head, shown } = await find(c, host, false);
+    async function* lines(): AsyncGenerator<Buffer> {
+      // Excel needs the mark at the start to read UTF-8.
+      let text = `\ufeff${csvLine(['line', ...head.fields, 'row_state', 'row_problem', 'row_result'])}`;
+      for await (const { line, input, state, problem, output } of eachRow(where)) {
+        text += csvLine(
+          [line, ...head.fields.map((name) => input[name]), shown(state), problem?.message, output].map(
+            cellOf,
+          ),
+        );
+        if (text.length < 16_000) continue;
+        yield Buffer.from(text);
+        text = '';
+      }
       yield Buffer.from(text);
-      text = '';
     }
-    yield Buffer.from(text);
-  }
-  return c.body(Readable.toWeb(Readable.from(lines())) as ReadableStream, 200, {
-    'Content-Type': 'text/csv; charset=utf-8',
-    'Content-Disposition': 'attachment; filename="result.csv"',
-  });
-}
+    return c.body(Readable.toWeb(Readable.from(lines())) as ReadableStream, 200, {
+      'Content-Type': 'text/csv; charset=utf-8',
+      'Content-Disposition': 'attachment; filename="result.csv"',
+    });
+  },
+};

@@ -4,8 +4,13 @@ import type { BatchPage, BatchRow, RowState } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
 import type { Tables } from '../../core/store/tables.ts';
 import type { Place } from '../../core/tools/inner.ts';
+import type { Host } from '../../core/extension.ts';
 
-export type Where = Pick<Place, 'services' | 'thread' | 'step'>;
+export interface Where {
+  services: { store: Pick<Host, 'db'>; threads: Pick<Host, 'patiently'> };
+  thread: string;
+  step: string;
+}
 export type Counts = BatchPage['counts'];
 
 export interface Head extends Pick<BatchPage, 'preview' | 'fields' | 'retries' | 'tripped'> {

@@ -10,7 +10,7 @@ import type { Schema } from '../../core/tools/schema.ts';
 import { readyTool, type ReadyTool } from '../../core/tools/tool.ts';
 import { cutOff } from '../../shared/mcp/faults.ts';
 import { defaultLabel } from '../../shared/mcp/labels.ts';
-import type { OpenSource } from '../../core/runs/sources.ts';
+import type { OpenTools } from '../../core/extension.ts';
 import { answer, goneAfterMs, type LentTool } from './contract.ts';
 import { lentName, readBridge, type Bridge } from './registry.ts';
 
@@ -74,9 +74,14 @@ function lentTool(tool: LentTool, bridge: Bridge, limits: Limits): ReadyTool {
   return { ...readyTool(lentName(tool.name), definition, { source: 'bridge', repeatable: false }), schema };
 }
 
-export const open: OpenSource = () => ({
-  async lend({ store, settings }, user) {
-    const bridge = user.visitor ? undefined : await readBridge(store.db, user);
-    return bridge?.connected ? bridge.tools.map((tool) => lentTool(tool, bridge, settings.limits)) : [];
-  },
-});
+export const open: OpenTools = (agent, host) => {
+  agent.listing = { ...agent.listing, bridge: true };
+  return {
+    async toolsOf(user) {
+      const bridge = user.visitor ? undefined : await readBridge(host.db, user);
+      return bridge?.connected
+        ? bridge.tools.map((tool) => lentTool(tool, bridge, host.settings.limits))
+        : [];
+    },
+  };
+};

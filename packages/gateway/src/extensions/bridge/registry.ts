@@ -1,10 +1,10 @@
 // Everything is read from the store, since a bridge's requests and its user's runs may be on different instances.
 import type { User } from '../../core/config/types.ts';
 import { ownerId } from '../../core/identity/tokens.ts';
-import type { Services } from '../../core/runs/services.ts';
 import type { Db } from '../../core/store/database.ts';
 import type { Work } from '../../core/threads/work.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
+import type { Host } from '../../core/extension.ts';
 import { goneAfterMs, type Held, type OpenCall, type Registration } from './contract.ts';
 
 export type Bridge = Required<Registration> & { connected: boolean };
@@ -52,11 +52,11 @@ const slackMs = 60_000;
 
 /** The calls that wait to be claimed, and the claimed ones of the `held` threads. `tool` is the gateway's name. */
 export async function readClientCalls(
-  { store, settings }: Services,
+  { db, settings }: Host,
   user: User,
   held: Held[],
 ): Promise<(OpenCall & { claimed: boolean })[]> {
-  const working = store.db
+  const working = db
     .selectFrom('threads')
     .innerJoin('work', 'work.thread', 'threads.id')
     .select(['threads.id', 'work.json'])

@@ -21,9 +21,16 @@ export const componentSpec = fields({
 /** A custom element of the host's, as `agent-run components` writes it. */
 export type ComponentSpec = z.input<typeof componentSpec>;
 
-// Specs are checked one by one when the source opens, since a union's error would not name the field.
+// Specs are checked one by one when the extension opens, since a union's error would not name the field.
 export const componentsConfig = z.union(
   [z.boolean(), z.array(z.unknown())],
   'must be true, or a list of built-in names and specs',
 );
 export type ComponentsConfig = boolean | (string | ComponentSpec)[];
+
+declare module '../../core/config/types.ts' {
+  interface Agent {
+    /** What the model may show besides text. */
+    components?: ComponentsConfig;
+  }
+}

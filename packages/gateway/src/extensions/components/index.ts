@@ -4,7 +4,7 @@ import { ConfigError } from '../../core/util/errors.ts';
 import { toJson } from '../../core/util/json.ts';
 import { InputError, Rich, Suspension, type InnerContext } from '../../core/tools/inner.ts';
 import { toSchema } from '../../core/tools/schema.ts';
-import type { OpenSource } from '../../core/runs/sources.ts';
+import type { OpenTools } from '../../core/extension.ts';
 import type { Component } from './component.ts';
 import { componentSpec } from './config.ts';
 import { barChart, cards, keyFigures, lineChart, table } from './displays.ts';
@@ -81,15 +81,14 @@ function offer(agent: ReadyAgent, name: string, component: Component): void {
   addTool(agent, `show_${name.replaceAll('-', '_')}`, tool, { source: 'component' }, 'components');
 }
 
-function checkNamed({ id, definition }: ReadyAgent, known: Map<string, Component>): void {
+function checkNamed({ id, definition, tools }: ReadyAgent, known: Map<string, Component>): void {
   const usable = [...known].filter(([, { asks }]) => !asks).map(([name]) => name);
-  for (const group of ['tools', 'pageTools'] as const) {
-    for (const [name, { component }] of Object.entries(definition[group] ?? {})) {
-      if (component && !usable.includes(component))
-        throw new ConfigError(
-          `agents.${id}.${group}.${name}.component: "${component}" cannot show a result. Add its spec to "components", or use one of: ${usable.join(', ')}`,
-        );
-    }
+  for (const { name, component } of tools.values()) {
+    if (!component || usable.includes(component)) continue;
+    const group = Object.hasOwn(definition.tools ?? {}, name) ? 'tools' : 'pageTools';
+    throw new ConfigError(
+      `agents.${id}.${group}.${name}.component: "${component}" cannot show a result. Add its spec to "components", or use one of: ${usable.join(', ')}`,
+    );
   }
 }
 
@@ -97,7 +96,7 @@ const noLookup = (): never => {
   throw new InputError('Only the model can point at a result.');
 };
 
-export const open: OpenSource = (agent, { log }) => {
+export const open: OpenTools = (agent, { settings: { log } }) => {
   const { known, offered } = register(agent);
   checkNamed(agent, known);
   for (const [name, component] of known) if (offered.has(name)) offer(agent, name, component);

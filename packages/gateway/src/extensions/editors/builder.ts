@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { Hono, type Context } from 'hono';
+import type { Context } from 'hono';
 import { html } from 'hono/html';
-import { agentsOf, toOrigins, type Settings } from '../../core/settings/settings.ts';
-import { sendPage, type Page } from '../../core/http/page.ts';
+import { agentsOf, toOrigins, type Settings, type ReadyAgent } from '../../core/settings/settings.ts';
+import { sendPage, dropSlash, type Page } from '../../core/http/page.ts';
+import type { Route } from '../../core/extension.ts';
 
 const baseCss = 'html{color-scheme:light dark}body{margin:0;font-family:system-ui,sans-serif}';
 
@@ -40,29 +41,53 @@ async function sendPlugin(c: Context): Promise<Response> {
   }
 }
 
-/** `/builder`, where an editor makes a snippet. It shows public agents only, so it needs no sign-in. */
-export function builderRoutes(settings: Settings): Hono {
-  const publicAgents = (site: string) =>
-    agentsOf(settings, site).filter(({ definition }) => definition.access === 'public');
-  const imageOrigins = publicAgents(settings.defaultSite.name).flatMap(({ definition }) =>
-    toOrigins(definition.imageOrigins),
-  );
+const publicAgents = (settings: Settings, site: string): ReadyAgent[] =>
+  agentsOf(settings, site).filter(({ definition }) => definition.access === 'public');
 
-  return (
-    new Hono()
-      .get('/builder', (c) => sendPage(c, builder))
-      .get('/builder/', (c) => c.redirect(`../builder${new URL(c.req.url).search}`, 308))
-      .get('/builder/preview', (c) => sendPage(c, stage(imageOrigins)))
-      // What a page on that origin would learn from `/v1/agents`. A browser cannot ask on another origin's behalf.
-      .get('/builder/site', (c) => {
-        const origin = c.req.query('origin') ?? '';
-        const listing = [...settings.sites.values()].filter(
-          ({ origins }) => origins.includes(origin) || origins.includes('*'),
-        );
-        const agents = listing.map(({ name }) => publicAgents(name)).find(({ length }) => length > 0) ?? [];
-        c.header('Cache-Control', 'no-store');
-        return c.json({ listed: listing.length > 0, agents: agents.map(({ id }) => id) });
-      })
-      .get('/builder/agent-run-wordpress.zip', sendPlugin)
-  );
-}
+/** It shows public agents only, so it needs no sign-in. */
+export const show: Route = {
+  who: 'anyone',
+  summary: 'Builds a snippet for a public agent.',
+  reply: 'text/html',
+  handle: (c) => sendPage(c, builder),
+};
+
+export const redirect: Route = {
+  who: 'anyone',
+  summary: 'Leads to /builder.',
+  reply: 'text/html',
+  handle: (c) => dropSlash(c, 'builder'),
+};
+
+export const preview: Route = {
+  who: 'anyone',
+  summary: "The builder's live widget.",
+  reply: 'text/html',
+  handle(c, { settings }) {
+    const agents = publicAgents(settings, settings.defaultSite.name);
+    return sendPage(c, stage(agents.flatMap(({ definition }) => toOrigins(definition.imageOrigins))));
+  },
+};
+
+/** What a page on that origin would learn from `/v1/agents`. A browser cannot ask on another origin's behalf. */
+export const site: Route = {
+  who: 'anyone',
+  summary: "Whether a site's address is listed, for the builder.",
+  handle(c, { settings }) {
+    const origin = c.req.query('origin') ?? '';
+    const listing = [...settings.sites.values()].filter(
+      ({ origins }) => origins.includes(origin) || origins.includes('*'),
+    );
+    const agents =
+      listing.map(({ name }) => publicAgents(settings, name)).find(({ length }) => length > 0) ?? [];
+    c.header('Cache-Control', 'no-store');
+    return c.json({ listed: listing.length > 0, agents: agents.map(({ id }) => id) });
+  },
+};
+
+export const plugin: Route = {
+  who: 'anyone',
+  summary: 'The WordPress plugin.',
+  reply: 'application/zip',
+  handle: sendPlugin,
+};

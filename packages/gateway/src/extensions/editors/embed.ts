@@ -1,7 +1,7 @@
-import { Hono } from 'hono';
 import { html } from 'hono/html';
-import { toOrigins, type Settings } from '../../core/settings/settings.ts';
+import { toOrigins } from '../../core/settings/settings.ts';
 import { sendPage } from '../../core/http/page.ts';
+import type { Route } from '../../core/extension.ts';
 
 const anyText = /./;
 
@@ -34,11 +34,14 @@ const css = ({ accent, theme }: Options): string =>
   (accent ? `agent-run{--agent-accent:#${accent.replace('#', '')}}` : '');
 
 /** `/embed/:agent`: a public agent as a page, to frame on a site that strips scripts. */
-export function embedRoutes({ agents, sites, embed: { stylesheet } }: Settings): Hono {
-  const styleSources = stylesheet ? [URL.parse(stylesheet)?.origin ?? "'self'"] : [];
-
-  return new Hono().get('/embed/:agent', (c) => {
-    const agent = c.req.param('agent');
+export const show: Route = {
+  who: 'anyone',
+  summary: 'The widget as a page, for an iframe.',
+  reply: 'text/html',
+  handle(c, { settings: { agents, sites, config } }) {
+    const stylesheet = config.embed?.stylesheet;
+    const styleSources = stylesheet ? [URL.parse(stylesheet)?.origin ?? "'self'"] : [];
+    const agent = c.req.param('agent') ?? '';
     const found = agents.get(agent)?.definition;
     // An agent for signed-in users reads as unknown. The widget tells visitors, and the console the editor.
     const open = found?.access === 'public' ? found : undefined;
@@ -70,5 +73,5 @@ export function embedRoutes({ agents, sites, embed: { stylesheet } }: Settings):
       },
       open ? 200 : 404,
     );
-  });
-}
+  },
+};

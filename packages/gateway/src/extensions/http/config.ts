@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fields, httpHeaders } from '../../core/config/fields.ts';
+import type { Declared } from '../../core/config/types.ts';
 
 const url = z
   .string()
@@ -23,3 +24,11 @@ export const httpConfig = fields({
   undo: fields({ kind: z.enum(['restore', 'compensate']), url }).optional(),
 });
 export type HttpConfig = z.input<typeof httpConfig>;
+
+export type HttpTool = Declared & { http: HttpConfig };
+
+declare module '../../core/config/types.ts' {
+  interface ToolKinds {
+    http: HttpTool;
+  }
+}

@@ -1,13 +1,14 @@
 import { sign } from 'hono/jwt';
 import { addTool, type Settings } from '../../core/settings/settings.ts';
-import type { HttpTool, LookupContext, Tool } from '../../core/config/types.ts';
+import type { LookupContext, Tool } from '../../core/config/types.ts';
 import { ConfigError, FaultError } from '../../core/util/errors.ts';
 import { digest, isRecord, toJson } from '../../core/util/json.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import type { InnerLookup } from '../../core/tools/inner.ts';
-import type { OpenSource } from '../../core/runs/sources.ts';
+import type { OpenTools } from '../../core/extension.ts';
 import { outputOf } from './reply.ts';
 import { fieldsIn, fillUrl, withQuery } from './url.ts';
+import type { HttpTool } from './config.ts';
 
 const identitySeconds = 60;
 
@@ -109,7 +110,7 @@ function toolOf(
   };
 }
 
-export const open: OpenSource = (agent, settings) => {
+export const open: OpenTools = (agent, { settings }) => {
   for (const [name, tool] of Object.entries(agent.definition.tools ?? {})) {
     if (!('http' in tool)) continue;
     const path = `agents.${agent.id}.tools.${name}.http`;

@@ -5,13 +5,14 @@ import type { Tool } from '../../core/config/types.ts';
 import { digest } from '../../core/util/json.ts';
 import { within } from '../../core/util/deadline.ts';
 import { Rich, type InnerContext } from '../../core/tools/inner.ts';
-import type { OpenSource, Source } from '../../core/runs/sources.ts';
 import { pageOf } from '../../shared/mcp/browser.ts';
 import { descriptionOf, mostTools, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
 import type { McpServer } from '../../shared/mcp/config.ts';
 import type { Connection } from '../../shared/mcp/connection.ts';
 import { defaultLabel } from '../../shared/mcp/labels.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
+import type { OpenTools } from '../../core/extension.ts';
+import type { ToolSource } from '../../core/tools/source.ts';
 
 /** How long a run waits for a list that is being read again. */
 const relistMs = 2000;
@@ -22,7 +23,7 @@ function openServer(
   settings: Settings,
   name: string,
   server: McpServer,
-): Required<Omit<Source, 'lend'>> {
+): Required<Omit<ToolSource, 'toolsOf'>> {
   const log: Settings['log'] = (level, message, fields) =>
     settings.log(level, message, { agent: agent.id, server: name, ...fields });
   let connection: Promise<Connection> | undefined;
@@ -106,7 +107,7 @@ function openServer(
   };
 }
 
-export const open: OpenSource = (agent, settings) => {
+export const open: OpenTools = (agent, { settings }) => {
   const servers = Object.entries(agent.definition.mcp ?? {}).map(([name, server]) =>
     openServer(agent, settings, name, server),
   );

@@ -1,6 +1,6 @@
-import { Hono } from 'hono';
 import { html } from 'hono/html';
-import { sendPage, type Page } from '../../core/http/page.ts';
+import { sendPage, dropSlash, type Page } from '../../core/http/page.ts';
+import type { Route } from '../../core/extension.ts';
 
 const page: Page = {
   title: 'Console · agent-run',
@@ -14,12 +14,20 @@ const page: Page = {
 };
 
 /** The operators' page. It holds no data: its script asks `/v1/admin` with the token that the person gives it. */
-export function consoleRoutes(): Hono {
-  return new Hono()
-    .get('/console', (c) => {
-      c.header('X-Frame-Options', 'DENY');
-      c.header('Cross-Origin-Opener-Policy', 'same-origin');
-      return sendPage(c, page);
-    })
-    .get('/console/', (c) => c.redirect(`../console${new URL(c.req.url).search}`, 308));
-}
+export const show: Route = {
+  who: 'anyone',
+  summary: "The operators' console. The page holds no data.",
+  reply: 'text/html',
+  handle(c) {
+    c.header('X-Frame-Options', 'DENY');
+    c.header('Cross-Origin-Opener-Policy', 'same-origin');
+    return sendPage(c, page);
+  },
+};
+
+export const redirect: Route = {
+  who: 'anyone',
+  summary: 'Leads to /console.',
+  reply: 'text/html',
+  handle: (c) => dropSlash(c, 'console'),
+};

@@ -3,24 +3,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type pg from 'pg';
 import type { Lease } from '../../core/runs/loop/lease.ts';
-import type { Services } from '../../core/runs/services.ts';
 import { instanceOf } from '../../core/threads/work.ts';
+import type { SchedulerHost } from '../../core/runs/loop/scheduler.ts';
 import type { Server } from './server.ts';
 
 export const beatMs = 500;
-/** An instance that has been silent for this long is struck off, and its runs go to the others. */
+/** An instance that has been silent for this long is evicted, and its runs go to the others. */
 const silenceMs = 5000;
 /** For this long after it sent a beat that arrived, an instance knows that it has not been. */
 const certainMs = 3000;
 
-/** One spell as a member. An instance that was struck off comes back under a new one. */
+/** One spell as a member. An instance that was evicted comes back under a new one. */
 class Term implements Lease {
   readonly instance = randomUUID();
-  readonly #services: () => Services;
+  readonly #host: SchedulerHost;
   #beat = { steady: -Infinity, wall: -Infinity };
 
-  constructor(services: () => Services) {
-    this.#services = services;
+  constructor(host: SchedulerHost) {
+    this.#host = host;
   }
 
   /** Renews the term if the query changes a row. */
@@ -34,9 +34,7 @@ class Term implements Lease {
   async isHeldElsewhere(holder: string): Promise<boolean> {
     const instance = instanceOf(holder);
     if (instance === this.instance) return false;
-    const { rows } = await sql`select from instances where id = ${instance}`.execute(
-      this.#services().store.db,
-    );
+    const { rows } = await sql`select from instances where id = ${instance}`.execute(this.#host.db);
     return rows.length > 0;
   }
 
@@ -49,10 +47,10 @@ class Term implements Lease {
 }
 
 interface Listener {
-  onNews(payload: string): void;
+  onNotice(payload: string): void;
   /** Notifications may have been missed. */
   onGap(): void;
-  onStruckOff(): void;
+  onEvicted(): void;
 }
 
 /** Says that this instance is alive and listens for the others, on a connection that no query has to queue for. */
@@ -62,17 +60,17 @@ export class Membership {
   #client?: pg.Client;
   #lastBeat = -Infinity;
   #steadySince = Infinity;
-  readonly #services: () => Services;
+  readonly #host: SchedulerHost;
   readonly #server: Server;
   readonly #channel: string;
   readonly #listener: Listener;
 
-  constructor(services: () => Services, server: Server, channel: string, listener: Listener) {
-    this.#services = services;
+  constructor(host: SchedulerHost, server: Server, channel: string, listener: Listener) {
+    this.#host = host;
     this.#server = server;
     this.#channel = channel;
     this.#listener = listener;
-    this.#term = new Term(services);
+    this.#term = new Term(host);
   }
 
   get lease(): Lease {
@@ -95,14 +93,14 @@ export class Membership {
     had?.connection.stream.destroy();
     try {
       const client = await this.#server.connect(silenceMs);
-      client.on('notification', ({ payload = '' }) => this.#listener.onNews(payload));
+      client.on('notification', ({ payload = '' }) => this.#listener.onNotice(payload));
       await client.query(`listen ${this.#channel}`);
       await this.#beatOn(client);
       this.#client = client;
     } catch (error) {
       return this.#server.markDown(error);
     }
-    if (this.#server.markUp()) this.#services().settings.log('info', 'The database is back.');
+    if (this.#server.markUp()) this.#host.settings.log('info', 'The database is back.');
     this.#listener.onGap();
   }
 
@@ -123,15 +121,15 @@ export class Membership {
   }
 
   async #enrol(client: pg.Client): Promise<void> {
-    const term = new Term(this.#services);
+    const term = new Term(this.#host);
     await term.renew(client, 'insert into instances values ($1, $2, now())', this.#server.name);
     this.#term = term;
     if (this.#enrolled) {
-      this.#services().settings.log(
+      this.#host.settings.log(
         'warn',
         'This instance was silent for too long, and others have taken over its runs.',
       );
-      this.#listener.onStruckOff();
+      this.#listener.onEvicted();
     }
     this.#enrolled = true;
   }
@@ -146,7 +144,7 @@ export class Membership {
       [this.#server.name],
     );
     for (const { id } of rows)
-      this.#services().settings.log('warn', 'An instance has gone silent, so its runs are taken over.', {
+      this.#host.settings.log('warn', 'An instance has gone silent, so its runs are taken over.', {
         instance: id,
       });
   }

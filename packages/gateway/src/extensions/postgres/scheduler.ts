@@ -1,64 +1,60 @@
-import { WorkerPool } from '../../core/runs/loop/worker-pool.ts';
-import { sweepMs, type Scheduler } from '../../core/runs/loop/scheduler.ts';
+import { sweepMs, type Scheduler, type SchedulerHost } from '../../core/runs/loop/scheduler.ts';
 import { repeat } from '../../core/util/repeat.ts';
-import type { Services } from '../../core/runs/services.ts';
 import { logUnlessOutage } from '../../core/store/outage.ts';
+import type { Notice } from '../../core/store/database.ts';
 import type { Server } from './server.ts';
 import { Jobs } from './jobs.ts';
 import { beatMs, Membership } from './membership.ts';
-import { unpack, type News } from './news.ts';
+import { unpack } from './notices.ts';
 
 /** How long closing waits for a server that does not answer. */
-const lastWordMs = 3000;
+const closingMs = 3000;
 
 /**
  * The instance that takes a command starts on it at once, unless a living one holds the thread, which then hears of the
  * change. Whatever is due and has no such holder becomes a job.
  */
 export function clusterScheduler(
-  services: () => Services,
+  host: SchedulerHost,
   server: Server,
   channel: string,
   self: string,
-): Scheduler & { doubt(): void } {
-  const pool = new WorkerPool(services, () => membership.lease);
-  let doubtful = false;
+): Scheduler & { markStale(): void } {
+  const pool = host.createWorkers(() => membership.lease);
+  let isStale = false;
 
-  function hear({ thread, update }: News): void {
-    const { threads, hub } = services();
+  function hear({ thread, update }: Notice): void {
+    const { threads, hub } = host;
     void threads.drop(thread);
     if (pool.has(thread)) pool.wake(thread);
     hub.publish(thread, update);
   }
 
   function catchUp(): void {
-    doubtful = false;
+    isStale = false;
     for (const thread of pool.threads()) hear({ thread });
-    services().hub.publishAll();
+    host.hub.publishAll();
   }
 
-  const membership = new Membership(services, server, channel, {
-    onNews: (payload) => unpack(self, payload).forEach(hear),
+  const membership = new Membership(host, server, channel, {
+    onNotice: (payload) => unpack(self, payload).forEach(hear),
     onGap: catchUp,
-    onStruckOff: () => pool.handBackAll(),
+    onEvicted: () => pool.handBackAll(),
   });
   const jobs = new Jobs(server, async (thread) => {
     if (pool.has(thread)) return;
     pool.wake(thread);
     // Waits its turn behind the worker's first read, so that a busy instance takes fewer jobs.
-    await services().threads.read(thread);
+    await host.threads.read(thread);
   });
 
   const ready = Promise.withResolvers<void>();
   const [stopped, left] = [new AbortController(), new AbortController()];
   const onError = (error: unknown): void =>
-    logUnlessOutage(
-      services().settings.log,
-      'Could not look for runs that are due.',
-    )(server.interpret(error));
+    logUnlessOutage(host.settings.log, 'Could not look for runs that are due.')(server.interpret(error));
   async function beat(): Promise<void> {
     await membership.beat().finally(ready.resolve);
-    if (doubtful && membership.connected) catchUp();
+    if (isStale && membership.connected) catchUp();
   }
   const beating = repeat(beatMs, left.signal, beat, onError);
   const sweeping = ready.promise.then(() =>
@@ -69,13 +65,13 @@ export function clusterScheduler(
     ready: ready.promise,
     wake: (thread) => pool.wake(thread),
     wakeAfter: (thread, change) => pool.wakeAfter(thread, change),
-    doubt: () => (doubtful = true),
+    markStale: () => (isStale = true),
     async drain() {
       stopped.abort();
-      const { drainMs } = services().settings.limits;
+      const { drainMs } = host.settings.limits;
       const silence = setTimeout(
         () => server.markDown(new Error('No answer while closing.')),
-        drainMs + lastWordMs,
+        drainMs + closingMs,
       );
       await Promise.all([pool.drain(), sweeping.then(() => jobs.close())]);
       left.abort();

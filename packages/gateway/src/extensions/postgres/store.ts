@@ -12,7 +12,8 @@ import { Outage } from '../../core/store/outage.ts';
 import { codeOf, Server } from './server.ts';
 import { explain, firstConnection, setUp } from './setup.ts';
 import { oweScrub, payScrub, scrubOwedSince } from '../../core/store/scrub-debt.ts';
-import { threadTables, type Tables } from '../../core/store/tables.ts';
+import { threadTables, extensionTables, type Tables } from '../../core/store/tables.ts';
+import type { SharedDatabase } from '../../core/extension.ts';
 
 /** No run keeps a connection. Transactions have their own, so that a flood of reads cannot hold commits up. */
 const connections = { statements: 10, transactions: 4 };
@@ -110,7 +111,7 @@ async function tidy(db: Db): Promise<void> {
   if ((rows[0]?.bytes ?? 0) > smallBytes && Date.now() - since < hour) return;
   // Paid first: that picks one instance, and an erasure from now on is owed another.
   if (!(await payScrub(db))) return;
-  const tables = sql.join(['threads', ...threadTables].map((name) => sql.table(name)));
+  const tables = sql.join(['threads', ...threadTables, ...extensionTables].map((name) => sql.table(name)));
   try {
     // Truncating would lock a table. Analysing replaces the planner's samples, which hold text too.
     await sql`vacuum (analyze, truncate false, index_cleanup on) ${tables}`.execute(db);
@@ -120,7 +121,7 @@ async function tidy(db: Db): Promise<void> {
   }
 }
 
-export async function openPostgres(url: string, { readOnly, log }: Opening): Promise<Database> {
+export async function openPostgres(url: string, { readOnly, log }: Opening): Promise<SharedDatabase> {
   const server = new Server(url, log);
   const statements = server.queryPool(connections.statements);
   const pool = server.queryPool(connections.transactions);
@@ -148,8 +149,9 @@ export async function openPostgres(url: string, { readOnly, log }: Opening): Pro
   return {
     db,
     peers,
+    createScheduler: peers?.join,
     isSwamped: statements.isSwamped,
-    write: transactions(pool, db, () => peers?.doubt()),
+    write: transactions(pool, db, () => peers?.markStale()),
     scrub: () => oweScrub(db),
     tidy: () => tidy(db),
     close,

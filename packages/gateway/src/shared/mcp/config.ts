@@ -60,5 +60,3 @@ export type McpServer = McpAddress & {
   /** For each call. Default: `limits.toolMs`. */
   timeoutMs?: number;
 };
-
-export type McpConfig = Record<string, McpServer>;

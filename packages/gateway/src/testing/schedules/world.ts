@@ -170,6 +170,7 @@ export class World {
       ...on(store),
       settings,
       records,
+      erasures: [],
       closing: new AbortController().signal,
       tokens: createTokens(settings, secret),
       quotas: createQuotas(store.db, settings.limits),

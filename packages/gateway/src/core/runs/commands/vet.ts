@@ -69,9 +69,7 @@ async function vetEdit(
   const approval = openApproval(run, command.approval);
   const tool =
     agent &&
-    (await currentTools(services, agent, work)).get(
-      run?.steps.find(({ id }) => id === approval.step)?.tool ?? '',
-    );
+    (await currentTools(agent, work)).get(run?.steps.find(({ id }) => id === approval.step)?.tool ?? '');
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
   const asked = work.run.calls.find(({ request }) => request === approval.id)?.input;
   return within(settings.limits.toolMs, undefined, async () => {

@@ -1,8 +1,12 @@
 import { repeat } from '../../util/repeat.ts';
 import type { Services } from '../services.ts';
 import { logUnlessOutage } from '../../store/outage.ts';
+import type { Settings } from '../../settings/settings.ts';
+import type { Db } from '../../store/database.ts';
+import type { Hub } from '../../threads/hub.ts';
+import type { Threads } from '../../threads/threads.ts';
 import { WorkerPool } from './worker-pool.ts';
-import { soleLease } from './lease.ts';
+import { soleLease, type Lease } from './lease.ts';
 
 /** Sees to it that a thread with something to do has a worker. */
 export interface Scheduler {
@@ -13,6 +17,15 @@ export interface Scheduler {
   wakeAfter: WorkerPool['wakeAfter'];
   /** Lets running tasks end, for `limits.drainMs` at most, and leaves the rest to another instance or the next start. */
   drain(): Promise<void>;
+}
+
+/** What a scheduler for a shared store works with. */
+export interface SchedulerHost {
+  settings: Settings;
+  db: Db;
+  threads: Pick<Threads, 'read' | 'drop'>;
+  hub: Pick<Hub, 'publish' | 'publishAll'>;
+  createWorkers(lease: () => Lease): WorkerPool;
 }
 
 export const sweepMs = 500;

@@ -40,7 +40,7 @@ export async function authorise(
   input: unknown,
 ): Promise<{ tool: ReadyTool; value: unknown }> {
   const { services, agent, user, work } = context;
-  const tool = (await currentTools(services, agent, work)).get(name);
+  const tool = (await currentTools(agent, work)).get(name);
   if (!tool) throw new FaultError(toolGone);
   const parsed = await tool.schema.parse(structuredClone(input));
   if ('problem' in parsed) {

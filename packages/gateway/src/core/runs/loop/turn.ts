@@ -26,7 +26,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const { db } = services.store;
   const { limits } = services.settings;
   const last = state.work.run.turn?.last;
-  const tools = await currentTools(services, agent, state.work);
+  const tools = await currentTools(agent, state.work);
   const specs = toolSpecs(agent, tools);
   const stream = new TurnStream(context, tools);
 

@@ -1,8 +1,7 @@
 import type { User } from '../../../core/config/types.ts';
 import { Refusal } from '../../../core/util/errors.ts';
 import { approverRoles } from '../../../core/identity/access.ts';
-import { userOf } from '../../../core/http/callers.ts';
-import type { ApiContext } from '../../../core/http/http.ts';
+import type { RouteHost } from '../../../core/extension.ts';
 
 export const isOperator = (user: User): boolean => user.roles.includes('operator');
 const notOperator = (): Refusal =>
@@ -12,16 +11,16 @@ const notOperator = (): Refusal =>
     'This needs a token with the role "operator". Try: agent-run token --user ID --role operator',
   );
 
-export async function operator(c: ApiContext): Promise<User> {
-  const user = await userOf(c);
+export async function operator(host: RouteHost): Promise<User> {
+  const user = await host.user();
   if (!isOperator(user)) throw notOperator();
   return user;
 }
 
 /** An operator, or someone with an approver's role. */
-export async function staff(c: ApiContext): Promise<{ user: User; roles: string[] }> {
-  const user = await userOf(c);
-  const roles = approverRoles(c.var.services.settings, user);
+export async function staff(host: RouteHost): Promise<{ user: User; roles: string[] }> {
+  const user = await host.user();
+  const roles = approverRoles(host.settings, user);
   if (!isOperator(user) && roles.length === 0) throw notOperator();
   return { user, roles };
 }

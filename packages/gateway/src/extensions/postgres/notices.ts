@@ -1,16 +1,9 @@
-import type { Update } from '../../core/store/reads.ts';
-// What instances tell each other through NOTIFY.
-
-/** With its update, readers on other instances need no query. Without, they read the store. */
-export interface News {
-  thread: string;
-  update?: Update;
-}
+import type { Notice } from '../../core/store/database.ts';
 
 /** PostgreSQL refuses a payload of 8,000 bytes. */
 const payloadBytes = 7800;
 
-function encode({ thread, update }: News): string {
+function encode({ thread, update }: Notice): string {
   if (update && update.lines.reduce((sum, { json }) => sum + json.length, 0) < payloadBytes) {
     const lines = update.lines.map(({ seq, json }) => ({ seq, json }));
     const whole = JSON.stringify({ thread, update: { ...update, lines } });
@@ -19,10 +12,10 @@ function encode({ thread, update }: News): string {
   return JSON.stringify({ thread });
 }
 
-export function pack(sender: string, news: News[]): string[] {
+export function pack(sender: string, notices: Notice[]): string[] {
   const payloads: string[][] = [];
   let room = 0;
-  for (const item of news.map(encode)) {
+  for (const item of notices.map(encode)) {
     const bytes = Buffer.byteLength(item) + 1;
     if (bytes > room) {
       payloads.push([]);
@@ -35,5 +28,5 @@ export function pack(sender: string, news: News[]): string[] {
 }
 
 /** Nothing, if it is the receiver's own. */
-export const unpack = (receiver: string, payload: string): News[] =>
-  payload.startsWith(receiver) ? [] : (JSON.parse(payload.slice(payload.indexOf('['))) as News[]);
+export const unpack = (receiver: string, payload: string): Notice[] =>
+  payload.startsWith(receiver) ? [] : (JSON.parse(payload.slice(payload.indexOf('['))) as Notice[]);

@@ -1,0 +1,83 @@
+// The one interface between the core and its extensions. docs/architecture.md shows how to write one.
+import type { Actor, Command } from '@agent-run/protocol';
+import type { Context } from 'hono';
+import type { BlankEnv } from 'hono/types';
+import type { Records } from './audit/records.ts';
+import type { ConfigFields } from './config/schema.ts';
+import type { User } from './config/types.ts';
+import type { RouteDescription, RouteKey } from './http/catalogue.ts';
+import type { Format } from './http/feed.ts';
+import type { Scheduler, SchedulerHost } from './runs/loop/scheduler.ts';
+import type { Erasure } from './runs/services.ts';
+import type { ReadyAgent, Settings } from './settings/settings.ts';
+import type { Database, Db, Engine } from './store/database.ts';
+import type { ThreadRow } from './store/reads.ts';
+import type { ThreadState } from './threads/draft.ts';
+import type { ToolSource } from './tools/source.ts';
+
+/**
+ * What an extension's `extension.ts` declares. Every gateway loads that file, since a wrong config is refused at once,
+ * so it holds little but schemas and `import()`s of the rest.
+ */
+export interface Extension {
+  /** The fields that it adds to the config. */
+  config?: ConfigFields;
+  /** Loaded at the start, for each agent that sets one of those fields, on itself or on a tool. */
+  tools?(): Promise<{ open: OpenTools }>;
+  /** Each is loaded when it is first asked for. Those under `/v1` get the API's origin check, limits and headers. */
+  routes?: Record<RouteKey, () => Promise<Route>>;
+  /** Opens a `db` whose URL has one of its schemes. */
+  database?: Engine<SharedDatabase>;
+  /** Called whether or not the config uses the extension, since an earlier config may have. */
+  erase?: Erasure;
+  /** Runs on every instance, at the start and then once a minute or more often. It must end soon after `stop`. */
+  chore?: (host: Host, stop: AbortSignal) => Promise<void>;
+}
+
+/**
+ * Gives the agent tools, with `addTool`, or something in place of its model. Throws a `ConfigError` for what is wrong,
+ * and waits for no server. The store opens afterwards, so until it returns only `host.settings` is there.
+ */
+export type OpenTools = (agent: ReadyAgent, host: Host) => ToolSource | void | Promise<ToolSource | void>;
+
+/** What an extension may use of the running gateway. It changes a thread only through commands and tools. */
+export interface Host {
+  readonly settings: Settings;
+  readonly db: Db;
+  readonly audit: Pick<Records, 'note' | 'noteSparingly'>;
+  /** Aborts when the gateway has drained, and whatever waits must end. */
+  readonly closing: AbortSignal;
+  /** Repeats a query until an outage of the store is over. `db` refuses at once. */
+  patiently<Result>(query: () => Promise<Result>): Promise<Result>;
+  /** A thread's latest run and its work. Nothing, for an id that was never used. */
+  threadState(id: string): Promise<ThreadState | undefined>;
+  eraseThreads(threads: ThreadRow[], actor: Actor): Promise<void>;
+  /** Gives the number of threads that the user had. */
+  eraseUser(site: string, owner: string, actor: Actor): Promise<number>;
+}
+
+export type RouteContext = Context<BlankEnv>;
+
+/** The host, with what belongs to one request. A route for `anyone` outside `/v1` has only `settings`. */
+export interface RouteHost extends Host {
+  /** The caller. Refuses a request that has no good token, or comes from a page that their site does not list. */
+  user(): Promise<User>;
+  /** The body, held to the limits. */
+  json(): Promise<unknown>;
+  /** Carries out a command as the caller, and gives the `seq` of its first event. */
+  submit(thread: string, command: Command): Promise<number>;
+  /** Answers with a thread's events, stored and then live. The route must have checked whose thread it is. */
+  stream(thread: string, after: number, format: Format): Promise<Response>;
+}
+
+/** The description goes into `/openapi.json`, and a test holds `handle` to its `who`. */
+export interface Route extends RouteDescription {
+  /** Default: `bodyBytes`. */
+  bodyLimit?: 'bodyBytes' | 'fileBytes';
+  handle(c: RouteContext, host: RouteHost): Response | Promise<Response>;
+}
+
+export interface SharedDatabase extends Database {
+  /** Makes this process one of several instances. Without it, the process takes every thread for its own. */
+  createScheduler?(host: SchedulerHost): Scheduler;
+}

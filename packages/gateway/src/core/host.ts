@@ -1,0 +1,87 @@
+// The core's side of the extension interface.
+import { Hono, type MiddlewareHandler } from 'hono';
+import { setsAnyOf } from './config/schema.ts';
+import type { Extension, Host, Route, RouteContext, RouteHost, SharedDatabase } from './extension.ts';
+import { userOf } from './http/callers.ts';
+import { addressOf, jsonBody, limitBody, type Api, type ApiContext } from './http/http.ts';
+import { stream } from './http/threads.ts';
+import { submit } from './runs/commands/submit.ts';
+import { eraseThreads, eraseUser } from './runs/erase.ts';
+import type { Services } from './runs/services.ts';
+import type { Settings } from './settings/settings.ts';
+import type { Engine } from './store/database.ts';
+
+export function createHost(settings: Settings, closing: AbortSignal, services: () => Services): Host {
+  return {
+    settings,
+    closing,
+    get db() {
+      return services().store.db;
+    },
+    get audit() {
+      return services().records;
+    },
+    patiently: (query) => services().threads.patiently(query),
+    threadState: (id) => services().threads.read(id),
+    eraseThreads: (threads, actor) => eraseThreads(services(), threads, actor),
+    eraseUser: (site, owner, actor) => eraseUser(services(), site, owner, actor),
+  };
+}
+
+/** Loads the extensions that each agent uses, and no others. */
+export async function openTools(extensions: Extension[], host: Host): Promise<void> {
+  for (const agent of host.settings.agents.values()) {
+    for (const extension of extensions) {
+      if (!extension.tools || !setsAnyOf(agent.definition, extension.config)) continue;
+      const source = await (await extension.tools()).open(agent, host);
+      if (source) agent.toolSources.push(source);
+    }
+  }
+}
+
+export async function closeTools({ agents }: Settings): Promise<void> {
+  const sources = [...agents.values()].flatMap(({ toolSources }) => toolSources.splice(0));
+  await Promise.allSettled(sources.map(async (source) => source.close?.()));
+}
+
+export const enginesOf = (extensions: Extension[]): Engine<SharedDatabase>[] =>
+  extensions.flatMap(({ database }) => database ?? []);
+
+function routeHost(host: Host, c: ApiContext): RouteHost {
+  const own: Omit<RouteHost, keyof Host> = {
+    user: () => userOf(c),
+    json: () => jsonBody(c),
+    async submit(thread, command) {
+      c.set('command', command.type);
+      const user = c.var.user ?? (await userOf(c));
+      return (await submit(c.var.services, { thread, user, command, address: addressOf(c) })).seq;
+    },
+    stream: (thread, after, format) => stream(c, thread, after, format),
+  };
+  // Not a copy, which would read the host's getters before the store is open.
+  return Object.setPrototypeOf(own, host);
+}
+
+export const routesOf = (extensions: Extension[]): [key: string, load: () => Promise<Route>][] =>
+  extensions.flatMap(({ routes = {} }) => Object.entries(routes));
+
+/** The extensions' routes under `/v1`, and the others. Of those, only one that needs a token waits for the store. */
+export function extensionRoutes(
+  extensions: Extension[],
+  host: Host,
+  withServices: MiddlewareHandler<Api>,
+): { api: Hono<Api>; others: Hono<Api> } {
+  const [api, others] = [new Hono<Api>(), new Hono<Api>()];
+  for (const [key, load] of routesOf(extensions)) {
+    const [method = '', path = ''] = key.replace(/\{(\w+)\}/g, ':$1').split(' ');
+    const limit: MiddlewareHandler<Api> = async (c, next) =>
+      limitBody((await load()).bodyLimit ?? 'bodyBytes')(c, next);
+    const handle = async (c: ApiContext): Promise<Response> =>
+      (await load()).handle(c as unknown as RouteContext, routeHost(host, c));
+    const prepare: MiddlewareHandler<Api> = async (c, next) =>
+      (await load()).who === 'anyone' ? next() : withServices(c, next);
+    if (path.startsWith('/v1/')) api.on(method, path.slice('/v1'.length), limit, handle);
+    else others.on(method, path, prepare, limit, handle);
+  }
+  return { api, others };
+}

@@ -1,4 +1,0 @@
-import { z } from 'zod';
-
-export const bridgeConfig = z.boolean();
-export type BridgeConfig = z.input<typeof bridgeConfig>;

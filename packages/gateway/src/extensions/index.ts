@@ -1,0 +1,27 @@
+import type { Extension } from '../core/extension.ts';
+import { a2a } from './a2a/extension.ts';
+import { agUi } from './ag-ui/extension.ts';
+import { batch } from './batch/extension.ts';
+import { bridge } from './bridge/extension.ts';
+import { components } from './components/extension.ts';
+import { editors } from './editors/extension.ts';
+import { http } from './http/extension.ts';
+import { mcp } from './mcp/extension.ts';
+import { operators } from './operators/extension.ts';
+import { page } from './page/extension.ts';
+import { postgres } from './postgres/extension.ts';
+
+/** In the order in which they add tools: a batch wraps those before it, and those that can find a name taken come last. */
+export const extensions: Extension[] = [
+  http,
+  a2a,
+  page,
+  components,
+  batch,
+  mcp,
+  bridge,
+  agUi,
+  operators,
+  editors,
+  postgres,
+];

@@ -1,0 +1,25 @@
+import type { Extension } from '../../core/extension.ts';
+
+const page = () => import('./console.ts');
+const overview = () => import('./routes/overview.ts');
+const runs = () => import('./routes/runs.ts');
+const audit = () => import('./routes/audit.ts');
+
+/** The console, and the API behind it: approvals for staff, measures, runs and the audit trail. */
+export const operators: Extension = {
+  routes: {
+    'GET /console': async () => (await page()).show,
+    'GET /console/': async () => (await page()).redirect,
+    'GET /v1/admin/me': async () => (await overview()).me,
+    'GET /v1/admin/approvals': async () => (await overview()).approvals,
+    'GET /v1/admin/measures': async () => (await overview()).measures,
+    'GET /metrics': async () => (await overview()).metrics,
+    'GET /v1/admin/runs': async () => (await runs()).search,
+    'GET /v1/admin/threads/{thread}/runs/{run}/events': async () => (await runs()).replay,
+    'DELETE /v1/admin/threads/{thread}': async () => (await runs()).eraseThread,
+    'DELETE /v1/admin/users/{user}': async () => (await runs()).eraseUser,
+    'GET /v1/admin/audit': async () => (await audit()).list,
+    'GET /v1/admin/audit/export': async () => (await audit()).download,
+    'GET /v1/admin/audit/verify': async () => (await audit()).verify,
+  },
+};

@@ -1,0 +1,19 @@
+import type { Extension } from '../../core/extension.ts';
+import { byToolName, described } from '../../core/config/declared.ts';
+import { fields } from '../../core/config/fields.ts';
+import type { Declared } from '../../core/config/types.ts';
+
+export type PageTool = Omit<Declared, 'undo' | 'batch' | 'retries' | 'idempotent'>;
+
+declare module '../../core/config/types.ts' {
+  interface Agent {
+    /** Tools that the host page may run, through the widget's `tools`. */
+    pageTools?: Record<string, PageTool>;
+  }
+}
+
+/** Tools that run in the user's page. */
+export const page: Extension = {
+  config: { agent: { pageTools: byToolName(fields(described)) } },
+  tools: () => import('./index.ts'),
+};
