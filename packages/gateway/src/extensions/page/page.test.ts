@@ -10,7 +10,8 @@ async function lending({ tools = ['cart'], risk = 'read', limits } = {}) {
   };
   const { user } = await setUp({ model, pageTools, tools: { stock: readTool() } }, { limits });
   await user.tell({ type: 'send', agent: 'main', text: 'Go', tools });
-  const request = async () => (await user.until(({ steps }) => steps[0]?.loan)).steps[0].loan.request;
+  const request = async () =>
+    (await user.until(({ steps }) => steps[0]?.clientCall)).steps[0].clientCall.request;
   return { user, model, request };
 }
 
@@ -31,8 +32,8 @@ it('has one tab run each call, and marks the result as coming from the page', as
 it('fails the step clearly, as not run, when the page has gone', async () => {
   const { user } = await lending({ risk: 'write', limits: { claimMs: 30 } });
   await user.settled();
-  const { error, loan } = (await user.approve()).steps[0];
-  expect([error.code, error.outcomeUnknown, loan]).toEqual(['page_gone', undefined, undefined]);
+  const { error, clientCall } = (await user.approve()).steps[0];
+  expect([error.code, error.outcomeUnknown, clientCall]).toEqual(['page_gone', undefined, undefined]);
 });
 
 it("passes on the page's own failure", async () => {
