@@ -35,7 +35,7 @@ it('loads no package for what the config does not use', async () => {
   const loaded = readFileSync(join(cwd, 'loaded.txt'), 'utf8');
   expect(loaded).toContain('@ai-sdk/openai-compatible');
   const unused =
-    /node_modules\/(@modelcontextprotocol|@a2a-js|@ag-ui|@ai-sdk\/(anthropic|google|openai)\/|pg\/|graphile|jose|file-type|[^/]*(xlsx|excel|zip))/g;
+    /node_modules\/(@modelcontextprotocol|@a2a-js|@ag-ui|@ai-sdk\/(anthropic|google|openai)\/|pg\/|graphile|jose\/.*jwks|file-type|[^/]*(xlsx|excel|zip))/g;
   expect(loaded.match(unused)).toBeNull();
 });
 

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { decode, sign, verify } from 'hono/jwt';
+// By these paths, since the whole of jose takes three times as long to load.
+import { decodeProtectedHeader } from 'jose/decode/protected_header';
+import { JWSSignatureVerificationFailed, JWTClaimValidationFailed, JWTExpired } from 'jose/errors';
+import { decodeJwt } from 'jose/jwt/decode';
+import { SignJWT } from 'jose/jwt/sign';
+import { jwtVerify } from 'jose/jwt/verify';
 import { secretAdvice } from '../config/schema.ts';
 import type { ReadySite, Settings } from '../settings/settings.ts';
 import type { Jwks, User } from '../config/types.ts';
@@ -13,7 +18,22 @@ const visitorIssuer = 'agent-run:visitor';
 const visitorPrefix = 'visitor:';
 const visitorSeconds = 30 * 24 * 60 * 60;
 
-const secondsFromNow = (seconds: number): number => Math.floor(Date.now() / 1000) + seconds;
+const keys = new Map<string, Promise<CryptoKey>>();
+
+/** Given bytes, jose imports them anew for every token. */
+function keyOf(secret: string): Promise<CryptoKey> {
+  const key =
+    keys.get(secret) ??
+    crypto.subtle.importKey('raw', Buffer.from(secret), { name: 'HMAC', hash: 'SHA-256' }, false, ['verify']);
+  keys.set(secret, key);
+  return key;
+}
+
+/** An HS256 token that is good for so many seconds. */
+export const signClaims = (claims: Claims, secret: string, seconds: number): Promise<string> =>
+  new SignJWT({ ...claims, exp: Math.floor(Date.now() / 1000) + seconds })
+    .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
+    .sign(Buffer.from(secret));
 
 export interface TokenOptions {
   user: string;
@@ -31,11 +51,7 @@ export async function signToken(options: TokenOptions): Promise<string> {
   const { user, roles, site, secret = process.env.AGENT_RUN_SECRET, expiresInSeconds = 3600 } = options;
   if (!secret)
     throw new ConfigError(`There is no secret to sign with. Set AGENT_RUN_SECRET. ${secretAdvice}`);
-  return sign(
-    { sub: user, aud: audience, exp: secondsFromNow(expiresInSeconds), iss: site, roles },
-    secret,
-    'HS256',
-  );
+  return signClaims({ sub: user, aud: audience, iss: site, roles }, secret, expiresInSeconds);
 }
 
 /** The id under which a user's rows are kept. No `sub` that a host signs can equal a visitor's. */
@@ -51,45 +67,30 @@ export interface Tokens {
 
 const invalid = (why: string): Refusal => new Refusal(401, 'token_invalid', `The token was refused: ${why}.`);
 
+const claimRules: Record<string, string> = {
+  aud: `its "aud" must be "${audience}"`,
+  exp: 'it needs an "exp", in seconds',
+  nbf: 'its "nbf" is in the future',
+};
+
 function refusalFor(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  // By name only: the messages quote the token.
-  switch (error instanceof Error && error.name) {
-    case 'JwtTokenExpired':
-      return new Refusal(401, 'token_expired', 'The token has expired. Get a new one.');
-    case 'JwtTokenAudience':
-    case 'JwtPayloadRequiresAud':
-      return invalid(`its "aud" must be "${audience}"`);
-    case 'JwtTokenSignatureMismatched':
-      return invalid('it was signed with another secret than the gateway has for its site');
-    case 'JwtTokenNotBefore':
-      return invalid('its "nbf" is in the future');
-    default:
-      return invalid('it must be a JWT signed with HS256');
-  }
-}
-
-const keys = new Map<string, Promise<CryptoKey>>();
-
-/** Given a string, Hono imports it anew for every token. */
-function keyOf(secret: string): Promise<CryptoKey> {
-  const key =
-    keys.get(secret) ??
-    crypto.subtle.importKey('raw', Buffer.from(secret), { name: 'HMAC', hash: 'SHA-256' }, false, ['verify']);
-  keys.set(secret, key);
-  return key;
+  if (error instanceof JWTExpired)
+    return new Refusal(401, 'token_expired', 'The token has expired. Get a new one.');
+  if (error instanceof JWTClaimValidationFailed) return invalid(claimRules[error.claim] ?? error.message);
+  if (error instanceof JWSSignatureVerificationFailed)
+    return invalid('it was signed with another secret than the gateway has for its site');
+  return invalid('it must be a JWT signed with HS256');
 }
 
 /** The first secret that fits, so that an old and a new one can both be in use. */
 async function verifySigned(token: string, [secret, ...older]: string[]): Promise<Claims> {
   if (!secret) throw invalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
   try {
-    // `iat` is left unchecked: a host whose clock is a second ahead would have its fresh tokens refused.
-    const claims = await verify(token, await keyOf(secret), { alg: 'HS256', aud: audience, iat: false });
-    if (claims.exp === undefined) throw invalid('it needs an "exp"');
-    return claims;
+    const rules = { algorithms: ['HS256'], audience, requiredClaims: ['exp'] };
+    return (await jwtVerify(token, await keyOf(secret), rules)).payload;
   } catch (error) {
-    if (older.length > 0 && (error as Error).name === 'JwtTokenSignatureMismatched')
+    if (older.length > 0 && error instanceof JWSSignatureVerificationFailed)
       return verifySigned(token, older);
     throw error;
   }
@@ -110,8 +111,7 @@ function userOf(site: ReadySite | undefined, sub: unknown, claimed: unknown, vis
 /** Nothing, for a token that is no JWT. */
 function unverified(token: string): { alg?: string; iss?: unknown } {
   try {
-    const { header, payload } = decode(token);
-    return { alg: header.alg, iss: payload.iss };
+    return { alg: decodeProtectedHeader(token).alg, iss: decodeJwt(token).iss };
   } catch {
     return {};
   }
@@ -171,10 +171,6 @@ export function createTokens(
   return {
     identify: (token) => identify(token).catch((error: unknown) => Promise.reject(refusalFor(error))),
     forVisitor: (site, id = visitorPrefix + randomUUID()) =>
-      sign(
-        { sub: id, aud: audience, iss: visitorIssuer, site, exp: secondsFromNow(visitorSeconds) },
-        visitorKey,
-        'HS256',
-      ),
+      signClaims({ sub: id, aud: audience, iss: visitorIssuer, site }, visitorKey, visitorSeconds),
   };
 }

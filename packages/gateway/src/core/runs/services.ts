@@ -1,12 +1,23 @@
 import type { Settings } from '../settings/settings.ts';
 import type { Quotas } from '../identity/quotas.ts';
 import type { Tokens } from '../identity/tokens.ts';
-import type { Scheduler } from './loop/scheduler.ts';
 import type { Records } from '../audit/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Hub } from '../threads/hub.ts';
 import type { Threads } from '../threads/threads.ts';
 import type { Db } from '../store/database.ts';
+
+/** Sees to it that a thread with something to do has a worker. */
+export interface Scheduler {
+  /** Present if threads may be woken only once it has resolved. */
+  ready?: Promise<void>;
+  /** The thread has changed. */
+  wake(thread: string): void;
+  /** Makes a change and wakes its thread. The change may name the new worker as the holder, which saves a commit. */
+  wakeAfter<Result>(thread: string, change: (holder?: string) => Promise<Result>): Promise<Result>;
+  /** Lets running tasks end, for `limits.drainMs` at most, and leaves the rest to another instance or the next start. */
+  drain(): Promise<void>;
+}
 
 /** Deletes the rows that an extension keeps. */
 export interface Erasure {

@@ -1,4 +1,3 @@
-import { sign } from 'hono/jwt';
 import { addTool, type Settings } from '../../core/settings/settings.ts';
 import type { LookupContext, Tool } from '../../core/config/types.ts';
 import { ConfigError, FaultError } from '../../core/util/errors.ts';
@@ -6,6 +5,7 @@ import { digest, isRecord, toJson } from '../../core/util/json.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import type { InnerLookup } from '../../core/tools/inner.ts';
 import type { OpenTools } from '../../core/extension.ts';
+import { signClaims } from '../../core/identity/tokens.ts';
 import { outputOf } from './reply.ts';
 import { fieldsIn, fillUrl, withQuery } from './url.ts';
 import type { HttpTool } from './config.ts';
@@ -34,17 +34,13 @@ function toolOf(
       sub: user.id,
       aud: url.origin,
       iss: 'agent-run',
-      exp: Math.floor(Date.now() / 1000) + identitySeconds,
+      site: user.site,
+      roles: user.roles,
+      visitor: user.visitor,
+      tool: name,
     };
     const headers = new Headers({ Accept: 'application/json', ...http.headers });
-    headers.set(
-      'Agent-Run-Identity',
-      await sign(
-        { ...claims, site: user.site, roles: user.roles, visitor: user.visitor, tool: name },
-        secret,
-        'HS256',
-      ),
-    );
+    headers.set('Agent-Run-Identity', await signClaims(claims, secret, identitySeconds));
     if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
     if (body !== undefined) headers.set('Content-Type', 'application/json');
     try {

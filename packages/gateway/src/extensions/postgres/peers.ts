@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
-import type { Scheduler, SchedulerHost } from '../../core/runs/loop/scheduler.ts';
+import type { SchedulerHost } from '../../core/runs/loop/scheduler.ts';
 import type { Peers } from '../../core/store/database.ts';
+import type { Scheduler } from '../../core/runs/services.ts';
 import { pack } from './notices.ts';
 import { clusterScheduler } from './scheduler.ts';
 import type { Server } from './server.ts';

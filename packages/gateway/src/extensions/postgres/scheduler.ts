@@ -1,7 +1,8 @@
-import { sweepMs, type Scheduler, type SchedulerHost } from '../../core/runs/loop/scheduler.ts';
+import { sweepMs, type SchedulerHost } from '../../core/runs/loop/scheduler.ts';
 import { repeat } from '../../core/util/repeat.ts';
 import { logUnlessOutage } from '../../core/store/outage.ts';
 import type { Notice } from '../../core/store/database.ts';
+import type { Scheduler } from '../../core/runs/services.ts';
 import type { Server } from './server.ts';
 import { Jobs } from './jobs.ts';
 import { beatMs, Membership } from './membership.ts';

@@ -1,5 +1,5 @@
 import { repeat } from '../../util/repeat.ts';
-import type { Services } from '../services.ts';
+import type { Services, Scheduler } from '../services.ts';
 import { logUnlessOutage } from '../../store/outage.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { Db } from '../../store/database.ts';
@@ -7,17 +7,6 @@ import type { Hub } from '../../threads/hub.ts';
 import type { Threads } from '../../threads/threads.ts';
 import { WorkerPool } from './worker-pool.ts';
 import { soleLease, type Lease } from './lease.ts';
-
-/** Sees to it that a thread with something to do has a worker. */
-export interface Scheduler {
-  /** Present if threads may be woken only once it has resolved. */
-  ready?: Promise<void>;
-  /** The thread has changed. */
-  wake(thread: string): void;
-  wakeAfter: WorkerPool['wakeAfter'];
-  /** Lets running tasks end, for `limits.drainMs` at most, and leaves the rest to another instance or the next start. */
-  drain(): Promise<void>;
-}
 
 /** What a scheduler for a shared store works with. */
 export interface SchedulerHost {

@@ -39,7 +39,7 @@ export async function authorise(
   name: string,
   input: unknown,
 ): Promise<{ tool: ReadyTool; value: unknown }> {
-  const { services, agent, user, work } = context;
+  const { agent, user, work } = context;
   const tool = (await currentTools(agent, work)).get(name);
   if (!tool) throw new FaultError(toolGone);
   const parsed = await tool.schema.parse(structuredClone(input));
