@@ -40,3 +40,22 @@ export function importGraph(entries: string[], follow: (edge: Import) => boolean
   }
   return edges;
 }
+
+/** The files or folders, side by side in one folder, that hold the two ends of an import. */
+function siblingsOf({ from, to }: Import): [string, string] {
+  const [source, target] = [from.split('/'), to.split('/')];
+  const depth = source.findIndex((name, index) => name !== target[index]) + 1;
+  return [source.slice(0, depth).join('/'), target.slice(0, depth).join('/')];
+}
+
+/** The imports, of any kind, that are part of a cycle among the files and folders of any one folder. */
+export function importsInCycles(edges: Import[]): Import[] {
+  const own = edges.filter(({ file }) => file);
+  const links = Map.groupBy(own.map(siblingsOf), ([from]) => from);
+  return own.filter((edge) => {
+    const [from, to] = siblingsOf(edge);
+    const reached = new Set([to]);
+    for (const place of reached) for (const [, next] of links.get(place) ?? []) reached.add(next);
+    return reached.has(from);
+  });
+}
