@@ -124,7 +124,7 @@ export interface Agent {
   ask?: boolean;
   /** Users may attach images, PDFs and text files. Default: signed-in users may, and visitors may not. */
   attachments?: boolean;
-  /** Default: 8. */
+  /** Model turns with tools. Default: 8, and one more for each step of the model's plan. */
   maxRounds?: number;
   tools?: Record<string, ToolKinds[keyof ToolKinds]>;
   /** Origins from which images in an answer may load. Default: none. */

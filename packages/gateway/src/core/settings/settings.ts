@@ -21,7 +21,6 @@ export interface ReadyAgent {
   listing?: Partial<AgentList['agents'][number]>;
   /** Checks properties against a component's spec. Never rejects: what does not fit is shown as plain data. */
   view?: (component: string, props: unknown) => Promise<View>;
-  maxRounds: number;
   tools: Map<string, ReadyTool>;
 }
 
@@ -99,7 +98,6 @@ function readyAgent(id: string, definition: Agent): ReadyAgent {
     definition,
     tools: new Map(),
     toolSources: [],
-    maxRounds: definition.maxRounds ?? 8,
   };
   for (const [name, tool] of Object.entries(definition.tools ?? {}))
     if ('run' in tool) addTool(agent, name, tool);

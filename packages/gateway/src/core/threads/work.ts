@@ -110,6 +110,8 @@ export interface RunWork {
   goalAt?: number;
   calls: Call[];
   round: number;
+  /** The steps in the longest plan that the model has made. */
+  longestPlan?: number;
   /** The model call under way. `last` says why it may call no more tools. */
   turn?: { ticket: number; last?: 'rounds' | 'loop' };
   /** Steps that the user has accepted in a review. */

@@ -11,6 +11,7 @@ import { failUndo } from './undo.ts';
 import { notes, why } from './wording.ts';
 
 const sameResultLimit = 3;
+const unplannedRounds = 8;
 const agentGone: Fault = {
   kind: 'permission_denied',
   code: 'agent_gone',
@@ -102,8 +103,10 @@ function ask(draft: Draft, call: Call): void {
   draft.emit({ type: 'question.asked', request: call.request, ...questionOf(call.input) });
 }
 
-function startRound(draft: Draft, { maxRounds }: ReadyAgent): void {
+function startRound(draft: Draft, { definition }: ReadyAgent): void {
   const { work } = draft;
+  // Many models make one call a turn, so each planned step may need a round of its own.
+  const maxRounds = definition.maxRounds ?? unplannedRounds + (work.run.longestPlan ?? 0);
   for (const message of queuedMessages(draft.run)) {
     draft.emit({ type: 'message.resolved', message: message.id, outcome: 'delivered' });
     addUserMessage(draft, message);

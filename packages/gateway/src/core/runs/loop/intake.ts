@@ -123,8 +123,10 @@ export function takeIn(
 ): void {
   const { work } = draft;
   const plan = examined.findLast((entry) => entry.kind === 'plan');
-  if (plan) replan(draft, plan.outline, tools, earlier ?? []);
-  else if (earlier) setOpenSteps(draft, earlier);
+  if (plan) {
+    replan(draft, plan.outline, tools, earlier ?? []);
+    work.run.longestPlan = Math.max(work.run.longestPlan ?? 0, plan.outline.length);
+  } else if (earlier) setOpenSteps(draft, earlier);
 
   const called = new Set(examined.flatMap((entry) => (entry.kind === 'tool' ? entry.name : [])));
   work.run.invalid = work.run.invalid.filter((name) => !called.has(name));

@@ -203,6 +203,31 @@ describe("a model's mistake", () => {
     expect(model.heard().at(-1)).toContain('2 calls at most');
   });
 
+  it.each([8, 30])(
+    'of one call a turn, after a turn with only a plan, still finishes %d steps',
+    async (count) => {
+      const steps = Array.from({ length: count }, (_, n) => call('a', { n }));
+      const model = scriptedModel(plan(...steps.map(() => 'a')), ...steps, 'Done.');
+      const a = readTool();
+      const { user } = await setUp({ model, tools: { a } });
+      expect(await user.send()).toMatchObject({ status: 'done', answer: 'Done.' });
+      expect(a.inputs).toHaveLength(count);
+    },
+  );
+
+  it.each([
+    [undefined, 11],
+    [4, 5],
+  ])('of planning again and again wins no more rounds, with maxRounds %s', async (maxRounds, calls) => {
+    const model = scriptedModel(({ toolChoice, prompt }) => {
+      const step = { description: `Try ${prompt.length}`, tool: 'a' };
+      return toolChoice?.type === 'none' ? 'So far.' : call('plan', { steps: [step, step] });
+    });
+    const { user } = await setUp({ model, maxRounds, tools: { a: readTool() } });
+    expect(await user.send()).toMatchObject({ checked: { cutShort: 'rounds' } });
+    expect(model.requests).toHaveLength(calls);
+  });
+
   it.each([
     ['loop', 8, () => ({}), 4],
     ['rounds', 2, (request) => ({ n: request.prompt.length }), 3],
