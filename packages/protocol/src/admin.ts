@@ -60,6 +60,17 @@ export interface MeasuresReport {
   series: ({ at: number } & Measures)[];
   agents: ({ agent: string } & Measures)[];
   tools: ({ agent: string; tool: string } & Measures)[];
+  /** The most used first. */
+  models: ModelUsage[];
+}
+
+/** Tokens. `input` includes `cachedInput`, and `output` includes `reasoning`. */
+export interface ModelUsage {
+  model: string;
+  input: number;
+  cachedInput: number;
+  output: number;
+  reasoning: number;
 }
 
 export interface RunSummary {

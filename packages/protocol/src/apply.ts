@@ -75,7 +75,11 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'run.started':
       return run;
     case 'round.started':
-      return { ...movedOn(run), round: event.round, maxRounds: event.maxRounds };
+      return { ...movedOn(run), round: event.round, maxRounds: event.maxRounds, loading: undefined };
+    case 'model.loading':
+      return { ...run, loading: event.loading };
+    case 'files.unread':
+      return { ...run, unread: [...new Set([...(run.unread ?? []), ...event.names])] };
     case 'model.waiting':
       return { ...run, wait: fields(event) };
     case 'plan.updated': {

@@ -84,6 +84,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     files: maybe(z.array(attachedFile)),
   }),
   event('round.started', { round: count, maxRounds: count }),
+  event('model.loading', { loading: z.boolean() }),
+  event('files.unread', { names: z.array(z.string()) }),
   event('model.waiting', { until: count, kind: z.enum(errorKinds) }),
   event('plan.updated', { steps: z.array(plannedStep) }),
   event('review.requested', {}),

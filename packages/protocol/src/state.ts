@@ -74,6 +74,10 @@ export interface Run extends FieldsOf<'run.started'> {
   pause?: 'requested' | 'paused';
   /** The model call is waiting to be tried again. */
   wait?: FieldsOf<'model.waiting'>;
+  /** The model's server is loading it. */
+  loading?: boolean;
+  /** The names of attached files that the model could not take. */
+  unread?: string[];
   checked?: FieldsOf<'answer.checked'>;
   /** Something has changed since the answer was checked. */
   outdated?: boolean;

@@ -1,6 +1,6 @@
 // A provider's HTTP API on loopback.
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { listen } from './listen.ts';
 
 type Responder = (response: ServerResponse) => unknown;
@@ -27,7 +27,8 @@ export const chat = (delta: object, finish_reason?: string) => ({
 export async function serve(...responders: Responder[]) {
   const requests: { url?: string; headers: IncomingHttpHeaders; body: any }[] = [];
   const server = createServer((request, response) => {
-    void json(request).then((body) => {
+    void text(request).then((sent) => {
+      const body = sent ? JSON.parse(sent) : undefined;
       const count = requests.push({ url: request.url, headers: request.headers, body });
       return responders[Math.min(count, responders.length) - 1]!(response);
     });

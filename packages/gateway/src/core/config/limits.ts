@@ -2,8 +2,9 @@ const minute = 60_000;
 const day = 24 * 60 * minute;
 
 export const defaultLimits = {
-  firstTokenMs: 20_000,
-  idleMs: 30_000,
+  firstTokenMs: 3 * minute,
+  idleMs: 3 * minute,
+  thinkingMs: 10 * minute,
   modelRetries: 2,
   retryAfterMs: 60_000,
   toolMs: 30_000,
@@ -28,7 +29,7 @@ export const defaultLimits = {
   visitorTokensPerDay: 200_000,
   publicTokensPerDay: 5_000_000,
 
-  outputTokens: 4096,
+  outputTokens: 28_000,
   contextTokens: 100_000,
   callsPerTurn: 16,
   planSteps: 50,

@@ -3,6 +3,12 @@ import type { LanguageModelV4, SharedV4ProviderOptions } from '@ai-sdk/provider'
 export interface ModelSettings {
   /** The model's whole window, input and output. Default: input is cut to `limits.contextTokens`. */
   contextTokens?: number;
+  /** Default: the provider's own. */
+  temperature?: number;
+  /** How hard the model thinks before it answers. Default: the provider's own. */
+  reasoning?: 'none' | 'minimal' | 'low' | 'medium' | 'high' | 'xhigh' | 'max';
+  /** Sent with every request to this model. */
+  headers?: Record<string, string>;
   /** The AI SDK's options, by provider: `{ anthropic: { effort: 'low' } }`. */
   providerOptions?: SharedV4ProviderOptions;
   /** The server's chat template opens `<think>` itself, so a reply is reasoning up to `</think>`. */

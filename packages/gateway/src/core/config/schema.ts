@@ -68,6 +68,7 @@ const agent = {
 const timers = new Set([
   'firstTokenMs',
   'idleMs',
+  'thinkingMs',
   'retryAfterMs',
   'toolMs',
   'askMs',

@@ -1,8 +1,10 @@
+import type { ModelUsage } from '@agent-run/protocol';
 import type { Limits } from '../config/limits.ts';
 import type { User } from '../config/types.ts';
 import { FaultError, Refusal } from '../util/errors.ts';
+import { modestOutput } from '../models/room.ts';
 import type { TurnRequest } from '../models/types.ts';
-import { addTallies } from '../store/tallies.ts';
+import { addTallies, tokenKinds } from '../store/tallies.ts';
 import { count, recount } from '../store/counters.ts';
 import type { Db } from '../store/database.ts';
 import { ownerId } from './tokens.ts';
@@ -31,11 +33,16 @@ export interface Quotas {
 interface Budget {
   scope: string;
   limit: keyof Limits;
+  shared?: true;
 }
 
 const midnight = (): number => (Math.floor(Date.now() / day) + 1) * day;
 const userScope = (user: User): string => JSON.stringify([user.site, ownerId(user)]);
 const spentMessage = 'The daily allowance for this assistant is used up. Try again later.';
+
+/** Most providers bill a token that is read from their cache at a tenth of another. */
+const costOf = ({ input, cachedInput, output }: ModelUsage): number =>
+  Math.ceil(input - 0.9 * cachedInput + output);
 
 function budgetsOf(user: User, agent: string): Budget[] {
   const scope = `tokens ${userScope(user)}`;
@@ -43,7 +50,7 @@ function budgetsOf(user: User, agent: string): Budget[] {
   // Anyone can become a new visitor, so only the shared budget bounds the bill.
   return [
     { scope, limit: 'visitorTokensPerDay' },
-    { scope: `public ${agent}`, limit: 'publicTokensPerDay' },
+    { scope: `public ${agent}`, limit: 'publicTokensPerDay', shared: true },
   ];
 }
 
@@ -145,25 +152,40 @@ export function createQuotas(db: Db, given: Limits): Quotas {
     },
 
     // The most that a call can cost is set aside first, so calls made at once overshoot a budget by one call at most.
-    meter: (user, agent, at) => async (inputTokens) => {
-      const reserved = Math.ceil(inputTokens) + limits.outputTokens;
-      const held: { scope: string; resetsAt: number }[] = [];
-      const settle = async (used: number): Promise<void> => {
-        for (const { scope, resetsAt } of held)
-          await recount(db, scope, Math.ceil(used) - reserved, resetsAt);
-        if (used > 0)
-          await addTallies(db, [
-            { site: user.site, agent, tool: '', at, name: 'tokens', amount: Math.ceil(used) },
-          ]);
+    meter: (user, agent, at) => async (input, asked) => {
+      const held: { scope: string; reserved: number; resetsAt: number }[] = [];
+      const settle = async (used?: ModelUsage): Promise<void> => {
+        for (const { scope, reserved, resetsAt } of held)
+          await recount(db, scope, (used ? costOf(used) : 0) - reserved, resetsAt);
+        if (!used) return;
+        const amounts = [
+          { name: 'tokens', amount: used.input + used.output } as const,
+          ...tokenKinds.map((kind) => ({ name: `usage ${kind} ${used.model}`, amount: used[kind] }) as const),
+        ];
+        const run = { site: user.site, agent, tool: '', at };
+        await addTallies(
+          db,
+          amounts.filter(({ amount }) => amount > 0).map((each) => ({ ...run, ...each })),
+        );
       };
-      for (const { scope, limit } of budgetsOf(user, agent)) {
+      let output = asked;
+      for (const { scope, limit, shared } of budgetsOf(user, agent)) {
+        if (shared) output = Math.min(asked, modestOutput);
+        const reserved = Math.ceil(input) + output;
         const { amount, resetsAt } = await count(db, scope, reserved, midnight());
-        held.push({ scope, resetsAt });
-        if (amount - reserved < limits[limit]) continue;
-        await settle(0);
-        throw new FaultError({ kind: 'rate_limit', code: 'budget_spent', message: spentMessage });
+        const hold = { scope, reserved, resetsAt };
+        held.push(hold);
+        if (amount - reserved >= limits[limit]) {
+          await settle();
+          throw new FaultError({ kind: 'rate_limit', code: 'budget_spent', message: spentMessage });
+        }
+        // Room for long reasoning comes only out of what all visitors have left, and leaves the others half of that.
+        const more = Math.min(asked - output, Math.floor((limits[limit] - amount) / 2));
+        if (more <= 0) continue;
+        hold.reserved += more;
+        if ((await count(db, scope, more, midnight())).amount <= limits[limit]) output += more;
       }
-      return settle;
+      return { output, settle };
     },
   };
 }

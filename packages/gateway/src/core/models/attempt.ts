@@ -1,38 +1,28 @@
+import type { ModelUsage } from '@agent-run/protocol';
 import type {
   LanguageModelV4,
   LanguageModelV4FinishReason,
   LanguageModelV4StreamPart,
+  LanguageModelV4Usage,
 } from '@ai-sdk/provider';
+import type { Endpoint } from './endpoints.ts';
 import { classify, type Failure } from './failures.ts';
 import type { Prepared } from './prompt.ts';
 import { Reply } from './reply.ts';
-import { shortcuts, type Shortcut } from './shortcut.ts';
+import { taps, type Tap } from './shortcut.ts';
 import type { Turn, TurnRequest } from './types.ts';
+import { watchdog } from './watchdog.ts';
 
-type Finish = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
+interface Finish {
+  finishReason: LanguageModelV4FinishReason;
+  usage?: LanguageModelV4Usage;
+}
 
 const closingMs = 1000;
-
-/** Calls `expire` when the first sign of life, or the next, is overdue. A sign costs a clock reading and no timer. */
-function watchdog({ firstTokenMs, idleMs }: TurnRequest['limits'], expire: (detail: string) => void) {
-  let timer = setTimeout(expire, firstTokenMs, `No first token came within ${firstTokenMs} ms.`);
-  let lastSign: number | undefined;
-  function check() {
-    const left = lastSign! + idleMs - performance.now();
-    if (left > 0) timer = setTimeout(check, left);
-    else expire(`The reply stalled for ${idleMs} ms.`);
-  }
-  return {
-    alive() {
-      if (lastSign === undefined) {
-        clearTimeout(timer);
-        timer = setTimeout(check, idleMs);
-      }
-      lastSign = performance.now();
-    },
-    stop: () => clearTimeout(timer),
-  };
-}
+/** How far the estimate of a reply may pass the output limit. It leans high, and a server that keeps the limit must not be cut. */
+const leeway = 1.5;
+/** About the speed of the fastest hosted models that reason unseen. */
+const unseenTokensPerSecond = 200;
 
 /** A response that is read to its end leaves its connection for the next call, which saves a TLS handshake. */
 async function closeGently(reader: ReadableStreamDefaultReader, hangUp: () => void): Promise<void> {
@@ -47,7 +37,7 @@ async function stream(
   model: LanguageModelV4,
   { options }: Prepared,
   reply: Reply,
-  { signal, limits }: TurnRequest,
+  { signal, limits, onLoading }: TurnRequest,
 ): Promise<Finish | Failure> {
   signal.throwIfAborted();
   const upstream = new AbortController();
@@ -61,27 +51,42 @@ async function stream(
 
   /** The text that the package is in. */
   let textId: string | undefined;
-  const overLimit: Failure = { code: 'model_output_limit', detail: 'It ignored the output limit.' };
+  /** The bytes since the model's last output. */
+  let unproductive = 0;
 
-  /** Says whether the reply may go on. */
-  function take(part: LanguageModelV4StreamPart): boolean {
-    if (reply.take(part)) dog.alive();
-    return reply.length <= limits.outputBytes;
+  /** Gives the end of a reply that may not go on. */
+  function take(part: LanguageModelV4StreamPart): Finish | Failure | undefined {
+    const first = reply.length === 0;
+    if (!reply.take(part)) return undefined;
+    unproductive = 0;
+    dog.progress(reply.reasoning);
+    if (first) onLoading?.(false);
+    if (reply.length > limits.outputBytes)
+      return { code: 'model_output_limit', detail: 'It ignored the output limit.' };
+    if (reply.tokens <= options.maxOutputTokens! * leeway) return undefined;
+    return { finishReason: { unified: 'length', raw: 'that it ignored the output limit' } };
+  }
+
+  function received(bytes: number): void {
+    dog.ping();
+    if ((unproductive += bytes) <= limits.outputBytes) return;
+    resolve({ code: 'model_unreadable', detail: `It sent ${limits.outputBytes} bytes that held no reply.` });
   }
 
   function takeDiverted(delta: string): boolean {
     if (textId === undefined || signal.aborted) return false;
     try {
-      if (take({ type: 'text-delta', id: textId, delta })) return true;
-      resolve(overLimit);
+      const end = take({ type: 'text-delta', id: textId, delta });
+      if (!end) return true;
+      resolve(end);
     } catch (error) {
       reject(error);
     }
     textId = undefined;
     return true;
   }
-  const shortcut: Shortcut = { owed: 0, take: takeDiverted };
-  shortcuts.set(upstream.signal, shortcut);
+  const tap: Tap = { owed: 0, take: takeDiverted, received };
+  taps.set(upstream.signal, tap);
 
   async function pump(): Promise<Finish | Failure> {
     for (;;) {
@@ -97,15 +102,23 @@ async function stream(
         release();
         return { code: 'model_cut_off', detail: 'No finish reason came.' };
       }
-      if (part.type === 'error') return classify(part.error);
+      if (part.type === 'error') {
+        const failure = classify(part.error);
+        // Some servers end a whole reply with `[DONE]` alone.
+        if (tap.done && failure.detail?.includes('without a finish reason')) continue;
+        return failure;
+      }
       if (part.type === 'finish') {
         finished = true;
-        return part;
+        const { raw, unified } = part.finishReason;
+        const unsaid = tap.done && !raw && (unified === 'error' || unified === 'other');
+        return unsaid ? { ...part, finishReason: { unified: 'stop', raw } } : part;
       }
-      if (!take(part)) return overLimit;
+      const end = take(part);
+      if (end) return end;
       textId = part.type === 'text-delta' ? part.id : undefined;
       // Text from a frame that carried more was never owed, and must not be set against the next frame's.
-      if (part.type === 'text-delta') shortcut.owed = Math.max(0, shortcut.owed - part.delta.length);
+      if (part.type === 'text-delta') tap.owed = Math.max(0, tap.owed - part.delta.length);
     }
   }
 
@@ -136,14 +149,29 @@ function endingOf({
   return /safety|sensitive|refusal|filter/i.test(raw) ? 'content-filter' : 'other';
 }
 
-function conclude({ finishReason }: Finish, reply: Reply): Turn | Failure {
-  const detail = `Its finish reason was ${finishReason.raw ?? 'missing'}.`;
-  switch (endingOf(finishReason)) {
+/** A reply that ends for its length after few tokens has met the end of the window, and not the output limit. */
+function filledWindow({ usage }: Finish, { options }: Prepared): number | undefined {
+  const [read = 0, written = Infinity] = [usage?.inputTokens.total, usage?.outputTokens.total];
+  return written < Math.min(2000, read / 4, options.maxOutputTokens! / 2) ? read + written : undefined;
+}
+
+function conclude(finish: Finish, reply: Reply, prepared: Prepared): Turn | Failure {
+  const detail = `Its finish reason was ${finish.finishReason.raw ?? 'missing'}.`;
+  const turnOr = (blank: Failure['code'], atLimit: boolean): Turn | Failure => {
+    const turn = reply.finish(atLimit);
+    return typeof turn === 'object'
+      ? turn
+      : { code: turn === 'blank' ? blank : 'model_call_as_text', detail };
+  };
+  switch (endingOf(finish.finishReason)) {
     case 'stop':
     case 'tool-calls':
-      return reply.finish(false) ?? { code: 'model_empty', detail };
-    case 'length':
-      return reply.finish(true) ?? { code: 'model_output_limit', detail };
+      return turnOr('model_empty', false);
+    case 'length': {
+      const turn = turnOr('model_output_limit', true);
+      const window = filledWindow(finish, prepared);
+      return 'code' in turn && window ? { code: 'model_context_full', detail, window } : turn;
+    }
     case 'content-filter':
       return { code: 'model_refused', detail };
     case 'error':
@@ -153,27 +181,52 @@ function conclude({ finishReason }: Finish, reply: Reply): Turn | Failure {
   }
 }
 
+const whole = (tokens = 0): number => (tokens > 0 ? Math.ceil(tokens) : 0);
+
+/** The provider's figures, or else estimates. */
+function usageOf(
+  end: Finish | Failure | undefined,
+  reply: Reply,
+  prepared: Prepared,
+  ms: number,
+): Omit<ModelUsage, 'model'> {
+  const finish = end && !('code' in end) ? end : undefined;
+  const { code, status = 0 } = end && 'code' in end ? end : {};
+  const refused = code === 'model_loading' || (status >= 300 && status < 500 && status !== 408);
+  if (refused && reply.length === 0) return { input: 0, cachedInput: 0, output: 0, reasoning: 0 };
+
+  const { inputTokens, outputTokens } = finish?.usage ?? {};
+  // Reasoning that was never shown is billed too, also when the call is stopped before its figures come.
+  const unseen = finish
+    ? 0
+    : Math.min(prepared.options.maxOutputTokens!, Math.floor(ms / 1000) * unseenTokensPerSecond);
+  // A server that counts nothing reports zero.
+  const input = whole(inputTokens?.total) || prepared.inputTokens;
+  return {
+    input,
+    cachedInput: Math.min(input, whole(inputTokens?.cacheRead)),
+    output: whole(outputTokens?.total) || Math.max(unseen, Math.ceil(reply.tokens)),
+    reasoning: whole(outputTokens?.reasoning),
+  };
+}
+
 /** One metered call of one model. Rejects only for a stop, a spent budget or a listener's own error. */
 export async function attempt(
+  { name, thinksFirst }: Endpoint,
   model: LanguageModelV4,
-  prepared: Prepared,
+  wanted: Prepared,
   request: TurnRequest,
-  thinksFirst?: boolean,
 ): Promise<Turn | Failure> {
   request.signal.throwIfAborted();
-  const settle = await request.meter(prepared.inputTokens);
+  const { output, settle } = await request.meter(wanted.inputTokens, wanted.options.maxOutputTokens!);
+  const prepared = { ...wanted, options: { ...wanted.options, maxOutputTokens: output } };
   const reply = new Reply(request, thinksFirst);
-  let usage: Finish['usage'] | undefined;
+  const began = performance.now();
+  let end: Finish | Failure | undefined;
   try {
-    const end = await stream(model, prepared, reply, request);
-    if ('code' in end) return end;
-    usage = end.usage;
-    return conclude(end, reply);
+    end = await stream(model, prepared, reply, request);
+    return 'code' in end ? end : conclude(end, reply, prepared);
   } finally {
-    // A server that counts nothing reports zero.
-    await settle(
-      (usage?.inputTokens.total || prepared.inputTokens) +
-        (usage?.outputTokens.total || reply.estimatedTokens),
-    );
+    await settle({ model: name, ...usageOf(end, reply, prepared, performance.now() - began) });
   }
 }

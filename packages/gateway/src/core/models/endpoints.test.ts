@@ -87,13 +87,13 @@ it('takes no key along a redirect', async () => {
   expect(elsewhere.requests).toEqual([]);
 });
 
-it('keeps the colons in an id, and passes options on', async () => {
-  const fetch = vi.fn(async () => new Response('{}', { status: 404 }));
-  vi.mocked(upstreamFetch).mockImplementation(fetch);
-  await start({ model: 'ollama:qwen3:8b', providerOptions: { ollama: { reasoningEffort: 'low' } } }).fault;
-  expect(fetch.mock.calls[0][0]).toBe('http://127.0.0.1:11434/v1/chat/completions');
-  expect(JSON.parse(fetch.mock.calls[0][1].body)).toMatchObject({
-    model: 'qwen3:8b',
-    reasoning_effort: 'low',
-  });
-});
+it.each(['ollama:qwen3:8b', { baseURL: 'http://127.0.0.1:11434/v1', model: 'qwen3:8b' }])(
+  "speaks Ollama's own API for %j",
+  async (config) => {
+    const fetch = vi.fn(async () => new Response('{}'));
+    vi.mocked(upstreamFetch).mockImplementation(fetch);
+    await start(config, { limits: { modelRetries: 0 } }).fault;
+    expect(fetch.mock.lastCall[0]).toBe('http://127.0.0.1:11434/api/chat');
+    expect(JSON.parse(fetch.mock.lastCall[1].body).model).toBe('qwen3:8b');
+  },
+);

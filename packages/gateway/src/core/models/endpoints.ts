@@ -2,7 +2,9 @@ import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { ConfigError } from '../util/errors.ts';
 import type { ModelSettings } from '../config/models.ts';
+import type { Lessons } from './origin.ts';
 import { connectCompatible, providers, type Provider } from './providers.ts';
+import type { ServedModel } from './types.ts';
 
 /** One entry of an agent's list of models, checked. */
 export interface Endpoint extends ModelSettings {
@@ -11,7 +13,9 @@ export interface Endpoint extends ModelSettings {
   /** Its place in the config, for the operator. */
   path: string;
   apiKey?: string;
-  model: Promise<LanguageModelV4>;
+  model: Promise<ServedModel>;
+  /** What its refusals have said of its sizes, so that not every thread is refused once. */
+  sizes?: { lessons: Lessons; until: number };
 }
 
 const providerNames = Object.keys(providers).join(', ');
@@ -32,6 +36,10 @@ const keyFix = 'must be the key alone, on one line. If it comes from a variable,
 const modelFix = `must name a model. ${forms}`;
 const sizeFix = "must be the model's window as a whole number of tokens, at least 1024.";
 const optionsFix = 'must hold options by provider, such as { anthropic: { effort: "low" } }.';
+const temperatureFix = 'must be a number from 0 to 2.';
+const efforts = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+const headersFix =
+  'must hold headers by name, each a text on one line. If one comes from a variable, check that it is set.';
 const keyPattern = /^[ -~]+$/;
 
 const fields = {
@@ -40,6 +48,18 @@ const fields = {
   baseURL: z.string(urlFix).trim().refine(isPlainURL, urlFix).optional(),
   apiKey: z.string(keyFix).trim().regex(keyPattern, keyFix).optional(),
   contextTokens: z.int(sizeFix).min(1024, sizeFix).optional(),
+  temperature: z.number(temperatureFix).min(0, temperatureFix).max(2, temperatureFix).optional(),
+  reasoning: z.enum(efforts, `must be one of ${efforts.join(', ')}.`).optional(),
+  headers: z
+    .record(
+      z
+        .string()
+        .regex(/^[\w-]+$/)
+        .toLowerCase(),
+      z.string(headersFix).trim().regex(keyPattern, headersFix),
+      headersFix,
+    )
+    .optional(),
   providerOptions: z.record(z.string(), z.record(z.string(), z.any(), optionsFix), optionsFix).optional(),
   thinksFirst: z.boolean('must be true or false.').optional(),
 };
@@ -106,13 +126,25 @@ function fromProvider(name: string, model: string, entry: Entry, path: string): 
       `${path} does not follow ${provider.urlVariable}, which is set. Unset it, or give { provider: "${name}", model, baseURL, apiKey }.`,
     );
   }
-  return { name: `${name}:${model}`, apiKey, model: provider.connect({ model, baseURL, apiKey }) };
+  return {
+    name: `${name}:${model}`,
+    apiKey,
+    model: provider.connect({
+      model,
+      baseURL,
+      apiKey,
+      headers: entry.headers,
+      contextTokens: entry.contextTokens,
+    }),
+  };
 }
 
 function sourceOf(entry: Entry, path: string): Source {
   const { provider, model, baseURL, apiKey } = entry;
   if (typeof model !== 'string') return fromObject(model, entry, path);
   if (provider !== undefined) return fromProvider(provider, model, entry, path);
+  // Ollama's compatible API would cut long requests in silence.
+  if (baseURL && new URL(baseURL).port === '11434') return fromProvider('ollama', model, entry, path);
   if (baseURL) {
     return { name: `compatible:${model}`, apiKey, model: connectCompatible({ model, baseURL, apiKey }) };
   }
@@ -131,8 +163,7 @@ function readEndpoint(config: unknown, path: string): Endpoint {
   const source = sourceOf(entry, path);
   // The package loads while the gateway starts. If it cannot, the first turn reports that.
   source.model.catch(() => {});
-  const { contextTokens, providerOptions, thinksFirst } = entry;
-  return { ...source, path, contextTokens, providerOptions, thinksFirst };
+  return { ...entry, ...source, path };
 }
 
 export function readEndpoints(config: unknown, path: string): Endpoint[] {

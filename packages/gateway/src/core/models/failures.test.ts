@@ -48,7 +48,15 @@ it.each([
 ])('reads %s %i %j', async (provider, status, body, code) => {
   const seen = start((await serve(refuse(status, body))).as(provider), once);
   expect(await seen.fault).toMatchObject({ code });
-  expect(seen.logs).toMatchObject([{ level: 'error', path: 'model', code, status, fix: expect.any(String) }]);
+  expect(seen.logs.at(-1)).toMatchObject({
+    level: 'error',
+    path: 'model',
+    code,
+    status,
+    fix: expect.any(String),
+  });
+  // Only a request that is too long is changed and sent again.
+  expect(seen.logs).toHaveLength(code === 'model_context_full' ? 2 : 1);
 });
 
 const half = chat({ content: 'Half' });

@@ -49,6 +49,22 @@ export const meanings = {
     message: 'The model is not working right now. Try again in a moment.',
     fix: "Check the provider's status, or add a fallback model.",
   },
+  model_loading: {
+    kind: 'model_error',
+    passing: true,
+    message: 'The model is still starting. Try again in a moment.',
+    fix: 'Wait until its server has loaded it, or raise limits.firstTokenMs.',
+  },
+  model_unreadable: {
+    kind: 'model_error',
+    message: `The model's reply could not be read. ${tellOwner}`,
+    fix: "Check that baseURL is a model's streaming API, and any proxy on the way.",
+  },
+  model_call_as_text: {
+    kind: 'model_error',
+    message: 'The model could not use its tools. Try again, or put it another way.',
+    fix: 'It writes its calls as text. Turn on tool calling in its server (llama.cpp: --jinja; vLLM: --enable-auto-tool-choice and --tool-call-parser), or use a model that is made for tools.',
+  },
   model_key_refused: {
     kind: 'model_error',
     message: `The assistant has no access to its model. ${tellOwner}`,
@@ -92,6 +108,8 @@ export interface Failure {
   detail?: string;
   status?: number;
   retryAfterMs?: number;
+  /** The tokens after which the reply met the end of the window. */
+  window?: number;
   /** Where an error of no provider's making was thrown. */
   frames?: string;
 }
@@ -113,7 +131,10 @@ export function retryAfter(headers: unknown, body: string): number | undefined {
 
 const quota = /insufficient_quota|credit balance is too low|insufficient balance|billing_(error|hard_limit)/i;
 const tooLong =
-  /context[ _-]?(length|window|size|limit)|(prompt|input) is too long|input token count|maximum prompt length|reduce the length/i;
+  /context[ _-]?(length|window|size|limit)|(prompt|input) is too long|input token count|maximum prompt length|reduce the length|request too large|max_new_tokens`? must be/i;
+/** llama.cpp says these with a 500, and OpenRouter with a 404. */
+const unsupported =
+  /(image|audio|file) input|support (image|vision|multimodal|tool)|not a multimodal|failed to (load|decode) image|unsupported content|requires --jinja/i;
 const filtered = /content_filter|content_policy|content management policy|flagged as/i;
 const badKey = /api[ _]key[ _](not valid|invalid|expired)|invalid_api_key|authentication_error/i;
 const offline = /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|UND_ERR|fetch failed|cannot connect/i;
@@ -121,10 +142,13 @@ const brokeOff = /without a finish reason|process successful response|terminated
 
 function codeFor(status: number | undefined, words: string): Failure['code'] {
   if (status === 402 || quota.test(words)) return 'model_quota';
-  if (status === 429) return 'model_rate_limited';
+  // Waiting does not help a request that is larger than the account's tokens a minute.
+  if (status === 429 && !/request too large/i.test(words)) return 'model_rate_limited';
   // Google refuses a key with a 400.
   if (status === 401 || status === 403 || badKey.test(words)) return 'model_key_refused';
   if (status === 413 || tooLong.test(words)) return 'model_context_full';
+  if (unsupported.test(words)) return 'model_bad_request';
+  if (status === 503 && /loading model|model is (currently )?loading/i.test(words)) return 'model_loading';
   if (filtered.test(words)) return 'model_refused';
   if (status === 408 || status === 504) return 'model_timeout';
   // Groq answers a malformed call by its own model with a 400, though the request was sound.

@@ -4,6 +4,10 @@ import type { HistoryMessage } from './types.ts';
 export type Lessons = {
   /** The most input tokens to send. */
   inputTokens?: number;
+  /** The most output tokens to ask for. */
+  outputTokens?: number;
+  /** The most tokens of both together. */
+  window?: number;
   /** Messages before this place in the thread go without reasoning and signatures. */
   unsignedBefore?: number;
   /** Messages before this place in the thread go without their files. */

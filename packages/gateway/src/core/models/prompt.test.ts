@@ -37,7 +37,7 @@ const cache_control = { type: 'ephemeral' };
 it('gives Anthropic alternating roles, results first, and marks for its cache', async () => {
   const body = await sentTo('anthropic', 'claude-sonnet-4-5', untidy);
   expect(body).toMatchObject({
-    max_tokens: 4096,
+    max_tokens: 28_000,
     system: [{ text: 'Be brief.', cache_control }],
     tools: [{ name: 'weather' }],
     tool_choice: { type: 'none' },
@@ -86,7 +86,7 @@ it('asks OpenAI for no storage and no strict mode, also with options of its own'
   expect(await sentTo('openai', 'gpt-5', untidy, { providerOptions })).toMatchObject({
     store: false,
     reasoning: { effort: 'low' },
-    max_output_tokens: 4096,
+    max_output_tokens: 28_000,
     tools: [{ strict: false }],
     tool_choice: 'none',
   });
@@ -94,7 +94,7 @@ it('asks OpenAI for no storage and no strict mode, also with options of its own'
 
 it('gives a compatible server plain strings, and asks for usage', async () => {
   const body = await sentTo(undefined, 'llama', untidy);
-  expect(body).toMatchObject({ max_tokens: 4096, stream_options: { include_usage: true } });
+  expect(body).toMatchObject({ max_tokens: 28_000, stream_options: { include_usage: true } });
   expect(body.messages.map(({ role }) => role).join(' ')).toBe(
     'system user assistant tool user assistant tool user',
   );
@@ -111,7 +111,7 @@ it('puts a reply between tool results and the user for Mistral', async () => {
 
 it("names the output limit as OpenAI's reasoning models want it", async () => {
   const body = await sentTo(undefined, 'gpt-5-mini');
-  expect([body.max_completion_tokens, body.max_tokens]).toEqual([4096, undefined]);
+  expect([body.max_completion_tokens, body.max_tokens]).toEqual([28_000, undefined]);
 });
 
 it('sends no blank instructions, no choice without tools, and no reply to be continued', async () => {
@@ -126,8 +126,9 @@ it('sends no blank instructions, no choice without tools, and no reply to be con
 
 it("shares a model's own window between input and output", async () => {
   const history = [user('Old'), answer('word '.repeat(2000)), user('New')];
-  const body = await sentTo('ollama', 'llama', { history }, { contextTokens: 4096 });
-  expect(body.max_tokens).toBe(2048);
+  const body = await sentTo(undefined, 'llama', { history }, { contextTokens: 4096 });
+  expect(body.max_tokens).toBeGreaterThan(2048);
+  expect(body.max_tokens).toBeLessThan(4000);
   expect(body.messages[1].content).toMatch(/left out.*New$/s);
 });
 

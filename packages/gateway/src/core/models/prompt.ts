@@ -8,6 +8,7 @@ import type { Endpoint } from './endpoints.ts';
 import { fit } from './fit.ts';
 import { addressTo, arrange, withoutFiles } from './history.ts';
 import type { Lessons } from './origin.ts';
+import { roomIn } from './room.ts';
 import { portableSchema } from './schema.ts';
 import { estimateTokens, messageTokens } from './tokens.ts';
 import type { TurnRequest } from './types.ts';
@@ -44,12 +45,7 @@ export function prepare(
     inputSchema: portableSchema(schema),
   }));
 
-  const window = endpoint.contextTokens;
-  const maxOutputTokens = Math.min(limits.outputTokens, Math.floor((window ?? Infinity) / 2));
-  const budget = Math.min(
-    window ? window - maxOutputTokens : limits.contextTokens,
-    lessons.inputTokens ?? Infinity,
-  );
+  const room = roomIn(endpoint.contextTokens, limits, lessons);
   const fixedTokens = estimateTokens(instructions) + estimateTokens(JSON.stringify(tools));
 
   const addressed = addressTo(
@@ -57,7 +53,7 @@ export function prepare(
     endpoint.name,
     (lessons.unsignedBefore ?? 0) - skipped,
   );
-  const { messages, outgrown } = fit({ history: addressed, skipped, requestAt }, budget - fixedTokens);
+  const { messages, outgrown } = fit({ history: addressed, skipped, requestAt }, room.input - fixedTokens);
   const history = arrange(messages, {
     toolNames: new Set(tools.map(({ name }) => name)),
     joinsText: /^(compatible|ollama)\./.test(model.provider),
@@ -76,12 +72,16 @@ export function prepare(
     }
   }
 
+  const inputTokens = fixedTokens + messageTokens(history);
   return {
-    inputTokens: fixedTokens + messageTokens(history),
+    inputTokens,
     outgrown,
     options: {
       prompt: model.provider.includes('anthropic') ? markForCache(prompt) : prompt,
-      maxOutputTokens,
+      maxOutputTokens: room.outputAfter(inputTokens),
+      temperature: endpoint.temperature,
+      reasoning: endpoint.reasoning,
+      headers: endpoint.headers,
       providerOptions,
       // The tools stay under `none`: calls in the history refer to them, and the cached prefix holds them.
       ...(tools.length > 0 && { tools, toolChoice: { type: request.toolChoice } }),

@@ -5,6 +5,9 @@ export interface Connection {
   model: string;
   baseURL: string;
   apiKey?: string;
+  /** For requests other than the model's calls, which carry them anyway. */
+  headers?: Record<string, string>;
+  contextTokens?: number;
 }
 
 export interface Provider {
@@ -59,6 +62,6 @@ export const providers = {
   ollama: {
     baseURL: 'http://127.0.0.1:11434/v1',
     keyVariables: [],
-    connect: (connection) => connectCompatible(connection, 'ollama'),
+    connect: async (connection) => (await import('./ollama/index.ts')).connectOllama(connection),
   },
 } satisfies Record<string, Provider>;

@@ -176,7 +176,7 @@ describe.skipIf(!folder)('recorded provider streams', () => {
   ])('shows another model none of the reasoning or signatures of %s', async (file) => {
     const { turn } = await replay(file);
     const server = await serve(sse([chat({ content: 'Hi' }, 'stop')]));
-    await start(server.as('ollama', 'qwen3:8b'), { history: after(turn) }).turn;
+    await start(server.as(undefined, 'qwen3:8b'), { history: after(turn) }).turn;
     const { messages } = server.requests[0].body;
     expect(messages[2].role).toBe('assistant');
     expect(JSON.stringify(messages)).not.toMatch(/signature|reasoning/i);

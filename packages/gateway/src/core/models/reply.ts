@@ -6,14 +6,18 @@ import type {
 } from '@ai-sdk/provider';
 import { overLimit, readArguments, unfinished } from './arguments.ts';
 import { portableId } from './history.ts';
+import { untaggedCall } from './markup.ts';
 import { ThinkFilter } from './think.ts';
-import { estimateTokens } from './tokens.ts';
+import { textOf, tokensIn } from './tokens.ts';
 import type { AssistantPart, ModelCall, Turn, TurnRequest } from './types.ts';
 
 type Signed = Pick<LanguageModelV4TextPart, 'providerOptions'>;
 type Prose = Signed & { type: 'text' | 'reasoning'; text: string };
 type Call = Signed & { type: 'call'; id: string; name: string; json: string; ended: boolean };
 type Block = Prose | Call | Extract<AssistantPart, { type: 'custom' }>;
+
+/** Enough of a reply's start to tell a call that has no tag from an answer. */
+const openingChars = 160;
 
 /** A signature may come with a block's start, a delta or its end. */
 function sign(block: Signed, metadata: SharedV4ProviderMetadata | undefined): void {
@@ -33,41 +37,80 @@ export class Reply {
   readonly #open = { text: new Map<string, Prose>(), reasoning: new Map<string, Prose>() };
   readonly #calls: Call[] = [];
   #writing?: Prose;
-  /** All that the model wrote, seen or not. */
-  #output = '';
+  /** The start of the text, held back while it may be a call. */
+  #opening? = '';
+  #opensWithCall = false;
+  /** The characters and the estimated tokens of all that the model wrote, seen or not. */
+  length = 0;
+  tokens = 0;
+  /** Its latest output was reasoning, or the start of some. */
+  reasoning = false;
 
   constructor(request: TurnRequest, thinksFirst?: boolean) {
     this.#request = request;
     const show = (text: string) => {
       this.#writing!.text += text;
-      request.onText(text);
+      if (this.#opening === undefined) request.onText(text);
+      else this.#holdOpening(text);
     };
     const retract = () => {
       for (const block of this.#blocks) if (block.type === 'text') block.text = '';
+      this.#opening = '';
+      this.#opensWithCall = false;
       request.onRetry({ until: Date.now(), kind: 'model_error' });
     };
     this.#filter = new ThinkFilter({ show, retract }, thinksFirst);
   }
 
-  get length(): number {
-    return this.#output.length;
+  #count(output: string): void {
+    this.length += output.length;
+    this.tokens += tokensIn(output);
   }
 
-  get estimatedTokens(): number {
-    return estimateTokens(this.#output);
+  #holdOpening(text: string): void {
+    const opening = (this.#opening += text);
+    if (this.#opensWithCall) return;
+    const start = opening.trimStart();
+    const mayBeCall =
+      /^(\{(?!\{)|\[|`)/.test(start) ||
+      this.#request.tools.some(({ name }) => `${name}(`.startsWith(start.slice(0, name.length + 1)));
+    if (mayBeCall && opening.length < openingChars) return;
+    this.#opensWithCall = mayBeCall && this.#isCall(opening);
+    if (!this.#opensWithCall) this.#release();
+  }
+
+  #release(): void {
+    if (this.#opening) this.#request.onText(this.#opening);
+    this.#opening = undefined;
+  }
+
+  #isCall(text: string): boolean {
+    const { tools, history } = this.#request;
+    const names = tools.map(({ name }) => name);
+    const form = untaggedCall(text, names);
+    if (form !== 'fenced') return !!form;
+    // In a fence it may be the example that was asked for.
+    const asked = history.findLast(({ role }) => role === 'user')?.content.map(textOf);
+    return !/json|example|code|syntax/i.test(asked?.join() ?? '');
   }
 
   /** Says whether the part shows the model at work, which pings and empty deltas do not. */
   take(part: LanguageModelV4StreamPart): boolean {
+    const worked = this.#take(part);
+    if (worked) this.reasoning = part.type.startsWith('reasoning');
+    return worked;
+  }
+
+  #take(part: LanguageModelV4StreamPart): boolean {
     switch (part.type) {
       case 'text-delta':
         this.#writing = this.#prose('text', part);
-        this.#output += part.delta;
+        this.#count(part.delta);
         this.#filter.push(part.delta);
         return part.delta !== '';
       case 'reasoning-delta':
         this.#prose('reasoning', part).text += part.delta;
-        this.#output += part.delta;
+        this.#count(part.delta);
         return part.delta !== '';
       case 'text-start':
       case 'reasoning-start': {
@@ -86,7 +129,7 @@ export class Reply {
         return true;
       case 'tool-input-delta': {
         const call = this.#calls.findLast(({ id }) => id === part.id);
-        this.#output += part.delta;
+        this.#count(part.delta);
         if (call && part.delta) this.#request.onCallInput(call.name, (call.json += part.delta));
         return part.delta !== '';
       }
@@ -115,14 +158,14 @@ export class Reply {
     const call: Call = { type: 'call', id, name, json: '', ended: false };
     this.#calls.push(call);
     this.#blocks.push(call);
-    this.#output += name;
+    this.#count(name);
     return call;
   }
 
   #endCall({ toolCallId: id, toolName: name, input, providerMetadata }: LanguageModelV4ToolCall): void {
     const call = this.#calls.find((each) => !each.ended && each.id === id) ?? this.#startCall(id, name);
     if (call.json === '' && input) {
-      this.#output += input;
+      this.#count(input);
       this.#request.onCallInput(name, input);
     }
     Object.assign(call, { name, json: input, ended: true });
@@ -138,8 +181,8 @@ export class Reply {
     return 'problem' in reading ? [reading] : reading.inputs.map((input) => ({ input }));
   }
 
-  /** The turn, or nothing if the model neither said nor called anything. */
-  finish(atLimit: boolean): Turn | undefined {
+  /** The turn, or why there is none. */
+  finish(atLimit: boolean): Turn | 'blank' | 'call as text' {
     this.#filter.end(!atLimit);
     const newId = idSource(this.#request);
     const content: AssistantPart[] = [];
@@ -170,7 +213,15 @@ export class Reply {
         });
       }
     }
-    if (text === '' && calls.length === 0) return undefined;
+    const untagged = this.#isCall(text);
+    if (calls.length === 0 && (untagged || this.#filter.wroteCall)) return 'call as text';
+    if (calls.length === 0 && text === '') return 'blank';
+    if (untagged) {
+      // Beside real calls it is their echo.
+      const message = { role: 'assistant' as const, content: content.filter(({ type }) => type !== 'text') };
+      return { text: '', calls, message, cutShort: false };
+    }
+    this.#release();
     return { text, calls, message: { role: 'assistant', content }, cutShort: atLimit && calls.length === 0 };
   }
 }

@@ -23,6 +23,9 @@ function withoutEchoes(detail: string, { history }: TurnRequest): string {
   return clean;
 }
 
+export const quotes = (request: TurnRequest, { detail = '' }: Failure): boolean =>
+  withoutEchoes(detail, request) !== detail;
+
 /** Tells the operator the cause and the fix. `last` is set when the turn ends on this failure. */
 export function report(failure: Failure, endpoint: Endpoint, request: TurnRequest, last: boolean): void {
   const { code, status, retryAfterMs, frames, detail = '' } = failure;

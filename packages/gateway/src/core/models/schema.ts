@@ -1,8 +1,8 @@
 import type { JsonSchema } from '@agent-run/protocol';
 import { isRecord } from '../util/json.ts';
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const recordOf = (value: unknown) => (isRecord(value) ? value : {});
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const recordOf = (value: unknown) => (isRecord(value) ? value : {});
 const anyOf = (options: unknown[]) => (options.length === 1 ? options[0] : { anyOf: options });
 
 export const propertiesOf = (schema: JsonSchema) => recordOf(schema.properties);
@@ -38,12 +38,13 @@ function simplify(node: unknown): unknown {
   return schema;
 }
 
-/** Follows a reference into the root's own definitions. */
-function resolve(schema: JsonSchema, root: JsonSchema): JsonSchema {
+/** Follows a reference within the root. */
+export function resolve(schema: JsonSchema, root: JsonSchema): JsonSchema {
   const { $ref, ...rest } = schema;
   if (typeof $ref !== 'string') return schema;
-  const [, section = '', name = ''] = $ref.split('/');
-  return { ...recordOf(recordOf(root[section])[name]), ...rest };
+  const keys = $ref.split('/').slice(1);
+  const target = keys.reduce<unknown>((node, key) => (node as JsonSchema | undefined)?.[key], root);
+  return { ...recordOf(target), ...rest };
 }
 
 /** Anthropic and OpenAI take only a plain object at the top, so a union becomes one object with every branch's fields. */

@@ -133,7 +133,9 @@ it.each(Object.keys(wires))(
 );
 
 it('holds diverted text to the output limit', async () => {
-  const { fault } = await paced('compatible', Array(20).fill('0123456789'), { limits: { outputBytes: 50 } });
+  const { fault } = await paced('compatible', Array(20).fill('0123456789'.repeat(10)), {
+    limits: { outputBytes: 500 },
+  });
   expect(await fault).toMatchObject({ code: 'model_output_limit' });
 });
 

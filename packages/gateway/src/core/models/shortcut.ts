@@ -2,7 +2,11 @@
 // text, the frames that only continue that text go round it.
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 
-export interface Shortcut {
+/** What an attempt learns of its response before the provider's package does. */
+export interface Tap {
+  received(bytes: number): void;
+  /** The stream said `[DONE]`. */
+  done?: boolean;
   /**
    * How much text the package was given and has not put out. None goes round it until it has caught up: so the order
    * holds, and a package that holds text back sees all of it.
@@ -13,7 +17,7 @@ export interface Shortcut {
 }
 
 /** By the call's signal, the one thing that a package hands on to its `fetch` untouched. */
-export const shortcuts = new WeakMap<AbortSignal, Shortcut>();
+export const taps = new WeakMap<AbortSignal, Tap>();
 
 interface Piece {
   text: unknown;
@@ -46,17 +50,18 @@ function read(data: string): (Piece & { text: string }) | undefined {
   }
 }
 
-/** Gives a function that takes a provider's event stream, and passes on to `send` what `shortcut` does not take. */
-export function divert(send: (text: string) => void, shortcut: Shortcut): (text: string) => void {
+/** Gives a function that takes a provider's event stream, and passes on to `send` what `tap` does not take. */
+export function divert(send: (text: string) => void, tap: Tap): (text: string) => void {
   let ready = '';
   /** The last frame that the package got, if that was text. */
   let last: Piece | undefined;
 
   function onEvent({ event, data }: EventSourceMessage): void {
     const piece = read(data);
-    if (piece && last && piece.of === last.of && shortcut.owed === 0 && shortcut.take(piece.text)) return;
+    if (piece && last && piece.of === last.of && tap.owed === 0 && tap.take(piece.text)) return;
     last = piece;
-    shortcut.owed += piece?.text.length ?? 0;
+    if (data === '[DONE]') tap.done = true;
+    tap.owed += piece?.text.length ?? 0;
     ready += `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
   }
 

@@ -36,6 +36,21 @@ it.each([
   same('It ends with </think> there.'),
   same('  <thin> a < b <th'),
   same('<'),
+  ['Keep it short.</think>We open at nine.', 'We open at nine.'],
+  ['keep it short </think>\nHi', 'Hi'],
+  ['Short. </think> Hi', 'Hi'],
+  ['<thought>x</thought>Hi', 'Hi'],
+  ['[THINK]x[/THINK]Hi', 'Hi'],
+  ['◁think▷x◁/think▷Hi', 'Hi'],
+  ['x</seed:think>Hi', 'Hi'],
+  ['<|channel>thought\nx<channel|>Hi', 'Hi'],
+  ['<|channel|>analysis<|message|>x<|end|><|start|>assistant<|channel|>final<|message|>Hi<|return|>', 'Hi'],
+  ['<|START_THINKING|>x<|END_THINKING|><|START_RESPONSE|>Hi<|END_RESPONSE|>', 'Hi'],
+  ['I could\n<tool_call>{}</tool_call> but no.</think>Hi', 'Hi'],
+  ['One.\n<tool_call>{}', 'One.\n'],
+  same('See [THIS](/a) and [^1].'),
+  same('The <tool_call> tag opens it.'),
+  same('Write "</think>" there.'),
 ])('shows %j as %j, wherever it is split', (text, expected) => {
   for (let at = 0; at <= text.length; at++) expect(shown(cutAt(text, [at])).join('')).toBe(expected);
   expect(shown(text.split('')).join('')).toBe(expected);

@@ -1,5 +1,12 @@
-const openers = ['<think>', '<thinking>'];
-const bareCloser = '</think>';
+import { callTags, framingTags, onlyMentions, reasoningTags } from './markup.ts';
+
+const closers = [...reasoningTags.values()].filter((closer) => !framingTags.includes(closer));
+const tags = [...reasoningTags.keys(), ...framingTags, ...callTags];
+const tagStarts = new Set(tags.map((tag) => tag[0]));
+// A closer that nothing opened: the server's template had put the opener in the prompt.
+const withClosers = [...tags, ...closers];
+// In mid-sentence it is a mere mention, unless it ends the line.
+const withLastClosers = [...tags, ...closers.map((closer) => `${closer}\n`)];
 
 export interface Visible {
   show(text: string): void;
@@ -15,6 +22,13 @@ class CodeTracker {
   #mark = '';
   #length = 0;
   #leadsLine = false;
+  #last = '';
+  #beforeLast = '';
+
+  /** After a word and a space, or an opening quote or bracket. */
+  get inSentence(): boolean {
+    return /^[\p{L},:] $|^ ["'“(]$/u.test(this.#beforeLast + this.#last);
+  }
 
   /** Call it on a character that is no backtick or tilde. */
   inCode(): boolean {
@@ -23,6 +37,8 @@ class CodeTracker {
   }
 
   pass(char: string): void {
+    this.#beforeLast = this.#last;
+    this.#last = char;
     if (this.#length > 0 && char !== this.#mark) this.#endRun();
     if (char === '`' || char === '~') {
       if (this.#length++ === 0) this.#leadsLine = this.atLineStart;
@@ -47,7 +63,7 @@ class CodeTracker {
 }
 
 /**
- * Keeps `<think>` blocks, in which open models reason, out of streamed text, wherever the stream is split.
+ * Keeps the reasoning and the calls that open models write as text out of what streams, wherever the stream is split.
  * Inside code the tags are text. Nothing is shown until the reply has more than white space.
  */
 export class ThinkFilter {
@@ -61,12 +77,18 @@ export class ThinkFilter {
   /** `text` is kept for a tag in mid-sentence, which is a mere mention if it is never closed. */
   #block?: { closer: string; text?: string };
 
+  /** All from a call's tag on. */
+  #call?: { text: string; leadsLine: boolean };
+  /** Known at the end. */
+  wroteCall = false;
+
   constructor(visible: Visible, thinksFirst = false) {
     this.#visible = visible;
-    if (thinksFirst) this.#block = { closer: bareCloser };
+    if (thinksFirst) this.#block = { closer: '</think>' };
   }
 
   push(delta: string): void {
+    if (this.#call) return void (this.#call.text += delta);
     if (this.#block?.text !== undefined) this.#block.text += delta;
     let rest = this.#held + delta;
     this.#held = '';
@@ -75,7 +97,18 @@ export class ThinkFilter {
 
   /** `whole` is false when the reply was cut off, so that an open block may have lost its end. */
   end(whole: boolean): void {
-    if (this.#block) this.#show((whole && this.#block.text) || '');
+    if (this.#call) {
+      const { text, leadsLine } = this.#call;
+      // A model may draft its call while it reasons, under an opener that stood in the prompt.
+      const closer = this.#hasThought ? undefined : closers.find((each) => text.includes(each));
+      this.#call = undefined;
+      if (closer) {
+        this.#meet(closer, '', closer);
+        this.push(text.slice(text.indexOf(closer) + closer.length));
+        this.end(whole);
+      } else if (!leadsLine && onlyMentions(text)) this.#show(text);
+      else this.wroteCall = true;
+    } else if (this.#block) this.#show((whole && this.#block.text) || '');
     else if (whole || this.#begun) this.#show(this.#held);
   }
 
@@ -94,10 +127,9 @@ export class ThinkFilter {
   #scan(text: string): string {
     for (let index = 0; index < text.length; index++) {
       const char = text[index]!;
-      if (char === '<' && !this.#code.inCode()) {
-        // A closer that nothing opened: the server's template had put the opener in the prompt.
-        const tags = this.#code.atLineStart && !this.#hasThought ? [...openers, bareCloser] : openers;
-        const tag = tags.find((each) => each.startsWith(text.slice(index, index + each.length)));
+      if (tagStarts.has(char) && !this.#code.inCode()) {
+        const known = this.#hasThought ? tags : this.#code.inSentence ? withLastClosers : withClosers;
+        const tag = known.find((each) => each.startsWith(text.slice(index, index + each.length)));
         if (tag) return this.#meet(tag, text.slice(0, index), text.slice(index));
       }
       this.#code.pass(char);
@@ -110,13 +142,17 @@ export class ThinkFilter {
 
   #meet(tag: string, before: string, rest: string): string {
     this.#show(before);
+    const closer = reasoningTags.get(tag);
     if (rest.length < tag.length) this.#held = rest;
-    else if (tag === bareCloser) {
+    else if (closer) this.#block = { closer, text: this.#code.atLineStart ? undefined : rest };
+    else if (callTags.includes(tag)) {
+      this.#call = { text: rest, leadsLine: this.#code.atLineStart };
+      return '';
+    } else if (!framingTags.includes(tag)) {
       if (this.#begun) this.#visible.retract();
+      this.#code = new CodeTracker();
       this.#begun = false;
       this.#hasThought = true;
-    } else {
-      this.#block = { closer: tag.replace('<', '</'), text: this.#code.atLineStart ? undefined : rest };
     }
     return rest.slice(tag.length);
   }

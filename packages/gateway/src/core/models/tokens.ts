@@ -13,15 +13,18 @@ const firstWide = 0x1100;
 const tokensPerPart = 8;
 const tokensPerFile = 1600;
 
-/** Leans high, since tokenizers differ and too low a guess gets a request refused. */
-export function estimateTokens(text: string): number {
+/** Not rounded, so that the pieces of a text add up to the whole. */
+export function tokensIn(text: string): number {
   let tokens = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
     tokens += code < 128 ? asciiTokens[code]! : code < firstWide ? 0.5 : 1;
   }
-  return Math.ceil(tokens);
+  return tokens;
 }
+
+/** Leans high, since tokenizers differ and too low a guess gets a request refused. */
+export const estimateTokens = (text: string): number => Math.ceil(tokensIn(text));
 
 type Part = HistoryMessage['content'][number];
 

@@ -87,9 +87,46 @@ it.each([
   ['a stall in mid-reply', scripted([1000, say('a'), 2000, say('b'), Infinity]), 8000],
 ])('times out on %s', async (_name, model, ms) => {
   const began = Date.now();
-  const seen = await run(model, { limits: { modelRetries: 0, idleMs: 5000 } });
+  const seen = await run(model, { limits: { modelRetries: 0, firstTokenMs: 20_000, idleMs: 5000 } });
   expect(await seen.fault).toMatchObject({ kind: 'timeout', code: 'model_timeout' });
   expect([Date.now() - began, seen.used.length]).toEqual([ms, 1]);
+});
+
+it('waits out two minutes of silence, before the reply and within it', async () => {
+  const model = scripted([125_000, say('H'), 125_000, say('i'), finish()]);
+  const seen = await run(model);
+  expect([seen.text, model.requests.length]).toEqual(['Hi', 1]);
+});
+
+it('asks a silent model once, and counts what it may have reasoned unseen', async () => {
+  const model = scripted([Infinity]);
+  const seen = await run(model);
+  expect([(await seen.fault).code, model.requests.length]).toEqual(['model_timeout', 1]);
+  expect(seen.usage).toMatchObject([{ output: model.requests[0].maxOutputTokens }]);
+});
+
+it('counts unseen reasoning when it is stopped', async () => {
+  const seen = start(scripted([{ type: 'reasoning-start', id: 'r' }, Infinity]));
+  await vi.advanceTimersByTimeAsync(30_000);
+  seen.stop();
+  await seen.fault;
+  expect(seen.usage).toMatchObject([{ output: 6000 }]);
+});
+
+it('waits for llama.cpp to load, at no cost, and says so', async () => {
+  const body = '{"error":{"code":503,"message":"Loading model","type":"unavailable_error"}}';
+  const seen = await run(scripted(...Array(30).fill(status(503, {}, body)), hi));
+  expect([seen.text, seen.retries, seen.logs]).toEqual(['Hi', [], []]);
+  expect([seen.loading[0], seen.loading.at(-1), seen.used.filter(Boolean).length]).toEqual([true, false, 1]);
+  expect((await (await run(scripted(status(503, {}, body)))).fault).code).toBe('model_loading');
+});
+
+it('ends a reply near the output limit when its server does not', async () => {
+  const model = scripted(Array(5000).fill(say('word ')));
+  const seen = await run(model, { limits: { outputTokens: 1000 } });
+  expect(await seen.turn).toMatchObject({ text: seen.text, cutShort: true });
+  expect(seen.usage[0].output).toBeLessThan(1510);
+  expect(model.requests[0].abortSignal.aborted).toBe(true);
 });
 
 it('lets a slow but steady reply finish, reasoning included', async () => {
@@ -99,7 +136,7 @@ it('lets a slow but steady reply finish, reasoning included', async () => {
 });
 
 it('shows nothing that a timed-out attempt sends late, and falls back at once', async () => {
-  const slow = scripted([25_000, say('late'), finish()]);
+  const slow = scripted([200_000, say('late'), finish()]);
   const seen = await run([slow, scripted([10_000, ...hi])]);
   expect([seen.text, seen.retries, slow.requests.length]).toEqual(['Hi', [{ kind: 'timeout', ms: 0 }], 1]);
 });
@@ -132,7 +169,7 @@ it('calls no model once the budget is spent', async () => {
   const spent = new Error('spent');
   const meter = vi
     .fn()
-    .mockResolvedValueOnce(async () => {})
+    .mockResolvedValueOnce({ output: 100, settle: async () => {} })
     .mockRejectedValue(spent);
   const seen = await run([model, model], { meter });
   expect([await seen.fault, model.requests.length]).toEqual([spent, 1]);

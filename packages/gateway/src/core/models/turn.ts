@@ -1,25 +1,31 @@
+import { isDeepStrictEqual } from 'node:util';
 import { FaultError } from '../util/errors.ts';
 import { attempt } from './attempt.ts';
 import type { Endpoint } from './endpoints.ts';
 import { meaningOf, type Failure } from './failures.ts';
+import { callsAsText, fileNames } from './history.ts';
+import { lessonsFrom, sizeLesson } from './lessons.ts';
 import { lessonsOf, withOrigin, type Lessons } from './origin.ts';
-import { prepare } from './prompt.ts';
-import { report } from './report.ts';
-import type { Turn, TurnRequest } from './types.ts';
+import { prepare, type Prepared } from './prompt.ts';
+import { quotes, report } from './report.ts';
+import type { HistoryMessage, Turn, TurnRequest } from './types.ts';
 
 const firstBackoffMs = 500;
 const longestBackoffMs = 8000;
-const smallerAttempts = 3;
+const loadingPollMs = 2000;
+const changedAttempts = 5;
+const reminders = 2;
+/** A user who has waited this long for nothing is told so, and not made to wait as long again. */
+const patienceMs = 60_000;
+/** A server may be restarted with a larger window, and an account's limits rise. */
+const sizesHoldMs = 60 * 60_000;
 
 /** The jitter keeps runs that failed together from coming back together. */
 function backoff(retries: number): number {
   return Math.min(longestBackoffMs, firstBackoffMs * 2 ** retries) * (1 - Math.random() / 4);
 }
 
-/** Says that the last attempt is void, and waits for the next. */
-async function pause({ onRetry, signal }: TurnRequest, failure: Failure, ms: number): Promise<void> {
-  signal.throwIfAborted();
-  onRetry({ until: Date.now() + Math.ceil(ms), kind: meaningOf(failure).kind });
+async function sleep(ms: number, signal: AbortSignal): Promise<void> {
   if (ms === 0 || signal.aborted) return;
   const { promise, resolve } = Promise.withResolvers<unknown>();
   const timer = setTimeout(resolve, Math.ceil(ms));
@@ -29,82 +35,107 @@ async function pause({ onRetry, signal }: TurnRequest, failure: Failure, ms: num
   signal.removeEventListener('abort', resolve);
 }
 
-/** What to change about the reasoning in the history, if that is what was refused. */
-function reasoningLesson(
-  { code, detail = '' }: Failure,
-  { history, skipped = 0 }: TurnRequest,
-): Lessons | undefined {
-  if (code !== 'model_bad_request' || !history.some(({ role }) => role === 'assistant')) return undefined;
-  // DeepSeek and Kimi demand this field. Groq sends reasoning too, but refuses it.
-  if (detail.includes('reasoning_content')) {
-    const demanded = /missing|passed back/i.test(detail);
-    return demanded ? { demandsReasoning: true } : { unsignedBefore: Number.MAX_SAFE_INTEGER };
-  }
-  // A signature stops being valid when the key, the instructions, the tools or the cut changes.
-  const stale = /signature|encrypted.content|thinking.{0,30}block|block is bound/i.test(detail);
-  return stale ? { unsignedBefore: skipped + history.length } : undefined;
+/** Says that the last attempt is void, and waits for the next. */
+async function pause({ onRetry, signal }: TurnRequest, failure: Failure, ms: number): Promise<void> {
+  signal.throwIfAborted();
+  onRetry({ until: Date.now() + Math.ceil(ms), kind: meaningOf(failure).kind });
+  await sleep(ms, signal);
 }
 
-function fileLesson(
-  { code }: Failure,
-  { history, skipped = 0 }: TurnRequest,
-  { filelessBefore = 0 }: Lessons,
-): Lessons | undefined {
-  const sentFiles = history.some(
-    ({ content }, index) => skipped + index >= filelessBefore && content.some(({ type }) => type === 'file'),
-  );
-  return code === 'model_bad_request' && sentFiles ? { filelessBefore: skipped + history.length } : undefined;
+/** The request for a model that wrote a call as text, or made one when it was to answer. */
+function withReminder(request: TurnRequest): TurnRequest {
+  const mayCall = request.toolChoice === 'auto' && request.tools.length > 0;
+  const text = mayCall
+    ? '[Gateway note] You wrote a tool call as text, so nothing ran. Make it as a real tool call, or answer in plain words.'
+    : '[Gateway note] No tool can be called now. Answer the user in plain words, from what you have.';
+  const note: HistoryMessage = { role: 'user', content: [{ type: 'text', text }] };
+  return { ...request, history: [...request.history, note], tools: mayCall ? request.tools : [] };
 }
 
 /** Tries one model until it answers or is not worth another attempt. */
 async function tryModel(
   endpoint: Endpoint,
-  request: TurnRequest,
+  given: TurnRequest,
   hasFallback: boolean,
 ): Promise<Turn | Failure> {
-  const { limits } = request;
+  const { limits, signal } = given;
+  const began = Date.now();
   const model = await endpoint.model;
-  const lessons: Lessons = { ...lessonsOf(request.history, endpoint.name) };
-  let prepared = prepare(endpoint, model, request, lessons);
-  const spent = { retries: 0, smaller: 0, empty: 0, reasoning: 0 };
+  const sizes = endpoint.sizes && endpoint.sizes.until > began ? endpoint.sizes.lessons : {};
+  let lessons: Lessons = { ...sizes, ...lessonsOf(given.history, endpoint.name) };
+  let request = given;
+  let contextTokens = endpoint.contextTokens;
+  const spent = { retries: 0, changed: 0, empty: 0, reminders: 0 };
+
+  function prepareWith(taught: Lessons): Prepared {
+    // Bedrock takes calls and results only beside tools that may be called, and its package drops them otherwise.
+    const toolless = request.tools.length === 0 || request.toolChoice === 'none';
+    const asText = toolless && (model.provider === 'amazon-bedrock' || request !== given);
+    const sent = asText ? { ...request, tools: [], history: callsAsText(request.history) } : request;
+    return prepare({ ...endpoint, contextTokens }, model, sent, taught);
+  }
+
+  /** Takes the first lesson that changes the request. */
+  function learn(failure: Failure, refused: Prepared): boolean {
+    if (spent.changed++ >= changedAttempts) return false;
+    const stated = sizeLesson(failure, refused);
+    const lesson = [...(stated ? [stated] : []), ...lessonsFrom(failure, refused, given)].find(
+      (each) => !isDeepStrictEqual(prepareWith({ ...lessons, ...each }).options, refused.options),
+    );
+    lessons = { ...lessons, ...lesson };
+    // A refusal can quote the conversation, and what one user writes must not shrink everyone's window.
+    if (stated && lesson === stated && !quotes(given, failure))
+      endpoint.sizes = { lessons: { ...sizes, ...stated }, until: began + sizesHoldMs };
+    return !!lesson;
+  }
 
   /** How long to wait before the next attempt, which it may change; nothing if there is to be none. */
-  function recover(failure: Failure): number | undefined {
+  function recover(failure: Failure, refused: Prepared): number | undefined {
     if (failure.code === 'model_empty') return spent.empty++ === 0 ? 0 : undefined;
-
-    if (failure.code === 'model_context_full') {
-      const refused = prepared.inputTokens;
-      lessons.inputTokens = Math.floor(refused / 2);
-      prepared = prepare(endpoint, model, request, lessons);
-      return prepared.inputTokens < refused && spent.smaller++ < smallerAttempts ? 0 : undefined;
+    if (failure.code === 'model_call_as_text') {
+      request = withReminder(given);
+      return spent.reminders++ < reminders ? 0 : undefined;
     }
-
-    const reasoning = reasoningLesson(failure, request);
-    const lesson = reasoning && spent.reasoning++ === 0 ? reasoning : fileLesson(failure, request, lessons);
-    if (lesson) {
-      Object.assign(lessons, lesson);
-      prepared = prepare(endpoint, model, request, lessons);
-      return 0;
-    }
-
-    if (!meaningOf(failure).passing || spent.retries >= limits.modelRetries) return undefined;
-    // The user has waited a whole timeout already.
-    if (failure.code === 'model_timeout' && hasFallback) return undefined;
-    if (isLongWait(failure, request)) return undefined;
+    if (!meaningOf(failure).passing) return learn(failure, refused) ? 0 : undefined;
+    if (spent.retries >= limits.modelRetries || isLongWait(failure, given)) return undefined;
+    if (failure.code === 'model_timeout' && (hasFallback || Date.now() - began > patienceMs))
+      return undefined;
     const wait = backoff(spent.retries++);
     return failure.retryAfterMs ?? wait;
   }
 
   for (;;) {
-    const result = await attempt(model, prepared, request, endpoint.thinksFirst);
+    const served = await model.inspect?.(signal);
+    contextTokens = served?.window ?? contextTokens;
+    if (served?.loading) given.onLoading?.(true);
+    const prepared = prepareWith(lessons);
+    const result = await attempt(endpoint, model, prepared, given);
+
     if (!('code' in result)) {
+      // Some servers ignore `tool_choice`.
+      if (given.toolChoice === 'none' && !result.text && request === given) {
+        request = withReminder(given);
+        continue;
+      }
+      const { filelessBefore = 0 } = lessons;
+      const { skipped = 0 } = given;
+      const told = lessonsOf(given.history, endpoint.name).filelessBefore ?? 0;
+      const unread = fileNames(
+        given.history.slice(Math.max(0, told - skipped), Math.max(0, filelessBefore - skipped)),
+      );
       const message = withOrigin(result.message, { ...lessons, model: endpoint.name });
-      return { ...result, message, outgrown: prepared.outgrown };
+      return { ...result, message, outgrown: prepared.outgrown, ...(unread.length > 0 && { unread }) };
     }
-    const wait = recover(result);
+    if (result.code === 'model_loading') {
+      if (hasFallback || Date.now() - began > limits.firstTokenMs) return result;
+      given.onLoading?.(true);
+      await sleep(loadingPollMs, signal);
+      continue;
+    }
+    const wait = recover(result, prepared);
     if (wait === undefined) return result;
-    report(result, endpoint, request, false);
-    await pause(request, result, wait);
+    report(result, endpoint, given, false);
+    await pause(given, result, wait);
   }
 }
 
@@ -123,6 +154,8 @@ export async function takeTurn(endpoints: Endpoint[], request: TurnRequest): Pro
     // A refusal is an answer. Asking around until some model complies would undo the filter.
     const last = !hasFallback || result.code === 'model_refused';
     report(result, endpoint, request, last);
+    // What it wrote around a call is no answer.
+    if (last && result.code === 'model_call_as_text') await pause(request, result, 0);
     if (last) {
       const code = isLongWait(result, request) ? 'model_rate_limited' : result.code;
       const { kind, message } = meaningOf({ code });

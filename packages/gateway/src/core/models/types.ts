@@ -1,7 +1,12 @@
-import type { ErrorKind, JsonSchema } from '@agent-run/protocol';
-import type { LanguageModelV4Message } from '@ai-sdk/provider';
+import type { ErrorKind, JsonSchema, ModelUsage } from '@agent-run/protocol';
+import type { LanguageModelV4, LanguageModelV4Message } from '@ai-sdk/provider';
 import type { Limits } from '../config/limits.ts';
 import type { Log } from '../util/log.ts';
+
+export interface ServedModel extends LanguageModelV4 {
+  /** Asks its server, before each call, what window the call will have and whether the model must load first. */
+  inspect?(signal: AbortSignal): Promise<{ window: number; loading: boolean }>;
+}
 
 /** One entry of a thread's history. It survives JSON unchanged. */
 export type HistoryMessage = Exclude<LanguageModelV4Message, { role: 'system' }>;
@@ -37,13 +42,18 @@ export interface TurnRequest {
   onText(text: string): void;
   /** A call's arguments so far, as unfinished JSON. */
   onCallInput(name: string, json: string): void;
+  /** Its server is loading the model, or has done so. */
+  onLoading?: (loading: boolean) => void;
   /** The attempt is void, with all that it streamed; another follows at `until`. */
   onRetry(wait: { until: number; kind: ErrorKind }): void;
   /**
-   * Called before each attempt with its estimated input tokens, and rejects when a budget is spent.
-   * The function that it gives takes what the attempt used, however the attempt ended.
+   * Called before each attempt with its estimated input and the most output that it asks for. Rejects when a budget is
+   * spent, and grants less output near its end. `settle` takes what the attempt used, however the attempt ended.
    */
-  meter(inputTokens: number): Promise<(usedTokens: number) => Promise<void>>;
+  meter(
+    input: number,
+    output: number,
+  ): Promise<{ output: number; settle: (used: ModelUsage) => Promise<void> }>;
 }
 
 /** `problem` stands in for arguments that could not be read, worded for the model. */
@@ -59,6 +69,8 @@ export interface Turn {
   cutShort: boolean;
   /** How many of the first messages in `history` no longer fit, so that later turns need not read them. */
   outgrown?: number;
+  /** The names of the files that were left out from this turn on, since the model refused them. */
+  unread?: string[];
 }
 
 /** One turn of a model with its retries and fallbacks. Rejects with a `FaultError`, or the signal's reason. */

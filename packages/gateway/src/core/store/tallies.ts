@@ -30,6 +30,8 @@ export const durations = {
   tool_duration: "From a tool's start to its end.",
 };
 
+export const tokenKinds = ['input', 'cachedInput', 'output', 'reasoning'] as const;
+
 export type CountName = keyof typeof counts;
 export type DurationName = keyof typeof durations;
 
@@ -39,7 +41,7 @@ export const bounds = [
   45_000, 60_000, 120_000, 300_000, 900_000, 3_600_000, 86_400_000,
 ];
 
-/** A duration is tallied as `NAME.sum` and `NAME.BUCKET`. */
+/** A duration is tallied as `NAME.sum` and `NAME.BUCKET`, and a model's tokens as `usage KIND MODEL`. */
 export interface Tally {
   site: string;
   agent: string;
@@ -47,7 +49,7 @@ export interface Tally {
   tool: string;
   /** The start of the run that it belongs to. */
   at: number;
-  name: CountName | `${DurationName}.${number | 'sum'}`;
+  name: CountName | `${DurationName}.${number | 'sum'}` | `usage ${(typeof tokenKinds)[number]} ${string}`;
   amount: number;
 }
 

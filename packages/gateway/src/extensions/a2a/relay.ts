@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { note, notes } from '../../core/runs/loop/wording.ts';
+import { modestOutput } from '../../core/models/room.ts';
 import { textOf } from '../../core/models/tokens.ts';
 import type { Model } from '../../core/models/types.ts';
 
@@ -28,7 +29,11 @@ export const relay: Model = async ({ history, outputOf, onText, meter, limits })
   const calls =
     words.length > 0 ? [{ id: randomUUID(), name: relayTool, input: { message: words.join('\n\n') } }] : [];
   // What the remote agent spends is unknown, and the budgets must still bound it.
-  if (calls.length > 0) await (await meter(0))(limits.outputTokens);
+  const assumed = Math.min(limits.outputTokens, modestOutput);
+  if (calls.length > 0) {
+    const { settle } = await meter(0, assumed);
+    await settle({ model: 'a2a', input: 0, cachedInput: 0, output: assumed, reasoning: 0 });
+  }
   const content = [
     ...(text ? [{ type: 'text', text } as const] : []),
     ...calls.map(

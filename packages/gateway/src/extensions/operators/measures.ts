@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Duration, Measures, MeasuresReport, Rate } from '@agent-run/protocol';
+import type { Duration, Measures, MeasuresReport, ModelUsage, Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
 import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
 
@@ -43,6 +43,17 @@ export function measuresOf(sums: Sums): Measures {
     tokens: of('tokens'),
     feedback: { up: of('feedback_up'), down: of('feedback_down') },
   };
+}
+
+export function usageOf(sums: Sums): ModelUsage[] {
+  const models = new Map<string, ModelUsage>();
+  for (const [name, amount] of sums) {
+    const [, kind, model] = /^usage (\w+) (.*)/s.exec(name) ?? [];
+    if (!kind || !model) continue;
+    const usage = models.get(model) ?? { model, input: 0, cachedInput: 0, output: 0, reasoning: 0 };
+    models.set(model, { ...usage, [kind]: amount });
+  }
+  return [...models.values()].toSorted((a, b) => b.input + b.output - a.input - a.output);
 }
 
 /** Sums by group. */
@@ -108,6 +119,7 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
     total: measuresOf(total.of(0)),
     series: starts.map((at) => ({ at, ...measuresOf(periods.of(at)) })),
     agents: [...agents].map(([agent, sums]) => ({ agent, ...measuresOf(sums) })),
+    models: usageOf(total.of(0)),
     tools: [...tools].map(([key, sums]) => {
       const [agent = '', tool = ''] = key.split(' ');
       return { agent, tool, ...measuresOf(sums) };

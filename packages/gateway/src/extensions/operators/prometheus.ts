@@ -1,7 +1,7 @@
 import type { Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
-import { Groups, measuresOf } from './measures.ts';
-import { bounds, counts, durations } from '../../core/store/tallies.ts';
+import { Groups, measuresOf, usageOf } from './measures.ts';
+import { bounds, counts, durations, tokenKinds } from '../../core/store/tallies.ts';
 
 const rates = {
   run_completion: 'runCompletionRate',
@@ -12,7 +12,7 @@ const rates = {
   unsafe_action_blocked: 'unsafeActionBlockedRate',
 } as const;
 
-/** A site's numbers for all time, in Prometheus's text format. The config admits no name that a label would have to escape. */
+/** A site's numbers for all time, in Prometheus's text format. Only a model's name can need escaping in a label. */
 export async function prometheus(db: Db, site: string): Promise<string> {
   const rows = await db
     .selectFrom('tallies')
@@ -38,6 +38,20 @@ export async function prometheus(db: Db, site: string): Promise<string> {
       : family(`${name}_total`, 'counter', help);
     for (const [labels, sums] of series)
       if (sums.has(name)) lines.push(`${metric}{${labels}} ${sums.get(name)}`);
+  }
+  const tokens = family(
+    'model_tokens_total',
+    'counter',
+    'Tokens by model. Input includes cached_input, and output includes reasoning.',
+  );
+  for (const [labels, sums] of agents) {
+    for (const usage of usageOf(sums)) {
+      const model = JSON.stringify(usage.model);
+      for (const kind of tokenKinds)
+        lines.push(
+          `${tokens}{${labels},model=${model},kind="${kind.replace('Input', '_input')}"} ${usage[kind]}`,
+        );
+    }
   }
   for (const [name, help] of Object.entries(durations)) {
     const metric = family(`${name}_seconds`, 'histogram', help);

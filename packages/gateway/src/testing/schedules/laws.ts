@@ -125,10 +125,15 @@ const partsOf = (prompt: LanguageModelV4Message[]): string[] =>
     .flatMap(({ role, content }) => [content].flat().map((part) => `${role} ${JSON.stringify(part)}`))
     .filter((part) => !part.includes('"Go on."'));
 
+/** A last turn that is asked for again has its calls told in words, in that one request. */
+const isAsStored = (prompt: LanguageModelV4Message[]): boolean =>
+  !JSON.stringify(prompt.at(-1)).includes('No tool can be called now');
+
 function historyOnlyGrows({ prompts }: Record): void {
-  const whole = partsOf(prompts.at(-1) ?? []);
+  const whole = partsOf(prompts.findLast(isAsStored) ?? []);
   for (const prompt of prompts) {
     everyCallHasOneResult(prompt);
+    if (!isAsStored(prompt)) continue;
     const parts = partsOf(prompt);
     const changed = parts.findIndex((part, index) => part !== whole[index]);
     assert.equal(changed, -1, `The history was rewritten.\n${parts[changed]}\nbecame\n${whole[changed]}`);
@@ -138,7 +143,7 @@ function historyOnlyGrows({ prompts }: Record): void {
 }
 
 function commandsCountOnce({ sent, events, state, prompts }: Record): void {
-  const heard = partsOf(prompts.at(-1) ?? []);
+  const heard = partsOf(prompts.findLast(isAsStored) ?? []);
   const ids = sent.flatMap(({ command, replies }) => (replies.length > 0 ? command.id : []));
   assert.equal(new Set(ids).size, ids.length, 'One id was accepted for two commands.');
   for (const { command, replies } of sent) {

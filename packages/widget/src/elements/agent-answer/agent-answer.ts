@@ -148,6 +148,7 @@ export class AgentAnswer extends RunElement {
             ? note(ending.tone === 'danger' ? 'error' : 'note', ending.icon, ending.text, ending.tone, retry)
             : this.#announcement(scope)
         }
+        ${run.unread ? note('note', 'alert', t('answer.unread', { names: run.unread.join(', ') }), 'warn') : nothing}
         ${usedNoTools(run) ? note('note', 'info', t('answer.noTools')) : nothing}
       </div>
       ${answer && run.ended ? this.#actions(answer.text, scope) : nothing}`;

@@ -60,6 +60,7 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
   }
   // The text is motion enough, and a spinner beside it would be styled afresh in each of its frames.
   if (isWriting(run)) return { text: t('status.writing'), icon: 'edit', quiet: true };
+  if (run.loading) return { text: t('status.loading') };
   return { text: t('status.thinking'), quiet: true };
 }
 
@@ -96,7 +97,17 @@ export class AgentStatus extends RunElement {
   }
 
   protected override watched(run: Run): unknown[] {
-    return [run.steps, run.round, run.pause, run.wait, run.ended, run.review, isWaiting(run), isWriting(run)];
+    return [
+      run.steps,
+      run.round,
+      run.pause,
+      run.wait,
+      run.loading,
+      run.ended,
+      run.review,
+      isWaiting(run),
+      isWriting(run),
+    ];
   }
 
   protected override renderNoRun(view: AgentView): unknown {

@@ -61,6 +61,7 @@ export const runMessages = {
 
   'answer.ready': 'The answer is ready.',
   'answer.cite': 'Source {n}: {step}',
+  'answer.unread': 'Left out, because the model could not read it: {names}',
   'answer.noTools': 'Nothing was looked up or changed',
   'answer.stopped': 'Stopped.',
   'answer.rejected': 'The plan was rejected.',
@@ -96,6 +97,7 @@ export const runMessages = {
   'trust.check.failed': 'Check failed: {name}',
 
   'status.sending': 'Sending…',
+  'status.loading': 'Starting the model…',
   'status.thinking': 'Thinking…',
   'status.working': 'Working…',
   'status.writing': 'Writing…',

@@ -165,6 +165,7 @@ const strings = {
 
   'answer.ready': 'الإجابة جاهزة.',
   'answer.cite': 'المصدر {n}: {step}',
+  'answer.unread': 'تعذّر على النموذج قراءة ما يلي فاستُبعد: {names}',
   'answer.noTools': 'لم يُستعلم عن شيء ولم يُغيَّر شيء',
   'answer.stopped': 'تم الإيقاف.',
   'answer.rejected': 'رُفضت الخطة.',
@@ -226,6 +227,7 @@ const strings = {
   'trust.check.failed': 'فشل الفحص: {name}',
 
   'status.sending': 'جارٍ الإرسال…',
+  'status.loading': 'جارٍ تشغيل النموذج…',
   'status.thinking': 'جارٍ التفكير…',
   'status.working': 'جارٍ العمل…',
   'status.writing': 'جارٍ الكتابة…',
@@ -376,6 +378,9 @@ const strings = {
   'error.model_unreachable': 'تعذّر الوصول إلى النموذج. حاول بعد قليل.',
   'error.model_cut_off': 'انقطع رد النموذج قبل نهايته. حاول مجددًا.',
   'error.model_rate_limited': 'يتلقى النموذج طلبات كثيرة. حاول لاحقًا.',
+  'error.model_loading': 'ما زال النموذج قيد التشغيل الأولي. حاول بعد قليل.',
+  'error.model_unreadable': 'تعذّرت قراءة رد النموذج. يُرجى إبلاغ مالك الموقع.',
+  'error.model_call_as_text': 'لم يتمكن النموذج من استخدام أدواته. حاول مجددًا أو أعد الصياغة.',
   'error.model_quota': 'نفدت حصة النموذج. يُرجى إبلاغ مالك الموقع.',
   'error.model_unavailable': 'النموذج لا يعمل حاليًا. حاول بعد قليل.',
   'error.model_key_refused': 'لا يملك المساعد صلاحية الوصول إلى نموذجه. يُرجى إبلاغ مالك الموقع.',

@@ -150,6 +150,7 @@ export default {
 
   'answer.ready': '回答ができました。',
   'answer.cite': '出典{n}：{step}',
+  'answer.unread': 'モデルが読み取れなかったため除外しました: {names}',
   'answer.noTools': '参照も変更もしていません',
   'answer.stopped': '停止しました。',
   'answer.rejected': '計画は却下されました。',
@@ -196,6 +197,7 @@ export default {
   'trust.check.failed': '検査に不合格：{name}',
 
   'status.sending': '送信中…',
+  'status.loading': 'モデルを起動中…',
   'status.thinking': '考え中…',
   'status.working': '作業中…',
   'status.writing': '作成中…',
@@ -343,6 +345,9 @@ export default {
   'error.model_unreachable': 'モデルに接続できませんでした。しばらくしてからお試しください。',
   'error.model_cut_off': 'モデルの応答が途中で途切れました。もう一度お試しください。',
   'error.model_rate_limited': 'モデルへのリクエストが集中しています。後でもう一度お試しください。',
+  'error.model_loading': 'モデルはまだ起動中です。しばらくしてからお試しください。',
+  'error.model_unreadable': 'モデルの応答を読み取れませんでした。サイトの運営者にお知らせください。',
+  'error.model_call_as_text': 'モデルがツールを使えませんでした。再試行するか、言い方を変えてください。',
   'error.model_quota': 'モデルの利用枠を使い切りました。サイトの運営者にお知らせください。',
   'error.model_unavailable': '現在モデルが動作していません。しばらくしてからお試しください。',
   'error.model_key_refused': 'アシスタントがモデルにアクセスできません。サイトの運営者にお知らせください。',

@@ -151,6 +151,7 @@ export default {
 
   'answer.ready': '답변이 준비되었습니다.',
   'answer.cite': '출처 {n}: {step}',
+  'answer.unread': '모델이 다음 파일을 읽지 못해 제외했습니다: {names}',
   'answer.noTools': '조회하거나 변경한 내용 없음',
   'answer.stopped': '중지했습니다.',
   'answer.rejected': '계획이 거절되었습니다.',
@@ -197,6 +198,7 @@ export default {
   'trust.check.failed': '검사 실패: {name}',
 
   'status.sending': '보내는 중…',
+  'status.loading': '모델을 시작하는 중…',
   'status.thinking': '생각하는 중…',
   'status.working': '작업 중…',
   'status.writing': '작성 중…',
@@ -342,6 +344,9 @@ export default {
   'error.model_unreachable': '모델에 연결할 수 없습니다. 잠시 후 다시 시도하세요.',
   'error.model_cut_off': '모델의 응답이 도중에 끊겼습니다. 다시 시도하세요.',
   'error.model_rate_limited': '모델에 요청이 몰리고 있습니다. 나중에 다시 시도하세요.',
+  'error.model_loading': '모델이 아직 시작 중입니다. 잠시 후 다시 시도하세요.',
+  'error.model_unreadable': '모델의 응답을 읽을 수 없습니다. 사이트 운영자에게 알려 주세요.',
+  'error.model_call_as_text': '모델이 도구를 사용하지 못했습니다. 다시 시도하거나 다르게 표현해 보세요.',
   'error.model_quota': '모델 사용량이 모두 소진되었습니다. 사이트 운영자에게 알려 주세요.',
   'error.model_unavailable': '지금은 모델이 작동하지 않습니다. 잠시 후 다시 시도하세요.',
   'error.model_key_refused': '어시스턴트가 모델에 접근할 수 없습니다. 사이트 운영자에게 알려 주세요.',

@@ -1,6 +1,13 @@
 import type { HistoryMessage, Turn } from '../types.ts';
 
 export const user = (text: string): HistoryMessage => ({ role: 'user', content: [{ type: 'text', text }] });
+export const attaching = (mediaType: string): HistoryMessage => ({
+  role: 'user',
+  content: [
+    { type: 'text', text: 'What is this?' },
+    { type: 'file', filename: 'file', mediaType, data: { type: 'data', data: 'AAAA' } },
+  ],
+});
 export const answer = (text: string): HistoryMessage => ({
   role: 'assistant',
   content: [{ type: 'text', text }],

@@ -183,8 +183,9 @@ describe("a model's mistake", () => {
       approvals: [],
       ended: { error: { kind: 'loop' } },
     });
-    expect(model.heard()[1]).toContain('no tool named "Refund"');
-    expect(model.requests).toHaveLength(4);
+    expect(model.requests[1].prompt.at(-1).content[0].output.value).toContain('no tool named "Refund"');
+    // The last turn is asked for once more, without the tools.
+    expect(model.requests).toHaveLength(5);
     expect(refund.inputs).toEqual([]);
   });
 

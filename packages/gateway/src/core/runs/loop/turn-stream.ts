@@ -25,6 +25,7 @@ export class TurnStream {
   /** Tools with a component that the model has begun to call: their skeletons show while it types. */
   #named: ReadyTool[] = [];
   #wait?: Wait;
+  #loading = false;
   #last?: EventOf<'text.delta'>;
   #flushing?: Promise<void>;
 
@@ -47,6 +48,12 @@ export class TurnStream {
     // A step is whole only once its object has closed.
     if (name !== 'plan' || !json.includes('}')) return;
     this.#plan = json;
+    this.#pacer.poke();
+  };
+
+  onLoading = (loading: boolean): void => {
+    if (loading === this.#loading) return;
+    this.#loading = loading;
     this.#pacer.poke();
   };
 
@@ -108,6 +115,8 @@ export class TurnStream {
     if (grown) this.#shownSteps = outline.length;
 
     const written = await this.#context.change((draft) => {
+      const loading = this.#loading;
+      if (loading !== !!draft.run?.loading) draft.emit({ type: 'model.loading', loading });
       if (wait) {
         clearPart(draft);
         if (this.earlier) setOpenSteps(draft, this.earlier);

@@ -50,6 +50,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       onText: stream.onText,
       onCallInput: last ? () => {} : stream.onCallInput,
       onRetry: stream.onRetry,
+      onLoading: stream.onLoading,
       signal,
       log,
     });
@@ -66,6 +67,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const store = (draft: Draft, examined: Examined[]): void => {
     stream.finish(draft, turn.text);
     draft.addHistory(turn.message);
+    if (turn.unread) draft.emit({ type: 'files.unread', names: turn.unread });
     if (turn.outgrown) draft.work.outgrown = skipped + turn.outgrown;
     draft.work.run.turn = undefined;
     draft.work.run.crashes = 0;

@@ -1,0 +1,74 @@
+import { expect, it } from 'vitest';
+import { calling, result, user } from './testing/history.ts';
+import { call, finish, say, scripted } from './testing/parts.ts';
+import { start } from './testing/turn.ts';
+
+const writing = (text) => [...text.match(/[^]{1,3}/g).map(say), finish()];
+const json = '{"name": "weather", "arguments": {"location": "Seoul"}}';
+
+it.each([
+  '<function=weather><parameter=location>Seoul</parameter></function>',
+  `<tool_call>\n${json}\n</tool_call>`,
+  '<tool_call>weather\n<arg_key>location</arg_key><arg_value>Seoul</arg_value></tool_call>',
+  '[TOOL_CALLS]weather[ARGS]{"location": "Seoul"}',
+  `<|python_tag|>${json}`,
+  '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>weather<｜tool▁sep｜>{"location": "Seoul"}',
+  '<|tool_calls_section_begin|><|tool_call_begin|>functions.weather:0',
+  '<|channel|>commentary to=functions.weather <|constrain|>json<|message|>{}',
+  '<function_calls>\n<invoke name="weather">',
+  json,
+  `[${json}]`,
+  '{"type": "function", "name": "weather", "parameters": {"location": "Seoul"}}',
+  '{\n  "arguments": {"location": "Seoul"},\n  "name": "weather"\n}',
+  `\`\`\`json\n${json}\n\`\`\``,
+  '```tool_code\nprint(default_api.weather(location="Seoul"))\n```',
+  '[weather(location="Seoul")]',
+  'weather(location="Seoul")',
+])('asks again after %j, and shows none of it', async (text) => {
+  const model = scripted(writing(text), [call('{}'), finish()]);
+  const shown = [];
+  const { calls } = await start(model, { onText: (piece) => shown.push(piece) }).turn;
+  expect([calls.length, shown]).toEqual([1, []]);
+  expect(model.requests[1].prompt.at(-1).content.at(-1).text).toContain('as text');
+});
+
+it.each([`I will look.\n${json}`, `I will look. <tool_call>${json}`])(
+  'takes back the words before the call in %j, and gives up in the end',
+  async (text) => {
+    const model = scripted(writing(text));
+    const seen = start(model);
+    expect([(await seen.fault).code, model.requests.length, seen.text]).toEqual([
+      'model_call_as_text',
+      3,
+      '',
+    ]);
+  },
+);
+
+it.each([
+  ['Hello', '{"name": "Ann", "arguments": 2}'],
+  ['Hello', '[The weather](/weather) is fine.'],
+  ['Hello', 'weather (in Seoul) is fine.'],
+  ['Hello', 'Models write `<tool_call>` first.'],
+  ['Show me an example call', `\`\`\`json\n${json}\n\`\`\``],
+])('after %j, takes %j for an answer', async (question, text) => {
+  const seen = start(scripted(writing(text)), { history: [user(question)] });
+  expect([(await seen.turn).text, seen.text]).toEqual([text, text]);
+});
+
+it('drops the echo of a real call', async () => {
+  const seen = start(scripted([say(json), call('{}'), finish()]));
+  expect([(await seen.turn).message.content.map(({ type }) => type), seen.text]).toEqual([['tool-call'], '']);
+});
+
+it.each([[[call('{}'), finish()]], [writing(`<tool_call>${json}`)]])(
+  'takes the tools away from a model that calls one on its last turn, and keeps what they gave',
+  async (first) => {
+    const model = scripted(first, writing('Sunny.'));
+    const history = [user('Hello'), calling('a'), result('a', 'sun all day')];
+    expect((await start(model, { history, toolChoice: 'none' }).turn).text).toBe('Sunny.');
+    expect(model.requests[1].tools).toBeUndefined();
+    expect(model.requests[1].prompt.map(({ role }) => role)).toEqual(['system', 'user']);
+    expect(JSON.stringify(model.requests[1].prompt)).toContain('sun all day');
+  },
+);
