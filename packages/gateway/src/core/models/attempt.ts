@@ -10,7 +10,7 @@ import { classify, type Failure } from './failures.ts';
 import type { Prepared } from './prompt.ts';
 import { Reply } from './reply.ts';
 import { taps, type Tap } from './shortcut.ts';
-import type { Turn, TurnRequest } from './types.ts';
+import type { ServedModel, Turn, TurnRequest } from './types.ts';
 import { watchdog } from './watchdog.ts';
 
 interface Finish {
@@ -34,7 +34,7 @@ async function closeGently(reader: ReadableStreamDefaultReader, hangUp: () => vo
 
 /** Feeds the stream to `reply` until it finishes or fails. It settles on time even if the provider ignores its signal. */
 async function stream(
-  model: LanguageModelV4,
+  model: ServedModel,
   { options }: Prepared,
   reply: Reply,
   { signal, limits, onLoading }: TurnRequest,
@@ -42,7 +42,7 @@ async function stream(
   signal.throwIfAborted();
   const upstream = new AbortController();
   const { promise: outcome, resolve, reject } = Promise.withResolvers<Finish | Failure>();
-  const dog = watchdog(limits, (detail) => resolve({ code: 'model_timeout', detail }));
+  const dog = watchdog(limits, (detail) => resolve({ code: 'model_timeout', detail }), model.isUp);
   const stop = () => reject(signal.reason);
   signal.addEventListener('abort', stop);
   let reader: ReadableStreamDefaultReader<LanguageModelV4StreamPart> | undefined;

@@ -13,6 +13,14 @@ const holdsSchemas = new Set([...combiners, 'items', 'prefixItems', 'additionalP
 const holdsNamedSchemas = new Set(['properties', 'patternProperties', '$defs', 'definitions']);
 const leftOut = new Set(['$schema', '$id', '$comment', 'propertyNames', 'additionalItems']);
 
+const knownFormats = /^(date|time|date-time|duration|email|uuid|ipv4|ipv6|uri|hostname)$/;
+
+/** Zod spells each format out as a long pattern too, and bounds every integer by the largest safe one. */
+const saysNothing = (keyword: string, node: JsonSchema): boolean =>
+  keyword === 'pattern'
+    ? knownFormats.test(String(node.format)) && String(node.pattern).length > 40
+    : node[keyword] === Number.MAX_SAFE_INTEGER || node[keyword] === Number.MIN_SAFE_INTEGER;
+
 function simplify(node: unknown): unknown {
   if (Array.isArray(node)) return node.map(simplify);
   if (!isRecord(node)) return node;
@@ -26,7 +34,7 @@ function simplify(node: unknown): unknown {
     }
     // Gemini knows `enum` but not `const`.
     else if (keyword === 'const') schema.enum = [value];
-    else if (!leftOut.has(keyword)) schema[keyword] = value;
+    else if (!leftOut.has(keyword) && !saysNothing(keyword, node)) schema[keyword] = value;
   }
   // Anthropic checks schemas against draft 2020-12, in which a tuple is `prefixItems`.
   if (Array.isArray(schema.items)) schema.prefixItems = schema.items;

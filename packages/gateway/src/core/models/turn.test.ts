@@ -105,6 +105,19 @@ it('asks a silent model once, and counts what it may have reasoned unseen', asyn
   expect(seen.usage).toMatchObject([{ output: model.requests[0].maxOutputTokens }]);
 });
 
+it.each([
+  ['answers', true, {}, 600_000],
+  ['is dead', false, {}, 180_000],
+  ['answers, under a shortened limit', true, { firstTokenMs: 5000 }, 5000],
+])('bounds the wait for a silent model whose server %s', async (_name, up, limits, ms) => {
+  const began = Date.now();
+  const seen = await run(
+    { ...scripted([Infinity]), isUp: async () => up },
+    { limits: { ...limits, modelRetries: 0 } },
+  );
+  expect([(await seen.fault).code, Date.now() - began]).toEqual(['model_timeout', ms]);
+});
+
 it('counts unseen reasoning when it is stopped', async () => {
   const seen = start(scripted([{ type: 'reasoning-start', id: 'r' }, Infinity]));
   await vi.advanceTimersByTimeAsync(30_000);

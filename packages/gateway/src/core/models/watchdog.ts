@@ -1,4 +1,4 @@
-import type { Limits } from '../config/limits.ts';
+import { defaultLimits, type Limits } from '../config/limits.ts';
 
 export interface Watchdog {
   /** The model wrote something. `reasoning` says that it is in a block of reasoning, which it may keep to itself. */
@@ -12,27 +12,49 @@ export interface Watchdog {
 export function watchdog(
   { firstTokenMs, idleMs, thinkingMs }: Limits,
   expire: (detail: string) => void,
+  isUp?: () => Promise<boolean>,
 ): Watchdog {
-  let timer = setTimeout(expire, firstTokenMs, `No first token came within ${firstTokenMs} ms.`);
-  let lastSign: number | undefined;
-  let pingsCountUntil = 0;
-  function check(): void {
-    const left = lastSign! + idleMs - performance.now();
+  let allowed = firstTokenMs;
+  let begun = false;
+  let reasons = false;
+  let stopped = false;
+  let lastProgress = performance.now();
+  let lastSign = lastProgress;
+  let timer = setTimeout(check, allowed);
+
+  const lengthen = (): number =>
+    (lastSign = Math.max(lastSign, Math.min(performance.now(), lastProgress + thinkingMs - allowed)));
+
+  function check(asked = false): void {
+    if (stopped) return;
+    clearTimeout(timer);
+    const left = lastSign + allowed - performance.now();
     if (left > 0) timer = setTimeout(check, left);
-    else expire(`The reply stalled for ${idleMs} ms.`);
+    // A limit that the operator has shortened is meant to hold.
+    else if (isUp && !asked && allowed >= defaultLimits.idleMs) {
+      void isUp().then((up) => {
+        if (up) lengthen();
+        check(true);
+      });
+    } else {
+      const waited = Math.round(lastSign + allowed - lastProgress);
+      expire(begun ? `The reply stalled for ${waited} ms.` : `No first token came within ${waited} ms.`);
+    }
   }
+
   return {
     progress(reasoning) {
-      if (lastSign === undefined) {
-        clearTimeout(timer);
-        timer = setTimeout(check, idleMs);
-      }
-      lastSign = performance.now();
-      pingsCountUntil = reasoning ? lastSign + thinkingMs - idleMs : 0;
+      lastSign = lastProgress = performance.now();
+      reasons = reasoning;
+      if (begun) return;
+      begun = true;
+      allowed = idleMs;
+      check();
     },
-    ping() {
-      if (pingsCountUntil > 0) lastSign = Math.max(lastSign!, Math.min(performance.now(), pingsCountUntil));
+    ping: () => void (reasons && lengthen()),
+    stop() {
+      stopped = true;
+      clearTimeout(timer);
     },
-    stop: () => clearTimeout(timer),
   };
 }

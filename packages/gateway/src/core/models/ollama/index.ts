@@ -86,6 +86,12 @@ export function connectOllama(connection: Connection): ServedModel {
     supportedUrls: {},
     doGenerate: () => Promise.reject(new UnsupportedFunctionalityError({ functionality: 'doGenerate' })),
 
+    // Ollama sends no byte until it has read the prompt and written a whole call, which takes minutes without a GPU.
+    isUp: () =>
+      call('ps', AbortSignal.timeout(lookMs))
+        .then((response) => response.json())
+        .then(Boolean, () => false),
+
     async inspect(stop) {
       const signal = AbortSignal.any([stop, AbortSignal.timeout(lookMs)]);
       if (!card) await readCard(signal);

@@ -37,9 +37,6 @@ export function ollamaSchema(root: JsonSchema): JsonSchema {
     for (const [keyword, value] of Object.entries(rest)) {
       if (kept.has(keyword)) schema[keyword] = value;
       else if (needless.has(keyword) || value === false) continue;
-      // Zod bounds every integer by the largest safe one.
-      else if (typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER) continue;
-      else if (keyword === 'pattern' && rest.format) continue;
       else rules.push(`${keyword}: ${JSON.stringify(value)}`);
     }
     if (rules.length > 0) schema.description = [rest.description, `(${rules.join(', ')})`].join(' ').trim();
