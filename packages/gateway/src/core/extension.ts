@@ -44,7 +44,7 @@ export type OpenTools = (agent: ReadyAgent, host: Host) => ToolSource | void | P
 export interface Host {
   readonly settings: Settings;
   readonly db: Db;
-  readonly audit: Pick<Records, 'note' | 'noteSparingly'>;
+  readonly audit: Pick<Records, 'note' | 'noteThrottled'>;
   /** Aborts when the gateway has drained, and whatever waits must end. */
   readonly closing: AbortSignal;
   /** Repeats a query until an outage of the store is over. `db` refuses at once. */

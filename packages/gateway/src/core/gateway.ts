@@ -97,7 +97,7 @@ export function createGatewayWith(extensions: Extension[], config: Config): Gate
   const withServices: MiddlewareHandler<Api> = async (c, next) => {
     if (closing.signal.aborted) throw shuttingDown();
     c.set('services', await started);
-    if (c.var.services.store.isSwamped?.())
+    if (c.var.services.store.isOverloaded?.())
       throw new Refusal(503, 'overloaded', 'The gateway is too busy. Try again in a moment.', 2000);
     c.header('Cache-Control', 'no-store');
     c.header('X-Content-Type-Options', 'nosniff');

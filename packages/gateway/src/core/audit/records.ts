@@ -14,7 +14,7 @@ export interface Records {
   /** Records something that leaves no event. */
   note(site: string, details: Details): Promise<void>;
   /** The same, for what a caller can repeat at will: only so many a minute, so that nobody can flood the trail. */
-  noteSparingly(site: string, details: Details, perMinute: number): Promise<void>;
+  noteThrottled(site: string, details: Details, perMinute: number): Promise<void>;
 }
 
 export function createRecords({ agents }: Settings, store: Store, key: string): Records {
@@ -28,7 +28,7 @@ export function createRecords({ agents }: Settings, store: Store, key: string): 
       return { audit: auditOf(draft, agents.get(draft.base.row.agent), key), tallies };
     },
     note,
-    async noteSparingly(site, details, perMinute) {
+    async noteThrottled(site, details, perMinute) {
       const { kind, id } = details.actor;
       // Visitors share one allowance, since anyone can become a new one.
       const scope = `${details.action} ${JSON.stringify([site, kind, kind === 'visitor' ? '' : id])}`;

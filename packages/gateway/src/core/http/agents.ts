@@ -1,6 +1,6 @@
 import type { AgentList } from '@agent-run/protocol';
 import { Hono } from 'hono';
-import type { ReadySite } from '../settings/settings.ts';
+import { publicAgents, type ReadySite } from '../settings/settings.ts';
 import { Refusal } from '../util/errors.ts';
 import { attachmentRules } from '../files/files.ts';
 import { agentFor } from '../identity/access.ts';
@@ -11,16 +11,9 @@ import { eraseUser } from '../runs/erase.ts';
 import { optionalUser, sitesOf, userOf } from './callers.ts';
 import { addressOf, type Api, type ApiContext } from './http.ts';
 
-function publicAgents(c: ApiContext, site: ReadySite): string[] {
-  const agents = [...c.var.services.settings.agents.values()];
-  return agents
-    .filter(({ id, definition }) => definition.access === 'public' && site.agents?.includes(id) !== false)
-    .map(({ id }) => id);
-}
-
 /** A visitor belongs to the site whose page they are on. */
 const visitorSite = (c: ApiContext): ReadySite | undefined =>
-  sitesOf(c).find((site) => publicAgents(c, site).length > 0);
+  sitesOf(c).find((site) => publicAgents(c.var.services.settings, site.name).length > 0);
 
 export const agentRoutes = new Hono<Api>()
   .post('/visitors', async (c) => {
@@ -54,7 +47,7 @@ export const agentRoutes = new Hono<Api>()
     const usable = async (id: string): Promise<boolean> =>
       user
         ? agentFor(settings, user, id).then(Boolean, () => false)
-        : !!site && publicAgents(c, site).includes(id);
+        : !!site && publicAgents(settings, site.name).some((agent) => agent.id === id);
 
     const agents: AgentList['agents'] = [];
     for (const agent of settings.agents.values()) {

@@ -28,7 +28,7 @@ export const recordRefusals: MiddlewareHandler<Api> = async (c, next) => {
         .where('erased', '=', 0)
         .executeTakeFirst());
     if (error.status === 404 && c.req.method === 'GET' && !exists) return;
-    await services.records.noteSparingly(
+    await services.records.noteThrottled(
       user.site,
       { action: 'request.refused', actor: actorOf(user), thread, request, outcome: error.code },
       user.visitor ? perMinute.visitors : perMinute.user,

@@ -3,8 +3,8 @@ import * as errors from 'jose/errors';
 import { createRemoteJWKSet } from 'jose/jwks/remote';
 import { jwtVerify } from 'jose/jwt/verify';
 import type { Jwks } from '../config/types.ts';
-import { Refusal } from '../util/errors.ts';
 import type { Log } from '../util/log.ts';
+import { signInUnavailable, tokenExpired, tokenInvalid } from './refusals.ts';
 
 /** A token with an unknown key id makes us fetch the set again, which is how a new key is found; but no more often than this. */
 const cooldownDuration = 5000;
@@ -26,19 +26,13 @@ export function jwksVerifier(
         })
       ).payload;
     } catch (error) {
-      if (error instanceof errors.JWTExpired)
-        throw new Refusal(401, 'token_expired', 'The token has expired. Get a new one.');
+      if (error instanceof errors.JWTExpired) throw tokenExpired();
       const tokensFault =
         error instanceof errors.JOSEError &&
         !['ERR_JOSE_GENERIC', 'ERR_JWKS_TIMEOUT', 'ERR_JWKS_INVALID'].includes(error.code);
-      if (tokensFault) throw new Refusal(401, 'token_invalid', `The token was refused: ${error.message}.`);
+      if (tokensFault) throw tokenInvalid(error.message);
       log('error', 'The JWKS could not be read.', { url, error });
-      throw new Refusal(
-        503,
-        'sign_in_unavailable',
-        'The sign-in service cannot be reached. Try again in a moment.',
-        5000,
-      );
+      throw signInUnavailable();
     }
   };
 }

@@ -10,6 +10,7 @@ import type { ReadySite, Settings } from '../settings/settings.ts';
 import type { Jwks, User } from '../config/types.ts';
 import { ConfigError, Refusal } from '../util/errors.ts';
 import { within } from '../util/deadline.ts';
+import { signInUnavailable, tokenExpired, tokenInvalid } from './refusals.ts';
 
 type Claims = Record<string, unknown>;
 
@@ -65,8 +66,6 @@ export interface Tokens {
   forVisitor(site: string, id?: string): Promise<string>;
 }
 
-const invalid = (why: string): Refusal => new Refusal(401, 'token_invalid', `The token was refused: ${why}.`);
-
 const claimRules: Record<string, string> = {
   aud: `its "aud" must be "${audience}"`,
   exp: 'it needs an "exp", in seconds',
@@ -75,17 +74,17 @@ const claimRules: Record<string, string> = {
 
 function refusalFor(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  if (error instanceof JWTExpired)
-    return new Refusal(401, 'token_expired', 'The token has expired. Get a new one.');
-  if (error instanceof JWTClaimValidationFailed) return invalid(claimRules[error.claim] ?? error.message);
+  if (error instanceof JWTExpired) return tokenExpired();
+  if (error instanceof JWTClaimValidationFailed)
+    return tokenInvalid(claimRules[error.claim] ?? error.message);
   if (error instanceof JWSSignatureVerificationFailed)
-    return invalid('it was signed with another secret than the gateway has for its site');
-  return invalid('it must be a JWT signed with HS256');
+    return tokenInvalid('it was signed with another secret than the gateway has for its site');
+  return tokenInvalid('it must be a JWT signed with HS256');
 }
 
 /** The first secret that fits, so that an old and a new one can both be in use. */
 async function verifySigned(token: string, [secret, ...older]: string[]): Promise<Claims> {
-  if (!secret) throw invalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
+  if (!secret) throw tokenInvalid('the gateway has no secret for its site. Set AGENT_RUN_SECRET');
   try {
     const rules = { algorithms: ['HS256'], audience, requiredClaims: ['exp'] };
     return (await jwtVerify(token, await keyOf(secret), rules)).payload;
@@ -100,8 +99,8 @@ function userOf(site: ReadySite | undefined, sub: unknown, claimed: unknown, vis
   // Many backends sign a numeric user id.
   const id = Number.isSafeInteger(sub) ? String(sub) : sub;
   if (typeof id !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,256}$/u.test(id))
-    throw invalid('its "sub" must be the user\'s id');
-  if (!site) throw invalid('its site is not served');
+    throw tokenInvalid('its "sub" must be the user\'s id');
+  if (!site) throw tokenInvalid('its site is not served');
   const roles = [claimed]
     .flat()
     .filter((role): role is string => typeof role === 'string' && (site.roles?.includes(role) ?? true));
@@ -135,15 +134,10 @@ export function createTokens(
     const known = await within(limits.toolMs, undefined, () => authenticate?.(token)).catch(
       (error: unknown) => {
         log('error', "The config's authenticate() failed.", { error });
-        throw new Refusal(
-          503,
-          'sign_in_unavailable',
-          'The sign-in service cannot be reached. Try again in a moment.',
-          5000,
-        );
+        throw signInUnavailable();
       },
     );
-    if (!known) throw invalid("the config's authenticate() does not know it");
+    if (!known) throw tokenInvalid("the config's authenticate() does not know it");
     return userOf(sites.get(known.site ?? defaultSite.name), known.id, known.roles);
   }
 

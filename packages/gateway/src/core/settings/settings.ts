@@ -55,6 +55,9 @@ export function agentsOf({ agents, sites }: Settings, site: string): ReadyAgent[
   return [...agents.values()].filter(({ id }) => sites.get(site)?.agents?.includes(id) !== false);
 }
 
+export const publicAgents = (settings: Settings, site: string): ReadyAgent[] =>
+  agentsOf(settings, site).filter(({ definition }) => definition.access === 'public');
+
 /** Checks a tool and gives it to the agent. `field` is its place in the agent's config. */
 export function addTool(
   agent: ReadyAgent,

@@ -47,7 +47,7 @@ export interface Database {
   /** Present if other instances can use the database too. */
   peers?: Peers;
   /** Whether queries are piling up, so that a further request would only take from the runs under way. */
-  isSwamped?: () => boolean;
+  isOverloaded?: () => boolean;
   /**
    * A transaction. A `durable` one is on the disk, not just with the operating system, when it resolves. `work` may be
    * run again after a rollback.

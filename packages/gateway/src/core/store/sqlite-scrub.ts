@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import type { Database, Db } from './database.ts';
-import { oweScrub, payScrub, scrubOwedSince } from './scrub-debt.ts';
+import { requestScrub, claimScrub, scrubRequestedAt } from './pending-scrub.ts';
 
 /** A file of this size is rebuilt in about a tenth of a second. */
 const smallBytes = 16 * 1024 * 1024;
@@ -40,11 +40,11 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
           new Worker(vacuumScript, { eval: true, workerData: file, execArgv: ['--no-warnings'] }),
           'exit',
         );
-      if (await checkpoint(held)) await payScrub(held);
+      if (await checkpoint(held)) await claimScrub(held);
     });
 
   async function tidy(): Promise<void> {
-    const since = await scrubOwedSince(db);
+    const since = await scrubRequestedAt(db);
     if (since === undefined) return;
     const { rows } = await sql<{
       bytes: number;
@@ -64,7 +64,7 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
     tidy,
     async scrub() {
       if (file === ':memory:') return;
-      await oweScrub(db);
+      await requestScrub(db);
       await db.connection().execute(checkpoint);
       await tidy();
     },

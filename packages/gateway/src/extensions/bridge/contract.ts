@@ -34,7 +34,7 @@ export const registration = z.object({
 const held = z.object({ thread: z.string().max(64), request: z.string().max(128) });
 export const mostHeld = 100;
 export const poll = z.object({ id: z.uuid(), held: z.array(held).max(mostHeld) });
-export const farewell = z.object({ id: z.uuid() });
+export const leaveQuery = z.object({ id: z.uuid() });
 
 /** The `value` of a `reply`. `cut` says that the tool was entered and gave no answer. */
 export const answer = z.union([
@@ -47,7 +47,7 @@ export type Registration = z.output<typeof registration>;
 export type Held = z.output<typeof held>;
 export type Answer = z.input<typeof answer>;
 
-export interface Welcome {
+export interface Session {
   id: string;
   /** How long the gateway waits for the person at the terminal. */
   askMs: number;
@@ -60,7 +60,7 @@ export interface OpenCall extends Held {
   input: Record<string, unknown>;
 }
 
-export interface News {
+export interface PollReply {
   calls: OpenCall[];
   /** The held requests that are no longer wanted. */
   ended: string[];

@@ -6,7 +6,7 @@ import { Refusal } from '../../core/util/errors.ts';
 import { agentFor } from '../../core/identity/access.ts';
 import { parseWith } from '../../core/http/http.ts';
 import type { Route, RouteHost } from '../../core/extension.ts';
-import { farewell, poll, pollMs, registration, type News, type Welcome } from './contract.ts';
+import { leaveQuery, poll, pollMs, registration, type PollReply, type Session } from './contract.ts';
 import {
   lentName,
   markSeen,
@@ -53,7 +53,7 @@ export const register: Route = {
     const given = parseWith(registration, await host.json());
     const id = given.id ? (await ownBridge(host, user, given.id)).id : randomUUID();
     await saveBridge(host.db, user, { ...given, id });
-    return c.json<Welcome>({
+    return c.json<Session>({
       id,
       askMs: host.settings.limits.askMs,
       bodyBytes: host.settings.limits.bodyBytes,
@@ -91,20 +91,20 @@ export const waitForCalls: Route = {
         tool: names.get(tool) ?? tool,
         input,
       }));
-      return c.json<News>({ calls, ended });
+      return c.json<PollReply>({ calls, ended });
     }
-    return c.json<News>({ calls: [], ended: [] });
+    return c.json<PollReply>({ calls: [], ended: [] });
   },
 };
 
 export const leave: Route = {
   who: 'user',
   summary: 'A bridge leaves.',
-  query: farewell,
+  query: leaveQuery,
   status: 204,
   async handle(c, host) {
     const user = await host.user();
-    await ownBridge(host, user, parseWith(farewell, c.req.query()).id);
+    await ownBridge(host, user, parseWith(leaveQuery, c.req.query()).id);
     await removeBridge(host.db, user);
     return c.body(null, 204);
   },

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Context } from 'hono';
 import { html } from 'hono/html';
-import { agentsOf, toOrigins, type Settings, type ReadyAgent } from '../../core/settings/settings.ts';
+import { toOrigins, publicAgents } from '../../core/settings/settings.ts';
 import { sendPage, dropSlash, type Page } from '../../core/http/page.ts';
 import type { Route } from '../../core/extension.ts';
 
@@ -40,9 +40,6 @@ async function sendPlugin(c: Context): Promise<Response> {
     return c.json({ error: { code: 'plugin_not_built', message } }, 503);
   }
 }
-
-const publicAgents = (settings: Settings, site: string): ReadyAgent[] =>
-  agentsOf(settings, site).filter(({ definition }) => definition.access === 'public');
 
 /** It shows public agents only, so it needs no sign-in. */
 export const show: Route = {

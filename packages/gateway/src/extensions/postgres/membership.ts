@@ -7,14 +7,14 @@ import { instanceOf } from '../../core/threads/work.ts';
 import type { SchedulerHost } from '../../core/runs/loop/scheduler.ts';
 import type { Server } from './server.ts';
 
-export const beatMs = 500;
+export const heartbeatMs = 500;
 /** An instance that has been silent for this long is evicted, and its runs go to the others. */
 const silenceMs = 5000;
 /** For this long after it sent a beat that arrived, an instance knows that it has not been. */
 const certainMs = 3000;
 
-/** One spell as a member. An instance that was evicted comes back under a new one. */
-class Term implements Lease {
+/** Lasts while the instance is a member. An instance that was evicted comes back under a new one. */
+class MemberLease implements Lease {
   readonly instance = randomUUID();
   readonly #host: SchedulerHost;
   #beat = { steady: -Infinity, wall: -Infinity };
@@ -23,7 +23,7 @@ class Term implements Lease {
     this.#host = host;
   }
 
-  /** Renews the term if the query changes a row. */
+  /** Renews the lease if the query changes a row. */
   async renew(client: pg.Client, query: string, ...values: string[]): Promise<boolean> {
     const sent = { steady: performance.now(), wall: Date.now() };
     const { rowCount } = await client.query(query, [this.instance, ...values]);
@@ -55,7 +55,7 @@ interface Listener {
 
 /** Says that this instance is alive and listens for the others, on a connection that no query has to queue for. */
 export class Membership {
-  #term: Term;
+  #lease: MemberLease;
   #enrolled = false;
   #client?: pg.Client;
   #lastBeat = -Infinity;
@@ -70,11 +70,11 @@ export class Membership {
     this.#server = server;
     this.#channel = channel;
     this.#listener = listener;
-    this.#term = new Term(host);
+    this.#lease = new MemberLease(host);
   }
 
   get lease(): Lease {
-    return this.#term;
+    return this.#lease;
   }
 
   get connected(): boolean {
@@ -106,12 +106,12 @@ export class Membership {
 
   /** The others need not wait out the silence. */
   async leave(): Promise<void> {
-    await this.#client?.query('delete from instances where id = $1', [this.#term.instance]).catch(() => {});
+    await this.#client?.query('delete from instances where id = $1', [this.#lease.instance]).catch(() => {});
     this.#client?.connection.stream.destroy();
   }
 
   async #beatOn(client: pg.Client): Promise<void> {
-    if (!(await this.#term.renew(client, 'update instances set seen_at = now() where id = $1')))
+    if (!(await this.#lease.renew(client, 'update instances set seen_at = now() where id = $1')))
       await this.#enrol(client);
     const now = performance.now();
     if (now - this.#lastBeat > certainMs) this.#steadySince = now;
@@ -121,9 +121,9 @@ export class Membership {
   }
 
   async #enrol(client: pg.Client): Promise<void> {
-    const term = new Term(this.#host);
-    await term.renew(client, 'insert into instances values ($1, $2, now())', this.#server.name);
-    this.#term = term;
+    const lease = new MemberLease(this.#host);
+    await lease.renew(client, 'insert into instances values ($1, $2, now())', this.#server.name);
+    this.#lease = lease;
     if (this.#enrolled) {
       this.#host.settings.log(
         'warn',

@@ -5,7 +5,7 @@ import type { Notice } from '../../core/store/database.ts';
 import type { Scheduler } from '../../core/runs/services.ts';
 import type { Server } from './server.ts';
 import { Jobs } from './jobs.ts';
-import { beatMs, Membership } from './membership.ts';
+import { heartbeatMs, Membership } from './membership.ts';
 import { unpack } from './notices.ts';
 
 /** How long closing waits for a server that does not answer. */
@@ -57,7 +57,7 @@ export function clusterScheduler(
     await membership.beat().finally(ready.resolve);
     if (isStale && membership.connected) catchUp();
   }
-  const beating = repeat(beatMs, left.signal, beat, onError);
+  const beating = repeat(heartbeatMs, left.signal, beat, onError);
   const sweeping = ready.promise.then(() =>
     repeat(sweepMs, stopped.signal, async () => membership.connected && jobs.sweep(), onError),
   );

@@ -34,7 +34,7 @@ numbers.setTypeParser(pg.types.builtins.NUMERIC, Number);
 const passing = /^(08|53|57|58|25P03|25006|55P03)/;
 
 /** A line for a connection that is both this long and this slow is no passing burst. */
-const swamped = { queries: 100, ms: 1000 };
+const overload = { queries: 100, ms: 1000 };
 
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof pg.DatabaseError ? error.code : undefined;
@@ -93,7 +93,7 @@ export class Server {
   }
 
   /** A pool for Kysely, whose errors are an `Outage` where waiting would help. */
-  queryPool(max: number): PostgresPool & { isSwamped(): boolean } {
+  queryPool(max: number): PostgresPool & { isOverloaded(): boolean } {
     const waiting = new Set<{ since: number }>();
     const pool = this.pool(max, { types: numbers, pipeline: true });
     const connect = async (): Promise<PostgresPoolClient> => {
@@ -115,11 +115,11 @@ export class Server {
         });
       return { query, release: (discard) => client.release(broken || !!discard) } as PostgresPoolClient;
     };
-    const isSwamped = (): boolean => {
+    const isOverloaded = (): boolean => {
       const [first] = waiting;
-      return !!first && waiting.size > swamped.queries && performance.now() - first.since > swamped.ms;
+      return !!first && waiting.size > overload.queries && performance.now() - first.since > overload.ms;
     };
-    return { connect, isSwamped, end: () => pool.end(), options: {} };
+    return { connect, isOverloaded, end: () => pool.end(), options: {} };
   }
 
   /** What to throw in the place of a query's error. One that is not the server's own is the connection's. */

@@ -11,7 +11,7 @@ import type { Database, Db, Opening } from '../../core/store/database.ts';
 import { Outage } from '../../core/store/outage.ts';
 import { codeOf, Server } from './server.ts';
 import { explain, firstConnection, setUp } from './setup.ts';
-import { oweScrub, payScrub, scrubOwedSince } from '../../core/store/scrub-debt.ts';
+import { requestScrub, claimScrub, scrubRequestedAt } from '../../core/store/pending-scrub.ts';
 import { threadTables, extensionTables, type Tables } from '../../core/store/tables.ts';
 import type { SharedDatabase } from '../../core/extension.ts';
 
@@ -52,7 +52,7 @@ async function transaction<Result>(
  * Each transaction leaves a stamp in a row that is its own for as long as it lasts. If the reply to its commit is lost,
  * that row tells whether it was stored, and locking the row waits for a transaction that is still being decided.
  */
-function transactions(pool: PostgresPool, db: Db, onDoubt: () => void): Database['write'] {
+function transactions(pool: PostgresPool, db: Db, onUnknownOutcome: () => void): Database['write'] {
   const idleWriters: string[] = [];
 
   async function once<Result>(work: (db: Db) => Promise<Result>): Promise<Result> {
@@ -81,7 +81,7 @@ function transactions(pool: PostgresPool, db: Db, onDoubt: () => void): Database
       const stored = await wasStored().catch(() => undefined);
       if (stored) return done.result;
       if (stored === false) throw error;
-      onDoubt();
+      onUnknownOutcome();
       throw Object.assign(new Outage('store_unavailable', error.cause), { wasStored });
     }
   }
@@ -105,18 +105,18 @@ const hour = 3_600_000;
 /** A vacuum reads every index of a table, so a large store has one an hour after an erasure, for all erasures since. */
 async function tidy(db: Db): Promise<void> {
   await sql`delete from writers where at < now() - interval '7 days'`.execute(db);
-  const since = await scrubOwedSince(db);
+  const since = await scrubRequestedAt(db);
   if (since === undefined) return;
   const { rows } = await sql<{ bytes: number }>`select pg_total_relation_size('events') as bytes`.execute(db);
   if ((rows[0]?.bytes ?? 0) > smallBytes && Date.now() - since < hour) return;
-  // Paid first: that picks one instance, and an erasure from now on is owed another.
-  if (!(await payScrub(db))) return;
+  // Claimed first: that picks one instance, and an erasure from now on requests another.
+  if (!(await claimScrub(db))) return;
   const tables = sql.join(['threads', ...threadTables, ...extensionTables].map((name) => sql.table(name)));
   try {
     // Truncating would lock a table. Analysing replaces the planner's samples, which hold text too.
     await sql`vacuum (analyze, truncate false, index_cleanup on) ${tables}`.execute(db);
   } catch (error) {
-    await oweScrub(db);
+    await requestScrub(db);
     throw error;
   }
 }
@@ -150,9 +150,9 @@ export async function openPostgres(url: string, { readOnly, log }: Opening): Pro
     db,
     peers,
     createScheduler: peers?.join,
-    isSwamped: statements.isSwamped,
+    isOverloaded: statements.isOverloaded,
     write: transactions(pool, db, () => peers?.markStale()),
-    scrub: () => oweScrub(db),
+    scrub: () => requestScrub(db),
     tidy: () => tidy(db),
     close,
   };

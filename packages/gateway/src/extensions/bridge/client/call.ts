@@ -3,7 +3,7 @@ import { head, shrink } from '../../../core/util/json.ts';
 import { DeadlineError } from '../../../core/util/deadline.ts';
 import { isRefusal } from '../../../core/tools/faults.ts';
 import type { Outcome } from '../../../shared/mcp/results.ts';
-import type { Answer, OpenCall, Welcome } from '../contract.ts';
+import type { Answer, OpenCall, Session } from '../contract.ts';
 import { Refused, type Api } from './api.ts';
 import type { Terminal } from './terminal.ts';
 import type { LocalTool } from './toolbox.ts';
@@ -15,7 +15,7 @@ export interface Job {
   tag: string;
   api: Api;
   terminal: Terminal;
-  welcome: Welcome;
+  session: Session;
   timeoutMs: number;
   /** Aborts when the gateway no longer wants the call. */
   unwanted: AbortSignal;
@@ -36,7 +36,7 @@ const refusals = {
 const envelopeBytes = 2000;
 
 async function pack(
-  { api, welcome, terminal, tag, unwanted }: Job,
+  { api, session, terminal, tag, unwanted }: Job,
   { output, images }: Outcome,
 ): Promise<Answer> {
   const ids: string[] = [];
@@ -47,7 +47,7 @@ async function pack(
     );
   }
   const size = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
-  const room = welcome.bodyBytes - envelopeBytes;
+  const room = session.bodyBytes - envelopeBytes;
   let fitted = output;
   // `shrink` is only about right where some characters take more bytes than others.
   for (let aim = room; size(fitted) > room && aim > 100; aim *= 0.7)
@@ -56,7 +56,7 @@ async function pack(
 }
 
 async function perform(job: Job): Promise<Reply> {
-  const { call, local, tag, terminal, welcome, timeoutMs } = job;
+  const { call, local, tag, terminal, session, timeoutMs } = job;
   const signal = AbortSignal.any([job.unwanted, job.quit]);
   // All of the input, one field a line. As JSON, no value can pass for another field.
   const lines = [
@@ -66,7 +66,7 @@ async function perform(job: Job): Promise<Reply> {
     ),
   ];
   if (local?.asks) {
-    const patience = AbortSignal.any([signal, AbortSignal.timeout(welcome.askMs)]);
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(session.askMs)]);
     const verdict = await terminal.confirm(lines, `Run ${tag} ${call.tool}? [y/N] `, patience);
     if (verdict !== 'yes') return { error: refusals[verdict] };
   } else terminal.say(...lines);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../../../core/util/json.ts';
-import { mostHeld, type Held, type News, type Welcome } from '../contract.ts';
+import { mostHeld, type Held, type PollReply, type Session } from '../contract.ts';
 import type { Api } from './api.ts';
 import { runCall } from './call.ts';
 import type { Terminal } from './terminal.ts';
@@ -14,7 +14,7 @@ export interface Lending {
   quit: AbortSignal;
 }
 
-const farewellMs = 2000;
+const leaveMs = 2000;
 
 function summary(tools: LocalTool[], canAsk: boolean): string[] {
   const group = (heading: string, asks: boolean): string[] => {
@@ -31,20 +31,20 @@ function summary(tools: LocalTool[], canAsk: boolean): string[] {
 /** Serves calls until `quit` aborts. Rejects if the gateway turns the bridge down. */
 export async function lend({ api, toolbox, terminal, timeoutMs, quit }: Lending): Promise<void> {
   const jobs = new Map<string, Held & { unwanted: AbortController; done: Promise<void> }>();
-  let welcome: Welcome | undefined;
+  let session: Session | undefined;
   let registered: string | undefined;
   let count = 0;
   try {
     for (;;) {
       const lent = toolbox.tools();
       const tools = lent.map((tool) => tool.lent);
-      if (!welcome || registered !== digest(tools)) {
-        welcome = await api.post<Welcome>('bridge', { id: welcome?.id, timeoutMs, tools }, quit);
+      if (!session || registered !== digest(tools)) {
+        session = await api.post<Session>('bridge', { id: session?.id, timeoutMs, tools }, quit);
         registered = digest(tools);
         terminal.say(...summary(lent, terminal.canAsk));
       }
       const held = [...jobs.values()].map(({ thread, request }) => ({ thread, request }));
-      const { calls, ended } = await api.post<News>('bridge/poll', { id: welcome.id, held }, quit);
+      const { calls, ended } = await api.post<PollReply>('bridge/poll', { id: session.id, held }, quit);
       // A call stays held until the gateway says that it has ended, so none is ever taken up twice.
       for (const request of ended) {
         jobs.get(request)?.unwanted.abort();
@@ -61,7 +61,7 @@ export async function lend({ api, toolbox, terminal, timeoutMs, quit }: Lending)
           tag,
           api,
           terminal,
-          welcome,
+          session,
           timeoutMs,
           quit,
           unwanted: unwanted.signal,
@@ -72,10 +72,10 @@ export async function lend({ api, toolbox, terminal, timeoutMs, quit }: Lending)
     }
   } catch (error) {
     if (!quit.aborted) throw error;
-    await Promise.race([Promise.all([...jobs.values()].map(({ done }) => done)), sleep(farewellMs)]);
-    if (welcome)
+    await Promise.race([Promise.all([...jobs.values()].map(({ done }) => done)), sleep(leaveMs)]);
+    if (session)
       await api
-        .once('DELETE', `bridge?id=${welcome.id}`, undefined, AbortSignal.timeout(farewellMs))
+        .once('DELETE', `bridge?id=${session.id}`, undefined, AbortSignal.timeout(leaveMs))
         .catch(() => {});
   } finally {
     for (const { unwanted } of jobs.values()) unwanted.abort();

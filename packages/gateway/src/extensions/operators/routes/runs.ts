@@ -30,7 +30,7 @@ export const search: Route = {
     const user = await operator(host);
     const query = parseWith(adminQueries.runs, c.req.query());
     // The list shows how each run starts, so looking at it is on record too.
-    await host.audit.noteSparingly(user.site, { action: 'runs.searched', actor: actorOf(user, true) }, 1);
+    await host.audit.noteThrottled(user.site, { action: 'runs.searched', actor: actorOf(user, true) }, 1);
     return c.json(await searchRuns(host.db, user.site, query));
   },
 };

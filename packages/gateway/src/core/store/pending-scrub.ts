@@ -3,7 +3,7 @@ import type { Db } from './database.ts';
 
 const name = 'scrub_owed_since';
 
-export async function oweScrub(db: Db): Promise<void> {
+export async function requestScrub(db: Db): Promise<void> {
   await db
     .insertInto('settings')
     .values({ name, value: String(Date.now()) })
@@ -11,13 +11,13 @@ export async function oweScrub(db: Db): Promise<void> {
     .execute();
 }
 
-export async function scrubOwedSince(db: Db): Promise<number | undefined> {
+export async function scrubRequestedAt(db: Db): Promise<number | undefined> {
   const row = await db.selectFrom('settings').select('value').where('name', '=', name).executeTakeFirst();
   return row && Number(row.value);
 }
 
-/** Resolves to false if nothing was owed. */
-export async function payScrub(db: Db): Promise<boolean> {
+/** Takes the request away. Resolves to false if there was none. */
+export async function claimScrub(db: Db): Promise<boolean> {
   return (
     (await db.deleteFrom('settings').where('name', '=', name).executeTakeFirstOrThrow()).numDeletedRows > 0n
   );
