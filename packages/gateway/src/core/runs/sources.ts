@@ -8,8 +8,8 @@ export function toolsFor(
   { user, pageTools }: Work,
 ): Map<string, ReadyTool> {
   const usable = [...(tools ?? [])].filter(
-    ({ name, risk, source }) =>
-      (!user.visitor || risk === 'read') && (source !== 'page' || pageTools.includes(name)),
+    ({ name, risk, needsPage }) =>
+      (!user.visitor || risk === 'read') && (!needsPage || pageTools.includes(name)),
   );
   return new Map(usable.map((tool) => [tool.name, tool]));
 }

@@ -98,7 +98,7 @@ export interface Work {
   cancellations: Cancellation[];
   /** The page tools that came with the latest message. */
   pageTools: string[];
-  /** By tool. */
+  /** Each tool's `threadState`. */
   lasting: [string, string][];
   /** What the numbers count once a run, and have counted. */
   counted: string[];
@@ -112,6 +112,8 @@ export interface RunWork {
   round: number;
   /** The steps in the longest plan that the model has made. */
   longestPlan?: number;
+  /** What has come since the model's last turn: the ids of the user's messages, and the latest result's number. */
+  news?: { messages: string[]; cite?: number };
   /** The model call under way. `last` says why it may call no more tools. */
   turn?: { ticket: number; last?: 'rounds' | 'loop' };
   /** Steps that the user has accepted in a review. */

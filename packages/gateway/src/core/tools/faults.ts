@@ -2,7 +2,7 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError, isToolError } from '../util/errors.ts';
 import { head } from '../util/json.ts';
 import { DeadlineError } from '../util/deadline.ts';
-import { InputError } from './inner.ts';
+import { InputError } from './results.ts';
 
 export const notAllowed: Fault = {
   kind: 'permission_denied',
@@ -28,7 +28,18 @@ export const toolUnreachable: Fault = {
   message: 'The tool could not reach its service.',
 };
 
+/** A refusal that waiting may mend. */
+export class BusyError extends FaultError {
+  readonly waitMs: number;
+
+  constructor(fault: Fault, waitMs: number, options?: ErrorOptions) {
+    super(fault, options);
+    this.waitMs = waitMs;
+  }
+}
+
 export function withUnknownOutcome(fault: Fault): Fault {
+  if (fault.outcomeUnknown) return fault;
   const message = `${fault.message} Its outcome is unknown: check whether it took effect before trying again.`;
   return { ...fault, message, outcomeUnknown: true };
 }

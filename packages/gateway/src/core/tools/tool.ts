@@ -4,17 +4,28 @@ import { head, isRecord } from '../util/json.ts';
 import type { Log } from '../util/log.ts';
 import { toSchema, type Schema } from './schema.ts';
 
-/** What a source says of its tools. */
+/** What an extension says of its tools. The core asks only these, and never where a tool came from. */
 export interface Traits {
+  /** Passed on to clients, and nothing else. */
   source?: PlannedStep['source'];
   /** Running it again cannot do harm. */
   repeatable?: boolean;
-  /** After a restart it can go on from its last checkpoint. */
+  /** It may suspend, and after a restart it can go on from its last checkpoint. */
   resumable?: boolean;
-  /** Its approval is for exactly what is shown: it cannot be edited or remembered. */
-  fixed?: boolean;
+  /** Its `preview` stores what will run, out of the user's own data. So that cannot be approved for good, or be a secret from the user. */
+  prepares?: boolean;
   /** How long its `preview` may take. Default: `limits.toolMs`. */
   previewMs?: number;
+  /** It is offered only while the user's page says that it can run it, so even a visitor sees its input and result. */
+  needsPage?: boolean;
+  /** It only shows something: it needs no review, and makes its own view. */
+  onlyShows?: boolean;
+  /** Its result is no evidence for the answer's figures. */
+  provesNothing?: boolean;
+  /** Follows its result, for the model. */
+  caveat?: string;
+  /** What it sends beside its output comes from a third party, and stays hidden where `show` picks from that output. */
+  hasForeignExtras?: boolean;
   /** Called with the last checkpoint when its step is stopped or skipped. */
   cancel?(state: any, context: LookupContext): unknown;
 }

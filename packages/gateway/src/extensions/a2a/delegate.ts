@@ -6,10 +6,11 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError } from '../../core/util/errors.ts';
 import { head } from '../../core/util/json.ts';
 import { toolUnreachable, withUnknownOutcome } from '../../core/tools/faults.ts';
-import { Suspension, type InnerContext } from '../../core/tools/inner.ts';
+import { Suspension } from '../../core/tools/results.ts';
 import type { A2aConfig } from './config.ts';
 import { connect } from './connect.ts';
 import { RemoteWork } from './work.ts';
+import type { ExtensionContext } from '../../core/tools/context.ts';
 
 const pollMs = 1000;
 const unreachable: Fault = { ...toolUnreachable, message: 'The other agent could not be reached.' };
@@ -19,13 +20,12 @@ export async function delegate(
   config: A2aConfig,
   parts: object[],
   isWrite: boolean,
-  context: InnerContext,
+  context: ExtensionContext,
 ): Promise<RemoteWork | Suspension> {
-  const { signal, reply, checkpoint, place } = context;
-  const { limits, log } = place.services.settings;
+  const { signal, reply, checkpoint, limits, log } = context;
   let taskId = context.state as string | null | undefined;
   const client = await connect(config, signal).catch((error: unknown) => {
-    log('warn', "A remote agent's card could not be read.", { thread: place.thread, url: config.url, error });
+    log('warn', "A remote agent's card could not be read.", { url: config.url, error });
     throw taskId ? error : new FaultError(unreachable);
   });
   const work = new RemoteWork(limits.outputBytes);
@@ -41,7 +41,7 @@ export async function delegate(
       messageId: randomUUID(),
       role: 'ROLE_USER',
       taskId,
-      contextId: context.lasting,
+      contextId: context.threadState,
       parts: reply ? [{ text: reply.value }] : parts,
     };
     try {

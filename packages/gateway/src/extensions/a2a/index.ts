@@ -1,12 +1,14 @@
 import type { View } from '@agent-run/protocol';
 import { z } from 'zod';
 import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
+import type { ToolContext } from '../../core/config/types.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
-import { Rich, Suspension, type InnerContext } from '../../core/tools/inner.ts';
+import { Rich, Suspension } from '../../core/tools/results.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { cancel, delegate } from './delegate.ts';
 import { relay, relayTool } from './relay.ts';
+import { extended } from '../../core/tools/context.ts';
 import type { A2aTool } from './config.ts';
 
 const messageInput = z.object({
@@ -25,12 +27,12 @@ async function viewOf({ view }: ReadyAgent, data: unknown): Promise<View> {
 }
 
 function addRemote(agent: ReadyAgent, name: string, { a2a, ...declared }: A2aTool): void {
-  async function run(input: { message: string }, context: InnerContext): Promise<Rich | Suspension> {
+  async function run(input: { message: string }, context: ToolContext): Promise<Rich | Suspension> {
     const work = await delegate(
       a2a,
       [declared.input ? { data: input } : { text: input.message }],
       declared.risk !== 'read',
-      context,
+      extended(context),
     );
     if (work instanceof Suspension) return work;
     const { data, images } = work;
@@ -51,7 +53,8 @@ function addRemote(agent: ReadyAgent, name: string, { a2a, ...declared }: A2aToo
       source: 'a2a',
       resumable: true,
       cancel: (id: string | null, { signal }) => cancel(a2a, id, signal),
-      ...(agent.definition.a2a && { repeatable: false }),
+      // What a whole remote agent sends is the answer.
+      ...(agent.definition.a2a ? { repeatable: false } : { hasForeignExtras: true }),
     },
   );
 }

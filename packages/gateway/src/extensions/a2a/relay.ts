@@ -1,28 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { note, notes } from '../../core/runs/loop/wording.ts';
 import { modestOutput } from '../../core/models/room.ts';
-import { textOf } from '../../core/models/tokens.ts';
 import type { Model } from '../../core/models/types.ts';
 
 export const relayTool = 'delegate';
 
 /** Stands in for a model where a remote agent does all the work: it hands the user's words on, and repeats the reply. */
-export const relay: Model = async ({ history, outputOf, onText, meter, limits }) => {
-  const since = history.slice(history.findLastIndex(({ role }) => role === 'assistant') + 1);
-  const wordsIn = (messages: typeof history): string[] =>
-    messages
-      .flatMap(({ role, content }) => (role === 'user' ? content.map(textOf) : []))
-      .filter((text) => text && !text.startsWith(note('')));
-  const texts = since.flatMap(({ content }) => content.map(textOf));
-  const words = texts.includes(notes.answerAgain) ? wordsIn(history).slice(-1) : wordsIn(since);
-
-  const result = texts.findLast(
-    (text) =>
-      /^(\[\^\d+\] |Failed: |Not run: |\[Gateway note\] The user retried )/.test(text) &&
-      !words.includes(text),
-  );
-  const cite = /^(?:.*\n)?\[\^(\d+)\] /.exec(result ?? '')?.[1];
-  const output = cite ? ((await outputOf?.(Number(cite))) as { text?: string } | undefined) : undefined;
+export const relay: Model = async ({ news, outputOf, onText, meter, limits }) => {
+  const { messages: words = [], cite } = news ?? {};
+  const output = cite ? ((await outputOf?.(cite)) as { text?: string } | null | undefined) : undefined;
   const text = output ? output.text || 'Done.' : words.length > 0 ? '' : 'The other agent gave no answer.';
   if (text) onText(text);
 

@@ -5,6 +5,7 @@ import { ToolError, z } from '../../index.ts';
 import { Client, lastingDatabase, setUp, states } from '../../testing/gateway.ts';
 import { call, never, scriptedModel } from '../../testing/model.ts';
 import { mapping, priceFile, priceTool, propose, rowsOf, upload } from './testing.ts';
+import { extended } from '../../core/tools/context.ts';
 
 const oneByOne = { limits: { batchConcurrency: 1 } };
 const rowStates = async (user) => (await rowsOf(user)).rows.map(({ state }) => state).join(' ');
@@ -159,7 +160,7 @@ describe('rows', () => {
     });
     expect(await rowStates(user)).toBe('done failed unknown unknown failed');
     expect(JSON.stringify(await rowsOf(user))).not.toContain('db.internal');
-    expect(logs).toContainEqual(expect.objectContaining({ line: 4 }));
+    expect(logs).toContainEqual(expect.objectContaining({ step: 's1/4' }));
 
     mended = true;
     await user.do({ type: 'reject', approval: (await user.do(retry)).approvals[1].id });
@@ -316,15 +317,14 @@ describe('undo', () => {
   });
 
   it('keeps its data only for as long as other undo data', async () => {
-    let services;
+    let read;
     const tool = undoable([]);
-    const run = (input, context) => ((services = context.place.services), tool.run(input, context));
+    const run = (input, context) => (({ read } = extended(context)), tool.run(input, context));
     const { user } = await propose(priceFile(1), { ...tool, run }, { limits: { undoMs: 1 } });
     await user.approve();
-    await expect.poll(() => services.store.db.selectFrom('undo').selectAll().execute()).toEqual([]);
-    expect(
-      JSON.stringify(await services.store.db.selectFrom('batch_rows').selectAll().execute()),
-    ).not.toContain('was');
+    const rowsIn = (table) => read((db) => db.selectFrom(table).selectAll().execute());
+    await expect.poll(() => rowsIn('undo')).toEqual([]);
+    expect(JSON.stringify(await rowsIn('batch_rows'))).not.toContain('was');
   });
 });
 

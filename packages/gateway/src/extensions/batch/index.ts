@@ -1,9 +1,9 @@
 import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import { ConfigError } from '../../core/util/errors.ts';
-import type { InnerContext, InnerLookup } from '../../core/tools/inner.ts';
 import { plainName, type ReadyTool } from '../../core/tools/tool.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { keyOf, propertiesOf, requestSchema, type Request } from './request.ts';
+import { extended } from '../../core/tools/context.ts';
 
 /** Each row has the tool's own timeout, so these only end a batch that is stuck. */
 const longestMs = 20 * 24 * 3_600_000;
@@ -14,7 +14,7 @@ const nameChars = 64;
 function flawOf(tool: ReadyTool, companion: string): string | undefined {
   const fields = Object.keys(propertiesOf(tool));
   const stray = keyOf(tool)?.find((name) => !fields.includes(name));
-  if (tool.source === 'a2a') return 'a remote agent may ask questions, which a row cannot. Remove batch';
+  if (tool.resumable) return 'a remote agent may ask questions, which a row cannot. Remove batch';
   if (fields.length === 0)
     return 'the input has no fields for columns to fill. Declare them, or remove batch';
   if (stray !== undefined) return `the input has no field "${stray}". List only fields of the input in key`;
@@ -29,7 +29,6 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
   const flaw = flawOf(tool, name);
   if (flaw) throw new ConfigError(`agents.${agent.id}.${field}: ${flaw}`);
   const { risk, definition } = tool;
-  const batch = { agent: agent.id, tool };
   addTool(
     agent,
     name,
@@ -45,15 +44,15 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
       approver: definition.approver,
       timeoutMs: longestMs,
       retries: 0,
-      preview: async (request: Request, lookup: InnerLookup) =>
-        (await import('./prepare.ts')).prepare(tool, request, lookup),
-      run: async (_request, context: InnerContext) => (await import('./run.ts')).run(batch, context),
+      preview: async (request: Request, context) =>
+        (await import('./prepare.ts')).prepare(tool, request, extended(context)),
+      run: async (_request, context) => (await import('./run.ts')).run(tool, extended(context)),
       undo: definition.undo && {
         kind: definition.undo.kind,
-        run: async (_done, lookup: InnerLookup) => (await import('./undo.ts')).undo(batch, lookup),
+        run: async (_done, context) => (await import('./undo.ts')).undo(tool, extended(context)),
       },
     },
-    { source: 'batch', fixed: true, resumable: true, repeatable: false, previewMs },
+    { source: 'batch', prepares: true, resumable: true, repeatable: false, previewMs },
     field,
   );
 }

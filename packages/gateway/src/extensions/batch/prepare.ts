@@ -5,24 +5,23 @@ import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { findTables, tableBytes } from '../../core/files/files.ts';
 import { digest } from '../../core/util/json.ts';
 import { insertAll } from '../../core/store/database.ts';
-import { within } from '../../core/util/deadline.ts';
 import { isRefusal, notAllowed } from '../../core/tools/faults.ts';
-import { InputError, type InnerLookup } from '../../core/tools/inner.ts';
-import { admit } from '../../core/tools/schema.ts';
+import { InputError } from '../../core/tools/results.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 import { mapRows, type Candidate, type Mapped } from './mapping/mapping.ts';
 import { keyOf, type Request } from './request.ts';
-import { describe, inLanes, mostFailures, mustAllow, rowCount, rowFault } from './row.ts';
-import { commit, countRows, eachRow, markCutOff, readHead, stored, writeHead, type Head } from './rows.ts';
+import { describe, inLanes, mostFailures, rowCount, rowFault } from './row.ts';
+import { countRows, eachRow, markCutOff, readHead, stored, writeHead, type Head } from './rows.ts';
 import { quoted, rounded } from './mapping/cells.ts';
 import { readTable } from '../../core/files/tables/read.ts';
 import { TableError } from '../../core/files/tables/sheet.ts';
+import { authorise, SchemaError } from '../../core/tools/authorise.ts';
+import type { ExtensionLookup } from '../../core/tools/context.ts';
 
 const rowsPerCommit = 200;
 
-async function readFile(tool: ReadyTool, request: Request, { place }: InnerLookup): Promise<Mapped> {
-  const { store, settings } = place.services;
-  const tables = await findTables(store.db, 'thread', place.thread);
+async function readFile(tool: ReadyTool, request: Request, lookup: ExtensionLookup): Promise<Mapped> {
+  const tables = await lookup.read((db) => findTables(db, 'thread', lookup.thread));
   const table = tables.find(({ name }) => name.normalize() === request.file.normalize());
   if (!table) {
     const names = [...new Set(tables.map(({ name }) => JSON.stringify(name)))].join(', ');
@@ -31,7 +30,7 @@ async function readFile(tool: ReadyTool, request: Request, { place }: InnerLooku
   }
   try {
     return await mapRows(
-      await readTable(table.type, await tableBytes(store.db, table.id), settings.limits),
+      await readTable(table.type, await lookup.read((db) => tableBytes(db, table.id)), lookup.limits),
       request,
       tool,
     );
@@ -43,7 +42,7 @@ async function readFile(tool: ReadyTool, request: Request, { place }: InnerLooku
 }
 
 /** Checks rows against the tool's schema and `allow`. */
-function checker(tool: ReadyTool, lookup: InnerLookup): (candidate: Candidate) => Promise<BatchRow> {
+function checker(tool: ReadyTool, lookup: ExtensionLookup): (candidate: Candidate) => Promise<BatchRow> {
   let breakdowns = 0;
   return async ({ line, input, problem }) => {
     const invalid = (cause: BatchRow['problem']): BatchRow => ({
@@ -54,16 +53,11 @@ function checker(tool: ReadyTool, lookup: InnerLookup): (candidate: Candidate) =
     });
     if (problem) return invalid({ message: problem });
     try {
-      return await within(lookup.place.services.settings.limits.toolMs, lookup.signal, async () => {
-        const admitted = await admit(tool.schema, structuredClone(input));
-        if ('problem' in admitted) return invalid({ message: admitted.problem });
-        // Copied first, since `allow` could change its argument.
-        const row = { line, state: 'ready', input: structuredClone(admitted.input) } as BatchRow;
-        await mustAllow(tool, lookup.user, admitted.value);
-        breakdowns = 0;
-        return row;
-      });
+      const allowed = await authorise(tool, input, lookup);
+      breakdowns = 0;
+      return { line, state: 'ready', input: allowed.input } as BatchRow;
     } catch (error) {
+      if (error instanceof SchemaError) return invalid({ message: error.problem });
       const fault = rowFault(tool, line, error, lookup);
       const refused = isRefusal(error);
       if (lookup.signal.aborted || (!refused && ++breakdowns >= mostFailures)) throw error;
@@ -72,17 +66,20 @@ function checker(tool: ReadyTool, lookup: InnerLookup): (candidate: Candidate) =
   };
 }
 
-async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: InnerLookup): Promise<void> {
-  const { place } = lookup;
-  const { batchConcurrency, batchUnzippedBytes } = place.services.settings.limits;
+async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: ExtensionLookup): Promise<void> {
+  const { batchConcurrency, batchUnzippedBytes } = lookup.limits;
   const check = checker(tool, lookup);
   const key = keyOf(tool);
   const firstWith = new Map<string, number>();
   let size = 0;
 
-  await commit(place, [
+  await lookup.write([
     (db) =>
-      db.deleteFrom('batch_rows').where('thread', '=', place.thread).where('step', '=', place.step).execute(),
+      db
+        .deleteFrom('batch_rows')
+        .where('thread', '=', lookup.thread)
+        .where('step', '=', lookup.step)
+        .execute(),
   ]);
   for (let start = 0; start < mapped.lines.length; start += rowsPerCommit) {
     const waiting = mapped.lines.slice(start, start + rowsPerCommit).entries();
@@ -98,25 +95,25 @@ async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: InnerLookup): 
       row.duplicateOf = firstWith.get(identity);
       if (!row.duplicateOf) firstWith.set(identity, row.line);
     }
-    const values = rows.map((row) => stored(place, row));
+    const values = rows.map((row) => stored(lookup, row));
     size += values.reduce((sum, { json }) => sum + json.length, 0);
     if (size > batchUnzippedBytes)
       throw new ToolError(
         `The rows' inputs come to more than ${batchUnzippedBytes} bytes. Split the file (limits.batchUnzippedBytes).`,
       );
-    await commit(place, [(db) => insertAll(db, 'batch_rows', values)]);
+    await lookup.write([(db) => insertAll(db, 'batch_rows', values)]);
   }
 }
 
 async function summarise(
   tool: ReadyTool,
   states: RowState[],
-  { place }: InnerLookup,
+  lookup: ExtensionLookup,
 ): Promise<Omit<BatchPreview, 'file' | 'invalid'>> {
   const isName = (field: string): boolean => !!keyOf(tool)?.includes(field) || /(^|_)id$|Id$/.test(field);
   const sums = new Map<string, { sum: number; lost: number }>();
   let [rows, duplicates] = [0, 0];
-  for await (const { input, duplicateOf } of eachRow(place, states)) {
+  for await (const { input, duplicateOf } of eachRow(lookup, states)) {
     rows++;
     if (duplicateOf) duplicates++;
     for (const [field, value] of Object.entries(input)) {
@@ -132,9 +129,9 @@ async function summarise(
   return { rows, totals, duplicates };
 }
 
-async function nothingValid({ place }: InnerLookup): Promise<Error> {
+async function nothingValid(lookup: ExtensionLookup): Promise<Error> {
   const first: BatchRow[] = [];
-  for await (const row of eachRow(place)) if (first.push(row) === 5) break;
+  for await (const row of eachRow(lookup)) if (first.push(row) === 5) break;
   if (first.length === 0)
     return new ToolError('The file has a header and no rows. Attach one with rows below it.');
   if (first.every(({ problem }) => problem?.code === notAllowed.code)) return new FaultError(notAllowed);
@@ -143,7 +140,7 @@ async function nothingValid({ place }: InnerLookup): Promise<Error> {
   );
 }
 
-async function firstTime(tool: ReadyTool, request: Request, lookup: InnerLookup): Promise<Head> {
+async function firstTime(tool: ReadyTool, request: Request, lookup: ExtensionLookup): Promise<Head> {
   const mapped = await readFile(tool, request, lookup);
   await storeRows(tool, mapped, lookup);
   const summary = await summarise(tool, ['ready'], lookup);
@@ -164,11 +161,10 @@ async function firstTime(tool: ReadyTool, request: Request, lookup: InnerLookup)
 }
 
 /** No row changes its state yet, since this approval may be refused. */
-async function again(tool: ReadyTool, head: Head, lookup: InnerLookup): Promise<Head> {
-  const { place } = lookup;
-  await commit(place, [(db) => markCutOff(db, place)]);
+async function again(tool: ReadyTool, head: Head, lookup: ExtensionLookup): Promise<Head> {
+  await lookup.write([(db) => markCutOff(db, lookup)]);
   const summary = await summarise(tool, head.retries, lookup);
-  const { unknown } = summary.rows > 0 ? {} : await countRows(place);
+  const { unknown } = summary.rows > 0 ? {} : await countRows(lookup);
   if (unknown) {
     throw new ToolError(
       `No row is left to run. Whether ${rowCount(unknown)} took effect is not known: check, and attach a file of those that did not.`,
@@ -177,10 +173,13 @@ async function again(tool: ReadyTool, head: Head, lookup: InnerLookup): Promise<
   return { ...head, asked: head.asked + 1, preview: { ...head.preview, ...summary } };
 }
 
-export async function prepare(tool: ReadyTool, request: Request, lookup: InnerLookup): Promise<BatchPreview> {
-  const { place } = lookup;
-  const before = await readHead(place);
+export async function prepare(
+  tool: ReadyTool,
+  request: Request,
+  lookup: ExtensionLookup,
+): Promise<BatchPreview> {
+  const before = await readHead(lookup);
   const head = await (before?.started ? again(tool, before, lookup) : firstTime(tool, request, lookup));
-  await commit(place, [(db) => writeHead(db, place, head)]);
+  await lookup.write([(db) => writeHead(db, lookup, head)]);
   return head.preview;
 }

@@ -56,7 +56,7 @@ async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promis
     if (!waiting.some(({ json }) => (JSON.parse(json) as InboxItem).approval.step === step))
       throw threadNotFound();
   }
-  const where = { services: { store: host, threads: host }, thread, step };
+  const where: Where = { thread, step, read: (query) => query(host.db) };
   const head = /^s\d{1,9}$/.test(step) && (await readHead(where));
   if (!head)
     throw new Refusal(404, 'batch_not_found', 'This step has no rows. Name a step whose source is "batch".');
@@ -92,7 +92,7 @@ export const page: Route = {
     const found =
       offset >= total
         ? []
-        : await selectRows(where, only === 'duplicate' ? only : wanted)
+        : await selectRows(host.db, where, only === 'duplicate' ? only : wanted)
             .select(['n', 'state', 'json'])
             .orderBy('n')
             .limit(limit)

@@ -1,59 +1,30 @@
 // What checking, running and undoing a row have in common.
 import type { BatchRow, Fault } from '@agent-run/protocol';
-import { allEnded } from '../../core/util/all-ended.ts';
-import type { User } from '../../core/config/types.ts';
-import { FaultError } from '../../core/util/errors.ts';
-import { within } from '../../core/util/deadline.ts';
-import { faultOf, isRefusal, notAllowed } from '../../core/tools/faults.ts';
-import type { InnerLookup } from '../../core/tools/inner.ts';
+import { reportFailure } from '../../core/tools/attempt.ts';
+import type { ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
+import { allEnded } from '../../core/util/all-ended.ts';
 
 /** So many failures in a row mean that the trouble is not with the rows. */
 export const mostFailures = 10;
 
 const reportEveryMs = 250;
 
-export const timeoutOf = ({ definition }: ReadyTool, { place }: InnerLookup): number =>
-  definition.timeoutMs ?? place.services.settings.limits.toolMs;
+/** A row counts as a step of its own in the log, in undo data, and in the keys that tools make from their step. */
+export const rowLookup = (lookup: ExtensionLookup, line: number): ExtensionLookup => ({
+  ...lookup,
+  step: `${lookup.step}/${line}`,
+  progress() {},
+});
 
-export async function mustAllow({ definition }: ReadyTool, user: User, value: unknown): Promise<void> {
-  if (definition.allow && !(await definition.allow(user, value))) throw new FaultError(notAllowed);
-}
-
-/** The row's parsed input, if this user may run it now. */
-export function authoriseRow(tool: ReadyTool, { input }: BatchRow, lookup: InnerLookup): Promise<unknown> {
-  return within(lookup.place.services.settings.limits.toolMs, lookup.signal, async () => {
-    const parsed = await tool.schema.parse(structuredClone(input));
-    if ('problem' in parsed) throw new FaultError({ kind: 'invalid_input', message: parsed.problem });
-    await mustAllow(tool, lookup.user, parsed.value);
-    return parsed.value;
-  });
-}
-
-/** What the user hears of a row's exception. The rest goes to the log. */
-export function rowFault(
-  tool: ReadyTool,
-  line: number,
-  error: unknown,
-  { place, signal }: InnerLookup,
-): Fault {
-  const { services, thread, run, step } = place;
-  if (!isRefusal(error) && !signal.aborted)
-    services.settings.log('warn', 'A row of a batch failed.', {
-      thread,
-      run,
-      step,
-      tool: tool.name,
-      line,
-      error,
-    });
-  return faultOf(error);
-}
+/** What the user hears of a row's exception. Its state says whether the outcome is known. */
+export const rowFault = (tool: ReadyTool, line: number, error: unknown, lookup: ExtensionLookup): Fault =>
+  reportFailure({ error }, tool.name, rowLookup(lookup, line));
 
 /** Passes on progress a few times a second: each report is stored, and a long batch would fill its thread with them. */
 export async function withProgress<Result>(
-  { progress }: InnerLookup,
-  work: (report: InnerLookup['progress']) => Promise<Result>,
+  { progress }: ExtensionLookup,
+  work: (report: ExtensionLookup['progress']) => Promise<Result>,
 ): Promise<Result> {
   let latest: Parameters<typeof progress>[0] | undefined;
   const flush = (): void => {

@@ -3,14 +3,9 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { BatchPage, BatchRow, RowState } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
 import type { Tables } from '../../core/store/tables.ts';
-import type { Place } from '../../core/tools/inner.ts';
-import type { Host } from '../../core/extension.ts';
+import type { ExtensionLookup } from '../../core/tools/context.ts';
 
-export interface Where {
-  services: { store: Pick<Host, 'db'>; threads: Pick<Host, 'patiently'> };
-  thread: string;
-  step: string;
-}
+export type Where = Pick<ExtensionLookup, 'thread' | 'step' | 'read'>;
 export type Counts = BatchPage['counts'];
 
 export interface Head extends Pick<BatchPage, 'preview' | 'fields' | 'retries' | 'tripped'> {
@@ -41,14 +36,14 @@ const all = (db: Db, { thread, step }: Where) =>
 export const updateRows = (db: Db, { thread, step }: Where) =>
   db.updateTable('batch_rows').where('thread', '=', thread).where('step', '=', step);
 
-export function selectRows(where: Where, only?: RowState[] | 'duplicate') {
-  const rows = all(where.services.store.db, where).where('n', '>', 0);
+export function selectRows(db: Db, where: Where, only?: RowState[] | 'duplicate') {
+  const rows = all(db, where).where('n', '>', 0);
   if (only === 'duplicate') return rows.where('json', 'like', duplicatePattern);
   return only ? rows.where('state', 'in', only) : rows;
 }
 
 export async function readHead(where: Where): Promise<Head | undefined> {
-  const row = await all(where.services.store.db, where).select('json').where('n', '=', 0).executeTakeFirst();
+  const row = await where.read((db) => all(db, where).select('json').where('n', '=', 0).executeTakeFirst());
   return row && (JSON.parse(row.json) as Head);
 }
 
@@ -62,10 +57,12 @@ export function writeHead(db: Db, { thread, step }: Where, head: Head): Promise<
 }
 
 export async function countRows(where: Where): Promise<Counts> {
-  const groups = await selectRows(where)
-    .select(({ fn }) => ['state', fn.countAll().as('rows')])
-    .groupBy('state')
-    .execute();
+  const groups = await where.read((db) =>
+    selectRows(db, where)
+      .select(({ fn }) => ['state', fn.countAll().as('rows')])
+      .groupBy('state')
+      .execute(),
+  );
   return Object.fromEntries(groups.map(({ state, rows }) => [state, Number(rows)]));
 }
 
@@ -79,9 +76,14 @@ export async function* eachRow(
   order: 'asc' | 'desc' = 'asc',
 ): AsyncGenerator<BatchRow> {
   for (let last: number | undefined; ; await breathe()) {
-    let query = selectRows(where, states).select(['n', 'state', 'json']).orderBy('n', order).limit(pageRows);
-    if (last) query = query.where('n', order === 'asc' ? '>' : '<', last);
-    const page = await where.services.threads.patiently(() => query.execute());
+    const page = await where.read((db) =>
+      selectRows(db, where, states)
+        .select(['n', 'state', 'json'])
+        .$if(!!last, (query) => query.where('n', order === 'asc' ? '>' : '<', last as number))
+        .orderBy('n', order)
+        .limit(pageRows)
+        .execute(),
+    );
     yield* page.map(rowOf);
     if (page.length < pageRows) return;
     last = page.at(-1)?.n;
@@ -95,12 +97,3 @@ export async function markCutOff(db: Db, where: Where): Promise<void> {
   for (const [from, state] of Object.entries(cutOff))
     await updateRows(db, where).set({ state }).where('state', '=', from).execute();
 }
-
-export type Write = (db: Db) => Promise<unknown>;
-
-/** Stores as part of the step's thread, so that a task which was stopped, taken over or erased stores nothing. */
-export const commit = ({ change }: Place, writes: Write[], durable = false): Promise<void> =>
-  change((draft) => {
-    draft.writes.push(...writes);
-    draft.durable = durable;
-  });

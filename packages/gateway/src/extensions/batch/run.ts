@@ -1,45 +1,40 @@
 import type { BatchRow, RowState } from '@agent-run/protocol';
 import { FaultError } from '../../core/util/errors.ts';
-import { Suspension, type InnerContext } from '../../core/tools/inner.ts';
+import { Suspension } from '../../core/tools/results.ts';
 import { RowWriter } from './row-writer.ts';
 import { describe, inLanes, mostFailures, rowCount, withProgress } from './row.ts';
-import {
-  commit,
-  countRows,
-  eachRow,
-  markCutOff,
-  readHead,
-  sumOf,
-  updateRows,
-  writeHead,
-  type Head,
-} from './rows.ts';
+import { countRows, eachRow, markCutOff, readHead, sumOf, updateRows, writeHead, type Head } from './rows.ts';
 import { runRow, type Running } from './run-row.ts';
-import { noteStart, noteStates, type Batch } from './trail.ts';
+import { noteStart, noteStates } from './trail.ts';
+import type { ExtensionContext } from '../../core/tools/context.ts';
+import type { ReadyTool } from '../../core/tools/tool.ts';
 
 const namedRows = 10;
 
 const groupOf = ({ duplicateOf, line }: BatchRow): number => duplicateOf ?? line;
 
-async function firstRows({ place }: InnerContext, states: RowState[], most = namedRows): Promise<BatchRow[]> {
+async function firstRows(
+  context: ExtensionContext,
+  states: RowState[],
+  most = namedRows,
+): Promise<BatchRow[]> {
   const rows: BatchRow[] = [];
-  for await (const row of eachRow(place, states)) if (rows.push(row) === most) break;
+  for await (const row of eachRow(context, states)) if (rows.push(row) === most) break;
   return rows;
 }
 
 /** Lets the approved rows go, once: after a pause or a restart, only those that are still waiting run. */
-async function begin(batch: Batch, context: InnerContext): Promise<Head> {
-  const { place } = context;
-  const stored = (await place.services.threads.patiently(() => readHead(place))) as Head;
+async function begin(tool: ReadyTool, context: ExtensionContext): Promise<Head> {
+  const stored = (await readHead(context)) as Head;
   const head = { ...stored, started: stored.asked, tripped: undefined };
   const isNew = stored.started !== stored.asked;
   await context.checkpoint(true);
-  if (isNew) await noteStart(batch, head.retries, context);
-  await commit(place, [
-    (db) => markCutOff(db, place),
+  if (isNew) await noteStart(tool, head.retries, context);
+  await context.write([
+    (db) => markCutOff(db, context),
     async (db) =>
-      isNew && updateRows(db, place).set({ state: 'ready' }).where('state', 'in', head.retries).execute(),
-    (db) => writeHead(db, place, head),
+      isNew && updateRows(db, context).set({ state: 'ready' }).where('state', 'in', head.retries).execute(),
+    (db) => writeHead(db, context, head),
   ]);
   return head;
 }
@@ -47,14 +42,14 @@ async function begin(batch: Batch, context: InnerContext): Promise<Head> {
 /** Runs rows until none is left, the person pauses, the gateway closes, or too many fail in a row. Gives true for the last of these. */
 async function runRows(running: Running, { preview, retries }: Head, left: number): Promise<boolean> {
   const { context, writer, report } = running;
-  const { place, signal } = context;
-  const rows = eachRow(place, ['ready']);
+  const { limits, signal } = context;
+  const rows = eachRow(context, ['ready']);
   /** Duplicates wait for each other, so that the file's order decides and undo can retrace it. */
   const busy = new Map<number, Promise<unknown>>();
   /** The line that a group waits for, because a retry would otherwise run it after its later duplicates. */
   const held = new Map<number, number>();
   for await (const row of eachRow(
-    place,
+    context,
     retries.filter((state) => state !== 'ready'),
     'desc',
   ))
@@ -75,7 +70,7 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
     }
     report({ done: ++done, total, row: row.line });
   }
-  await inLanes(place.services.settings.limits.batchConcurrency, async () => {
+  await inLanes(limits.batchConcurrency, async () => {
     for (let next = await rows.next(); !next.done && !halted; next = await rows.next()) {
       signal.throwIfAborted();
       const row = next.value;
@@ -90,8 +85,8 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
   return halted && failures >= mostFailures;
 }
 
-async function outcome({ preview: { file, sheet } }: Head, context: InnerContext): Promise<unknown> {
-  const counts = await context.place.services.threads.patiently(() => countRows(context.place));
+async function outcome({ preview: { file, sheet } }: Head, context: ExtensionContext): Promise<unknown> {
+  const counts = await countRows(context);
   const { done = 0, failed = 0, unknown = 0, invalid = 0 } = counts;
   if (failed + unknown === 0) {
     const left = await firstRows(context, ['invalid']);
@@ -111,32 +106,30 @@ async function outcome({ preview: { file, sheet } }: Head, context: InnerContext
   });
 }
 
-export async function run(batch: Batch, context: InnerContext): Promise<unknown> {
-  const { place } = context;
-  const head = await begin(batch, context);
-  const writer = new RowWriter(place);
+export async function run(tool: ReadyTool, context: ExtensionContext): Promise<unknown> {
+  const head = await begin(tool, context);
+  const writer = new RowWriter(context);
   const total = head.preview.rows;
-  const waiting = async (): Promise<number> =>
-    sumOf(await place.services.threads.patiently(() => countRows(place)), ['ready']);
+  const waiting = async (): Promise<number> => sumOf(await countRows(context), ['ready']);
   let offered: Promise<void> | undefined;
   const offerUndo = (): Promise<void> => (offered ??= context.offerUndo());
 
   try {
     // It goes round again if the person took a pause back before it had taken hold.
     for (let left = await waiting(), tripped = false; left > 0; left = await waiting()) {
-      if (tripped) await commit(place, [(db) => writeHead(db, place, { ...head, tripped: mostFailures })]);
+      if (tripped) await context.write([(db) => writeHead(db, context, { ...head, tripped: mostFailures })]);
       if (tripped || (await context.isPausing())) return new Suspension();
       if (context.isLeaving()) return new Suspension(undefined, { handsOver: true });
       context.progress({ done: total - left, total });
       tripped = await withProgress(context, (report) =>
-        runRows({ tool: batch.tool, context, writer, report, offerUndo }, head, left),
+        runRows({ tool, context, writer, report, offerUndo }, head, left),
       );
     }
     // The time for an undo counts from the end.
     if (offered) await context.offerUndo();
   } finally {
     await writer.saveKnown();
-    await place.services.threads.patiently(() => noteStates(batch, context));
+    await noteStates(tool, context);
   }
   return outcome(head, context);
 }

@@ -1,74 +1,55 @@
-import type { BatchRow, Fault, RowState } from '@agent-run/protocol';
-import { FaultError, ToolError } from '../../core/util/errors.ts';
-import { note } from '../../core/runs/loop/wording.ts';
-import type { Db } from '../../core/store/database.ts';
-import { within } from '../../core/util/deadline.ts';
-import { isRefusal } from '../../core/tools/faults.ts';
-import type { InnerLookup } from '../../core/tools/inner.ts';
+import type { BatchRow, RowState } from '@agent-run/protocol';
+import { attempt, type Outcome } from '../../core/tools/attempt.ts';
+import { authorise } from '../../core/tools/authorise.ts';
+import { lookupFor, type ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { RowWriter, rowStep } from './row-writer.ts';
-import { authoriseRow, mostFailures, rowCount, rowFault, timeoutOf, withProgress } from './row.ts';
-import { commit, countRows, eachRow, markCutOff, sumOf } from './rows.ts';
-import { noteStates, type Batch } from './trail.ts';
+import { forgetUndo, readUndo } from '../../core/tools/undo-store.ts';
+import { FaultError } from '../../core/util/errors.ts';
+import { RowWriter } from './row-writer.ts';
+import { mostFailures, rowCount, rowFault, rowLookup, withProgress } from './row.ts';
+import { countRows, eachRow, markCutOff, sumOf } from './rows.ts';
+import { noteStates } from './trail.ts';
 
 const standing: RowState[] = ['done', 'undo_failed'];
+
+async function takeBack(tool: ReadyTool, row: BatchRow, lookup: ExtensionLookup): Promise<Outcome> {
+  const { done: output, kept } = await readUndo(lookup);
+  return attempt(await authorise(tool, row.input, lookup), lookup, {
+    isUndo: true,
+    enter: (input, signal) => tool.definition.undo?.run({ input, output, kept }, lookupFor(lookup, signal)),
+  });
+}
 
 /** Gives the state that the row is left in. */
 async function undoRow(
   tool: ReadyTool,
   row: BatchRow,
   writer: RowWriter,
-  lookup: InnerLookup,
+  batch: ExtensionLookup,
 ): Promise<RowState> {
-  const { place, guard, signal: outer } = lookup;
-  const step = rowStep(place, row);
-  const forget = (db: Db): Promise<unknown> =>
-    db.deleteFrom('undo').where('thread', '=', place.thread).where('step', '=', step).execute();
-  const data = await place.services.threads.patiently(() =>
-    place.services.store.db
-      .selectFrom('undo')
-      .selectAll()
-      .where('thread', '=', place.thread)
-      .where('step', '=', step)
-      .executeTakeFirst(),
-  );
-
+  const lookup = rowLookup(batch, row.line);
   await writer.enter(row, 'undoing');
-  let entered = false;
-  try {
-    if (!data?.done || data.expires_at <= Date.now()) throw new ToolError('It is too late to undo this.');
-    const [output, kept] = [data.done, data.kept].map((json): unknown =>
-      json === null ? undefined : JSON.parse(json),
-    );
-    const input = await authoriseRow(tool, row, lookup);
-    await guard(() =>
-      within(timeoutOf(tool, lookup), outer, (signal) => {
-        const own: InnerLookup = { ...lookup, signal, place: { ...place, step }, progress() {} };
-        entered = true;
-        return tool.definition.undo?.run({ input, output, kept }, own);
-      }),
-    );
-  } catch (error) {
-    const state = entered && !isRefusal(error) ? 'undo_unknown' : 'undo_failed';
-    writer.settle({ ...row, state, problem: rowFault(tool, row.line, error, lookup) });
-    outer.throwIfAborted();
-    return state;
+  const outcome = await takeBack(tool, row, lookup).catch((error: unknown): Outcome => ({ error }));
+  if ('result' in outcome) {
+    writer.settle({ ...row, state: 'undone', problem: undefined }, [forgetUndo(lookup)]);
+    return 'undone';
   }
-  writer.settle({ ...row, state: 'undone', problem: undefined }, forget);
-  return 'undone';
+  const state = outcome.mayHaveActed ? 'undo_unknown' : 'undo_failed';
+  writer.settle({ ...row, state, problem: rowFault(tool, row.line, outcome.error, batch) });
+  lookup.signal.throwIfAborted();
+  return state;
 }
 
 /** Takes the done rows back, last first. Asked again, it goes on with those that it could not. */
-export async function undo(batch: Batch, lookup: InnerLookup): Promise<void> {
-  const { place } = lookup;
-  const writer = new RowWriter(place);
-  await commit(place, [(db) => markCutOff(db, place)]);
-  const total = sumOf(await countRows(place), standing);
+export async function undo(tool: ReadyTool, lookup: ExtensionLookup): Promise<void> {
+  const writer = new RowWriter(lookup);
+  await lookup.write([(db) => markCutOff(db, lookup)]);
+  const total = sumOf(await countRows(lookup), standing);
   try {
     await withProgress(lookup, async (report) => {
       let [done, breakdowns] = [0, 0];
-      for await (const row of eachRow(place, standing, 'desc')) {
-        breakdowns = (await undoRow(batch.tool, row, writer, lookup)) === 'undo_unknown' ? breakdowns + 1 : 0;
+      for await (const row of eachRow(lookup, standing, 'desc')) {
+        breakdowns = (await undoRow(tool, row, writer, lookup)) === 'undo_unknown' ? breakdowns + 1 : 0;
         report({ done: ++done, total, row: row.line });
         // A service that is down would otherwise leave every row unknown, and none of those is tried again.
         if (breakdowns >= mostFailures) break;
@@ -77,10 +58,10 @@ export async function undo(batch: Batch, lookup: InnerLookup): Promise<void> {
     await writer.store();
   } finally {
     await writer.saveKnown();
-    await place.services.threads.patiently(() => noteStates(batch, lookup));
+    await noteStates(tool, lookup);
   }
 
-  const counts = await countRows(place);
+  const counts = await countRows(lookup);
   const [left, unknown] = [sumOf(counts, standing), sumOf(counts, ['unknown', 'undo_unknown'])];
   if (left + unknown === 0) return;
   const message = [
@@ -90,9 +71,10 @@ export async function undo(batch: Batch, lookup: InnerLookup): Promise<void> {
   ]
     .filter(Boolean)
     .join(' ');
-  const told = note(`The user undid a part of the batch of ${batch.tool.name}. ${message}`);
-  const fault: Fault = { kind: 'tool_error', message, outcomeUnknown: unknown > 0 || undefined };
-  if (!counts.undone) throw new FaultError(fault);
-  await place.change((draft) => void draft.work.notes.push(told));
-  throw new FaultError({ ...fault, inPart: true });
+  throw new FaultError({
+    kind: 'tool_error',
+    message,
+    outcomeUnknown: unknown > 0 || undefined,
+    inPart: !!counts.undone || undefined,
+  });
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { longestTimer } from '../../core/config/fields.ts';
 import type { Limits } from '../../core/config/limits.ts';
-import type { Image } from '../../core/config/types.ts';
+import type { Image, ToolContext } from '../../core/config/types.ts';
 import { ownerId } from '../../core/identity/tokens.ts';
 import { isRecord } from '../../core/util/json.ts';
 import { DeadlineError } from '../../core/util/deadline.ts';
-import { Rich, type InnerContext } from '../../core/tools/inner.ts';
+import { Rich } from '../../core/tools/results.ts';
 import type { Schema } from '../../core/tools/schema.ts';
 import { readyTool, type ReadyTool } from '../../core/tools/tool.ts';
 import { cutOff } from '../../shared/mcp/faults.ts';
@@ -13,40 +13,45 @@ import { defaultLabel } from '../../shared/mcp/labels.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { answer, goneAfterMs, type LentTool } from './contract.ts';
 import { lentName, readBridge, type Bridge } from './registry.ts';
+import { extended, type ExtensionContext } from '../../core/tools/context.ts';
 
 /** A person may take minutes to answer, so it is the bridge's silence, and not the clock, that ends a lost call. */
 async function untilGone(
-  { place: { services }, user }: InnerContext,
+  { limits, read, user }: ExtensionContext,
   id: string,
   signal: AbortSignal,
 ): Promise<never> {
   // By then a call that nobody claimed has failed as not run.
-  await sleep(Math.min(longestTimer, services.settings.limits.claimMs + 1000), undefined, { signal });
+  await sleep(Math.min(longestTimer, limits.claimMs + 1000), undefined, { signal });
   for (let misses = 0; ; await sleep(1000, undefined, { signal })) {
-    const bridge = await readBridge(services.store.db, user).catch(() => 'outage' as const);
+    let reads = 0;
+    const bridge = await read((db) => (reads++, readBridge(db, user)));
     // After an outage of the store, the bridge needs a moment to be seen again.
-    if (bridge === 'outage') misses = -goneAfterMs / 1000;
+    if (reads > 1) misses = -goneAfterMs / 1000;
     else if (bridge?.id !== id || (!bridge.connected && ++misses > 0)) throw cutOff();
   }
 }
 
 /** Images come as uploads, since a command is too small for them. The step keeps its own copies. */
-async function takeImages({ place: { services }, user }: InnerContext, ids: string[]): Promise<Image[]> {
+async function takeImages({ read, user }: ExtensionContext, ids: string[]): Promise<Image[]> {
   if (ids.length === 0) return [];
-  const rows = await services.store.db
-    .deleteFrom('files')
-    .where((where) => where.and({ site: user.site, user_id: ownerId(user) }))
-    .where('id', 'in', ids)
-    .where('thread', 'is', null)
-    .returning(['id', 'type', 'data'])
-    .execute();
+  const rows = await read((db) =>
+    db
+      .deleteFrom('files')
+      .where((where) => where.and({ site: user.site, user_id: ownerId(user) }))
+      .where('id', 'in', ids)
+      .where('thread', 'is', null)
+      .returning(['id', 'type', 'data'])
+      .execute(),
+  );
   return ids.flatMap((id) =>
     rows.filter((row) => row.id === id).map(({ type, data }) => ({ data, mediaType: type })),
   );
 }
 
 function lentTool(tool: LentTool, bridge: Bridge, limits: Limits): ReadyTool {
-  async function run(_input: unknown, context: InnerContext): Promise<Rich> {
+  async function run(_input: unknown, given: ToolContext): Promise<Rich> {
+    const context = extended(given);
     const over = new AbortController();
     const gone = untilGone(context, bridge.id, AbortSignal.any([context.signal, over.signal]));
     const reply = answer.parse(

@@ -1,6 +1,6 @@
 // The built-in components that only show something.
 import { z } from 'zod';
-import { InputError } from '../../core/tools/inner.ts';
+import { InputError } from '../../core/tools/results.ts';
 import { amount, paragraphs, plain } from './claims.ts';
 import { defineComponent, type Component } from './component.ts';
 import { cite, path, valueAt } from './pointers.ts';

@@ -2,7 +2,7 @@ import type { View } from '@agent-run/protocol';
 import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { toJson } from '../../core/util/json.ts';
-import { InputError, Rich, Suspension, type InnerContext } from '../../core/tools/inner.ts';
+import { InputError, Rich, Suspension } from '../../core/tools/results.ts';
 import { toSchema } from '../../core/tools/schema.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import type { Component } from './component.ts';
@@ -11,6 +11,8 @@ import { barChart, cards, keyFigures, lineChart, table } from './displays.ts';
 import { hosted } from './hosted.ts';
 import { lookupIn } from './pointers.ts';
 import { choice, form } from './questions.ts';
+import type { ToolContext } from '../../core/config/types.ts';
+import { extended } from '../../core/tools/context.ts';
 
 const builtIn = new Map(
   Object.entries({
@@ -58,9 +60,10 @@ function offer(agent: ReadyAgent, name: string, component: Component): void {
   const label = ({ title, prompt }: Record<string, unknown>): string =>
     [title, prompt].find((text): text is string => typeof text === 'string' && !!text) ?? component.label;
 
-  async function run(given: unknown, { place, reply }: InnerContext): Promise<unknown> {
+  async function run(given: unknown, context: ToolContext): Promise<unknown> {
+    const { reply } = extended(context);
     if (reply) return { reply: reply.value ?? null };
-    const { props, claims, question } = await component.fill(given, lookupIn(place));
+    const { props, claims, question } = await component.fill(given, lookupIn(extended(context)));
     const view = JSON.parse(toJson({ component: name, props, element })) as View;
     if (question) return new Suspension({ ...(JSON.parse(toJson(question)) as typeof question), view });
     return new Rich('The user sees it above your answer, so do not repeat its content.', {
@@ -78,7 +81,9 @@ function offer(agent: ReadyAgent, name: string, component: Component): void {
     component: name,
     show: () => undefined,
   } as const;
-  addTool(agent, `show_${name.replaceAll('-', '_')}`, tool, { source: 'component' }, 'components');
+  // What a component repeats of the model's own words proves nothing.
+  const traits = { source: 'component', onlyShows: true, provesNothing: true } as const;
+  addTool(agent, `show_${name.replaceAll('-', '_')}`, tool, traits, 'components');
 }
 
 function checkNamed({ id, definition, tools }: ReadyAgent, known: Map<string, Component>): void {

@@ -2,15 +2,16 @@
 import { z } from 'zod';
 import { isRecord } from '../../core/util/json.ts';
 import { readEvidence } from '../../core/store/reads.ts';
-import { InputError, type Place } from '../../core/tools/inner.ts';
+import { InputError } from '../../core/tools/results.ts';
 import type { Lookup } from './component.ts';
+import type { ExtensionLookup } from '../../core/tools/context.ts';
 
 export const cite = z.int().min(1).max(1e9).describe('The N of a result [^N] that you already have.');
 export const path = z.string().max(300);
 
-export function lookupIn({ services, thread }: Place): Lookup {
+export function lookupIn(context: ExtensionLookup): Lookup {
   const read = async (n: number): Promise<unknown> => {
-    const { sources } = await readEvidence(services.store.db, thread, [n]);
+    const { sources } = await context.read((db) => readEvidence(db, context.thread, [n]));
     const source = sources.find((each) => each.cite === n);
     if (!source?.succeeded)
       throw new InputError(

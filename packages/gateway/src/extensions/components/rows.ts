@@ -1,7 +1,7 @@
 // The data of a table or a chart.
 import { z } from 'zod';
 import { isRecord } from '../../core/util/json.ts';
-import { InputError } from '../../core/tools/inner.ts';
+import { InputError } from '../../core/tools/results.ts';
 import { amount, markdownTable, paragraphs, plain } from './claims.ts';
 import type { Lookup } from './component.ts';
 import { cite, listed, path, valueAt } from './pointers.ts';

@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { Client, secret, setUp } from '../../testing/gateway.ts';
 import { listen } from '../../testing/listen.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
-import { InputError } from '../../core/tools/inner.ts';
+import { InputError } from '../../core/tools/results.ts';
 import { fillUrl } from './url.ts';
 
 const input = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };

@@ -3,11 +3,11 @@ import type { LookupContext, Tool } from '../../core/config/types.ts';
 import { ConfigError, FaultError } from '../../core/util/errors.ts';
 import { digest, isRecord, toJson } from '../../core/util/json.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
-import type { InnerLookup } from '../../core/tools/inner.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { signClaims } from '../../core/identity/tokens.ts';
 import { outputOf } from './reply.ts';
 import { fieldsIn, fillUrl, withQuery } from './url.ts';
+import { extended } from '../../core/tools/context.ts';
 import type { HttpTool } from './config.ts';
 
 const identitySeconds = 60;
@@ -88,9 +88,9 @@ function toolOf(
     undo: undo
       ? {
           kind: undo.kind,
-          run({ input, output }, context: InnerLookup) {
+          run({ input, output }, context) {
             const url = fillUrl(undo.url, { ...input, ...(isRecord(output) && output) });
-            const { thread, step } = context.place;
+            const { thread, step } = extended(context);
             return call(
               {
                 url,

@@ -2,7 +2,7 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { head, isRecord } from '../../core/util/json.ts';
 import { retryAfter } from '../../core/models/failures.ts';
-import { BusyError } from '../../core/tools/retry.ts';
+import { BusyError } from '../../core/tools/faults.ts';
 
 const busy: Fault = {
   kind: 'rate_limit',

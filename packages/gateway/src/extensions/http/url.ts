@@ -1,5 +1,5 @@
 import { isRecord } from '../../core/util/json.ts';
-import { InputError } from '../../core/tools/inner.ts';
+import { InputError } from '../../core/tools/results.ts';
 
 const placeholder = /\{([\w-]+)\}/g;
 

@@ -1,21 +1,24 @@
 import type { Tool as ServerTool } from '@modelcontextprotocol/client';
 import { longestTimer } from '../../core/config/fields.ts';
 import { addTool, type ReadyAgent, type Settings } from '../../core/settings/settings.ts';
-import type { Tool } from '../../core/config/types.ts';
+import type { Tool, ToolContext } from '../../core/config/types.ts';
 import { digest } from '../../core/util/json.ts';
 import { within } from '../../core/util/deadline.ts';
-import { Rich, type InnerContext } from '../../core/tools/inner.ts';
+import { Rich } from '../../core/tools/results.ts';
+import type { OpenTools } from '../../core/extension.ts';
 import { pageOf } from '../../shared/mcp/browser.ts';
 import { descriptionOf, mostTools, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
 import type { McpServer } from '../../shared/mcp/config.ts';
 import type { Connection } from '../../shared/mcp/connection.ts';
 import { defaultLabel } from '../../shared/mcp/labels.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
-import type { OpenTools } from '../../core/extension.ts';
+import { extended } from '../../core/tools/context.ts';
 import type { ToolSource } from '../../core/tools/source.ts';
 
 /** How long a run waits for a list that is being read again. */
 const relistMs = 2000;
+
+const traits = { source: 'mcp', hasForeignExtras: true } as const;
 
 /** Keeps one server's tools among the agent's. They stay while the server is away, so that a call fails with the reason. */
 function openServer(
@@ -36,14 +39,14 @@ function openServer(
   function definitionOf(tool: ServerTool): Tool {
     const own = server.tools && Object.hasOwn(server.tools, tool.name) ? server.tools[tool.name] : undefined;
     const timeoutMs = own?.timeoutMs ?? server.timeoutMs ?? settings.limits.toolMs;
-    async function run(input: Record<string, unknown>, context: InnerContext): Promise<Rich> {
-      const { user, signal, ask, progress, guard, place } = context;
-      const target = pageOf(input.url) ?? (browser?.thread === place.thread ? browser.page : undefined);
+    async function run(input: Record<string, unknown>, context: ToolContext): Promise<Rich> {
+      const { user, signal, ask, progress, guard, thread } = extended(context);
+      const target = pageOf(input.url) ?? (browser?.thread === thread ? browser.page : undefined);
       if (target) progress({ target });
       const caller = { owner: digest([user.site, user.id]), signal, timeoutMs, ask, progress, guard };
       const { output, images, page } = await (await start()).call(tool, input, caller);
       if (page) {
-        browser = { thread: place.thread, page };
+        browser = { thread, page };
         progress({ target: page });
       }
       return new Rich(output, { images });
@@ -77,8 +80,7 @@ function openServer(
     added = tools.slice(0, mostTools).flatMap((tool) => {
       try {
         const field = `mcp.${name}.tools.${tool.name}`;
-        return addTool(agent, qualifiedName(name, tool.name), definitionOf(tool), { source: 'mcp' }, field)
-          .name;
+        return addTool(agent, qualifiedName(name, tool.name), definitionOf(tool), traits, field).name;
       } catch (error) {
         log('warn', "An MCP server's tool is left out.", { tool: tool.name, error });
         return [];

@@ -1,17 +1,22 @@
 import { addTool } from '../../core/settings/settings.ts';
-import type { InnerContext } from '../../core/tools/inner.ts';
 import type { OpenTools } from '../../core/extension.ts';
+import type { ToolContext } from '../../core/config/types.ts';
+import { extended } from '../../core/tools/context.ts';
+import type { Traits } from '../../core/tools/tool.ts';
+
+const traits: Traits = {
+  source: 'page',
+  repeatable: false,
+  needsPage: true,
+  provesNothing: true,
+  caveat: 'This came from the page that the user is on, and is not verified.',
+};
 
 /** The config says what each tool is; a page only says which of them it can run. */
 export const open: OpenTools = (agent) => {
   for (const [name, tool] of Object.entries(agent.definition.pageTools ?? {})) {
-    const run = (_input: unknown, { runOnClient }: InnerContext): Promise<unknown> => runOnClient('page');
-    addTool(
-      agent,
-      name,
-      { ...tool, retries: 0, run },
-      { source: 'page', repeatable: false },
-      `pageTools.${name}`,
-    );
+    const run = (_input: unknown, context: ToolContext): Promise<unknown> =>
+      extended(context).runOnClient('page');
+    addTool(agent, name, { ...tool, retries: 0, run }, traits, `pageTools.${name}`);
   }
 };

@@ -1,7 +1,7 @@
 import { SdkError, SdkErrorCode, SdkHttpError, type Tool } from '@modelcontextprotocol/client';
 import { DeadlineError, within } from '../../core/util/deadline.ts';
 import { neverConnected } from '../../core/tools/faults.ts';
-import { jittered } from '../../core/tools/retry.ts';
+import { backoff } from '../../core/util/backoff.ts';
 import { unreachable } from './faults.ts';
 import { outcomeOf, type Outcome } from './results.ts';
 import { Session, type Caller, type SessionOptions } from './session.ts';
@@ -131,10 +131,10 @@ export class Connection {
 
   #retry(message: string, fields: Record<string, unknown>): void {
     if (this.#closed) return;
-    const waitMs = Math.min(longestWaitMs, firstWaitMs * 2 ** this.#failures++);
+    const waitMs = Math.round(backoff(this.#failures++, firstWaitMs, longestWaitMs));
     this.#warn(message, { ...fields, waitMs });
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.connect().catch(() => {}), jittered(waitMs)).unref();
+    this.#timer = setTimeout(() => void this.connect().catch(() => {}), waitMs).unref();
   }
 
   #warn(message: string, fields: Record<string, unknown>): void {

@@ -46,7 +46,7 @@ function send(
   { agent, limits, vetted: { files } }: Setting,
 ): void {
   const { thread, work } = draft;
-  work.pageTools = tools.filter((name) => agent?.tools.get(name)?.source === 'page');
+  work.pageTools = tools.filter((name) => agent?.tools.get(name)?.needsPage);
   if (context !== undefined || page)
     work.contexts.push({ message: id, json: JSON.stringify({ context, pageText: page || undefined }) });
   if (files) {
@@ -113,7 +113,10 @@ function retryAnswer(draft: Draft): void {
     throw conflict('cannot_retry', 'The plan was rejected. Send a new message instead.');
   reopen(draft);
   // After an error the history already ends where the model has to go on.
-  if (reason !== 'error' || error?.kind === 'loop') draft.work.notes.push(notes.answerAgain);
+  if (reason === 'error' && error?.kind !== 'loop') return;
+  draft.work.notes.push(notes.answerAgain);
+  const latest = draft.run.messages.findLast(({ state }) => state === 'delivered')?.id ?? draft.run.message;
+  draft.work.run.news = { messages: latest ? [latest] : [] };
 }
 
 function retryStep(draft: Draft, id: string): void {

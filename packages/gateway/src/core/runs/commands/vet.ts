@@ -10,16 +10,16 @@ import type {
 } from '@agent-run/protocol';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
-import { isToolError, Refusal } from '../../util/errors.ts';
+import { Refusal } from '../../util/errors.ts';
 import { attachmentRules, findUploads } from '../../files/files.ts';
 import { canonical, isRecord } from '../../util/json.ts';
 import type { Services } from '../services.ts';
 import { currentTools } from '../sources.ts';
 import { readRuns } from '../../store/reads.ts';
 import { runNumber, type ThreadState } from '../../threads/draft.ts';
-import { within } from '../../util/deadline.ts';
-import { notAllowed } from '../../tools/faults.ts';
-import { admit, toSchema } from '../../tools/schema.ts';
+import { authorise, SchemaError } from '../../tools/authorise.ts';
+import { faultOf, isRefusal } from '../../tools/faults.ts';
+import { toSchema } from '../../tools/schema.ts';
 import { labelOf } from '../../tools/tool.ts';
 
 export interface Vetted {
@@ -72,25 +72,16 @@ async function vetEdit(
     (await currentTools(agent, work)).get(run?.steps.find(({ id }) => id === approval.step)?.tool ?? '');
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
   const asked = work.run.calls.find(({ request }) => request === approval.id)?.input;
-  return within(settings.limits.toolMs, undefined, async () => {
-    const admitted = await admit(tool.schema, command.input);
-    if ('problem' in admitted) throw new Refusal(422, 'invalid_input', admitted.problem);
-    const { input, value } = admitted;
-    if (canonical(input) === canonical(asked)) return {};
-    if (tool.fixed)
-      throw new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
-    if (tool.definition.allow && !(await tool.definition.allow(user, value)))
-      throw new Refusal(403, 'not_allowed', notAllowed.message);
-    return {
-      edit: {
-        input,
-        label: labelOf(tool, value, settings.log),
-        changed: changedValues(asked, input),
-      },
-    };
-  }).catch((error: unknown) => {
-    throw isToolError(error) ? new Refusal(403, 'not_allowed', error.message) : error;
-  });
+  const { input, value } = await authorise(tool, command.input, { user, limits: settings.limits }).catch(
+    (error: unknown) => {
+      if (error instanceof SchemaError) throw new Refusal(422, 'invalid_input', error.problem);
+      throw isRefusal(error) ? new Refusal(403, 'not_allowed', faultOf(error).message) : error;
+    },
+  );
+  if (canonical(input) === canonical(asked)) return {};
+  if (tool.prepares)
+    throw new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
+  return { edit: { input, label: labelOf(tool, value, settings.log), changed: changedValues(asked, input) } };
 }
 
 async function vetReply(

@@ -4,7 +4,7 @@ import { digest } from '../../util/json.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call, Phase, Result } from '../../threads/work.ts';
 import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
-import { editedInput, failed, notes, notRun, why as reasons } from './wording.ts';
+import { editedInput, failed, notes, notRun } from './wording.ts';
 
 export type StepCall = Call & { step: string; cite: number };
 
@@ -38,6 +38,7 @@ export function settle(draft: Draft, call: Call, result: Result, sameAs: unknown
   setPhase(draft, call, 'settled');
   const { work } = draft;
   work.run.crashes = 0;
+  if (call.cite) (work.run.news ??= { messages: [] }).cite = call.cite;
   if (call.told) {
     work.notes.push(notes.retried(call, result));
     return;
@@ -59,7 +60,7 @@ export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unk
 
 export function fail(draft: Draft, call: Call, fault: Fault): void {
   // An attempt that never began settles nothing about the one before it.
-  const error = call.before?.outcomeUnknown && !fault.outcomeUnknown ? withUnknownOutcome(fault) : fault;
+  const error = call.before?.outcomeUnknown ? withUnknownOutcome(fault) : fault;
   dropRequests(draft, call);
   if (call.step) draft.emit({ type: 'step.failed', step: call.step, error });
   if (call.cite)
@@ -73,11 +74,14 @@ export function fail(draft: Draft, call: Call, fault: Fault): void {
   settleRun(draft, call, failed(error));
 }
 
+/** The user struck the call from a plan, or rejected the plan. */
+export function countVeto(draft: Draft, { write, tool }: Call): void {
+  if (write) draft.amounts.push({ name: 'writes_blocked', tool });
+}
+
 /** Ends an open call without its outcome, with the approval or question that waits on it. */
 export function close(draft: Draft, call: Call, reason: SkipReason, why: string, said?: string): void {
   const { step, request, before } = call;
-  const vetoed = reason === 'removed' || why === reasons.planRejected;
-  if (call.write && vetoed) draft.amounts.push({ name: 'writes_blocked', tool: call.tool });
   dropRequests(draft, call);
   if (call.entered && call.cancels) {
     draft.work.cancellations.push({ ticket: ++draft.work.last.ticket, tool: call.tool, state: call.state });

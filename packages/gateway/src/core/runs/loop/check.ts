@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { shrink, toJson } from '../../util/json.ts';
 import { within } from '../../util/deadline.ts';
-import type { InnerLookup } from '../../tools/inner.ts';
+import { lookupFor } from '../../tools/context.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
 import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { isShown } from './outcome.ts';
-import { authorise, failWith, placeOf, type TaskContext } from './task.ts';
+import { authoriseStored, failWith, lookupOf, type TaskContext } from './task.ts';
 
 const canRemember = (tool: ReadyTool): boolean =>
-  tool.reversibility === 'restore' && !tool.definition.approver && !tool.fixed;
+  tool.reversibility === 'restore' && !tool.definition.approver && !tool.prepares;
 
 async function needsApproval(
   { work }: TaskContext,
@@ -27,21 +27,15 @@ async function needsApproval(
 
 /** Asks whether the user may make the call, and then, where it takes one, for an approval. */
 export async function checkCall(context: TaskContext, call: StepCall): Promise<void> {
-  const { user, services, change } = context;
+  const { services, change } = context;
   const { limits } = services.settings;
   let request: { tool: ReadyTool; preview: unknown } | undefined;
   try {
     const { previewMs = limits.toolMs } = context.agent.tools.get(call.tool) ?? {};
     request = await within(previewMs, context.signal, async (signal) => {
-      const { tool, value } = await authorise(context, call.tool, call.input);
+      const { tool, value } = await authoriseStored(context, call.tool, call.input);
       if (!(await needsApproval(context, call, tool, value))) return undefined;
-      const lookup: InnerLookup = {
-        user,
-        signal,
-        place: placeOf(context, call.step),
-        guard: context.guard,
-        progress() {},
-      };
+      const lookup = lookupFor(lookupOf(context, call.step), signal);
       const preview = await tool.definition.preview?.(value, lookup);
       return {
         tool,
@@ -49,7 +43,7 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
       };
     });
   } catch (error) {
-    return change(failWith(context, call, error));
+    return change(failWith(context, call, { error }));
   }
 
   await change((draft) => {
@@ -65,11 +59,11 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
       approval: stored.request,
       step: stored.step,
       input: approver && !isShown(context, tool) ? null : stored.input,
-      schema: tool.fixed ? undefined : tool.schema.json,
+      schema: tool.prepares ? undefined : tool.schema.json,
       reversibility: tool.reversibility,
       expiresAt: draft.now + limits.approvalMs,
       // A batch's preview is only the user's own file.
-      preview: approver && !tool.fixed ? undefined : preview,
+      preview: approver && !tool.prepares ? undefined : preview,
       canRemember: canRemember(tool) || undefined,
       approver,
     });

@@ -25,6 +25,7 @@ export function addUserMessage(draft: Draft, { id, text, files = [] }: Words): v
     parts.push({ type: 'text', text: notes.context(context) });
   }
   work.notes.push([...parts, ...files.map(fileReference), { type: 'text', text }]);
+  (work.run.news ??= { messages: [] }).messages.push(id);
   draft.addEvidence(text);
 }
 
@@ -40,10 +41,7 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
       message: words.id,
       files: words.files,
       signOff: signOff || undefined,
-      hasTools:
-        toolsFor(agent?.tools.values(), work).size > 0 ||
-        !!(agent?.definition.mcp ?? agent?.definition.bridge) ||
-        undefined,
+      hasTools: toolsFor(agent?.tools.values(), work).size > 0 || !!agent?.toolSources.length || undefined,
       imageOrigins: imageOrigins && toOrigins(imageOrigins),
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),

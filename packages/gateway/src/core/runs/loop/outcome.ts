@@ -7,12 +7,12 @@ import { shrink, toJson } from '../../util/json.ts';
 import { clip } from '../../util/clip.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
-import { Rich } from '../../tools/inner.ts';
+import { Rich } from '../../tools/results.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
 import { dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
-import type { TaskContext } from './task.ts';
-import { keepDone } from './undo.ts';
-import { fromPage, notes } from './wording.ts';
+import { lookupOf, type TaskContext } from './task.ts';
+import { makeUndoable } from './undo.ts';
+import { notes } from './wording.ts';
 
 const mostImages = 4;
 
@@ -41,17 +41,11 @@ function serialise({ services, log }: TaskContext, tool: ReadyTool, output: unkn
 }
 
 /** A visitor sees more than a step's label only where the tool says what. */
-export const isShown = ({ user }: TaskContext, { definition, source, component }: ReadyTool): boolean =>
-  !user.visitor || !!definition.show || !!component || source === 'page';
+export const isShown = ({ user }: TaskContext, { definition, needsPage, component }: ReadyTool): boolean =>
+  !user.visitor || !!definition.show || !!component || !!needsPage;
 
-/** `show` picks from the output, so what a remote tool sends beside it stays hidden. A whole remote agent's is the answer. */
 export const showsExtras = (context: TaskContext, tool: ReadyTool): boolean =>
-  isShown(context, tool) &&
-  !(
-    tool.definition.show &&
-    (tool.source === 'a2a' || tool.source === 'mcp') &&
-    !context.agent.definition.a2a
-  );
+  isShown(context, tool) && !(tool.definition.show && tool.hasForeignExtras);
 
 async function shown(
   context: TaskContext,
@@ -90,7 +84,7 @@ export async function succeedWith(
   const forBrowser = await shown(context, tool, output, { json, plain });
   const named =
     tool.component &&
-    tool.source !== 'component' &&
+    !tool.onlyShows &&
     forBrowser.output !== undefined &&
     (await context.agent.view?.(tool.component, forBrowser.output));
   const withExtras = showsExtras(context, tool);
@@ -102,7 +96,10 @@ export async function succeedWith(
     const images = (extras.images ?? [])
       .slice(0, mostImages)
       .flatMap((image) => keepImage(draft, image, limits) ?? []);
-    const undoUntil = call.write && tool.definition.undo ? keepDone(draft, call, json, limits) : undefined;
+    const undoUntil =
+      call.write && tool.definition.undo
+        ? makeUndoable(draft, lookupOf(context, step), input, json)
+        : undefined;
     dropRequests(draft, storedCall(draft, call));
     draft.emit({
       type: 'step.finished',
@@ -113,21 +110,19 @@ export async function succeedWith(
       images: withExtras && images.length > 0 ? images.map(({ id }) => id) : undefined,
       undoUntil,
     });
-    // What a page says, and what a component repeats of the model's own words, proves nothing.
-    const proves = tool.source !== 'page' && tool.source !== 'component';
     draft.addEvidence({
       cite,
       tool: tool.name,
       succeeded: true,
       input,
-      output: proves ? plain : null,
+      output: tool.provesNothing ? null : plain,
       shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
       picked: tool.definition.show && forBrowser.output,
     });
     if (context.user.visitor)
       draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
-    const text = `[^${cite}] ${clip(json, limits.toolResultChars)}${tool.source === 'page' ? fromPage : ''}`;
+    const text = `[^${cite}] ${clip(json, limits.toolResultChars)}${tool.caveat ? `\n${tool.caveat}` : ''}`;
     settleRun(draft, storedCall(draft, call), { text }, json);
     if (images.length > 0)
       draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);

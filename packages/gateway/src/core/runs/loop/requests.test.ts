@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { readTool, setUp, spyTool, states, lastingDatabase } from '../../../testing/gateway.ts';
 import { call, scriptedModel } from '../../../testing/model.ts';
-import { InputError, Suspension } from '../../tools/inner.ts';
+import { extended } from '../../tools/context.ts';
+import { InputError, Suspension } from '../../tools/results.ts';
 
 const agentWith = (tool) => ({ model: scriptedModel(call('t'), 'Done.'), tools: { t: tool } });
 const question = async (user) => (await user.until(({ questions }) => questions[0])).questions[0].id;
@@ -33,7 +34,8 @@ it('goes on without a reply that does not come', async () => {
 const suspending = () =>
   spyTool({
     approval: 'never',
-    async run(_input, { state, reply, checkpoint }) {
+    async run(_input, context) {
+      const { state, reply, checkpoint } = extended(context);
       if (reply) return { ...state, said: reply.value };
       await checkpoint({ task: 7 });
       return new Suspension({ prompt: 'Where?' });

@@ -1,24 +1,21 @@
-import type { CommandOf, PlannedStep } from '@agent-run/protocol';
+import type { CommandOf, PlannedStep, Step } from '@agent-run/protocol';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import { head } from '../../util/json.ts';
 import { toolsFor } from '../sources.ts';
 import type { Draft } from '../../threads/draft.ts';
-import { labelChars } from '../../tools/tool.ts';
-import { callOfStep, close, openCalls, settle } from './calls.ts';
+import { labelChars, type ReadyTool } from '../../tools/tool.ts';
+import { callOfStep, close, countVeto, openCalls, settle } from './calls.ts';
 import { finishRun } from './lifecycle.ts';
 import { newStep, setPlan } from './plan.ts';
 import { note, notRun, reviewed, why } from './wording.ts';
 
 /** Opens the review if the plan holds a step that the user has not accepted. */
-export function requestReview(draft: Draft): void {
+export function requestReview(draft: Draft, tools: Map<string, ReadyTool>): void {
   const { accepted } = draft.work.run;
-  if (
-    draft.run.steps.some(
-      ({ id, state, source }) => state === 'pending' && source !== 'component' && !accepted.includes(id),
-    )
-  )
-    draft.emit({ type: 'review.requested' });
+  const isNew = ({ id, state, tool }: Step): boolean =>
+    state === 'pending' && !tools.get(tool)?.onlyShows && !accepted.includes(id);
+  if (draft.run.steps.some(isNew)) draft.emit({ type: 'review.requested' });
 }
 
 const badPlan = (why: string): Refusal =>
@@ -64,6 +61,7 @@ export function review(draft: Draft, agent: ReadyAgent | undefined, command: Com
   if (!command.accept) {
     draft.emit({ type: 'review.resolved', decision: 'rejected' });
     tellOfReview(draft, 'The user rejected the plan.', false);
+    for (const call of openCalls(draft)) countVeto(draft, call);
     return finishRun(draft, agent, { reason: 'rejected' });
   }
 
@@ -81,8 +79,10 @@ export function review(draft: Draft, agent: ReadyAgent | undefined, command: Com
   for (const { id, description } of open) {
     const call = openCalls(draft).find(({ step }) => step === id);
     const wanted = kept.get(id)?.description;
-    if (wanted === undefined && call) close(draft, call, 'removed', why.removed);
-    else if (wanted === undefined) draft.emit({ type: 'step.skipped', step: id, reason: 'removed' });
+    if (wanted === undefined && call) {
+      countVeto(draft, call);
+      close(draft, call, 'removed', why.removed);
+    } else if (wanted === undefined) draft.emit({ type: 'step.skipped', step: id, reason: 'removed' });
     else if (wanted !== description && call) {
       // Its input was written for the old words, so the step is open again for a new call.
       for (const earlier of draft.work.run.calls) if (earlier.step === id) earlier.step = undefined;

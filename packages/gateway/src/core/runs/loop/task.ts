@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { FaultError } from '../../util/errors.ts';
@@ -6,11 +7,13 @@ import type { Services } from '../services.ts';
 import { currentTools } from '../sources.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Work } from '../../threads/work.ts';
-import { faultOf, isRefusal, notAllowed, toolGone, withUnknownOutcome } from '../../tools/faults.ts';
-import { InputError, type Place } from '../../tools/inner.ts';
-import type { ReadyTool } from '../../tools/tool.ts';
 import { dropRequests, fail, storedCall, settle, type StepCall } from './calls.ts';
 import { notRun, why } from './wording.ts';
+import { reportFailure, type Failure } from '../../tools/attempt.ts';
+import { authorise, type Authorised } from '../../tools/authorise.ts';
+import type { ExtensionLookup } from '../../tools/context.ts';
+import { toolGone } from '../../tools/faults.ts';
+import { InputError } from '../../tools/results.ts';
 
 /** What one task of a worker is given. */
 export interface TaskContext {
@@ -33,35 +36,62 @@ export interface TaskContext {
   change: <Result>(decide: (draft: Draft) => Result) => Promise<Result>;
 }
 
-/** The tool and its parsed input, if this user may run it now. The config may have changed since the call was stored. */
-export async function authorise(
+/** What a tool can be given for one step. `run` is the step's, if that is not the latest. */
+export function lookupOf(context: TaskContext, step: string, run = context.run): ExtensionLookup {
+  const { services, thread, agent, user, signal, log, guard, isLeaving, change } = context;
+  const { store, threads, records, settings } = services;
+  return {
+    thread,
+    run,
+    step,
+    user,
+    signal,
+    log,
+    guard,
+    isLeaving,
+    limits: settings.limits,
+    progress() {},
+    read: (query) => threads.patiently(() => query(store.db)),
+    write: (writes, durable = false) =>
+      change((draft) => {
+        draft.writes.push(...writes);
+        draft.durable = durable;
+      }),
+    writeLate: (writes) =>
+      store.write(true, async (db) => {
+        for (const write of writes) await write(db);
+      }),
+    audit: (facts) =>
+      threads.patiently(() =>
+        records.note(user.site, {
+          actor: { kind: 'agent' },
+          thread,
+          run,
+          step,
+          agent: agent.id,
+          user: user.id,
+          ...facts,
+        }),
+      ),
+    async auditDigest(texts) {
+      const hmac = createHmac('sha256', await threads.patiently(() => store.key('audit')));
+      for await (const text of texts) hmac.update(text);
+      return hmac.digest('hex');
+    },
+  };
+}
+
+/** A stored call, if this user may make it now. The config may have changed since it was stored. */
+export async function authoriseStored(
   context: TaskContext,
   name: string,
   input: unknown,
-): Promise<{ tool: ReadyTool; value: unknown }> {
-  const { agent, user, work } = context;
+): Promise<Authorised> {
+  const { services, agent, user, work, signal } = context;
   const tool = (await currentTools(agent, work)).get(name);
   if (!tool) throw new FaultError(toolGone);
-  const parsed = await tool.schema.parse(structuredClone(input));
-  if ('problem' in parsed) {
-    throw new FaultError({
-      kind: 'invalid_input',
-      code: 'tool_changed',
-      message: 'The tool no longer accepts this input. Ask again.',
-    });
-  }
-  if (tool.definition.allow && !(await tool.definition.allow(user, parsed.value)))
-    throw new FaultError(notAllowed);
-  return { tool, value: parsed.value };
+  return authorise(tool, input, { user, signal, limits: services.settings.limits });
 }
-
-export const placeOf = ({ services, thread, run, change }: TaskContext, step: string): Place => ({
-  change,
-  services,
-  thread,
-  run,
-  step,
-});
 
 /** The step is open again, for the model's corrected call. */
 function handBack(draft: Draft, given: StepCall, problem: string): void {
@@ -75,16 +105,10 @@ function handBack(draft: Draft, given: StepCall, problem: string): void {
   settle(draft, call, notRun(why.invalid(problem)));
 }
 
-/** Gives the change that ends a call with this exception. `entered` says that the tool's own work had begun. */
-export function failWith(
-  { signal, log }: TaskContext,
-  call: StepCall,
-  error: unknown,
-  entered = false,
-): (draft: Draft) => void {
+/** Gives the change that ends a call with this failure. */
+export function failWith(context: TaskContext, call: StepCall, failure: Failure): (draft: Draft) => void {
+  const { error } = failure;
   if (error instanceof InputError) return (draft) => handBack(draft, call, error.message);
-  const refusal = isRefusal(error);
-  if (!refusal && !signal.aborted) log('warn', 'A tool failed.', { tool: call.tool, step: call.step, error });
-  const fault = entered && call.write && !refusal ? withUnknownOutcome(faultOf(error)) : faultOf(error);
+  const fault = reportFailure(failure, call.tool, lookupOf(context, call.step));
   return (draft) => fail(draft, storedCall(draft, call), fault);
 }

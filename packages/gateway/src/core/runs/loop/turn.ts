@@ -1,7 +1,7 @@
 import type { Fault } from '@agent-run/protocol';
 import { FaultError } from '../../util/errors.ts';
 import { fillFiles } from './attachments.ts';
-import type { Model, Turn } from '../../models/types.ts';
+import type { Model, Turn, TurnRequest } from '../../models/types.ts';
 import { currentTools } from '../sources.ts';
 import { readEvidence, readHistory } from '../../store/reads.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
@@ -19,6 +19,12 @@ const noAnswer: Fault = {
   code: 'no_answer',
   message: 'The assistant kept working without coming to an answer. Try again, or ask for less at once.',
 };
+
+function newsOf({ run, work }: ThreadState): TurnRequest['news'] {
+  const { messages = [], cite } = work.run.news ?? {};
+  const textOf = (id: string): string => run?.messages.find((one) => one.id === id)?.text ?? run?.goal ?? '';
+  return { messages: messages.map(textOf), cite };
+}
 
 /** One model call, from its first token to its stored calls or its checked answer. */
 export async function runTurn(context: TaskContext, state: ThreadState): Promise<void> {
@@ -43,6 +49,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       requestAt: goalAt && goalAt - skipped,
       outputOf: async (cite) =>
         (await readEvidence(db, thread, [cite])).sources.find((source) => source.cite === cite)?.output,
+      news: newsOf(state),
       tools: specs,
       toolChoice: last ? 'none' : 'auto',
       limits,
@@ -71,6 +78,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     if (turn.outgrown) draft.work.outgrown = skipped + turn.outgrown;
     draft.work.run.turn = undefined;
     draft.work.run.crashes = 0;
+    draft.work.run.news = { messages: [] };
     takeIn(draft, agent, examined, tools, stream.earlier);
   };
 
@@ -83,7 +91,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     );
     return change((draft) => {
       store(draft, examined);
-      if (agent.definition.review) requestReview(draft);
+      if (agent.definition.review) requestReview(draft, tools);
     });
   }
 

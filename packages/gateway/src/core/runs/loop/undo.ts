@@ -1,52 +1,22 @@
 import { canUndo, mayHaveUndone, standingWrites, type Fault, type Run, type Step } from '@agent-run/protocol';
-import type { Limits } from '../../config/limits.ts';
-import { FaultError, Refusal } from '../../util/errors.ts';
-import type { Tables } from '../../store/tables.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Undo } from '../../threads/work.ts';
-import { within } from '../../util/deadline.ts';
-import { faultOf, isRefusal, withUnknownOutcome } from '../../tools/faults.ts';
-import type { InnerLookup } from '../../tools/inner.ts';
-import type { StepCall } from './calls.ts';
+import { attempt, reportFailure, type Failure } from '../../tools/attempt.ts';
+import type { Authorised } from '../../tools/authorise.ts';
+import { lookupFor } from '../../tools/context.ts';
+import { forgetUndo, keepDone, readUndo, undoExpired, type UndoOwner } from '../../tools/undo-store.ts';
+import { FaultError, Refusal } from '../../util/errors.ts';
 import { Reporter } from './reporter.ts';
-import { authorise, type TaskContext } from './task.ts';
+import { authoriseStored, lookupOf, type TaskContext } from './task.ts';
 import { notes } from './wording.ts';
 
-const expired: Fault = { kind: 'tool_error', code: 'undo_expired', message: 'It is too late to undo this.' };
 const irreversible: Fault = { kind: 'tool_error', code: 'irreversible', message: 'This cannot be undone.' };
-const obstacle = (step: Step): Fault => (step.undoUntil ? expired : irreversible);
+const obstacle = (step: Step): Fault => (step.undoUntil ? undoExpired : irreversible);
 
-function save(draft: Draft, step: string, data: Partial<Tables['undo']> & { expires_at: number }): void {
-  const row = { thread: draft.thread, step, run: draft.run.id, key: '', kept: null, done: null, ...data };
-  draft.writes.push((db) =>
-    db
-      .insertInto('undo')
-      .values(row)
-      .onConflict((on) =>
-        on
-          .columns(['thread', 'step'])
-          .doUpdateSet(data)
-          .where('undo.key', '!=', data.key ?? '-'),
-      )
-      .execute(),
-  );
-}
-
-/** Stores what a tool keeps before its change. Under the same `key`, what was stored first stays. */
-export function keepBefore(
-  draft: Draft,
-  { step }: StepCall,
-  key: string,
-  kept: string,
-  limits: Limits,
-): void {
-  save(draft, step, { key, kept, expires_at: Math.ceil(draft.now + limits.undoMs + limits.toolMs) });
-}
-
-/** Stores the rest of what an undo needs, and gives the time until which there can be one. */
-export function keepDone(draft: Draft, { step, input }: StepCall, output: string, limits: Limits): number {
-  const until = Math.ceil(draft.now + limits.undoMs);
-  save(draft, step, { done: `{"input":${JSON.stringify(input)},"output":${output}}`, expires_at: until });
+/** Stores the rest of what a step's undo needs, and gives the time until which there can be one. */
+export function makeUndoable(draft: Draft, owner: UndoOwner, input: unknown, outputJson: string): number {
+  const { until, write } = keepDone(owner, `{"input":${JSON.stringify(input)},"output":${outputJson}}`);
+  draft.writes.push(write);
   return until;
 }
 
@@ -87,64 +57,45 @@ export function failUndo(draft: Draft, error: Fault): void {
   draft.emit({ type: 'undo.failed', step, error }, run);
   if (cite && mayHaveUndone(error))
     draft.addEvidence({ cite, tool, succeeded: false, input: null, output: null });
-  if (error.outcomeUnknown) draft.work.notes.push(notes.undoUnknown(tool));
+  if (error.inPart) draft.work.notes.push(notes.undoneInPart(tool, error));
+  else if (error.outcomeUnknown) draft.work.notes.push(notes.undoUnknown(tool));
 }
 
 export async function executeUndo(
   context: TaskContext,
   { step, run, tool: name, runStartedAt, cite }: Undo,
 ): Promise<void> {
-  const { services, thread, user, signal: outer, log, change } = context;
-  const { store, settings } = services;
-  const row = await store.db
-    .selectFrom('undo')
-    .selectAll()
-    .where('thread', '=', thread)
-    .where('step', '=', step)
-    .executeTakeFirst();
-  if (!row?.done || row.expires_at <= Date.now()) return change((draft) => failUndo(draft, expired));
-  const { input, output } = JSON.parse(row.done) as { input: unknown; output: unknown };
-  const kept: unknown = row.kept === null ? undefined : JSON.parse(row.kept);
-
-  const failure = (error: unknown, entered: boolean): Promise<void> => {
-    outer.throwIfAborted();
-    if (!isRefusal(error)) log('warn', 'An undo failed.', { tool: name, step, error });
-    return change((draft) =>
-      failUndo(draft, entered && !isRefusal(error) ? withUnknownOutcome(faultOf(error)) : faultOf(error)),
-    );
-  };
+  const { change } = context;
   const reporter = new Reporter(context, run, step);
-  let act: () => Promise<unknown>;
+  const lookup = { ...lookupOf(context, step, run), progress: reporter.progress };
+  const fail = (failure: Failure): Promise<void> => {
+    const fault = reportFailure(failure, name, lookup);
+    return change((draft) => failUndo(draft, fault));
+  };
+
+  let call: Authorised, output: unknown, kept: unknown;
   try {
-    const { tool, value } = await within(settings.limits.toolMs, outer, () =>
-      authorise(context, name, input),
-    );
-    const { undo, timeoutMs = settings.limits.toolMs } = tool.definition;
-    if (!undo) throw new FaultError(irreversible);
-    act = () =>
-      within(timeoutMs, outer, (signal) => {
-        const lookup: InnerLookup = {
-          user,
-          signal,
-          place: { services, thread, run, step, change },
-          guard: context.guard,
-          progress: reporter.progress,
-        };
-        return undo.run({ input: value, output, kept }, lookup);
-      }).finally(() => reporter.finish());
+    const data = await readUndo(lookup);
+    const done = data.done as { input: unknown; output: unknown };
+    [output, kept] = [done.output, data.kept];
+    call = await authoriseStored(context, name, done.input);
+    if (!call.tool.definition.undo) throw new FaultError(irreversible);
   } catch (error) {
-    return failure(error, false);
+    return fail({ error });
   }
+  const { tool, input } = call;
 
   await change((draft) => {
     (draft.work.undos[0] as Undo).entered = true;
     draft.durable = true;
   });
-  try {
-    await context.guard(act);
-  } catch (error) {
-    return failure(error, true);
-  }
+  const outcome = await attempt(call, lookup, {
+    isUndo: true,
+    enter: (value, signal) =>
+      tool.definition.undo?.run({ input: value, output, kept }, lookupFor(lookup, signal)),
+  });
+  reporter.finish();
+  if ('error' in outcome) return fail(outcome);
   await change((draft) => {
     draft.work.undos.shift();
     draft.emit({ type: 'step.undone', step }, run);
@@ -152,8 +103,6 @@ export async function executeUndo(
     if (cite) draft.addEvidence({ cite, tool: name, succeeded: false, input, output: null });
     draft.work.notes.push(notes.undone(name, input));
     draft.amounts.push({ name: 'writes_undone', tool: name, at: runStartedAt });
-    draft.writes.push((db) =>
-      db.deleteFrom('undo').where('thread', '=', thread).where('step', '=', step).execute(),
-    );
+    draft.writes.push(forgetUndo(lookup));
   });
 }

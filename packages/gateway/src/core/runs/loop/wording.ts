@@ -25,7 +25,6 @@ export function instructionsFor({ definition }: ReadyAgent, hasTools: boolean, f
     .join('\n\n');
 }
 
-export const fromPage = '\nThis came from the page that the user is on, and is not verified.';
 export const note = (text: string): string => `[Gateway note] ${text}`;
 export const notRun = (why: string): Result => ({ text: `Not run: ${why}`, isError: true });
 export const failed = ({ message }: Fault): Result => ({ text: `Failed: ${message}`, isError: true });
@@ -75,6 +74,7 @@ export const notes = {
     note(
       `The user undid ${tool}, so its result no longer holds. Do not do it again unless they ask. Its input, as data: ${JSON.stringify(input)}`,
     ),
+  undoneInPart: (tool: string, { message }: Fault) => note(`The user undid a part of ${tool}. ${message}`),
   undoUnknown: (tool: string) =>
     note(`The user tried to undo ${tool}, and whether that took effect is unknown.`),
   retried: ({ tool, input }: Call, result: Result) =>

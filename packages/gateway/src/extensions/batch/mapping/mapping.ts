@@ -1,6 +1,6 @@
 // From a sheet and a request to one input for each row, or the cause why a row has none.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { InputError } from '../../../core/tools/inner.ts';
+import { InputError } from '../../../core/tools/results.ts';
 import type { ReadyTool } from '../../../core/tools/tool.ts';
 import { propertiesOf, type Request } from '../request.ts';
 import { convert, fieldOf, quoted, type Conventions, type Field } from './cells.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiError } from '@agent-run/protocol';
-import { jittered } from '../../../core/tools/retry.ts';
+import { backoff } from '../../../core/util/backoff.ts';
 
 /** The gateway said no, and would say so again. */
 export class Refused extends Error {
@@ -72,7 +72,7 @@ export class Api {
             : `The gateway does not answer (${reasonOf(error)}). Trying again.`,
         );
       }
-      await sleep(jittered(Math.min(longestWaitMs, 250 * 2 ** failures)), undefined, { signal });
+      await sleep(backoff(failures, 250, longestWaitMs), undefined, { signal });
     }
   }
 }

@@ -1,0 +1,77 @@
+// A tool is handed only its documented context. An extension's tool trades that in here for the few things more that it needs.
+import type { AuditFacts } from '@agent-run/protocol';
+import type { Limits } from '../config/limits.ts';
+import type { LookupContext, ToolContext } from '../config/types.ts';
+import type { Db } from '../store/database.ts';
+import type { Log } from '../util/log.ts';
+
+export type Write = (db: Db) => Promise<unknown>;
+
+/** What an extension's `preview`, `undo.run` and `cancel` can have. */
+export interface ExtensionLookup extends LookupContext {
+  thread: string;
+  run: string;
+  step: string;
+  limits: Limits;
+  /** Adds the thread's and the run's id. */
+  log: Log;
+  progress: ToolContext['progress'];
+  /** Wraps each further call that changes the world: an instance that froze may have lost the run. */
+  guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
+  /** Whether the gateway is closing, in which case long work should hand over. */
+  isLeaving: () => boolean;
+  /** Waits out an outage. */
+  read: <Result>(query: (db: Db) => Promise<Result>) => Promise<Result>;
+  /** Stores with the thread. Rejects, storing nothing, once the step was stopped, taken over or erased. */
+  write: (writes: Write[], durable?: boolean) => Promise<void>;
+  /** Stores even then. For what is known to have happened, and only to update rows that exist. */
+  writeLate: (writes: Write[]) => Promise<void>;
+  /** Adds an entry about this step to the audit trail. */
+  audit: (facts: Pick<AuditFacts, 'action' | 'tool' | 'risk' | 'batch' | 'lines'>) => Promise<void>;
+  /** The trail's keyed digest of these texts. */
+  auditDigest: (texts: AsyncIterable<string>) => Promise<string>;
+}
+
+/** What an extension's `run` can have. */
+export interface ExtensionContext extends ExtensionLookup, ToolContext {
+  /** The last checkpoint. It outlasts a suspension, a restart and a retry. */
+  state: any;
+  /** The person's reply, on the run that follows a suspension with a question, until the next checkpoint. */
+  reply?: { value: unknown };
+  /** What this tool's steps keep for each other in the thread. */
+  threadState?: string;
+  /** Stores where the work stands; null forgets it. A `resumable` tool that has a checkpoint is run again after a restart. */
+  checkpoint: (state: unknown, threadState?: string) => Promise<void>;
+  /** Sets the text that the step shows while it runs. */
+  stream: (text: string) => void;
+  /** Whether the person has asked for a pause, in which case a long tool should suspend. */
+  isPausing: () => Promise<boolean>;
+  /** Has the page or the bridge run this call, once, and gives its result. */
+  runOnClient: (from: 'page' | 'bridge') => Promise<unknown>;
+  /** Makes the step undoable from now on, even if it then fails: some of its work is done. */
+  offerUndo: () => Promise<void>;
+}
+
+const wider = new WeakMap<LookupContext, ExtensionLookup>();
+
+/** The context for a tool's `preview` or `undo.run`. */
+export function lookupFor(whole: ExtensionLookup, signal: AbortSignal): LookupContext {
+  const context = { user: whole.user, signal };
+  wider.set(context, { ...whole, signal });
+  return context;
+}
+
+/** The context for a tool's `run`. */
+export function contextFor(whole: ExtensionLookup & ToolContext): ToolContext {
+  const { user, signal, progress, ask, idempotencyKey, keepForUndo } = whole;
+  const context = { user, signal, progress, ask, idempotencyKey, keepForUndo };
+  wider.set(context, whole);
+  return context;
+}
+
+/** Works on the very object that the tool was handed. A batch's row has only what an `ExtensionLookup` has. */
+export function extended(context: ToolContext): ExtensionContext;
+export function extended(context: LookupContext): ExtensionLookup;
+export function extended(context: LookupContext): ExtensionLookup {
+  return wider.get(context) as ExtensionLookup;
+}

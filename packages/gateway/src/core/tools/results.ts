@@ -1,0 +1,39 @@
+// What an extension's tool can give besides a plain output.
+import type { FieldsOf, View } from '@agent-run/protocol';
+import type { Image } from '../config/types.ts';
+
+/** Returned by `run`, to free the worker until the question is answered or else the pause is over. `run` is then called again. */
+export class Suspension {
+  readonly question?: Omit<FieldsOf<'question.asked'>, 'request' | 'step'>;
+  /** It waits for nobody: the thread's next worker goes on at once. */
+  readonly handsOver: boolean;
+
+  constructor(question?: Suspension['question'], { handsOver = false } = {}) {
+    this.question = question;
+    this.handsOver = handsOver;
+  }
+}
+
+export interface Extras {
+  /** Shown on the card, and to the model. */
+  images?: Image[];
+  views?: View[];
+  /** Markdown that holds the figures which the model typed into a view. They are checked like the answer's. */
+  claims?: string;
+}
+
+/** Returned by `run`, when there is more than an output. */
+export class Rich {
+  readonly output: unknown;
+  readonly extras: Extras;
+
+  constructor(output: unknown, extras: Extras) {
+    this.output = output;
+    this.extras = extras;
+  }
+}
+
+/** Thrown before anything is done, when the input is wrong in a way that its schema cannot say. The model corrects it out of sight. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
