@@ -50,7 +50,44 @@ it.each(rules)('$folder imports only its own files, $may', ({ folder, entries, a
   expect(named(edges.filter((edge) => !own(edge) && !allows(edge)))).toEqual([]);
 });
 
+const gateway = 'packages/gateway/src';
+const gatewayImports = importGraph([`${gateway}/index.ts`, `${gateway}/cli/main.ts`]).filter(
+  ({ file, to }) => file && to.startsWith(gateway),
+);
+
+it("the gateway's core imports only itself, and shared code only the core", () => {
+  const leaving = (folder: string, ...below: string[]) =>
+    gatewayImports.filter(
+      ({ from, to }) =>
+        from.startsWith(`${gateway}/${folder}/`) &&
+        !within(
+          to,
+          [folder, ...below].map((name) => `${gateway}/${name}`),
+        ),
+    );
+  expect(named([...leaving('core'), ...leaving('shared', 'core')])).toEqual([]);
+});
+
+const extensionOf = (path: string) => /\/extensions\/([^/]+)\//.exec(path)?.[1];
+
+it('an extension is imported only by itself and where it is registered', () => {
+  const registers = ['extensions/index.ts', 'extensions/types.ts', 'cli/main.ts'].map(
+    (file) => `${gateway}/${file}`,
+  );
+  const entering = gatewayImports.filter(
+    ({ from, to }) => extensionOf(to) && extensionOf(to) !== extensionOf(from),
+  );
+  expect(new Set(entering.map(({ from }) => from))).toEqual(new Set(registers));
+});
+
 const loadedAtOnce = (entry: string) => importGraph([entry], ({ kind }) => kind === 'static');
+
+it("the gateway starts with its core and the extensions' declarations", () => {
+  const beyondCore = loadedAtOnce(`${gateway}/index.ts`).filter(({ to }) =>
+    /\/(extensions|shared)\/\w[^/]*\/|\/core\/files\/tables\//.test(to),
+  );
+  expect(named(beyondCore.filter(({ to }) => !/\/(extension|config)\.ts$/.test(to)))).toEqual([]);
+});
 
 it('the gateway loads a model provider only when a config names it', () => {
   const edges = loadedAtOnce('packages/gateway/src/index.ts');
