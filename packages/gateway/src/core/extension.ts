@@ -50,7 +50,7 @@ export interface Host {
   /** Repeats a query until an outage of the store is over. `db` refuses at once. */
   patiently<Result>(query: () => Promise<Result>): Promise<Result>;
   /** A thread's latest run and its work. Nothing, for an id that was never used. */
-  threadState(id: string): Promise<ThreadState | undefined>;
+  loadThread(id: string): Promise<ThreadState | undefined>;
   eraseThreads(threads: ThreadRow[], actor: Actor): Promise<void>;
   /** Gives the number of threads that the user had. */
   eraseUser(site: string, owner: string, actor: Actor): Promise<number>;

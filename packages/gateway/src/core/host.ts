@@ -22,7 +22,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
       return services().records;
     },
     patiently: (query) => services().threads.patiently(query),
-    threadState: (id) => services().threads.read(id),
+    loadThread: (id) => services().threads.read(id),
     eraseThreads: (threads, actor) => eraseThreads(services(), threads, actor),
     eraseUser: (site, owner, actor) => eraseUser(services(), site, owner, actor),
   };

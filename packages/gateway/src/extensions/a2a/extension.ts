@@ -4,5 +4,5 @@ import { a2aConfig } from './config.ts';
 /** Remote agents, as tools or in place of a model. */
 export const a2a: Extension = {
   config: { inPlaceOfModel: { a2a: a2aConfig }, inPlaceOfRun: { a2a: a2aConfig } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
 };

@@ -17,7 +17,7 @@ const routes = () => import('./routes.ts');
 /** Runs a tool once for each row of an attached table, under one approval. */
 export const batch: Extension = {
   config: { tool: { batch: batchConfig } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
   routes: {
     'GET /v1/threads/{thread}/batches/{step}': async () => (await routes()).page,
     'GET /v1/threads/{thread}/batches/{step}/result.csv': async () => (await routes()).result,

@@ -61,7 +61,7 @@ async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promis
   if (!head)
     throw new Refusal(404, 'batch_not_found', 'This step has no rows. Name a step whose source is "batch".');
 
-  const { work } = (await host.threadState(thread)) ?? {};
+  const { work } = (await host.loadThread(thread)) ?? {};
   const atWork = {
     running: work?.run.calls.some((call) => call.step === step && call.phase === 'running'),
     undoing: work?.undos[0]?.step === step,

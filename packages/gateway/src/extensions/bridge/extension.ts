@@ -15,7 +15,7 @@ const routes = () => import('./routes.ts');
 /** MCP tools on a user's own computer. */
 export const bridge: Extension = {
   config: { agent: { bridge: z.boolean() } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
   routes: {
     'GET /v1/bridge': async () => (await routes()).status,
     'POST /v1/bridge': async () => (await routes()).register,

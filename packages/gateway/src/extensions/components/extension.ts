@@ -5,5 +5,5 @@ import { componentsConfig } from './config.ts';
 /** Tables, charts, forms and the host's own elements, shown beside an answer. */
 export const components: Extension = {
   config: { agent: { components: componentsConfig }, tool: { component: described.component } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
 };

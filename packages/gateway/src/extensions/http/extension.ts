@@ -4,5 +4,5 @@ import { httpConfig } from './config.ts';
 /** Tools that are endpoints of the host's own backend. */
 export const http: Extension = {
   config: { inPlaceOfRun: { http: httpConfig } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
 };

@@ -12,5 +12,5 @@ declare module '../../core/config/types.ts' {
 /** The tools of MCP servers. */
 export const mcp: Extension = {
   config: { agent: { mcp: mcpConfig } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
 };

@@ -15,5 +15,5 @@ declare module '../../core/config/types.ts' {
 /** Tools that run in the user's page. */
 export const page: Extension = {
   config: { agent: { pageTools: byToolName(fields(described)) } },
-  tools: () => import('./index.ts'),
+  tools: () => import('./tools.ts'),
 };
