@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { ConfigError } from '../util/errors.ts';
 import type { ModelSettings } from '../config/models.ts';
 import type { Lessons } from './origin.ts';
-import { connectCompatible, providers, type Provider } from './providers.ts';
+import { providers, type Provider } from './providers.ts';
 import type { ServedModel } from './types.ts';
+import { connectCompatible } from './compatible.ts';
 
 /** One entry of an agent's list of models, checked. */
 export interface Endpoint extends ModelSettings {

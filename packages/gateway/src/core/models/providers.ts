@@ -1,14 +1,6 @@
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { upstreamFetch as fetch } from './upstream.ts';
-
-export interface Connection {
-  model: string;
-  baseURL: string;
-  apiKey?: string;
-  /** For requests other than the model's calls, which carry them anyway. */
-  headers?: Record<string, string>;
-  contextTokens?: number;
-}
+import type { Connection } from './compatible.ts';
 
 export interface Provider {
   baseURL: string;
@@ -17,18 +9,6 @@ export interface Provider {
   /** The variable by which other tools reroute this provider. */
   urlVariable?: string;
   connect(connection: Connection): Promise<LanguageModelV4>;
-}
-
-/** OpenAI's reasoning models, also on Azure, refuse `max_tokens`, the only name that many other servers know. */
-function nameOutputLimit(body: Record<string, unknown>): Record<string, unknown> {
-  if (!/^(o\d|gpt-[5-9])/.test(String(body.model))) return body;
-  return { max_completion_tokens: body.max_tokens, ...body, max_tokens: undefined };
-}
-
-export async function connectCompatible({ model, ...rest }: Connection, name = 'compatible') {
-  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  const settings = { ...rest, name, fetch, includeUsage: true, transformRequestBody: nameOutputLimit };
-  return createOpenAICompatible(settings).chatModel(model);
 }
 
 // Each is always given its base URL and key: left without, the packages read both from the environment.

@@ -118,10 +118,12 @@ export const result: Route = {
   reply: 'text/csv',
   async handle(c, host) {
     const { where, head, shown } = await find(c, host, false);
+    // Once the reply has begun it cannot be refused, so it waits out an outage.
+    const read: Where['read'] = (query) => host.patiently(() => query(host.db));
     async function* lines(): AsyncGenerator<Buffer> {
       // Excel needs the mark at the start to read UTF-8.
       let text = `\ufeff${csvLine(['line', ...head.fields, 'row_state', 'row_problem', 'row_result'])}`;
-      for await (const { line, input, state, problem, output } of eachRow(where)) {
+      for await (const { line, input, state, problem, output } of eachRow({ ...where, read })) {
         text += csvLine(
           [line, ...head.fields.map((name) => input[name]), shown(state), problem?.message, output].map(
             cellOf,

@@ -5,9 +5,9 @@ import {
   UnsupportedFunctionalityError,
   type LanguageModelV4CallOptions,
 } from '@ai-sdk/provider';
-import { connectCompatible, type Connection } from '../providers.ts';
 import type { ServedModel } from '../types.ts';
 import { upstreamFetch } from '../upstream.ts';
+import { connectCompatible, type Connection } from '../compatible.ts';
 import { chatParts, chatRequest } from './chat.ts';
 import { ollamaSchema } from './schema.ts';
 
