@@ -4,7 +4,14 @@ import { type Import, importGraph } from './lib/import-graph.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
-const browserLibraries = ['lit', '@lit/context', 'marked', '@microsoft/fetch-event-source'];
+const browserLibraries = [
+  'lit',
+  '@lit/context',
+  'marked',
+  'eventsource-parser',
+  'temml',
+  '@speed-highlight/core',
+];
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>

@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
 import { languages } from './plugins/languages.ts';
-import { markedLexerOnly } from './plugins/marked-lexer-only.ts';
 import { minifyTemplates } from './plugins/templates.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
@@ -41,8 +40,8 @@ async function buildApart(
 }
 
 /**
- * Builds the other entries once the app has its name. The loader has to run as a classic script, which cannot share
- * a module, so the little that both use (`src/first-paint/`) is in each.
+ * Builds the other entries once the app has its name. The loader has to run as a classic script too, so
+ * it can share no chunk with the app: see `src/first-paint/from-loader.ts`.
  */
 function entryPoints(): Plugin {
   return {
@@ -66,7 +65,8 @@ function entryPoints(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [languages(), markedLexerOnly(), minifyTemplates(), entryPoints()],
+  plugins: [languages(), minifyTemplates(), entryPoints()],
+  resolve: { alias: [{ find: /\/first-paint\/index\.ts$/, replacement: '/first-paint/from-loader.ts' }] },
   build: {
     target,
     lib: { entry: { app: 'src/app.ts' }, formats: ['es'] },

@@ -1,6 +1,16 @@
 import { transform } from 'lightningcss';
 import { Visitor, type Plugin } from 'vite';
-import { edited, type Edit } from './edit.ts';
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const edited = (code: string, edits: Edit[]): string =>
+  edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((source, { start, end, text }) => source.slice(0, start) + text + source.slice(end), code);
 
 /** Minifies our own `css`, `html` and `svg` templates, whose insides a JavaScript minifier leaves alone. */
 export function minifyTemplates(): Plugin {

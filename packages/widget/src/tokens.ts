@@ -1,5 +1,5 @@
 import { css, unsafeCSS } from 'lit';
-import { firstStyles } from './first-paint/styles.ts';
+import { firstStyles } from './first-paint/index.ts';
 
 /** The private tokens, derived from the public `--agent-*` ones. Those of the first paint are in `firstStyles`. */
 export const tokens = css`

@@ -2,7 +2,7 @@ import type { Run, Thread } from '@agent-run/protocol';
 import { html, nothing, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { AgentView } from '../context.ts';
-import { quietKeys } from '../first-paint/quiet-keys.ts';
+import { quietKeys } from '../first-paint/index.ts';
 import { scopeOf, type RunScope } from '../templates/scope.ts';
 import { AgentElement } from './agent-element.ts';
 

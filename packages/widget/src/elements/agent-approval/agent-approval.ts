@@ -2,7 +2,7 @@ import { openApprovals, openQuestions, ownApprovals, type Approval, type Run } f
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { belongsToIme } from '../../first-paint/enter-to-send.ts';
+import { belongsToIme } from '../../first-paint/index.ts';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';

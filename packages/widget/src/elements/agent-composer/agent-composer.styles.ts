@@ -1,5 +1,5 @@
 import { css, unsafeCSS } from 'lit';
-import { fieldStyles } from '../../first-paint/styles.ts';
+import { fieldStyles } from '../../first-paint/index.ts';
 
 export const styles = [
   unsafeCSS(fieldStyles),

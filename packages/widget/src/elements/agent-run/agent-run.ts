@@ -3,6 +3,7 @@ import type { Intent, RunEvent, Status, Trust } from '@agent-run/protocol';
 import type { GetToken } from '../../client/credentials.ts';
 import type { PageTools } from '../../client/page-tools.ts';
 import { define } from '../../define.ts';
+import * as firstPaint from '../../first-paint/index.ts';
 import type { Messages } from '../../messages/translate.ts';
 import { createShell } from './create-shell.ts';
 import { settingOf, tidy } from './settings.ts';
@@ -103,6 +104,8 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  */
 export class AgentRun extends Base {
   static observedAttributes = [...attributes, ...reflected, 'lang', 'dir', 'id'];
+  /** @internal */
+  static firstPaint = firstPaint;
 
   /** The agent's name in the gateway's config. */
   declare agent?: string;

@@ -4,7 +4,7 @@ import { html, nothing, render } from 'lit';
 import { request, type AgentView, type Problem } from '../../context.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
-import { directionOf } from '../../first-paint/words.ts';
+import { directionOf } from '../../first-paint/index.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
 import { loadBatch } from '../agent-batch/load.ts';
 import type { AgentComposer } from '../agent-composer/agent-composer.ts';

@@ -1,7 +1,7 @@
 import type { AgentView } from '../../context.ts';
 import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
-import { quietKeys } from '../../first-paint/quiet-keys.ts';
+import { quietKeys } from '../../first-paint/index.ts';
 import { AgentElement } from '../agent-element.ts';
 import type { ThreadsPanel } from './panel.ts';
 

@@ -3,7 +3,7 @@ import { html, nothing, type LitElement } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
-import { belongsToIme } from '../../first-paint/enter-to-send.ts';
+import { belongsToIme } from '../../first-paint/index.ts';
 import { icon } from '../../icons.ts';
 import { translator } from '../../messages/translator.ts';
 import { threadsMessages } from '../../messages/english/threads.ts';
