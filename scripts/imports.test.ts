@@ -4,14 +4,7 @@ import { type Import, importGraph } from './lib/import-graph.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
-const browserLibraries = [
-  'lit',
-  '@lit/context',
-  'marked',
-  'eventsource-parser',
-  'temml',
-  '@speed-highlight/core',
-];
+const browserLibraries = ['lit', '@lit/context', 'marked', 'temml', '@speed-highlight/core'];
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>
@@ -26,7 +19,10 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
     folder: 'packages/widget',
     entries: ['index.ts', 'loader.ts', 'app.ts'],
     may: 'the protocol and browser libraries',
-    allows: (edge) => edge.to === '@agent-run/protocol' || safeZod(edge) || within(edge.to, browserLibraries),
+    allows: (edge) =>
+      edge.to === '@agent-run/protocol' ||
+      safeZod(edge) ||
+      within(edge.to, [...browserLibraries, 'eventsource-parser']),
   },
   {
     folder: 'packages/gateway',

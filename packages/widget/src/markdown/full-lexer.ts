@@ -1,9 +1,7 @@
-import { Lexer, Tokenizer, type Hooks, type Links, type MarkedToken, type Tokens } from 'marked';
-import { citation } from './quick-lexer.ts';
+import { Lexer, Tokenizer, type Hooks, type Links, type Tokens } from 'marked';
+import { citation, type InlineToken } from './quick-lexer.ts';
 
 export { namedEntity } from './entity-names.ts';
-
-export type InlineToken = MarkedToken;
 
 const cjk = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\uff00-\uffef]`;
 const isCjk = new RegExp(cjk, 'u');

@@ -1,7 +1,6 @@
 import type { Links } from 'marked';
-import { citation, lexQuickly } from './quick-lexer.ts';
+import { citation, lexQuickly, type InlineToken } from './quick-lexer.ts';
 import { decodeEntities } from './entities.ts';
-import type { InlineToken } from './full-lexer.ts';
 import type { Span } from './line.ts';
 import { image, link } from './links.ts';
 import type { MarkdownOptions } from './options.ts';

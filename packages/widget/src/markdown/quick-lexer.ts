@@ -1,4 +1,6 @@
-import type { InlineToken } from './full-lexer.ts';
+import type { MarkedToken } from 'marked';
+
+export type InlineToken = MarkedToken;
 
 export const citation = /^\[\^(\d{1,9})\]/;
 

@@ -8,9 +8,11 @@ import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
 import { loadExplanations } from '../../client/explain.ts';
-import type { AgentComposer } from './agent-composer.ts';
+import type { AgentElement } from '../agent-element.ts';
 import { isAccepted, kindsOf, sizeOf } from './file-rules.ts';
 import { shrink } from './shrink.ts';
+
+type Composer = AgentElement & { send(): void };
 
 export const styles = css`
   ul {
@@ -71,7 +73,7 @@ const refusalsShown = 3;
 
 /** The files that will go with the next message. One that was sent comes back if its message does. */
 export class Tray {
-  readonly #host: AgentComposer;
+  readonly #host: Composer;
   #items: Item[] = [];
   /** Those that are not on their way with a message. */
   #waiting: Item[] = [];
@@ -81,7 +83,7 @@ export class Tray {
   #sendWhenDone = false;
   #hovering?: ReturnType<typeof setTimeout>;
 
-  constructor(host: AgentComposer) {
+  constructor(host: Composer) {
     this.#host = host;
     exportParts(host, 'attachments attachment attachment-remove drop dismiss');
   }
