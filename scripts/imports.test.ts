@@ -1,6 +1,8 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import manifest from '../package.json' with { type: 'json' };
 import { type Import, importGraph } from './lib/import-graph.ts';
+import { fromRoot } from './lib/paths.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
@@ -103,3 +105,11 @@ it.each(['packages/widget/src/loader.ts', 'packages/gateway/src/cli/main.ts'])(
     expect(named(loadedAtOnce(entry).filter(({ file, to }) => !file && !to.startsWith('node:')))).toEqual([]);
   },
 );
+
+it('docs/architecture.md names only files that there are', () => {
+  const page = readFileSync(fromRoot('docs/architecture.md'), 'utf8');
+  const paths = page.match(/(?<=`)(core|cli|extensions|packages|scripts|e2e)\/[\w./-]+(?=`)/g);
+  expect(paths.filter((path) => !existsSync(fromRoot(path)) && !existsSync(fromRoot(gateway, path)))).toEqual(
+    [],
+  );
+});
