@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { signToken, z } from '../index.ts';
-import { Client, lastingDatabase, secret } from '../testing/gateway.ts';
+import { Client, secret } from '../testing/gateway.ts';
 import { call, scriptedModel } from '../testing/model.ts';
 import { createGatewayWith } from './gateway.ts';
 import { addTool } from './settings/settings.ts';
@@ -31,7 +31,7 @@ function greeter() {
 
 async function start(extensions, agent = {}, limits = {}) {
   const model = scriptedModel(call('greet'), 'Done.');
-  const config = { secret, db: await lastingDatabase(), limits, agents: { main: { model, ...agent } } };
+  const config = { secret, db: ':memory:', limits, agents: { main: { model, ...agent } } };
   const gateway = createGatewayWith(extensions, config);
   onTestFinished(() => gateway.close());
   await gateway.ready;

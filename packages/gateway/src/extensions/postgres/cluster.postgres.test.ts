@@ -7,7 +7,7 @@ import { priceFile, propose, rowsOf } from '../batch/testing.ts';
 import { lastingDatabase, readTool, secret, setUp, spyTool, states } from '../../testing/gateway.ts';
 import { call, never, scriptedModel } from '../../testing/model.ts';
 import { bareDatabase, query, wireTo } from '../../testing/postgres.ts';
-import { pack, unpack } from './news.ts';
+import { pack, unpack } from './notices.ts';
 
 const patiently = { timeout: 20_000 };
 
