@@ -184,7 +184,7 @@ describe('init', () => {
     const made = parseEnv(read(cwd, '.env'));
     expect(made).toEqual({ AGENT_RUN_SECRET: expect.stringMatching(/^[\w-]{43}$/), ANTHROPIC_API_KEY: '' });
     expect(read(other, '.env') + stdout).not.toContain(made.AGENT_RUN_SECRET);
-    expect(stdout).toMatch(/ANTHROPIC_API_KEY[^]*cli\.js serve[^]*cli\.js token --user/);
+    expect(stdout).toMatch(/ANTHROPIC_API_KEY[^]*cli\.js doctor[^]*cli\.js serve[^]*cli\.js token --user/);
     expect(statSync(join(cwd, '.env')).mode & 0o077).toBe(0);
     execFileSync('git', ['init', '-q'], { cwd });
     expect(execFileSync('git', ['check-ignore', '.env'], { cwd, encoding: 'utf8' })).toBe('.env\n');

@@ -10,7 +10,9 @@ const browserLibraries = ['lit', '@lit/context', 'marked', 'temml', '@speed-high
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>
-  to.startsWith('node:') || (within(to, Object.keys(manifest.dependencies)) && !within(to, browserLibraries));
+  to.startsWith('node:') ||
+  (within(to, Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) &&
+    !within(to, browserLibraries));
 
 /** Classic zod compiles code at run time, which a strict CSP refuses. */
 const safeZod = ({ to, kind }: Import) => to === 'zod/mini' || (kind === 'type' && within(to, ['zod']));

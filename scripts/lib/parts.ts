@@ -10,7 +10,9 @@ const inlined = 'kysely';
 
 /** Bundles for Node into `dist/NAME`. Other dependencies and the package's other parts stay imports. */
 async function bundle(name: string, input: Record<string, string>): Promise<void> {
-  const libraries = Object.keys(manifest.dependencies).filter((library) => library !== inlined);
+  const libraries = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+    (library) => library !== inlined,
+  );
   const packages = ['agent-run', '@agent-run/protocol', ...libraries];
   await build({
     root,

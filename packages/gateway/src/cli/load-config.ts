@@ -28,6 +28,15 @@ export function findConfig(named?: string): string | undefined {
   return named ?? configNames.find((name) => existsSync(name));
 }
 
+export function requireConfig(named?: string): string {
+  const file = findConfig(named);
+  if (file) return file;
+  throw new CliError(
+    `There is no ${configNames.join(' or ')} in ${process.cwd()}.\n` +
+      'Write one with "agent-run init", or name yours with --config.',
+  );
+}
+
 /** Variables that are already set win over the file's. */
 export function loadEnv(folder: string): void {
   const file = join(folder, '.env');

@@ -19,6 +19,10 @@ const commands: Record<string, Entry> = {
     oldNode: 'works',
     load: () => import('./commands/init.ts'),
   },
+  doctor: {
+    summary: "Try a config's models, and say what to fix",
+    load: () => import('./commands/doctor.ts'),
+  },
   serve: { summary: 'Run a gateway', load: () => import('./commands/serve.ts') },
   demo: {
     summary: 'Run the demo shop, with no key',

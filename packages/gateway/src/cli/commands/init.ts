@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { command, table } from '../../shared/command.ts';
 import { configNames, findConfig } from '../load-config.ts';
 import { isModernNode, neededNode } from '../modern-node.js';
-import { starterModel } from '../starter/model.ts';
+import { providerNames, starterModel } from '../starter/model.ts';
 import config from '../starter/agent-run.config.ts?raw';
 import page from '../starter/index.html?raw';
 
@@ -33,18 +33,18 @@ function complete(file: string, lines: string[], mode?: number): [string, string
   return [file, `added ${missing.map(nameOf).join(', ')}`];
 }
 
-function writeEnv(key?: string): [string, string] {
+function writeEnv(variables: string[] = []): [string, string] {
   // .gitignore does not hold for a file that git already tracks.
   if (spawnSync('git', ['ls-files', '--error-unmatch', '.env']).status === 0) {
     return ['.env', 'tracked by git, so left as it is: set AGENT_RUN_SECRET and any key in the environment'];
   }
   const secret = `AGENT_RUN_SECRET=${randomBytes(32).toString('base64url')}`;
-  return complete('.env', key ? [secret, `${key}=`] : [secret], 0o600);
+  return complete('.env', [secret, ...variables.map((name) => `${name}=`)], 0o600);
 }
 
 export default command(
   {
-    model: { value: 'PROVIDER:MODEL', help: 'The model, from anthropic, openai, google or ollama' },
+    model: { value: 'PROVIDER:MODEL', help: `The model, from ${providerNames}` },
     'base-url': { value: 'URL', help: 'An OpenAI-compatible API; --model is then its name for the model' },
   },
   (flags) => {
@@ -57,7 +57,7 @@ export default command(
       ),
       create('public/index.html', page),
       complete('.gitignore', ['.env', '.agent-run']),
-      writeEnv(model.key),
+      writeEnv(model.variables),
     ];
     // Where the package is not installed, npx would fetch whatever the registry has under this name.
     const self = existsSync('node_modules/.bin/agent-run') ? 'npx agent-run' : process.argv[1];
@@ -65,6 +65,7 @@ export default command(
       !isModernNode() && `Switch to ${neededNode}, or give this project its own: npm install node@24`,
       existing && flags.model && `To change the model, edit ${existing}: model: ${model.source}`,
       (!existing || flags.model) && model.step,
+      `Check that the model answers and can use a tool: ${self} doctor`,
       `Start the gateway, and open the address that it prints: ${self} serve`,
       `Visitors can only read. To try the tool that writes, paste a token into the page: ${self} token --user me`,
     ].filter((step) => typeof step === 'string');

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
-import { CliError, command } from '../../shared/command.ts';
+import { command } from '../../shared/command.ts';
 import { addressFlags, listen } from '../listen.ts';
-import { configNames, findConfig, loadConfig, storeFlags } from '../load-config.ts';
+import { loadConfig, requireConfig, storeFlags } from '../load-config.ts';
 import type { Service } from '../service.ts';
 
 /** Answers from the files in `root` where the gateway has no route, so that no file can stand in for one. */
@@ -23,13 +23,7 @@ function withPages(gateway: Hono['fetch'], root: string): Service['fetch'] {
 }
 
 export default command({ ...storeFlags, ...addressFlags }, (flags) => {
-  const file = findConfig(flags.config);
-  if (!file) {
-    throw new CliError(
-      `There is no ${configNames.join(' or ')} in ${process.cwd()}.\n` +
-        'Write one with "agent-run init", or name yours with --config.',
-    );
-  }
+  const file = requireConfig(flags.config);
   return listen('agent-run', flags, async () => {
     // First, since the hooks that a config is loaded with slow every later import down.
     const { createGateway } = await import('../../index.ts');

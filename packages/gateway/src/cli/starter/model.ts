@@ -1,20 +1,22 @@
+import { providers, type Provider } from '../../core/models/providers.ts';
 import { CliError } from '../../shared/command.ts';
 
 export interface StarterModel {
   /** The expression that goes into the config. */
   source: string;
-  /** The variable that holds its key. */
-  key?: string;
+  /** The variables that hold its address and key. */
+  variables?: string[];
   /** What is left for the user to do. */
   step?: string;
 }
 
-const keys: Record<string, string | undefined> = {
-  anthropic: 'ANTHROPIC_API_KEY',
-  openai: 'OPENAI_API_KEY',
-  google: 'GOOGLE_GENERATIVE_AI_API_KEY',
-  ollama: undefined,
-};
+const known: Record<string, Provider> = providers;
+export const providerNames = Object.keys(known).join(', ');
+
+const variablesOf = ({ baseURL, keyVariables }: Provider): string[] => [
+  ...(typeof baseURL === 'string' ? [] : [baseURL.variable]),
+  ...keyVariables.slice(0, 1),
+];
 
 const literal = (text: string) => `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
 
@@ -26,7 +28,7 @@ function compatible(baseURL: string, model?: string): StarterModel {
     throw new CliError('--base-url needs --model, with the name that the API has for the model.', 2);
   return {
     source: `{ baseURL: ${literal(baseURL)}, model: ${literal(model)}, apiKey: process.env.MODEL_API_KEY || undefined }`,
-    key: 'MODEL_API_KEY',
+    variables: ['MODEL_API_KEY'],
     step: 'If the API needs a key, put it in .env, after MODEL_API_KEY=',
   };
 }
@@ -39,26 +41,33 @@ export function starterModel(model?: string, baseURL?: string): StarterModel {
       source: "process.env.AGENT_RUN_MODEL || 'ollama:qwen3'",
       step:
         'Choose a model: add AGENT_RUN_MODEL=PROVIDER:MODEL to .env, and the key of its provider.\n' +
-        Object.entries(keys)
-          .map(([provider, key]) => `       ${`${provider}:MODEL`.padEnd(16)} ${key ?? 'no key'}\n`)
+        Object.entries(known)
+          .map(
+            ([name, provider]) =>
+              `       ${`${name}:MODEL`.padEnd(17)} ${variablesOf(provider).join(', ') || 'no key'}\n`,
+          )
           .join('') +
         '     Until then the agent uses ollama:qwen3, which needs Ollama on this machine.',
     };
   }
   const [, provider = '', id] = /^(\w+):(.+)$/.exec(model) ?? [];
-  if (!Object.hasOwn(keys, provider)) {
+  if (!Object.hasOwn(known, provider)) {
     throw new CliError(
-      `--model takes PROVIDER:MODEL, where PROVIDER is one of ${Object.keys(keys).join(', ')}; not "${model}".\n` +
+      `--model takes PROVIDER:MODEL, where PROVIDER is one of ${providerNames}; not "${model}".\n` +
         'For any other OpenAI-compatible API, add --base-url.',
       2,
     );
   }
-  const key = keys[provider];
+  const chosen = known[provider]!;
+  const variables = variablesOf(chosen);
+  const install = chosen.package ? `Run "npm install ${chosen.package}". ` : '';
+  const values = variables.length > 1 ? 'values' : 'key';
   return {
     source: literal(model),
-    key,
-    step: key
-      ? `Put your key in .env, after ${key}=`
-      : `Have Ollama running, with the model: ollama pull ${id}`,
+    variables,
+    step:
+      variables.length > 0
+        ? `${install}Put your ${values} in .env, after ${variables.join('= and ')}=`
+        : `Have Ollama running, with the model: ollama pull ${id}`,
   };
 }

@@ -17,7 +17,7 @@ export interface ModelSettings {
 
 /** A model with settings. With `provider`, `model` is the bare id; without, `provider:id` or an AI SDK model. */
 export interface ConfiguredModel extends ModelSettings {
-  provider?: 'anthropic' | 'openai' | 'google' | 'ollama';
+  provider?: 'anthropic' | 'openai' | 'google' | 'ollama' | 'azure' | 'bedrock' | 'openrouter';
   model: string | LanguageModelV4;
   apiKey?: string;
   baseURL?: string;

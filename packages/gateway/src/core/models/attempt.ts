@@ -68,6 +68,7 @@ async function stream(
   }
 
   function received(bytes: number): void {
+    if (tap.webPage) return resolve({ code: 'model_not_found', detail: 'It sent a web page.' });
     dog.ping();
     if ((unproductive += bytes) <= limits.outputBytes) return;
     resolve({ code: 'model_unreadable', detail: `It sent ${limits.outputBytes} bytes that held no reply.` });

@@ -15,8 +15,15 @@ function nameOutputLimit(body: Record<string, unknown>): Record<string, unknown>
   return { max_completion_tokens: body.max_tokens, ...body, max_tokens: undefined };
 }
 
-export async function connectCompatible({ model, ...rest }: Connection, name = 'compatible') {
+export async function connectCompatible({ model, apiKey, baseURL }: Connection, name = 'compatible') {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  const settings = { ...rest, name, fetch, includeUsage: true, transformRequestBody: nameOutputLimit };
+  const settings = {
+    apiKey,
+    baseURL,
+    name,
+    fetch,
+    includeUsage: true,
+    transformRequestBody: nameOutputLimit,
+  };
   return createOpenAICompatible(settings).chatModel(model);
 }

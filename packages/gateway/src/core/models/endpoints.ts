@@ -1,3 +1,4 @@
+import { findPackageJSON } from 'node:module';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { ConfigError } from '../util/errors.ts';
@@ -13,7 +14,10 @@ export interface Endpoint extends ModelSettings {
   name: string;
   /** Its place in the config, for the operator. */
   path: string;
+  baseURL?: string;
   apiKey?: string;
+  /** Where the key came from, if not from the config. */
+  keyVariable?: string;
   model: Promise<ServedModel>;
   /** What its refusals have said of its sizes, so that not every thread is refused once. */
   sizes?: { lessons: Lessons; until: number };
@@ -73,7 +77,7 @@ const entrySchema = z.strictObject(fields, {
 });
 
 type Entry = z.infer<typeof entrySchema>;
-type Source = Pick<Endpoint, 'name' | 'apiKey' | 'model'>;
+type Source = Pick<Endpoint, 'name' | 'baseURL' | 'apiKey' | 'keyVariable' | 'model'>;
 
 function fromObject(model: LanguageModelV4, entry: Entry, path: string): Source {
   const version: string = model.specificationVersion;
@@ -91,44 +95,80 @@ function fromObject(model: LanguageModelV4, entry: Entry, path: string): Source 
   return { name: `${model.provider}:${model.modelId}`, model: Promise.resolve(model) };
 }
 
-function sameOrigin(url: string, provider: Provider): boolean {
-  return URL.parse(url)?.origin === new URL(provider.baseURL).origin;
+function isOwnHost(address: string, { baseURL, hosts }: Provider): boolean {
+  const url = URL.parse(address);
+  if (typeof baseURL === 'string') return url?.origin === new URL(baseURL).origin;
+  return url?.protocol === 'https:' && !!hosts?.test(url.hostname);
 }
 
-function keyFromEnvironment(provider: Provider, baseURL: string, path: string): string | undefined {
+function usualAddress({ baseURL }: Provider, path: string): string {
+  if (typeof baseURL === 'string') return baseURL;
+  const address = baseURL.read();
+  if (address && isPlainURL(address)) return address;
+  throw new ConfigError(
+    `${path} needs an address. Set ${baseURL.variable} in the environment, or give { provider, model, baseURL }.`,
+  );
+}
+
+function keyFromEnvironment(
+  provider: Provider,
+  baseURL: string,
+  path: string,
+): Pick<Source, 'apiKey' | 'keyVariable'> {
   const [usual] = provider.keyVariables;
-  if (!usual) return undefined;
-  if (!sameOrigin(baseURL, provider)) {
+  if (!usual) return {};
+  if (!isOwnHost(baseURL, provider)) {
     throw new ConfigError(
       `${path}.apiKey is missing. ${usual} is never sent to another baseURL, so give the key for ${baseURL} here.`,
     );
   }
-  for (const variable of provider.keyVariables) {
-    const key = process.env[variable]?.trim();
-    if (!key) continue;
-    if (keyPattern.test(key)) return key;
-    throw new ConfigError(`${path} cannot use ${variable}: it must be the key alone, on one line.`);
+  for (const keyVariable of provider.keyVariables) {
+    const apiKey = process.env[keyVariable]?.trim();
+    if (!apiKey) continue;
+    if (keyPattern.test(apiKey)) return { apiKey, keyVariable };
+    throw new ConfigError(`${path} cannot use ${keyVariable}: it must be the key alone, on one line.`);
   }
-  throw new ConfigError(`${path} needs a key. Set ${usual} in the environment, or give { model, apiKey }.`);
+  if (provider.signs?.()) return {};
+  const variables = provider.signs ? `${usual}, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,` : usual;
+  throw new ConfigError(
+    `${path} needs a key. Set ${variables} in the environment, or give { model, apiKey }.`,
+  );
+}
+
+function isInstalled(name: string): boolean {
+  try {
+    return !!findPackageJSON(name, import.meta.url);
+  } catch {
+    return false;
+  }
 }
 
 function fromProvider(name: string, model: string, entry: Entry, path: string): Source {
   const provider = new Map<string, Provider>(Object.entries(providers)).get(name);
   if (!provider) throw new ConfigError(`${path} names the unknown provider "${name}". ${forms}`);
   if (!model) throw new ConfigError(`${path} has no model id. Write "${name}:model-id".`);
+  if (provider.package && !isInstalled(provider.package)) {
+    throw new ConfigError(
+      `${path} needs the package ${provider.package}. Add it where agent-run is installed: npm install ${provider.package}`,
+    );
+  }
 
-  const baseURL = entry.baseURL ?? provider.baseURL;
-  const apiKey = entry.apiKey ?? keyFromEnvironment(provider, baseURL, path);
+  const baseURL = entry.baseURL ?? usualAddress(provider, path);
+  const { apiKey, keyVariable } = entry.apiKey
+    ? { apiKey: entry.apiKey }
+    : keyFromEnvironment(provider, baseURL, path);
   // Following the variable would send the key to a host that the config does not name; ignoring it would
   // take the conversation past a proxy that the operator counts on.
   const rerouted = provider.urlVariable && process.env[provider.urlVariable];
-  if (rerouted && !entry.baseURL && !sameOrigin(rerouted, provider)) {
+  if (rerouted && !entry.baseURL && URL.parse(rerouted)?.origin !== new URL(baseURL).origin) {
     throw new ConfigError(
       `${path} does not follow ${provider.urlVariable}, which is set. Unset it, or give { provider: "${name}", model, baseURL, apiKey }.`,
     );
   }
   return {
     name: `${name}:${model}`,
+    baseURL,
+    keyVariable,
     apiKey,
     model: provider.connect({
       model,

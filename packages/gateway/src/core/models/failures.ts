@@ -131,13 +131,15 @@ export function retryAfter(headers: unknown, body: string): number | undefined {
 
 const quota = /insufficient_quota|credit balance is too low|insufficient balance|billing_(error|hard_limit)/i;
 const tooLong =
-  /context[ _-]?(length|window|size|limit)|(prompt|input) is too long|input token count|maximum prompt length|reduce the length|request too large|max_new_tokens`? must be/i;
+  /context[ _-]?(length|window|size|limit)|(prompt|input) is too long|input token count|maximum prompt length|reduce the length|request too large|too many input tokens|max_new_tokens`? must be/i;
 /** llama.cpp says these with a 500, and OpenRouter with a 404. */
 const unsupported =
   /(image|audio|file) input|support (image|vision|multimodal|tool)|not a multimodal|failed to (load|decode) image|unsupported content|requires --jinja/i;
 const filtered = /content_filter|content_policy|content management policy|flagged as/i;
 const badKey = /api[ _]key[ _](not valid|invalid|expired)|invalid_api_key|authentication_error/i;
-const offline = /ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|UND_ERR|fetch failed|cannot connect/i;
+const badModel =
+  /model_not_found|not a valid model|model identifier is invalid|model not exist|invalid.model|unknown model/i;
+const offline = /ERR_PROXY|ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|UND_ERR|fetch failed|cannot connect/i;
 const brokeOff = /without a finish reason|process successful response|terminated/i;
 
 function codeFor(status: number | undefined, words: string): Failure['code'] {
@@ -146,6 +148,7 @@ function codeFor(status: number | undefined, words: string): Failure['code'] {
   if (status === 429 && !/request too large/i.test(words)) return 'model_rate_limited';
   // Google refuses a key with a 400.
   if (status === 401 || status === 403 || badKey.test(words)) return 'model_key_refused';
+  if (badModel.test(words)) return 'model_not_found';
   if (status === 413 || tooLong.test(words)) return 'model_context_full';
   if (unsupported.test(words)) return 'model_bad_request';
   if (status === 503 && /loading model|model is (currently )?loading/i.test(words)) return 'model_loading';

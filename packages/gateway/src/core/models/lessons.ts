@@ -45,7 +45,8 @@ function reasoningLesson({ code, detail = '' }: Failure, threadLength: number): 
     return demanded ? { demandsReasoning: true } : { unsignedBefore: Number.MAX_SAFE_INTEGER };
   }
   // A signature stops being valid when the key, the instructions, the tools or the cut changes.
-  const stale = /signature|encrypted.content|thinking.{0,30}block|block is bound/i.test(detail);
+  const stale =
+    /signature|encrypted.content|thinking.{0,30}block|block is bound|required 'reasoning' item/i.test(detail);
   return stale ? { unsignedBefore: threadLength } : undefined;
 }
 

@@ -7,6 +7,7 @@ import type {
 import type { Endpoint } from './endpoints.ts';
 import { fit } from './fit.ts';
 import { addressTo, arrange, withoutFiles } from './history.ts';
+import { markForCache, providerOptionsFor } from './options.ts';
 import type { Lessons } from './origin.ts';
 import { roomIn } from './room.ts';
 import { portableSchema } from './schema.ts';
@@ -17,17 +18,6 @@ export interface Prepared {
   options: LanguageModelV4CallOptions;
   inputTokens: number;
   outgrown: number;
-}
-
-/**
- * Anthropic caches only up to a mark. One on the instructions serves every thread, and one on the last
- * message the next round. The others cache unasked.
- */
-function markForCache(prompt: LanguageModelV4Prompt): LanguageModelV4Prompt {
-  const providerOptions = { anthropic: { cacheControl: { type: 'ephemeral' } } };
-  return prompt.map((message, index) =>
-    message.role === 'system' || index === prompt.length - 1 ? { ...message, providerOptions } : message,
-  );
 }
 
 /** The request as this model takes it. */
@@ -64,25 +54,17 @@ export function prepare(
     ? [{ role: 'system', content: instructions }, ...history]
     : history;
 
-  const providerOptions = { ...endpoint.providerOptions };
-  // Without storage the package asks for encrypted reasoning, which the history then carries.
-  if (/^(openai|azure)\.responses/.test(model.provider)) {
-    for (const name of new Set(['openai', model.provider.split('.')[0]!])) {
-      providerOptions[name] = { store: false, ...providerOptions[name] };
-    }
-  }
-
   const inputTokens = fixedTokens + messageTokens(history);
   return {
     inputTokens,
     outgrown,
     options: {
-      prompt: model.provider.includes('anthropic') ? markForCache(prompt) : prompt,
+      prompt: markForCache(prompt, model),
       maxOutputTokens: room.outputAfter(inputTokens),
       temperature: endpoint.temperature,
       reasoning: endpoint.reasoning,
       headers: endpoint.headers,
-      providerOptions,
+      providerOptions: providerOptionsFor(endpoint, model, prompt),
       // The tools stay under `none`: calls in the history refer to them, and the cached prefix holds them.
       ...(tools.length > 0 && { tools, toolChoice: { type: request.toolChoice } }),
     },

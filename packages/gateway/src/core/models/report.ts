@@ -1,5 +1,6 @@
 import type { Endpoint } from './endpoints.ts';
-import { meaningOf, type Failure } from './failures.ts';
+import type { Failure } from './failures.ts';
+import { fixFor } from './fixes.ts';
 import { textOf } from './tokens.ts';
 import type { TurnRequest } from './types.ts';
 
@@ -29,7 +30,12 @@ export const quotes = (request: TurnRequest, { detail = '' }: Failure): boolean 
 /** Tells the operator the cause and the fix. `last` is set when the turn ends on this failure. */
 export function report(failure: Failure, endpoint: Endpoint, request: TurnRequest, last: boolean): void {
   const { code, status, retryAfterMs, frames, detail = '' } = failure;
-  const keyless = endpoint.apiKey ? detail.replaceAll(endpoint.apiKey, '[key]') : detail;
+  // A short header is no secret, and may be part of any word.
+  const secrets = [
+    endpoint.apiKey ?? [],
+    Object.values(endpoint.headers ?? {}).flatMap((value) => value.match(/\S{8,}/g) ?? []),
+  ];
+  const keyless = secrets.flat().reduce((text, secret) => text.replaceAll(secret, '[key]'), detail);
   request.log(last ? 'error' : 'warn', 'model call failed', {
     model: endpoint.name,
     path: endpoint.path,
@@ -37,7 +43,7 @@ export function report(failure: Failure, endpoint: Endpoint, request: TurnReques
     status,
     retryAfterMs,
     detail: withoutEchoes(keyless, request) || undefined,
-    fix: meaningOf(failure).fix,
+    fix: fixFor(failure, endpoint),
     stack: frames,
   });
 }

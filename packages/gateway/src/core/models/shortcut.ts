@@ -5,6 +5,8 @@ import { createParser, type EventSourceMessage } from 'eventsource-parser';
 /** What an attempt learns of its response before the provider's package does. */
 export interface Tap {
   received(bytes: number): void;
+  /** The response began as a web page does. */
+  webPage?: boolean;
   /** The stream said `[DONE]`. */
   done?: boolean;
   /**

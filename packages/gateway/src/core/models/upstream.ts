@@ -58,8 +58,11 @@ function bodyOf(response: IncomingMessage, signal: AbortSignal | undefined): Rea
       const feed = streams && tap && divert((text) => send(Buffer.from(text)), tap);
       const utf8 = new StringDecoder();
       source.on('data', (chunk: Buffer) => {
+        if (tap && bytes === 0)
+          tap.webPage = response.statusCode === 200 && /^\s*</.test(chunk.toString('latin1', 0, 64));
+        bytes += chunk.length;
         if (tap) tap.received(chunk.length);
-        else if ((bytes += chunk.length) > mostBytes) source.destroy();
+        else if (bytes > mostBytes) source.destroy();
         if (feed) feed(utf8.write(chunk));
         else send(chunk);
       });

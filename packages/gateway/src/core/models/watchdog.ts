@@ -51,7 +51,9 @@ export function watchdog(
       allowed = idleMs;
       check();
     },
-    ping: () => void (reasons && lengthen()),
+    ping() {
+      if (reasons) lengthen();
+    },
     stop() {
       stopped = true;
       clearTimeout(timer);

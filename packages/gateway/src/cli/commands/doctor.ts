@@ -1,0 +1,47 @@
+import { readEndpoints } from '../../core/models/endpoints.ts';
+import { probe } from '../../core/models/probe.ts';
+import { resolveConfig } from '../../core/settings/settings.ts';
+import { extensions } from '../../extensions/index.ts';
+import { CliError, command } from '../../shared/command.ts';
+import { configFlag, loadConfig, requireConfig } from '../load-config.ts';
+
+/** A provider's words must not steer the terminal. */
+const plain = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
+
+export default command(
+  { agent: { value: 'NAME', help: "Try only this agent's models" }, ...configFlag },
+  async (flags) => {
+    const file = requireConfig(flags.config);
+    const fields = extensions.flatMap((extension) => extension.config ?? []);
+    const { agents, limits } = resolveConfig(await loadConfig(file), fields);
+    if (flags.agent && !agents.has(flags.agent))
+      throw new CliError(
+        `${file} has no agent "${flags.agent}". Its agents are ${[...agents.keys()].join(', ')}.`,
+        2,
+      );
+    console.log(`${file} is a valid config.`);
+
+    let failures = 0;
+    for (const { id, definition, tools } of agents.values()) {
+      if (!definition.model || (flags.agent ?? id) !== id) continue;
+      const agent = {
+        instructions: typeof definition.instructions === 'string' ? definition.instructions : '',
+        tools: [...tools.values()].map((tool) => ({
+          name: tool.name,
+          description: tool.definition.description,
+          schema: tool.schema.json,
+        })),
+      };
+      for (const endpoint of readEndpoints(definition.model, `agents.${id}.model`)) {
+        console.log(`\n${endpoint.path}: ${endpoint.name}`);
+        await probe(endpoint, agent, limits, ({ verdict, text, fix }) => {
+          if (verdict === 'failed') failures++;
+          console.log(`  ${verdict.padEnd(6)}  ${plain(text)}${fix ? `\n          Fix: ${fix}` : ''}`);
+        });
+      }
+    }
+    const summary = failures > 0 ? `${failures} of the models did not work.` : 'Nothing failed.';
+    // A config's own timers and connections would keep the process alive.
+    process.stdout.write(`\n${summary}\n`, () => process.exit(failures > 0 ? 1 : 0));
+  },
+);
