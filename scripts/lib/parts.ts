@@ -51,6 +51,7 @@ async function gateway(): Promise<void> {
   await bundle('gateway', {
     index: 'packages/gateway/src/index.ts',
     cli: 'packages/gateway/src/cli/main.ts',
+    'workbook-reader': 'packages/gateway/src/core/files/tables/workbook-reader.ts',
   });
   chmodSync(bin, 0o755);
   copyFileSync(fromRoot(`node_modules/${inlined}/LICENSE`), fromRoot(`dist/gateway/${inlined}.LICENSE`));

@@ -24,12 +24,11 @@ function latestTable(prompt: LanguageModelV4Prompt): Table | undefined {
 }
 
 function report({ outcome }: SettledCall): string {
-  if (outcome.state === 'failed') return `Not every price was set. ${outcome.reason}`;
+  if (outcome.state === 'failed')
+    return `Not every price was set. ${outcome.reason.replaceAll('\nLine', '\n- Line')}`;
   if (outcome.state !== 'done') return 'That was not approved, so no price has changed.';
   const { done, not_run: left = [] } = outcome.output as { done: number; not_run?: string[] };
-  const lines = left.map(
-    (line) => `- ${line.replace(/: product: Invalid option.*/, ': the shop has no such product.')}`,
-  );
+  const lines = left.map((line) => `- ${line}`);
   const set = `I set **${count(done)}** ${done === 1 ? 'price' : 'prices'} from the file.${outcome.cite}`;
   return lines.length > 0 ? `${set} These rows were left out:\n\n${lines.join('\n')}` : set;
 }

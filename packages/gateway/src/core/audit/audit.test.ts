@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { csvParseRows, dsvFormat } from 'd3-dsv';
+import { parse } from 'csv-parse/sync';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from '../../index.ts';
 import { readTool, setUp, spyTool, tempDatabase } from '../../testing/gateway.ts';
@@ -161,10 +161,12 @@ describe('the trail', () => {
     const { as, exported } = await recorded();
     for (const user of ['=1+1', ' +1', '@SUM(A1)', '-2', 'a;=1+1', '＝1']) await (await as({ user })).send();
     const csv = await exported('csv');
-    const rows = csvParseRows(csv);
+    const rows = parse(csv);
     expect(rows.map((row) => row[rows[0].indexOf('actor')])).toContain("'=1+1");
     expect(
-      [...rows, ...dsvFormat(';').parseRows(csv)].flat().filter((cell) => /^\s*[=+@＝-]/.test(cell)),
+      [...rows, ...parse(csv, { delimiter: ';', relax_quotes: true, relax_column_count: true })]
+        .flat()
+        .filter((cell) => /^\s*[=+@＝-]/.test(cell)),
     ).toEqual([]);
   });
 });

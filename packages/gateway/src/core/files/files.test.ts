@@ -56,7 +56,7 @@ describe('an attachment', () => {
   it.each([
     ['a.svg', '<svg onload="alert(1)"/>', 422, 'use a PNG'],
     ['a.png', 'not an image', 422, 'use a PNG'],
-    ['a.csv', Buffer.from([0xbe, 0xc8, 0xb3, 0xe7]), 422, 'Save it as UTF-8'],
+    ['a.txt', Buffer.from([0x50, 0x4b, 3, 4, 0, 0, 8]), 422, 'not text'],
     ['a.txt', '', 422, 'empty'],
     ['a.txt', 'x'.repeat(1001), 413, 'limits.fileBytes'],
   ])('is refused with the cause (%s, %#)', async (name, body, status, cause) => {

@@ -8,14 +8,12 @@ import { Refusal } from '../util/errors.ts';
 import { ownerId } from '../identity/tokens.ts';
 import type { Db } from '../store/database.ts';
 import { titled } from '../threads/titles.ts';
+import { tableEndings, tableTypes } from './types.ts';
 
 /** What every provider takes as it is. SVG is not among them: it is a document that can hold scripts. */
 const binaryTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp', 'application/pdf'];
 const textEndings = ['.txt', '.md', '.json', '.log'];
 export const textType = 'text/plain';
-export const xlsxType = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
-const tableEndings = { '.csv': 'text/csv', '.tsv': 'text/tab-separated-values', '.xlsx': xlsxType };
-export const tableTypes = Object.values(tableEndings);
 const endings = [...textEndings, ...Object.keys(tableEndings)];
 
 /** A table is stored as this, a line break and its bytes in base64, so that a model call reads only the start. */
@@ -25,8 +23,6 @@ export interface Outline {
   sheets: unknown[];
 }
 const outlineChars = 64 * 1024;
-
-export const utf8 = (bytes: Uint8Array): string => new TextDecoder('utf-8', { fatal: true }).decode(bytes);
 
 /** An upload that is never sent is removed after this. */
 const unsentMs = 24 * 3_600_000;
@@ -54,15 +50,22 @@ async function readContent(
   limits: Limits,
 ): Promise<{ type: string; data: string }> {
   const ending = name.slice(name.lastIndexOf('.')).toLowerCase();
-  // As JSON, so that any store can hold any character.
-  if (textEndings.includes(ending)) return { type: textType, data: JSON.stringify(utf8(bytes)) };
+  let tableType = tableEndings[ending as keyof typeof tableEndings] as string | undefined;
+  if (textEndings.includes(ending)) {
+    const { text, encoding } = (await import('./text.ts')).decodeText(bytes);
+    if (text.includes('\0')) throw unsupported(name, 'it is not text.');
+    // Excel gives its "Unicode Text" and "Text (Tab delimited)" this ending.
+    const isExcels = ending === '.txt' && !/^(ascii|utf-8)/.test(encoding) && /^.*\t/.test(text);
+    // As JSON, so that any store can hold any character.
+    if (!isExcels) return { type: textType, data: JSON.stringify(text) };
+    tableType = tableEndings['.tsv'];
+  }
   const base64 = Buffer.from(bytes).toString('base64');
-  if (endings.includes(ending)) {
-    const type = tableEndings[ending as keyof typeof tableEndings];
+  if (tableType) {
     const { outlineOf, readTable } = await import('./tables/read.ts');
-    const sheets = outlineOf(await readTable(type, bytes, limits));
+    const sheets = outlineOf(await readTable(tableType, bytes, limits));
     return {
-      type,
+      type: tableType,
       data: `${JSON.stringify({ uploadedAt: Date.now(), sheets } satisfies Outline)}\n${base64}`,
     };
   }
@@ -75,9 +78,7 @@ async function readContent(
 
 async function readUpload(name: string, bytes: Uint8Array, limits: Limits): ReturnType<typeof readContent> {
   if (bytes.length === 0) throw unsupported(name, 'it is empty.');
-  return readContent(name, bytes, limits).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
-      throw unsupported(name, 'it is not UTF-8 text. Save it as UTF-8 and attach it again.');
+  return readContent(name, bytes, limits).catch((error: Error) => {
     throw error.name === 'TableError' ? unsupported(name, error.message, 'file_table') : error;
   });
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { csvParseRows } from 'd3-dsv';
+import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { ToolError, z } from '../../index.ts';
 import { Client, lastingDatabase, setUp, states } from '../../testing/gateway.ts';
@@ -36,7 +36,7 @@ describe('before the approval', () => {
       (await rowsOf(user, '?only=invalid')).rows.map(({ line, problem }) => `${line} ${problem.message}`),
     ).toEqual([
       expect.stringMatching(/^3 Price: "abc" is not a number/),
-      expect.stringMatching(/^5 price: Too small/),
+      expect.stringMatching(/^5 Price: "-1" must be more than 0/),
       expect.stringMatching(/^8 You are not allowed/),
     ]);
     expect((await rowsOf(user, '?only=duplicate')).rows).toMatchObject([{ line: 6, duplicateOf: 2 }]);
@@ -363,7 +363,7 @@ describe('the records', () => {
     });
     await user.approve();
     const csv = await (await user.fetch('GET', `/v1/threads/${user.thread}/batches/s1/result.csv`)).text();
-    expect(csvParseRows(csv)).toEqual([
+    expect(parse(csv)).toEqual([
       ['line', 'sku', 'price', 'row_state', 'row_problem', 'row_result'],
       ['2', "'=1+1", '-2', 'done', '', "'@cmd"],
       ['3', '007', 'x', 'invalid', expect.stringContaining('is not a number'), ''],

@@ -1,95 +1,86 @@
 // Everything that happens before the approval: the file becomes stored rows, and those become the preview.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { BatchPreview, BatchRow, RowState } from '@agent-run/protocol';
-import { FaultError, ToolError } from '../../core/util/errors.ts';
+import type { BatchPreview, BatchRequest, BatchRow } from '@agent-run/protocol';
 import { findTables, tableBytes } from '../../core/files/files.ts';
-import { digest } from '../../core/util/json.ts';
-import { insertAll } from '../../core/store/database.ts';
-import { isRefusal, notAllowed } from '../../core/tools/faults.ts';
-import { InputError } from '../../core/tools/results.ts';
-import type { ReadyTool } from '../../core/tools/tool.ts';
-import { mapRows, type Candidate, type Mapped } from './mapping/mapping.ts';
-import { keyOf, type Request } from './request.ts';
-import { describe, inLanes, mostFailures, rowCount, rowFault } from './row.ts';
-import { countRows, eachRow, markCutOff, readHead, stored, writeHead, type Head } from './rows.ts';
-import { quoted, rounded } from './mapping/cells.ts';
 import { readTable } from '../../core/files/tables/read.ts';
 import { TableError } from '../../core/files/tables/sheet.ts';
-import { authorise, SchemaError } from '../../core/tools/authorise.ts';
+import { insertAll } from '../../core/store/database.ts';
 import type { ExtensionLookup } from '../../core/tools/context.ts';
+import { notAllowed } from '../../core/tools/faults.ts';
+import { InputError } from '../../core/tools/results.ts';
+import type { ReadyTool } from '../../core/tools/tool.ts';
+import { FaultError, ToolError } from '../../core/util/errors.ts';
+import { digest } from '../../core/util/json.ts';
+import { previewAgain, rowChecker } from './check-row.ts';
+import { quoted } from './mapping/causes.ts';
+import { mapRows, type Mapped } from './mapping/mapping.ts';
+import { keyOf } from './request.ts';
+import { describe, inLanes, rowCount } from './row.ts';
+import {
+  countRows,
+  eachRow,
+  markCutOff,
+  readHead,
+  stored,
+  updateRows,
+  writeHead,
+  type Head,
+} from './rows.ts';
+import { leftOutOf, summarise } from './summary.ts';
 
 const rowsPerCommit = 200;
 
-async function readFile(tool: ReadyTool, request: Request, lookup: ExtensionLookup): Promise<Mapped> {
+async function readFile(
+  tool: ReadyTool,
+  request: BatchRequest,
+  lookup: ExtensionLookup,
+  lenient: boolean,
+): Promise<Mapped> {
   const tables = await lookup.read((db) => findTables(db, 'thread', lookup.thread));
-  const table = tables.find(({ name }) => name.normalize() === request.file.normalize());
-  if (!table) {
+  const file = tables.find(({ name }) => name.normalize() === request.file.normalize());
+  if (!file) {
     const names = [...new Set(tables.map(({ name }) => JSON.stringify(name)))].join(', ');
     const fix = names ? `The attached tables are: ${names}.` : 'Ask the user to attach a CSV or xlsx file.';
     throw new InputError(`file: no table named ${quoted(request.file)} is attached. ${fix}`);
   }
-  try {
-    return await mapRows(
-      await readTable(table.type, await lookup.read((db) => tableBytes(db, table.id)), lookup.limits),
-      request,
-      tool,
-    );
-  } catch (error) {
+  const bytes = await lookup.read((db) => tableBytes(db, file.id));
+  const table = await readTable(file.type, bytes, lookup.limits, request.encoding).catch((error: unknown) => {
     throw error instanceof TableError
-      ? new ToolError(`"${table.name}" cannot be read: ${error.message}`)
+      ? new ToolError(`"${file.name}" cannot be read: ${error.message}`)
       : error;
-  }
+  });
+  return mapRows(table, request, tool, lenient);
 }
 
-/** Checks rows against the tool's schema and `allow`. */
-function checker(tool: ReadyTool, lookup: ExtensionLookup): (candidate: Candidate) => Promise<BatchRow> {
-  let breakdowns = 0;
-  return async ({ line, input, problem }) => {
-    const invalid = (cause: BatchRow['problem']): BatchRow => ({
-      line,
-      state: 'invalid',
-      input,
-      problem: cause,
-    });
-    if (problem) return invalid({ message: problem });
-    try {
-      const allowed = await authorise(tool, input, lookup);
-      breakdowns = 0;
-      return { line, state: 'ready', input: allowed.input } as BatchRow;
-    } catch (error) {
-      if (error instanceof SchemaError) return invalid({ message: error.problem });
-      const fault = rowFault(tool, line, error, lookup);
-      const refused = isRefusal(error);
-      if (lookup.signal.aborted || (!refused && ++breakdowns >= mostFailures)) throw error;
-      return invalid(fault);
+/** A few at a time, and in their order. */
+async function checkAll<Item>(
+  items: Item[],
+  check: (item: Item) => Promise<BatchRow>,
+  { limits }: ExtensionLookup,
+): Promise<BatchRow[]> {
+  const waiting = items.entries();
+  const rows: BatchRow[] = [];
+  await inLanes(limits.batchConcurrency, async () => {
+    for (const [index, item] of waiting) {
+      if (index % 50 === 0) await breathe();
+      rows[index] = await check(item);
     }
-  };
+  });
+  return rows;
 }
 
 async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: ExtensionLookup): Promise<void> {
-  const { batchConcurrency, batchUnzippedBytes } = lookup.limits;
-  const check = checker(tool, lookup);
+  const { thread, step, limits } = lookup;
+  const check = rowChecker(tool, mapped, lookup);
   const key = keyOf(tool);
   const firstWith = new Map<string, number>();
   let size = 0;
 
   await lookup.write([
-    (db) =>
-      db
-        .deleteFrom('batch_rows')
-        .where('thread', '=', lookup.thread)
-        .where('step', '=', lookup.step)
-        .execute(),
+    (db) => db.deleteFrom('batch_rows').where('thread', '=', thread).where('step', '=', step).execute(),
   ]);
   for (let start = 0; start < mapped.lines.length; start += rowsPerCommit) {
-    const waiting = mapped.lines.slice(start, start + rowsPerCommit).entries();
-    const rows: BatchRow[] = [];
-    await inLanes(batchConcurrency, async () => {
-      for (const [index, line] of waiting) {
-        if (index % 50 === 0) await breathe();
-        rows[index] = await check(mapped.read(line));
-      }
-    });
+    const rows = await checkAll(mapped.lines.slice(start, start + rowsPerCommit), check, lookup);
     for (const row of rows.filter(({ state }) => state === 'ready')) {
       const identity = digest(key ? key.map((name) => row.input[name]) : row.input);
       row.duplicateOf = firstWith.get(identity);
@@ -97,72 +88,95 @@ async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: ExtensionLooku
     }
     const values = rows.map((row) => stored(lookup, row));
     size += values.reduce((sum, { json }) => sum + json.length, 0);
-    if (size > batchUnzippedBytes)
+    if (size > limits.batchUnzippedBytes)
       throw new ToolError(
-        `The rows' inputs come to more than ${batchUnzippedBytes} bytes. Split the file (limits.batchUnzippedBytes).`,
+        `The rows' inputs come to more than ${limits.batchUnzippedBytes} bytes. Split the file (limits.batchUnzippedBytes).`,
       );
     await lookup.write([(db) => insertAll(db, 'batch_rows', values)]);
   }
 }
 
-async function summarise(
-  tool: ReadyTool,
-  states: RowState[],
-  lookup: ExtensionLookup,
-): Promise<Omit<BatchPreview, 'file' | 'invalid'>> {
-  const isName = (field: string): boolean => !!keyOf(tool)?.includes(field) || /(^|_)id$|Id$/.test(field);
-  const sums = new Map<string, { sum: number; lost: number }>();
-  let [rows, duplicates] = [0, 0];
-  for await (const { input, duplicateOf } of eachRow(lookup, states)) {
-    rows++;
-    if (duplicateOf) duplicates++;
-    for (const [field, value] of Object.entries(input)) {
-      if (typeof value !== 'number' || isName(field)) continue;
-      // Neumaier's sum: a plain one is visibly off after some thousand prices.
-      const { sum = 0, lost = 0 } = sums.get(field) ?? {};
-      const next = sum + value;
-      const error = Math.abs(sum) >= Math.abs(value) ? sum - next + value : value - next + sum;
-      sums.set(field, { sum: next, lost: lost + error });
-    }
-  }
-  const totals = Object.fromEntries([...sums].map(([field, { sum, lost }]) => [field, rounded(sum + lost)]));
-  return { rows, totals, duplicates };
-}
+/** What every row has if a field was given the wrong column. */
+const misfits = new Set(['empty', 'not_number', 'not_date', 'not_boolean', 'not_json']);
 
-async function nothingValid(lookup: ExtensionLookup): Promise<Error> {
-  const first: BatchRow[] = [];
-  for await (const row of eachRow(lookup)) if (first.push(row) === 5) break;
+function nothingValid({ leftOut = [] }: BatchPreview, first: BatchRow[]): Error {
   if (first.length === 0)
     return new ToolError('The file has a header and no rows. Attach one with rows below it.');
-  if (first.every(({ problem }) => problem?.code === notAllowed.code)) return new FaultError(notAllowed);
-  return new InputError(
-    `No row is valid. If the columns are mapped rightly, tell the user why.\n${first.map(describe).join('\n')}`,
-  );
+  if (leftOut.every(({ problem }) => problem.code === notAllowed.code)) return new FaultError(notAllowed);
+  const message = ['No row can run.', ...first.map(describe)].join('\n');
+  return leftOut[0]?.problem.causes?.some(({ code }) => misfits.has(code))
+    ? new InputError(message)
+    : new FaultError({ kind: 'invalid_input', code: 'no_valid_rows', message });
 }
 
-async function firstTime(tool: ReadyTool, request: Request, lookup: ExtensionLookup): Promise<Head> {
-  const mapped = await readFile(tool, request, lookup);
+async function firstTime(
+  tool: ReadyTool,
+  request: BatchRequest,
+  lookup: ExtensionLookup,
+  before: Head | undefined,
+): Promise<Head> {
+  const isRevised = !!before && (before.revised || before.request !== digest(request));
+  const mapped = await readFile(tool, request, lookup, isRevised);
   await storeRows(tool, mapped, lookup);
   const summary = await summarise(tool, ['ready'], lookup);
-  if (summary.rows === 0) throw await nothingValid(lookup);
-  return {
+  const { sheet, source, fields, lines } = mapped;
+  const head: Head = {
     asked: 1,
+    request: digest(request),
     duplicates: summary.duplicates,
-    fields: mapped.fields,
+    fields,
+    forStaff: !!tool.definition.approver,
     // A row that may have taken effect is run again only where that can do no harm.
     retries: tool.repeatable ? ['ready', 'failed', 'unknown'] : ['ready', 'failed'],
     preview: {
       file: request.file,
-      sheet: mapped.sheet,
+      sheet,
       ...summary,
-      invalid: mapped.lines.length - summary.rows,
+      invalid: lines.length - summary.rows,
+      source,
+      leftOut: await leftOutOf(lookup),
     },
   };
+  // With no row to run, the approval still opens if the person can mend that there. Staff are not asked what a user's file means.
+  const isOpen = source.choices.length > 0 || !!source.encoding?.sample.length;
+  if (summary.rows > 0 || isRevised || (isOpen && !head.forStaff)) return { ...head, revised: isRevised };
+
+  const first: BatchRow[] = [];
+  for await (const row of eachRow(lookup)) if (first.push(row) === 5) break;
+  const error = nothingValid(head.preview, first);
+  // The failed step shows the rows with their causes.
+  if (!(error instanceof InputError)) await lookup.write([(db) => writeHead(db, lookup, head)]);
+  throw error;
+}
+
+/** What the tool's `preview` said of a row may have changed since, not least by the rows that have run. */
+async function refreshPreviews(tool: ReadyTool, head: Head, lookup: ExtensionLookup): Promise<void> {
+  const store = async (some: BatchRow[]): Promise<void> => {
+    const rows = await checkAll(some, (row) => previewAgain(tool, row, lookup), lookup);
+    await lookup.write(
+      rows.map((row) => (db) => {
+        const { json } = stored(lookup, row);
+        return updateRows(db, lookup).set({ json }).where('n', '=', row.line).execute();
+      }),
+    );
+  };
+  const waiting: BatchRow[] = [];
+  for await (const row of eachRow(lookup, head.retries))
+    if (waiting.push(row) === rowsPerCommit) await store(waiting.splice(0));
+  await store(waiting);
 }
 
 /** No row changes its state yet, since this approval may be refused. */
-async function again(tool: ReadyTool, head: Head, lookup: ExtensionLookup): Promise<Head> {
+async function again(
+  tool: ReadyTool,
+  request: BatchRequest,
+  lookup: ExtensionLookup,
+  head: Head,
+): Promise<Head> {
+  if (head.request && head.request !== digest(request))
+    throw new ToolError('Rows of this batch have run, so its columns cannot change. Ask for a new batch.');
   await lookup.write([(db) => markCutOff(db, lookup)]);
+  if (tool.definition.preview) await refreshPreviews(tool, head, lookup);
   const summary = await summarise(tool, head.retries, lookup);
   const { unknown } = summary.rows > 0 ? {} : await countRows(lookup);
   if (unknown) {
@@ -175,11 +189,13 @@ async function again(tool: ReadyTool, head: Head, lookup: ExtensionLookup): Prom
 
 export async function prepare(
   tool: ReadyTool,
-  request: Request,
+  request: BatchRequest,
   lookup: ExtensionLookup,
 ): Promise<BatchPreview> {
   const before = await readHead(lookup);
-  const head = await (before?.started ? again(tool, before, lookup) : firstTime(tool, request, lookup));
+  const head = await (before?.started
+    ? again(tool, request, lookup, before)
+    : firstTime(tool, request, lookup, before));
   await lookup.write([(db) => writeHead(db, lookup, head)]);
   return head.preview;
 }

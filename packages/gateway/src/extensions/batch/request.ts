@@ -1,15 +1,8 @@
 // The input of a batch: which file, and where each of the tool's fields comes from.
+import { encodings, type BatchRequest } from '@agent-run/protocol';
 import { z } from 'zod';
 import { isRecord } from '../../core/util/json.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import type { Conventions } from './mapping/cells.ts';
-
-export interface Request extends Conventions {
-  file: string;
-  sheet?: string;
-  columns: Record<string, string | undefined>;
-  constants?: Record<string, string | number | boolean | undefined>;
-}
 
 export const propertiesOf = ({ schema: { json } }: ReadyTool): Record<string, unknown> =>
   isRecord(json.properties) ? json.properties : {};
@@ -18,25 +11,27 @@ export function keyOf({ definition: { batch } }: ReadyTool): string[] | undefine
   return typeof batch === 'object' ? batch.key : undefined;
 }
 
-export function requestSchema(tool: ReadyTool): z.ZodType<Request> {
+export function requestSchema(tool: ReadyTool): z.ZodType<BatchRequest> {
   const byField = <Value extends z.ZodType>(value: Value) =>
     z.strictObject(
       Object.fromEntries(Object.keys(propertiesOf(tool)).map((name) => [name, value.optional()])),
     );
-  return z.strictObject({
-    file: z.string().describe('The name of the attached file.'),
-    sheet: z.string().optional().describe('The sheet, if the workbook has several.'),
-    columns: byField(z.string()).describe('For each field, the header of the column that fills it.'),
-    constants: byField(z.union([z.string(), z.number(), z.boolean()]))
-      .optional()
-      .describe('Fields that have one value for every row. Write a list or an object as JSON.'),
-    decimal: z
-      .enum(['.', ','])
-      .optional()
-      .describe('The decimal mark of numbers like 1,234. Only if the user has said which it is.'),
-    dates: z
-      .enum(['day-first', 'month-first'])
-      .optional()
-      .describe('The order of dates like 01/02/2025. Only if the user has said which it is.'),
-  });
+  return z
+    .strictObject({
+      file: z.string().describe('The name of the attached file.'),
+      sheet: z.string().optional().describe('The sheet, if the workbook has several.'),
+      headerLine: z.int().optional().describe('The line of the header, if the sheet has several tables.'),
+      columns: byField(z.string()).describe('For each field, the header of the column that fills it.'),
+      constants: byField(z.union([z.string(), z.number(), z.boolean()]))
+        .optional()
+        .describe('Fields that have one value for every row. Write a list or an object as JSON.'),
+      encoding: z.enum(Object.keys(encodings)).optional(),
+      decimal: z.enum(['.', ',']).optional().describe('The decimal mark of 1,234.'),
+      dates: z.enum(['day-first', 'month-first', 'year-first']).optional().describe('The order of 01/02/25.'),
+      percent: z.enum(['points', 'fraction']).optional().describe('Whether 15% runs as 15 or as 0.15.'),
+      currency: z.string().optional().describe('The one to run, if a column has several.'),
+    })
+    .describe(
+      'Set encoding, decimal, dates, percent and currency only if the user has said which. Else the approval asks them.',
+    );
 }

@@ -98,11 +98,12 @@ export const page: Route = {
             .limit(limit)
             .offset(offset)
             .execute();
-    const rows = found.map(rowOf).map(({ output, log, ...row }): BatchRow => ({
+    const rows = found.map(rowOf).map(({ output, log, preview: facts, ...row }): BatchRow => ({
       ...row,
       state: shown(row.state),
       // Staff decide on inputs, which is no right to read results.
       ...(isOwner && { output, log }),
+      preview: isOwner && head.forStaff ? undefined : facts,
     }));
     return c.json<BatchPage>({ preview, fields, counts, retries, tripped, total, rows });
   },

@@ -14,6 +14,11 @@ export interface Head extends Pick<BatchPage, 'preview' | 'fields' | 'retries' |
   started?: number;
   /** Among all the rows. */
   duplicates: number;
+  /** A digest of the input that the rows were read with, and whether a person has changed that input. */
+  request?: string;
+  revised?: boolean;
+  /** Staff decide, so the rows' previews are for their eyes. */
+  forStaff?: boolean;
 }
 
 const pageRows = 200;

@@ -1,8 +1,9 @@
+import type { BatchRequest } from '@agent-run/protocol';
 import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { plainName, type ReadyTool } from '../../core/tools/tool.ts';
 import type { OpenTools } from '../../core/extension.ts';
-import { keyOf, propertiesOf, requestSchema, type Request } from './request.ts';
+import { keyOf, propertiesOf, requestSchema } from './request.ts';
 import { extended } from '../../core/tools/context.ts';
 
 /** Each row has the tool's own timeout, so these only end a batch that is stuck. */
@@ -39,12 +40,12 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
         'it again, which would repeat the others: the user can retry just those.',
       input: requestSchema(tool),
       risk,
-      label: ({ file }: Request) => `${plainName(tool.name)}, for each row of ${file}`,
+      label: ({ file }: BatchRequest) => `${plainName(tool.name)}, for each row of ${file}`,
       approval: 'always',
       approver: definition.approver,
       timeoutMs: longestMs,
       retries: 0,
-      preview: async (request: Request, context) =>
+      preview: async (request: BatchRequest, context) =>
         (await import('./prepare.ts')).prepare(tool, request, extended(context)),
       run: async (_request, context) => (await import('./run.ts')).run(tool, extended(context)),
       undo: definition.undo && {

@@ -49,7 +49,7 @@ export async function readCsv(text: string, limits: Limits): Promise<Sheet> {
     on_record(cells, info) {
       if (info.records - sheet.lines.length > 5 * limits.batchRows + headerLines)
         throw new TableError('it is mostly rows of empty cells. Delete them and save it again.');
-      sheet.add(lineOf(info), cells);
+      sheet.add({ n: lineOf(info), cells });
       return null;
     },
   });
@@ -63,5 +63,6 @@ export async function readCsv(text: string, limits: Limits): Promise<Sheet> {
         : 'has a quote that is not closed where its cell ends';
     throw new TableError(`line ${lineOf(error) + 1} ${cause}. Mend that line.`);
   }
+  sheet.end();
   return sheet;
 }

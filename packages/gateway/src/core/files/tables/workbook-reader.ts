@@ -1,68 +1,93 @@
-import type { Unzipped } from 'fflate';
-import type { Cell } from './sheet.ts';
+// A program of its own: `workbook-reader MOST_LINES MOST_COLUMNS` reads an xlsx file from stdin, and prints a line of
+// JSON for each `Printed`. It fails if the file is no workbook.
+//
+// The parts are read here because readers of xlsx give values alone, and a row must run with what the sheet shows:
+// that takes each cell's format, and which rows, columns and sheets are hidden.
+import { posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { strFromU8, unzipSync } from 'fflate';
+import { getFormatFromId } from 'numfmt';
+import { showerOf, type Show } from './formats.ts';
+import type { Printed } from './types.ts';
+import { readWorksheet, textRuns, type Workbook } from './worksheet.ts';
+import { elements, isTrue, walk } from './xml.ts';
 
-/** A sheet's name, or a line of the sheet that was named last. */
-export type Printed = string | [n: number, cells: Cell[]];
+const zip = await buffer(process.stdin);
 
-/**
- * Reads a workbook from stdin, and prints a line of JSON for each `Printed`. Its source is run in a process of its
- * own, so it may use nothing from outside itself.
- */
-export async function printWorkbook(load: NodeJS.Require, mostColumns: number): Promise<void> {
-  const { strFromU8, strToU8, unzipSync, zipSync } = load('fflate') as typeof import('fflate');
-  const readWorkbook = load(
-    'read-excel-file/universal',
-  ) as typeof import('read-excel-file/universal').default;
-  const { buffer } = load('node:stream/consumers') as typeof import('node:stream/consumers');
-  const attribute = (tag: string, name: string): string | undefined =>
-    new RegExp(`\\s${name}="([^"]*)"`).exec(tag)?.[1];
+function part(path: string): string {
+  const [bytes] = Object.values(
+    unzipSync(zip, { filter: ({ name }) => name.toLowerCase() === path.toLowerCase() }),
+  );
+  if (!bytes) throw new Error(`The workbook has no ${path}.`);
+  return strFromU8(bytes);
+}
 
-  /** The reader gives 123 for a number that its format shows as 00123, and nothing for #N/A. Both become text first. */
-  function keepAsShown(files: Unzipped): Unzipped {
-    const styles = strFromU8(files['xl/styles.xml'] ?? new Uint8Array());
-    const formats = new Map(
-      styles
-        .match(/<numFmt\s[^>]*>/g)
-        ?.map((tag) => [attribute(tag, 'numFmtId'), attribute(tag, 'formatCode')]),
-    );
-    const masks = (/<cellXfs[^]*<\/cellXfs>/.exec(styles)?.[0].match(/<xf\b[^>]*>/g) ?? []).map((tag) => {
-      const mask = formats.get(attribute(tag, 'numFmtId'))?.replace(/\\|&quot;/g, '') ?? '';
-      return /^0[-0 ]*0$/.test(mask) ? mask : undefined;
-    });
-    const asShown = (cell: string, tag: string, value: string): string => {
-      const type = attribute(tag, 't') ?? 'n';
-      const mask = type === 'n' && /^\d{1,15}$/.test(value) ? masks[Number(attribute(tag, 's'))] : undefined;
-      const digits = value.padStart(mask?.match(/0/g)?.length ?? 0, '0').split('');
-      const padded = digits.length > value.length && mask?.replace(/0/g, () => digits.shift() ?? '');
-      const shown = type === 'e' ? value : padded;
-      return shown ? `<c r="${attribute(tag, 'r')}" t="str"><v>${shown}</v>` : cell;
-    };
-    for (const [name, bytes] of Object.entries(files)) {
-      if (!name.startsWith('xl/worksheets/')) continue;
-      const cells = /(<c\s[^>]*>)(?:<f\b[^>]*\/>|<f\b[^<]*<\/f>)?<v>([^<]*)<\/v>/g;
-      files[name] = strToU8(strFromU8(bytes).replace(cells, asShown));
-    }
-    return files;
-  }
+/** The parts that a part refers to. `kind` is the last word of the relationship's type. */
+function relatedTo(path: string): { id?: string; kind: string; path: string }[] {
+  const { dir, base } = posix.parse(path);
+  return elements(part(posix.join(dir, '_rels', `${base}.rels`)), 'Relationship').map(
+    ({ Id: id, Type = '', Target = '' }) => ({
+      id,
+      kind: posix.basename(Type),
+      path: posix.resolve('/', dir, Target).slice(1),
+    }),
+  );
+}
 
-  function cellOf(value: unknown): Cell {
-    if (typeof value === 'number' || typeof value === 'string') return value;
-    if (!(value instanceof Date)) return typeof value === 'boolean' ? String(value) : '';
-    // A workbook has no time zones, and a time of day alone falls on the day before its calendar starts.
-    const written = new Date(Math.round(value.getTime() / 1000) * 1000).toJSON() ?? '#VALUE!';
-    return written.slice(0, 19).replace(/^1899-12-3[01]T|T00:00:00$/, '');
-  }
+function stringsOf(xml: string): string[] {
+  const strings: string[] = [];
+  const runs = textRuns();
+  walk(xml, {
+    open: runs.open,
+    close: (name, text) => (name === 'si' ? strings.push(runs.take()) : runs.close(name, text)),
+  });
+  return strings;
+}
 
-  const files = unzipSync(await buffer(process.stdin), { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
-  const print = (item: Printed): boolean => process.stdout.write(`${JSON.stringify(item)}\n`);
-  for (const { sheet, data } of await readWorkbook(new Blob([zipSync(keepAsShown(files), { level: 0 })]))) {
-    print(sheet);
-    for (const [index, row] of data.entries()) {
-      const width = row.findLastIndex((value) => value !== null) + 1;
-      // What lies past the limit only has to show that it does.
-      const cells = width > mostColumns ? [...Array<string>(mostColumns).fill(''), '…'] : row.slice(0, width);
-      if (width > 0 && !print([index + 1, cells.map(cellOf)]))
-        await new Promise((resolve) => process.stdout.once('drain', resolve));
+function stylesOf(xml: string, is1904: boolean): Show[] {
+  const custom = new Map(elements(xml, 'numFmt', 'numFmts').map((each) => [each.numFmtId, each.formatCode]));
+  const showers = new Map<string, Show>();
+  return elements(xml, 'xf', 'cellXfs').map(({ numFmtId: id = '0' }) => {
+    const show = showers.get(id) ?? showerOf(custom.get(id) || getFormatFromId(Number(id)), is1904);
+    showers.set(id, show);
+    return show;
+  });
+}
+
+function* read(mostLines: number, mostColumns: number): Generator<Printed> {
+  const main = relatedTo('').find(({ kind }) => kind === 'officeDocument')?.path ?? '';
+  const [xml, related] = [part(main), relatedTo(main)];
+  const ofKind = (wanted: string): string[] =>
+    related.filter(({ kind }) => kind === wanted).map(({ path }) => part(path));
+  const is1904 = elements(xml, 'workbookPr').some(({ date1904 }) => isTrue(date1904));
+  const book: Workbook = {
+    strings: ofKind('sharedStrings').flatMap(stringsOf),
+    styles: ofKind('styles').flatMap((styles) => stylesOf(styles, is1904)),
+    is1904,
+    mostLines,
+    mostColumns,
+  };
+  for (const { name = '', state = 'visible', id } of elements(xml, 'sheet', 'sheets')) {
+    const sheet = related.find((each) => each.id === id && each.kind === 'worksheet');
+    if (state !== 'visible') yield { name, hidden: true };
+    else if (sheet) {
+      const { lines, hiddenColumns } = readWorksheet(part(sheet.path), book);
+      yield { name, hiddenColumns };
+      yield* lines;
     }
   }
 }
+
+/** A write for each line would cost more than reading it. */
+function* inChunks(items: Iterable<Printed>): Generator<string> {
+  let chunk = '';
+  for (const item of items) {
+    if ((chunk += `${JSON.stringify(item)}\n`).length < 32_000) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}
+
+await pipeline(inChunks(read(Number(process.argv[2]), Number(process.argv[3]))), process.stdout);

@@ -1,14 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { extname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { unzipSync } from 'fflate';
 import type { Limits } from '../../config/limits.ts';
-import { Sheet, TableError } from './sheet.ts';
-import { printWorkbook, type Printed } from './workbook-reader.ts';
+import { headerLines, Sheet, TableError, type Table } from './sheet.ts';
+import type { Printed } from './types.ts';
 
 const heapMegabytes = 512;
 const mostSheets = 100;
+/** It lies beside this file, in the source and in the built package. */
+const reader = join(import.meta.dirname, `workbook-reader${extname(import.meta.filename)}`);
 
 const damaged = (): TableError =>
   new TableError(
@@ -30,14 +33,46 @@ function unzippedSize(bytes: Uint8Array): number {
   return total;
 }
 
-/**
- * In another process: the reader fills in every empty cell up to the farthest one, so a few bytes can ask for
- * gigabytes, and running out of memory ends a whole process and not just a thread.
- */
-async function readApart(bytes: Uint8Array, limits: Limits): Promise<Sheet[]> {
-  const load = `require('node:module').createRequire(${JSON.stringify(import.meta.url)})`;
-  const code = `(${String(printWorkbook)})(${load}, ${limits.batchColumns})`;
-  const child = spawn(process.execPath, [`--max-old-space-size=${heapMegabytes}`, '--eval', code], {
+/** Puts together what the reader prints. A sheet that is past a limit does not keep the others from being read. */
+async function collect(printed: AsyncIterable<string>, limits: Limits): Promise<Table> {
+  const sheets = new Set<Sheet>();
+  const unread: Table['unread'] = [];
+  let current: Sheet | undefined;
+  const withCurrent = (act: (sheet: Sheet) => void): void => {
+    if (!current || !sheets.has(current)) return;
+    try {
+      act(current);
+    } catch (error) {
+      if (!(error instanceof TableError)) throw error;
+      sheets.delete(current);
+      unread.push({ name: current.origin.name ?? '', error });
+    }
+  };
+  let [size, lines] = [0, 0];
+  for await (const json of printed) {
+    // One long text can be shared by any number of cells.
+    if ((size += json.length) > limits.batchUnzippedBytes) throw tooLarge(limits);
+    if (++lines % 200 === 0) await breathe();
+    const item = JSON.parse(json) as Printed;
+    if ('cells' in item) {
+      withCurrent((sheet) => sheet.add(item));
+      continue;
+    }
+    withCurrent((sheet) => sheet.end());
+    const name = item.name.slice(0, 100);
+    if (item.hidden) unread.push({ name });
+    else sheets.add((current = new Sheet(limits, { name, hiddenColumns: item.hiddenColumns })));
+    if (sheets.size + unread.length > mostSheets)
+      throw new TableError(`it has more than ${mostSheets} sheets. Save the one that you need as CSV.`);
+  }
+  withCurrent((sheet) => sheet.end());
+  return { sheets: [...sheets], unread };
+}
+
+/** In another process: unzipping would hold up every stream, and running out of memory ends a process and not just a thread. */
+async function readApart(bytes: Uint8Array, limits: Limits): Promise<Table> {
+  const most = [limits.batchRows + headerLines, limits.batchColumns].map(String);
+  const child = spawn(process.execPath, [`--max-old-space-size=${heapMegabytes}`, reader, ...most], {
     stdio: ['pipe', 'pipe', 'ignore'],
     env: { ...process.env, NODE_OPTIONS: '' },
     timeout: limits.toolMs,
@@ -47,24 +82,12 @@ async function readApart(bytes: Uint8Array, limits: Limits): Promise<Sheet[]> {
   // A child that ends early says why by how it ends.
   child.stdin.on('error', () => {}).end(bytes);
 
-  const sheets: Sheet[] = [];
-  let [size, lines] = [0, 0];
   try {
-    for await (const line of createInterface(child.stdout)) {
-      // One long text can be shared by any number of cells.
-      if ((size += line.length) > limits.batchUnzippedBytes) throw tooLarge(limits);
-      const printed = JSON.parse(line) as Printed;
-      if (typeof printed !== 'string') sheets.at(-1)?.add(...printed);
-      else if (sheets.push(new Sheet(limits, { name: printed.slice(0, 100) })) > mostSheets)
-        throw new TableError(`it has more than ${mostSheets} sheets. Save the one that you need as CSV.`);
-      if (++lines % 200 === 0) await breathe();
-    }
+    const table = await collect(createInterface(child.stdout), limits);
     const [status, signal] = await closed;
-    if (status === 0) return sheets;
+    if (status === 0) return table;
     if (!signal) throw damaged();
-    throw new TableError(
-      'reading it takes too much time or memory. A stray cell far from the table can do that. Save the sheet as CSV.',
-    );
+    throw new TableError('reading it takes too much time or memory. Save the sheet as CSV.');
   } finally {
     child.kill();
   }
@@ -73,12 +96,12 @@ async function readApart(bytes: Uint8Array, limits: Limits): Promise<Sheet[]> {
 /** One workbook at a time, so that memory stays bounded however many are sent. */
 let turn: Promise<unknown> = Promise.resolve();
 
-export async function readXlsx(bytes: Uint8Array, limits: Limits): Promise<Sheet[]> {
+export async function readXlsx(bytes: Uint8Array, limits: Limits): Promise<Table> {
   if (unzippedSize(bytes) > limits.batchUnzippedBytes) throw tooLarge(limits);
-  const sheets = turn.then(() => readApart(bytes, limits));
-  turn = sheets.then(
+  const table = turn.then(() => readApart(bytes, limits));
+  turn = table.then(
     () => {},
     () => {},
   );
-  return sheets;
+  return table;
 }

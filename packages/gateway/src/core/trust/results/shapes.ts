@@ -1,4 +1,4 @@
-import { dsvFormat } from 'd3-dsv';
+import { parse } from 'csv-parse/sync';
 import { isRecord } from '../../util/json.ts';
 import { periodsOfLabel } from '../text/dates.ts';
 
@@ -85,7 +85,10 @@ function fromDelimited(lines: string[]): Entries[] | undefined {
     // A comma with a space after it, or inside a number, is punctuation.
     if (!header.includes(delimiter) || (delimiter === ',' && /\d,\d{3}|[.:] /.test(header))) continue;
     const body = lines.filter((line) => !/^[-|: +]+$/.test(line));
-    const rows = dsvFormat(delimiter).parseRows(body.join('\n'), (row) => row.map((cell) => cell.trim()));
+    const lenient = { relax_quotes: true, relax_column_count: true, skip_records_with_error: true };
+    const rows = parse(body.join('\n'), { delimiter, ...lenient }).map((row) =>
+      row.map((cell) => cell.trim()),
+    );
     if (rows.length > 1 && rows.every((row) => row.length === rows[0]?.length)) return fromMatrix(rows);
   }
   return undefined;

@@ -1,128 +1,106 @@
 // A cell as the value that a field's schema asks for.
-import { head, isRecord } from '../../../core/util/json.ts';
-import { readDate, readNumber, type DateOrder, type DecimalMark, type Readings } from './numbers.ts';
-import type { Cell } from '../../../core/files/tables/sheet.ts';
-
-export interface Field {
-  kind: 'text' | 'number' | 'boolean' | 'date' | 'json';
-  nullable: boolean;
-  choices: string[];
-}
+import type { BatchChoice, BatchRequest, CellCause, RowCause } from '@agent-run/protocol';
+import { precision, rounded, textOf, type Cell } from '../../../core/files/tables/types.ts';
+import { readDate } from './dates.ts';
+import type { Field } from './fields.ts';
+import { readAmount, type Amount, type Readings } from './numbers.ts';
 
 /** Each is absent where it is not known. */
-export interface Conventions {
-  decimal?: DecimalMark;
-  dates?: DateOrder;
+export interface Conventions extends Pick<BatchRequest, 'decimal' | 'dates' | 'percent'> {
+  yearMayLead?: boolean;
 }
 
-export type Converted = { value: unknown } | { problem: string };
+export type Converted = ({ value: unknown; exact?: number } | { cause: RowCause }) & {
+  /** The cell has several readings, between which a convention has picked or would pick. */
+  choice?: Pick<BatchChoice, 'name' | 'options'>;
+};
 
-/** The schemas that a value may match, through unions and references. */
-function optionsOf(schema: unknown, root: unknown, depth = 0): Record<string, unknown>[] {
-  if (!isRecord(schema) || depth > 8) return [];
-  const { $ref, anyOf, oneOf, allOf } = schema;
-  const target =
-    typeof $ref === 'string' &&
-    $ref
-      .split('/')
-      .slice(1)
-      .reduce((at, name) => (isRecord(at) ? at[name] : undefined), root);
-  return [
-    schema,
-    ...[target, anyOf, oneOf, allOf].flat().flatMap((inner) => optionsOf(inner, root, depth + 1)),
-  ];
+const failed = (code: CellCause): Converted => ({ cause: { code } });
+
+function pick(
+  name: 'decimal' | 'dates' | 'percent',
+  readings: Readings<string, string | number>,
+  conventions: Conventions,
+): Converted {
+  const options = Object.entries(readings).flatMap(([value, gives]) =>
+    gives === undefined ? [] : [{ value, gives }],
+  );
+  const values = [...new Set(options.map(({ gives }) => gives))];
+  if (values.length === 0) return failed(name === 'dates' ? 'not_date' : 'not_number');
+  if (values.length === 1) return { value: values[0] };
+  const value = readings[conventions[name] ?? ''];
+  const choice = { name, options };
+  if (value !== undefined) return { value, choice };
+  return { cause: { code: name === 'dates' ? 'which_date' : 'which_number', values }, choice };
 }
 
-export function fieldOf(schema: unknown, root: unknown): Field {
-  const options = optionsOf(schema, root);
-  const listed = options.flatMap((option) => option.enum ?? option.const ?? []);
-  const types = new Set([
-    ...options.flatMap(({ type }) => type ?? []),
-    ...listed.map((value) => typeof value),
-  ]);
-  const kinds: [Field['kind'], boolean][] = [
-    ['date', options.some(({ format }) => format === 'date')],
-    // Where text will do, the cell stays as it is written.
-    ['text', types.has('string')],
-    ['number', types.has('number') || types.has('integer')],
-    ['boolean', types.has('boolean')],
-    ['json', types.has('array') || types.has('object')],
-  ];
+/** How a spreadsheet saves a number of twelve digits or more as text. */
+const shortened = /^\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d)$/i;
+
+function hasLostDigits(cell: Cell): boolean {
+  const number = typeof cell === 'object' ? cell.value : cell;
+  return typeof number === 'number' ? Math.abs(number) >= 10 ** precision : shortened.test(textOf(cell));
+}
+
+export function amountOf(cell: Cell): Amount {
+  if (typeof cell === 'number') return { readings: { '.': rounded(cell), ',': rounded(cell) } };
+  const amount = readAmount(textOf(cell));
+  if (typeof cell === 'string' || cell.value === undefined) return amount;
   return {
-    kind: kinds.find(([, holds]) => holds)?.[0] ?? 'text',
-    nullable: types.has('null'),
-    choices: listed.filter((value) => typeof value === 'string'),
+    readings: { '.': cell.value, ',': cell.value },
+    currency: amount.currency ?? /\p{Sc}/u.exec(cell.text)?.[0],
+    percent: cell.text.includes('%'),
   };
 }
 
-export const quoted = (cell: Cell): string => JSON.stringify(head(String(cell), 60));
-
-/** A spreadsheet keeps this many digits of a number. */
-const precision = 15;
-export const rounded = (value: number): number =>
-  Number.isInteger(value) ? value : Number(value.toPrecision(precision));
-
-function pick<Convention extends string>(
-  readings: Readings<Convention, string | number>,
-  convention: Convention | undefined,
-  words: { none: string; both: string },
-): Converted {
-  const values = [...new Set(Object.values<string | number | undefined>(readings))].filter(
-    (value) => value !== undefined,
-  );
-  const value = values.length === 1 ? values[0] : convention && readings[convention];
-  if (value !== undefined) return { value };
-  return { problem: values.length === 0 ? words.none : `could be ${values.join(' or ')}. ${words.both}` };
-}
-
 function asText(cell: Cell, { choices }: Field): Converted {
-  const text = typeof cell === 'number' ? String(rounded(cell)) : cell;
-  if (typeof cell === 'number' ? Math.abs(cell) >= 10 ** precision : /^\d[.,]\d+E\+\d\d$/.test(cell))
-    return { problem: 'has lost digits in a spreadsheet. Format the column as text and enter it again' };
+  const text = textOf(cell);
+  // A narrow column shortens smaller numbers too, but a code such as 12E+05 is left alone.
+  if (hasLostDigits(cell) || /^\d[.,]\d+E\+\d\d$/.test(text)) return failed('lost_digits');
   const alike = choices.filter((choice) => choice.toLowerCase() === text.toLowerCase());
   return { value: alike.length === 1 ? alike[0] : text };
 }
 
-function asNumber(cell: Cell, _field: Field, { decimal }: Conventions): Converted {
-  const read =
-    typeof cell === 'number'
-      ? { value: rounded(cell) }
-      : pick(readNumber(cell), decimal, {
-          none: 'is not a number. Write only its digits, such as 1234.5',
-          both: 'Say whether the file has decimal points or decimal commas',
-        });
-  const tooLarge = 'value' in read && Math.abs(read.value as number) > Number.MAX_SAFE_INTEGER;
-  return tooLarge ? { problem: 'is too large to be kept exactly as a number' } : read;
+function asNumber(cell: Cell, _field: Field, conventions: Conventions): Converted {
+  if (hasLostDigits(cell)) return failed('lost_digits');
+  const { readings, percent } = amountOf(cell);
+  const read = pick('decimal', readings, conventions);
+  if (!('value' in read)) return read;
+  const shown = read.value as number;
+  if (Math.abs(shown) > Number.MAX_SAFE_INTEGER) return failed('too_large');
+  const exact = typeof cell === 'object' ? cell.exact : undefined;
+  if (!percent) return { ...read, exact };
+  const meant = pick('percent', { points: shown, fraction: rounded(shown / 100) }, conventions);
+  return { ...meant, exact: exact && conventions.percent === 'fraction' ? rounded(exact / 100) : exact };
 }
 
 const converters: Record<Field['kind'], (cell: Cell, field: Field, conventions: Conventions) => Converted> = {
   text: asText,
   number: asNumber,
-  date: (cell, _field, { dates }) =>
-    pick(readDate(String(cell)), dates, {
-      none: 'is not a date that can be read. Write it like 2025-01-31',
-      both: 'Say whether the day or the month comes first',
-    }),
+  date(cell, _field, conventions) {
+    const text = (typeof cell === 'object' && cell.date) || textOf(cell);
+    return pick('dates', readDate(text, conventions.yearMayLead), conventions);
+  },
   boolean(cell) {
-    const [word, yes] = /^(?:(true|yes|y|1)|false|no|n|0)$/i.exec(String(cell)) ?? [];
-    return word
-      ? { value: !!yes }
-      : { problem: 'is neither true nor false. Write one of those, or yes or no' };
+    const [word, yes] = /^(?:(true|yes|y|1)|false|no|n|0)$/i.exec(textOf(cell)) ?? [];
+    return word ? { value: !!yes } : failed('not_boolean');
   },
   json(cell) {
     try {
-      return { value: JSON.parse(String(cell)) };
+      return { value: JSON.parse(textOf(cell)) };
     } catch {
-      return { problem: 'is not JSON, which this field takes, such as ["a", "b"]' };
+      return failed('not_json');
     }
   },
 };
 
+const formulaError = /^(?:#(?:N\/A|NAME\?|(?:DIV\/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)|#{4,}|Err:5\d\d)$/;
+
 export function convert(given: Cell, field: Field, conventions: Conventions): Converted {
+  if (typeof given === 'object' && given.flaw) return failed(given.flaw);
   // `="007"` is how exports keep a spreadsheet from dropping zeros.
   const cell = typeof given === 'string' ? given.replace(/^="([^"]*)"$/, '$1') : given;
-  const converted = /^#(N\/A|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)$/.test(String(cell))
-    ? { problem: "is a spreadsheet's error. Mend its formula" }
-    : converters[field.kind](cell, field, conventions);
-  return 'problem' in converted ? { problem: `${quoted(cell)} ${converted.problem}` } : converted;
+  if (formulaError.test(textOf(cell))) return failed('formula_error');
+  if (textOf(cell).includes('\ufffd')) return failed('garbled');
+  return converters[field.kind](cell, field, conventions);
 }

@@ -1,11 +1,10 @@
 import * as fc from 'fast-check';
-import { csvFormatRows } from 'd3-dsv';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { z } from 'zod';
 import { defaultLimits } from '../../../core/config/limits.ts';
-import { xlsxType } from '../../../core/files/files.ts';
+import { xlsxType } from '../../../core/files/types.ts';
 import { setUp } from '../../../testing/gateway.ts';
 import { scriptedModel } from '../../../testing/model.ts';
 import { readyTool } from '../../../core/tools/tool.ts';
@@ -28,8 +27,8 @@ async function read(file, shape = { id: z.string(), n: z.number() }, request = {
     readyTool('t', { input: z.object(shape) }),
   );
   return mapped.lines
-    .map(mapped.read)
-    .map(({ line, input, problem }) => (problem ? `${line} ${problem}` : Object.values(input)));
+    .map((line) => mapped.read(line))
+    .map(({ line, input, problem }) => (problem ? `${line} ${problem.message}` : Object.values(input)));
 }
 const says = (text) => expect.stringContaining(text);
 const workbook = (sheets) =>
@@ -76,7 +75,9 @@ describe('a CSV file', () => {
     );
     await fc.assert(
       fc.asyncProperty(rows, async (given) => {
-        expect(await read(csvFormatRows([['id', 'n'], ...given]))).toEqual(given);
+        expect(
+          await read(['id,n', ...given.map(([id, n]) => `"${id.replaceAll('"', '""')}",${n}`)].join('\n')),
+        ).toEqual(given);
       }),
       { seed: 6, numRuns: 100 },
     );
@@ -96,11 +97,16 @@ describe('a CSV file', () => {
       ],
     ],
     ['id;n\na;1.234\nb;0,5\nc;0.5', {}, [says('could be'), ['b', 0.5], ['c', 0.5]]],
-    ['id,n\na,$1\nb,€1', {}, [['a', 1], says('is not in $')]],
+    ['id,n\na,$1\nb,€1', { currency: '$' }, [['a', 1], says('is not in $')]],
     [
       'id,n\na,12,5\n\nb,5%\nc,2²\nd,',
       {},
-      [says('2 It has more cells'), says('4 n: "5%" is not a number'), says('not a number'), '6 n is empty.'],
+      [
+        says('2 It has more cells'),
+        says('4 n: "5%" could be 5 or 0.05'),
+        says('not a number'),
+        '6 n is empty.',
+      ],
     ],
     ['id,n\n1.23457E+19,1\na,9007199254740993', {}, [says('lost digits'), says('too large')]],
     [
@@ -110,6 +116,64 @@ describe('a CSV file', () => {
     ],
   ])('guesses nothing (%j, %j)', async (file, request, rows) => {
     expect(await read(file, undefined, request)).toEqual(rows);
+  });
+
+  it.each([
+    ['12,000원', 12_000],
+    ['₩8,500', 8500],
+    ['\\1,200', 1200],
+    ['1,200円', 1200],
+    ['$1,200', 1200],
+    ['USD 4.50', 4.5],
+    ['R$ 1.234,50', 1234.5],
+    ['399,00 €', 399],
+    ["CHF 1'234.50", 1234.5],
+    ['12,50 kr.', 12.5],
+    ['Rs.50', 50],
+    ['ر.س.\u200f ١٢٫٥٠٠', 12.5],
+    ['$ (12.00)', -12],
+    ['-€3', -3],
+    ['$ -', 0],
+    ['.5', 0.5],
+    ['1.5E+03', 1500],
+    ...['5 kg', '5 PCS', '12K', '1만원', '5-10', '--5', '(5', '-', '<5', '$5%', '1 constructor'].map(
+      (text) => [text],
+    ),
+  ])('reads the number %s', async (text, number) => {
+    expect(await read(`id;n\na;${text}`)).toEqual([
+      number === undefined ? says('not a number') : ['a', number],
+    ]);
+  });
+
+  it.each([
+    '31-Jan-27',
+    'Jan 31, 2027',
+    'Sunday, January 31st, 2027',
+    '31. Januar 2027',
+    '31 de enero de 2027',
+    '1/31/27',
+    '31.01.27',
+    '1/31/2027 2:30 PM',
+    '2027-01-31 00:00:00',
+    '2027-01-31T00:00:00.000Z',
+    '2027년 1월 31일',
+    '2027年1月31日(日)',
+    '2027. 1. 31.',
+    '20270131',
+    '٣١/٠١/٢٠٢٧',
+    '31 يناير 2027',
+  ])('reads the date %s', async (text) => {
+    expect(await read(`d;x\n${text};`, { d: z.iso.date() })).toEqual([['2027-01-31']]);
+  });
+
+  it.each([
+    ['d\n27-01-31', 'could be 2031-01-27 or 2027-01-31'],
+    ['d,날짜\n27.01.31,', 'could be 2031-01-27 or 2027-01-31'],
+    ['d\nJan-27', 'not a date'],
+    ['d\n46388', 'not a date'],
+    ['d\n2027-01-31T23:00:00-05:00', 'not a date'],
+  ])('makes up no date (%j)', async (file, cause) => {
+    expect(await read(file, { d: z.iso.date() })).toEqual([says(cause)]);
   });
 
   it('reads a date only if its order is known', async () => {
@@ -184,7 +248,7 @@ describe('a workbook', () => {
 
 it.each([
   ['a.csv', () => 'id,n\na,1\n"b,2\nc,3', 'line 3 has a quote that is not closed'],
-  ['a.csv', () => Buffer.from('\ufeffid,n', 'utf16le'), 'Save it as UTF-8'],
+  ['a.csv', () => withRow(''), 'it is not text'],
   ['a.csv', () => ',,\n \n', 'it is empty'],
   ['a.csv', () => `id\n${'a\n'.repeat(4)}`, 'more than 3 rows'],
   ['a.csv', () => 'a,b,c,d,e', 'more than 4 columns'],
@@ -201,9 +265,10 @@ it.each([
   });
 });
 
-it('refuses a workbook whose stray cell would take all the memory, and lives on', async () => {
-  const { user } = await setUp({ model: scriptedModel() }, { limits: { toolMs: 2000 } });
+it('names a stray cell in the farthest corner', async () => {
+  const { user } = await setUp({ model: scriptedModel() });
   const file = await withRow('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>');
-  expect((await upload(user, 'a.xlsx', file)).error.message).toContain('too much time or memory');
-  expect((await user.send()).status).toBe('done');
+  expect((await upload(user, 'a.xlsx', file)).error.message).toContain(
+    'line 1048576 has more than 200 columns',
+  );
 });

@@ -1,8 +1,8 @@
-// Numbers and dates as people write them. A text can have two readings, and then the file or the caller must settle it.
+// Numbers as people write them. A text can have two readings, and then the file or the person must settle it.
+import type { BatchRequest } from '@agent-run/protocol';
 
-export type DecimalMark = '.' | ',';
-export type DateOrder = 'day-first' | 'month-first';
 export type Readings<Convention extends string, Value> = Partial<Record<Convention, Value>>;
+type DecimalMark = NonNullable<BatchRequest['decimal']>;
 
 const written = (mark: string, group: string): RegExp =>
   new RegExp(
@@ -10,37 +10,68 @@ const written = (mark: string, group: string): RegExp =>
     'i',
   );
 const patterns = { '.': written('.', ','), ',': written(',', '.') };
-const longestNumber = 64;
+export const longestFigure = 64;
 
-export const currencyOf = (text: string): string | undefined => /\p{Sc}/u.exec(text.normalize('NFKC'))?.[0];
-
-export function readNumber(given: string): Readings<DecimalMark, number> {
-  if (given.length > longestNumber) return {};
-  const text = given
-    // Only the full-width forms: all of NFKC would read 2² as 22.
-    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
+/** With ASCII digits and marks. Of NFKC only the full-width forms: all of it would read 2² as 22. */
+export const plain = (text: string): string =>
+  text
+    .replace(/[\uff01-\uffe6]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/\p{Cf}/gu, '')
     .replace(/\u2212/g, '-')
-    .replace(/^([-(]?)\p{Sc} ?| ?\p{Sc}$/u, '$1');
-  const negative = /^-(.*)$|^\((.*)\)$|^(.*)-$/.exec(text);
-  const digits = negative ? negative.slice(1).join('') : text.replace(/^\+/, '');
-  const readings: Readings<DecimalMark, number> = {};
+    .replace(/\u066a/g, '%');
+
+const codes = new Set(Intl.supportedValuesOf('currency'));
+/** In the encodings of Korean and Japanese Windows, the backslash is the currency's sign. */
+const signs: Record<string, string | undefined> = { 원: '₩', 円: '¥', '\\': '₩/¥' };
+const otherSigns =
+  /^(?:[A-Z]{0,3}\p{Sc}|元|kr\.?|zł|Kč|Ft|lei|Fr\.|Rs\.?|Rp|(?:\p{sc=Arab}\.){1,2}\p{sc=Arab}\.?|ريال|درهم|دينار|جنيه)$/u;
+
+/** `$` for USD and for CAD. */
+export const signOf = (currency: string): string =>
+  (codes.has(currency) &&
+    new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay: 'narrowSymbol' })
+      .formatToParts(0)
+      .find(({ type }) => type === 'currency')?.value) ||
+  currency;
+
+export interface Amount {
+  readings: Readings<DecimalMark, number>;
+  currency?: string;
+  percent?: boolean;
+}
+
+/** What stands before and after the digits, if it is a currency or a percent sign. */
+function unitOf(before: string, after: string): Omit<Amount, 'readings'> | undefined {
+  const units = [before, after].map((side) => side.replace(/[-+() ]/g, '')).filter(Boolean);
+  if (units.join() === '%') return { percent: true };
+  const currencies = units.map((unit) =>
+    codes.has(unit) || otherSigns.test(unit) ? unit : Object.hasOwn(signs, unit) && signs[unit],
+  );
+  if (!currencies.every((each) => typeof each === 'string')) return undefined;
+  // "$5 USD" has both, and the code says more.
+  return { currency: currencies.find((each) => codes.has(each)) ?? currencies[0] };
+}
+
+export function readAmount(given: string): Amount {
+  const text = given.length > longestFigure ? '' : plain(given);
+  // The accounting format shows zero as a dash.
+  const [, before = '', digits = '', after = ''] =
+    /^(\D*?)((?:(?<!\p{L})[.,])?\d(?:.*\d)?)(\D*)$/u.exec(text.replace(/(?<=^\p{Sc} *)-$/u, '0')) ?? [];
+  const unit = unitOf(before, after);
+  const sign = `${before}0${after}`.replace(/[^-+()0]/g, '');
+  if (!unit || !/^(?:[-+]?0|0-|\(0\))$/.test(sign)) return { readings: {} };
+
+  const readings: Amount['readings'] = {};
+  const body = digits.replace(/\u066c/g, '').replace('\u066b', '.');
   for (const mark of ['.', ','] as const) {
-    if (!patterns[mark].test(digits)) continue;
-    const value = Number(digits.replace(mark === '.' ? /[, '’]/g : /[. '’]/g, '').replace(',', '.'));
-    if (!Number.isNaN(value)) readings[mark] = negative ? 0 - value : value;
+    if (!patterns[mark].test(body)) continue;
+    const value = Number(body.replace(mark === '.' ? /[, '’]/g : /[. '’]/g, '').replace(',', '.'));
+    if (!Number.isNaN(value)) readings[mark] = /[-(]/.test(sign) ? 0 - value : value;
   }
-  return readings;
-}
-
-function isoDate(year = '', month = '', day = ''): string | undefined {
-  const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-  return new Date(date).toJSON()?.startsWith(date) ? date : undefined;
-}
-
-export function readDate(text: string): Readings<DateOrder, string> {
-  const yearFirst = /^(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)\.?$/.exec(text);
-  const date = yearFirst && isoDate(...yearFirst.slice(1));
-  if (date) return { 'day-first': date, 'month-first': date };
-  const [, one, two, year] = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})$/.exec(text) ?? [];
-  return year ? { 'day-first': isoDate(year, two, one), 'month-first': isoDate(year, one, two) } : {};
+  // Nobody means thousandths by ₩8,500 or $1,200.
+  const isGrouped = /^[₩¥$£]|^KRW|^JPY/.test(unit.currency ?? '') && body.includes(',');
+  // Arabic has a decimal mark of its own.
+  if ((isGrouped || digits.includes('\u066b')) && readings['.'] !== undefined) delete readings[','];
+  return { readings, ...unit };
 }

@@ -1,0 +1,14 @@
+// The package has no types of its own.
+declare module 'saxen' {
+  type Decode = (text: string) => string;
+  export class Parser {
+    on(
+      event: 'openTag',
+      handler: (name: string, attributes: () => Record<string, string>, decode: Decode) => void,
+    ): this;
+    on(event: 'closeTag' | 'cdata', handler: (nameOrText: string) => void): this;
+    on(event: 'text', handler: (text: string, decode: Decode) => void): this;
+    /** Throws if the XML is not well formed. */
+    parse(xml: string): void;
+  }
+}

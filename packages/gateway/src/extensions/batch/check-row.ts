@@ -1,0 +1,67 @@
+// Holds a row to what a single call is held to before its approval: the tool's schema, its `allow` and its `preview`.
+import type { BatchRow } from '@agent-run/protocol';
+import type { Line } from '../../core/files/tables/types.ts';
+import { authorise, SchemaError, type Authorised } from '../../core/tools/authorise.ts';
+import { lookupFor, type ExtensionLookup } from '../../core/tools/context.ts';
+import { isRefusal } from '../../core/tools/faults.ts';
+import type { ReadyTool } from '../../core/tools/tool.ts';
+import { within } from '../../core/util/deadline.ts';
+import { shrink, toJson } from '../../core/util/json.ts';
+import { problemOf } from './mapping/causes.ts';
+import type { Mapped } from './mapping/mapping.ts';
+import { mostFailures, rowFault, rowLookup } from './row.ts';
+
+const previewBytes = 1000;
+
+async function previewOf(
+  { tool, value }: Authorised,
+  line: number,
+  lookup: ExtensionLookup,
+): Promise<unknown> {
+  const { definition } = tool;
+  if (!definition.preview) return undefined;
+  const facts = await within(lookup.limits.toolMs, lookup.signal, (signal) =>
+    definition.preview?.(value, lookupFor(rowLookup(lookup, line), signal)),
+  );
+  return shrink(JSON.parse(toJson(facts)), previewBytes) ?? undefined;
+}
+
+export function rowChecker(
+  tool: ReadyTool,
+  mapped: Mapped,
+  lookup: ExtensionLookup,
+): (line: Line) => Promise<BatchRow> {
+  let breakdowns = 0;
+  return async (line) => {
+    const row: BatchRow = { ...mapped.read(line), state: 'invalid' };
+    if (row.problem) return row;
+    try {
+      const allowed = await authorise(tool, row.input, lookup);
+      const preview = await previewOf(allowed, line.n, lookup);
+      breakdowns = 0;
+      return { ...row, state: 'ready', input: allowed.input as BatchRow['input'], preview };
+    } catch (error) {
+      if (error instanceof SchemaError) {
+        const causes = mapped.explain(line, row.input);
+        return { ...row, problem: causes.length > 0 ? problemOf(causes) : { message: error.problem } };
+      }
+      const problem = rowFault(tool, line.n, error, lookup);
+      if (lookup.signal.aborted || (!isRefusal(error) && ++breakdowns >= mostFailures)) throw error;
+      return { ...row, problem };
+    }
+  };
+}
+
+/** For a retry. Old facts would mislead, so a row whose `preview` now fails has none. */
+export async function previewAgain(
+  tool: ReadyTool,
+  row: BatchRow,
+  lookup: ExtensionLookup,
+): Promise<BatchRow> {
+  try {
+    return { ...row, preview: await previewOf(await authorise(tool, row.input, lookup), row.line, lookup) };
+  } catch (error) {
+    lookup.signal.throwIfAborted();
+    return { ...row, preview: undefined, problem: rowFault(tool, row.line, error, lookup) };
+  }
+}
