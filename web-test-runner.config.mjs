@@ -14,6 +14,13 @@ export default {
   concurrency: 1,
   browsers: [playwrightLauncher({ launchOptions: { executablePath: ensureProgram(chromium) } })],
   plugins: [
+    {
+      // As Vite does, for a library's style sheet.
+      name: 'inline-css',
+      resolveMimeType: ({ query }) => ('inline' in query ? 'js' : undefined),
+      transform: ({ query, body }) =>
+        'inline' in query ? `export default ${JSON.stringify(body)}` : undefined,
+    },
     esbuildPlugin({
       ts: true,
       target: 'es2023',

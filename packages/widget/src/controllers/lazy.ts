@@ -1,4 +1,5 @@
 import { html, type CSSResult, type ReactiveElement } from 'lit';
+import { adoptStyles } from '../adopt-styles.ts';
 import type { Translate } from '../messages/translate.ts';
 
 type Load<Module> = () => Promise<Module>;
@@ -22,9 +23,7 @@ export class Lazy<Module extends { styles: CSSResult }> {
   render(t: Translate, view: (module: Module) => unknown): unknown {
     const module = loaded.get(this.#load) as Module | undefined;
     if (module) {
-      const sheets = this.#host.shadowRoot?.adoptedStyleSheets;
-      const sheet = module.styles.styleSheet;
-      if (sheet && !sheets?.includes(sheet)) sheets?.push(sheet);
+      adoptStyles(this.#host.shadowRoot, module.styles);
       return view(module);
     }
     if (!this.state && !this.#loading) void this.#start();

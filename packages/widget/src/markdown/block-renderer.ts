@@ -1,6 +1,8 @@
 import type { Mark } from '@agent-run/protocol';
 import type { Block, Blocks } from './blocks.ts';
+import { textDirection } from './direction.ts';
 import { maxSyntax } from './line.ts';
+import { extras } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import { h, type VElement, type VNode } from './patch.ts';
 import { mayRefer, Prose } from './prose.ts';
@@ -28,7 +30,6 @@ export class BlockRenderer {
   #definitions = 0;
   #changedLinks = false;
   #changedMarks: Mark[] = [];
-  #copy?: VNode;
 
   constructor(blocks: Blocks) {
     this.#blocks = blocks;
@@ -81,10 +82,15 @@ export class BlockRenderer {
   }
 
   #container(parent: Block): VNode[] {
-    const dir = parent.kind === 'root' ? 'auto' : undefined;
+    // The start of a block is enough to go by.
+    const dir = ({ start }: Block, next?: Block): string | undefined =>
+      parent.kind === 'root'
+        ? textDirection(this.#blocks.text.slice(start, Math.min(next?.start ?? Infinity, start + 400)))
+        : undefined;
     return this.#children(
       parent,
-      (block, index) => this.#block(block, dir, index ? undefined : parent.checked),
+      (block, index) =>
+        this.#block(block, dir(block, parent.children[index + 1]), index ? undefined : parent.checked),
       (vnodes, first) => (first ? [h('div', { class: 'md-group' }, vnodes)] : vnodes),
     );
   }
@@ -129,14 +135,7 @@ export class BlockRenderer {
           const pieces = this.#prose.pieces(run.spans, this.#options);
           return flow(index ? [[], ...pieces] : pieces);
         });
-        if (checked !== undefined) {
-          const box = h(
-            'input',
-            { part: 'task', type: 'checkbox', disabled: '', checked: checked ? '' : undefined },
-            [],
-          );
-          vnodes = [h('label', {}, [box, ...vnodes])];
-        }
+        if (checked !== undefined) vnodes = extras.need()?.task(checked, vnodes) ?? vnodes;
         return [h(number ? `h${number}` : 'p', { part: number ? 'text-heading' : 'paragraph', dir }, vnodes)];
       }
       default:
@@ -146,7 +145,6 @@ export class BlockRenderer {
 
   #code(block: Block): VNode {
     const { text } = this.#blocks;
-    const { labels } = this.#options;
     const lines = this.#runs(block, ({ spans }, index) => {
       const source = this.#blocks.source(spans) + (spans.at(-1)![1] < text.length ? '\n' : '');
       // Only a single line can be this long. Its pieces stand side by side.
@@ -156,19 +154,11 @@ export class BlockRenderer {
           : [source];
       return index ? [h('span', { class: 'md-more' }, vnodes)] : vnodes;
     });
-    // Always the same vnode, so that an update leaves "Copied" alone.
-    this.#copy ??= h(
-      'button',
-      { class: 'md-copy', part: 'copy-code', type: 'button', 'aria-live': 'polite' },
-      [labels.copy],
+    const whole = !this.#options.streaming || block !== this.#blocks.tip;
+    return (
+      extras.need()?.codeBlock(lines, block.language ?? '', whole, this.#options) ??
+      h('pre', { dir: 'ltr' }, [h('code', {}, lines)])
     );
-    return h('div', { class: 'md-code', part: 'code' }, [
-      h('div', { class: 'md-bar', part: 'code-bar' }, [
-        h('span', {}, block.language ? [block.language] : []),
-        this.#copy,
-      ]),
-      h('pre', { tabindex: 0, dir: 'ltr' }, [h('code', {}, lines)]),
-    ]);
   }
 
   #table(table: Block, dir?: string): VNode {
@@ -197,34 +187,9 @@ export class BlockRenderer {
     const groups = this.#children(table, row, (rows, first) =>
       first ? [h('tbody', {}, rows)] : [h('thead', {}, rows.slice(0, 1)), h('tbody', {}, rows.slice(1))],
     );
-    const long = groups.length > 2;
-    const attributes = long ? { 'data-long': '', style: fixedColumns(groups as VElement[]) } : {};
+    const style = groups.length > 2 && extras.need()?.fixedColumns(groups as VElement[]);
+    const attributes = style ? { 'data-long': '', style } : {};
     const box = { class: 'md-table', part: 'table', role: 'group', 'aria-label': this.#options.labels.table };
     return h('div', { ...box, tabindex: 0, dir }, [h('table', attributes, groups)]);
   }
-}
-
-/** Roughly, in digits: CJK characters take two. */
-const width = (vnode: VNode): number =>
-  typeof vnode === 'string'
-    ? vnode.replace(/[\u2e80-\uffff]/g, '..').length
-    : (vnode.children?.reduce((sum, child) => sum + width(child), 0) ?? 3);
-
-const columnStyles = new WeakMap<VElement, string>();
-
-/** Automatic table layout measures every row for each new one, so a long table keeps the widths of its first rows. */
-function fixedColumns([head, body]: VElement[]): string {
-  let style = columnStyles.get(body!);
-  if (!style) {
-    const widths: number[] = [];
-    for (const row of [...head!.children!, ...body!.children!] as VElement[]) {
-      row.children!.forEach(
-        (cell, i) => (widths[i] = Math.max(widths[i] ?? 0, Math.min(width(cell), 30) + 5)),
-      );
-    }
-    const total = widths.reduce((sum, each) => sum + each);
-    style = `min-width:${total}ch;--_columns:${widths.map((each) => `minmax(0,${each}fr)`).join(' ')}`;
-    columnStyles.set(body!, style);
-  }
-  return style;
 }

@@ -1,6 +1,6 @@
 import type { Links, Tokens } from 'marked';
 import { cells, Line, maxSyntax, trim, type Span } from './line.ts';
-import { needFullLexer, fullLexer } from './load-full-lexer.ts';
+import { fullLexer } from './on-demand.ts';
 import { isWhole } from './unfinished.ts';
 
 /** A `run` is some lines of a paragraph or of code, few enough to be drawn again on every update. */
@@ -13,7 +13,7 @@ export interface Block {
   children: Block[];
   /** A run's lines; a row's cells; the cells of a table's delimiter row; blank lines that end indented code. */
   spans: Span[];
-  /** A list's bullet or delimiter; a fence. */
+  /** A list's bullet or delimiter; a fence; what closes the formula that a paragraph is in the middle of. */
   sign?: string;
   /** A heading's level; a list's first number; the column of an item's marker. */
   number?: number;
@@ -35,9 +35,7 @@ const undecided =
   /^(?:[\s|:=*_+#`~-]*|\d{1,9}[.)]?\s*|\[[^\]]{0,32}\]? ?|\[[^^\]][^\]]*\]:\s*(?:\S*|\S+\s+["'(].*)|(?:```|~~~)[^`]*)$/;
 
 function lexDefinition(line: string): Tokens.Def | undefined {
-  if (!/^\[[^^].*\]:/.test(line)) return undefined;
-  needFullLexer();
-  return fullLexer?.lexDefinition(line);
+  return /^\[[^^].*\]:/.test(line) ? fullLexer.need()?.lexDefinition(line) : undefined;
 }
 
 /**
@@ -53,6 +51,8 @@ export class Blocks {
   text = '';
   /** The end of the inline text that may still grow, or -1. */
   growing = -1;
+  /** The innermost block that is still open. */
+  tip?: Block;
   #open = [this.root];
   /** Where the unfinished line starts. */
   #read = 0;
@@ -75,7 +75,7 @@ export class Blocks {
     this.#open = [...open];
     const last = new Line(text, this.#read, text.length - Number(text.endsWith('\r')));
     if (streaming || last.rest) this.#line(last, streaming);
-    const tip = this.#open.at(-1)!;
+    const tip = (this.tip = this.#open.at(-1)!);
     if (streaming && tip.kind === 'text') this.growing = tip.children.at(-1)?.spans.at(-1)?.[1] ?? -1;
     this.#open = open;
   }
@@ -118,7 +118,8 @@ export class Blocks {
     const full =
       block.kind === 'code'
         ? span[1] - from > maxSyntax
-        : length > 3 * runLength || (run && length > runLength && isWhole(this.source(run.spans)));
+        : length > 3 * runLength ||
+          (run && !block.sign && length > runLength && isWhole(this.source(run.spans)));
     if (!run || full) run = this.#child(block, 'run', { start: span[0] });
     this.#push(run.spans, span);
   }
@@ -211,6 +212,9 @@ export class Blocks {
         return;
       }
 
+      // In a formula, a line such as `- b` or `=` starts no block.
+      if (previous && tip.sign) return this.#text(depth, span);
+
       if (indent > 3) {
         if (!previous) {
           this.#code(this.#start(depth, 'code', { indent: 4 }), line, partial);
@@ -269,7 +273,12 @@ export class Blocks {
 
   #text(depth: number, span: Span): void {
     const tip = this.#open.at(-1)!;
-    this.#append(tip.kind === 'text' ? tip : this.#start(depth, 'text'), span);
+    const block = tip.kind === 'text' ? tip : this.#start(depth, 'text');
+    this.#append(block, span);
+    const line = this.text.slice(span[0], Math.min(span[1], span[0] + maxSyntax));
+    const opener = block.sign ? '' : /^(\$\$|\\\[)(?=\s*(\\|$))/.exec(line)?.[0];
+    const closer = opener ? opener.replace('[', ']') : block.sign;
+    if (closer) this.#set(block, 'sign', line.includes(closer, opener?.length) ? undefined : closer);
   }
 
   #item(depth: number, line: Line, [marker, digits]: RegExpExecArray): void {

@@ -1,4 +1,4 @@
-import { needFullLexer, fullLexer } from './load-full-lexer.ts';
+import { fullLexer } from './on-demand.ts';
 
 const common = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\xa0', mdash: '—' }));
 
@@ -8,7 +8,6 @@ export function decodeEntities(text: string): string {
       const code = Number(`0${name.slice(1)}`);
       return code && code < 0x110000 && code >> 11 !== 0x1b ? String.fromCodePoint(code) : '\ufffd';
     }
-    if (!common.has(name)) needFullLexer();
-    return common.get(name) ?? fullLexer?.namedEntity(name) ?? entity;
+    return common.get(name) ?? fullLexer.need()?.namedEntity(name) ?? entity;
   });
 }

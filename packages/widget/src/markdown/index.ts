@@ -1,11 +1,11 @@
 import { render, type ChildPart } from 'lit';
 import { Directive, directive } from 'lit/directive.js';
+import { adoptStyles } from '../adopt-styles.ts';
 import { Blocks } from './blocks.ts';
-import { copyText } from './copy.ts';
+import { extras, fullLexer, loadWanted } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import { Pace } from './pace.ts';
 import { patch } from './patch.ts';
-import { loadIfWanted, fullLexer } from './load-full-lexer.ts';
 import { BlockRenderer } from './block-renderer.ts';
 
 export type { MarkdownOptions };
@@ -29,7 +29,6 @@ class MarkdownDirective extends Directive {
   #root?: HTMLElement;
   #blocks = new Blocks();
   #vnodes = new BlockRenderer(this.#blocks);
-  #options!: MarkdownOptions;
   #settings = '';
   #given!: [string, MarkdownOptions];
   readonly #pace = new Pace();
@@ -44,15 +43,20 @@ class MarkdownDirective extends Directive {
     const again = (): unknown => this.update(part, this.#given);
     const root = (this.#root ??= this.#createRoot());
     const before = this.#blocks.text;
-    const settings = JSON.stringify([given.labels, given.imageOrigins, !fullLexer]);
+    const settings = JSON.stringify([given.labels, given.imageOrigins, !fullLexer.module, !extras.module]);
     // After a rewrite the text is read again from its start. Nodes that still fit are kept.
     // Comparing slices is far faster than `startsWith` on long text.
-    const appended = settings === this.#settings && whole.slice(0, before.length) === before;
+    const kept = whole.slice(0, before.length) === before;
+    const appended = kept && settings === this.#settings;
     if (!appended) {
       this.#blocks = new Blocks();
       this.#vnodes = new BlockRenderer(this.#blocks);
+      const styles = extras.module?.styles;
+      // By then the root is in its place.
+      if (styles) queueMicrotask(() => adoptStyles(root.getRootNode(), styles));
     } else if (this.#pace.waiting) return root;
-    const read = this.#blocks.text.length;
+    // What is on show stays on show when a module arrives.
+    const read = kept ? before.length : 0;
     const { slice } = this.#pace;
     const behind = whole.length - read > (root.ariaBusy || (read && given.streaming) ? slice : backlog);
     const text = behind ? whole.slice(0, read + slice) : whole;
@@ -60,7 +64,6 @@ class MarkdownDirective extends Directive {
     root.ariaBusy = behind ? 'true' : null;
     if (behind) this.#pace.thenRead(again);
     this.#settings = settings;
-    this.#options = options;
     this.#blocks.update(text, options.streaming);
 
     const cite = (element: HTMLElement): unknown =>
@@ -74,23 +77,13 @@ class MarkdownDirective extends Directive {
     });
     if (!onlyNew) root.querySelectorAll<HTMLElement>('.md-cite').forEach(cite);
     restore?.();
-    // If it cannot be loaded the guess stays, which has all the words.
-    loadIfWanted()?.then(again, () => {});
+    loadWanted(again);
     return root;
   }
 
   #createRoot(): HTMLElement {
     const root = document.createElement('div');
     root.className = 'md';
-    root.addEventListener('click', ({ target }) => {
-      const button = (target as Element).closest('.md-copy');
-      const code = button?.closest('.md-code')?.querySelector('code');
-      if (!code) return;
-      // A final newline would run a pasted command at once.
-      void copyText(code.textContent.replace(/\n$/, ''), code, (copied) => {
-        (button!.firstChild as Text).data = this.#options.labels[copied ? 'copied' : 'copy'];
-      });
-    });
     document.addEventListener('selectionchange', loadOnSelection);
     return root;
   }

@@ -1,11 +1,15 @@
 import type { Links } from 'marked';
 import { citation, lexQuickly, type InlineToken } from './quick-lexer.ts';
+import { rightToLeft } from './direction.ts';
 import { decodeEntities } from './entities.ts';
+import type { FormulaToken } from './extras/formulas.ts';
+import { reveal, withoutHidden } from './hidden.ts';
 import type { Span } from './line.ts';
 import { image, link } from './links.ts';
+import { hideFormulas, hideOperators, mayHoldFormula } from './literals.ts';
+import { extras, fullLexer } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import { h, type VNode } from './patch.ts';
-import { needFullLexer, fullLexer } from './load-full-lexer.ts';
 import { complete } from './unfinished.ts';
 
 export interface Inline {
@@ -32,7 +36,11 @@ function joined(vnodes: VNode[]): VNode[] {
 export function renderInline(inline: Inline, links: Links, options: MarkdownOptions): VNode[] {
   const { marks, growing, inCell, refers } = inline;
   const { labels } = options;
-  const source = growing ? complete(inline.source) : inline.source;
+  const given = hideOperators(hideFormulas(withoutHidden(inline.source), growing));
+  const source = growing ? complete(given) : given;
+  const formulas = /[\uee80-\ueeff]/.test(source) ? extras.module : undefined;
+  const bidi = rightToLeft.test(source) ? extras.need() : undefined;
+  const untraced = { part: 'untraced', tabindex: 0, title: labels.untraced };
 
   function marked(text: string, at: number, decode: (text: string) => string): VNode[] {
     const vnodes: VNode[] = [];
@@ -41,14 +49,13 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
       const from = Math.max(start - at, done);
       const to = Math.min(end - at, text.length);
       if (from >= to) continue;
-      const attributes = { part: 'untraced', tabindex: 0, title: labels.untraced };
-      vnodes.push(decode(text.slice(done, from)), h('mark', attributes, [decode(text.slice(from, to))]));
+      vnodes.push(decode(text.slice(done, from)), h('mark', untraced, [decode(text.slice(from, to))]));
       done = to;
     }
     return [...vnodes, decode(text.slice(done))];
   }
 
-  function one(token: InlineToken, at: number, inLink: boolean): VNode[] {
+  function one(token: InlineToken | FormulaToken, at: number, inLink: boolean): VNode[] {
     const { raw } = token;
     switch (token.type) {
       case 'strong':
@@ -63,9 +70,15 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
           h(
             'code',
             { part: 'inline-code' },
-            joined(marked(token.text, at + (raw.length - token.text.length) / 2, unescape)),
+            joined(marked(reveal(token.text), at + (raw.length - token.text.length) / 2, unescape)),
           ),
         ];
+      }
+      case 'formula': {
+        const formula = [formulas!.formula(token)];
+        return marks.some(([start, end]) => start < at + raw.length && end > at)
+          ? [h('mark', untraced, formula)]
+          : formula;
       }
       case 'br':
         return [h('br', {}, [])];
@@ -80,25 +93,29 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
       case 'link':
       case 'image': {
         const bare = !/^!?\[/.test(raw);
-        const text = decodeEntities(token.text);
-        const address = bare ? token.href : decodeEntities(token.href);
-        const title = token.title ? decodeEntities(token.title) : undefined;
+        const written = reveal(token.text);
+        const text = decodeEntities(written);
+        const address = reveal(bare ? token.href : decodeEntities(token.href));
+        const title = token.title ? decodeEntities(reveal(token.title)) : undefined;
         if (token.type === 'image') {
           const shown = image(address, text || labels.image, options.imageOrigins, title);
           const label = [text ? `${labels.image}: ${text}` : labels.image];
           return shown ? [shown] : inLink ? label : link(address, label, '', title);
         }
         // Half an address leads somewhere else.
-        if (inLink || (bare && growing && !/\s/.test(inline.source.slice(at)))) return [token.text];
-        const label = bare ? [token.text] : all(token.tokens as InlineToken[], at + 1, true);
+        if (inLink || (bare && growing && !/\s/.test(inline.source.slice(at)))) return [written];
+        const label = bare ? [written] : all(token.tokens as InlineToken[], at + 1, true);
         return link(address, label, text, title);
       }
       default:
-        return marked(raw, at, decodeEntities);
+        return marked(reveal(raw), at, decodeEntities).flatMap((each) =>
+          bidi && typeof each === 'string' ? bidi.isolateLatin(each) : each,
+        );
     }
   }
 
-  function all(tokens: InlineToken[], from: number, inLink: boolean): VNode[] {
+  function all(lexed: InlineToken[], from: number, inLink: boolean): VNode[] {
+    const tokens = formulas ? lexed.flatMap(formulas.splitFormulas) : lexed;
     let next = from;
     return joined(
       tokens.flatMap((token, index) => {
@@ -114,11 +131,11 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
 
   let sure = true;
   const tokens = lexQuickly(source, () => (sure = false));
-  // Half a word, such as the start of an address, is not worth a download.
-  if (!sure && !fullLexer)
-    lexQuickly(
-      growing ? complete(inline.source.slice(0, inline.source.lastIndexOf(' ') + 1)) : source,
-      needFullLexer,
+  // Half a word, such as the start of an address, is not worth a download. Nor is a formula that is not hidden yet.
+  if (!sure && !fullLexer.module && (extras.module || !mayHoldFormula.test(given)))
+    lexQuickly(growing ? complete(given.slice(0, given.lastIndexOf(' ') + 1)) : source, () =>
+      fullLexer.need(),
     );
-  return all(fullLexer && (!sure || refers) ? fullLexer.lexInline(source, links) : tokens, 0, false);
+  const full = !sure || refers ? fullLexer.module : undefined;
+  return all(full?.lexInline(source, links) ?? tokens, 0, false);
 }

@@ -1,3 +1,6 @@
+import { hide } from './hidden.ts';
+import { hideFormulas } from './literals.ts';
+
 /** A range of the text, in UTF-16 units. */
 export type Span = [start: number, end: number];
 
@@ -64,7 +67,9 @@ export function cells(text: string, row: Span, limit = Infinity): Span[] {
   if (text[start] === '|') start++;
   if (end > start && text[end - 1] === '|' && text[end - 2] !== '\\') end--;
   const spans: Span[] = [];
-  for (const cell of text.slice(start, end).split(/(?<!\\)\|/, Math.min(limit, maxSyntax))) {
+  // A bar in code or in a formula parts no cells. GFM wants it escaped even there, which models forget.
+  const bars = hideFormulas(text.slice(start, end)).replace(/`(?! \|)[^`]+`/g, (code) => hide(code));
+  for (const cell of bars.split(/(?<!\\)\|/, Math.min(limit, maxSyntax))) {
     spans.push(trim(text, [start, spans.length + 1 === limit ? end : start + cell.length]));
     start += cell.length + 1;
   }

@@ -1,27 +1,38 @@
 import { h, type VNode } from './patch.ts';
 
-function parse(address: string): URL | undefined {
+function parse(address: string, base?: string): URL | undefined {
   try {
-    return new URL(address);
+    return new URL(address, base);
   } catch {
     return undefined;
   }
 }
 
-/** A link with its real host beside it, or only its label if the address is not http(s) or mailto. */
+/** A path, and not a host without its scheme or a word such as "link". */
+const relative = /^([./?#]|[\w-]+(\/|\.html?\b|\.php\b))/;
+
+/**
+ * A link within the site opens in place. Any other has beside it where it really leads, unless its text says so.
+ * An address that is not for the web, mail or a phone gives only the label.
+ */
 export function link(address: string, label: VNode[], text: string, title?: string): VNode[] {
-  const url = parse(address);
-  if (!url || !/^(https?|mailto):$/.test(url.protocol)) return label;
-  const host = url.protocol === 'mailto:' ? url.pathname : url.host;
-  const named = text.replace(/^(https?:\/\/|mailto:)/, '').split(/[/?#]/)[0] === host;
-  const attributes = {
-    part: 'link',
-    href: url.href,
-    title,
-    target: '_blank',
-    rel: 'noopener noreferrer nofollow',
-  };
-  const anchor = h('a', attributes, label);
+  // The gateway's own pages are not the site. Where one is framed, the site is the page around it.
+  const atGateway = document.head.querySelector('[name=generator][content=agent-run]');
+  const site = atGateway ? top !== window && document.referrer : document.baseURI;
+  const url = parse(address, (relative.test(address) && site) || undefined);
+  if (!url || !/^(https?|mailto|tel|sms):$/.test(url.protocol)) return label;
+  const attributes = { part: 'link', href: url.href, title };
+  if (!atGateway && url.origin === location.origin) return [h('a', attributes, label)];
+  const phone = /^(tel|sms)/.test(url.protocol);
+  const host = url.protocol[0] === 'h' ? url.host : url.pathname;
+  const named = phone
+    ? text.replace(/\D/g, '') === host.replace(/\D/g, '')
+    : text.replace(/^(https?:\/\/|mailto:)/, '').split(/[/?#]/)[0] === host;
+  const anchor = h(
+    'a',
+    { ...attributes, target: phone ? undefined : '_blank', rel: 'noopener noreferrer nofollow' },
+    label,
+  );
   return named ? [anchor] : [anchor, h('bdi', { class: 'md-host', part: 'link-host' }, [` (${host})`])];
 }
 

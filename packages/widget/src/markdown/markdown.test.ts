@@ -2,7 +2,7 @@ import { expect, fixture, waitUntil } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
 import { html } from 'lit';
 import { markdownParts } from './index.ts';
-import { labels, loadFullLexer, mount, outline } from './testing.ts';
+import { labels, loadRareSyntax, mount, outline } from './testing.ts';
 
 const whole = (text, options?) => mount().show(text, options);
 const shape = (text, options?) => outline(whole(text, options), ['href', 'start', 'checked', 'data-align']);
@@ -30,7 +30,7 @@ select ${'a_long_column_name, '.repeat(9)}1
 const everyOption = { marks: [markOf(everything, '1,234')], imageOrigins: [location.origin] };
 
 describe('Markdown', () => {
-  before(loadFullLexer);
+  before(loadRareSyntax);
 
   for (const [text, expected] of [
     ['**환불(전액)**은', '<p><strong>환불(전액)</>은</>'],
@@ -50,7 +50,16 @@ describe('Markdown', () => {
     ['3. a\n  - b\n4. c', '<ol start=3><li><p>a</><ul><li><p>b</></></></><li><p>c</></></>'],
     ['- [x] a', '<ul><li><p><label><input checked=></>a</></></></>'],
     ['<img src=x onerror=alert(1)> <b>*x*</b><br>', '<p><img src=x onerror=alert(1)> <b><em>x</></b><br></>'],
-    ['[a](javascript:alert(1)) [b](data:text/html,x) [c](/d) [e](java&#115;cript:x)', '<p>a b c e</>'],
+    [
+      '[a](javascript:alert(1)) [b](data:text/html,x) [c](www.d.example) [e](java&#115;cript:x)',
+      '<p>a b c e</>',
+    ],
+    [
+      '*3*12* or **2**3** and *this*s, **Sum**(x)',
+      '<p><em>3*12</> or <strong>2**3</> and <em>this</>s, <strong>Sum</>(x)</>',
+    ],
+    ['x**2 + y**2', '<p>x**2 + y**2</>'],
+    ['これは*3*です \uee39', '<p>これは<em>3</>です \ufffd</>'],
     ['[Note]: important', '<p>[Note]: important</>'],
     [
       'a[^1][^2](b)![^3]\n\n[^1]: https://x.example',
@@ -70,6 +79,54 @@ describe('Markdown', () => {
     expect(texts(root, 'p, th')).to.eql(['Intro', 'a', 'b']);
     expect(texts(root, 'td')).to.eql(['x|y', '12', '3', '', '4', '5 | 6']);
     expect(root.querySelectorAll('td br, [data-align=center]')).to.have.length(5);
+  });
+
+  for (const text of [
+    '30*20*15 cm',
+    '3*12 + 2*40',
+    '30cm*20cm*15cm',
+    '(a+b)*(c+d)*2',
+    'price*qty + tax*rate',
+    '2**3 + 4**2',
+    '3*$5 and 10%*.5',
+    '3개*2*4',
+    '٣*٤*٥',
+  ]) {
+    it(`shows ${text} as written, also in bold and in a link`, () => {
+      expect(shape(text)).to.equal(`<p>${text}</>`);
+      expect(texts(whole(`**${text}** [${text}](/a)`), 'strong, a')).to.eql([text, text]);
+    });
+  }
+
+  it('keeps a bar in a code span within its cell', () => {
+    const root = whole('| `a|b` | c | d |\n|-|-|-|\n| `x || y` | `|` | ``p | q`` |\n| ` | tick | ` |');
+    expect(texts(root, 'th, td')).to.eql(['a|b', 'c', 'd', 'x || y', '|', 'p | q', '`', 'tick', '`']);
+  });
+
+  const anchors = (text) =>
+    [...whole(text).querySelectorAll('a')].map((a) => [
+      a.href,
+      a.target,
+      a.nextElementSibling?.closest('bdi')?.textContent,
+    ]);
+
+  it('opens a link within the site in place, and says where any other leads', () => {
+    const { origin } = location;
+    expect(
+      anchors(`[a](/account/orders?n=1) [b](${origin}/b) [c](//x.example/c) [d](/\\x.example) [e](url)`),
+    ).to.eql([
+      [`${origin}/account/orders?n=1`, '', undefined],
+      [`${origin}/b`, '', undefined],
+      ['http://x.example/c', '_blank', ' (x.example)'],
+      ['http://x.example/', '_blank', ' (x.example)'],
+    ]);
+  });
+
+  it('links a phone number, and shows it unless the text does', () => {
+    expect(anchors('[+1 (555) 010-0100](tel:+15550100100) [555 0100](tel:+1900123)')).to.eql([
+      ['tel:+15550100100', '', undefined],
+      ['tel:+1900123', '', ' (+1900123)'],
+    ]);
   });
 
   it("shows a link's real host and opens it safely", () => {
@@ -179,6 +236,11 @@ describe('Markdown', () => {
     '<',
     'a@',
     '|',
+    '\\(',
+    '\\[a',
+    '$a ',
+    '$$ ',
+    '1*',
   ]) {
     it(`survives thousands of ${JSON.stringify(unit)}`, () => {
       const text = `${unit.repeat(5000)} end`;

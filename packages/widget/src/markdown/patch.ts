@@ -5,6 +5,10 @@ export interface VElement {
   attributes: Attributes;
   /** Absent when someone else fills the element. */
   children?: VNode[];
+  /** What `enhance` works from. While it stays the same, the element's content is left alone. */
+  source?: string;
+  /** Improves the element once it has its children, as by highlighting them. If it fails, they stay. */
+  enhance?(element: HTMLElement): Promise<void>;
 }
 
 /** What to show. A vnode that is the same object as last time is skipped, with all that is in it. */
@@ -85,7 +89,9 @@ function patchElement(node: Shown | null, vnode: VElement, hooks: PatchHooks): N
     else element.setAttribute(name, String(value));
   }
   (element as Shown)[shown] = vnode;
+  if (!changed && vnode.source && vnode.source === old?.source) return element;
   if (vnode.children) patch(element, vnode.children, hooks);
   else if (changed) hooks.fill(element);
+  vnode.enhance?.(element)?.catch(() => {});
   return element;
 }

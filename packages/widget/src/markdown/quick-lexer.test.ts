@@ -1,7 +1,7 @@
 import { aTimeout, expect, waitUntil } from '@open-wc/testing';
 import * as fc from 'fast-check';
 import { lexQuickly } from './quick-lexer.ts';
-import { fullLexer } from './load-full-lexer.ts';
+import { fullLexer } from './on-demand.ts';
 import { mount, outline } from './testing.ts';
 
 function sureTokens(source) {
@@ -43,11 +43,11 @@ describe('common Markdown', () => {
     for (const line of lessUsual) {
       for (let end = 0; end <= line.length; end++) show(line.slice(0, end), { streaming: true });
     }
-    expect(show(lessUsual.join('\n\n')).querySelectorAll('em, strong, a')).to.have.length(9);
+    expect(show(lessUsual.join('\n\n')).querySelectorAll('em, strong, a')).to.have.length(10);
     await aTimeout(500);
     expect(performance.getEntriesByType('resource').filter(({ name }) => name.includes('marked'))).to.be
       .empty;
-    expect(fullLexer).to.equal(undefined);
+    expect(fullLexer.module).to.equal(undefined);
 
     const root = show('``a`` **b** caf&eacute; [r]\n\n[r]: https://x.example');
     expect(root.textContent).to.contain('b caf&eacute; [r]');

@@ -1,7 +1,7 @@
 import { expect, fixture, nextFrame, oneEvent, waitUntil } from '@open-wc/testing';
 import * as fc from 'fast-check';
 import { Lexer } from 'marked';
-import { loadFullLexer, mount, outline } from './testing.ts';
+import { loadRareSyntax, mount, outline } from './testing.ts';
 
 const streaming = { streaming: true };
 const seed = 20_260_101;
@@ -27,11 +27,12 @@ const fragments = [
   '\n,\n,\n\n,\r\n,\r, ,  ,    ,\t,word,한글,🙂,12,\\,&amp;',
   '- ,* ,1. ,2) ,> ,# ,- [x] ,\n===\n,\n---\n,```,\n```\n,~~~',
   '*,**,_,~~,`,[,],(,),[^1],[r],[a](https://x.example),<br>',
+  '$,$$,\n$$\n,\\(,\\),\n\\[\n,\\],3*4,عربي',
   '|,| a | b |\n,|-|:-:|\n,\n\n[r]: https://x.example\n,\n[^1]: note,www.x.example',
 ].flatMap((group) => group.split(','));
 
 describe('streaming Markdown', () => {
-  before(loadFullLexer);
+  before(loadRareSyntax);
 
   for (const text of [
     '| Name | Total |\n|:--|--:|\n| **Tea** | 1,200 |\n| Cocoa | `9` |\n\nEnd',
@@ -63,7 +64,7 @@ describe('streaming Markdown', () => {
     'See [the **docs**](https://x.example/a_(b) "Title") and[^12][^3] AT&amp;T![^4] 🙂.',
     '**환불(전액)**은 **「注意」**です **[a](https://x.example)** (**b**) **`c`**',
     '## A **title**\n\n1. **One**: a\n2. *Two*\n   - [x] b\n\n---\n\n> c\n\n[r]: https://x.example "T"\n',
-    'snake_case, 2*3 and 3~5 stay as they are',
+    'snake_case, 2*3*4 and 3~5 stay as they are',
   ]) {
     it(`only ever adds to what is shown of ${JSON.stringify(text)}`, () => {
       let shown = '';

@@ -58,34 +58,6 @@ export const markdownStyles = css`
   .md ::marker {
     color: var(--_muted);
   }
-  .md [data-task] {
-    list-style: none;
-  }
-  .md [data-task] input {
-    display: inline-grid;
-    place-content: center;
-    box-sizing: border-box;
-    width: 1.05em;
-    height: 1.05em;
-    min-height: 0;
-    padding: 0;
-    margin: -0.15em 0 0;
-    margin-inline: -1.5em 0.45em;
-    border: 1px solid;
-    border-radius: 0.25em;
-    color: var(--_muted);
-    font: inherit;
-    vertical-align: middle;
-    appearance: none;
-  }
-  .md input:checked::after {
-    content: '';
-    width: 0.22em;
-    height: 0.5em;
-    border: solid var(--_text);
-    border-width: 0 2px 2px 0;
-    transform: translateY(-10%) rotate(45deg);
-  }
   .md strong {
     font-weight: 650;
   }
@@ -152,63 +124,21 @@ export const markdownStyles = css`
     padding: 0.1em 0.35em;
     border-radius: 0.3em;
     background: var(--_raised);
+    direction: ltr;
+    unicode-bidi: isolate;
   }
-  .md-code,
   .md-table {
     border: 1px solid var(--_border);
     border-radius: var(--_radius);
   }
-  .md-code,
   .md thead {
     background: var(--_raised);
-  }
-  .md-bar {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
-    padding: 0.3em 0.3em 0;
-    padding-inline-start: 1em;
-    color: var(--_muted);
-    font-size: 0.82em;
-    user-select: none;
-  }
-  .md-copy {
-    flex: none;
-    min-height: 24px;
-    padding: 0 0.7em;
-    border: 0;
-    border-radius: var(--_radius);
-    background: none;
-    color: inherit;
-    font: inherit;
-    cursor: pointer;
-  }
-  .md-copy:hover {
-    background: var(--_surface);
-    color: var(--_text);
-  }
-  .md pre {
-    margin: 0;
-    padding: 0.1em 0.82em 0.7em;
-    border-radius: inherit;
-    font: inherit;
-    tab-size: 4;
-  }
-  .md pre > code {
-    display: block;
-    width: max-content;
-  }
-  .md-piece {
-    display: inline-block;
   }
   .md pre,
   .md-table {
     contain: inline-size;
     overflow-x: auto;
     scrollbar-width: thin;
-  }
-  .md :is(pre, .md-table, .md-copy, a, mark):focus-visible {
-    outline: 2px solid var(--_accent);
   }
   .md table {
     width: 100%;
@@ -236,21 +166,6 @@ export const markdownStyles = css`
   }
   .md [data-wrap] {
     min-width: 11em;
-    white-space: normal;
-  }
-  .md [data-long] {
-    display: block;
-  }
-  .md [data-long] > * {
-    display: block;
-    contain: content;
-  }
-  .md [data-long] tr {
-    display: grid;
-    grid-template-columns: var(--_columns);
-  }
-  .md [data-long] :is(th, td) {
-    min-width: 0;
     white-space: normal;
   }
 `;

@@ -1,11 +1,11 @@
 import { html, render } from 'lit';
+import { adoptStyles } from '../adopt-styles.ts';
 import { markdown, markdownStyles, type MarkdownOptions } from './index.ts';
-import { needFullLexer, loadIfWanted } from './load-full-lexer.ts';
+import { extras, fullLexer } from './on-demand.ts';
 
 /** After this, every text is drawn in its final form at once. */
-export async function loadFullLexer(): Promise<void> {
-  needFullLexer();
-  await loadIfWanted();
+export async function loadRareSyntax(): Promise<void> {
+  await Promise.all([fullLexer.load(), extras.load()]);
 }
 
 export const labels = {
@@ -29,6 +29,8 @@ export function mount(parent?: Element): Mounted {
   const host = document.createElement('div');
   const scope = host.attachShadow({ mode: 'open' });
   scope.adoptedStyleSheets = [markdownStyles.styleSheet!];
+  // The directive adds them a microtask later.
+  if (extras.module) adoptStyles(scope, extras.module.styles);
   parent?.append(host);
   const show: Mounted['show'] = (text, options) => {
     render(markdown(text, { streaming: false, cite, labels, ...options }), scope);

@@ -49,6 +49,7 @@ export async function sendPage(c: Context, page: Page, status: 200 | 404 = 200):
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="robots" content="noindex" />
+        <meta name="generator" content="agent-run" />
         <title>${page.title}</title>
         <link rel="icon" href="data:," />
         ${style} ${page.head}

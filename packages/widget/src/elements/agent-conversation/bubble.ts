@@ -1,4 +1,5 @@
 import { html } from 'lit';
+import { textDirection } from '../../markdown/direction.ts';
 import type { Translate } from '../../messages/translate.ts';
 
 /** Something that the person said, with whatever belongs below it. */
@@ -10,4 +11,5 @@ export function bubble(part: string, content: unknown, t: Translate, below?: unk
   </div>`;
 }
 
-export const words = (text: string): unknown => html`<span class="text">${text}</span>`;
+export const words = (text: string): unknown =>
+  html`<div class="text" dir=${textDirection(text)}>${text}</div>`;
