@@ -164,6 +164,24 @@ it('sends a message once the app is there, once, and keeps what was typed after 
   expect([await goalsOf(page), await input.inputValue()]).toEqual([['Hello'], 'And']);
   expect(calls.filter((url) => url.includes('/commands'))).toHaveLength(1);
   expect(await widget.locator('.early').count()).toBe(0);
+  expect(await page.evaluate(() => Object.keys(sessionStorage).join())).not.toContain('unsent');
+});
+
+it('announces a message that waits, and after a reload has it back in the box, once', async () => {
+  const { page, input, part, calls, takeOver } = await openEarly();
+  await input.pressSequentially('One\nTwo\n');
+  expect(await page.getByRole('status').innerText()).toMatch(/One\s+Two\s+Sending…/);
+  await page.reload({ waitUntil: 'domcontentloaded' });
+  await expect.poll(() => input.inputValue()).toBe('One\n\nTwo');
+  await takeOver();
+  await page.getByRole('alert').getByText('Your message is back in the box').waitFor();
+  expect(calls.filter((url) => url.includes('/commands'))).toEqual([]);
+
+  await input.press('Enter');
+  await page.locator('agent-run[status=done]').waitFor();
+  await page.reload();
+  await part('goal').waitFor();
+  expect([await goalsOf(page), await input.inputValue()]).toEqual([['One\n\nTwo'], '']);
 });
 
 it('keeps a long message that waits inside the frame, and apart from the next', async () => {

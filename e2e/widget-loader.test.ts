@@ -82,10 +82,22 @@ it('finds its chunks at the gateway when the script was copied under its own nam
   expect(await page.locator('[part~=answer] strong').textContent()).toBe('Hi');
 });
 
+const strict =
+  "default-src 'none'; script-src GATEWAY/; connect-src GATEWAY/; require-trusted-types-for 'script'; trusted-types lit-html";
+
+it('typesets formulas and highlights code under a strict policy with Trusted Types', async () => {
+  const { page, errors } = await open(classic + widget, { policy: strict });
+  const tex = String.raw`\boxed{\frac{a}{b}} \cancel{c} \color{red} \begin{pmatrix} 1 & 2 \end{pmatrix} f'(x)`;
+  await ask(page, `a**\n\n\\[ ${tex} \\]\n\n~~~sql\nSELECT 1\n~~~\n\n**b`);
+  const style = (selector, property) =>
+    page.locator(selector).evaluate((node, name) => getComputedStyle(node)[name], property);
+  expect(await style('math.tml-display', 'fontFamily')).toContain('Cambria Math');
+  expect(await style('[data-token=kwd]', 'color')).not.toBe(await style('pre', 'color'));
+  expect(errors).toEqual([]);
+});
+
 it('is fully styled under a strict policy with Trusted Types', async () => {
-  const policy =
-    "default-src 'none'; script-src GATEWAY/; connect-src GATEWAY/; require-trusted-types-for 'script'; trusted-types lit-html";
-  const { page, errors } = await open(classic + widget, { policy });
+  const { page, errors } = await open(classic + widget, { policy: strict });
   await ask(page, 'Hi');
   await page.locator('[part~=answer] strong').waitFor();
   await page.locator('[part~=history]').click();
@@ -120,6 +132,30 @@ it('says why when the rest cannot be loaded', async () => {
     .locator('agent-run')
     .evaluate((element) => element.send('Hi').catch(({ code }) => code));
   expect(await failed).toBe('load_failed');
+});
+
+it.each([
+  ['app', 'by itself'],
+  ['app', 'when it is opened again'],
+  ['panel', 'by itself'],
+  ['panel', 'when it is opened again'],
+])('a popup whose %s did not come tries again %s', async (chunk, how) => {
+  const { page } = await open(`${classic}<agent-run agent="echo" layout="popup"></agent-run>`);
+  const launcher = page.locator('[part~=launcher]');
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.route(`**/agent-run/${chunk}-*`, (route) => route.abort());
+  const failed = page.waitForEvent('console', (message) => message.text().includes('could not be loaded'));
+  await launcher.click();
+  await failed;
+  await page.unrouteAll({ behavior: 'wait' });
+  if (how === 'by itself') await page.clock.runFor(10_000);
+  else for (let clicks = 0; clicks < 2; clicks++) await launcher.click();
+  await page.locator('[part~=panel] [part~=input]').waitFor();
+  await page.clock.resume();
+  await ask(page, 'Hi');
+  expect(await page.locator('[part~=answer] strong').textContent()).toBe('Hi');
+  expect(await page.locator('[part~=error]').count()).toBe(0);
 });
 
 it('can be imported in Node', async () => {

@@ -3,8 +3,8 @@ import type { Plugin } from 'vite';
 
 const folder = new URL('../src/messages/translations/', import.meta.url);
 
-/** The loader has room only for the names of its controls. Its other strings wait for the translation. */
-const loaderKeys = ['shell.heading', 'composer.label', 'composer.send', 'launcher.close'];
+/** The loader has room only for what a screen reader needs. Its other strings wait for the translation. */
+const loaderKeys = ['shell.heading', 'composer.label', 'composer.send', 'status.sending', 'launcher.close'];
 
 /** Fills in `src/messages/languages.ts`, so that a language is one file and needs no entry anywhere else. */
 export function languages(): Plugin {

@@ -151,6 +151,11 @@ export class Session implements Source {
     return this.#gateway.credentials.verifying();
   }
 
+  /** Says that a message from an earlier page is back in the composer. */
+  reportUndelivered(): void {
+    if (!this.#error) this.#report({ failure: new Failure('not_delivered') });
+  }
+
   loadEarlier(): void {
     void this.#conversation.loadEarlier();
   }

@@ -21,6 +21,7 @@ export function createShell(element: Host, load: Load): Shell {
   const failure = make('p', { part: 'error', class: 'footer early', role: 'alert' });
   const settings: Settings = {};
   let adopted: string;
+  let failures = 0;
   let loading: Promise<Runtime> | undefined;
 
   const shell: Shell = {
@@ -39,6 +40,8 @@ export function createShell(element: Host, load: Load): Shell {
       settings.messages?.[key] ??
       (languages[shell.lang().toLowerCase().split(/[-_]/)[0] as string] ?? firstPaintMessages)[key] ??
       '\u00a0',
+
+    storageKey: (note) => `agent-run:${JSON.stringify([settings.gateway, settings.agent, note])}`,
 
     fire: (type, detail) =>
       element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true })),
@@ -96,12 +99,17 @@ export function createShell(element: Host, load: Load): Shell {
       const code = 'load_failed';
       const message =
         'The assistant could not be loaded. Check the “gateway” attribute and the Content-Security-Policy.';
-      failure.textContent = element.preview
-        ? message
-        : (settings.messages?.['error.load_failed'] ?? 'The assistant could not be loaded: reload the page.');
-      (frame.parentNode ? frame : box).prepend(failure);
-      console.error(`<agent-run> ${message}`, cause);
-      shell.fire('agent-error', { code, message });
+      // Ever more slowly, for about four minutes. After that, opening the popup or sending a message still tries.
+      if (failures < 8) setTimeout(shell.arrange, 1000 << failures++);
+      if (!failure.parentNode) {
+        failure.textContent = element.preview
+          ? message
+          : (settings.messages?.['error.load_failed'] ??
+            'The assistant could not be loaded: reload the page.');
+        (frame.parentNode ? frame : box).prepend(failure);
+        console.error(`<agent-run> ${message}`, cause);
+        shell.fire('agent-error', { code, message });
+      }
       return Object.assign(new Error(message, { cause }), { code });
     },
   };

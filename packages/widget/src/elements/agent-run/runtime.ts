@@ -209,6 +209,15 @@ class AgentRuntime implements Runtime {
       });
     }
     for (const event of events) fire('agent-event', event);
+    if (t && !loading && source instanceof Session) this.#takeUnsent(source);
+  }
+
+  /** Once it is known who the user is, the session stores what they write. */
+  #takeUnsent(session: Session): void {
+    const { unsent } = this.#shell;
+    this.#shell.unsent = undefined;
+    unsent?.forget();
+    if (unsent?.restored) session.reportUndelivered();
   }
 
   async #report(failure: Failure, intent?: Intent): Promise<void> {

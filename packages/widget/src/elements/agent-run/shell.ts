@@ -30,6 +30,14 @@ export interface Shell {
   /** What the app shows, once it has been loaded. */
   state?: LayoutState;
   runtime?: Runtime;
+  /** Messages that were sent before the app arrived. They are stored for a reload until the app has them. */
+  unsent?: {
+    /** An earlier page left them, and they are back in the field. */
+    restored?: boolean;
+    forget: () => void;
+  };
+  /** The name under which the browser stores a note for this agent. It names no user and no thread. */
+  storageKey: (note: string) => string;
   /** The element's language, or the page's. */
   lang: () => string;
   /** A string in that language, before the app and its translations are there. */
@@ -41,7 +49,7 @@ export interface Shell {
   arrange: () => void;
   /** Brings in the app, which connects to the gateway. */
   start: () => Promise<Runtime>;
-  /** Says that code which the element needs did not arrive. */
+  /** Says that code which the element needs did not arrive, and soon tries again. */
   fail: (cause: unknown) => Error;
 }
 
@@ -70,8 +78,7 @@ export interface LauncherHandle {
   shell: Shell;
   layer: HTMLElement;
   launcher: HTMLElement;
-  /** The name under which the browser notes that a run is going. The note names no user and no thread. */
-  busyKey: () => string;
+  /** The browser has a note that a run was going. */
   wasBusy: () => unknown;
 }
 

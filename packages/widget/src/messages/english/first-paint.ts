@@ -5,5 +5,6 @@ export const firstPaintMessages = {
   'composer.send': 'Send',
   'composer.placeholder': 'Ask anything…',
   'composer.notice': 'This is an AI. The conversation is stored.',
+  'status.sending': 'Sending…',
   'launcher.close': 'Close',
 };

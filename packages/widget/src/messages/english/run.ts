@@ -96,7 +96,6 @@ export const runMessages = {
   'trust.component_figures.failed': 'Figures in tables, charts or cards not traced: {count} of {total}',
   'trust.check.failed': 'Check failed: {name}',
 
-  'status.sending': 'Sending…',
   'status.loading': 'Starting the model…',
   'status.thinking': 'Thinking…',
   'status.working': 'Working…',

@@ -51,9 +51,10 @@ export class Badge {
   }
 
   #note(going: boolean): void {
+    const key = this.#handle.shell.storageKey('busy');
     try {
-      if (going) localStorage.setItem(this.#handle.busyKey(), '1');
-      else localStorage.removeItem(this.#handle.busyKey());
+      if (going) localStorage.setItem(key, '1');
+      else localStorage.removeItem(key);
     } catch {
       // Without storage, a closed popup does not take up its run after a reload.
     }

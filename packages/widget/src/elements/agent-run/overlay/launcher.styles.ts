@@ -48,6 +48,9 @@ export const launcherStyles = css`
     border-radius: var(--_radius);
     background: var(--_surface);
   }
+  [aria-expanded='false'] ~ .box {
+    display: none;
+  }
   @media print {
     .layer {
       display: none;

@@ -15,10 +15,9 @@ export function float(shell: Shell, load: Load): Overlay {
   let loading: Promise<unknown> | undefined;
   let panel: Overlay | undefined;
 
-  const busyKey = (): string => `agent-run:${JSON.stringify([settings.gateway, settings.agent, 'busy'])}`;
   const wasBusy = (): unknown => {
     try {
-      return localStorage[busyKey()];
+      return localStorage[shell.storageKey('busy')];
     } catch {
       return undefined;
     }
@@ -31,17 +30,17 @@ export function float(shell: Shell, load: Load): Overlay {
     if (layer.isConnected) {
       // Without a top layer, the highest z-index is the best there is.
       layer.togglePopover?.(true);
-      if (!loading && (element.open || shell.state || wasBusy())) {
+      if (element.open || shell.state || wasBusy()) {
         void shell.start();
-        loading = load('panel', settings.gateway).then(
+        loading ??= load('panel', settings.gateway).then(
           ({ Panel }) => {
-            panel = new Panel({ shell, layer, launcher, busyKey, wasBusy });
+            panel = new Panel({ shell, layer, launcher, wasBusy });
             update();
           },
           (cause: unknown) => {
             shell.fail(cause);
-            // The reason shows above the launcher, which tries again.
-            if (element.open) layer.append(box);
+            // The reason shows above the launcher.
+            layer.append(box);
             loading = undefined;
           },
         );
