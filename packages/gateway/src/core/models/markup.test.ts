@@ -24,6 +24,7 @@ it.each([
   '```tool_code\nprint(default_api.weather(location="Seoul"))\n```',
   '[weather(location="Seoul")]',
   'weather(location="Seoul")',
+  '[Gateway note: I need the weather.]\n\n{weather location="Seoul"}',
 ])('asks again after %j, and shows none of it', async (text) => {
   const model = scripted(writing(text), [call('{}'), finish()]);
   const shown = [];
@@ -55,6 +56,14 @@ it.each([
   const seen = start(scripted(writing(text)), { history: [user(question)] });
   expect([(await seen.turn).text, seen.text]).toEqual([text, text]);
 });
+
+it.each(['[Gateway note: It was looked up.]\n\nSunny [^1].', '[Gateway note] Sunny [^1].'])(
+  'shows %j without the copied note',
+  async (text) => {
+    const seen = start(scripted(writing(text)));
+    expect([(await seen.turn).text, seen.text]).toEqual(['Sunny [^1].', 'Sunny [^1].']);
+  },
+);
 
 it('drops the echo of a real call', async () => {
   const seen = start(scripted([say(json), call('{}'), finish()]));

@@ -13,6 +13,7 @@ export const reasoningTags = new Map([
   ['<|begin_of_thought|>', '<|end_of_thought|>'],
   ['<|channel>', '<channel|>'], // Gemma
   ['<|channel|>analysis', '<|end|>'], // gpt-oss
+  ['[Gateway note', ']'], // Small models copy the gateway's own notes.
 ]);
 
 /** These mean nothing to a reader. */
@@ -71,7 +72,7 @@ export function untaggedCall(text: string, tools: string[]): 'bare' | 'fenced' |
   const input = '"(?:arguments|parameters|args|input|action_input)":';
   const json = `(?:functools)?[[{][^]{0,120}?(?:${named},\\s*${input}|${input}[^]{0,400}?${named})`;
   const code = `(?:\\[|print\\()?${name}(?:\\((?:\\w+ ?=|\\{|\\)[\\])]?$)|\\[ARGS\\]| ?\\{")`;
-  const at = text.search(new RegExp(`^ {0,8}(?:${json}|${code})`, 'm'));
+  const at = text.search(new RegExp(`^ {0,8}(?:${json}|${code}|\\{${name} \\w+=)`, 'm'));
   if (at < 0) return undefined;
   return text.slice(0, at).split('```').length % 2 === 0 ? 'fenced' : 'bare';
 }

@@ -1,6 +1,8 @@
 import { callTags, framingTags, onlyMentions, reasoningTags } from './markup.ts';
 
-const closers = [...reasoningTags.values()].filter((closer) => !framingTags.includes(closer));
+const closers = [...reasoningTags.values()].filter(
+  (closer) => closer !== ']' && !framingTags.includes(closer),
+);
 const tags = [...reasoningTags.keys(), ...framingTags, ...callTags];
 const tagStarts = new Set(tags.map((tag) => tag[0]));
 // A closer that nothing opened: the server's template had put the opener in the prompt.
