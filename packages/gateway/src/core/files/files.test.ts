@@ -43,8 +43,9 @@ describe('an attachment', () => {
       sse([chat({ content: 'I cannot see it.' }, 'stop')]),
     );
     const { user } = await setUp({ model: { baseURL: api.baseURL, model: 'm' } });
-    expect((await user.do(send({ files: [(await upload(user, 'a.png', png)).id] }))).status).toBe('done');
-    await user.send();
+    const run = await user.do(send({ files: [(await upload(user, 'a.png', png)).id] }));
+    expect(run).toMatchObject({ status: 'done', unread: ['a.png'] });
+    expect((await user.send()).unread).toBeUndefined();
     expect(api.requests.map(({ body }) => JSON.stringify(body).includes('image_url'))).toEqual([
       true,
       false,

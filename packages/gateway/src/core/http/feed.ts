@@ -11,21 +11,21 @@ export interface Format {
   signal(signal: Signal): string;
 }
 
+/** JSON lets these stand raw in a string, but some readers of lines split at them. */
+export const escapeBreaks = (json: string): string =>
+  json.replace(/[\u0085\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 export const ndjson: Format = {
   contentType: 'application/x-ndjson',
-  event: ({ json }) => `${json}\n`,
+  event: ({ json }) => `${escapeBreaks(json)}\n`,
   signal: (signal) => `${JSON.stringify(signal)}\n`,
 };
 
 export const sse: Format = {
   contentType: 'text/event-stream',
-  event: ({ seq, json }) => `id: ${seq}\ndata: ${json}\n\n`,
+  event: ({ seq, json }) => `id: ${seq}\ndata: ${escapeBreaks(json)}\n\n`,
   signal: (signal) => `data: ${JSON.stringify(signal)}\n\n`,
 };
-
-/** JSON lets these stand raw in a string, but some readers of lines split at them. */
-export const escapeBreaks = (json: string): string =>
-  json.replace(/[\u0085\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 const pageSize = 64;
 /** A page ends with the event that passes this, since a reader that stalls keeps its page in memory. */
@@ -50,7 +50,7 @@ export function feed(
   let reading = false;
   let ended = false;
 
-  const send = (text: string): void => controller.enqueue(Buffer.from(escapeBreaks(text)));
+  const send = (text: string): void => controller.enqueue(Buffer.from(text));
   const ready = (): boolean => !ended && (controller.desiredSize ?? 0) > 0;
 
   function ping(): void {

@@ -10,6 +10,10 @@ const byWords: [RegExp, string][] = [
     /more system memory|out of memory/i,
     'The model does not fit in memory. Choose a smaller one, or lower contextTokens.',
   ],
+  [
+    /files' functionality|(image|file) input/i,
+    'For attachments of this kind, choose a model that can read them.',
+  ],
   [/inference profile/i, 'Name the model by its inference profile, such as "bedrock:us.MODEL_ID".'],
   [
     /\/v1\/responses|'max_completion_tokens' instead/,

@@ -42,6 +42,14 @@ it.each([
   expect([server.requests[1].body.max_tokens, seen.used[0]]).toEqual([allowed, 0]);
 });
 
+it('asks for less output than OpenRouter says that the credit covers', async () => {
+  const message =
+    'This request requires more credits, or fewer max_tokens. You requested up to 28000 tokens, but can only afford 12000.';
+  const server = await serve(refusal(402, message), hi);
+  await start(server.as()).turn;
+  expect(server.requests[1].body.max_tokens).toBe(6000);
+});
+
 it('remembers a stated limit for other threads', async () => {
   const server = await serve(refusal(400, 'max_tokens must be at most 8192'), hi);
   const model = createModel(server.as(), 'model');

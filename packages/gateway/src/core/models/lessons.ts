@@ -27,6 +27,10 @@ function outputLimitIn(detail: string, asked: number): number | undefined {
 
 /** What a refusal says of the model's own sizes, which hold for every thread. */
 export function sizeLesson({ code, detail = '' }: Failure, { options }: Prepared): Lessons | undefined {
+  // OpenRouter wants credit for the longest reply that is allowed.
+  const affordable = Number(/can only afford (\d+)/.exec(detail)?.[1]);
+  if (code === 'model_quota' && affordable >= modestOutput)
+    return { outputTokens: Math.max(modestOutput, Math.floor(affordable / 2)) };
   if (code !== 'model_bad_request' && code !== 'model_context_full') return undefined;
   const window = statedWindows.map((pattern) => pattern.exec(detail)?.[1]).find(Boolean);
   if (window) return { window: Number(window) };

@@ -66,7 +66,7 @@ export const onlyMentions = (text: string): boolean => /^[^>\]]*[>\]](?:[,.;)"'â
 
 /** Finds a call that has no tag: JSON or a function call that names one of `tools`, and begins a line. */
 export function untaggedCall(text: string, tools: string[]): 'bare' | 'fenced' | undefined {
-  if (tools.length === 0) return undefined;
+  if (!tools.some((tool) => text.includes(tool))) return undefined;
   const name = `(?:functions\\.|default_api\\.)?(?:${tools.map((tool) => tool.replace(/\W/g, '\\$&')).join('|')})`;
   const named = `"(?:name|tool|tool_name|function|action)":\\s*"${name}"`;
   const input = '"(?:arguments|parameters|args|input|action_input)":';

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { backoff } from '../util/backoff.ts';
 import { FaultError } from '../util/errors.ts';
 import { attempt } from './attempt.ts';
 import type { Endpoint } from './endpoints.ts';
@@ -19,11 +20,6 @@ const reminders = 2;
 const patienceMs = 60_000;
 /** A server may be restarted with a larger window, and an account's limits rise. */
 const sizesHoldMs = 60 * 60_000;
-
-/** The jitter keeps runs that failed together from coming back together. */
-function backoff(retries: number): number {
-  return Math.min(longestBackoffMs, firstBackoffMs * 2 ** retries) * (1 - Math.random() / 4);
-}
 
 async function sleep(ms: number, signal: AbortSignal): Promise<void> {
   if (ms === 0 || signal.aborted) return;
@@ -50,6 +46,11 @@ function withReminder(request: TurnRequest): TurnRequest {
     : '[Gateway note] No tool can be called now. Answer the user in plain words, from what you have.';
   const note: HistoryMessage = { role: 'user', content: [{ type: 'text', text }] };
   return { ...request, history: [...request.history, note], tools: mayCall ? request.tools : [] };
+}
+
+function newlyUnread({ history, skipped = 0 }: TurnRequest, before: Lessons, now: Lessons): string[] {
+  const place = ({ filelessBefore = 0 }: Lessons): number => Math.max(0, filelessBefore - skipped);
+  return fileNames(history.slice(place(before), place(now)));
 }
 
 /** Tries one model until it answers or is not worth another attempt. */
@@ -100,7 +101,7 @@ async function tryModel(
     if (spent.retries >= limits.modelRetries || isLongWait(failure, given)) return undefined;
     if (failure.code === 'model_timeout' && (hasFallback || Date.now() - began > patienceMs))
       return undefined;
-    const wait = backoff(spent.retries++);
+    const wait = backoff(spent.retries++, firstBackoffMs, longestBackoffMs);
     return failure.retryAfterMs ?? wait;
   }
 
@@ -117,12 +118,7 @@ async function tryModel(
         request = withReminder(given);
         continue;
       }
-      const { filelessBefore = 0 } = lessons;
-      const { skipped = 0 } = given;
-      const told = lessonsOf(given.history, endpoint.name).filelessBefore ?? 0;
-      const unread = fileNames(
-        given.history.slice(Math.max(0, told - skipped), Math.max(0, filelessBefore - skipped)),
-      );
+      const unread = newlyUnread(given, lessonsOf(given.history, endpoint.name), lessons);
       const message = withOrigin(result.message, { ...lessons, model: endpoint.name });
       return { ...result, message, outgrown: prepared.outgrown, ...(unread.length > 0 && { unread }) };
     }

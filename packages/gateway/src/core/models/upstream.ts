@@ -34,7 +34,6 @@ function agentFor({ protocol, hostname }: URL): http.Agent {
   const key = JSON.stringify(proxyEnv);
   const options = {
     keepAlive: true,
-    keepAliveMsecs: probeAfterMs,
     timeout: 5000,
     ...(proxy && { proxyEnv, timeout: connectMs }),
   };

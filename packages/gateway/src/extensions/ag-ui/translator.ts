@@ -13,7 +13,7 @@ import {
   type Step,
   type Thread,
 } from '@agent-run/protocol';
-import type { Format } from '../../core/http/feed.ts';
+import { escapeBreaks, type Format } from '../../core/http/feed.ts';
 import type { Line } from '../../core/store/database.ts';
 
 const decision = (editedArgs?: object): object => ({
@@ -91,7 +91,7 @@ export class Translator implements Format {
   }
 
   #encode(events: AGUIEvent[]): string {
-    return events.map((event) => this.#encoder.encodeSSE(event)).join('');
+    return events.map((event) => escapeBreaks(this.#encoder.encodeSSE(event))).join('');
   }
 
   #endMessage(): AGUIEvent[] {

@@ -40,6 +40,12 @@ describe('<agent-status>', () => {
     expect(stage.parts('stop')).to.have.length(1);
   });
 
+  it('says that the model is loading, and can be stopped meanwhile', async () => {
+    const stage = await mount([...started(), { type: 'model.loading', loading: true }], alone);
+    expect(textOf(stage.part('activity'))).to.equal('Starting the model…');
+    expect(stage.parts('stop')).to.have.length(1);
+  });
+
   it('does not claim to be at work without a connection', async () => {
     const stage = await mount(stories.working, alone, { connection: 'reconnecting' });
     expect(textOf(stage.part('activity'))).to.equal('Reconnecting…');

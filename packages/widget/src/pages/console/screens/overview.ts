@@ -49,7 +49,7 @@ function spanOf(route: Route): { from: number; to: number } {
   return { from: to - days * day, to };
 }
 
-const figure = (name: string, cell: (row: Measures) => unknown): Column<Measures> => ({
+const figure = <Row = Measures>(name: string, cell: (row: Row) => unknown): Column<Row> => ({
   name,
   look: 'number',
   cell,
@@ -183,6 +183,21 @@ class Overview extends Screen {
     </section>`;
   }
 
+  #models({ models }: MeasuresReport): unknown {
+    if (models.length === 0) return nothing;
+    const columns: Column<MeasuresReport['models'][number]>[] = [
+      { name: 'Model', look: 'main', cell: ({ model }) => html`<code>${model}</code>` },
+      figure('Input', ({ input }) => compact(input)),
+      figure('Of it cached', ({ cachedInput }) => compact(cachedInput)),
+      figure('Output', ({ output }) => compact(output)),
+      figure('Of it reasoning', ({ reasoning }) => compact(reasoning)),
+    ];
+    return html`<section class="panel">
+      <h2>Models <span class="muted">in tokens</span></h2>
+      ${table('Models', columns, models)}
+    </section>`;
+  }
+
   protected override render(): unknown {
     const { route, staff } = this;
     return html`${this.heading('Overview', 'How the agents are doing. A run counts in the period in which it started.', this.refresh(this.#report))}
@@ -204,6 +219,7 @@ class Overview extends Screen {
         this.#cards('Usage', usage, report),
         this.#tools(report),
         this.#agents(report),
+        this.#models(report),
       ])}`;
   }
 }
