@@ -58,7 +58,7 @@ export interface Host {
 
 export type RouteContext = Context<BlankEnv>;
 
-/** The host, with what belongs to one request. A route for `anyone` outside `/v1` has only `settings`. */
+/** The host, with what belongs to one request. A `GET` for `anyone` outside `/v1` has only `settings`. */
 export interface RouteHost extends Host {
   /** The caller. Refuses a request that has no good token, or comes from a page that their site does not list. */
   user(): Promise<User>;

@@ -65,7 +65,7 @@ function routeHost(host: Host, c: ApiContext): RouteHost {
 export const routesOf = (extensions: Extension[]): [key: string, load: () => Promise<Route>][] =>
   extensions.flatMap(({ routes = {} }) => Object.entries(routes));
 
-/** The extensions' routes under `/v1`, and the others. Of those, only one that needs a token waits for the store. */
+/** The extensions' routes under `/v1`, and the others. Of those, a page that anyone may get does not wait for the store. */
 export function extensionRoutes(
   extensions: Extension[],
   host: Host,
@@ -81,7 +81,8 @@ export function extensionRoutes(
     const prepare: MiddlewareHandler<Api> = async (c, next) =>
       (await load()).who === 'anyone' ? next() : withServices(c, next);
     if (path.startsWith('/v1/')) api.on(method, path.slice('/v1'.length), limit, handle);
-    else others.on(method, path, prepare, limit, handle);
+    else if (method === 'GET') others.get(path, prepare, handle);
+    else others.on(method, path, withServices, limit, handle);
   }
   return { api, others };
 }

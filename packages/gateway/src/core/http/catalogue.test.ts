@@ -88,7 +88,7 @@ it.each(await allRoutes(routesOf(extensions)))('%s admits only whom it should', 
     const response = await caller.fetch(method, path, body);
     expect([name, refusals.includes(response.status)]).toEqual([name, !admitted[who].includes(name)]);
     // Files that the build makes are not there when the source is run.
-    if (who !== 'anyone') expect(response.status).toBeLessThan(500);
+    if (who !== 'anyone' || response.status !== 503) expect(response.status).toBeLessThan(500);
     if (name !== 'operator') expect(await response.text()).not.toContain('PRIVATE');
   }
   if (who === 'owner')
