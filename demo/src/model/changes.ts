@@ -9,7 +9,7 @@ import type { RefundOrder } from './reading/refunds.ts';
 import type { Situation } from './situation.ts';
 import { isDue, settle, type Step, type Work } from './step.ts';
 import { draftName, draftText } from './writing/drafts.ts';
-import { literal, plainText } from './writing/markdown.ts';
+import { literal, plainText, worked } from './writing/markdown.ts';
 import { missingWrite } from './writing/shortfalls.ts';
 import { voiceOf, type Voice } from './writing/voice.ts';
 
@@ -49,6 +49,13 @@ export function changePrice(situation: Situation, { candidates, amount, directio
     description: say(`Change the price of ${product}`, `${product} 가격 변경`),
     input: price === undefined ? undefined : { product, price },
   });
+  // A price that the model chose is proven only by its working.
+  const newPrice = (before: number, change: number, after: number): string =>
+    kind === 'to'
+      ? money(after)
+      : money(after).replace(/[\d,.]+/, (digits) =>
+          worked(`${before} ${change < 0 ? '-' : '+'} ${Math.abs(change)}`, digits),
+        );
   const tell = ({ product: changed, change, before, after }: PriceChanged): string =>
     before === after
       ? say(
@@ -56,8 +63,8 @@ export function changePrice(situation: Situation, { candidates, amount, directio
           `${changed} 가격은 이미 ${money(before)}입니다.`,
         )
       : say(
-          `The price of ${changed} changed from ${money(before)} to **${money(after)}** (${signed(change, money)}).`,
-          `${changed} 가격을 ${money(before)}에서 **${money(after)}**로 바꿨습니다(${signed(change, money)}).`,
+          `The price of ${changed} changed from ${money(before)} to **${newPrice(before, change, after)}** (${signed(change, money)}).`,
+          `${changed} 가격을 ${money(before)}에서 **${newPrice(before, change, after)}**로 바꿨습니다(${signed(change, money)}).`,
         );
   return write(step, voice, tell, kind === 'to' ? [] : reads);
 }

@@ -6,6 +6,7 @@ import { openQuestion } from './questions.ts';
 import { situationOf, type Situation } from './situation.ts';
 import { isDue, type Step, type Work } from './step.ts';
 import { transcriptOf, type Call } from './transcript.ts';
+import { withFormulas } from './writing/markdown.ts';
 import { abilities, admissions } from './writing/shortfalls.ts';
 import { voiceOf } from './writing/voice.ts';
 
@@ -49,5 +50,5 @@ export function respond(prompt: LanguageModelV4Prompt, mayCall: boolean): Call[]
 
   const blocks = [...admissions(job, voice), ...work.flatMap((each) => each.blocks)];
   if (work.length === 0 && !job.cancelled) blocks.push(abilities(voice));
-  return [...new Set(blocks)].filter(Boolean).join('\n\n');
+  return withFormulas([...new Set(blocks)].filter(Boolean).join('\n\n'));
 }

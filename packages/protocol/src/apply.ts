@@ -234,6 +234,8 @@ function applyToRun(run: Run, event: RunEvent): Run {
         outdated: false,
         accepted: false,
       };
+    case 'answer.outdated':
+      return { ...run, outdated: !!run.checked };
     case 'run.finished':
       return { ...closeAll(run, event), ended: { ...fields(event), at: event.at } };
     case 'run.reopened':

@@ -21,6 +21,8 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** What the page knows, and its text. The model gets both as data. */
     context: maybe(z.unknown()),
     page: maybe(z.string()),
+    /** The reader's language tag, by which computed figures are written. */
+    locale: maybe(id),
     /** The names of the agent's page tools that this page can run. */
     tools: maybe(z.array(id).check(z.maxLength(100))),
   }),

@@ -64,6 +64,23 @@ const check = z.object({
 /** A range of the answer's Markdown, in UTF-16 units. */
 const mark = z.object({ start: count, end: count });
 
+/** Where a number came from. Of a result that the reader is not shown, only `cite` is given. */
+const origin = z.object({
+  cite: maybe(count),
+  /** In place of `cite`: it stands in the user's words or the agent's instructions. */
+  given: maybe(z.enum(['user', 'instructions'])),
+  /** Its column and row, or the words around it. */
+  labels: maybe(z.array(text)),
+  value: maybe(text),
+  /** How many of the result's rows a formula took in. */
+  rows: maybe(count),
+});
+
+/** A proven figure. One that the gateway computed has a `working`, which is empty if it would show hidden values. */
+const proof = z.object({ start: count, end: count, from: z.array(origin), working: maybe(text) });
+
+const page = z.object({ cite: count, title: text, url: text });
+
 const attachedFile = z.object({ id: text, name: text, type: text, size: count });
 
 const jsonSchema = z.record(text, z.unknown());
@@ -192,11 +209,16 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('answer.checked', {
     part: text,
     checks: z.array(check),
-    /** Figures that could not be traced. */
+    /** Figures and links that are not proven. */
     marks: maybe(z.array(mark)),
+    proofs: maybe(z.array(proof)),
+    /** The pages that its citations lead to. */
+    sources: maybe(z.array(page)),
     /** Why the model had to stop before it was done. */
     cutShort: maybe(z.enum(['rounds', 'loop', 'length'])),
   }),
+  /** The answer rests on a change of an earlier run, which has been undone. */
+  event('answer.outdated', {}),
   event('run.finished', {
     reason: z.enum(['completed', 'rejected', 'stopped', 'error']),
     error: maybe(fault),
@@ -224,5 +246,8 @@ export type PlannedStep = z.infer<typeof plannedStep>;
 export type AttachedFile = z.infer<typeof attachedFile>;
 export type View = z.infer<typeof view>;
 export type Check = z.infer<typeof check>;
+export type Origin = z.infer<typeof origin>;
+export type Proof = z.infer<typeof proof>;
+export type Page = z.infer<typeof page>;
 export type Mark = z.infer<typeof mark>;
 export type JsonSchema = z.infer<typeof jsonSchema>;

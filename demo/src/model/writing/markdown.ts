@@ -18,4 +18,11 @@ export function table(head: string[], rows: string[][]): string {
 export const literal = (text: string): string =>
   text.replaceAll(/[\\`*_[\]<>|~#&]/g, '\\$&').replaceAll(/\s+/g, ' ');
 
-export const plainText = (markdown: string): string => markdown.replaceAll(/\[\^\d+\]|\*\*/g, '');
+/** A figure that is worked out. An answer gives its formula, and a tool's input, which is never computed, its value. */
+export const worked = (formula: string, value: string): string => `⟦${formula}⟧⟦${value}⟧`;
+
+const workedOut = /⟦(.*?)⟧⟦(.*?)⟧/g;
+export const withFormulas = (markdown: string): string => markdown.replaceAll(workedOut, '{{$1}}');
+const withValues = (markdown: string): string => markdown.replaceAll(workedOut, '$2');
+
+export const plainText = (markdown: string): string => withValues(markdown).replaceAll(/\[\^\d+\]|\*\*/g, '');

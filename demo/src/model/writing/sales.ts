@@ -3,7 +3,7 @@ import { count, dollars, percent, signed } from '../../shop/numbers.ts';
 import type { Sales, SalesRow } from '../../shop/queries.ts';
 import type { Inquiry } from '../job.ts';
 import { among, comparedWith, type Cited } from './evidence.ts';
-import { table, type Finding } from './markdown.ts';
+import { table, worked, type Finding } from './markdown.ts';
 import type { Voice } from './voice.ts';
 
 type NamedRow = SalesRow & { name: string };
@@ -61,9 +61,10 @@ function movement(subject: string, row: SalesRow, sales: Cited<Sales>, voice: Vo
   if (!previous || before === undefined) return `${opening}${say('.', '입니다.')}${sales.cite}`;
   const earlier = say(`${money(before)} ${during(previous)}`, `${during(previous)} ${money(before)}`);
   if (!change) return `${opening}${say(`, against ${earlier}.`, `이고, ${earlier}였습니다.`)}${sales.cite}`;
+  const moved = worked(`abs(change(${before}, ${revenue}))`, percent(change));
   return `${opening}${say(
-    `, ${change < 0 ? 'down' : 'up'} **${percent(change)}** from ${earlier}.`,
-    `로, ${earlier}보다 **${percent(change)}** ${change < 0 ? '감소' : '증가'}했습니다.`,
+    `, ${change < 0 ? 'down' : 'up'} **${moved}** from ${earlier}.`,
+    `로, ${earlier}보다 **${moved}** ${change < 0 ? '감소' : '증가'}했습니다.`,
   )}${sales.cite}`;
 }
 

@@ -59,7 +59,9 @@ function indexRun(draft: Draft, id: string): void {
   const undone = draft.events.some(
     (event) =>
       event.run === id &&
-      (event.type === 'step.undone' || (event.type === 'undo.failed' && mayHaveUndone(event.error))),
+      (event.type === 'step.undone' ||
+        event.type === 'answer.outdated' ||
+        (event.type === 'undo.failed' && mayHaveUndone(event.error))),
   );
   const change =
     state ?? (undone && { trust: sql<string>`case when trust is null then null else 'draft' end` });

@@ -2,16 +2,11 @@ import { apply, emptyThread, type RunEvent, type Thread } from '@agent-run/proto
 import { sql, type Expression, type RawBuilder } from 'kysely';
 import type { Evidence, Source } from '../trust/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
+import { inTurns, parseInSlices } from '../util/slices.ts';
 import type { Db, Line } from './database.ts';
 import type { Tables } from './tables.ts';
 
 export type ThreadRow = Tables['threads'];
-export type StoredSource = Source & {
-  tool: string;
-  /** How much of the output the browser may have: a component that points at the step must show no more. */
-  shown?: 'all' | 'picked' | 'none';
-  picked?: unknown;
-};
 
 export function readThread(db: Db, id: string): Promise<ThreadRow | undefined> {
   return db.selectFrom('threads').selectAll().where('id', '=', id).executeTakeFirst();
@@ -74,7 +69,7 @@ export async function readEvidence(
   thread: string,
   cites: number[],
   since = Infinity,
-): Promise<Omit<Evidence, 'sources'> & { sources: StoredSource[] }> {
+): Promise<Evidence> {
   const all = db.selectFrom('evidence').where('thread', '=', thread).orderBy('seq', 'desc');
   const sizes = all.select(['seq', 'cite', sql<number>`octet_length(json)`.as('bytes')]);
   const recent = await sizes.limit(recentEvidence).execute();
@@ -100,11 +95,11 @@ export async function readEvidence(
       : [];
 
   // A retried step has a row for each attempt, and the last one counts.
-  const sources = new Map<number, StoredSource>();
+  const sources = new Map<number, Source>();
   const userWords: string[] = [];
   for (const { cite, json } of rows.toReversed()) {
     if (cite === null) userWords.push(JSON.parse(json) as string);
-    else sources.set(cite, JSON.parse(json) as StoredSource);
+    else sources.set(cite, (await inTurns(parseInSlices(json))) as Source);
   }
   return { sources: [...sources.values()], userWords };
 }

@@ -96,6 +96,10 @@ export interface Work {
   /** In line, and done one at a time before anything else. */
   undos: Undo[];
   cancellations: Cancellation[];
+  /** The reader's language, as of the latest message. */
+  locale?: string;
+  /** The latest runs whose answers rest on results of earlier runs, with those results' numbers. */
+  resting?: { run: string; cites: number[] }[];
   /** The page tools that came with the latest message. */
   pageTools: string[];
   /** Each tool's `threadState`. */

@@ -1,171 +1,306 @@
+// Proves each figure of an answer: a copied one by the value that it matches, and a formula by its operands.
 import type { Mark } from '@agent-run/protocol';
-import { Budget, OutOfBudget } from './results/groups.ts';
-import { readingOrder } from './results/needed.ts';
-import { readResults, type Results } from './results/sheets.ts';
-import { findAmounts } from './text/amounts.ts';
-import { findBounds } from './text/bounds.ts';
-import { findCitations } from './text/citations.ts';
-import { type Claim, claimsOf } from './text/claims.ts';
-import { findDates } from './text/dates.ts';
-import { withoutAddresses } from './text/literals.ts';
-import { passagesOf, type Span } from './text/passages.ts';
-import { statesPeriod } from './text/periods.ts';
-import { COMMON, inDigits, wordsOf } from './text/words.ts';
-import type { Figure } from './trace/figure.ts';
-import { Names } from './trace/names.ts';
-import type { Trace } from './trace/odds.ts';
-import { picksOf } from './trace/picks.ts';
-import { traceAll } from './trace/rounds.ts';
-import { subjectsOf } from './trace/subjects.ts';
+import type { Work } from '../util/slices.ts';
+import { operandsOf, partsOf } from './formulas/parse.ts';
+import type { Placed, Presented } from './formulas/present.ts';
+import { Names } from './results/names.ts';
+import { search, type Match, type Place, type Wanted } from './results/search.ts';
+import type { Row } from './results/walk.ts';
+import { findAmounts, inAscii, statedScales, type Amount } from './text/amounts.ts';
+import {
+  COMPARED,
+  directionOf,
+  EXCLUDES,
+  isClaim,
+  isGiven,
+  isHedged,
+  isProposal,
+  SMALL_COUNT,
+  SUMS_UP,
+} from './text/claims.ts';
+import { blank } from './text/literals.ts';
+import { CITATION, sentencesOf, type Sentence } from './text/sentences.ts';
+import { wordsOf } from './text/words.ts';
 import type { Evidence } from './types.ts';
-import type { Work } from './work.ts';
 
-/** A step is about one row visited. This many take about two seconds. */
-const STEPS = 40_000_000;
-const FIGURE_STEPS = 1200;
-const LONGEST_QUESTION = 1000;
-/** From a user, "order 20 kettles" gives a quantity, though "order 20" alone would be an id. */
-const TO_ORDER = /\border(?= \d+ [a-z])/gi;
+/** How far from a figure its sentence is read. */
+const REACH = 300;
+/** A few seconds' worth. Figures that are left after that stay unproven. */
+const MOST_COMPARISONS = 3_000_000;
+const CLAUSE_END = /[,;]\s|[、，،；]| (?:and|while|but|vs\.?|versus) /;
+const CHANGE_KEY = /change|growth|delta|diff|증감|増減/i;
 
-export interface Figures {
-  total: number;
-  untraced: Mark[];
-  /** How many were left out of `total` as the writer's own suggestions. */
-  proposed: number;
-  /** The search was cut short, so some of the untraced figures were never looked for. */
-  gaveUp: boolean;
+interface Sought extends Wanted {
+  sign: number;
+  /** The match that the sentence names best comes first. */
+  best?: Match[];
 }
 
-/** Whether a number is part of what a row is called: "iPhone 15", "orders 1042 and 1043". */
-function isInName({ amount, passage }: Claim, names: Names, { passed }: Results): boolean {
-  if (amount.kind !== 'plain') return false;
-  return names.in(passage).some(({ start, end, keys }) => {
-    if (start > amount.start || end < amount.end) return false;
-    if (start === amount.start && end === amount.end && passage.cell) return passage.cell.column === 0;
-    if (start === amount.start && end === amount.end)
-      return !/^\W*\d+\W*$/.test(passage.text) && !/:\s*$/.test(passage.text.slice(0, start - passage.start));
-    // A title that the model wrote must not pass its figures off as a name.
-    const short =
-      amount.value < 1000 &&
-      keys.every((key) => wordsOf(key).length <= 4 && !wordsOf(key).some((word) => COMMON.has(word)));
-    return short || ![...passed.values()].some((input) => input.explains(amount));
-  });
+export interface Figure {
+  at?: Mark;
+  formula?: Placed;
+  /** The figure itself, or its formula's operands. */
+  numbers: Sought[];
+  sentence?: Sentence;
+  before: string;
+  after: string;
+  /** Present once it is proven: a match for each of `numbers`. */
+  proof?: Match[];
+  /** For the model. */
+  problem?: string;
 }
 
-/** The calls to look in, or undefined for all. Citing a report that only repeats the figure points back to the rest. */
-function callsFor(
-  { amount, cites }: Claim,
-  succeeded: Set<number>,
-  { passed }: Results,
-): string[] | undefined {
-  const valid = cites.filter((cite) => succeeded.has(cite));
-  return valid.length === 0 || valid.some((cite) => passed.get(cite)?.explains(amount))
-    ? undefined
-    : [...new Set(valid)].map(String);
+function typed(amount: Amount, before: string, after: string, header = ''): Sought {
+  const { value, step, unit, sign } = amount;
+  // Zeros at the end are rounding after "about", or when two or more of them hide under 0.5%.
+  const zeros = /0*$/.exec(String(Math.round(value / step)))![0].length;
+  const hidden = isHedged(before, after) ? 0.05 : zeros > 1 ? 0.005 : 0;
+  const tolerance = Math.max(step / 2, Math.min((step * 10 ** zeros) / 2, value * hidden));
+  const [scale = 1] = amount.scale === 1 && unit !== '%' ? statedScales(header) : [];
+  const isPercent = !unit && header.includes('%');
+  // Many languages write a thousand as 1.000.
+  const values =
+    step === 0.001 && value >= 1 && scale === 1 ? [value, Math.round(value * 1000)] : [value * scale];
+  return { values, tolerance: tolerance * scale, unit: isPercent ? '%' : unit, sign, matches: [] };
 }
 
-function figureOf(
-  claim: Claim,
-  names: Names,
-  results: Results,
-  succeeded: Set<number>,
-  budget: Budget,
-): Figure {
-  const { passage, clause, label } = claim;
-
-  const picks = picksOf(claim, names, budget);
-  const calls = callsFor(claim, succeeded, results);
-  const subjects = results.sheets.flatMap((sheet) => {
-    budget.spend(20 + sheet.dimensions.length + picks.size);
-    return subjectsOf(sheet, picks, calls);
-  });
-  const text = passage.text.slice(
-    Math.max(clause.start, claim.amount.start - 160) - passage.start,
-    Math.min(clause.end, claim.amount.end + 80) - passage.start,
-  );
-  const headers = passage.cell ? `${passage.cell.header.text} ${passage.cell.rowLabel.text}` : '';
-  const rowWords = new Set([...picks.values()].flatMap(({ keys }) => keys.slice(0, 4).flatMap(wordsOf)));
-  const ownWords = ({ text: written }: Span): string[] =>
-    wordsOf(findDates(written.replace(/\([^()]*\)|'s\b/g, '')).rest).filter((word) => !rowWords.has(word));
-  // In a table whose columns are the things, the row says which field it is.
-  const labelWords =
-    passage.cell && ownWords(label).length === 0 ? ownWords(passage.cell.rowLabel) : ownWords(label);
-  const qualified = labelWords.some((word) =>
-    /^(?:last|previou|prior|new|old|before|after|up|down|from|by|per|to|total|average|지난|이전)$/.test(word),
-  );
-  const called = qualified || claim.amount.sign ? [] : labelWords.filter((word) => !COMMON.has(word));
-  return {
-    ...claim,
-    passed: [...results.passed.values()].some((input) => input.explains(claim.amount)),
-    chosen: claim.proposed || isMerePeriod(claim, results, budget),
-    picks,
-    subjects,
-    words: new Set(wordsOf(`${text} ${headers}`)),
-    called,
+function* figuresOf(
+  text: string,
+  formulas: Placed[],
+  words: Set<string>,
+): Work<{ figures: Figure[]; proposed: Amount[] }> {
+  const figureOf = (formula: Placed): Figure => {
+    const numbers = (formula.computed ? operandsOf(formula.computed.formula) : []).map(
+      ({ value, step, percent }): Sought => {
+        // 0.85 and 1.15 may both stand for 15%.
+        const values =
+          !percent && step < 1 && value < 2 ? [value, Number(Math.abs(1 - value).toFixed(10))] : [value];
+        return {
+          values,
+          tolerance: values.length > 1 ? Math.min(step / 2, 1e-3) : step / 2,
+          unit: percent ? '%' : undefined,
+          isOperand: true,
+          sign: 0,
+          matches: [],
+        };
+      },
+    );
+    return { at: formula.at, formula, numbers, before: '', after: '' };
   };
-}
-
-/** "19 days" is an amount only where a result counts in days, and "within 45 days" where a text such as a policy does. */
-function isMerePeriod({ period, window }: Claim, { sheets }: Results, budget: Budget): boolean {
-  return (
-    !!period &&
-    !sheets.some(({ columns, texts }) => {
-      budget.spend(columns.length + texts.length * 100);
-      return (
-        (!window && columns.some(({ words }) => words.some((word) => period.test(word)))) ||
-        texts.some((text) => statesPeriod(text, period))
-      );
-    })
+  const figures = formulas.map(figureOf);
+  const placed = figures.filter(({ at }) => at).reverse();
+  const bounds = new Set(
+    formulas
+      .flatMap(({ computed }) => (computed?.read.length ? partsOf(computed.formula) : []))
+      .map((part) => part.kind === 'number' && part.value),
   );
-}
-
-/** Traces the amounts of an answer. `text` is the answer with its code and addresses blanked. */
-export function* traceFigures(answer: string, text: string, { sources, userWords }: Evidence): Work<Figures> {
-  const claims: Claim[] = [];
-  for (const passage of passagesOf(text)) yield void claims.push(...claimsOf(passage));
-  if (claims.length === 0) return { total: 0, untraced: [], proposed: 0, gaveUp: false };
-
-  const budget = new Budget(STEPS);
-  const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
-  const cited = new Set(findCitations(text).map(({ cite }) => cite));
-  const question = userWords.at(-1)?.slice(0, LONGEST_QUESTION) ?? '';
-  const asked = {
-    amounts: userWords.toReversed().flatMap((words) => findAmounts(inDigits(words.replace(TO_ORDER, '')))),
-    bounds: findBounds(question),
-    words: new Set(wordsOf(question)),
-  };
-  let checked = claims;
-  const traces = new Map<Claim, Trace>();
-  let gaveUp = false;
-  try {
-    // An answer with too many figures fails here, before any time goes into them.
-    budget.spend(claims.length * FIGURE_STEPS);
-    for (const wanted of readingOrder(sources, cited)) {
-      const results = yield* readResults(sources, wanted, budget);
-      const names = new Names(withoutAddresses(answer), question, budget);
-      yield* names.index(results.sheets);
-      const figures = new Map<Claim, Figure>();
-      for (const claim of claims) {
-        yield;
-        if (!isInName(claim, names, results))
-          figures.set(claim, figureOf(claim, names, results, succeeded, budget));
-      }
-      checked = [...figures.keys()].filter((claim) => !isMerePeriod(claim, results, budget));
-      try {
-        yield* traceAll([...figures.values()], asked, budget);
-      } finally {
-        for (const [claim, { trace }] of figures) if (trace) traces.set(claim, trace);
-      }
-      // More results cannot help a figure that says which ones it is from.
-      if (checked.every((claim) => traces.has(claim) || callsFor(claim, succeeded, results))) break;
+  const proposed: Amount[] = [];
+  for (const sentence of sentencesOf(text)) {
+    const { start, end, header, context, cites } = sentence;
+    const around = (at: Mark) => ({
+      at,
+      sentence,
+      before: text.slice(Math.max(start, at.start - REACH), at.start),
+      after: text.slice(at.end, Math.min(end, at.end + REACH)),
+    });
+    const own = text.slice(start, end).replace(CITATION, blank);
+    for (const { word } of wordsOf(`${own} | ${context}`)) words.add(word);
+    const computed: Mark[] = [];
+    while (placed.length > 0 && placed.at(-1)!.at!.start < end)
+      computed.push(Object.assign(placed.at(-1)!, around(placed.pop()!.at!)).at);
+    for (const amount of findAmounts(own)) {
+      const figure = around({ start: start + amount.start, end: start + amount.end });
+      const { at, before, after } = figure;
+      if (
+        computed.some((value) => value.start < at.end && value.end > at.start) ||
+        !isClaim(amount, own, header)
+      )
+        continue;
+      // The 500 of "orders over $500" is a filter of the formula that counts them.
+      if (bounds.has(amount.value) && isGiven(before, after)) continue;
+      if (isProposal(amount, before, after, cites.length > 0 ? '' : context)) proposed.push(amount);
+      else figures.push({ ...figure, numbers: [typed(amount, before, after, header)] });
+      yield;
     }
-  } catch (error) {
-    if (!(error instanceof OutOfBudget)) throw error;
-    gaveUp = true;
+    yield;
   }
-  const proposed = checked.filter((claim) => traces.get(claim)?.chosen).length;
-  const untraced = checked
-    .filter((claim) => !traces.has(claim))
-    .map(({ amount: { start, end } }) => ({ start, end }));
-  return { total: checked.length - proposed, untraced, proposed, gaveUp };
+  return { figures, proposed };
+}
+
+const plainWords = (text: string): string[] => wordsOf(text.replace(CITATION, blank)).map(({ word }) => word);
+const wordsAround = ({ before, after, sentence }: Figure): string[] =>
+  plainWords(`${before} | ${after} | ${sentence?.context ?? ''}`);
+const clauseOf = ({ before, after }: Figure): [string, string] => [
+  before.split(CLAUSE_END).at(-1)!,
+  after.split(CLAUSE_END)[0]!,
+];
+
+/** Whether the figure may rest on this match at all, by its citation and its sign. */
+function admits(
+  figure: Figure,
+  number: Sought,
+  { place, cell }: Match,
+  alone: boolean,
+  cited: Place[],
+): boolean {
+  const { before, after, formula } = figure;
+  if (formula) return place.formula !== formula;
+  const isChange = cell.value < 0 || CHANGE_KEY.test(cell.key) || !!place.formula?.computed?.direction;
+  const said = number.sign || (isChange ? directionOf(before, after) : 0);
+  // A discount or a cost is often stored without the sign that it is written with.
+  if (said * (place.formula?.computed?.direction ?? cell.value) < 0 && (isChange || number.unit === '%'))
+    return false;
+  if (cited.length === 0 || place.formula || cited.includes(place)) return true;
+  // A cited call that was only handed the figure points back to where it came from.
+  if (cited.some(({ input }) => input?.holds(number.values[0]!, number.tolerance, number.unit === '%')))
+    return true;
+  return !!place.given && (!alone || isGiven(before, after));
+}
+
+/** Whether the sentence names another row or period, and not the match's own. */
+function* isMisnamed(
+  figure: Figure,
+  number: Sought,
+  match: Match,
+  beside: Figure[],
+  names: Names,
+): Work<boolean> {
+  const { row, key, column, prose } = match.cell;
+  const { before, after } = figure;
+  if ((prose && !row.table.endsWith(':')) || column === '#' || EXCLUDES.test(before + after)) return false;
+  const same = new Set(number.matches.map(({ cell }) => cell.row));
+  const inTable = (other: Row): boolean => other.table === row.table && !same.has(other);
+  const words = wordsAround(figure);
+  // In "December fell from 84 to 69", December is there for the second figure.
+  const used = beside.flatMap(({ numbers }) =>
+    numbers.flatMap((other) => (other === number ? [] : (other.best ?? []))),
+  );
+  const excused = used
+    .filter(({ cell }) => figure.formula || cell.column === column)
+    .map(({ cell }) => names.naming(cell.row, words));
+  const fitsAnother = yield* names.fitsAnother(row, words, inTable, excused);
+  if (figure.formula) return fitsAnother;
+  const uncompared = plainWords(`${before} | ${after} | ${figure.sentence?.context}`.replace(COMPARED, ''));
+  if (
+    fitsAnother &&
+    (uncompared.length === words.length || (yield* names.fitsAnother(row, uncompared, inTable, [])))
+  )
+    return true;
+
+  // "48,210 orders", or a cell under "Orders", names another column of its row outright.
+  const noun = plainWords(
+    figure.sentence?.header ?? /^ (\p{L}+)(?! \p{L}{5})/u.exec(number.unit ? '' : after)?.[1] ?? '',
+  ).join();
+  const isCalled = ([name, value]: [string, unknown]): boolean =>
+    typeof value === 'number' && plainWords(name).join() === noun;
+  if (
+    noun &&
+    !plainWords(key).some((word) => words.includes(word)) &&
+    Object.entries(row.record ?? {}).some(isCalled)
+  )
+    return true;
+
+  // "North made 31 and South 48" names both rows, but each clause names one.
+  const clauses = beside.map((other) => clauseOf(other));
+  const isPaired =
+    beside.length > 1 &&
+    clauses.every(
+      (clause) =>
+        !findAmounts(clause.join(' | ').replace(CITATION, '')).some((amount) =>
+          isClaim(amount, clause.join(' | ')),
+        ) && plainWords(clause.join(' | ')).some((word) => names.has(word)),
+    );
+  if (isPaired && (yield* names.fitsAnother(row, plainWords(clauseOf(figure).join(' | ')), inTable, [])))
+    return true;
+
+  // A total is not North's.
+  if (row.table.includes('[]') || SUMS_UP.test(before + after) || beside.length > 1) return false;
+  const isPart = (other: Row): boolean =>
+    other.table.endsWith('[]') &&
+    other.record?.[key] !== undefined &&
+    !same.has(other) &&
+    rootOf(other) === rootOf(row);
+  return yield* names.fitsAnother(row, plainWords(clauseOf(figure)[0]), isPart, []);
+}
+
+const rootOf = (row: Row): Row => (row.outer ? rootOf(row.outer) : row);
+
+export function* proveFigures(
+  { text, formulas }: Presented,
+  evidence: Evidence,
+): Work<{ figures: Figure[]; proposed: number }> {
+  const vocabulary = new Set<string>();
+  const { figures, proposed } = yield* figuresOf(inAscii(text), formulas, vocabulary);
+  const names = new Names(vocabulary);
+  const numbers = figures.flatMap((figure) => figure.numbers);
+  const places = numbers.length > 0 ? yield* search(numbers, evidence, formulas, names) : [];
+  const bySentence = Map.groupBy(figures, (figure) => figure.sentence ?? figure);
+
+  for (const figure of figures) {
+    const words = wordsAround(figure);
+    const cited = places.filter(({ source }) => source && figure.sentence?.cites.includes(source.cite));
+    const alone = bySentence.get(figure.sentence ?? figure)!.length === 1;
+    for (const number of figure.numbers) {
+      const ranked: { match: Match; rank: number }[] = [];
+      for (const match of number.matches) {
+        yield;
+        if (names.comparisons > MOST_COMPARISONS || !admits(figure, number, match, alone, cited)) continue;
+        const { place, cell } = match;
+        const named = names.naming(cell.row, words).reduce((sum, part) => sum + part, 0);
+        const exact = number.values.includes(Math.abs(cell.value));
+        const rank =
+          named +
+          [cited.includes(place), place.visible, exact, !cell.prose, !place.formula].reduce(
+            (sum, has, at) => sum + Number(has) / 2 ** (at + 1),
+            0,
+          );
+        ranked.splice(ranked.findLastIndex((other) => other.rank >= rank) + 1, 0, { match, rank });
+        ranked.length = Math.min(ranked.length, 4);
+      }
+      number.best = ranked.map(({ match }) => match);
+    }
+  }
+
+  // Formulas come first, in the order in which they were written, so each can rest on those before it.
+  const proven = new Set<Placed | undefined>([undefined]);
+  for (const figure of figures) {
+    const { formula, before, after } = figure;
+    const beside = bySentence
+      .get(figure.sentence ?? figure)!
+      .filter(({ at }) => Math.abs((at?.start ?? 0) - (figure.at?.start ?? 0)) < REACH);
+    const proof: Match[] = [];
+    figure.problem = formula?.problem;
+    for (const number of figure.numbers) {
+      let found: Match | undefined;
+      for (const match of number.best!)
+        if (
+          !found &&
+          proven.has(match.place.formula) &&
+          names.comparisons <= MOST_COMPARISONS &&
+          !(yield* isMisnamed(figure, number, match, beside, names))
+        )
+          found = match;
+      if (found) proof.push(found);
+      else if (
+        !formula ||
+        !proposed.some(({ value }) =>
+          number.values.some((own) => own === value || Math.abs(own * 100 - value) < 1e-6),
+        )
+      )
+        figure.problem ??= `${formula ? number.values[0] : 'it'} ${number.best!.length > 0 ? 'belongs to another row, column or period than the sentence names' : `is not in the ${!formula && figure.sentence?.cites.length ? 'cited result' : 'results'}`}`;
+    }
+    const { direction = 0, value = 0, read = [] } = formula?.computed ?? {};
+    if (direction * directionOf(before, after) < 0)
+      figure.problem ??= `it is a ${direction < 0 ? 'fall' : 'rise'}, and the text says the opposite`;
+    if (
+      formula &&
+      figure.numbers.length + read.length === 0 &&
+      !(Number.isInteger(value) && value <= SMALL_COUNT)
+    )
+      figure.problem ??= 'none of its numbers is from the results';
+    if (figure.problem) continue;
+    figure.proof = proof;
+    proven.add(formula);
+  }
+  return { figures, proposed: proposed.length };
 }

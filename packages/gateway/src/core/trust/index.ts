@@ -1,55 +1,62 @@
-import type { Check } from '@agent-run/protocol';
-import { traceFigures } from './figures.ts';
-import { findCitations } from './text/citations.ts';
-import { withoutAddresses, withoutCode } from './text/literals.ts';
-import type { Checked, Evidence } from './types.ts';
-import { atOnce, inTurns, type Work } from './work.ts';
+// The way into this folder. The loop loads it when an answer first needs it.
+import { inTurns, type Work } from '../util/slices.ts';
+import { check, type Verdict } from './check.ts';
+import { Calculator } from './formulas/evaluate.ts';
+import { place, present, type Placed, type Presented } from './formulas/present.ts';
+import type { Evidence } from './types.ts';
 
-const MOST_LISTED = 5;
+export type { Presented, Verdict };
 
-function listed(items: string[]): string {
-  const distinct = [...new Set(items)];
-  const more = distinct.length - MOST_LISTED;
-  return distinct.slice(0, MOST_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+/** Computes and checks what the model writes in one turn. Each job runs in slices, between other requests. */
+export class Checker {
+  readonly #calculator = new Calculator();
+  readonly #evidence: Evidence;
+  readonly #locale?: string;
+  readonly #signal?: AbortSignal;
+
+  constructor(evidence: Evidence, { locale, signal }: { locale?: string; signal?: AbortSignal } = {}) {
+    for (const source of evidence.sources) this.#calculator.sources.set(source.cite, source);
+    this.#evidence = evidence;
+    this.#locale = locale;
+    this.#signal = signal;
+  }
+
+  /** The text as it is read. While it streams, whatever is half written at its end is held back. */
+  present(text: string, streaming = false): Promise<Presented> {
+    const { userWords } = this.#evidence;
+    return inTurns(
+      present(text, { calculator: this.#calculator, locale: this.#locale, userWords, streaming }),
+      this.#signal,
+    );
+  }
+
+  *#placeAll(formulas: string[]): Work<Placed[]> {
+    const placed: Placed[] = [];
+    for (const source of formulas)
+      placed.push(yield* place(source.replace(/^\s*\{\{|\}\}\s*$/g, ''), this.#calculator));
+    return placed;
+  }
+
+  /** The result of the `compute` tool: a line for each formula. */
+  async compute(formulas: string[]): Promise<string> {
+    const placed = await inTurns(this.#placeAll(formulas), this.#signal);
+    const lines = placed.map(({ source, computed, problem }) => {
+      if (!computed) return `${source} failed: ${problem}`;
+      const { list, value, percent } = computed;
+      const shown = list
+        ? JSON.stringify(list)
+        : `${Number((percent ? value * 100 : value).toPrecision(13))}${percent ? '%' : ''}`;
+      return `${source} = ${shown}`;
+    });
+    return lines.join('\n');
+  }
+
+  /** `computed` are the formulas that the model gave to `compute`, whose values it may have copied. */
+  async check({ text, formulas }: Presented, computed: string[] = []): Promise<Verdict> {
+    const earlier = await inTurns(this.#placeAll(computed), this.#signal);
+    return inTurns(
+      check({ text, formulas: [...earlier, ...formulas] }, this.#evidence, this.#locale),
+      this.#signal,
+    );
+  }
 }
-
-function check(name: string, total: number, failed: number, detail: string): Check[] {
-  return total > 0 ? [{ name, passed: failed === 0, detail, total, failed }] : [];
-}
-
-function checkCitations(text: string, { sources }: Evidence): Check[] {
-  const succeeded = new Set(sources.filter((source) => source.succeeded).map(({ cite }) => cite));
-  const citations = findCitations(text);
-  const broken = citations.filter(({ cite }) => !succeeded.has(cite)).map(({ cite }) => `[${cite}]`);
-  const detail =
-    broken.length > 0
-      ? `No step that succeeded stands behind ${listed(broken)}.`
-      : 'Every citation points to a step that succeeded.';
-  return check('citations', citations.length, broken.length, detail);
-}
-
-function* checking(answer: string, evidence: Evidence): Work<Checked> {
-  const text = withoutAddresses(withoutCode(answer));
-  const { total, untraced, proposed, gaveUp } = yield* traceFigures(answer, text, evidence);
-  let detail = 'Every figure was found in the results or your words, or follows from them.';
-  if (gaveUp && untraced.length > 0) detail = 'There was too much to check, so some figures were not traced.';
-  else if (untraced.length > 0)
-    detail = `Not found in the results: ${listed(untraced.map(({ start, end }) => answer.slice(start, end)))}.`;
-  if (proposed > 0)
-    detail += ` ${proposed === 1 ? 'One figure is' : `${proposed} figures are`} the assistant's own suggestion and could not be checked.`;
-  return {
-    checks: [...checkCitations(text, evidence), ...check('figures', total, untraced.length, detail)],
-    marks: untraced,
-  };
-}
-
-/** Checks an answer's citations and figures. A check is left out when the answer has nothing of its kind. */
-export const checkAnswer = (answer: string, evidence: Evidence): Checked =>
-  atOnce(checking(answer, evidence));
-
-/** The same for a server: a large result takes a while to read, and other requests go on meanwhile. */
-export const checkAnswerInTurns = (
-  answer: string,
-  evidence: Evidence,
-  signal?: AbortSignal,
-): Promise<Checked> => inTurns(checking(answer, evidence), signal);

@@ -1,22 +1,25 @@
-import type { Check, Mark } from '@agent-run/protocol';
+import type { FieldsOf } from '@agent-run/protocol';
 
 /** One tool call of the thread. */
 export interface Source {
   /** The N of `[^N]`. */
   cite: number;
+  tool: string;
   succeeded: boolean;
   /** What the model passed in, which is no evidence even when the output repeats it. */
   input: unknown;
   output: unknown;
+  /** How much of the output the browser may have: a proof or a component must show no more. */
+  shown?: 'all' | 'picked' | 'none';
+  picked?: unknown;
 }
 
 export interface Evidence {
   sources: Source[];
   /** What the user wrote in this thread: messages, replies and edited inputs. */
   userWords: string[];
+  /** The agent's own, without the gateway's. */
+  instructions?: string;
 }
 
-export interface Checked {
-  checks: Check[];
-  marks: Mark[];
-}
+export type Checked = Pick<FieldsOf<'answer.checked'>, 'checks' | 'marks' | 'proofs' | 'sources'>;

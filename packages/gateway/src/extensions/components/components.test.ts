@@ -203,7 +203,7 @@ describe("a host's element", () => {
     const tool = { component: 'stock-level', show: () => ({ product: 'Mug' }) };
     const { views, model } = await showing([], { tool, components: [{ ...stockLevel, toolsOnly: true }] });
     expect(views).toEqual([view]);
-    expect(model.requests[0].tools.map(({ name }) => name)).toEqual(['sales', 'plan', 'ask']);
+    expect(model.requests[0].tools.map(({ name }) => name)).toEqual(['sales', 'plan', 'compute', 'ask']);
   });
 });
 

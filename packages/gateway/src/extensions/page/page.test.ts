@@ -55,7 +55,7 @@ it('refuses a claim after Stop', async () => {
 it('offers only what the config admits and the page lends', async () => {
   const { user, model } = await lending({ tools: ['stock', 'wipe'] });
   await user.settled();
-  expect(model.requests[0].tools.map(({ name }) => name)).toEqual(['stock', 'plan', 'ask']);
+  expect(model.requests[0].tools.map(({ name }) => name)).toEqual(['stock', 'plan', 'compute', 'ask']);
 });
 
 it("cannot take a server tool's name", async () => {

@@ -42,10 +42,11 @@ const callWaitingOn = (draft: Draft, request: string): Call =>
 
 function send(
   draft: Draft,
-  { id, text, context, page, tools = [] }: CommandOf<'send'>,
+  { id, text, context, page, locale, tools = [] }: CommandOf<'send'>,
   { agent, limits, vetted: { files } }: Setting,
 ): void {
   const { thread, work } = draft;
+  work.locale = locale;
   work.pageTools = tools.filter((name) => agent?.tools.get(name)?.needsPage);
   if (context !== undefined || page)
     work.contexts.push({ message: id, json: JSON.stringify({ context, pageText: page || undefined }) });

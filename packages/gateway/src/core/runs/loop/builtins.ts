@@ -62,6 +62,8 @@ export function questionOf(input: unknown): Omit<FieldsOf<'question.asked'>, 're
   };
 }
 
+export const computeSchema = toSchema(z.object({ formulas: z.array(z.string()).max(20) }));
+
 /** Every tool that the model is offered. */
 export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>): ToolSpec[] {
   const specs = [...tools.values()].map(({ name, definition, schema }) => ({
@@ -83,6 +85,14 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>): Too
       description:
         'Show the user the steps that you will take, one for each tool call. It runs nothing: call the first tools in the same turn. Calling it again replaces the steps that are still open.',
       schema: { type: 'object', properties: { steps: { type: 'array', items: step } }, required: ['steps'] },
+    });
+  }
+  if (tools.size > 0 && agent.definition.model && !tools.has('compute')) {
+    specs.push({
+      name: 'compute',
+      description:
+        'Get the values of formulas, over whole results even if you saw only a part. Also: sum(^1.amount, by(region)), by(month(date)), top(^1.amount, 5) and bottom for rows, and the filter name ~ "part".',
+      schema: computeSchema.json,
     });
   }
   if ((agent.definition.ask ?? tools.size > 0) && !tools.has('ask')) {

@@ -6,12 +6,14 @@ import type { ModelCall } from '../../models/types.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call } from '../../threads/work.ts';
 import { admit } from '../../tools/schema.ts';
+import { clip } from '../../util/clip.ts';
 import { within } from '../../util/deadline.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
-import { askSchema, planSchema, type Outline } from './builtins.ts';
+import { askSchema, computeSchema, planSchema, type Outline } from './builtins.ts';
 import { settle } from './calls.ts';
 import { fillSteps, replan, setOpenSteps } from './plan.ts';
 import type { TaskContext } from './task.ts';
+import type { TurnText } from './turn-text.ts';
 import { notRun, why } from './wording.ts';
 
 export type Examined = { id: string; name: string; input: unknown } & (
@@ -23,6 +25,7 @@ export type Examined = { id: string; name: string; input: unknown } & (
     }
   | { kind: 'plan'; outline: Outline }
   | { kind: 'ask' }
+  | { kind: 'compute'; values: string }
   | { kind: 'tool'; tool: ReadyTool; label: string }
 );
 
@@ -32,6 +35,7 @@ export function examine(
   calls: ModelCall[],
   tools: Map<string, ReadyTool>,
   offered: string[],
+  text: TurnText,
 ): Promise<Examined[]> {
   const { limits } = context.services.settings;
   const plan = calls.find(({ name }) => name === 'plan');
@@ -56,7 +60,8 @@ export function examine(
       if (nestsDeeperThan(call.input, limits.jsonDepth))
         return refuse(why.invalid('It is nested too deeply.'), !!tool);
 
-      const schema = tool?.schema ?? (name === 'plan' ? planSchema : askSchema);
+      const schema =
+        tool?.schema ?? (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);
       const admitted = await within(limits.toolMs, context.signal, () => admit(schema, call.input)).catch(
         (error: unknown) => {
           context.signal.throwIfAborted();
@@ -68,6 +73,11 @@ export function examine(
       const { input, value } = admitted;
       if (tool) return { id, name, input, kind: 'tool', tool, label: labelOf(tool, value, context.log) };
       if (name === 'ask') return { id, name, input, kind: 'ask' };
+      if (name === 'compute') {
+        const { formulas } = value as { formulas: string[] };
+        const values = await (await text.load(formulas.join())).checker.compute(formulas);
+        return { id, name, input, kind: 'compute', values: clip(values, limits.toolResultChars) };
+      }
       const outline = (value as { steps: Outline }).steps;
       if (outline.length > limits.planSteps)
         return refuse(why.invalid(`A plan has ${limits.planSteps} steps at most.`));
@@ -148,7 +158,8 @@ export function takeIn(
         ? `A step was left out of the plan: ${why.unknownTool(unknown.tool, [...tools.keys()])}`
         : 'The plan is shown to the user.';
       settle(draft, call, { text, isError: !!unknown });
-    } else if (entry.kind === 'tool') {
+    } else if (entry.kind === 'compute') settle(draft, call, { text: entry.values });
+    else if (entry.kind === 'tool') {
       call.write = entry.tool.risk === 'write';
       if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
       call.mustAsk = call.write && needsFreshConsent(draft, call);

@@ -8,6 +8,7 @@ import { clearPart, currentPart, currentText } from './lifecycle.ts';
 import { paced, type Pacer } from './pace.ts';
 import { newStep, openSteps, replan, setOpenSteps } from './plan.ts';
 import type { TaskContext } from './task.ts';
+import type { TurnText } from './turn-text.ts';
 
 type Wait = Parameters<TurnRequest['onRetry']>[0];
 
@@ -20,6 +21,11 @@ export class TurnStream {
   readonly #pacer: Pacer = paced(() => (this.#flushing = this.#flush()));
   /** Text that is not stored yet. */
   #text = '';
+  /** All of the attempt's text. Once it may hold a formula, what is stored is made from this instead. */
+  #whole = '';
+  #rewritten = false;
+  #ending = '';
+  readonly #turnText: TurnText;
   #plan?: string;
   #shownSteps = 0;
   /** Tools with a component that the model has begun to call: their skeletons show while it types. */
@@ -29,13 +35,17 @@ export class TurnStream {
   #last?: EventOf<'text.delta'>;
   #flushing?: Promise<void>;
 
-  constructor(context: TaskContext, tools: Map<string, ReadyTool>) {
+  constructor(context: TaskContext, tools: Map<string, ReadyTool>, text: TurnText) {
+    this.#turnText = text;
     this.#context = context;
     this.#tools = tools;
   }
 
   onText = (text: string): void => {
     this.#text += text;
+    this.#whole += text;
+    this.#ending = this.#ending.slice(-16) + text;
+    this.#rewritten ||= this.#turnText.rewrites(this.#ending);
     this.#pacer.poke();
   };
 
@@ -58,7 +68,8 @@ export class TurnStream {
   };
 
   onRetry = (wait: Wait): void => {
-    this.#text = '';
+    this.#text = this.#whole = '';
+    this.#rewritten = false;
     this.#plan = undefined;
     this.#shownSteps = 0;
     this.#named = [];
@@ -84,7 +95,16 @@ export class TurnStream {
   /** What a call that failed had written so far. */
   abandon(draft: Draft): void {
     if (this.#wait) clearPart(draft);
-    if (this.#text) this.#write(draft, currentText(draft).length, this.#text.toWellFormed());
+    if (this.#text && !this.#rewritten)
+      this.#write(draft, currentText(draft).length, this.#text.toWellFormed());
+  }
+
+  /** A text that stops short of what is shown only holds back its end. */
+  #catchUp(draft: Draft, text: string): EventOf<'text.delta'> | undefined {
+    const shown = currentText(draft);
+    if (shown.startsWith(text)) return undefined;
+    const offset = text.startsWith(shown) ? shown.length : 0;
+    return this.#write(draft, offset, text.slice(offset));
   }
 
   #write(draft: Draft, offset: number, text: string): EventOf<'text.delta'> {
@@ -114,6 +134,11 @@ export class TurnStream {
     const grown = outline.length > this.#shownSteps;
     if (grown) this.#shownSteps = outline.length;
 
+    const held = this.#text.length - whole;
+    const presented =
+      text &&
+      this.#rewritten &&
+      (await this.#turnText.present(this.#whole.slice(0, this.#whole.length - held), true));
     const written = await this.#context.change((draft) => {
       const loading = this.#loading;
       if (loading !== !!draft.run?.loading) draft.emit({ type: 'model.loading', loading });
@@ -122,7 +147,9 @@ export class TurnStream {
         if (this.earlier) setOpenSteps(draft, this.earlier);
         draft.emit({ type: 'model.waiting', ...wait });
       }
-      const delta = text ? this.#write(draft, currentText(draft).length, text) : undefined;
+      let delta: EventOf<'text.delta'> | undefined;
+      if (presented) delta = this.#catchUp(draft, presented.text);
+      else if (text) delta = this.#write(draft, currentText(draft).length, text);
       if (grown) replan(draft, outline, this.#tools, (this.earlier ??= openSteps(draft)));
       for (const tool of this.#named) {
         const open = openSteps(draft);

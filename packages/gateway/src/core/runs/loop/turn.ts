@@ -5,11 +5,12 @@ import type { Model, Turn, TurnRequest } from '../../models/types.ts';
 import { currentTools } from '../sources.ts';
 import { readEvidence, readHistory } from '../../store/reads.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
-import { check, conclude } from './answer.ts';
+import { conclude, settleAnswer } from './answer.ts';
 import { toolSpecs } from './builtins.ts';
 import { examine, takeIn, type Examined } from './intake.ts';
 import { currentPart, finishRun } from './lifecycle.ts';
 import { TurnStream } from './turn-stream.ts';
+import { TurnText } from './turn-text.ts';
 import { requestReview } from './review.ts';
 import type { TaskContext } from './task.ts';
 import { instructionsFor, why } from './wording.ts';
@@ -34,15 +35,17 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const last = state.work.run.turn?.last;
   const tools = await currentTools(agent, state.work);
   const specs = toolSpecs(agent, tools);
-  const stream = new TurnStream(context, tools);
+  const text = new TurnText(context, tools.size > 0);
+  const stream = new TurnStream(context, tools, text);
 
   const skipped = state.work.outgrown ?? 0;
   const { goalAt } = state.work.run;
   // A turn that was taken over while it waited must not see what its successor has added.
   const history = (await readHistory(db, thread, skipped)).slice(0, state.work.last.history - skipped);
+  let request: TurnRequest;
   let turn: Turn;
   try {
-    turn = await (agent.model as Model)({
+    request = {
       instructions: instructionsFor(agent, tools.size > 0, state.work.told.firstDay),
       history: await fillFiles(db, history, limits),
       skipped,
@@ -60,7 +63,8 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       onLoading: stream.onLoading,
       signal,
       log,
-    });
+    };
+    turn = await (agent.model as Model)(request);
   } catch (error) {
     await stream.stop();
     if (!(error instanceof FaultError)) throw error;
@@ -71,8 +75,8 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   }
   await stream.stop();
 
-  const store = (draft: Draft, examined: Examined[]): void => {
-    stream.finish(draft, turn.text);
+  const store = (draft: Draft, examined: Examined[], shown: string): void => {
+    stream.finish(draft, shown);
     draft.addHistory(turn.message);
     if (turn.unread) draft.emit({ type: 'files.unread', names: turn.unread });
     if (turn.outgrown) draft.work.outgrown = skipped + turn.outgrown;
@@ -88,9 +92,11 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       turn.calls,
       tools,
       specs.map(({ name }) => name),
+      text,
     );
+    const aside = await text.present(turn.text);
     return change((draft) => {
-      store(draft, examined);
+      store(draft, examined, aside.text);
       if (agent.definition.review) requestReview(draft, tools);
     });
   }
@@ -103,16 +109,17 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     kind: 'refused',
     why: why.lastTurn,
   }));
-  const checked = turn.text.trim() ? await check(context, turn.text, state.run?.goal ?? '') : undefined;
+  const answer = turn.text.trim()
+    ? await settleAnswer(context, text, request, turn, state.run?.goal ?? '')
+    : undefined;
   return change((draft) => {
     const part = currentPart(draft);
-    store(draft, refused);
-    if (!checked) return finishRun(draft, agent, { reason: 'error', error: noAnswer });
-    const { checks, marks } = checked;
+    store(draft, refused, answer?.text ?? turn.text);
+    if (!answer) return finishRun(draft, agent, { reason: 'error', error: noAnswer });
+    for (const message of answer.repair) draft.addHistory(message);
     conclude(draft, context, {
       part,
-      checks,
-      marks: marks.length > 0 ? marks : undefined,
+      ...answer.checked,
       cutShort: last ?? (turn.cutShort ? 'length' : undefined),
     });
   });

@@ -44,8 +44,8 @@ it('restores the old value, marks the answer out of date and tells the model', a
 });
 
 it('is no evidence for an answer that is written again', async () => {
-  const claim = 'The price is now $20 [^1].';
-  const { user } = await changed({ replies: [call('set', { price: 20 }), claim, claim] });
+  const claim = 'The price is changed [^1].';
+  const { user } = await changed({ replies: [call('set', { price: 20 }), claim, claim, claim] });
   await user.do(undo);
   expect(await user.do({ type: 'retry' })).toMatchObject({ trust: 'draft', outdated: false });
 });

@@ -51,12 +51,18 @@ export function requestUndo(draft: Draft, run: Run, id?: string): void {
   }
 }
 
+/** No answer may pass on the strength of what was taken back: neither one that is written again, nor a later run's. */
+function withdrawResult(draft: Draft, cite: number, tool: string): void {
+  draft.addEvidence({ cite, tool, succeeded: false, input: null, output: null });
+  for (const { run, cites } of draft.work.resting ?? [])
+    if (cites.includes(cite)) draft.emit({ type: 'answer.outdated' }, run);
+}
+
 /** Ends the undo that is first in line. */
 export function failUndo(draft: Draft, error: Fault): void {
   const { step, run, tool, cite } = draft.work.undos.shift() as Undo;
   draft.emit({ type: 'undo.failed', step, error }, run);
-  if (cite && mayHaveUndone(error))
-    draft.addEvidence({ cite, tool, succeeded: false, input: null, output: null });
+  if (cite && mayHaveUndone(error)) withdrawResult(draft, cite, tool);
   if (error.inPart) draft.work.notes.push(notes.undoneInPart(tool, error));
   else if (error.outcomeUnknown) draft.work.notes.push(notes.undoUnknown(tool));
 }
@@ -99,8 +105,7 @@ export async function executeUndo(
   await change((draft) => {
     draft.work.undos.shift();
     draft.emit({ type: 'step.undone', step }, run);
-    // An answer that is written again must not pass on the strength of what was taken back.
-    if (cite) draft.addEvidence({ cite, tool: name, succeeded: false, input, output: null });
+    if (cite) withdrawResult(draft, cite, name);
     draft.work.notes.push(notes.undone(name, input));
     draft.amounts.push({ name: 'writes_undone', tool: name, at: runStartedAt });
     draft.writes.push(forgetUndo(lookup));

@@ -1,142 +1,131 @@
+// Tools return tables in many shapes. Here they all become lists of records.
 import { parse } from 'csv-parse/sync';
 import { isRecord } from '../../util/json.ts';
-import { periodsOfLabel } from '../text/dates.ts';
+import { parseInSlices, type Work } from '../../util/slices.ts';
+import { cellAmount } from '../text/amounts.ts';
+import { cellsOf, TABLE_RULE } from '../text/sentences.ts';
 
-export type Entries = Record<string, unknown>;
+const CSV_SLICE = 20_000;
 
-/** This many keys tell what kind of object it is. */
-const SAMPLE = 100;
+export const isYear = (value: unknown): boolean => /^(?:19|20)\d\d$/.test(String(value));
+const isFigure = (cell: unknown): boolean => !isYear(cell) && !!cellAmount(cell);
 
-const isStrings = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');
-
-function zip(header: string[], rows: unknown[][]): Entries[] {
-  return rows.map((row) => {
-    const record: Entries = {};
-    // The space keeps a header such as `__proto__` an ordinary key.
-    for (const [index, cell] of row.entries()) record[header[index]?.replace('__', ' ') ?? index] = cell;
-    return record;
-  });
-}
-
-/** Rows as arrays, under a header row or without one. */
-export function fromMatrix(rows: unknown[][]): Entries[] {
-  const [first] = rows;
-  const headed =
-    rows.length > 1 &&
-    isStrings(first) &&
-    !first.some((cell) => /^[-$]?[\d.,]+%?$/.test(cell) && !/^20\d\d$/.test(cell));
-  return headed ? zip(first, rows.slice(1)) : zip([], rows);
-}
-
-/** Turns `{columns, rows}` and parallel arrays into a record with a list of records. */
-export function withRows(record: Entries): Entries {
-  const lists = Object.entries(record).filter((entry): entry is [string, unknown[]] =>
-    Array.isArray(entry[1]),
+function* records(names: string[], rows: unknown[][]): Work<object[]> {
+  const keys = names.map((name, column) =>
+    name && names.indexOf(name) === column ? name : `${name} (${column + 1})`.trim(),
   );
-  if (lists.length < 2) return record;
-  const without = (used: typeof lists, rows: Entries[]): Entries => {
-    const keys = new Set(used.map(([key]) => key));
-    return { ...Object.fromEntries(Object.entries(record).filter(([key]) => !keys.has(key))), ' rows': rows };
-  };
-  const header = lists.find(([key]) => /^(?:col(?:umn)?s|headers?|fields)$/i.test(key));
-  const body = lists.find(([, list]) => list.length > 0 && list.every(Array.isArray));
-  if (header && body) {
-    const names = header[1].map((column) => String(isRecord(column) ? column.name : column));
-    return without([header, body], zip(names, body[1].filter(Array.isArray)));
-  }
-  const flat = lists.filter(([, list]) => list.every((item) => item === null || typeof item !== 'object'));
-  const first = flat[0]?.[1] ?? [];
-  if (flat.length < 2 || first.length < 2 || flat.some(([, list]) => list.length !== first.length))
-    return record;
-  const rows = first.map((_, index) => flat.map(([, list]) => list[index]));
-  return without(
-    flat,
-    zip(
-      flat.map(([key]) => key),
-      rows,
-    ),
-  );
+  const list: object[] = [];
+  for (const row of rows)
+    yield void list.push(Object.fromEntries(keys.map((key, column) => [key, row[column]])));
+  return list;
 }
 
-/** Whether an object's keys are names of things, as in `{North: 120, South: 130}`, rather than fields. */
-export function isKeyedByName(record: Entries, key: string): boolean {
-  const keys = Object.keys(record).slice(0, SAMPLE);
-  const values = keys.map((name) => record[name]);
-  const [first] = values;
-  if (keys.length < 2) return false;
-  if (isRecord(first)) {
-    const shape = Object.keys(first).join();
-    return values.every((value) => isRecord(value) && Object.keys(value).join() === shape);
-  }
-  if (!values.every((value) => typeof value === 'number')) return false;
-  const named = keys.every((name) => /^[A-Z\d]/.test(name)) && (key !== '' || keys.length > 2);
-  return (
-    named ||
-    keys.length > 30 ||
-    /(?:^|_)by_|_per_|By[A-Z]|^by[A-Z]|별/.test(key) ||
-    !!periodsOfLabel(keys[0] ?? '')
+/** A printed table has several rows of headings, and rows that only open a section. */
+function* printed(grid: string[][]): Work<unknown[]> {
+  const body = Math.max(
+    1,
+    grid.findIndex((row) => row.slice(1).some(isFigure)),
   );
-}
-
-function fromDelimited(lines: string[]): Entries[] | undefined {
-  const [header = ''] = lines;
-  for (const delimiter of ['\t', '|', ';', ',']) {
-    // A comma with a space after it, or inside a number, is punctuation.
-    if (!header.includes(delimiter) || (delimiter === ',' && /\d,\d{3}|[.:] /.test(header))) continue;
-    const body = lines.filter((line) => !/^[-|: +]+$/.test(line));
-    const lenient = { relax_quotes: true, relax_column_count: true, skip_records_with_error: true };
-    const rows = parse(body.join('\n'), { delimiter, ...lenient }).map((row) =>
-      row.map((cell) => cell.trim()),
+  const heads = grid.slice(0, 1).concat(grid.slice(1, body).filter((row) => row.slice(1).some(Boolean)));
+  const named = (rows: string[][]): string[] =>
+    grid[0]!.map((_, column) =>
+      rows
+        .map((row) => row[column])
+        .join(' ')
+        .trim(),
     );
-    if (rows.length > 1 && rows.every((row) => row.length === rows[0]?.length)) return fromMatrix(rows);
-  }
-  return undefined;
+  // A heading that spans columns stands in one of them only, so it is used only where the others do not tell them apart.
+  const whole = named(heads.filter((row) => row.slice(1).every(Boolean)));
+  const names = new Set(whole.slice(1)).size === whole.length - 1 && whole[1] ? whole : named(heads);
+  const times = new Map<string | undefined, number>();
+  for (const [label] of grid) times.set(label, (times.get(label) ?? 0) + 1);
+  let section = '';
+  const rows = grid.slice(1).flatMap((row) => {
+    const [label = '', ...rest] = row;
+    if (label && !rest.some(Boolean)) section = label;
+    else if (!heads.includes(row))
+      return [[times.get(label)! > 1 ? `${section} ${label}`.trim() : label, ...rest]];
+    return [];
+  });
+  return [heads.flat().join(' | '), yield* records(names, rows)];
 }
 
-/** Lines of one pattern, such as `North: 120 orders, $4,300`. */
-function fromListing(lines: string[]): Entries[] | undefined {
-  if (lines.length < 2) return undefined;
-  const figure = /([-+]?[$€£¥₩]?\d+(?:[.,]\d+){0,8}%?)/;
-  const rows: Entries[] = [];
-  let pattern: string | undefined;
-  for (const line of lines) {
-    const [, name, rest = ''] = /^(?:[-*] |\d{1,6}\. )?([^:]{1,60}): (.{1,300})$/.exec(line) ?? [];
-    const parts = rest.split(figure);
-    const words = parts.filter((_, index) => index % 2 === 0);
-    pattern ??= words.join('#');
-    if (!name || parts.length < 3 || words.join('#') !== pattern || /\d[-:/]\d|\d ?[kKMB만억천]/.test(rest))
-      return undefined;
-    const row: Entries = { name };
-    for (let index = 1; index < parts.length; index += 2) {
-      const around = `${parts[index - 1]?.split(/[,;(]/).at(-1)} ${parts[index + 1]?.split(/[,;(]/)[0]}`;
-      row[`${' '.repeat(index)}${around}`] = parts[index];
-    }
-    rows.push(row);
-  }
-  return rows;
-}
-
-/** The data inside a string that holds JSON, CSV, a Markdown table or a listing, with any text around it. */
-export function fromText(text: string): unknown {
-  if (/^\s*[[{]/.test(text)) {
-    try {
-      return JSON.parse(text);
-    } catch {
-      // Prose can start with a bracket too.
-    }
-  }
-  if (!text.includes('\n')) return undefined;
+function* markdown(text: string): Work<unknown[]> {
   const parts: unknown[] = [];
-  for (const block of text.split(/\n[ \r]*\n/)) {
-    const lines = block.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith('```'));
-    const read = (from: number): Entries[] | undefined =>
-      fromDelimited(lines.slice(from)) ?? fromListing(lines.slice(from));
-    const whole = read(0);
-    const titled = whole ? undefined : read(1);
-    parts.push(...(titled ? [lines[0], titled] : [whole ?? block]));
+  for (const [block] of text.matchAll(/(?:^[ \t]*\|.*\n?)+|(?:^(?![ \t]*\|).*\n?)+/gm)) {
+    const lines = block.trim().split(/\r?\n/);
+    const grid: string[][] = [];
+    if (TABLE_RULE.test(lines[1] ?? '') && lines[0]!.startsWith('|'))
+      for (const line of lines.toSpliced(1, 1))
+        yield void grid.push(cellsOf(line).map(([cell]) => cell.trim()));
+    parts.push(grid.length > 0 ? yield* printed(grid) : lines);
   }
-  return parts.some(Array.isArray)
-    ? Object.fromEntries(parts.map((part, index) => [`part ${index}`, part]))
-    : undefined;
+  return parts.flat();
+}
+
+function* delimited(text: string): Work<object[] | undefined> {
+  const line = text.slice(0, text.indexOf('\n')).trim();
+  const delimiter = ['\t', ',', ';'].find((each) => line.includes(each));
+  // A sentence has a space after its commas.
+  if (!delimiter || /[,;] |[.!?]$/.test(line)) return undefined;
+  const rows: string[][] = [];
+  try {
+    for (let from = 0, to = 0; from < text.length; from = to) {
+      // A slice ends at a line break outside quotes.
+      for (let quotes = 0; to < text.length && (to === from || quotes % 2);) {
+        const end = text.indexOf('\n', to + (to === from ? CSV_SLICE : 0)) + 1 || text.length;
+        quotes += text.slice(to, end).split('"').length - 1;
+        to = end;
+      }
+      yield void rows.push(...parse(text.slice(from, to), { delimiter, bom: true, skip_empty_lines: true }));
+    }
+  } catch {
+    return undefined;
+  }
+  return rows.length > 1 && !rows[0]!.some(isFigure) ? yield* records(rows[0]!, rows.slice(1)) : undefined;
+}
+
+/** Whether `unpacked` may make something else of it. It is asked of every value, so it is quick. */
+export const mayBePacked = (value: unknown): boolean =>
+  typeof value === 'string' ? /^\s*[[{]|\n/.test(value) : typeof value === 'object' && value !== null;
+
+/** Opens JSON, CSV and Markdown in a string, `{columns, rows}`, a grid and parallel lists. Anything else comes back as it is. */
+export function* unpacked(value: unknown): Work<unknown> {
+  if (typeof value === 'string') {
+    try {
+      if (/^\s*[[{]/.test(value)) return yield* unpacked(yield* parseInSlices(value));
+    } catch {
+      // It only began like JSON.
+    }
+    if (/^[ \t]*\|[ :]*-/m.test(value)) return yield* markdown(value);
+    return value.includes('\n') ? ((yield* delimited(value)) ?? value.split('\n')) : value;
+  }
+  const isGrid = (list: unknown): list is unknown[][] =>
+    Array.isArray(list) && list.length > 0 && list.every(Array.isArray);
+  if (
+    isGrid(value) &&
+    value.length > 1 &&
+    value[0]!.every((cell) => typeof cell === 'string' && !isFigure(cell))
+  )
+    return yield* records(value[0] as string[], value.slice(1));
+  if (!isRecord(value)) return value;
+  const columns = value.columns ?? value.headers ?? value.fields;
+  const key =
+    Array.isArray(columns) &&
+    Object.keys(value).find((name) => value[name] !== columns && isGrid(value[name]));
+  if (key) {
+    const names = (columns as unknown[]).map((column) => String(isRecord(column) ? column.name : column));
+    return { ...value, [key]: yield* records(names, value[key] as unknown[][]) };
+  }
+  const lists = Object.values(value);
+  const [first] = lists;
+  if (!Array.isArray(first) || lists.length < 2) return value;
+  if (
+    !lists.every((list) => Array.isArray(list) && list.length === first.length && typeof list[0] !== 'object')
+  )
+    return value;
+  return yield* records(
+    Object.keys(value),
+    first.map((_, row) => lists.map((list) => (list as unknown[])[row])),
+  );
 }

@@ -1,8 +1,8 @@
-import { findDates } from './dates.ts';
+// Reads the numbers of a text, as people write them.
 import { blank } from './literals.ts';
-import { COUNTED, CURRENCIES, type Measure, MEASURES, SCALES, type Unit } from './units.ts';
+import { PERIOD } from './periods.ts';
 
-export interface Amount extends Unit {
+export interface Amount {
   start: number;
   end: number;
   /** Without its sign, and with its scale applied: 1,200,000 for `-$1.2M`. */
@@ -10,36 +10,81 @@ export interface Amount extends Unit {
   /** What the last digit shown is worth: 100,000 for `$1.2M`. */
   step: number;
   scale: number;
-  /** 0 when no sign is written. */
+  /** 0 when none is written. */
   sign: number;
+  /** `%`, or a currency's sign. */
+  unit?: string;
 }
 
-const NUMBER =
-  /\d{1,3}(?: \d{3}){1,4}(?:,\d\d?)?(?= ?€)|\d+(?:[.,'\u00a0\u202f\u2009]\d+){0,8}|(?<![\w.)])\.\d+/g;
-/** Phone numbers, UUIDs, card endings and the like. */
-const SERIALS =
-  /(?<![\w-])(?:\w{1,12}(?:-\w{1,12}){0,4}-\d{1,12}-\d{1,12}|[\da-f]{8}-[\da-f-]{27})\b|(?:\+\d{1,3} ?)?\(\d{3}\) ?\d{3}-\d{4}|\+\d{1,3}(?:[ -]\d{2,4}){2,4}\b|\b(?:\d{3}|1[568]\d\d)-\d{4}\b(?! ?[원개%])|\b24\/7|\b401\(?k/g;
-const PREFIX =
-  /(?:(?<![\w%)가-힣.])([-−–+]))?(?:(?:US|CA|AU|[ACS])?([$€£¥₩₹]) ?|\b(USD|EUR|GBP|KRW|JPY|CNY|INR|CAD|AUD|CHF) ?)?([-−])?$/;
-const LATIN_SCALE =
-  /(?:[kKMBT]|MM|[mbt]n?| ?(?:[Tt]housand|[MmBb]illion|[Tt]rillion|lakh|crore|bn|mn))(?![a-zA-Z])/y;
-const KOREAN_SCALE = /여?([십백천])? ?(만(?![족큼료])|억|조(?![각건]))?/y;
-const KOREAN_REST = / ?(\d{1,3}(?:,\d{3})?|\d{4})(?![\d%]|[.,]\d)/y;
-/** An order's line, such as `20 × Travel Mug`, is no multiple. */
-const RATIO =
-  / ?(?:(?<points>%p\b|% ?포인트|퍼센트 ?포인트|pp\b|p\.p\.|ppts?\b|-?percentage[- ]points?)|(?<basis>bps?\b|basis points?)|(?<percent>[%％]|percent\b|per cent\b|퍼센트)|(?<multiple>[x×](?![a-zA-Z]| ?[\d$€£]|(?<= .) [A-Z])|-?fold\b|times(?= (?:the|as|that|what|more|its|your|\w+er)\b)|배(?![송달]))|(?<cents>cents?\b|¢))/y;
-const UNIT = /[ \u00a0]?([a-zA-Z]{1,14}|[가-힣]{1,4}|[€$£₩円])/y;
-const KOREAN_UNIT = /^(?:달러|유로|파운드|위안|시간|[원엔초분일톤])/;
-const OTHER_ATTACHED_UNIT = /^(?:ml|l|lbs?|oz|mi|ft|kcal|kw|mw|mph|[mg]bps|bpm|rps|pts?)$/;
+const byName = <Value>(entries: [names: string, value: Value][]): Map<string, Value> =>
+  new Map(entries.flatMap(([names, value]) => names.split(' ').map((name) => [name, value] as const)));
 
-const NAMED_BY =
-  /(?:[a-zA-Z_#№§*제]|[a-zA-Z][-_/]|\b(?:no\.|id|sku|version|v\.|ver\.|port|http|status|error|code|zip|ext\.|pin|isbn|iso|rfc|ending(?: in)?):? |(?:번호|코드|버전)[는은:]? ?)$/i;
-const NUMBERED =
-  /(?:\b(?:order|invoice|ticket|issue|case|account|customer|room|gate|flight|step|page|line|section|chapter|article|week|day|build|release|store|route|suite|floor|sprint|pr|po|top|bottom|last|past|next|previous|prior|first|trailing)|상위|하위|최근|지난|향후|주문번호) $/i;
-const ORDINAL =
-  /^(?:번|호|위|차(?!례)|층|주차|학년|년대|인치|대 (?:[남여]성|고객)|-(?!unit|point|order|seat|person|item|ticket|user)[a-z]|\+? ?["″])/;
-const BASE = /(?:\bper|out of|\/) ?$/;
-const SMALL_COUNT = 12;
+/** All dollars are one currency here, because `$` does not say which. */
+export const UNITS = byName([
+  ['% percent pct pp 퍼센트 パーセント بالمئة بالمائة', '%'],
+  ['$ usd cad aud dollar dollars 달러 ドル دولار', '$'],
+  ['€ eur euro euros 유로 ユーロ يورو', '€'],
+  ['£ gbp', '£'],
+  ['₩ krw won 원', '₩'],
+  ['¥ jpy cny yen yuan 엔 円 元', '¥'],
+  ['₹ inr rupees', '₹'],
+  ['chf', 'CHF'],
+  ['sar aed ريال درهم ر.س د.إ', 'ريال'],
+]);
+
+export const SCALES = byName([
+  ['백 百', 100],
+  ['k thousand thousands 천 千 ألف آلاف الآلاف', 1e3],
+  ['만 万', 1e4],
+  ['lakh', 1e5],
+  ['m mm mn mio million millions 백만 百万 مليون ملايين الملايين', 1e6],
+  ['crore 천만 千万', 1e7],
+  ['억 億 亿', 1e8],
+  ['b bn billion billions 십억 十億 مليار مليارات', 1e9],
+  ['tn trillion 조 兆', 1e12],
+]);
+
+const anyOf = (names: Iterable<string>): string =>
+  [...names]
+    .toSorted((a, b) => b.length - a.length)
+    .join('|')
+    .replace(/[$.]/g, '\\$&');
+
+const DIGITS =
+  /\d{1,3}(?: \d{3}){1,4}(?:,\d\d?)?(?= ?€)|\d+(?:[.,]\d+|['\u00a0\u202f\u2009]\d{3}(?!\d)){0,8}|(?<![\w.)])\.\d+/g;
+const PREFIX =
+  /(?:(?<![\p{L}\d%).])([-–+]))?(?:(?:US|CA|AU|[ACS])?([$€£¥₩₹]) ?|\b(USD|EUR|GBP|KRW|JPY|CHF|SAR|AED) ?)?(?:(?<=[$€£¥₩₹])(-))?$/u;
+const SCALE = new RegExp(String.raw` ?(${anyOf(SCALES.keys())})(?![a-z족큼료각건])`, 'iy');
+const UNIT = new RegExp(String.raw`[ \u00a0\u202f]?(${anyOf(UNITS.keys())})(?![a-z]|(?<=[$€£¥₩₹])\d)`, 'iy');
+/** The `2,300` of `1억 2,300만`. */
+const NEXT_PART = / ?(\d,\d{3}|\d{1,4})(?![\d%]|[.,]\d)/y;
+/** Times, dates in digits, phone numbers and serial numbers. */
+const NO_NUMBERS =
+  /\b\d\d?:\d\d(?::\d\d)?|\b\d\d?\/\d\d?(?:\/\d{2,4})?\b|(?<![\w-])\w{1,12}(?:-\w{1,12}){0,4}-\d{1,12}-\w{1,12}\b|\(\d{3}\) ?\d{3}-\d{4}|\+\d{1,3}(?:[ -]\d{1,4}){2,4}\b|\b(?:\d{3}|1[568]\d\d)-\d{4}\b(?! ?[원개円%])|\d\d?[시時] ?\d\d?[분分]/g;
+
+const SIGNS: Record<string, string> = {
+  '，': ',',
+  '٬': ',',
+  '．': '.',
+  '٫': '.',
+  '％': '%',
+  '٪': '%',
+  '＄': '$',
+  '￥': '¥',
+  '￦': '₩',
+  '−': '-',
+  '－': '-',
+  '＋': '+',
+};
+
+/** Any script's digits and signs as ASCII, at the same offsets. */
+export const inAscii = (text: string): string =>
+  text.replace(/(?=[\u0660-\uffff])(?:[\p{Nd}٬٫％٪＄￥￦−－＋]|(?<=\p{Nd})[，．](?=\p{Nd}))/gu, (char) => {
+    // Unicode keeps each script's digits in a run from 0 to 9.
+    let zero = char.charCodeAt(0);
+    while (/\p{Nd}/u.test(String.fromCharCode(zero - 1))) zero--;
+    return SIGNS[char] ?? String((char.charCodeAt(0) - zero) % 10);
+  });
 
 function at(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
@@ -47,169 +92,106 @@ function at(pattern: RegExp, text: string, index: number): RegExpExecArray | nul
 }
 
 /** Reads `1,234.5`, `1.234,5`, `1'234.5` and `12,5`. Anything else, such as `1.2.3`, is no number. */
-function readDigits(digits: string, beforeEuro: boolean): { value: number; step: number } | undefined {
+function plainDigits(digits: string): string | undefined {
   const compact = digits.replace(/['\s]/g, '');
-  let plain: string;
-  if (/^\d*\.?\d+$/.test(compact) && !(beforeEuro && /^\d{1,3}\.\d{3}$/.test(compact))) plain = compact;
-  else if (/^\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$/.test(compact)) plain = compact.replaceAll(',', '');
-  else if (/^\d{1,3}(?:\.\d{3})+(?:,\d+)?$|^\d+,\d\d?$/.test(compact))
-    plain = compact.replaceAll('.', '').replace(',', '.');
-  else return undefined;
-  return { value: Number(plain), step: 10 ** -(plain.split('.')[1]?.length ?? 0) };
+  if (/^\d*\.?\d+$/.test(compact)) return compact;
+  if (/^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$/.test(compact)) return compact.replaceAll(',', '');
+  if (/^\d{1,3}(?:\.\d{3})+(?:,\d+)?$|^\d+,\d+$/.test(compact))
+    return compact.replaceAll('.', '').replace(',', '.');
+  return undefined;
 }
 
-/** Reads on through `1억 2,300만` or `3만 5천`, where each part is smaller than the unit before it. */
-function readKoreanScale(text: string, amount: Amount): void {
-  let { value: digits, step, end } = amount;
-  let total = 0;
-  let section = 0;
-  for (let parts = 0; parts < 8; parts++) {
-    const [written = '', minor = '', major = ''] = at(KOREAN_SCALE, text, end) ?? [];
-    const [small, large] = [SCALES.get(minor) ?? 1, SCALES.get(major) ?? 1];
-    section += digits * small;
-    if (major) [total, section] = [total + section * large, 0];
-    if (minor || major) end += written.trimEnd().length;
-    Object.assign(amount, { value: total + section, step: step * small * large, scale: small * large, end });
-    const rest = at(KOREAN_REST, text, end);
-    digits = Number(rest?.[1]?.replace(',', ''));
-    if (!rest || !(digits < amount.scale) || amount.scale === 1) return;
-    [step, end] = [1, end + rest[0].length];
-  }
-}
-
-function readScale(text: string, amount: Amount): void {
-  const [written] = at(LATIN_SCALE, text, amount.end) ?? [];
-  // Without a currency, `5m` is metres or minutes.
-  if (!written || (/^[mbt]$/.test(written) && !amount.currency)) return readKoreanScale(text, amount);
-  rescale(amount, SCALES.get(written.trim().toLowerCase()) ?? 1);
-  amount.end += written.length;
-}
-
-export function rescale(amount: Amount, scale: number): void {
+function rescale(amount: Amount, scale: number): void {
   amount.value *= scale;
   amount.step *= scale;
   amount.scale *= scale;
 }
 
-/** False when letters follow that make the digits a name or an ordinal: `1080p`, `2FA`, `21st`. */
-function readUnit(text: string, amount: Amount): boolean {
-  const ratio = amount.currency ? null : at(RATIO, text, amount.end);
-  if (ratio) {
-    const { percent, multiple, basis, cents } = ratio.groups ?? {};
-    amount.kind = percent ? 'percent' : multiple ? 'multiple' : cents ? 'money' : 'points';
-    if (basis || cents) rescale(amount, 0.01);
-    amount.end += ratio[0].length;
-    return true;
+/** Reads on through `1.2M`, `3만 5천` or `2천500만`. */
+function readScale(text: string, amount: Amount): void {
+  let { value: digits, step } = amount;
+  let [total, section] = [0, 0];
+  for (let parts = 0; parts < 8; parts++) {
+    const [written = '', name = ''] = at(SCALE, text, amount.end) ?? [];
+    // Without a currency, `5m` is metres or minutes.
+    const isMeasure = /^(?: ?m|mm| [kb])$/i.test(written) && !amount.unit && written !== 'M';
+    const scale = isMeasure ? 1 : (SCALES.get(name.toLowerCase()) ?? 1);
+    if (scale >= 1e4) [total, section] = [total + (section + digits) * scale, 0];
+    else section += digits * scale;
+    Object.assign(amount, { value: total + section, step: step * scale, scale });
+    if (scale === 1) return;
+    amount.end += written.length;
+    const next = name > '\u3000' && at(NEXT_PART, text, amount.end);
+    if (!next || (digits = Number(next[1]!.replace(',', ''))) >= scale) return;
+    step = 1;
+    amount.end += next[0].length;
   }
-  const [written = '', word = ''] = at(UNIT, text, amount.end) ?? [];
-  if (amount.currency) return true;
-  const attached = written === word;
-  const korean = KOREAN_UNIT.exec(word)?.[0];
-  // After a space, 일 and 분 begin other words more often than they are units.
-  const unit = korean && (attached || CURRENCIES.has(korean)) ? korean : word.toLowerCase();
-  const currency = /^[$€£₩]\d/.test(
-    text.slice(amount.end + written.length - 1, amount.end + written.length + 1),
-  )
-    ? undefined
-    : CURRENCIES.get(unit);
-  if (currency) Object.assign(amount, { kind: 'money', currency });
-  else if (MEASURES.has(unit) && word !== 'G') amount.measure = MEASURES.get(unit);
-  else {
-    if (COUNTED.test(unit)) amount.kind = 'count';
-    return !attached || !/^[a-z]/.test(unit) || OTHER_ATTACHED_UNIT.test(unit);
-  }
-  amount.end += written.length - word.length + unit.length;
-  return true;
 }
 
-/** Whether the words around a number make it an id, a version, a rank, a time window or the base of a rate. */
-function isName(text: string, amount: Amount, digits: string): boolean {
-  const before = text.slice(Math.max(0, amount.start - 16), amount.start);
-  if (amount.kind === 'money') return false;
-  if (amount.kind === 'percent')
-    return (
-      /^% (?:confidence|CI|신뢰)/.test(text.slice(amount.end - 1, amount.end + 12)) ||
-      /(?:top|bottom|상위|하위) $/i.test(before)
-    );
-  if (amount.kind === 'points' || amount.kind === 'multiple') return false;
-  if (/^0\d/.test(digits) || (NAMED_BY.test(before) && !amount.sign)) return true;
-  if (ORDINAL.test(text.slice(amount.end, amount.end + 8))) return true;
-  if (
-    BASE.test(before) &&
-    /^1[0,]+$/.test(digits) &&
-    !/^ [a-z]+ed\b/.test(text.slice(amount.end, amount.end + 14))
-  )
-    return true;
-  return /^\d+$/.test(digits) && amount.scale === 1 && NUMBERED.test(before);
-}
-
-/** `$1.2–1.5M` and `10~15%` write the unit once; `2 h 15 min` is one amount. True if `second` was merged. */
-function join(text: string, first: Amount, second: Amount): boolean {
-  if (second.start - first.end > 5) return false;
-  const gap = text.slice(first.end, second.start);
-  const timeOf = ({ measure }: Amount): Measure | undefined =>
-    measure === MEASURES.get('m') ? MEASURES.get('min') : measure?.of === 'time' ? measure : undefined;
-  const [larger, measure] = [timeOf(first), timeOf(second)];
-  if (/^ ?$/.test(gap) && larger && measure && larger.size > measure.size && !second.sign) {
-    const value = (first.value * larger.size) / measure.size + second.value;
-    Object.assign(first, { ...second, start: first.start, value, measure });
-    return true;
-  }
-  const between = gap === ' and ' && /between $/i.test(text.slice(Math.max(0, first.start - 8), first.start));
-  if (!between && !/^ ?(?:[-–—~→]|to) ?$/.test(gap)) return false;
+/** `$1.2–1.5M` and `10~15%` write their scale and unit once. */
+function shareUnits(text: string, first: Amount, second: Amount): void {
+  if (!/^ ?(?:[-–—~〜]|to|and) ?$/.test(text.slice(first.end, Math.min(second.start, first.end + 6)))) return;
+  const isList = text.startsWith(' and', first.end) && !text.endsWith('between ', first.start);
   const likeness = first.value / (second.value / second.scale);
-  const bare = /\d/.test(text.charAt(first.end - 1));
-  if (bare && likeness > 0.05 && likeness < 10) rescale(first, second.scale);
-  const { kind, currency } = second;
-  if (first.kind === 'plain' && !first.measure && (bare || kind !== 'percent'))
-    Object.assign(first, { kind, currency, measure: second.measure });
-  else if (first.currency && kind === 'plain' && !second.measure && gap.length === 1)
-    Object.assign(second, { kind: 'money', currency: first.currency });
-  return false;
+  if (first.scale === 1 && !isList && likeness > 0.05 && likeness < 10) rescale(first, second.scale);
+  if (!isList) first.unit ??= second.unit;
 }
 
-/** The amounts of a text in order, small counts included. Dates, ids and ordinals are left out. */
+/** The numbers of a text that has been through `inAscii`, without its dates and times. */
 export function findAmounts(source: string): Amount[] {
   if (!/\d/.test(source)) return [];
-  const text = findDates(source).rest.replace(SERIALS, blank);
+  const text = source.replace(PERIOD, blank).replace(NO_NUMBERS, blank);
   const amounts: Amount[] = [];
-  for (let from = 0, match; (match = at(NUMBER, text, from));) {
-    const [digits] = match;
-    const floor = Math.max(amounts.at(-1)?.end ?? 0, match.index - 8);
-    from = match.index + digits.length;
-    const read = digits.length < 32 && readDigits(digits, /^\s?€/.test(text.slice(from, from + 2)));
-    if (!read) continue;
-    const lead = text.slice(Math.max(0, match.index - 9), match.index);
-    const [prefix = '', outer, symbol, code, inner] = /[^ a-z]$|[A-Z$€£¥₩₹] $/.test(lead)
-      ? (PREFIX.exec(lead) ?? [])
-      : [];
-    const currency = CURRENCIES.get(symbol ?? code?.toLowerCase() ?? '');
-    // A dash straight after a word or a figure joins a range or a name.
-    const sign = outer ?? (currency ? inner : undefined);
-    const start = Math.max(floor, match.index - (sign || currency ? prefix.length : 0));
-    const kind = currency ? 'money' : 'plain';
+  for (let from = 0, match; (match = at(DIGITS, text, from));) {
+    const floor = Math.max(from, match.index - 8);
+    from = match.index + match[0].length;
+    const digits = match[0].length < 32 && plainDigits(match[0]);
+    if (!digits) continue;
+    const [prefix = '', outer, symbol, code, inner] =
+      PREFIX.exec(text.slice(Math.max(0, floor - 1), match.index)) ?? [];
+    const sign = outer ?? inner;
     const amount: Amount = {
-      start,
+      start: Math.max(floor, match.index - prefix.length),
       end: from,
-      ...read,
+      value: Number(digits),
+      step: 10 ** -(digits.split('.')[1]?.length ?? 0),
       scale: 1,
       sign: sign ? (sign === '+' ? 1 : -1) : 0,
-      kind,
-      currency,
-      measure: undefined,
+      unit: UNITS.get(symbol ?? code?.toLowerCase() ?? ''),
     };
     readScale(text, amount);
-    const known = readUnit(text, amount);
+    const unit = !amount.unit && at(UNIT, text, amount.end);
+    if (unit)
+      Object.assign(amount, { unit: UNITS.get(unit[1]!.toLowerCase()), end: amount.end + unit[0].length });
     from = amount.end;
-    if (!known || isName(text, amount, digits)) continue;
-    const previous = amounts.at(-1);
-    if (!previous || !join(text, previous, amount)) amounts.push(amount);
+    if (amounts.length > 0) shareUnits(text, amounts.at(-1)!, amount);
+    amounts.push(amount);
   }
   return amounts;
 }
 
-/** "3 products" and "2 weeks" are counted by eye or said in passing, so no result needs to hold them. */
-export function isSmallCount({ kind, value, step, measure }: Amount): boolean {
-  const counts = (kind === 'plain' || kind === 'count') && (!measure || measure.of === 'time');
-  return counts && step === 1 && value <= SMALL_COUNT;
+/** The number that a table's cell holds: `1200`, `"$ 1,200"`, `"12%"`, or an accountant's `"(1,200)"`. */
+export function cellAmount(cell: unknown): Pick<Amount, 'value' | 'unit'> | undefined {
+  if (typeof cell === 'number') return { value: cell };
+  if (typeof cell !== 'string' || cell.length > 40) return undefined;
+  if (/^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(cell)) return { value: Number(cell) };
+  if (!/^[\s(+−-]*(?:[A-Z]{0,3}[$€£¥₩₹￥]|[A-Z]{3} )?[\s(-]*(?!0\d)\p{Nd}/u.test(cell)) return undefined;
+  const text = inAscii(cell)
+    .replace(/[()]|(?<=\D)\s+/g, '')
+    .trim();
+  const [amount] = findAmounts(text);
+  if (!amount || amount.end - amount.start < text.length) return undefined;
+  return { value: amount.sign < 0 || cell.includes('(') ? -amount.value : amount.value, unit: amount.unit };
 }
+
+const STATED_SCALE = new RegExp(
+  String.raw`(?:(?:\bin|단위 ?:?|単位 ?[:：]?|ب) ?(?:[$€£¥] ?)?|^|[(_]|[$€£¥]|\b(?:USD|EUR|GBP) )(${anyOf(SCALES.keys())}|['’]?000s?|1,000(?=\)))(?=$|[)_,:|;.]|\s+(?:of|\||[A-Z]{3}\b|except|unless)|\s?[원円]|\s+(?:ال)?(?:ريال|دولار|درا?هم))|\bin ?(thousands|millions|billions)\b`,
+  'gim',
+);
+
+/** What a note or a heading says that its numbers are counted in: "in thousands", "£m", "단위: 백만 원". */
+export const statedScales = (text: string): number[] =>
+  Array.from(
+    text.matchAll(STATED_SCALE),
+    ([, name, plural]) => SCALES.get((name ?? plural!).toLowerCase()) ?? 1e3,
+  );

@@ -1,126 +1,90 @@
-import { type Amount, findAmounts, isSmallCount, rescale } from './amounts.ts';
-import { type Bounds, findBounds } from './bounds.ts';
-import { type Cues, cuesOf } from './cues.ts';
-import type { Passage, Span } from './passages.ts';
-import { isWindow, periodKey } from './periods.ts';
-import { isProposed } from './proposals.ts';
-import { CURRENCIES, MEASURES, SCALES } from './units.ts';
-import { SPELLED, wordsOf } from './words.ts';
+// Which of an answer's numbers claim something, and what the words around them say.
+import type { Amount } from './amounts.ts';
 
-/** An amount of the answer, in its setting. Offsets count from the start of the answer. */
-export interface Claim {
-  amount: Amount;
-  cues: Cues;
-  passage: Passage;
-  /** The part of the passage that is about this amount rather than its neighbours. */
-  clause: { start: number; end: number };
-  /** What it is called: its column's header, or the words that lead up to it. */
-  label: Span;
-  /** Empty when nothing is cited for it. */
-  cites: number[];
-  /** The counts and periods of its passage that are not checked, which may have gone into it: "3 seats for $87". */
-  counts: number[];
-  /** Those of its sentence or row, then of the sentence before. */
-  bounds: Bounds[];
-  /** The writer chose it, as advice or as an assumption. */
-  proposed: boolean;
-  /** Set when it is a length of time: it matches the keys of results that hold such lengths. */
-  period: RegExp | undefined;
-  /** It says when, and not how long something took. */
-  window: boolean;
+export const SMALL_COUNT = 12;
+
+const ID_BEFORE =
+  /(?:[a-z_#№§第제]|[a-z][-_/]|(?:\b(?:no\.|id|sku|version|v\.|port|http|status|error|code|zip|ext\.|iso|rfc|ending(?: in)?)|번호는?|코드|버전|番号|رقم):? ?)$/i;
+const RANK_BEFORE =
+  /(?:\b(?:order|invoice|ticket|issue|case|room|gate|flight|step|page|line|section|chapter|article|note|week|day|top|bottom|last|past|next|previous|first|per)|상위|하위|최근|지난|향후|上位|下位|過去|直近|آخر|أفضل) ?$/i;
+const ID_AFTER =
+  /^(?:번|호|위|층|주차|년|年|番|号|位|階|일(?:까지|부터|에|자)|[시時](?![간間])|st\b|nd\b|rd\b|th\b|p\b|[A-Z]{2}\b(?<![KMGT]B)|-(?:day|week|month|year|hour|minute|inch)| ?[ap]m\b)/;
+const NAMING_HEADER = /^\W*(?:#|no\.?|.*\bid|rank|year|sku|code|order|순위|번호|연도|順位|番号)\W*$/i;
+
+/** Dates, ids, ranks and small counts are no claims. */
+export function isClaim(amount: Amount, text: string, header = ''): boolean {
+  const { start, end, value, step, unit, sign } = amount;
+  const [before, written, after] = [
+    text.slice(Math.max(0, start - 24), start),
+    text.slice(start, end),
+    text.slice(end, end + 16),
+  ];
+  if (unit)
+    return unit !== '%' || !(/^ (?:confidence|CI\b)/.test(after) || /\b(?:top|bottom) $/i.test(before));
+  if (/^0\d|^(?:19|20)\d\d$/.test(written) || (!sign && ID_BEFORE.test(before)) || ID_AFTER.test(after))
+    return false;
+  // The number of a list item or a heading.
+  if (/(?:^|\n)[\s>]*$/.test(before) && /^[.)](?: |$)/.test(after) && step === 1) return false;
+  if (/(?:^|\n)#+ $/.test(before) || NAMING_HEADER.test(header)) return false;
+  return step !== 1 || (value > SMALL_COUNT && !RANK_BEFORE.test(before));
 }
 
-const ID_HEADER =
-  /^\s*(?:#|no\.?|rank|year|order|invoice|ticket|순위|연도)\s*$|\b(?:id|sku|code|zip|version|port)\b|\w #|번호|코드/i;
-const HEADER_UNIT = /[([]([^()[\]]{1,24})[)\]]|(%)/g;
-const PUNCTUATION = /[,;—→]| [-–/·] /;
-const CONJUNCTION =
-  /\b(?:and|but|while|whereas|versus|vs|against|compared|than)\b|(?<=\w.{0,60} )(?:to|from)\b/;
+const ADVICE_TITLE =
+  /\b(?:recommend\w*|suggest\w*|next steps?|actions?|ideas|proposals?)\W*$|권장|제안|추천|다음 단계|提案|推奨|次のステップ|توصيات|اقتراح/i;
+const PROPOSES =
+  /\b(?:suggest|recommend|propose|consider|try|aim (?:for|at)|should|(?:I|we)(?:['’]d| would)|(?:you|we) (?:could|might)|(?:shall|can) I|me to|how about|if|assum(?:e|ing)|suppose|e\.g)\b|^\W*(?:add|allocate|cut|increase|lower|move|offer|raise|reduce|reorder|restock|run|set|test)\b|أقترح|أنصح|أوصي|نقترح|جرّ?ب|يمكنك/gi;
+const REPORTS =
+  /\b(?:which|since|because|as|given|but|from|current\w*|is|are|was|were|has|have|had|fell|rose|grew|lost|made|sold)\b|\bthe $|لأن|بلغ/i;
+/** Korean and Japanese put the verb last. */
+const PROPOSES_AFTER =
+  /세요|[합봅]시다|권[장합해]|추천|제안|검토|고려|좋겠|어떨|[할볼]까요|[하다]면|ましょう|おすすめ|お勧め|提案|検討|てみて|いかが|すれば/;
+const REPORTS_AFTER = /[했였었았됐졌]|므로|니까|때문|입니다|이며|이고|ました|でした|ため|ので|です/;
 
-/** Applies a unit that is written once for many cells: `Revenue ($k)`, `(단위: 만 원)`. */
-function applyUnits(amount: Amount, note: string): void {
-  for (const [, inside, percent] of note.matchAll(HEADER_UNIT)) {
-    for (const word of (inside ?? percent ?? '')
-      .toLowerCase()
-      .match(/[a-z]+|%p?|[$€£¥₩]|백만|[천만억원]|[가-힣]+/g) ?? []) {
-      const bare = amount.kind === 'plain' && !amount.measure;
-      const currency = CURRENCIES.get(word);
-      const scales = amount.kind === 'money' || (bare && !MEASURES.has(word));
-      if (scales && amount.scale === 1 && SCALES.has(word)) rescale(amount, SCALES.get(word) ?? 1);
-      else if (!bare) continue;
-      else if (currency) Object.assign(amount, { kind: 'money', currency });
-      else if (word === '%') amount.kind = 'percent';
-      else if (word === '%p' || word === 'pp') amount.kind = 'points';
-      else amount.measure = MEASURES.get(word);
-    }
-  }
+/** Whether the writer chose this amount, as advice or as an assumption. It must be round, and the closest verb must propose. */
+export function isProposal(
+  { value, step, sign }: Amount,
+  before: string,
+  after: string,
+  title: string,
+): boolean {
+  if (sign < 0 || !/^\d\d?5?0*$|99$/.test(String(Math.round(value / step)))) return false;
+  const proposes = after.search(PROPOSES_AFTER);
+  if (proposes >= 0) return !REPORTS_AFTER.test(after.slice(0, proposes));
+  if (/\ban? $/i.test(before) && /^[^,.;]{0,40}\b(?:would|could|might)\b/.test(after)) return true;
+  const verb = [...before.matchAll(PROPOSES)].at(-1);
+  if (verb) return !REPORTS.test(before.slice(verb.index).replace(/\bfrom \S+ to $/, ''));
+  return ADVICE_TITLE.test(title) && !REPORTS.test(before) && !REPORTS_AFTER.test(after);
 }
 
-/** Where the words between two amounts stop being about the first, or -1 if both share them. */
-function cutIn(gap: string): number {
-  const outside = gap.replace(/\([^()]*\)/g, (aside) => '_'.repeat(aside.length));
-  const cut = outside.search(PUNCTUATION);
-  if (cut >= 0) return cut;
-  // Korean names a thing before its figure, so everything past the figure's own ending is the next one's.
-  if (/[가-힣]/.test(outside)) return /^ ?\(/.test(outside) ? -1 : outside.search(/\s/);
-  return outside.search(CONJUNCTION);
+export const isHedged = (before: string, after: string): boolean =>
+  /(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|some|over|under)|[~≈약約]|およそ|حوالي|نحو|قرابة)[\s*]*$/i.test(
+    before,
+  ) || /^\S{0,3} ?(?:정도|가량|ほど|程度|前後|تقريب)/.test(after);
+
+/** Whether the amount is given as the user's own, or as a bound, and so not as what a result says. */
+export const isGiven = (before: string, after: string): boolean =>
+  /\b(?:your?|over|under|above|below|than|least|most|within|exceed\w*|budget|not)\b[^,]{0,24}$|(?:ميزاني|أكثر من|أقل من|تتجاوز|فوق)[^,]{0,16}$|(?:예산|予算)/i.test(
+    before,
+  ) || /^\S{0,3} ?(?:이[상하내]|미만|초과|넘|예산|아니|以[上下内]|未満|超|ではな)/.test(after);
+
+const SAYS_BEFORE =
+  /(?:\b(?:(up|rose|grew|increased?|gained|climbed)|down|fell|dropped|declined?|decreased?|shrank)(?: by| of)?|(?:(ارتفع|زاد|ارتفاع|زيادة)|انخفض|تراجع|انخفاض)\S* (?:بنسبة|قدره))[\s*]*$/i;
+const SAYS_AFTER =
+  /^[\s*%]*(?:(increase|rise|growth|higher|more|증가|상승|늘|の?増|上昇)|decrease|drop|decline|lower|less|감소|하락|줄|の?減|下落)/;
+
+/** 1 if the words next to an amount say that it is a rise, -1 for a fall, and otherwise 0. */
+export function directionOf(before: string, after: string): number {
+  const said = SAYS_BEFORE.exec(before.slice(-40)) ?? SAYS_AFTER.exec(after);
+  return said ? (said[1] || said[2] ? 1 : -1) : 0;
 }
 
-export function claimsOf(passage: Passage): Claim[] {
-  const { text, start, cell, citations } = passage;
-  const found = findAmounts(text);
-  if (cell && found.length > 0) {
-    const caption = passage.earlier.map(
-      (span) => /[([](?:단위|in )[^)\]]{1,20}[)\]]/.exec(span.text)?.[0] ?? '',
-    );
-    for (const amount of found)
-      applyUnits(
-        amount,
-        `${cell.header.text} ${cell.rowLabel.start === start ? '' : cell.rowLabel.text.replace(/[\d.]+%/g, '')} ${caption.join('')}`,
-      );
-  }
-  const isId = (amount: Amount): boolean =>
-    !!cell && amount.kind === 'plain' && ID_HEADER.test(cell.header.text);
-  const inPassing = (amount: Amount): boolean =>
-    isSmallCount(amount) || (isWindow(text, amount) && !periodKey(text, amount));
-  const amounts = found.filter((amount) => !inPassing(amount) && !isId(amount));
-  if (amounts.length === 0) return [];
-  const spelled = wordsOf(text).flatMap((word) => SPELLED.get(word) ?? []);
-  const counts = [
-    ...found.filter((each) => inPassing(each) && each.value > 1).map(({ value }) => value),
-    ...spelled,
-  ].slice(0, 4);
+/** "Apart from North" names a row in order to speak of the others. */
+export const EXCLUDES =
+  /\b(?:exclud\w+|except|without|other than|apart from|besides|rest|remaining)\b|제외|나머지|以外|除[くい]|残り|باستثناء|بقية/i;
 
-  const cuts = amounts.slice(1).flatMap((amount, index) => {
-    const from = amounts[index]?.end ?? 0;
-    const cut = cutIn(text.slice(from, amount.start));
-    return cut < 0 ? [] : [from + cut];
-  });
+/** "Compared with November" names a period that the figure is not from. */
+export const COMPARED =
+  /(?:\b(?:compared (?:with|to)|than|versus|vs\.?|against|unlike|ahead of|behind|after|since|(?:up|down) from)|مقارنة) [^,|]*|\S+(?: \S+)? ?(?:대비|보다|에 비해)|[^、，|]{1,12}(?:比|より)/gi;
 
-  const bounding = cell ? [passage, cell.rowLabel, cell.header] : [passage, ...passage.earlier.slice(0, 1)];
-  const bounds = bounding.flatMap((span) => findBounds(span.text));
-
-  return amounts.map((amount, index) => {
-    const from = cuts.findLast((cut) => cut <= amount.start) ?? 0;
-    const to = cuts.find((cut) => cut >= amount.end) ?? text.length;
-    const leadStart = Math.max(from, amounts[index - 1]?.end ?? 0, amount.start - 120);
-    const before = text.slice(leadStart, amount.start);
-    const after = text.slice(amount.end, Math.min(amounts[index + 1]?.start ?? text.length, amount.end + 60));
-    // A citation covers what comes before it. What follows the last one is not cited.
-    const covered = citations.some((citation) => citation.start >= amount.end);
-    const own = covered ? citations.map(({ cite }) => cite) : [];
-    return {
-      amount: { ...amount, start: start + amount.start, end: start + amount.end },
-      cues: cuesOf(before, after, cell ? `${cell.header.text} ${cell.rowLabel.text}` : ''),
-      passage,
-      clause: { start: start + from, end: start + to },
-      label: cell?.header ?? { start: start + leadStart, text: leadStart === from ? before : '' },
-      cites: covered ? own : passage.sharedCites,
-      counts,
-      bounds,
-      proposed: isProposed(amount, passage),
-      period: periodKey(text, amount),
-      window: isWindow(text, amount),
-    };
-  });
-}
+export const SUMS_UP =
+  /\b(?:total|overall|all|across|combined|average)\b|전체|총|합계|평균|合計|全|平均|إجمالي|جميع|متوسط/i;

@@ -1,33 +1,47 @@
-import type { Amount } from './amounts.ts';
+const LOCALES = ['en', 'ar', 'de', 'es', 'fr', 'pt'];
 
-const LENGTH =
-  /^[\d,]+[ -]?(?:(?:business|working|calendar|more|straight|consecutive) |영업)?(?:(?<day>days?\b|일)|(?<week>weeks?\b|주(?:일|간|째| 동안))|(?<month>months?\b|개월)|(?<year>years?\b|년))/;
-const KEYS: Record<string, RegExp> = {
-  day: /^days?$|일수|기간/,
-  week: /^weeks?$|기간/,
-  month: /^months?$|개월|기간/,
-  year: /^(?:years?|age)$|연수|기간/,
-};
-
-/** For whole days, weeks, months or years: how a result's key would say that it holds such lengths. */
-export function periodKey(text: string, { start }: { start: number }): RegExp | undefined {
-  const groups = LENGTH.exec(text.slice(start, start + 32))?.groups ?? {};
-  return Object.entries(KEYS).find(([unit]) => groups[unit])?.[1];
+/** Names of months, in lower case, with their numbers. */
+export const MONTHS = new Map<string, number>([['sept', 9]]);
+for (const locale of LOCALES) {
+  const { format } = new Intl.DateTimeFormat(locale, { month: 'long', timeZone: 'UTC' });
+  for (let month = 1; month <= 12; month++) {
+    const name = format(Date.UTC(2000, month - 1)).toLowerCase();
+    MONTHS.set(name, month);
+    if (locale === 'en') MONTHS.set(name.slice(0, 3), month);
+  }
 }
 
-/** Whether a text has a length of time in the unit that `key` is for. */
-export const statesPeriod = (text: string, key: RegExp): boolean =>
-  text.matchAll(/(?<![\d월] ?)\d+/g).some(({ index }) => periodKey(text, { start: index }) === key);
+// English names need their capital, or "may" and "march" would be dates.
+const MONTH = [...MONTHS.keys()]
+  .flatMap((name) => [
+    name[0]!.toUpperCase() + name.slice(1),
+    ...(/^(may|mar|march|dec)$/.test(name) ? [] : [name]),
+  ])
+  .join('|');
+const DAY = String.raw`(?:[12]\d|3[01]|0?[1-9])(?![\d%]|[.,]\d| (?:[mb]illion|thousand|percent|units|orders|مليون|مليار|ألف|ريال|دولار|درهم))(?:st|nd|rd|th)?`;
 
-/** "Within 30 days" and "every 24 hours" say when, and not how much. */
-export function isWindow(text: string, amount: Amount): boolean {
-  if (amount.step !== 1 || (amount.measure?.of !== 'time' && !periodKey(text, amount))) return false;
-  return (
-    /(?:\b(?:within|every|(?:over|for|across|during|in) (?:the|these|those|all))|앞으로) $/i.test(
-      text.slice(Math.max(0, amount.start - 16), amount.start),
-    ) ||
-    /^(?: \w+)? (?:ahead|in advance)|^(?:개월|주|년)? ?(?:이내|안에|내에?\s|마다|[후뒤])/.test(
-      text.slice(amount.end, amount.end + 20),
-    )
-  );
+/** A date or a part of one. A year that stands alone is left to be read as a number. */
+export const PERIOD = new RegExp(
+  [
+    String.raw`(?<![\d.,])(?<year>(?:19|20)\d\d)(?:[-/]|\.(?=\d\d?\.\d))(?<month>1[0-2]|0?[1-9])(?:[-/.](?<day>\d\d?))?(?!\d)(?:T[\d:.]+Z?)?`,
+    String.raw`(?:(?<![\d.,$€£])(?<before>${DAY})(?:[-–]${DAY})?\.? (?:de |of )?)?(?<!\p{L})(?<name>${MONTH})(?!\p{L})(?:\.? (?<after>${DAY})(?: ?[-–] ?${DAY})?)?`,
+    String.raw`(?<![\d.,])(?<counted>\d\d?)[월月](?: ?(?<ofMonth>\d\d?)(?:일?[~–〜-]\d\d?)?[일日])?`,
+    String.raw`(?:\bQ|第)(?<quarter>[1-4])(?!\d)(?:四半期)?|(?<bungi>[1-4])분기`,
+  ].join('|'),
+  'gu',
+);
+
+/** The parts of a match of `PERIOD`, as words that are the same in every language. */
+export function periodWords({ groups = {} }: RegExpMatchArray): string[] {
+  const month = groups.month ?? groups.counted ?? MONTHS.get(groups.name?.toLowerCase() ?? '');
+  const day = groups.day ?? groups.before ?? groups.after ?? groups.ofMonth;
+  const quarter = groups.quarter ?? groups.bungi;
+  return [
+    groups.year,
+    month && `@m${Number(month)}`,
+    day && `@d${parseInt(day)}`,
+    quarter && `@q${quarter}`,
+  ].filter((word) => typeof word === 'string');
 }
+
+export const isPeriodWord = (word: string): boolean => /^(?:@|(?:19|20)\d\d$)/.test(word);

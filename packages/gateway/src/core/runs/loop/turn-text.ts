@@ -1,0 +1,63 @@
+import { readEvidence } from '../../store/reads.ts';
+import type { Checker, Presented } from '../../trust/index.ts';
+import type { Evidence } from '../../trust/types.ts';
+import { attachedTexts } from './attachments.ts';
+import type { TaskContext } from './task.ts';
+
+/** The start of a formula, or of a citation that is spelt otherwise than `[^1]`. */
+const SYNTAX = /\{|【|\[\^\d+(?:[^\]\d]|\]:)/;
+
+/** What one turn's text is computed and checked against. Nothing is loaded until a text needs it. */
+export class TurnText {
+  /** Only the gateway's own model, and only with tools, is told of formulas. Anyone else's braces are text. */
+  readonly hasFormulas: boolean;
+  readonly #context: TaskContext;
+  readonly #asked = new Set<number>();
+  #loaded?: { checker: Checker; evidence: Evidence };
+
+  constructor(context: TaskContext, hasTools: boolean) {
+    this.#context = context;
+    this.hasFormulas = hasTools && !!context.agent.definition.model;
+  }
+
+  /** Whether a reader may get something else than this text. */
+  rewrites(text: string): boolean {
+    return this.hasFormulas && SYNTAX.test(text);
+  }
+
+  /** The thread's evidence, with every result that `text` refers to. */
+  async load(text: string): Promise<{ checker: Checker; evidence: Evidence }> {
+    const { services, thread, agent, work, signal } = this.#context;
+    const cites = Array.from(text.matchAll(/\^(\d{1,9})/g), ([, cite]) => Number(cite));
+    const has = (cite: number): boolean | undefined =>
+      cite > work.last.cite ||
+      this.#asked.has(cite) ||
+      this.#loaded?.evidence.sources.some((source) => source.cite === cite);
+    if (this.#loaded && cites.every(has)) return this.#loaded;
+
+    const { db } = services.store;
+    const { Checker } = await import('../../trust/index.ts');
+    const since = work.run.calls.find(({ cite }) => cite)?.cite;
+    const evidence: Evidence = await readEvidence(
+      db,
+      thread,
+      [...new Set([...this.#asked, ...cites])],
+      since,
+    );
+    evidence.userWords.push(...(await attachedTexts(db, thread, services.settings.limits)));
+    evidence.instructions = agent.definition.instructions;
+    for (const cite of cites) this.#asked.add(cite);
+    return (this.#loaded = { evidence, checker: new Checker(evidence, { locale: work.locale, signal }) });
+  }
+
+  /** The text as it is read. If that cannot be made, the model's own stands. */
+  async present(text: string, streaming = false): Promise<Presented> {
+    try {
+      if (this.rewrites(text)) return await (await this.load(text)).checker.present(text, streaming);
+    } catch (error) {
+      this.#context.signal.throwIfAborted();
+      if (!streaming) this.#context.log('error', "An answer's formulas could not be computed.", { error });
+    }
+    return { text, formulas: [] };
+  }
+}

@@ -1,0 +1,63 @@
+import { setImmediate } from 'node:timers/promises';
+
+/** A job that yields wherever it can be paused. */
+export type Work<Result = void> = Generator<void, Result, void>;
+
+const TURN_MS = 8;
+const JSON_SLICE = 256 * 1024;
+
+/** Lets the event loop serve others every few milliseconds. */
+export async function inTurns<Result>(work: Work<Result>, signal?: AbortSignal): Promise<Result> {
+  for (let since = performance.now(); ;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (performance.now() - since < TURN_MS) continue;
+    await setImmediate();
+    signal?.throwIfAborted();
+    since = performance.now();
+  }
+}
+
+/** Where the JSON string that opens at `start` closes. */
+function endOfString(json: string, start: number): number {
+  let at = start + 1;
+  while (at < json.length && json[at] !== '"') at += json[at] === '\\' ? 2 : 1;
+  return at;
+}
+
+/** `JSON.parse` for a text that would hold the event loop: a large list or object is parsed a few members at a time. */
+export function* parseInSlices(text: string, levels = 6): Work<unknown> {
+  const json = text.trim();
+  const [open, close] = [json[0], json.at(-1)];
+  if (json.length <= JSON_SLICE || levels === 0 || !/^(?:\[\]|\{\})$/.test(`${open}${close}`))
+    return JSON.parse(json);
+  const members: unknown[] = [];
+  const take = (from: number, to: number): void => {
+    if (to <= from) return;
+    const part = JSON.parse(open + json.slice(from, to) + close) as unknown[];
+    for (const member of open === '[' ? part : Object.entries(part)) members.push(member);
+  };
+  // `from` is where the members not yet parsed begin, and `start` where the last of them does.
+  for (let at = 1, depth = 0, from = 1, start = 1, pause = 0; at < json.length; at++) {
+    const char = json[at];
+    if (at > pause) yield void (pause = at + JSON_SLICE);
+    if (char === '"') at = endOfString(json, at);
+    else if (char === '[' || char === '{') depth++;
+    else if (depth === 0 && (char === ',' || at === json.length - 1)) {
+      if (at - start > JSON_SLICE) {
+        take(from, start - 1);
+        const colon =
+          open === '[' ? start - 1 : json.indexOf(':', endOfString(json, json.indexOf('"', start)));
+        const value = yield* parseInSlices(json.slice(colon + 1, at), levels - 1);
+        members.push(open === '[' ? value : [JSON.parse(json.slice(start, colon)), value]);
+        from = at + 1;
+      } else if (at - from > JSON_SLICE || char !== ',') {
+        take(from, at);
+        from = at + 1;
+      }
+      start = at + 1;
+      if (char !== ',') return open === '[' ? members : Object.fromEntries(members as [string, unknown][]);
+    } else if (char === ']' || char === '}') depth--;
+  }
+  throw new SyntaxError('The JSON has a bracket or a quote that is not closed.');
+}
