@@ -41,8 +41,9 @@ async function pause({ onRetry, signal }: TurnRequest, failure: Failure, ms: num
 /** The request for a model that wrote a call as text, or made one when it was to answer. */
 function withReminder(request: TurnRequest): TurnRequest {
   const mayCall = request.toolChoice === 'auto' && request.tools.length > 0;
+  // A small model that is also offered an answer in words makes the result up.
   const text = mayCall
-    ? '[Gateway note] You wrote a tool call as text, so nothing ran. Make it as a real tool call, or answer in plain words.'
+    ? '[Gateway note] You wrote a tool call as text, so nothing ran and you have no result. Write the call again, exactly in the format that is given for function calls.'
     : '[Gateway note] No tool can be called now. Answer the user in plain words, from what you have.';
   const note: HistoryMessage = { role: 'user', content: [{ type: 'text', text }] };
   return { ...request, history: [...request.history, note], tools: mayCall ? request.tools : [] };

@@ -59,7 +59,7 @@ const levels: Record<string, string | boolean> = { none: false, minimal: 'low', 
 export function chatRequest(
   model: string,
   { prompt, tools, maxOutputTokens, temperature, reasoning, providerOptions }: LanguageModelV4CallOptions,
-  { window, thinks }: { window: number; thinks: boolean },
+  { window, thinks, ownPenalty }: { window: number; thinks: boolean; ownPenalty: boolean },
 ): object {
   const { reasoningEffort: effort = reasoning, options, ...more } = providerOptions?.ollama ?? {};
   return {
@@ -76,7 +76,14 @@ export function chatRequest(
     truncate: false,
     shift: false,
     ...more,
-    options: { num_predict: maxOutputTokens, temperature, ...recordOf(options), num_ctx: window },
+    options: {
+      num_predict: maxOutputTokens,
+      temperature,
+      // Ollama's default counts against the last 64 tokens, which hold the tag that a call needs or the figures to copy.
+      repeat_penalty: ownPenalty ? undefined : 1,
+      ...recordOf(options),
+      num_ctx: window,
+    },
   };
 }
 

@@ -126,11 +126,12 @@ export function connectOllama(connection: Connection): ServedModel {
       refuseUnreadable(options);
       const asked = window;
       const thinks = card?.capabilities?.includes('thinking') ?? true;
+      const ownPenalty = /^repeat_penalty\s/m.test(card?.parameters ?? '');
       try {
         const response = await call(
           'chat',
           given.abortSignal,
-          chatRequest(model, options, { window, thinks }),
+          chatRequest(model, options, { window, thinks, ownPenalty }),
         );
         return { stream: WebStream.from(chatParts(response.body!)) as ReadableStream };
       } catch (error) {

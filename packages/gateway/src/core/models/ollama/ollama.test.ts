@@ -47,6 +47,15 @@ it.each([
   expect([seen.loading[0], seen.used]).toEqual([loads, [11]]);
 });
 
+it.each([
+  ['', 1],
+  ['repeat_penalty 1.05', undefined],
+])('with the parameters %j, sends the repeat penalty %s', async (parameters, penalty) => {
+  const { model, sent } = await ollama({ parameters }, hi);
+  await start(model).turn;
+  expect(sent()[0].options.repeat_penalty).toBe(penalty);
+});
+
 it('keeps the question when a result is larger than the window', async () => {
   const { model, sent } = await ollama({ trained: 4096 }, hi);
   await start(model, {

@@ -156,7 +156,7 @@ export function takeIn(
       const unknown = entry.outline.find(({ tool }) => !tools.has(tool));
       const text = unknown
         ? `A step was left out of the plan: ${why.unknownTool(unknown.tool, [...tools.keys()])}`
-        : 'The plan is shown to the user.';
+        : 'The plan is shown to the user. A step runs only when you call its tool.';
       settle(draft, call, { text, isError: !!unknown });
     } else if (entry.kind === 'compute') settle(draft, call, { text: entry.values });
     else if (entry.kind === 'tool') {
