@@ -40,9 +40,14 @@ const midnight = (): number => (Math.floor(Date.now() / day) + 1) * day;
 const userScope = (user: User): string => JSON.stringify([user.site, ownerId(user)]);
 const spentMessage = 'The daily allowance for this assistant is used up. Try again later.';
 
-/** Most providers bill a token that is read from their cache at a tenth of another. */
-const costOf = ({ input, cachedInput, output }: ModelUsage): number =>
-  Math.ceil(input - 0.9 * cachedInput + output);
+/** What a token read from the provider's cache costs, beside another. OpenAI's older models give less off. */
+function cachedShare(model: string): number {
+  if (/\b(gpt-4o|o1|o3-mini)\b/.test(model)) return 0.5;
+  return /\b(gpt-4\.1|o3|o4-mini)\b/.test(model) ? 0.25 : 0.1;
+}
+
+const costOf = ({ model, input, cachedInput, output }: ModelUsage): number =>
+  Math.ceil(input - cachedInput + cachedInput * cachedShare(model) + output);
 
 function budgetsOf(user: User, agent: string): Budget[] {
   const scope = `tokens ${userScope(user)}`;

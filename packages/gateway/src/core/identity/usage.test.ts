@@ -13,13 +13,17 @@ const cached = () => ({
   outputTokens: { total: 50, reasoning: 30 },
 });
 
-it("counts a cached prefix at a tenth against a visitor's day", async () => {
+it.each([
+  ['gpt-5', 10],
+  ['gpt-4.1', 5],
+  ['gpt-4o-mini', 3],
+])("counts a cached prefix at its price on %s against a visitor's day", async (modelId, calls) => {
   const { visitor } = await setUp(
-    { model: billing(cached), access: 'public' },
+    { model: { ...billing(cached), modelId }, access: 'public' },
     { limits: { visitorTokensPerDay: 25_000 } },
   );
   const guest = await visitor();
-  for (let call = 0; call < 10; call++) expect((await guest.send()).status).toBe('done');
+  for (let call = 0; call < calls; call++) expect((await guest.send()).status).toBe('done');
   expect((await guest.command({ type: 'send', agent: 'main', text: 'Go' })).body.error.code).toBe(
     'budget_spent',
   );

@@ -131,7 +131,9 @@ export class ThinkFilter {
       const char = text[index]!;
       if (tagStarts.has(char) && !this.#code.inCode()) {
         const known = this.#hasThought ? tags : this.#code.inSentence ? withLastClosers : withClosers;
-        const tag = known.find((each) => each.startsWith(text.slice(index, index + each.length)));
+        const tag = known.find(
+          (each) => each[0] === char && each.startsWith(text.slice(index, index + each.length)),
+        );
         if (tag) return this.#meet(tag, text.slice(0, index), text.slice(index));
       }
       this.#code.pass(char);
