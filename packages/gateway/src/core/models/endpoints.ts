@@ -77,9 +77,9 @@ const entrySchema = z.strictObject(fields, {
 });
 
 type Entry = z.infer<typeof entrySchema>;
-type Source = Pick<Endpoint, 'name' | 'baseURL' | 'apiKey' | 'keyVariable' | 'model'>;
+type Address = Pick<Endpoint, 'name' | 'baseURL' | 'apiKey' | 'keyVariable' | 'model'>;
 
-function fromObject(model: LanguageModelV4, entry: Entry, path: string): Source {
+function fromObject(model: LanguageModelV4, entry: Entry, path: string): Address {
   const version: string = model.specificationVersion;
   if (version !== 'v4' && version !== 'v3') {
     throw new ConfigError(
@@ -114,7 +114,7 @@ function keyFromEnvironment(
   provider: Provider,
   baseURL: string,
   path: string,
-): Pick<Source, 'apiKey' | 'keyVariable'> {
+): Pick<Address, 'apiKey' | 'keyVariable'> {
   const [usual] = provider.keyVariables;
   if (!usual) return {};
   if (!isOwnHost(baseURL, provider)) {
@@ -143,7 +143,7 @@ function isInstalled(name: string): boolean {
   }
 }
 
-function fromProvider(name: string, model: string, entry: Entry, path: string): Source {
+function fromProvider(name: string, model: string, entry: Entry, path: string): Address {
   const provider = new Map<string, Provider>(Object.entries(providers)).get(name);
   if (!provider) throw new ConfigError(`${path} names the unknown provider "${name}". ${forms}`);
   if (!model) throw new ConfigError(`${path} has no model id. Write "${name}:model-id".`);
@@ -180,7 +180,7 @@ function fromProvider(name: string, model: string, entry: Entry, path: string): 
   };
 }
 
-function sourceOf(entry: Entry, path: string): Source {
+function addressOf(entry: Entry, path: string): Address {
   const { provider, model, baseURL, apiKey } = entry;
   if (typeof model !== 'string') return fromObject(model, entry, path);
   if (provider !== undefined) return fromProvider(provider, model, entry, path);
@@ -201,7 +201,7 @@ function readEndpoint(config: unknown, path: string): Endpoint {
     const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0]!;
     throw new ConfigError(`${[path, ...(bare ? [] : issue.path)].join('.')} ${issue.message}`);
   }
-  const source = sourceOf(entry, path);
+  const source = addressOf(entry, path);
   // The package loads while the gateway starts. If it cannot, the first turn reports that.
   source.model.catch(() => {});
   return { ...entry, ...source, path };

@@ -1,6 +1,6 @@
 import { apply, emptyThread, type RunEvent, type Thread } from '@agent-run/protocol';
 import { sql, type Expression, type RawBuilder } from 'kysely';
-import type { Evidence, Source } from '../trust/types.ts';
+import type { Evidence, ToolResult } from '../trust/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
 import { inTurns, parseInSlices } from '../util/slices.ts';
 import type { Db, Line } from './database.ts';
@@ -95,11 +95,11 @@ export async function readEvidence(
       : [];
 
   // A retried step has a row for each attempt, and the last one counts.
-  const sources = new Map<number, Source>();
+  const sources = new Map<number, ToolResult>();
   const userWords: string[] = [];
   for (const { cite, json } of rows.toReversed()) {
     if (cite === null) userWords.push(JSON.parse(json) as string);
-    else sources.set(cite, (await inTurns(parseInSlices(json))) as Source);
+    else sources.set(cite, (await inTurns(parseInSlices(json))) as ToolResult);
   }
   return { sources: [...sources.values()], userWords };
 }

@@ -4,7 +4,7 @@ import type { Work } from '../util/slices.ts';
 import { operandsOf, partsOf } from './formulas/parse.ts';
 import type { Placed, Presented } from './formulas/present.ts';
 import { Names } from './results/names.ts';
-import { search, type Match, type Place, type Wanted } from './results/search.ts';
+import { search, type Match, type Place, type Wanted } from './search.ts';
 import type { Row } from './results/walk.ts';
 import { findAmounts, inAscii, statedScales, type Amount } from './text/amounts.ts';
 import {

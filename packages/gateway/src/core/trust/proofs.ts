@@ -4,7 +4,7 @@ import { head } from '../util/json.ts';
 import type { Figure } from './figures.ts';
 import { working } from './formulas/parse.ts';
 import { formatter, type Placed } from './formulas/present.ts';
-import type { Match } from './results/search.ts';
+import type { Match } from './search.ts';
 import type { Cell, Row } from './results/walk.ts';
 import type { Evidence } from './types.ts';
 

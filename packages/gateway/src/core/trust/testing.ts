@@ -1,12 +1,12 @@
 import { Checker, type Verdict } from './index.ts';
-import type { Source } from './types.ts';
+import type { ToolResult } from './types.ts';
 
-type Call = Partial<Source>;
+type Call = Partial<ToolResult>;
 
 export const call = (output: unknown, input: unknown = {}): Call => ({ output, input });
 
 export function checkerOf(calls: Call[], userWords: string[] = [], locale?: string): Checker {
-  const sources = calls.map((each, index): Source => ({
+  const sources = calls.map((each, index): ToolResult => ({
     cite: index + 1,
     tool: 'read',
     succeeded: true,

@@ -1,7 +1,7 @@
 import type { FieldsOf } from '@agent-run/protocol';
 
 /** One tool call of the thread. */
-export interface Source {
+export interface ToolResult {
   /** The N of `[^N]`. */
   cite: number;
   tool: string;
@@ -15,7 +15,7 @@ export interface Source {
 }
 
 export interface Evidence {
-  sources: Source[];
+  sources: ToolResult[];
   /** What the user wrote in this thread: messages, replies and edited inputs. */
   userWords: string[];
   /** The agent's own, without the gateway's. */

@@ -1,6 +1,6 @@
 import type { Work } from '../../util/slices.ts';
 import { cellAmount } from '../text/amounts.ts';
-import type { Source } from '../types.ts';
+import type { ToolResult } from '../types.ts';
 import { FormulaError, isFilter, parse, partsOf, type Formula } from './parse.ts';
 import { compare, fieldOf, tableFor, tablesOf, type Scope, type Tables } from './rows.ts';
 
@@ -134,7 +134,7 @@ function isOverRows({ name, args: [first, ...rest] }: Call): boolean {
 
 /** Works out the formulas of one answer. It keeps what it has read and computed. */
 export class Calculator {
-  readonly sources = new Map<number, Source>();
+  readonly sources = new Map<number, ToolResult>();
   readonly #tables = new Map<number, Tables>();
   readonly #known = new Map<string, Computed | FormulaError>();
   #steps = 0;

@@ -1,19 +1,19 @@
 // Finds the values that an answer's numbers may have been copied from, in one pass over the evidence.
-import { isRecord } from '../../util/json.ts';
-import type { Work } from '../../util/slices.ts';
-import type { Placed } from '../formulas/present.ts';
-import { statedScales, UNITS } from '../text/amounts.ts';
-import type { Evidence, Source } from '../types.ts';
-import { Input } from './echo.ts';
-import type { Names } from './names.ts';
-import { walk, type Cell, type Row } from './walk.ts';
+import { isRecord } from '../util/json.ts';
+import type { Work } from '../util/slices.ts';
+import type { Placed } from './formulas/present.ts';
+import { statedScales, UNITS } from './text/amounts.ts';
+import type { Evidence, ToolResult } from './types.ts';
+import { Input } from './results/echo.ts';
+import type { Names } from './results/names.ts';
+import { walk, type Cell, type Row } from './results/walk.ts';
 
 const COUNT = /(?:^|[_ ])(?:units|qty|quantity|count)$|^orders$/i;
 const COUNT_OR_MONEY = /(?:^|[_ ])(?:orders|units|qty|quantity|count|stock|price|revenue|cost|total)$/i;
 
 /** Where values come from. */
 export interface Place {
-  source?: Source;
+  source?: ToolResult;
   input?: Input;
   given?: 'user' | 'instructions';
   formula?: Placed;
