@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import manifest from '../package.json' with { type: 'json' };
-import { type Import, importGraph } from './lib/import-graph.ts';
+import { importGraph, importsInCycles, type Import } from './lib/import-graph.ts';
 import { fromRoot } from './lib/paths.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
@@ -57,6 +57,13 @@ it.each(rules)('$folder imports only its own files, $may', ({ folder, entries, a
   expect(named(edges.filter((edge) => !own(edge) && !allows(edge)))).toEqual([]);
 });
 
+it.each(rules.filter(({ folder }) => folder.startsWith('packages/')))(
+  '$folder has no cycle among its files or folders',
+  ({ folder, entries }) => {
+    expect(named(importsInCycles(importGraph(entries.map((entry) => `${folder}/src/${entry}`))))).toEqual([]);
+  },
+);
+
 const gateway = 'packages/gateway/src';
 const gatewayImports = importGraph([`${gateway}/index.ts`, `${gateway}/cli/main.ts`]).filter(
   ({ file, to }) => file && to.startsWith(gateway),
@@ -91,7 +98,7 @@ const loadedAtOnce = (entry: string) => importGraph([entry], ({ kind }) => kind 
 
 it("the gateway starts with its core and the extensions' declarations", () => {
   const beyondCore = loadedAtOnce(`${gateway}/index.ts`).filter(({ to }) =>
-    /\/(extensions|shared)\/\w[^/]*\/|\/core\/files\/tables\//.test(to),
+    /\/(extensions|shared)\/\w[^/]*\/|\/core\/(trust|files\/tables)\//.test(to),
   );
   expect(named(beyondCore.filter(({ to }) => !/\/(extension|config)\.ts$/.test(to)))).toEqual([]);
 });
