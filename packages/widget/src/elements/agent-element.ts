@@ -1,5 +1,4 @@
-import { LitElement, nothing, type CSSResultGroup } from 'lit';
-import { property } from 'lit/decorators.js';
+import { LitElement, nothing, type CSSResultGroup, type PropertyDeclarations } from 'lit';
 import type { AgentView } from '../context.ts';
 import { ViewConsumer } from '../controllers/view-consumer.ts';
 import { baseStyles, tokens } from '../tokens.ts';
@@ -19,9 +18,11 @@ import { baseStyles, tokens } from '../tokens.ts';
  */
 export abstract class AgentElement extends LitElement {
   static override styles: CSSResultGroup = [tokens, baseStyles];
+  // Not by decorators, which would add 0.5 kB gzipped to the first download.
+  static override properties: PropertyDeclarations = { for: {} };
 
   /** The id of an `<agent-run>` that is not an ancestor. */
-  @property() for?: string;
+  for?: string;
 
   /** Absent until an `<agent-run>` has answered. */
   view?: AgentView;

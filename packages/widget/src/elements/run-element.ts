@@ -1,6 +1,5 @@
 import type { Run, Thread } from '@agent-run/protocol';
-import { html, nothing, type PropertyValues } from 'lit';
-import { property } from 'lit/decorators.js';
+import { html, nothing, type PropertyValues, type PropertyDeclarations } from 'lit';
 import type { AgentView } from '../context.ts';
 import { quietKeys } from '../first-paint/index.ts';
 import { scopeOf, type RunScope } from '../templates/scope.ts';
@@ -8,8 +7,10 @@ import { AgentElement } from './agent-element.ts';
 
 /** An element that shows one run: the latest, unless it is given another. */
 export abstract class RunElement extends AgentElement {
+  static override properties: PropertyDeclarations = { run: { attribute: false } };
+
   /** An earlier run to show. It offers only what can be done after the fact. */
-  @property({ attribute: false }) run?: Run;
+  run?: Run;
 
   #runId?: string;
 

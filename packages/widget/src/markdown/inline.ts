@@ -5,7 +5,6 @@ import { decodeEntities } from './entities.ts';
 import type { FormulaToken } from './extras/formulas.ts';
 import { reveal, withoutHidden } from './hidden.ts';
 import type { Span } from './line.ts';
-import { image, link } from './links.ts';
 import { hideFormulas, hideOperators, mayHoldFormula } from './literals.ts';
 import { extras, fullLexer } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
@@ -32,6 +31,8 @@ function joined(vnodes: VNode[]): VNode[] {
   }
   return result;
 }
+
+const decoded = (text: string): string => decodeEntities(reveal(text));
 
 export function renderInline(inline: Inline, links: Links, options: MarkdownOptions): VNode[] {
   const { marks, growing, inCell, refers } = inline;
@@ -90,25 +91,18 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
         // A button inside a link would have two meanings for one click.
         return [inLink ? `[${number}]` : h('span', { class: 'md-cite', 'data-cite': number })];
       }
-      case 'link':
-      case 'image': {
-        const bare = !/^!?\[/.test(raw);
-        const written = reveal(token.text);
-        const text = decodeEntities(written);
-        const address = reveal(bare ? token.href : decodeEntities(token.href));
-        const title = token.title ? decodeEntities(reveal(token.title)) : undefined;
-        if (token.type === 'image') {
-          const shown = image(address, text || labels.image, options.imageOrigins, title);
-          const label = [text ? `${labels.image}: ${text}` : labels.image];
-          return shown ? [shown] : inLink ? label : link(address, label, '', title);
-        }
+      case 'image':
+        return extras.need()?.imageOf(token, inLink, options, decoded) ?? [];
+      case 'link': {
+        const bare = raw[0] !== '[';
         // Half an address leads somewhere else.
-        if (inLink || (bare && growing && !/\s/.test(inline.source.slice(at)))) return [written];
-        const label = bare ? [written] : all(token.tokens as InlineToken[], at + 1, true);
-        return link(address, label, text, title);
+        const plain = inLink || (bare && growing && !/\s/.test(inline.source.slice(at)));
+        const label =
+          bare || inLink ? [reveal(token.text)] : all(token.tokens as InlineToken[], at + 1, true);
+        return plain ? label : (extras.need()?.linkOf(token, label, decoded) ?? label);
       }
       default:
-        return marked(reveal(raw), at, decodeEntities).flatMap((each) =>
+        return marked(raw, at, decoded).flatMap((each) =>
           bidi && typeof each === 'string' ? bidi.isolateLatin(each) : each,
         );
     }

@@ -1,7 +1,7 @@
 import { aTimeout, expect, waitUntil } from '@open-wc/testing';
 import * as fc from 'fast-check';
 import { lexQuickly } from './quick-lexer.ts';
-import { fullLexer } from './on-demand.ts';
+import { extras, fullLexer } from './on-demand.ts';
 import { mount, outline } from './testing.ts';
 
 function sureTokens(source) {
@@ -36,6 +36,7 @@ const lessUsual = [
 
 describe('common Markdown', () => {
   it('shows a usual answer without marked, and rare syntax once marked has loaded', async () => {
+    await extras.load();
     const { show } = mount();
     const text = usual.join('\n\n');
     for (let end = 0; end < usual[0].length; end++) show(text.slice(0, end), { streaming: true });

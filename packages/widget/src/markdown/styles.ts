@@ -71,11 +71,6 @@ export const markdownStyles = css`
     border: 0;
     border-top: 1px solid var(--_border);
   }
-  .md a {
-    color: var(--_link);
-    text-underline-offset: 0.15em;
-    unicode-bidi: isolate;
-  }
   /* Word joiners keep a citation with the word before it and the full stop after it. */
   .md-cite {
     white-space: nowrap;
@@ -83,15 +78,6 @@ export const markdownStyles = css`
   .md-cite::before,
   .md-cite::after {
     content: '\\2060';
-  }
-  .md-host {
-    color: var(--_muted);
-    font-size: 0.88em;
-  }
-  .md img {
-    max-width: 100%;
-    border-radius: var(--_radius);
-    vertical-align: middle;
   }
   .md mark {
     border-radius: 0.2em;

@@ -8,7 +8,6 @@ import {
   type Thread,
 } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
-import { state } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { copyText } from '../../markdown/copy.ts';
 import { define } from '../../define.ts';
@@ -96,13 +95,14 @@ const loadAfterwards = () => import('./actions.ts');
  */
 export class AgentAnswer extends RunElement {
   static override styles = [RunElement.styles, proseStyles, styles];
+  static override properties = { source: { state: true }, copied: { state: true }, rated: { state: true } };
 
   /** A cited step that no other element on the page shows. */
-  @state() private source?: { run: Run; step: string };
+  private source?: { run: Run; step: string };
 
-  @state() private copied = false;
+  private copied = false;
   /** The person has rated the answer here, and may add a comment. */
-  @state() private rated = false;
+  private rated = false;
 
   readonly #components = new Lazy(this, loadComponents);
   readonly #feedback = new Lazy(this, loadAfterwards);

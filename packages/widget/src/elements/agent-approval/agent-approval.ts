@@ -1,6 +1,5 @@
 import { openApprovals, openQuestions, ownApprovals, type Approval, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
-import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { belongsToIme } from '../../first-paint/index.ts';
 import { Lazy } from '../../controllers/lazy.ts';
@@ -78,9 +77,10 @@ const loadQuestion = () => import('./question.ts');
  */
 export class AgentApproval extends RunElement {
   static override styles = [RunElement.styles, fieldStyles, stepStyles, styles];
+  static override properties = { settling: { state: true } };
 
   /** A decision was just made, so the next card may have moved in under the pointer. */
-  @state() private settling = false;
+  private settling = false;
 
   #cardCount = 0;
   readonly #drafts = new Map<string, Draft>();

@@ -1,7 +1,7 @@
 // Key figures and cards.
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
-import { image, link } from '../../markdown/links.ts';
+import { image, link } from '../../markdown/extras/links.ts';
 import { patch, type VNode } from '../../markdown/patch.ts';
 import { formatOf } from './amounts.ts';
 import { heading, list, record, text, type Draw } from './drawing.ts';

@@ -1,6 +1,5 @@
 import { progressOf, statusOf, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
-import { property, state } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
@@ -30,13 +29,14 @@ import { styles } from './agent-plan.styles.ts';
  */
 export class AgentPlan extends RunElement {
   static override styles = [RunElement.styles, stepStyles, styles];
+  static override properties = { fold: { type: Boolean }, open: { state: true }, editing: { state: true } };
 
   /** Folds once the run has succeeded: to one line, and the changes that can be undone. */
-  @property({ type: Boolean }) fold = false;
+  fold = false;
 
   /** The person's own choice, which outranks `fold`. */
-  @state() private open?: boolean;
-  @state() private editing = false;
+  private open?: boolean;
+  private editing = false;
 
   #draft?: PlanDraft;
   readonly #editor = new Lazy(this, () => import('../../templates/plan-editor.ts'));

@@ -8,7 +8,6 @@ import {
   type Thread,
 } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
-import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
@@ -102,15 +101,16 @@ export function revealStep(step: Step): boolean {
  */
 export class AgentTools extends RunElement {
   static override styles = [RunElement.styles, fieldStyles, stepStyles, styles, undoStyles];
+  static override properties = { planned: { type: Boolean }, step: {}, brief: { type: Boolean } };
 
   /** Also lists the steps that have not been called. */
-  @property({ type: Boolean }) planned = false;
+  planned = false;
 
   /** Shows only the step with this id, open. */
-  @property() step?: string;
+  step?: string;
 
   /** Lists only the changes that can be taken back. */
-  @property({ type: Boolean }) brief = false;
+  brief = false;
 
   readonly #toggled = new Set<string>();
   readonly #pages = new Map<string, number>();

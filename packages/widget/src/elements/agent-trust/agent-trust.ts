@@ -1,6 +1,5 @@
 import { answerOf, shortfallsOf, trustOf, type Run, type Trust } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
-import { state } from 'lit/decorators.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
@@ -35,8 +34,9 @@ const loadReasons = () => import('./reasons.ts');
  */
 export class AgentTrust extends RunElement {
   static override styles = [RunElement.styles, styles];
+  static override properties = { open: { state: true } };
 
-  @state() private open = false;
+  private open = false;
 
   readonly #reasons = new Lazy(this, loadReasons);
 

@@ -3,6 +3,7 @@ import { h, type VNode } from '../patch.ts';
 export { codeBlock } from './code.ts';
 export { formula, hideFormulas, splitFormulas } from './formulas.ts';
 export { isolateLatin } from './latin.ts';
+export { imageOf, linkOf } from './links.ts';
 export { fixedColumns } from './long-table.ts';
 export { styles } from './styles.ts';
 

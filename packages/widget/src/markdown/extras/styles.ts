@@ -1,6 +1,20 @@
 import { css } from 'lit';
 
 export const styles = css`
+  .md a {
+    color: var(--_link);
+    text-underline-offset: 0.15em;
+    unicode-bidi: isolate;
+  }
+  .md-host {
+    color: var(--_muted);
+    font-size: 0.88em;
+  }
+  .md img {
+    max-width: 100%;
+    border-radius: var(--_radius);
+    vertical-align: middle;
+  }
   .md-code {
     border: 1px solid var(--_border);
     border-radius: var(--_radius);

@@ -1,4 +1,7 @@
-import { h, type VNode } from './patch.ts';
+import type { Tokens } from 'marked';
+import { reveal } from '../hidden.ts';
+import type { MarkdownOptions } from '../options.ts';
+import { h, type VNode } from '../patch.ts';
 
 function parse(address: string, base?: string): URL | undefined {
   try {
@@ -56,4 +59,28 @@ export function image(
     { part: 'image', referrerpolicy: 'no-referrer', loading: 'lazy', alt, title, src: url.href },
     [],
   );
+}
+
+/** Turns a token's text into what it stands for. */
+type Decode = (text: string) => string;
+
+export function linkOf({ raw, href, text, title }: Tokens.Link, label: VNode[], decoded: Decode): VNode[] {
+  // A bare address has no entities.
+  const address = raw[0] === '[' ? decoded(href) : reveal(href);
+  return link(address, label, decoded(text), title ? decoded(title) : undefined);
+}
+
+/** An image that may not load is a link to it. */
+export function imageOf(
+  token: Tokens.Image,
+  inLink: boolean,
+  options: MarkdownOptions,
+  decoded: Decode,
+): VNode[] {
+  const { labels, imageOrigins } = options;
+  const [address, text] = [decoded(token.href), decoded(token.text)];
+  const title = token.title ? decoded(token.title) : undefined;
+  const shown = image(address, text || labels.image, imageOrigins, title);
+  const label = [text ? `${labels.image}: ${text}` : labels.image];
+  return shown ? [shown] : inLink ? label : link(address, label, '', title);
 }
