@@ -54,6 +54,11 @@ export function analyzeElements(): Element[] {
     .map((element) => ({
       ...element,
       members: element.members?.filter(isPublic),
+      // The analyzer takes private state in `static properties` for an attribute.
+      attributes: element.attributes?.filter(
+        ({ name }) =>
+          !element.members?.some((member) => member.name === name && member.privacy === 'private'),
+      ),
       // The analyzer also lists what an element dispatches to its own kind.
       events: element.events?.filter(({ description }) => description),
     }));

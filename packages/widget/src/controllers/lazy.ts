@@ -7,8 +7,8 @@ type Load<Module> = () => Promise<Module>;
 /** What any host has fetched, so that the next one shows it in its first render. */
 const loaded = new WeakMap<Load<unknown>, unknown>();
 
-/** A view that is fetched when it is first shown. Its styles join those of the host. */
-export class Lazy<Module extends { styles: CSSResult }> {
+/** A view that is fetched when it is first shown. Its `styles`, if it exports any, join those of the host. */
+export class Lazy<Module extends object> {
   readonly #host: ReactiveElement;
   readonly #load: Load<Module>;
   /** Changes whenever `render` would show something else, for a host that guards its templates. */
@@ -23,7 +23,7 @@ export class Lazy<Module extends { styles: CSSResult }> {
   render(t: Translate, view: (module: Module) => unknown): unknown {
     const module = loaded.get(this.#load) as Module | undefined;
     if (module) {
-      adoptStyles(this.#host.shadowRoot, module.styles);
+      if ('styles' in module) adoptStyles(this.#host.shadowRoot, module.styles as CSSResult);
       return view(module);
     }
     if (!this.state && !this.#loading) void this.#start();

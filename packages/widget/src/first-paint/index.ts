@@ -1,7 +1,21 @@
 // What both the loader and the app use. The app imports it from here and from no other file of this folder, since
 // its build puts `from-loader.ts` in this file's place.
-export { belongsToIme } from './enter-to-send.ts';
-export { createField, type Field } from './field.ts';
-export { quietKeys } from './quiet-keys.ts';
-export { fieldStyles, firstStyles } from './styles.ts';
-export { directionOf, noticeOf } from './words.ts';
+import { belongsToIme } from './enter-to-send.ts';
+import { createField } from './field.ts';
+import { quietKeys } from './quiet-keys.ts';
+import { fieldStyles, firstStyles } from './styles.ts';
+import { directionOf, noticeOf } from './words.ts';
+
+export type { Field } from './field.ts';
+export { belongsToIme, createField, quietKeys, fieldStyles, firstStyles, directionOf, noticeOf };
+
+/** The same, for the loader to hand on. */
+export const firstPaint = {
+  belongsToIme,
+  createField,
+  quietKeys,
+  fieldStyles,
+  firstStyles,
+  directionOf,
+  noticeOf,
+};

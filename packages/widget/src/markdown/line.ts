@@ -68,7 +68,11 @@ export function cells(text: string, row: Span, limit = Infinity): Span[] {
   if (end > start && text[end - 1] === '|' && text[end - 2] !== '\\') end--;
   const spans: Span[] = [];
   // A bar in code or in a formula parts no cells. GFM wants it escaped even there, which models forget.
-  const bars = hideFormulas(text.slice(start, end)).replace(/`(?! \|)[^`]+`/g, (code) => hide(code));
+  const written = text.slice(start, end);
+  const bars =
+    written.length > 2 * maxSyntax
+      ? written
+      : hideFormulas(written).replace(/`(?! \|)[^`]+`/g, (code) => hide(code));
   for (const cell of bars.split(/(?<!\\)\|/, Math.min(limit, maxSyntax))) {
     spans.push(trim(text, [start, spans.length + 1 === limit ? end : start + cell.length]));
     start += cell.length + 1;

@@ -13,14 +13,14 @@ import { copyText } from '../../markdown/copy.ts';
 import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
 import { prose, proseStyles } from '../../templates/prose.ts';
-import { button, commandButton, note, type RunScope } from '../../templates/scope.ts';
+import { button, note, type RunScope } from '../../templates/scope.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-answer.styles.ts';
-import { endingOf } from './ending.ts';
 
 const loadComponents = () => import('../agent-component/embed.ts');
-const loadAfterwards = () => import('./actions.ts');
+const loadEnding = () => import('./ending.ts');
+const loadActions = () => import('./actions.ts');
 
 /**
  * The answer as it is written, with the run's components above it, and how the run ended.
@@ -105,7 +105,8 @@ export class AgentAnswer extends RunElement {
   private rated = false;
 
   readonly #components = new Lazy(this, loadComponents);
-  readonly #feedback = new Lazy(this, loadAfterwards);
+  readonly #ending = new Lazy(this, loadEnding);
+  readonly #feedback = new Lazy(this, loadActions);
 
   protected override watched(run: Run, thread: Thread): unknown[] {
     return [run, !this.run && run.ended && isUndoing(thread)];
@@ -128,14 +129,9 @@ export class AgentAnswer extends RunElement {
   protected override renderRun(scope: RunScope): unknown {
     const { run, t } = scope;
     const answer = answerOf(run);
-    const ending = endingOf(scope);
-    const retry =
-      ending?.retry &&
-      commandButton(
-        scope,
-        { type: 'retry', run: run.id },
-        { part: 'retry', label: ending.retry, icon: 'retry', held: isUndoing(scope.view.thread) },
-      );
+    const unusual =
+      (run.ended && (run.ended.reason !== 'completed' || run.outdated)) ||
+      (run.checked?.cutShort && !run.outdated);
     const { source } = this;
     const shows =
       run.steps.some((step) => step.component || step.views) || run.questions.some(({ view }) => view);
@@ -143,11 +139,7 @@ export class AgentAnswer extends RunElement {
       ${answer && html`<div part="answer" class="block">${prose(answer, scope, this.#cite)}</div>`}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
-        ${
-          ending
-            ? note(ending.tone === 'danger' ? 'error' : 'note', ending.icon, ending.text, ending.tone, retry)
-            : this.#announcement(scope)
-        }
+        ${unusual ? this.#ending.render(t, ({ ending }) => ending(scope)) : this.#announcement(scope)}
         ${run.unread ? note('note', 'alert', t('answer.unread', { names: run.unread.join(', ') }), 'warn') : nothing}
         ${usedNoTools(run) ? note('note', 'info', t('answer.noTools')) : nothing}
       </div>
@@ -180,7 +172,7 @@ export class AgentAnswer extends RunElement {
     };
     return html`<div class="actions" part="answer-actions">
         ${button({ part: 'copy', label: t('answer.copy'), look, icon: this.copied ? 'check' : 'copy' }, copy)}
-        ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, async () => (await loadAfterwards()).download(text, run))}
+        ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, async () => (await loadActions()).download(text, run))}
         ${view.readOnly ? nothing : [thumb('up'), thumb('down')]}
         <span class="muted" role="status">${this.copied ? t('answer.copied') : nothing}</span>
       </div>

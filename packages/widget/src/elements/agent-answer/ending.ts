@@ -1,6 +1,8 @@
-import { answerOf } from '@agent-run/protocol';
+import { answerOf, isUndoing } from '@agent-run/protocol';
 import type { IconName } from '../../icons.ts';
-import type { RunScope } from '../../templates/scope.ts';
+import { endingMessages } from '../../messages/english/ending.ts';
+import { translator } from '../../messages/translator.ts';
+import { commandButton, note, type RunScope } from '../../templates/scope.ts';
 
 interface Ending {
   text: string;
@@ -11,12 +13,13 @@ interface Ending {
 }
 
 /** How the run ended, unless it was with a whole answer. */
-export function endingOf({ run, t }: RunScope): Ending | undefined {
+function endingOf({ run, t }: RunScope): Ending | undefined {
   const { ended, checked } = run;
+  const say = translator(t, endingMessages);
   const answer = answerOf(run);
   const cutShort = !run.outdated && checked?.cutShort;
   const unfinished = answer && (checked?.part !== answer.id || run.outdated || cutShort);
-  const rest = unfinished ? ` ${t('answer.incomplete')}` : '';
+  const rest = unfinished ? ` ${say('answer.incomplete')}` : '';
   switch (ended?.reason) {
     case 'error':
       return {
@@ -26,12 +29,25 @@ export function endingOf({ run, t }: RunScope): Ending | undefined {
         retry: t('action.retry'),
       };
     case 'stopped':
-      return { text: t('answer.stopped') + rest, icon: 'skipped', tone: unfinished ? 'warn' : undefined };
+      return { text: say('answer.stopped') + rest, icon: 'skipped', tone: unfinished ? 'warn' : undefined };
     case 'rejected':
-      return { text: t('answer.rejected'), icon: 'skipped' };
+      return { text: say('answer.rejected'), icon: 'skipped' };
     default:
       if (ended && run.outdated)
-        return { text: t('answer.outdated'), icon: 'alert', tone: 'warn', retry: t('answer.rewrite') };
+        return { text: say('answer.outdated'), icon: 'alert', tone: 'warn', retry: say('answer.rewrite') };
       return cutShort ? { text: t(`cut.${cutShort}`), icon: 'alert', tone: 'warn' } : undefined;
   }
+}
+
+export function ending(scope: RunScope): unknown {
+  const found = endingOf(scope);
+  if (!found) return undefined;
+  const retry =
+    found.retry &&
+    commandButton(
+      scope,
+      { type: 'retry', run: scope.run.id },
+      { part: 'retry', label: found.retry, icon: 'retry', held: isUndoing(scope.view.thread) },
+    );
+  return note(found.tone === 'danger' ? 'error' : 'note', found.icon, found.text, found.tone, retry);
 }

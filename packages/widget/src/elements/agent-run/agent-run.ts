@@ -3,7 +3,7 @@ import type { Intent, RunEvent, Status, Trust } from '@agent-run/protocol';
 import type { GetToken } from '../../client/credentials.ts';
 import type { PageTools } from '../../client/page-tools.ts';
 import { define } from '../../define.ts';
-import * as firstPaint from '../../first-paint/index.ts';
+import { firstPaint } from '../../first-paint/index.ts';
 import type { Messages } from '../../messages/translate.ts';
 import { createShell } from './create-shell.ts';
 import { settingOf, tidy } from './settings.ts';
@@ -100,7 +100,7 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  * @csspart launcher-working - The launcher, while a run is going out of sight.
  * @csspart launcher-waiting - The launcher, while a run waits for the person.
  * @csspart launcher-ended - The launcher, after a run has ended out of sight.
- * @csspart launcher-badge - The badge of those three states.
+ * @csspart launcher-badge - The sign of those three states.
  */
 export class AgentRun extends Base {
   static observedAttributes = [...attributes, ...reflected, 'lang', 'dir', 'id'];

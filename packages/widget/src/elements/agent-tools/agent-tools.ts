@@ -19,7 +19,7 @@ import { awaitsStaff, reversibilityOf, reversibilityTag, stateOf, stepStyles } f
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
-import { undoAll, undoRow, undoStyles } from './undo.ts';
+import { undoRow, undoStyles } from './undo.ts';
 
 const icons: Record<StepState, IconName> = {
   pending: 'pending',
@@ -38,6 +38,7 @@ const wasCalled = (step: Step): boolean =>
 const isUndoable = (step: Step): boolean => !!(step.undoUntil || step.undoError) || step.state === 'undone';
 
 const loadCard = () => import('./card.ts');
+const loadUndoAll = () => import('./undo-all.ts');
 const loadWork = () => import('./progress.ts');
 
 /** Every list on the page, since a citation's step may be in any of them. */
@@ -117,6 +118,7 @@ export class AgentTools extends RunElement {
   readonly #card = new Lazy(this, loadCard);
   readonly #work = new Lazy(this, loadWork);
   readonly #batch = new Lazy(this, loadBatch);
+  readonly #undoAll = new Lazy(this, loadUndoAll);
   readonly #clock = new Ticker(this);
 
   override connectedCallback(): void {
@@ -165,6 +167,8 @@ export class AgentTools extends RunElement {
   protected override renderRun(scope: RunScope): unknown {
     const steps = this.#steps(scope.run).filter((step) => !this.brief || isUndoable(step));
     if (steps.length === 0) return nothing;
+    const { run, t } = scope;
+    const several = run.undoAll || run.steps.filter(({ risk }) => risk === 'write').length > 1;
     return html`<div part="tools" class=${this.planned ? '' : 'framed'}>
       <ol>
         ${repeat(
@@ -173,7 +177,7 @@ export class AgentTools extends RunElement {
           (step) => this.#step(step, scope),
         )}
       </ol>
-      ${!this.step && steps.some(isUndoable) ? undoAll(scope) : nothing}
+      ${several && !this.step && steps.some(isUndoable) ? this.#undoAll.render(t, ({ undoAll }) => undoAll(scope)) : nothing}
     </div>`;
   }
 

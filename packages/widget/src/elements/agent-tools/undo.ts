@@ -1,13 +1,13 @@
-import { canUndo, changeOf, isBetweenRuns, standingWrites, type Step } from '@agent-run/protocol';
+import { canUndo, changeOf, isBetweenRuns, type Step } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
 import { translator } from '../../messages/translator.ts';
 import { undoMessages } from '../../messages/english/undo.ts';
-import { fields, visible } from '../../templates/fields.ts';
-import { commandButton, note, type RunScope } from '../../templates/scope.ts';
+import { fields } from '../../templates/fields.ts';
+import { commandButton, type RunScope } from '../../templates/scope.ts';
 
 /** Absent while a run is going, and held while another undo is. */
-function undoButton(scope: RunScope, part: string, label: string, step?: Step): unknown {
+export function undoButton(scope: RunScope, part: string, label: string, step?: Step): unknown {
   const { thread } = scope.view;
   if (!thread.runs.at(-1)?.ended) return nothing;
   return commandButton(
@@ -43,23 +43,6 @@ export function undoRow(step: Step, scope: RunScope): unknown {
       ${step.state === 'undone' ? html`<span part="note">${say(`undo.${kind}.done`)}</span>` : nothing}
     </div>
     ${undoing || canUndo(step, Date.now()) ? undoButton(scope, 'undo', label, step) : nothing}
-  </div>`;
-}
-
-/** "Undo all", where there is more than one change, and afterwards what it had to leave. */
-export function undoAll(scope: RunScope): unknown {
-  const { run, t } = scope;
-  const say = translator(t, undoMessages);
-  const writes = standingWrites(run);
-  const left = run.undoAll ? writes.filter((step) => step.undoError) : [];
-  const list = html`${say('undo.left')}
-    <ul class="items">
-      ${left.map((step) => html`<li dir="auto">${visible(step.description)}</li>`)}
-    </ul>`;
-  const offered = left.length === 0 && writes.length > 1 && writes.some((step) => canUndo(step, Date.now()));
-  return html`<div class="all actions">
-    <div role="status">${left.length > 0 ? note('undo-left', 'alert', list, 'warn') : nothing}</div>
-    ${offered ? undoButton(scope, 'undo-all', say('undo.all')) : nothing}
   </div>`;
 }
 
@@ -99,12 +82,5 @@ export const undoStyles = css`
   }
   .undone [part='change-after'] {
     text-decoration: line-through;
-  }
-  .all:has([part]) {
-    padding: 8px 12px;
-    border-block-start: 1px solid var(--_border);
-  }
-  .all > div {
-    flex: auto;
   }
 `;

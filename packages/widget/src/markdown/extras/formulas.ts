@@ -5,13 +5,13 @@ import type { InlineToken } from '../quick-lexer.ts';
 /** The line breaks around a displayed formula belong to it. No part can cross its own opener, which keeps this linear. */
 const syntax = new RegExp(
   [
-    /(?<ticks>`+)[^`]+\k<ticks>|https?:\/\/[^\s$\\]+/,
+    /(?<!`)(?<ticks>`+)[^`]+\k<ticks>|https?:\/\/[^\s$\\]+/,
     /\n?\\\[(?!\^)(?<brackets>(?:[^\\]|\\[^[\]])+)\\\]\n?/,
     /\\\((?<parentheses>(?:[^\\]|\\[^()])+)\\\)/,
     /\n?(?<!\$)\$\$(?<double>(?:[^\\$`]|\\[^])+)\$\$(?!\$)\n?/,
     // Pandoc's rule: no space inside either sign, and no digit after the second.
     /(?<![$\w])\$(?!\s)(?<single>(?:[^\\$`\n]|\\.)+)(?<!\s)\$(?![$\w])/,
-    /(?<unclosed>(?:\\[[(]|^\$\$)(?![^]*(?:\\[\])]|\$\$))[^]{0,600}$(?![^]))/,
+    /(?<unclosed>(?:\\[[(]|^\$\$)(?:(?!\\[[\]()]|\$\$)[^]){0,600}(?![^]))/,
     /\\./,
   ]
     .map(({ source }) => source)

@@ -1,0 +1,8 @@
+/** The English strings of a run that did not end with a whole answer. */
+export const endingMessages = {
+  'answer.stopped': 'Stopped.',
+  'answer.rejected': 'The plan was rejected.',
+  'answer.incomplete': 'The answer is incomplete.',
+  'answer.outdated': 'This answer is out of date.',
+  'answer.rewrite': 'Write it again',
+};
