@@ -157,7 +157,7 @@ export class BlockRenderer {
     const whole = !this.#options.streaming || block !== this.#blocks.tip;
     return (
       extras.need()?.codeBlock(lines, block.language ?? '', whole, this.#options) ??
-      h('pre', { dir: 'ltr' }, [h('code', {}, lines)])
+      h('pre', { tabindex: 0, dir: 'ltr' }, [h('code', {}, lines)])
     );
   }
 

@@ -262,7 +262,7 @@ describe('a problem', () => {
   });
 
   const refusals = [
-    [403, 'sign_in_required', 'Badge in'],
+    [403, 'sign_in_required', 'Sign in'],
     [413, 'too_large', 'The gateway said too_large.'],
     [429, 'rate_limited', 'Try again in 42s'],
     [409, 'a_newer_code', 'The gateway said a_newer_code.'],
