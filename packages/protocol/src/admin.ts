@@ -109,6 +109,10 @@ export interface InboxItem {
   source?: Step['source'];
   requestedAt: number;
   approval: Approval;
+  /** For the approval of an undo: what that will do, if the tool says. */
+  undoLabel?: string;
+  /** What the user has written since, oldest first: the latest 20 messages. */
+  messages?: { id: string; text: string }[];
 }
 
 /** `GET /v1/admin/approvals?cursor=`, oldest first. Decide with `approve` or `reject` on the thread's own command route. */

@@ -1,6 +1,7 @@
 import type { Run } from './state.ts';
 import { answerOf, statusOf, type Status } from './status.ts';
 import { trustOf, type Trust } from './trust.ts';
+import { changesOf, type Change } from './undo.ts';
 
 export const threadIdPattern = /^[A-Za-z0-9_-]{16,64}$/;
 
@@ -9,6 +10,7 @@ export interface RunSnapshot extends Run {
   trust?: Trust;
   /** Markdown; empty until there is some. */
   answer: string;
+  changes: Change[];
 }
 
 /** `GET /v1/threads/:thread`. It is also a `Thread`, so `apply` goes on from it. */
@@ -65,5 +67,11 @@ export interface ApiError {
 }
 
 export function snapshotOf(run: Run): RunSnapshot {
-  return { ...run, status: statusOf(run), trust: trustOf(run), answer: answerOf(run)?.text ?? '' };
+  return {
+    ...run,
+    status: statusOf(run),
+    trust: trustOf(run),
+    answer: answerOf(run)?.text ?? '',
+    changes: changesOf(run),
+  };
 }

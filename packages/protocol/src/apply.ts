@@ -1,8 +1,10 @@
-import type { Fault, RunEvent } from './events.ts';
+import type { EventOf, Fault, RunEvent } from './events.ts';
 import type { Run, Step, Thread } from './state.ts';
 
 /** Whether an undo that failed with this may still have taken something back. */
 export const mayHaveUndone = (error: Fault): boolean | undefined => error.outcomeUnknown || error.inPart;
+
+export const stopped: Fault = { kind: 'interrupted', code: 'step_stopped', message: 'Stopped.' };
 
 /** The thread after one more event. Whatever the event leaves alone keeps its identity. */
 export function apply(thread: Thread, event: RunEvent): Thread {
@@ -67,8 +69,35 @@ const freshAttempt = {
   progress: undefined,
   error: undefined,
   skipped: undefined,
+  skipCause: undefined,
   endedAt: undefined,
 };
+
+function askApproval(run: Run, event: EventOf<'approval.requested'>): Run {
+  const { approval: id, ...asked } = fields(event);
+  const label = run.steps.find((step) => step.id === event.step)?.description;
+  const approvals = [...run.approvals, { ...asked, id, label }];
+  return event.undo
+    ? patchStep({ ...run, approvals }, event.step, { undoApproval: id, undoError: undefined })
+    : patchStep({ ...movedOn(run), approvals }, event.step, { state: 'waiting', input: event.input });
+}
+
+function resolveApproval(before: Run, event: EventOf<'approval.resolved'>): Run {
+  const approval = before.approvals.find(({ id }) => id === event.approval);
+  if (!approval) return before;
+  const { decision, reason, by, cause, input = approval.input } = event;
+  const edited = event.input !== undefined;
+  const proposed = edited ? approval.input : undefined;
+  const resolved = { decision, reason, by, cause, input, edited, proposed };
+  const run = { ...before, approvals: patch(before.approvals, approval.id, resolved) };
+  if (approval.undo) return patchStep(run, approval.step, { undoApproval: undefined });
+  const goesOn = decision === 'approved' || cause === 'edited' || cause === 'changed';
+  return patchStep(
+    run,
+    approval.step,
+    goesOn ? { state: 'pending', input } : { state: 'skipped', skipped: decision, input },
+  );
+}
 
 function applyToRun(run: Run, event: RunEvent): Run {
   switch (event.type) {
@@ -136,6 +165,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
         views: event.views,
         images: event.images,
         undoUntil: event.undoUntil,
+        undoLabel: event.undoLabel,
         endedAt: event.at,
       });
     case 'step.failed':
@@ -146,7 +176,11 @@ function applyToRun(run: Run, event: RunEvent): Run {
         endedAt: event.at,
       });
     case 'step.skipped':
-      return patchStep(run, event.step, { state: 'skipped', skipped: event.reason ?? 'not_needed' });
+      return patchStep(run, event.step, {
+        state: 'skipped',
+        skipped: event.reason ?? 'not_needed',
+        skipCause: event.cause,
+      });
     case 'step.reopened':
       return patchStep(run, event.step, { ...freshAttempt, state: 'pending', startedAt: undefined });
     case 'undo.requested': {
@@ -164,27 +198,10 @@ function applyToRun(run: Run, event: RunEvent): Run {
       const outdated = run.outdated || (mayHaveUndone(event.error) && !!run.checked);
       return patchStep({ ...run, outdated }, event.step, { undoing: undefined, undoError: event.error });
     }
-    case 'approval.requested': {
-      const { approval: id, ...approval } = fields(event);
-      const asked = { ...movedOn(run), approvals: [...run.approvals, { ...approval, id }] };
-      return patchStep(asked, event.step, { state: 'waiting', input: event.input });
-    }
-    case 'approval.resolved': {
-      const approval = run.approvals.find(({ id }) => id === event.approval);
-      if (!approval) return run;
-      const { decision, reason, input = approval.input } = event;
-      const approvals = patch(run.approvals, approval.id, {
-        decision,
-        reason,
-        input,
-        edited: event.input !== undefined,
-      });
-      const outcome =
-        decision === 'approved'
-          ? { state: 'pending' as const }
-          : { state: 'skipped' as const, skipped: decision };
-      return patchStep({ ...run, approvals }, approval.step, { ...outcome, input });
-    }
+    case 'approval.requested':
+      return askApproval(run, event);
+    case 'approval.resolved':
+      return resolveApproval(run, event);
     case 'question.asked': {
       const { request: id, ...question } = fields(event);
       const opening = run.steps.every(({ state }) => state === 'pending') || undefined;
@@ -255,7 +272,13 @@ function closeAll(run: Run, event: RunEvent & { type: 'run.finished' }): Run {
   const close = (step: Step): Step => {
     if (step.state === 'running') {
       const message = 'The run ended before this step did, so its outcome is unknown.';
-      const error = { kind: 'interrupted', code: 'step_interrupted', message, outcomeUnknown: true } as const;
+      const unknown = {
+        kind: 'interrupted',
+        code: 'step_interrupted',
+        message,
+        outcomeUnknown: true,
+      } as const;
+      const error = step.risk === 'read' && event.reason === 'stopped' ? stopped : unknown;
       return { ...step, state: 'failed', error, endedAt: event.at };
     }
     if (step.state !== 'pending' && step.state !== 'waiting') return step;
@@ -267,7 +290,9 @@ function closeAll(run: Run, event: RunEvent & { type: 'run.finished' }): Run {
   return {
     ...run,
     steps: run.steps.map(close),
-    approvals: run.approvals.map(cancel),
+    approvals: run.approvals.map((approval) =>
+      approval.undo && approval.approver ? approval : cancel(approval),
+    ),
     questions: run.questions.map(cancel),
     review: run.review === 'open' ? 'cancelled' : run.review,
     pause: undefined,

@@ -70,6 +70,8 @@ export interface AuditFacts {
   request?: string;
   edited?: boolean;
   remember?: boolean;
+  /** The approval is about undoing the step. */
+  undo?: boolean;
   outcomeUnknown?: boolean;
   approver?: string;
   /** The fields of the input that the tool's schema declares, the values of its `audit` fields, and a keyed digest of all of it. */

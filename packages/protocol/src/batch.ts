@@ -83,6 +83,7 @@ export interface BatchRow {
   exact?: Record<string, number>;
   /** What the tool's `preview` gave for it. */
   preview?: unknown;
+  previewedAt?: number;
   /** The last of what the tool reported as its progress. */
   log?: string[];
   output?: unknown;
@@ -104,6 +105,8 @@ export interface BatchRequest {
   percent?: 'points' | 'fraction';
   /** The one to run, where a column has several. */
   currency?: string;
+  /** Also run the rows that an earlier batch of this conversation has run. */
+  repeat?: boolean;
 }
 
 /** Those that a batch's `encoding` may name, by the languages that each is for. */
@@ -165,6 +168,8 @@ export interface BatchPreview {
   rows: number;
   /** The sum of each field that is a number. */
   totals: Record<string, number>;
+  /** Differs whenever their inputs do. */
+  digest?: string;
   duplicates: number;
   invalid: number;
   source?: BatchSource;

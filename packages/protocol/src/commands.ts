@@ -26,9 +26,14 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** The names of the agent's page tools that this page can run. */
     tools: maybe(z.array(id).check(z.maxLength(100))),
   }),
-  command('withdraw', { message: id }),
+  /** Takes back a queued message, or a request that waits for staff. */
+  command('withdraw', { message: maybe(id), approval: maybe(id) }).check(
+    z.refine(({ message, approval }) => !message !== !approval, 'name either a message or an approval'),
+  ),
   command('review', { accept: z.boolean(), steps: maybe(z.array(reviewedStep).check(z.maxLength(200))) }),
   command('approve', { approval: id, input: maybe(z.unknown()), remember: maybe(z.boolean()) }),
+  /** Edits an approval's input and runs nothing: a new approval shows the edit's label and facts. */
+  command('revise', { approval: id, input: z.unknown() }),
   command('reject', { approval: id, reason: maybe(note) }),
   /** `error` is for a page or bridge whose tool failed. */
   command('reply', {

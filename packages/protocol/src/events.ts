@@ -24,7 +24,7 @@ const fault = z.object({
   code: maybe(text),
   /** The step was started and may or may not have taken effect. */
   outcomeUnknown: maybe(z.boolean()),
-  /** An undo took back some of its step's work. */
+  /** Some of the work was done, or by an undo taken back. */
   inPart: maybe(z.boolean()),
 });
 
@@ -145,11 +145,18 @@ export const eventSchema = z.discriminatedUnion('type', [
     cut: maybe(z.boolean()),
     /** The step can be undone until then. */
     undoUntil: maybe(count),
+    /** What its undo will do, in the tool's words. */
+    undoLabel: maybe(text),
   }),
   event('step.failed', { step: text, error: fault }),
   event('step.skipped', {
     step: text,
     reason: maybe(z.enum(['not_needed', 'removed', 'rejected', 'expired', 'cancelled', 'given_up'])),
+    /**
+     * Why it was cancelled. `held`: it was approved, and a message came before it started. `message`: one came before it
+     * was approved. `withdrawn`: the user took it back from staff. `retry`: it was proposed without a read that is tried again.
+     */
+    cause: maybe(z.enum(['held', 'message', 'withdrawn', 'retry'])),
   }),
   /** A retry put the step back in line. */
   event('step.reopened', { step: text }),
@@ -170,6 +177,15 @@ export const eventSchema = z.discriminatedUnion('type', [
     canRemember: maybe(z.boolean()),
     /** Someone else with this role decides, not the user. */
     approver: maybe(text),
+    /** Why the step is asked about again: its input was `edited`, its facts have `changed`, or it was `held` for a message. */
+    again: maybe(z.enum(['edited', 'changed', 'held'])),
+    /** The approval that this one follows, and the facts which that one showed. */
+    replaces: maybe(text),
+    previous: maybe(z.unknown()),
+    /** Someone with this role has approved it already, and the user only confirms. It cannot be edited. */
+    approvedBy: maybe(text),
+    /** It is about undoing the step, whose run may have ended. */
+    undo: maybe(z.boolean()),
   }),
   event('approval.resolved', {
     approval: text,
@@ -178,6 +194,10 @@ export const eventSchema = z.discriminatedUnion('type', [
     input: maybe(z.unknown()),
     reason: maybe(text),
     remember: maybe(z.boolean()),
+    /** Staff did this, and not the user. */
+    by: maybe(z.literal('staff')),
+    /** Why it was cancelled. After `edited` and `changed` the step goes on, with a new approval. */
+    cause: maybe(z.enum(['edited', 'changed', 'message', 'withdrawn', 'retry'])),
   }),
   event('question.asked', {
     request: text,

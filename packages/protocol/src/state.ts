@@ -14,6 +14,7 @@ export interface Step extends PlannedStep {
   progress?: Omit<FieldsOf<'step.progress'>, 'step'>;
   error?: Fault;
   skipped?: SkipReason;
+  skipCause?: FieldsOf<'step.skipped'>['cause'];
   startedAt?: number;
   endedAt?: number;
   text?: string;
@@ -22,6 +23,9 @@ export interface Step extends PlannedStep {
   /** A call that waits for the page or the bridge to claim it. */
   clientCall?: FieldsOf<'tool.requested'>;
   undoUntil?: number;
+  undoLabel?: string;
+  /** The open approval in which staff decide on its undo. */
+  undoApproval?: string;
   /** An undo is in line or at work. */
   undoing?: boolean;
   /** Why the last undo failed. The step is then still `done`. */
@@ -32,7 +36,13 @@ export interface Approval extends Omit<FieldsOf<'approval.requested'>, 'approval
   id: string;
   /** Absent while the approval is open. */
   decision?: FieldsOf<'approval.resolved'>['decision'];
+  /** The step's label when this was asked. An edit gives the step a new one. */
+  label?: string;
+  /** It was approved with an edit. `input` is then what runs, and `proposed` what was asked. */
   edited?: boolean;
+  proposed?: unknown;
+  by?: 'staff';
+  cause?: FieldsOf<'approval.resolved'>['cause'];
   reason?: string;
 }
 

@@ -48,11 +48,12 @@ function detailsOf(
 ): Omit<Details, 'action'> | undefined {
   const user = actorOf(draft.peek.user);
   const sender = draft.sender ? actorOf(draft.sender.user, draft.sender.staff) : gateway;
+  const { undos, undoRequests = [] } = draft.base.work;
   const stepOf = (id: string): Step | undefined =>
     draft.runNamed(event.run)?.steps.find((step) => step.id === id);
   const about = (step: string): Pick<Details, 'step' | 'tool' | 'risk'> => {
     // An undo may be of an earlier run, which is not in memory.
-    const undone = draft.base.work.undos.find((undo) => undo.step === step);
+    const undone = [...undos, ...undoRequests.map(({ undo }) => undo)].find((undo) => undo.step === step);
     return { step, tool: stepOf(step)?.tool ?? undone?.tool, risk: undone ? 'write' : stepOf(step)?.risk };
   };
   const withInput = (step: string): Partial<Details> => ({
@@ -86,19 +87,26 @@ function detailsOf(
       };
     case 'question.resolved':
       return { actor: sender, outcome: event.decision };
-    case 'approval.requested':
-      return { actor: model, ...withInput(event.step), approver: event.approver };
+    case 'approval.requested': {
+      const { step, approver, again, undo } = event;
+      const asker = again === 'edited' ? (approver ? { ...sender, kind: 'staff' as const } : user) : model;
+      const actor = undo ? sender : again === 'changed' ? gateway : asker;
+      return { actor, ...withInput(step), approver, outcome: again, undo };
+    }
     case 'approval.resolved': {
-      const approval = draft.runNamed(event.run)?.approvals.find(({ id }) => id === event.approval);
-      const { decision: outcome, remember, input } = event;
-      const actor = outcome === 'expired' ? gateway : sender;
+      const undo = undoRequests.find(({ approval }) => approval === event.approval);
+      const approval = undo
+        ? { ...undo, step: undo.undo.step }
+        : draft.runNamed(event.run)?.approvals.find(({ id }) => id === event.approval);
+      const { decision: outcome, remember, input, cause } = event;
       return {
-        actor,
+        actor: outcome === 'expired' || cause === 'changed' ? gateway : sender,
         ...(approval && withInput(approval.step)),
         outcome,
         remember,
         approver: approval?.approver,
-        edited: input !== undefined || undefined,
+        edited: input !== undefined || cause === 'edited' || undefined,
+        undo: undo && true,
       };
     }
     case 'step.started':
@@ -122,7 +130,7 @@ function detailsOf(
     case 'step.reopened':
       return { actor: sender, ...about(event.step) };
     case 'undo.requested':
-      return { actor: sender, tools: event.steps.flatMap((step) => stepOf(step)?.tool ?? []) };
+      return { actor: sender, tools: event.steps.flatMap((step) => about(step).tool ?? []) };
     case 'step.undone':
       return { actor: user, ...about(event.step) };
     default:

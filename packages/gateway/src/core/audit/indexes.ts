@@ -1,11 +1,12 @@
-// The rows by which operators find runs and approvers find approvals.
-import { mayHaveUndone, statusOf, trustOf, type InboxItem, type Run } from '@agent-run/protocol';
+// The rows by which operators find runs.
+import { mayHaveUndone, statusOf, trustOf, type Run } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import { userIdOf } from '../identity/tokens.ts';
 import type { Tables } from '../store/tables.ts';
 import { runNumber, type Draft } from '../threads/draft.ts';
 import { searchKey, titled } from '../threads/titles.ts';
 import { isToolFailure } from './tally.ts';
+import { updateInbox } from './inbox.ts';
 
 function stateOf(
   run: Run | undefined,
@@ -77,44 +78,7 @@ function indexRun(draft: Draft, id: string): void {
 }
 
 export function updateIndexes(draft: Draft): void {
-  const { thread, base } = draft;
-  const { site, agent, user_id: owner } = base.row;
   for (const id of new Set(draft.events.flatMap(({ type, run }) => (type === 'text.delta' ? [] : run))))
     indexRun(draft, id);
-
-  for (const event of draft.events) {
-    if (event.type !== 'approval.requested' && event.type !== 'approval.resolved') continue;
-    const run = draft.runNamed(event.run);
-    const approval = run?.approvals.find(({ id }) => id === event.approval);
-    const step = run?.steps.find(({ id }) => id === approval?.step);
-    if (!approval?.approver || !step) continue;
-    if (event.type === 'approval.resolved') {
-      draft.writes.push((db) =>
-        db.deleteFrom('inbox').where('thread', '=', thread).where('approval', '=', approval.id).execute(),
-      );
-      continue;
-    }
-    const item: InboxItem = {
-      thread,
-      run: event.run,
-      agent,
-      user: userIdOf(owner),
-      tool: step.tool,
-      label: step.description,
-      requestedAt: event.at,
-      source: step.source,
-      approval: { ...approval, ...draft.forStaff.get(approval.id) },
-    };
-    const row = {
-      thread,
-      approval: approval.id,
-      site,
-      agent,
-      role: approval.approver,
-      user_id: owner,
-      requested_at: event.at,
-      json: JSON.stringify(item),
-    };
-    draft.writes.push((db) => db.insertInto('inbox').values(row).execute());
-  }
+  updateInbox(draft);
 }

@@ -19,7 +19,12 @@ function intervenes(event: RunEvent): boolean {
     case 'review.resolved':
       return event.decision === 'rejected' || !!event.edited;
     case 'approval.resolved':
-      return event.decision === 'rejected' || event.input !== undefined;
+      return (
+        event.decision === 'rejected' ||
+        event.input !== undefined ||
+        event.cause === 'edited' ||
+        event.cause === 'withdrawn'
+      );
     case 'message.resolved':
       return event.outcome === 'delivered';
     case 'step.skipped':
@@ -55,7 +60,8 @@ function amountsOf(
     case 'model.waiting':
       return [{ name: 'model_retries' }];
     case 'approval.resolved':
-      if (event.decision === 'cancelled') return [];
+      // The measures are about what the model proposed, which an undo is not.
+      if (event.decision === 'cancelled' || !approval || approval.undo) return [];
       return [
         { name: `approvals_${event.decision}`, tool },
         ...(event.decision === 'approved' ? [] : write('writes_blocked')),

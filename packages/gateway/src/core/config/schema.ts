@@ -45,7 +45,11 @@ const jwks = fields({
 const tool = {
   ...described,
   run: fn.optional(),
-  undo: fields({ kind: z.enum(['restore', 'compensate']), run: fn }).optional(),
+  undo: fields({
+    kind: z.enum(['restore', 'compensate']),
+    label: z.union([z.string(), fn]).optional(),
+    run: fn,
+  }).optional(),
   retries: z.int().min(0).max(10).optional(),
   idempotent: z.boolean().optional(),
 };

@@ -82,6 +82,8 @@ export interface Tool<Input = any, Output = any> {
   component?: string;
   undo?: {
     kind: 'restore' | 'compensate';
+    /** What the undo will do, which is shown first. A string may name fields of the input and the output. */
+    label?: string | ((done: { input: Input; output: Output }) => string);
     run(done: { input: Input; output: Output; kept: any }, context: LookupContext): unknown;
   };
   /** Default: `limits.toolMs`. */

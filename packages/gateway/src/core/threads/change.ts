@@ -17,11 +17,12 @@ export type Recorder = (draft: Draft) => Pick<Commit, 'audit' | 'tallies'>;
 function summarise(draft: Draft): Summary {
   const { run, now } = draft;
   const working = tasksOf(draft.peek).length > 0;
-  const expiries = openApprovals(run).flatMap(({ expiresAt }) => expiresAt ?? []);
+  const { undoRequests = [] } = draft.peek;
+  const expiries = [...openApprovals(run), ...undoRequests].flatMap(({ expiresAt }) => expiresAt ?? []);
   if (working) expiries.push(now);
   return {
     status: statusOf(run),
-    activity: working ? 'working' : run.ended ? 'idle' : 'waiting',
+    activity: working ? 'working' : run.ended && undoRequests.length === 0 ? 'idle' : 'waiting',
     wake_at: expiries.length > 0 ? Math.ceil(Math.min(...expiries)) : null,
     updated_at: now,
   };

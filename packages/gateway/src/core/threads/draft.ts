@@ -1,5 +1,6 @@
 import {
   apply,
+  type Approval,
   type EventBody,
   type EventOf,
   type Run,
@@ -49,7 +50,7 @@ export class Draft {
   /** An earlier run that the command is about, as it is stored. */
   earlier?: Run;
   /** What only staff see of the approvals that this change asks of them. */
-  readonly forStaff = new Map<string, { input: unknown; preview: unknown }>();
+  readonly forStaff = new Map<string, Pick<Approval, 'input' | 'preview' | 'previous'> & { since: number }>();
   readonly #runs = new Map<string, Run>();
   /** Must survive a power cut, and not just the end of the process. */
   durable = false;

@@ -1,6 +1,7 @@
 import type { Fault } from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
 import type { UserPart } from '../models/types.ts';
+import type { Shown } from '../tools/facts.ts';
 
 /** A call's outcome, worded for the model. */
 export interface Result {
@@ -50,8 +51,19 @@ export interface Call {
   result?: Result;
   /** The history holds a result for it, so a later one goes in as a note. */
   told?: boolean;
-  /** The model's own input, when the user changed it. */
+  /** The model's own input, when a person changed it. */
   original?: unknown;
+  editedByStaff?: boolean;
+  /** What its latest approval showed, which must still hold when it starts. `since` is when it began to wait. */
+  shown?: Shown & { since: number };
+  /** Why its next approval is not its first, and which one that follows. */
+  again?: { why: 'edited' | 'changed' | 'held'; replaces?: string; byStaff?: boolean };
+  /** A person has approved it. If it then gives way to a message, the same call again only needs confirming. */
+  approved?: boolean;
+  /** Staff's approval, until it is used or expires. */
+  grant?: { role: string; until: number };
+  /** It was closed so that the model could think again, which is no verdict on it. */
+  gaveWay?: boolean;
   /** Needs an approval whatever the tool says. */
   mustAsk?: boolean;
   /** The failure that a retry set out to mend, which stands again if the retry does not run. */
@@ -62,6 +74,8 @@ export interface Cancellation {
   ticket: number;
   tool: string;
   state: unknown;
+  step?: string;
+  run?: string;
 }
 
 export interface Undo {
@@ -73,6 +87,14 @@ export interface Undo {
   ticket?: number;
   /** The tool's undo may have been entered. */
   entered?: boolean;
+}
+
+/** An undo that waits for staff. */
+export interface UndoRequest {
+  approval: string;
+  approver: string;
+  expiresAt: number;
+  undo: Undo;
 }
 
 /** What the loop knows of a thread besides its events. Stored with every change, and never served. */
@@ -95,6 +117,9 @@ export interface Work {
   holder?: string;
   /** In line, and done one at a time before anything else. */
   undos: Undo[];
+  undoRequests?: UndoRequest[];
+  /** Writes of unknown outcome that the model may yet repeat, with the digest of their tool and input. */
+  unknownWrites?: { call: string; step: string }[];
   cancellations: Cancellation[];
   /** The reader's language, as of the latest message. */
   locale?: string;
@@ -119,7 +144,9 @@ export interface RunWork {
   /** What has come since the model's last turn: the ids of the user's messages, and the latest result's number. */
   news?: { messages: string[]; cite?: number };
   /** The model call under way. `last` says why it may call no more tools. */
-  turn?: { ticket: number; last?: 'rounds' | 'loop' };
+  turn?: { ticket: number; last?: 'rounds' | 'loop' | 'stopped' };
+  /** The user stopped the run and then retried a step, which starts nothing else. */
+  answerOnly?: boolean;
   /** Steps that the user has accepted in a review. */
   accepted: string[];
   /** How often each call has given each result, by digest. */

@@ -12,8 +12,13 @@ export interface Traits {
   repeatable?: boolean;
   /** It may suspend, and after a restart it can go on from its last checkpoint. */
   resumable?: boolean;
-  /** Its `preview` stores what will run, out of the user's own data. So that cannot be approved for good, or be a secret from the user. */
-  prepares?: boolean;
+  /** Its undo keeps track of its own work, so it may hand over with a `Suspension`, and goes on after a restart. */
+  resumesUndo?: boolean;
+  /** Its `preview` stores what will run, out of the user's own data. So it is called only while no approval is open, and is no secret from the user. */
+  prepares?: {
+    /** Asked just before the start, in place of a second `preview`. `hadChanged` is as in `Shown`. */
+    isOutdated(input: any, hadChanged: boolean, context: LookupContext): Promise<boolean>;
+  };
   /** How long its `preview` may take. Default: `limits.toolMs`. */
   previewMs?: number;
   /** It is offered only while the user's page says that it can run it, so even a visitor sees its input and result. */
@@ -26,8 +31,8 @@ export interface Traits {
   caveat?: string;
   /** What it sends beside its output comes from a third party, and stays hidden where `show` picks from that output. */
   hasForeignExtras?: boolean;
-  /** Called with the last checkpoint when its step is stopped or skipped. */
-  cancel?(state: any, context: LookupContext): unknown;
+  /** Called with the last checkpoint when its step is stopped or skipped, or its undo is. A text that it gives is for the model. */
+  cancel?(state: any, context: LookupContext): Promise<string | void>;
 }
 
 export interface ReadyTool extends Traits {
@@ -72,12 +77,34 @@ export function plainName(name: string): string {
 
 export const labelChars = 300;
 
-export function labelOf({ name, definition: { label } }: ReadyTool, value: unknown, log: Log): string {
+function wordsOf<Value>(
+  label: string | ((value: Value) => string) | undefined,
+  value: Value,
+  fields: unknown,
+  warn: (error: unknown) => void,
+): string | undefined {
   try {
-    const text = typeof label === 'function' ? label(value) : label && fill(label, value);
+    const text = typeof label === 'function' ? label(value) : label && fill(label, fields);
     if (text) return text.length > labelChars ? `${head(text, labelChars)}…` : text;
   } catch (error) {
-    log('warn', "A tool's label threw, so its name is shown.", { tool: name, error });
+    warn(error);
   }
-  return plainName(name);
+  return undefined;
+}
+
+export function labelOf({ name, definition: { label } }: ReadyTool, value: unknown, log: Log): string {
+  const warn = (error: unknown): void =>
+    log('warn', "A tool's label threw, so its name is shown.", { tool: name, error });
+  return wordsOf(label, value, value, warn) ?? plainName(name);
+}
+
+export function undoLabelOf(
+  { name, definition: { undo } }: ReadyTool,
+  done: { input: unknown; output: unknown },
+  log: Log,
+): string | undefined {
+  const fields = Object.assign({}, ...[done.input, done.output].filter(isRecord)) as unknown;
+  return wordsOf(undo?.label, done, fields, (error) =>
+    log('warn', "An undo's label threw.", { tool: name, error }),
+  );
 }

@@ -64,8 +64,24 @@ export class UndoKeeper {
   }
 }
 
+const rowOf = (db: Db, { thread, step }: Pick<UndoOwner, 'thread' | 'step'>) =>
+  db.selectFrom('undo').selectAll().where('thread', '=', thread).where('step', '=', step).executeTakeFirst();
+
 const deleteOf = (db: Db, { thread, step }: Pick<UndoOwner, 'thread' | 'step'>) =>
   db.deleteFrom('undo').where('thread', '=', thread).where('step', '=', step);
+
+/** Hands what an unfinished step kept to another that makes the same call. */
+export const copyKept =
+  (from: string, { thread, run, step }: Omit<UndoOwner, 'limits'>, idempotencyKey: string): Write =>
+  async (db) => {
+    const row = await rowOf(db, { thread, step: from });
+    if (!row || row.done) return;
+    await db
+      .insertInto('undo')
+      .values({ ...row, run, step, key: idempotencyKey })
+      .onConflict((on) => on.doNothing())
+      .execute();
+  };
 
 /** Stores what was done, as JSON, and gives the time until which it can be undone. */
 export function keepDone(
@@ -90,14 +106,7 @@ export async function readUndo({
   step,
   read,
 }: ExtensionLookup): Promise<{ done: unknown; kept: unknown }> {
-  const row = await read((db) =>
-    db
-      .selectFrom('undo')
-      .selectAll()
-      .where('thread', '=', thread)
-      .where('step', '=', step)
-      .executeTakeFirst(),
-  );
+  const row = await read((db) => rowOf(db, { thread, step }));
   if (!row?.done || row.expires_at <= Date.now()) throw new FaultError(undoExpired);
   return { done: JSON.parse(row.done), kept: row.kept === null ? undefined : JSON.parse(row.kept) };
 }

@@ -16,12 +16,14 @@ const invalid = (message: string): Refusal => new Refusal(400, 'invalid_request'
 function intentOf({ interruptId, status, payload }: ResumeEntry): Intent | undefined {
   const [kind, id = ''] = interruptId.split(':');
   const resolved = status === 'resolved';
-  if (kind === 'wait') return resolved ? undefined : { type: 'stop' };
+  const { approved, editedArgs, withdraw } = isRecord(payload) ? payload : ({} as Record<string, unknown>);
+  if (kind === 'wait' && !resolved) return { type: 'stop' };
+  if (kind === 'wait')
+    return typeof withdraw === 'string' ? { type: 'withdraw', approval: withdraw } : undefined;
   if (kind === 'question')
     return resolved ? { type: 'reply', request: id, value: payload } : { type: 'stop' };
   if (kind !== 'review' && kind !== 'approval')
     throw invalid('resume: an interruptId is not one that this gateway gave.');
-  const { approved, editedArgs } = isRecord(payload) ? payload : ({} as Record<string, unknown>);
   if (resolved && typeof approved !== 'boolean')
     throw invalid('resume: the payload must be {"approved": true} or {"approved": false}.');
   const accept = resolved && approved === true;

@@ -2,6 +2,7 @@ import { EventType, type AGUIEvent, type Interrupt } from '@ag-ui/core';
 import { EventEncoder } from '@ag-ui/encoder';
 import {
   apply,
+  changesOf,
   openApprovals,
   openQuestions,
   ownApprovals,
@@ -25,15 +26,18 @@ const decision = (editedArgs?: object): object => ({
 /** Each id says what it stands for, so that a resume can be turned back into a command. */
 function interruptsOf(run: Run, seq: number): Interrupt[] {
   const interrupts: Interrupt[] = [
-    ...ownApprovals(run).map(({ id, step, schema, expiresAt, reversibility, preview }) => ({
-      id: `approval:${id}`,
-      reason: 'tool_call',
-      toolCallId: step,
-      message: run.steps.find((candidate) => candidate.id === step)?.description,
-      responseSchema: decision(schema),
-      expiresAt: expiresAt ? new Date(expiresAt).toISOString() : undefined,
-      metadata: { reversibility, preview },
-    })),
+    ...ownApprovals(run).map(
+      ({ id, step, schema, expiresAt, reversibility, input, preview, previous, again, approvedBy }) => ({
+        id: `approval:${id}`,
+        reason: 'tool_call',
+        toolCallId: step,
+        message: run.steps.find((candidate) => candidate.id === step)?.description,
+        responseSchema: decision(schema),
+        expiresAt: expiresAt ? new Date(expiresAt).toISOString() : undefined,
+        // A step is announced once, so after an edit only this says what would run.
+        metadata: { reversibility, input, preview, previous, again, approvedBy },
+      }),
+    ),
     ...openQuestions(run).map(({ id, prompt, choices, schema, view }) => ({
       id: `question:${id}`,
       reason: 'input_required',
@@ -53,8 +57,31 @@ function interruptsOf(run: Run, seq: number): Interrupt[] {
       responseSchema: decision(),
     });
   }
-  const message = openApprovals(run).length > 0 ? 'Waiting for staff.' : 'Paused.';
-  return interrupts.length > 0 ? interrupts : [{ id: `wait:${seq}`, reason: 'agent-run:waiting', message }];
+  const withStaff = openApprovals(run).map(({ id, step }) => ({ approval: id, toolCallId: step }));
+  const wait =
+    withStaff.length > 0
+      ? { message: 'Waiting for staff.', metadata: { withStaff } }
+      : { message: 'Paused.' };
+  return interrupts.length > 0 ? interrupts : [{ id: `wait:${seq}`, reason: 'agent-run:waiting', ...wait }];
+}
+
+function failureOf(run: Run, { id, error, skipped, skipCause }: Step): object {
+  const { reason, by } = run.approvals.findLast(({ step }) => step === id) ?? {};
+  return error ? { error: error.message } : { error: `Not run: ${skipped}`, cause: skipCause, reason, by };
+}
+
+/** One message that grows, so that it stands before the answer whatever that says, and however the run ends. */
+function changesIn(run: Run): AGUIEvent[] {
+  const changes = changesOf(run);
+  if (changes.length === 0) return [];
+  return [
+    {
+      type: EventType.ACTIVITY_SNAPSHOT,
+      messageId: `${run.id}.changes`,
+      activityType: 'changes',
+      content: { changes },
+    },
+  ];
 }
 
 /** A thread's stream as one AG-UI run. Events up to `knownTo` only bring the state up to date. */
@@ -152,11 +179,7 @@ export class Translator implements Format {
       (event.type === 'step.skipped' && announced);
     if (!ends) return [];
     // A result has no error flag, so a failure says so in its content.
-    const content = JSON.stringify(
-      step.state === 'done'
-        ? (step.output ?? null)
-        : { error: step.error?.message ?? `Not run: ${step.skipped}` },
-    );
+    const content = JSON.stringify(step.state === 'done' ? (step.output ?? null) : failureOf(run, step));
     return [
       ...(announced ? [] : this.#call(step)),
       {
@@ -165,6 +188,7 @@ export class Translator implements Format {
         toolCallId: step.id,
         content,
       },
+      ...(step.risk === 'write' ? changesIn(run) : []),
     ];
   }
 
@@ -179,7 +203,7 @@ export class Translator implements Format {
     return {
       ...finished,
       outcome: { type: 'success' },
-      result: { status: statusOf(run), trust: trustOf(run) },
+      result: { status: statusOf(run), trust: trustOf(run), changes: changesOf(run) },
     };
   }
 }

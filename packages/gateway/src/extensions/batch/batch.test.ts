@@ -52,11 +52,11 @@ describe('before the approval', () => {
     expect(model.requests).toHaveLength(2);
   });
 
-  it('takes no edit, and runs nothing when rejected', async () => {
-    const { user, run, tool } = await propose(priceFile(2));
-    const approval = run.approvals[0].id;
-    const input = { ...mapping, file: 'other.csv' };
-    expect((await user.command({ type: 'approve', approval, input })).status).toBe(422);
+  it('runs no edit before it has been shown, and nothing when rejected', async () => {
+    const { user, tool } = await propose('SKU,Price,Cost\nA,10,7');
+    const run = await user.approve({ input: { ...mapping, columns: { sku: 'SKU', price: 'Cost' } } });
+    expect(run.approvals).toMatchObject([{ cause: 'edited' }, { preview: { totals: { price: 7 } } }]);
+    const approval = run.approvals[1].id;
     expect(states(await user.do({ type: 'reject', approval }))).toEqual(['set_price_batch rejected']);
     expect(tool.inputs).toEqual([]);
   });

@@ -5,25 +5,26 @@ import { authorise, SchemaError, type Authorised } from '../../core/tools/author
 import { lookupFor, type ExtensionLookup } from '../../core/tools/context.ts';
 import { isRefusal } from '../../core/tools/faults.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { within } from '../../core/util/deadline.ts';
-import { shrink, toJson } from '../../core/util/json.ts';
 import { problemOf } from './mapping/causes.ts';
 import type { Mapped } from './mapping/mapping.ts';
 import { mostFailures, rowFault, rowLookup } from './row.ts';
+import { lookUpFacts, type Looker } from '../../core/tools/facts.ts';
 
 const previewBytes = 1000;
 
+export const rowLooker = (lookup: ExtensionLookup, line: number): Looker => ({
+  limits: { ...lookup.limits, shownBytes: previewBytes },
+  signal: lookup.signal,
+  contextOf: (signal) => lookupFor(rowLookup(lookup, line), signal),
+});
+
 async function previewOf(
-  { tool, value }: Authorised,
+  { tool, input }: Authorised,
   line: number,
   lookup: ExtensionLookup,
-): Promise<unknown> {
-  const { definition } = tool;
-  if (!definition.preview) return undefined;
-  const facts = await within(lookup.limits.toolMs, lookup.signal, (signal) =>
-    definition.preview?.(value, lookupFor(rowLookup(lookup, line), signal)),
-  );
-  return shrink(JSON.parse(toJson(facts)), previewBytes) ?? undefined;
+): Promise<Pick<BatchRow, 'preview' | 'previewedAt'>> {
+  const preview = (await lookUpFacts(tool, input, rowLooker(lookup, line))) ?? undefined;
+  return { preview, previewedAt: preview === undefined ? undefined : Date.now() };
 }
 
 export function rowChecker(
@@ -39,7 +40,7 @@ export function rowChecker(
       const allowed = await authorise(tool, row.input, lookup);
       const preview = await previewOf(allowed, line.n, lookup);
       breakdowns = 0;
-      return { ...row, state: 'ready', input: allowed.input as BatchRow['input'], preview };
+      return { ...row, state: 'ready', input: allowed.input as BatchRow['input'], ...preview };
     } catch (error) {
       if (error instanceof SchemaError) {
         const causes = mapped.explain(line, row.input);
@@ -59,7 +60,7 @@ export async function previewAgain(
   lookup: ExtensionLookup,
 ): Promise<BatchRow> {
   try {
-    return { ...row, preview: await previewOf(await authorise(tool, row.input, lookup), row.line, lookup) };
+    return { ...row, ...(await previewOf(await authorise(tool, row.input, lookup), row.line, lookup)) };
   } catch (error) {
     lookup.signal.throwIfAborted();
     return { ...row, preview: undefined, problem: rowFault(tool, row.line, error, lookup) };

@@ -27,6 +27,7 @@ import {
   type Head,
 } from './rows.ts';
 import { leftOutOf, summarise } from './summary.ts';
+import { leaveOut, ranBefore, rowsThatRan } from './earlier.ts';
 
 const rowsPerCommit = 200;
 
@@ -118,10 +119,12 @@ async function firstTime(
   const isRevised = !!before && (before.revised || before.request !== digest(request));
   const mapped = await readFile(tool, request, lookup, isRevised);
   await storeRows(tool, mapped, lookup);
+  if (!request.repeat) await leaveOut(rowsThatRan(tool, request.file, ['ready'], lookup), lookup);
   const summary = await summarise(tool, ['ready'], lookup);
   const { sheet, source, fields, lines } = mapped;
   const head: Head = {
     asked: 1,
+    tool: tool.name,
     request: digest(request),
     duplicates: summary.duplicates,
     fields,
@@ -138,7 +141,8 @@ async function firstTime(
     },
   };
   // With no row to run, the approval still opens if the person can mend that there. Staff are not asked what a user's file means.
-  const isOpen = source.choices.length > 0 || !!source.encoding?.sample.length;
+  const isOpen =
+    source.choices.length > 0 || !!source.encoding?.sample.length || !!head.preview.leftOut?.some(ranBefore);
   if (summary.rows > 0 || isRevised || (isOpen && !head.forStaff)) return { ...head, revised: isRevised };
 
   const first: BatchRow[] = [];
@@ -166,7 +170,7 @@ async function refreshPreviews(tool: ReadyTool, head: Head, lookup: ExtensionLoo
   await store(waiting);
 }
 
-/** No row changes its state yet, since this approval may be refused. */
+/** No row is put back in line yet, since this approval may be refused. */
 async function again(
   tool: ReadyTool,
   request: BatchRequest,
@@ -176,15 +180,17 @@ async function again(
   if (head.request && head.request !== digest(request))
     throw new ToolError('Rows of this batch have run, so its columns cannot change. Ask for a new batch.');
   await lookup.write([(db) => markCutOff(db, lookup)]);
+  if (!request.repeat) await leaveOut(rowsThatRan(tool, request.file, head.retries, lookup), lookup);
   if (tool.definition.preview) await refreshPreviews(tool, head, lookup);
   const summary = await summarise(tool, head.retries, lookup);
-  const { unknown } = summary.rows > 0 ? {} : await countRows(lookup);
-  if (unknown) {
+  const { unknown, invalid = 0 } = await countRows(lookup);
+  if (unknown && summary.rows === 0) {
     throw new ToolError(
       `No row is left to run. Whether ${rowCount(unknown)} took effect is not known: check, and attach a file of those that did not.`,
     );
   }
-  return { ...head, asked: head.asked + 1, preview: { ...head.preview, ...summary } };
+  const preview = { ...head.preview, ...summary, invalid, leftOut: await leftOutOf(lookup) };
+  return { ...head, asked: head.asked + 1, preview };
 }
 
 export async function prepare(

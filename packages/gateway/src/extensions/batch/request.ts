@@ -30,6 +30,10 @@ export function requestSchema(tool: ReadyTool): z.ZodType<BatchRequest> {
       dates: z.enum(['day-first', 'month-first', 'year-first']).optional().describe('The order of 01/02/25.'),
       percent: z.enum(['points', 'fraction']).optional().describe('Whether 15% runs as 15 or as 0.15.'),
       currency: z.string().optional().describe('The one to run, if a column has several.'),
+      repeat: z
+        .boolean()
+        .optional()
+        .describe('Also run the rows that have run before. Only if the user asks for that.'),
     })
     .describe(
       'Set encoding, decimal, dates, percent and currency only if the user has said which. Else the approval asks them.',

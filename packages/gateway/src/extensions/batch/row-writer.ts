@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { BatchRow } from '@agent-run/protocol';
+import type { BatchRow, RowState } from '@agent-run/protocol';
 import { allEnded } from '../../core/util/all-ended.ts';
 import type { ExtensionLookup, Write } from '../../core/tools/context.ts';
 import { cutOff, stored, updateRows } from './rows.ts';
@@ -12,6 +12,9 @@ export class RowWriter {
   #last: Promise<unknown> = Promise.resolve();
   /** Outcomes that are known and not yet stored. */
   readonly #unsaved = new Set<Write>();
+
+  /** The state of each row that this has worked on, for when the thread is erased meanwhile. */
+  readonly states = new Map<number, RowState>();
 
   constructor(lookup: ExtensionLookup) {
     this.#lookup = lookup;
@@ -33,8 +36,9 @@ export class RowWriter {
   }
 
   /** Stored before the tool is entered: after a crash, this is how we know not to run the row again. */
-  enter({ line }: BatchRow, state: keyof typeof cutOff): Promise<void> {
-    return this.store((db) => updateRows(db, this.#lookup).set({ state }).where('n', '=', line).execute());
+  async enter({ line }: BatchRow, state: keyof typeof cutOff): Promise<void> {
+    await this.store((db) => updateRows(db, this.#lookup).set({ state }).where('n', '=', line).execute());
+    this.states.set(line, state);
   }
 
   /** Ends what `enter` began. It goes with the next commit, which the caller need not wait for. */
@@ -48,6 +52,7 @@ export class RowWriter {
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0n) for (const more of also) await more(db);
     };
+    this.states.set(row.line, row.state);
     this.#unsaved.add(write);
     // Every later commit fails with this one.
     this.store(write).catch(() => {});

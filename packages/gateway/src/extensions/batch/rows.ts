@@ -12,6 +12,8 @@ export interface Head extends Pick<BatchPage, 'preview' | 'fields' | 'retries' |
   /** Approvals asked for, and the one of them whose rows have been let go. */
   asked: number;
   started?: number;
+  /** The tool that each row runs. Format 2 may lack it. */
+  tool?: string;
   /** Among all the rows. */
   duplicates: number;
   /** A digest of the input that the rows were read with, and whether a person has changed that input. */

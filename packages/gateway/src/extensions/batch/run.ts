@@ -6,8 +6,9 @@ import { describe, inLanes, mostFailures, rowCount, withProgress } from './row.t
 import { countRows, eachRow, markCutOff, readHead, sumOf, updateRows, writeHead, type Head } from './rows.ts';
 import { runRow, type Running } from './run-row.ts';
 import { noteStart, noteStates } from './trail.ts';
-import type { ExtensionContext } from '../../core/tools/context.ts';
+import type { ExtensionContext, ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
+import { ranBefore } from './earlier.ts';
 
 const namedRows = 10;
 
@@ -19,7 +20,7 @@ async function firstRows(
   most = namedRows,
 ): Promise<BatchRow[]> {
   const rows: BatchRow[] = [];
-  for await (const row of eachRow(context, states)) if (rows.push(row) === most) break;
+  for await (const row of eachRow(context, states)) if (!ranBefore(row) && rows.push(row) === most) break;
   return rows;
 }
 
@@ -85,25 +86,53 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
   return halted && failures >= mostFailures;
 }
 
-async function outcome({ preview: { file, sheet } }: Head, context: ExtensionContext): Promise<unknown> {
+async function outcome(
+  { preview: { file, sheet, leftOut } }: Head,
+  context: ExtensionContext,
+): Promise<unknown> {
   const counts = await countRows(context);
-  const { done = 0, failed = 0, unknown = 0, invalid = 0 } = counts;
+  const { done = 0, failed = 0, unknown = 0 } = counts;
+  const earlier = leftOut?.find(ranBefore)?.rows;
+  const invalid = (counts.invalid ?? 0) - (earlier ?? 0);
   if (failed + unknown === 0) {
     const left = await firstRows(context, ['invalid']);
-    return { file, sheet, done, invalid, not_run: invalid > 0 ? left.map(describe) : undefined };
+    return {
+      file,
+      sheet,
+      done,
+      ran_earlier: earlier,
+      invalid,
+      not_run: invalid > 0 ? left.map(describe) : undefined,
+    };
   }
   const [first] = await firstRows(context, ['failed'], 1);
   const message = [
     `${done} of ${rowCount(done + failed + unknown)} done.`,
     first && `${failed} failed. ${describe(first)}`,
     unknown > 0 && `The outcome of ${unknown} is unknown: check whether they took effect.`,
+    earlier && `${rowCount(earlier)} had run in an earlier batch.`,
     invalid > 0 && `${rowCount(invalid)} of the file could not be run.`,
   ];
   throw new FaultError({
     kind: 'tool_error',
     message: message.filter(Boolean).join(' '),
     outcomeUnknown: unknown > 0 || undefined,
+    inPart: done > 0 || undefined,
   });
+}
+
+/** For the model, after the batch or its undo was cut off. */
+export async function standing(lookup: ExtensionLookup): Promise<string> {
+  const counts = await countRows(lookup);
+  const rows = {
+    done: sumOf(counts, ['done', 'undo_failed']),
+    undone: counts.undone,
+    failed: counts.failed,
+    outcome_unknown: sumOf(counts, ['running', 'unknown', 'undoing', 'undo_unknown']),
+    not_run_yet: sumOf(counts, ['ready']),
+    left_out: counts.invalid,
+  };
+  return `Its rows are ${JSON.stringify(rows)}. Calling it again leaves out those that have run.`;
 }
 
 export async function run(tool: ReadyTool, context: ExtensionContext): Promise<unknown> {
@@ -129,7 +158,7 @@ export async function run(tool: ReadyTool, context: ExtensionContext): Promise<u
     if (offered) await context.offerUndo();
   } finally {
     await writer.saveKnown();
-    await noteStates(tool, context);
+    await noteStates(tool, writer.states, context);
   }
   return outcome(head, context);
 }

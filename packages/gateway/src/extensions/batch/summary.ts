@@ -1,9 +1,11 @@
 // What an approval says of the stored rows.
+import { createHash } from 'node:crypto';
 import type { BatchPreview, RowState } from '@agent-run/protocol';
 import { rounded } from '../../core/files/tables/types.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 import { keyOf } from './request.ts';
 import { eachRow, type Where } from './rows.ts';
+import { canonical } from '../../core/util/json.ts';
 
 const mostCauses = 20;
 const mostLines = 3;
@@ -12,13 +14,15 @@ export async function summarise(
   tool: ReadyTool,
   states: RowState[],
   where: Where,
-): Promise<Pick<BatchPreview, 'rows' | 'totals' | 'duplicates' | 'rounded'>> {
+): Promise<Pick<BatchPreview, 'rows' | 'totals' | 'duplicates' | 'rounded' | 'digest'>> {
   const isName = (field: string): boolean => !!keyOf(tool)?.includes(field) || /(^|_)id$|Id$/.test(field);
   const sums = new Map<string, { sum: number; lost: number }>();
   let [rows, duplicates] = [0, 0];
+  const hash = createHash('sha256');
   let asShown: BatchPreview['rounded'];
   for await (const { input, duplicateOf, exact = {} } of eachRow(where, states)) {
     rows++;
+    hash.update(canonical(input));
     if (duplicateOf) duplicates++;
     const [first] = Object.entries(exact);
     if (first) (asShown ??= { rows: 0, exact: first[1], value: input[first[0]] as number }).rows++;
@@ -32,7 +36,7 @@ export async function summarise(
     }
   }
   const totals = Object.fromEntries([...sums].map(([field, { sum, lost }]) => [field, rounded(sum + lost)]));
-  return { rows, totals, duplicates, rounded: asShown };
+  return { rows, totals, duplicates, rounded: asShown, digest: hash.digest('base64url') };
 }
 
 /** The commonest cause comes first. A tool can word each refusal anew, so the list may not cover every row. */

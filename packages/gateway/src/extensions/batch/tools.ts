@@ -36,8 +36,8 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
     {
       description:
         `Runs ${tool.name} once for each row of an attached CSV or xlsx file. Use it for a file's rows, and never ` +
-        'retype them. Every row is checked, and the user approves them all at once. If some rows fail, do not call ' +
-        'it again, which would repeat the others: the user can retry just those.',
+        'retype them. Every row is checked, and the user approves them all at once. Called again, it leaves out the rows ' +
+        'that have run. Do that only when the user asks to go on.',
       input: requestSchema(tool),
       risk,
       label: ({ file }: BatchRequest) => `${plainName(tool.name)}, for each row of ${file}`,
@@ -53,7 +53,18 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
         run: async (_done, context) => (await import('./undo.ts')).undo(tool, extended(context)),
       },
     },
-    { source: 'batch', prepares: true, resumable: true, repeatable: false, previewMs },
+    {
+      source: 'batch',
+      resumable: true,
+      resumesUndo: true,
+      repeatable: false,
+      previewMs,
+      prepares: {
+        isOutdated: async (request: BatchRequest, hadChanged, context) =>
+          (await import('./last-look.ts')).isOutdated(tool, request, hadChanged, extended(context)),
+      },
+      cancel: async (_state, context) => (await import('./run.ts')).standing(extended(context)),
+    },
     field,
   );
 }

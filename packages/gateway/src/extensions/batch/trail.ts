@@ -34,12 +34,19 @@ export async function noteStart(tool: ReadyTool, states: RowState[], lookup: Ext
   } while (listed.length > 0);
 }
 
-/** Whenever work on the rows ends: which lines are in which state. */
-export async function noteStates(tool: ReadyTool, lookup: ExtensionLookup): Promise<void> {
-  const spans: Record<string, [number, number][]> = {};
-  for (const { n, state } of await lookup.read((db) =>
+/** Whenever work on the rows ends: which lines are in which state. An erased thread has no rows, and `worked` stands in. */
+export async function noteStates(
+  tool: ReadyTool,
+  worked: Map<number, RowState>,
+  lookup: ExtensionLookup,
+): Promise<void> {
+  const found = await lookup.read((db) =>
     selectRows(db, lookup).select(['n', 'state']).orderBy('n').execute(),
-  )) {
+  );
+  const rows =
+    found.length > 0 ? found : [...worked].map(([n, state]) => ({ n, state })).toSorted((a, b) => a.n - b.n);
+  const spans: Record<string, [number, number][]> = {};
+  for (const { n, state } of rows) {
     const list = (spans[cutOff[state as keyof typeof cutOff] ?? state] ??= []);
     const last = list.at(-1);
     if (last?.[1] === n - 1) last[1] = n;
@@ -49,7 +56,6 @@ export async function noteStates(tool: ReadyTool, lookup: ExtensionLookup): Prom
     state,
     list.map(([from, to]) => (from === to ? from : `${from}-${to}`)).join(),
   ]);
-  // There are none if the thread has been erased.
   if (lines.length > 0)
     await lookup.audit({
       action: 'batch.settled',

@@ -9,6 +9,7 @@ import { RowWriter } from './row-writer.ts';
 import { mostFailures, rowCount, rowFault, rowLookup, withProgress } from './row.ts';
 import { countRows, eachRow, markCutOff, sumOf } from './rows.ts';
 import { noteStates } from './trail.ts';
+import { Suspension } from '../../core/tools/results.ts';
 
 const standing: RowState[] = ['done', 'undo_failed'];
 
@@ -41,14 +42,16 @@ async function undoRow(
 }
 
 /** Takes the done rows back, last first. Asked again, it goes on with those that it could not. */
-export async function undo(tool: ReadyTool, lookup: ExtensionLookup): Promise<void> {
+export async function undo(tool: ReadyTool, lookup: ExtensionLookup): Promise<Suspension | undefined> {
   const writer = new RowWriter(lookup);
   await lookup.write([(db) => markCutOff(db, lookup)]);
   const total = sumOf(await countRows(lookup), standing);
+  let handsOver = false;
   try {
     await withProgress(lookup, async (report) => {
       let [done, breakdowns] = [0, 0];
       for await (const row of eachRow(lookup, standing, 'desc')) {
+        if ((handsOver = lookup.isLeaving())) break;
         breakdowns = (await undoRow(tool, row, writer, lookup)) === 'undo_unknown' ? breakdowns + 1 : 0;
         report({ done: ++done, total, row: row.line });
         // A service that is down would otherwise leave every row unknown, and none of those is tried again.
@@ -58,12 +61,13 @@ export async function undo(tool: ReadyTool, lookup: ExtensionLookup): Promise<vo
     await writer.store();
   } finally {
     await writer.saveKnown();
-    await noteStates(tool, lookup);
+    await noteStates(tool, writer.states, lookup);
   }
+  if (handsOver) return new Suspension(undefined, { handsOver });
 
   const counts = await countRows(lookup);
   const [left, unknown] = [sumOf(counts, standing), sumOf(counts, ['unknown', 'undo_unknown'])];
-  if (left + unknown === 0) return;
+  if (left + unknown === 0) return undefined;
   const message = [
     `${rowCount(counts.undone ?? 0)} taken back.`,
     left > 0 && `${left} could not be.`,

@@ -21,7 +21,7 @@ export const httpConfig = fields({
   /** Gets the input by POST, and answers with facts for the approval. */
   preview: url.optional(),
   /** Gets `{input, output}` by POST. Its URL may also name fields of the output. */
-  undo: fields({ kind: z.enum(['restore', 'compensate']), url }).optional(),
+  undo: fields({ kind: z.enum(['restore', 'compensate']), label: z.string().optional(), url }).optional(),
 });
 export type HttpConfig = z.input<typeof httpConfig>;
 

@@ -88,6 +88,7 @@ function toolOf(
     undo: undo
       ? {
           kind: undo.kind,
+          label: undo.label,
           run({ input, output }, context) {
             const url = fillUrl(undo.url, { ...input, ...(isRecord(output) && output) });
             const { thread, step } = extended(context);

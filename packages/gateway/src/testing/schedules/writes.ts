@@ -34,6 +34,11 @@ function consentedStarts({ events, sent }: Record): Start[] {
       );
       if (event.decision !== 'approved') continue;
       const command = sent.find(({ replies }) => replies.includes(event.seq))?.command;
+      // "Don't ask again" also covers the tool's other calls that wait.
+      if (!command && event.remember && remembered.has(toolOf(request.step))) {
+        consent.set(request.step, canonical(request.input));
+        continue;
+      }
       assert(
         command?.type === 'approve' && command.approval === event.approval,
         `Nobody approved ${request.step}.`,
@@ -102,9 +107,10 @@ export function writesNeedConsent(record: Record, history: HistoryMessage[]): vo
         ? JSON.stringify(part.output)
         : [],
     );
-    // A call whose approval expired is told as not run, and a retry of it as a note.
+    // A call whose approval expired is told as not run, and a retry of it as a note. So is one that was held.
     const denied =
-      results.length > 0 && results.every((result) => /Not run: (?!the user did not approve)/.test(result));
+      results.length > 0 &&
+      results.every((result) => /Not run: (?!it was not approved in time|it was approved, but)/.test(result));
     assert(!denied, `${step} ran, and the model was told that it did not.`);
   }
 }

@@ -1,6 +1,7 @@
 // Whether a command is possible in the thread's state, and what it does there.
 import {
   canRetry,
+  openApprovals,
   queuedMessages,
   trustOf,
   type Command,
@@ -10,16 +11,18 @@ import {
 import type { Limits } from '../../config/limits.ts';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
-import { callOfStep, close, setPhase, openCalls } from '../loop/calls.ts';
+import { callOfStep, close, setPhase } from '../loop/calls.ts';
 import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';
-import { relabel } from '../loop/plan.ts';
 import { review } from '../loop/review.ts';
-import { requestUndo } from '../loop/undo.ts';
+import { withdrawWrites } from '../loop/consent.ts';
+import { undoRequestOf } from '../loop/undo-approvals.ts';
+import { requestUndo, stopUndos } from '../loop/undo.ts';
 import { notes, why } from '../loop/wording.ts';
 import type { Draft } from '../../threads/draft.ts';
-import type { Call } from '../../threads/work.ts';
-import { claim, reply } from './replies.ts';
-import { conflict, openApproval, type Vetted } from './vet.ts';
+import { answerQuestions, claim, reply } from './replies.ts';
+import { approve, reject, withdrawRequest } from './approvals.ts';
+import { conflict } from './open.ts';
+import type { Vetted } from './vet.ts';
 
 export interface Setting {
   agent: ReadyAgent | undefined;
@@ -36,9 +39,6 @@ function stepOf(draft: Draft, id: string): Step {
   if (!step) throw conflict('unknown_step', `The latest run has no step "${id}".`);
   return step;
 }
-
-const callWaitingOn = (draft: Draft, request: string): Call =>
-  openCalls(draft).find((call) => call.request === request) as Call;
 
 function send(
   draft: Draft,
@@ -66,33 +66,23 @@ function send(
     );
   }
   draft.emit({ type: 'message.queued', message: id, text, files });
+  answerQuestions(draft, { id, text, files });
 }
 
-function approve(draft: Draft, { approval: id, remember }: CommandOf<'approve'>, { edit }: Vetted): void {
-  const approval = openApproval(draft.run, id);
-  if (remember && !approval.canRemember) {
-    throw new Refusal(
-      422,
-      'cannot_remember',
-      'Only a tool whose changes can be restored can be approved for good. Approve without "remember".',
-    );
-  }
-  const call = callWaitingOn(draft, id);
-  draft.emit({
-    type: 'approval.resolved',
-    approval: id,
-    decision: 'approved',
-    input: edit?.input,
-    remember: remember || undefined,
-  });
-  if (edit) {
-    draft.addEvidence(JSON.stringify(edit.changed));
-    call.original ??= call.input;
-    call.input = edit.input;
-    relabel(draft, approval.step, edit.label);
-  }
-  if (remember && !draft.work.remembered.includes(call.tool)) draft.work.remembered.push(call.tool);
-  setPhase(draft, call, 'cleared');
+function withdraw(draft: Draft, { message = '', approval }: CommandOf<'withdraw'>): void {
+  if (approval) return withdrawRequest(draft, approval);
+  if (!queuedMessages(draft.run).some(({ id }) => id === message))
+    throw conflict('not_queued', 'That message is not queued; the assistant may have it already.');
+  draft.emit({ type: 'message.resolved', message, outcome: 'withdrawn' });
+}
+
+function stop(draft: Draft, agent: ReadyAgent | undefined): void {
+  const [undo] = draft.peek.undos;
+  const { ended } = draft.run;
+  if (!undo) mustBeGoing(draft);
+  // An undo that staff have approved, and that only waits its turn, is no part of the run.
+  else if (ended || undo.ticket) stopUndos(draft, agent);
+  if (!ended) finishRun(draft, agent, { reason: 'stopped' });
 }
 
 function mustNotBeUndoing(draft: Draft): void {
@@ -101,6 +91,8 @@ function mustNotBeUndoing(draft: Draft): void {
 
 function reopen(draft: Draft): void {
   mustNotBeUndoing(draft);
+  if (openApprovals(draft.run).length > 0)
+    throw conflict('undo_going', 'An undo waits for staff. Withdraw it first, or wait.');
   draft.emit({ type: 'run.reopened' });
   Object.assign(draft.work.run, { round: 0, repeats: {}, crashes: 0 });
 }
@@ -112,6 +104,7 @@ function retryAnswer(draft: Draft): void {
   draft.amounts.push({ name: 'user_retries' });
   if (reason === 'rejected')
     throw conflict('cannot_retry', 'The plan was rejected. Send a new message instead.');
+  if (reason === 'stopped') draft.work.run.answerOnly = undefined;
   reopen(draft);
   // After an error the history already ends where the model has to go on.
   if (reason === 'error' && error?.kind !== 'loop') return;
@@ -125,7 +118,9 @@ function retryStep(draft: Draft, id: string): void {
   const call = callOfStep(draft, id);
   if (!call || !canRetry(step))
     throw conflict('cannot_retry', 'Only a step that has failed can be tried again.');
+  if (draft.run.ended?.reason === 'stopped') draft.work.run.answerOnly = true;
   if (draft.run.ended) reopen(draft);
+  if (!call.write) withdrawWrites(draft);
   draft.amounts.push({ name: 'user_retries', tool: call.tool });
   if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
   // An answer that is being written lacks this step's result.
@@ -137,6 +132,10 @@ function retryStep(draft: Draft, id: string): void {
     reply: undefined,
     before: step.error,
     mustAsk: call.write,
+    approved: false,
+    gaveWay: false,
+    grant: undefined,
+    again: undefined,
   });
   setPhase(draft, call, 'new');
 }
@@ -154,34 +153,25 @@ function skip(draft: Draft, id: string): void {
 }
 
 export function decide(draft: Draft, command: Command, setting: Setting): void {
-  const { agent, vetted } = setting;
+  const { agent, vetted, limits } = setting;
   draft.earlier = vetted.earlier?.run;
   const about = draft.earlier ?? draft.latest;
-  if (command.run !== undefined && command.run !== about?.id)
+  const undoRequest = 'approval' in command ? undoRequestOf(draft.peek, command.approval) : undefined;
+  if (command.run !== undefined && command.run !== (undoRequest?.undo.run ?? about?.id))
     throw conflict('stale_run', `"${command.run}" is not the latest run.`);
 
   switch (command.type) {
     case 'send':
       return send(draft, command, setting);
     case 'withdraw':
-      if (!queuedMessages(draft.run).some(({ id }) => id === command.message)) {
-        throw conflict('not_queued', 'That message is not queued; the assistant may have it already.');
-      }
-      draft.emit({ type: 'message.resolved', message: command.message, outcome: 'withdrawn' });
-      return;
+      return withdraw(draft, command);
     case 'review':
       return review(draft, agent, command);
     case 'approve':
-      return approve(draft, command, vetted);
+    case 'revise':
+      return approve(draft, command, vetted.approval, limits);
     case 'reject':
-      openApproval(draft.run, command.approval);
-      return close(
-        draft,
-        callWaitingOn(draft, command.approval),
-        'rejected',
-        why.rejected(command.reason),
-        command.reason,
-      );
+      return reject(draft, command);
     case 'reply':
       return reply(draft, command);
     case 'claim':
@@ -200,15 +190,14 @@ export function decide(draft: Draft, command: Command, setting: Setting): void {
       draft.emit({ type: 'run.resumed' });
       return;
     case 'stop':
-      mustBeGoing(draft);
-      return finishRun(draft, agent, { reason: 'stopped' });
+      return stop(draft, agent);
     case 'undo':
       if (!about || !draft.run.ended)
         throw conflict('run_going', 'Undo works between runs. Wait for this one to end, or stop it.');
       mustNotBeUndoing(draft);
       if (vetted.earlier && vetted.earlier.seq !== draft.seq)
         throw conflict('undo_going', 'The conversation has just changed. Try again.');
-      return requestUndo(draft, about, command.step);
+      return requestUndo(draft, about, command.step, limits);
     case 'accept':
       if (!about || trustOf(about) !== 'verified')
         throw conflict('cannot_accept', 'Only a verified answer that awaits sign-off can be accepted.');

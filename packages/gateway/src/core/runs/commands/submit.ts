@@ -1,4 +1,4 @@
-import type { Command } from '@agent-run/protocol';
+import type { Command, CommandOf } from '@agent-run/protocol';
 import type { User } from '../../config/types.ts';
 import { Refusal } from '../../util/errors.ts';
 import { agentFor, owns } from '../../identity/access.ts';
@@ -12,7 +12,9 @@ import { threadNotFound } from '../../threads/threads.ts';
 import { titled } from '../../threads/titles.ts';
 import { newWork } from '../../threads/work.ts';
 import { decide } from './decide.ts';
-import { conflict, vet } from './vet.ts';
+import { conflict } from './open.ts';
+import { vet } from './vet.ts';
+import { undoRequestOf } from '../loop/undo-approvals.ts';
 
 export interface Submission {
   thread: string;
@@ -23,6 +25,9 @@ export interface Submission {
 
 /** These only hold a run back, so they work even for someone who has lost access to the agent. */
 const alwaysAllowed = new Set<Command['type']>(['stop', 'pause', 'withdraw']);
+
+const isDecision = (command: Command): command is CommandOf<'approve' | 'revise' | 'reject'> =>
+  command.type === 'approve' || command.type === 'revise' || command.type === 'reject';
 
 function newThread({ thread, user, command }: Submission): ThreadState {
   if (command.type !== 'send') throw threadNotFound();
@@ -48,15 +53,15 @@ function newThread({ thread, user, command }: Submission): ThreadState {
  * Whether the command comes from staff, deciding an approval in someone else's thread. Throws if it is neither that nor
  * the owner's to send.
  */
-function isFromStaff({ user, command }: Submission, { row, run }: ThreadState): boolean {
-  const deciding = command.type === 'approve' || command.type === 'reject';
-  const approver = deciding ? run?.approvals.find(({ id }) => id === command.approval)?.approver : undefined;
+function isFromStaff({ user, command }: Submission, { row, run, work }: ThreadState): boolean {
+  const id = isDecision(command) ? command.approval : undefined;
+  const { approver } = undoRequestOf(work, id) ?? run?.approvals.find((approval) => approval.id === id) ?? {};
   if (owns(user, row)) {
     if (approver)
       throw new Refusal(
         403,
         'approver_only',
-        `Someone else, with the role "${approver}", decides this. You can wait, or stop the run.`,
+        `Someone else, with the role "${approver}", decides this. You can wait, or withdraw the request.`,
       );
     return false;
   }
@@ -112,14 +117,17 @@ export async function submit(
   services: Services,
   submission: Submission,
 ): Promise<{ seq: number; staff: boolean }> {
-  const { thread, command } = submission;
+  const { thread, user, command } = submission;
   const { threads, store } = services;
   let staff = false;
 
   async function earlierReply(state: ThreadState | undefined): Promise<number | undefined> {
     if (!state) return undefined;
-    staff = isFromStaff(submission, state);
     const receipt = await readReceipt(store.db, thread, JSON.stringify(command.id));
+    // By the time that staff send a decision again, the thread may no longer have its approval in memory.
+    const isResent =
+      isDecision(command) && receipt?.digest === digest(command) && state.row.site === user.site;
+    staff = (isResent && !owns(user, state.row)) || isFromStaff(submission, state);
     if (receipt && receipt.digest !== digest(command)) {
       throw conflict(
         'command_id_reused',

@@ -1,87 +1,21 @@
 // The checks on a command that need the store or a tool's own code, and so come before the thread is held.
-import type {
-  Approval,
-  AttachedFile,
-  Command,
-  CommandOf,
-  JsonSchema,
-  Question,
-  Run,
-} from '@agent-run/protocol';
+import type { AttachedFile, Command, CommandOf, JsonSchema, Run } from '@agent-run/protocol';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { Refusal } from '../../util/errors.ts';
 import { attachmentRules, findUploads } from '../../files/files.ts';
-import { canonical, isRecord } from '../../util/json.ts';
 import type { Services } from '../services.ts';
-import { currentTools } from '../sources.ts';
 import { readRuns } from '../../store/reads.ts';
 import { runNumber, type ThreadState } from '../../threads/draft.ts';
-import { authorise, SchemaError } from '../../tools/authorise.ts';
-import { faultOf, isRefusal } from '../../tools/faults.ts';
 import { toSchema } from '../../tools/schema.ts';
-import { labelOf } from '../../tools/tool.ts';
+import { openQuestion } from './open.ts';
+import { vetApproval, type VettedApproval } from './vet-approval.ts';
 
 export interface Vetted {
   files?: AttachedFile[];
-  /** An approval's input as the user changed it. `changed` holds the values that are their own. */
-  edit?: { input: unknown; label: string; changed: unknown[] };
+  approval?: VettedApproval;
   /** The run that an after-the-fact command is about, if that is not the latest. */
   earlier?: { run: Run; seq: number };
-}
-
-export const conflict = (code: string, message: string): Refusal => new Refusal(409, code, message);
-
-export function openApproval(run: Run | undefined, id: string): Approval {
-  const approval = run?.approvals.find((candidate) => candidate.id === id);
-  if (!approval) throw conflict('unknown_approval', 'No approval with that id is open.');
-  const decision =
-    approval.decision ?? ((approval.expiresAt ?? Infinity) <= Date.now() ? 'expired' : undefined);
-  if (decision === 'expired')
-    throw conflict('approval_expired', 'The approval has expired. Retry the step to be asked again.');
-  if (decision) throw conflict('approval_closed', `The approval was already ${decision}.`);
-  return approval;
-}
-
-export function openQuestion(run: Run | undefined, id: string): Question {
-  const question = run?.questions.find((candidate) => candidate.id === id && !candidate.decision);
-  if (!question) throw conflict('question_closed', 'No question with that id is open.');
-  return question;
-}
-
-function changedValues(before: unknown, after: unknown): unknown[] {
-  if (canonical(before) === canonical(after)) return [];
-  if (!(isRecord(before) && isRecord(after)) && !(Array.isArray(before) && Array.isArray(after)))
-    return [after];
-  return Object.entries(after).flatMap(([key, value]) =>
-    changedValues((before as Record<string, unknown>)[key], value),
-  );
-}
-
-async function vetEdit(
-  services: Services,
-  agent: ReadyAgent | undefined,
-  user: User,
-  { run, work }: ThreadState,
-  command: CommandOf<'approve'>,
-): Promise<Vetted> {
-  const { settings } = services;
-  const approval = openApproval(run, command.approval);
-  const tool =
-    agent &&
-    (await currentTools(agent, work)).get(run?.steps.find(({ id }) => id === approval.step)?.tool ?? '');
-  if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
-  const asked = work.run.calls.find(({ request }) => request === approval.id)?.input;
-  const { input, value } = await authorise(tool, command.input, { user, limits: settings.limits }).catch(
-    (error: unknown) => {
-      if (error instanceof SchemaError) throw new Refusal(422, 'invalid_input', error.problem);
-      throw isRefusal(error) ? new Refusal(403, 'not_allowed', faultOf(error).message) : error;
-    },
-  );
-  if (canonical(input) === canonical(asked)) return {};
-  if (tool.prepares)
-    throw new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
-  return { edit: { input, label: labelOf(tool, value, settings.log), changed: changedValues(asked, input) } };
 }
 
 async function vetReply(
@@ -160,8 +94,8 @@ export async function vet(
   state: ThreadState,
   command: Command,
 ): Promise<Vetted> {
-  if (command.type === 'approve' && command.input !== undefined)
-    return vetEdit(services, agent, user, state, command);
+  if (command.type === 'approve' || command.type === 'revise')
+    return { approval: await vetApproval(services.settings, agent, user, state, command) };
   if (command.type === 'send') return vetSend(services, agent, user, state.row.id, command);
   if (command.type === 'reply') return vetReply(services, state, command);
   const afterTheFact = command.type === 'accept' || command.type === 'feedback' || command.type === 'undo';

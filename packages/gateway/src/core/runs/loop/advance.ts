@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { openApprovals, queuedMessages, type Fault } from '@agent-run/protocol';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
-import { tasksOf, type Call } from '../../threads/work.ts';
+import { tasksOf, type Call, type Undo } from '../../threads/work.ts';
 import { questionOf } from './builtins.ts';
 import { close, setPhase, openCalls, flushToHistory } from './calls.ts';
 import { clearPart, finishRun, addUserMessage } from './lifecycle.ts';
-import { answerStep } from './requests.ts';
+import { isWithStaff, yieldToMessage } from './consent.ts';
+import { expireUndoRequests } from './undo-approvals.ts';
 import { failUndo } from './undo.ts';
 import { notes, why } from './wording.ts';
 
@@ -22,9 +23,14 @@ const agentGone: Fault = {
 export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
   if (!agent && draft.peek.cancellations.length > 0) draft.work.cancellations = [];
   if (!agent) while (draft.peek.undos.length > 0) failUndo(draft, agentGone);
+  expireUndoRequests(draft);
   const [undo] = draft.peek.undos;
-  if (undo && !undo.ticket) draft.work.undos[0] = { ...undo, ticket: ++draft.work.last.ticket };
-  if (undo || draft.run.ended) return;
+  // Staff may approve an undo in the middle of a later run. It then waits for what is at work, and all else waits for it.
+  const startUndo = (): void => {
+    if (!undo?.ticket && tasksOf(draft.peek).length === 0)
+      (draft.work.undos[0] as Undo).ticket = ++draft.work.last.ticket;
+  };
+  if (draft.run.ended) return undo && startUndo();
   if (!agent) {
     finishRun(draft, agent, {
       reason: 'error',
@@ -34,6 +40,7 @@ export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
   }
   expireApprovals(draft);
   yieldToMessages(draft);
+  if (undo) return startUndo();
   if (draft.run.pause) {
     if (draft.run.pause === 'requested' && tasksOf(draft.work).length === 0)
       draft.emit({ type: 'run.paused' });
@@ -41,7 +48,9 @@ export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
   }
   if (draft.run.review === 'open') return;
   startCalls(draft);
-  if (openCalls(draft).length === 0 && !draft.work.run.turn) startRound(draft, agent);
+  const { run, cancellations } = draft.work;
+  // A cancellation may have something to tell the model.
+  if (openCalls(draft).length + cancellations.length === 0 && !run.turn) startRound(draft, agent);
 }
 
 function expireApprovals(draft: Draft): void {
@@ -53,26 +62,16 @@ function expireApprovals(draft: Draft): void {
 
 /** Someone who writes instead of deciding wants to be heard first, so nothing is left waiting for them. */
 function yieldToMessages(draft: Draft): void {
-  for (const call of openCalls(draft)) {
-    const [message] = queuedMessages(draft.run);
-    const question = draft.run.questions.find(({ id }) => id === call.question);
-    if (!message || !question) continue;
-    if (!question.choices && !question.schema && !question.view && !message.files) {
-      // A tool that asked for free text has its reply, whichever box it was typed into.
-      draft.emit({ type: 'message.resolved', message: message.id, outcome: 'replied' });
-      answerStep(draft, call, { value: message.text });
-      draft.addEvidence(message.text);
-    } else if (call.phase === 'suspended') close(draft, call, 'cancelled', why.message);
-    else answerStep(draft, call);
-  }
   if (queuedMessages(draft.run).length === 0) return;
   const reviewing = draft.run.review === 'open';
   if (reviewing) draft.emit({ type: 'review.resolved', decision: 'cancelled' });
   for (const call of openCalls(draft)) {
-    const unasked = call.phase === 'new' && (reviewing || !call.step);
-    // Asking staff how it is going must not take the request out of their inbox.
-    const forStaff = draft.run.approvals.some(({ id, approver }) => approver && id === call.request);
-    if ((call.phase === 'asked' && !forStaff) || unasked) close(draft, call, 'cancelled', why.message);
+    const { phase, write, entered } = call;
+    const unasked = phase === 'new' && (reviewing || !call.step);
+    const aboutToWrite = write && !entered && (phase === 'checking' || phase === 'starting');
+    const showsQuestion = draft.run.questions.some(({ id, view }) => view && id === call.question);
+    if ((phase === 'asked' || unasked || aboutToWrite || showsQuestion) && !isWithStaff(draft, call))
+      yieldToMessage(draft, call);
   }
 }
 
@@ -84,7 +83,15 @@ function startCalls(draft: Draft): void {
     else if (call.phase === 'new' && call.step) setPhase(draft, call, 'checking');
     else if (call.phase === 'new') ask(draft, call);
   }
-  if (reads.length > 0) return;
+  if (reads.length === 0) startWrites(draft);
+}
+
+function startWrites(draft: Draft): void {
+  const unread = queuedMessages(draft.run).length > 0;
+  // They are held only when their turn has come, since until then the message may be withdrawn.
+  if (unread && !openCalls(draft).some(({ entered }) => entered))
+    for (const call of openCalls(draft)) if (!isWithStaff(draft, call)) yieldToMessage(draft, call);
+  const open = openCalls(draft).filter((call) => !unread || call.entered || isWithStaff(draft, call));
 
   // The plan's order counts, since a review may have changed it.
   const place = (call: Call): number => draft.run.steps.findIndex(({ id }) => id === call.step);
@@ -110,11 +117,12 @@ function startRound(draft: Draft, { definition }: ReadyAgent): void {
   for (const message of queuedMessages(draft.run)) {
     draft.emit({ type: 'message.resolved', message: message.id, outcome: 'delivered' });
     addUserMessage(draft, message);
+    work.run.answerOnly = undefined;
   }
   work.contexts = [];
   const round = ++work.run.round;
   const looping = Object.values(work.run.repeats).some((times) => times >= sameResultLimit);
-  const last = looping ? 'loop' : round > maxRounds ? 'rounds' : undefined;
+  const last = work.run.answerOnly ? 'stopped' : looping ? 'loop' : round > maxRounds ? 'rounds' : undefined;
   if (last) work.notes.push(notes.lastTurn);
   flushToHistory(draft);
   clearPart(draft);

@@ -1,5 +1,5 @@
 // How a call ends. Every path to an end goes through `settle`, which is why each call gets exactly one result.
-import type { Fault, SkipReason } from '@agent-run/protocol';
+import { stopped, type Fault, type SkipReason, type Step } from '@agent-run/protocol';
 import { digest } from '../../util/json.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call, Phase, Result } from '../../threads/work.ts';
@@ -14,6 +14,13 @@ export const storedCall = (draft: Draft, { ticket }: Call): StepCall =>
 
 export const openCalls = (draft: Draft): Call[] =>
   draft.work.run.calls.filter(({ phase }) => phase !== 'settled');
+
+/** The same for every call of one tool with one input. */
+export const digestOf = ({ tool, input }: Call): string => digest([tool, input]);
+
+/** Of a call that was entered and did not end. Only a write leaves something to check. */
+export const cutOffFault = ({ write }: Call): Fault =>
+  write ? withUnknownOutcome(interrupted) : interrupted;
 
 export const callOfStep = (draft: Draft, step: string): Call | undefined =>
   draft.work.run.calls.findLast((call) => call.step === step);
@@ -48,7 +55,7 @@ export function settle(draft: Draft, call: Call, result: Result, sameAs: unknown
   work.run.repeats[key] = (work.run.repeats[key] ?? 0) + 1;
 }
 
-/** The result of a call that ran, with word of the user's edit. */
+/** With word of a person's edit. */
 export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unknown): void {
   settle(
     draft,
@@ -60,9 +67,12 @@ export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unk
 
 export function fail(draft: Draft, call: Call, fault: Fault): void {
   // An attempt that never began settles nothing about the one before it.
-  const error = call.before?.outcomeUnknown ? withUnknownOutcome(fault) : fault;
+  const known = call.before?.inPart ? { ...fault, inPart: true } : fault;
+  const error = call.before?.outcomeUnknown ? withUnknownOutcome(known) : known;
   dropRequests(draft, call);
   if (call.step) draft.emit({ type: 'step.failed', step: call.step, error });
+  if (call.step && error.outcomeUnknown)
+    (draft.work.unknownWrites ??= []).push({ call: digestOf(call), step: call.step });
   if (call.cite)
     draft.addEvidence({
       cite: call.cite,
@@ -79,20 +89,41 @@ export function countVeto(draft: Draft, { write, tool }: Call): void {
   if (write) draft.amounts.push({ name: 'writes_blocked', tool });
 }
 
-/** Ends an open call without its outcome, with the approval or question that waits on it. */
-export function close(draft: Draft, call: Call, reason: SkipReason, why: string, said?: string): void {
-  const { step, request, before } = call;
+export interface Closing {
+  /** The words of whoever rejected it. */
+  said?: string;
+  cause?: Step['skipCause'];
+  isStop?: boolean;
+}
+
+/** Ends an open call without its outcome, with the approval or question that waits on it. `why` is for the model. */
+export function close(
+  draft: Draft,
+  call: Call,
+  reason: SkipReason,
+  why: string,
+  closing: Closing = {},
+): void {
+  const { step, request, before, tool, state } = call;
+  const { said, cause, isStop } = closing;
   dropRequests(draft, call);
   if (call.entered && call.cancels) {
-    draft.work.cancellations.push({ ticket: ++draft.work.last.ticket, tool: call.tool, state: call.state });
+    draft.work.cancellations.push({ ticket: ++draft.work.last.ticket, tool, state, step, run: draft.run.id });
     // What was cancelled cannot be gone on with, so a retry starts afresh.
     call.state = undefined;
   }
   const cutOff = call.entered && (call.write || (call.phase !== 'suspended' && reason !== 'given_up'));
-  if (cutOff) return fail(draft, call, withUnknownOutcome(interrupted));
+  if (cutOff) return fail(draft, call, isStop && !call.write ? stopped : cutOffFault(call));
+  call.gaveWay = cause && cause !== 'withdrawn';
   if (request && step) {
-    const decision = reason === 'rejected' || reason === 'expired' ? reason : 'cancelled';
-    draft.emit({ type: 'approval.resolved', approval: request, decision, reason: said });
+    draft.emit({
+      type: 'approval.resolved',
+      approval: request,
+      decision: reason === 'rejected' || reason === 'expired' ? reason : 'cancelled',
+      reason: said,
+      by: reason === 'rejected' && draft.sender?.staff ? 'staff' : undefined,
+      cause: cause === 'held' ? 'message' : cause,
+    });
   } else if (request) draft.emit({ type: 'question.resolved', request, decision: 'cancelled' });
 
   if (step && before) {
@@ -101,8 +132,8 @@ export function close(draft: Draft, call: Call, reason: SkipReason, why: string,
     // Nothing has changed, so a model that already knows of the failure hears nothing.
     return call.told ? setPhase(draft, call, 'settled') : settle(draft, call, failed(before));
   }
-  if (step) draft.emit({ type: 'step.skipped', step, reason });
-  settle(draft, call, notRun(why));
+  if (step) draft.emit({ type: 'step.skipped', step, reason, cause });
+  settleRun(draft, call, notRun(why));
 }
 
 /** Puts into the history what the model has yet to hear: the results of its last turn, then the notes. */

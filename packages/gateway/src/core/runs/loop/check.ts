@@ -1,24 +1,20 @@
-import { randomUUID } from 'node:crypto';
-import { shrink, toJson } from '../../util/json.ts';
-import { within } from '../../util/deadline.ts';
-import { lookupFor } from '../../tools/context.ts';
+import { lookUpFacts } from '../../tools/facts.ts';
+import type { Authorised } from '../../tools/authorise.ts';
+import type { Work } from '../../threads/work.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
+import { within } from '../../util/deadline.ts';
+import { canonical } from '../../util/json.ts';
 import { setPhase, storedCall, type StepCall } from './calls.ts';
-import { isShown } from './outcome.ts';
-import { authoriseStored, failWith, lookupOf, type TaskContext } from './task.ts';
+import { askApproval, canRemember } from './consent.ts';
+import { authoriseStored, failWith, lookerOf, type TaskContext } from './task.ts';
 
-const canRemember = (tool: ReadyTool): boolean =>
-  tool.reversibility === 'restore' && !tool.definition.approver && !tool.prepares;
+const isRemembered = ({ remembered }: Work, call: StepCall, tool: ReadyTool): boolean =>
+  !call.mustAsk && canRemember(tool) && remembered.includes(tool.name);
 
-async function needsApproval(
-  { work }: TaskContext,
-  call: StepCall,
-  tool: ReadyTool,
-  value: unknown,
-): Promise<boolean> {
+async function needsApproval(work: Work, call: StepCall, { tool, value }: Authorised): Promise<boolean> {
   const { approver, approval = call.write || approver ? 'always' : 'never' } = tool.definition;
   if (call.mustAsk) return true;
-  if (canRemember(tool) && work.remembered.includes(tool.name)) return false;
+  if (isRemembered(work, call, tool)) return false;
   // Only a plain `false` waives it: a function that forgets to return must not.
   return typeof approval === 'function'
     ? (await approval(value)) !== (false as boolean)
@@ -27,45 +23,26 @@ async function needsApproval(
 
 /** Asks whether the user may make the call, and then, where it takes one, for an approval. */
 export async function checkCall(context: TaskContext, call: StepCall): Promise<void> {
-  const { services, change } = context;
+  const { services, work, signal, change } = context;
   const { limits } = services.settings;
-  let request: { tool: ReadyTool; preview: unknown } | undefined;
+  let tool: ReadyTool, asks: boolean, facts: unknown;
   try {
-    const { previewMs = limits.toolMs } = context.agent.tools.get(call.tool) ?? {};
-    request = await within(previewMs, context.signal, async (signal) => {
-      const { tool, value } = await authoriseStored(context, call.tool, call.input);
-      if (!(await needsApproval(context, call, tool, value))) return undefined;
-      const lookup = lookupFor(lookupOf(context, call.step), signal);
-      const preview = await tool.definition.preview?.(value, lookup);
-      return {
-        tool,
-        preview: preview === undefined ? undefined : shrink(JSON.parse(toJson(preview)), limits.shownBytes),
-      };
-    });
+    const authorised = await authoriseStored(context, call.tool, call.input);
+    ({ tool } = authorised);
+    asks = await within(limits.toolMs, signal, () => needsApproval(work, call, authorised));
+    if (asks) facts = await lookUpFacts(tool, call.input, lookerOf(context, call.step));
   } catch (error) {
     return change(failWith(context, call, { error }));
   }
 
   await change((draft) => {
     const stored = storedCall(draft, call);
-    setPhase(draft, stored, request ? 'asked' : 'cleared');
-    if (!request) return;
-    const { tool, preview } = request;
-    stored.request = randomUUID();
-    const { approver } = tool.definition;
-    if (approver) draft.forStaff.set(stored.request, { input: stored.input, preview });
-    draft.emit({
-      type: 'approval.requested',
-      approval: stored.request,
-      step: stored.step,
-      input: approver && !isShown(context, tool) ? null : stored.input,
-      schema: tool.prepares ? undefined : tool.schema.json,
-      reversibility: tool.reversibility,
-      expiresAt: draft.now + limits.approvalMs,
-      // A batch's preview is only the user's own file.
-      preview: approver && !tool.prepares ? undefined : preview,
-      canRemember: canRemember(tool) || undefined,
-      approver,
-    });
+    // The message that held it may have brought another file, which is prepared by now.
+    if (tool.prepares && canonical(facts) !== canonical(stored.shown?.facts)) stored.grant = undefined;
+    // The user may have said "Don't ask again" meanwhile.
+    if (asks && !isRemembered(draft.peek, stored, tool))
+      return askApproval(draft, stored, tool, facts, limits);
+    stored.shown = undefined;
+    setPhase(draft, stored, 'cleared');
   });
 }

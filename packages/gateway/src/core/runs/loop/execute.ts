@@ -6,7 +6,11 @@ import { Suspension } from '../../tools/results.ts';
 import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { isShown, succeedWith } from './outcome.ts';
 import { RunningStep } from './running-step.ts';
-import { authoriseStored, failWith, type TaskContext } from './task.ts';
+import { authoriseStored, failWith, lookerOf, type TaskContext } from './task.ts';
+import { askAgain } from './consent.ts';
+import { changedFacts } from '../../tools/facts.ts';
+import type { ReadyTool } from '../../tools/tool.ts';
+import { within } from '../../util/deadline.ts';
 
 function suspend(draft: Draft, given: StepCall, { question, handsOver }: Suspension): void {
   const call = storedCall(draft, given);
@@ -22,21 +26,57 @@ function suspend(draft: Draft, given: StepCall, { question, handsOver }: Suspens
   else if (!handsOver && !draft.run.pause) draft.emit({ type: 'pause.requested' });
 }
 
-export async function executeCall(context: TaskContext, stored: StepCall): Promise<void> {
+/** Gives the change to make in place of the start, if the call may no longer run as it was approved. */
+async function lastLook(
+  context: TaskContext,
+  call: StepCall,
+  tool: ReadyTool,
+): Promise<((draft: Draft) => void) | undefined> {
+  const { shown, step, input } = call;
+  // A call that was entered may have changed its own facts.
+  if (!shown || call.entered) return undefined;
+  const looker = lookerOf(context, step);
+  const { limits, signal } = looker;
+  const { prepares, previewMs = limits.toolMs } = tool;
+  const changed = prepares
+    ? await within(previewMs, signal, (inner) =>
+        prepares.isOutdated(input, !!shown.hadChanged, looker.contextOf(inner)),
+      )
+    : await changedFacts(tool, input, shown, looker);
+  if (!changed) return undefined;
+  return (draft) =>
+    askAgain(
+      draft,
+      storedCall(draft, call),
+      tool,
+      { cause: 'changed', ...(changed !== true && changed) },
+      limits,
+    );
+}
+
+async function execute(context: TaskContext, call: StepCall): Promise<void> {
   const { change } = context;
-  const call = { ...stored };
   const { step, cite, input } = call;
-  let authorised: Authorised;
+  let authorised: Authorised, instead: ((draft: Draft) => void) | undefined;
   try {
     authorised = await authoriseStored(context, call.tool, input);
+    instead = await lastLook(context, call, authorised.tool);
   } catch (error) {
     return change(failWith(context, call, { error }));
   }
+  if (instead) return change(instead);
   const { tool } = authorised;
 
   // Stored before the tool is entered: after a crash, this is how we know not to run a write again.
   await change((draft) => {
-    Object.assign(storedCall(draft, call), { phase: 'running', entered: true, before: undefined });
+    Object.assign(storedCall(draft, call), {
+      phase: 'running',
+      entered: true,
+      approved: false,
+      grant: undefined,
+    });
+    // An earlier attempt at a write may have taken effect whatever this one does, unless the tool keeps track itself.
+    if (!call.write || tool.resumable) storedCall(draft, call).before = undefined;
     draft.durable = !!call.write;
     // One that goes on from a suspension or a checkpoint has never stopped running.
     if (draft.step(step)?.state !== 'running')
@@ -53,11 +93,30 @@ export async function executeCall(context: TaskContext, stored: StepCall): Promi
   else if (outcome.result instanceof Suspension) {
     const { result } = outcome;
     end = (draft) => suspend(draft, call, result);
-  } else end = await succeedWith(context, call, tool, outcome.result);
+  } else end = await succeedWith(context, call, authorised, outcome.result);
   const report = running.reporter.finish();
   await change((draft) => {
     report(draft);
     if ('error' in outcome && !outcome.mayHaveActed) draft.writes.push(...running.undoData.discard());
     end(draft);
   });
+}
+
+const inLine = new WeakMap<ReadyTool, Promise<void>>();
+const patienceMs = 10_000;
+
+/** Staff approve one card after another, and each call must look at the facts as the one before has left them. */
+export function executeCall(context: TaskContext, stored: StepCall): Promise<void> {
+  const call = { ...stored };
+  const tool = context.agent.tools.get(call.tool);
+  if (!tool || tool.prepares || !call.grant || call.shown?.facts === undefined) return execute(context, call);
+  const earlier = inLine.get(tool);
+  const done = within(patienceMs, context.signal, () => earlier)
+    .catch(() => {})
+    .then(() => execute(context, call));
+  inLine.set(
+    tool,
+    Promise.allSettled([earlier, done]).then(() => {}),
+  );
+  return done;
 }

@@ -10,11 +10,14 @@ import { clip } from '../../util/clip.ts';
 import { within } from '../../util/deadline.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
 import { askSchema, computeSchema, planSchema, type Outline } from './builtins.ts';
-import { settle } from './calls.ts';
+import { digestOf, settle } from './calls.ts';
 import { fillSteps, replan, setOpenSteps } from './plan.ts';
 import type { TaskContext } from './task.ts';
 import type { TurnText } from './turn-text.ts';
 import { notRun, why } from './wording.ts';
+import { copyKept } from '../../tools/undo-store.ts';
+import { idempotencyKeyOf } from './running-step.ts';
+import { lastApprovalOf } from './consent.ts';
 
 export type Examined = { id: string; name: string; input: unknown } & (
   | {
@@ -95,7 +98,7 @@ function needsFreshConsent(draft: Draft, call: Call): boolean {
     if (step?.error?.outcomeUnknown) return true;
     return (
       (earlier.original !== undefined && canonical(earlier.original) === input) ||
-      (step?.state === 'skipped' && canonical(earlier.input) === input)
+      (step?.state === 'skipped' && !earlier.gaveWay && canonical(earlier.input) === input)
     );
   });
 }
@@ -108,6 +111,34 @@ function failedTwin(draft: Draft, call: Call): Call | undefined {
       draft.step(earlier.step)?.state === 'failed' &&
       canonical(earlier.input) === canonical(call.input),
   );
+}
+
+/** A write that was held for a message, and that the model makes again, is the same step and needs only confirming. */
+function takeOverHeld(draft: Draft, call: Call): Call | undefined {
+  const held = draft.work.run.calls.findLast(
+    (earlier) => earlier.step && digestOf(earlier) === digestOf(call),
+  );
+  if (!held?.gaveWay || !held.approved || held.phase !== 'settled') return undefined;
+  const replaces = lastApprovalOf(draft, held);
+  const { grant, shown } = held;
+  Object.assign(call, { grant, shown, approved: true, mustAsk: true, again: { why: 'held', replaces } });
+  return held;
+}
+
+/** A write that repeats one of unknown outcome is a further attempt, so its undo must restore what the first one saw. */
+function inheritUndoData(draft: Draft, calls: Call[]): void {
+  const { work, thread } = draft;
+  const writes = calls.filter(({ write }) => write);
+  if (!work.unknownWrites || writes.length === 0) return;
+  // Once the model has gone on to other changes, what that attempt saw may be out of date.
+  work.unknownWrites = work.unknownWrites.filter(({ call, step: from }) => {
+    const { step, input } = writes.find((write) => digestOf(write) === call) ?? {};
+    if (step)
+      draft.writes.push(
+        copyKept(from, { thread, run: draft.run.id, step }, idempotencyKeyOf(thread, step, input)),
+      );
+    return !!step;
+  });
 }
 
 /** `withheld` is a tool that the agent has and this user does not. A name that the model made up is not recorded. */
@@ -163,7 +194,7 @@ export function takeIn(
       call.write = entry.tool.risk === 'write';
       if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
       call.mustAsk = call.write && needsFreshConsent(draft, call);
-      const twin = call.write ? undefined : failedTwin(draft, call);
+      const twin = call.write ? takeOverHeld(draft, call) : failedTwin(draft, call);
       if (twin?.step) {
         Object.assign(call, { step: twin.step, cite: twin.cite, before: draft.step(twin.step)?.error });
         draft.emit({ type: 'step.reopened', step: twin.step });
@@ -176,6 +207,10 @@ export function takeIn(
   }
   const steps = fillSteps(draft, unplaced);
   for (const [index, { call }] of unplaced.entries()) call.step = steps[index];
+  inheritUndoData(
+    draft,
+    unplaced.map(({ call }) => call),
+  );
   if (plan)
     draft.record({
       action: 'plan.updated',

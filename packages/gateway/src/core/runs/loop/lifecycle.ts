@@ -58,7 +58,8 @@ export function finishRun(draft: Draft, agent: ReadyAgent | undefined, end: Fiel
   work.run.turn = undefined;
   if (draft.run.review === 'open') draft.emit({ type: 'review.resolved', decision: 'cancelled' });
   const cause = reason === 'stopped' ? why.stopped : reason === 'rejected' ? why.planRejected : why.ended;
-  for (const call of openCalls(draft)) close(draft, call, 'cancelled', cause);
+  for (const call of openCalls(draft))
+    close(draft, call, 'cancelled', cause, { isStop: reason === 'stopped' });
   for (const { id: step } of openSteps(draft)) {
     draft.emit({ type: 'step.skipped', step, reason: reason === 'completed' ? 'not_needed' : 'cancelled' });
   }

@@ -8,8 +8,9 @@ import { clip } from '../../util/clip.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
 import { Rich } from '../../tools/results.ts';
-import type { ReadyTool } from '../../tools/tool.ts';
-import { dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
+import type { Authorised } from '../../tools/authorise.ts';
+import { undoLabelOf, type ReadyTool } from '../../tools/tool.ts';
+import { digestOf, dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
 import { lookupOf, type TaskContext } from './task.ts';
 import { makeUndoable } from './undo.ts';
 import { notes } from './wording.ts';
@@ -41,8 +42,10 @@ function serialise({ services, log }: TaskContext, tool: ReadyTool, output: unkn
 }
 
 /** A visitor sees more than a step's label only where the tool says what. */
-export const isShown = ({ user }: TaskContext, { definition, needsPage, component }: ReadyTool): boolean =>
-  !user.visitor || !!definition.show || !!component || !!needsPage;
+export const isShown = (
+  { user }: Pick<TaskContext, 'user'>,
+  { definition, needsPage, component }: ReadyTool,
+): boolean => !user.visitor || !!definition.show || !!component || !!needsPage;
 
 export const showsExtras = (context: TaskContext, tool: ReadyTool): boolean =>
   isShown(context, tool) && !(tool.definition.show && tool.hasForeignExtras);
@@ -74,7 +77,7 @@ async function shown(
 export async function succeedWith(
   context: TaskContext,
   call: StepCall,
-  tool: ReadyTool,
+  { tool, value }: Authorised,
   result: unknown,
 ): Promise<(draft: Draft) => void> {
   const { limits } = context.services.settings;
@@ -91,8 +94,11 @@ export async function succeedWith(
   const whole = (withExtras ? extras.views : undefined) ?? (named ? [named] : undefined);
   const views = whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }));
   const cut = forBrowser.cut || (views && toJson(views) !== toJson(whole)) || undefined;
+  const undoLabel = undoLabelOf(tool, { input: value, output: plain }, context.log);
 
   return (draft) => {
+    const { unknownWrites } = draft.work;
+    draft.work.unknownWrites &&= unknownWrites?.filter((write) => write.call !== digestOf(call));
     const images = (extras.images ?? [])
       .slice(0, mostImages)
       .flatMap((image) => keepImage(draft, image, limits) ?? []);
@@ -109,6 +115,7 @@ export async function succeedWith(
       views,
       images: withExtras && images.length > 0 ? images.map(({ id }) => id) : undefined,
       undoUntil,
+      undoLabel,
     });
     draft.addEvidence({
       cite,

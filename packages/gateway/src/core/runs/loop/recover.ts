@@ -1,7 +1,7 @@
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
-import { setPhase, fail, openCalls } from './calls.ts';
+import { cutOffFault, setPhase, fail, openCalls } from './calls.ts';
 import { dropTurn, finishRun } from './lifecycle.ts';
 import { failUndo } from './undo.ts';
 
@@ -13,7 +13,8 @@ export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
   dropTurn(draft);
   for (const cancellation of draft.work.cancellations) cancellation.ticket = ++draft.work.last.ticket;
   const [undo] = draft.work.undos;
-  if (undo?.entered) failUndo(draft, withUnknownOutcome(interrupted));
+  if (undo?.entered && !agent?.tools.get(undo.tool)?.resumesUndo)
+    failUndo(draft, withUnknownOutcome(interrupted));
   else if (undo) undo.ticket = undefined;
   for (const call of openCalls(draft)) {
     if (!call.ticket) continue;
@@ -23,12 +24,12 @@ export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
       const tool = agent?.tools.get(call.tool);
       const resumes = tool?.resumable && call.state !== undefined;
       if (!resumes && !tool?.repeatable) {
-        fail(draft, call, withUnknownOutcome(interrupted));
+        fail(draft, call, cutOffFault(call));
         continue;
       }
       setPhase(draft, call, 'cleared');
       // Whatever keeps the next attempt from running, this one may have taken effect.
-      call.before = withUnknownOutcome(interrupted);
+      call.before = cutOffFault(call);
       if (!resumes && call.step) draft.emit({ type: 'step.reopened', step: call.step });
     }
   }

@@ -281,14 +281,6 @@ describe('a failed step', () => {
     expect((await user.command({ type: 'retry', step: steps[0].id })).status).toBe(409);
   });
 
-  it('can be retried while an approval waits', async () => {
-    const model = scriptedModel(call('a'), call('w'), 'Done.');
-    const { user } = await setUp({ model, tools: { a: readTool({ run: flaky({}) }), w: spyTool() } });
-    const { steps } = await user.send();
-    expect(states(await user.do({ type: 'retry', step: steps[0].id }))).toEqual(['a done', 'w waiting']);
-    expect(await user.approve()).toMatchObject({ status: 'done' });
-  });
-
   it('that is retried while the answer streams has that answer start again', async () => {
     const model = scriptedModel(call('a'), ['Without it', never], 'With it.');
     const { user } = await setUp({ model, tools: { a: readTool({ run: flaky({}) }) } });

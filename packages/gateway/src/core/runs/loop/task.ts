@@ -7,11 +7,12 @@ import type { Services } from '../services.ts';
 import { currentTools } from '../sources.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Work } from '../../threads/work.ts';
-import { dropRequests, fail, storedCall, settle, type StepCall } from './calls.ts';
+import { dropRequests, fail, storedCall, settleRun, type StepCall } from './calls.ts';
 import { notRun, why } from './wording.ts';
 import { reportFailure, type Failure } from '../../tools/attempt.ts';
 import { authorise, type Authorised } from '../../tools/authorise.ts';
-import type { ExtensionLookup } from '../../tools/context.ts';
+import { lookupFor, type ExtensionLookup } from '../../tools/context.ts';
+import type { Looker } from '../../tools/facts.ts';
 import { toolGone } from '../../tools/faults.ts';
 import { InputError } from '../../tools/results.ts';
 
@@ -81,6 +82,12 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
   };
 }
 
+export const lookerOf = (context: TaskContext, step: string): Looker => ({
+  limits: context.services.settings.limits,
+  signal: context.signal,
+  contextOf: (signal) => lookupFor(lookupOf(context, step), signal),
+});
+
 /** A stored call, if this user may make it now. The config may have changed since it was stored. */
 export async function authoriseStored(
   context: TaskContext,
@@ -102,7 +109,7 @@ function handBack(draft: Draft, given: StepCall, problem: string): void {
   draft.emit({ type: 'step.reopened', step });
   for (const other of calls) if (other.step === step) other.step = undefined;
   if (!invalid.includes(tool)) invalid.push(tool);
-  settle(draft, call, notRun(why.invalid(problem)));
+  settleRun(draft, call, notRun(why.invalid(problem)));
 }
 
 /** Gives the change that ends a call with this failure. */

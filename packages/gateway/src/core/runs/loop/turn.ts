@@ -120,7 +120,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     conclude(draft, context, {
       part,
       ...answer.checked,
-      cutShort: last ?? (turn.cutShort ? 'length' : undefined),
+      cutShort: (last === 'stopped' ? undefined : last) ?? (turn.cutShort ? 'length' : undefined),
     });
   });
 }

@@ -1,4 +1,13 @@
-import { canUndo, mayHaveUndone, standingWrites, type Fault, type Run, type Step } from '@agent-run/protocol';
+import {
+  canUndo,
+  mayHaveUndone,
+  standingWrites,
+  stopped,
+  undoApproverOf,
+  type Fault,
+  type Run,
+  type Step,
+} from '@agent-run/protocol';
 import type { Draft } from '../../threads/draft.ts';
 import type { Undo } from '../../threads/work.ts';
 import { attempt, reportFailure, type Failure } from '../../tools/attempt.ts';
@@ -9,6 +18,11 @@ import { FaultError, Refusal } from '../../util/errors.ts';
 import { Reporter } from './reporter.ts';
 import { authoriseStored, lookupOf, type TaskContext } from './task.ts';
 import { notes } from './wording.ts';
+import { askForUndo } from './undo-approvals.ts';
+import type { Limits } from '../../config/limits.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
+import { withUnknownOutcome } from '../../tools/faults.ts';
+import { Suspension } from '../../tools/results.ts';
 
 const irreversible: Fault = { kind: 'tool_error', code: 'irreversible', message: 'This cannot be undone.' };
 const obstacle = (step: Step): Fault => (step.undoUntil ? undoExpired : irreversible);
@@ -21,11 +35,11 @@ export function makeUndoable(draft: Draft, owner: UndoOwner, input: unknown, out
 }
 
 /** Lines up one step's undo, or with no `id` those of all the run's changes, last first. */
-export function requestUndo(draft: Draft, run: Run, id?: string): void {
+export function requestUndo(draft: Draft, run: Run, id: string | undefined, limits: Limits): void {
   const writes = standingWrites(run)
     .toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0))
     .toReversed();
-  const wanted = writes.filter((step) => id === undefined || step.id === id);
+  const wanted = writes.filter((step) => !step.undoApproval && (id === undefined || step.id === id));
   const possible = wanted.filter((step) => canUndo(step, draft.now));
   if (possible.length === 0) {
     const {
@@ -34,19 +48,19 @@ export function requestUndo(draft: Draft, run: Run, id?: string): void {
     } = wanted[0] ? obstacle(wanted[0]) : {};
     throw new Refusal(409, code, message);
   }
-  draft.emit(
-    { type: 'undo.requested', steps: possible.map((step) => step.id), all: id === undefined || undefined },
-    run.id,
-  );
+  const steps = possible.filter((step) => !undoApproverOf(run, step)).map((step) => step.id);
+  const all = id === undefined || undefined;
+  if (steps.length > 0 || all) draft.emit({ type: 'undo.requested', steps, all }, run.id);
   for (const step of wanted) {
-    if (possible.includes(step))
-      draft.work.undos.push({
-        step: step.id,
-        tool: step.tool,
-        run: run.id,
-        runStartedAt: run.startedAt,
-        cite: step.cite,
-      });
+    const undo = {
+      step: step.id,
+      tool: step.tool,
+      run: run.id,
+      runStartedAt: run.startedAt,
+      cite: step.cite,
+    };
+    if (steps.includes(step.id)) draft.work.undos.push(undo);
+    else if (possible.includes(step)) askForUndo(draft, run, step, undo, limits);
     else draft.emit({ type: 'undo.failed', step: step.id, error: obstacle(step) }, run.id);
   }
 }
@@ -56,6 +70,16 @@ function withdrawResult(draft: Draft, cite: number, tool: string): void {
   draft.addEvidence({ cite, tool, succeeded: false, input: null, output: null });
   for (const { run, cites } of draft.work.resting ?? [])
     if (cites.includes(cite)) draft.emit({ type: 'answer.outdated' }, run);
+}
+
+/** Ends every undo that is in line. Each can be asked for again. */
+export function stopUndos(draft: Draft, agent: ReadyAgent | undefined): void {
+  const { work } = draft;
+  for (const { entered, tool, step, run } of [...work.undos]) {
+    failUndo(draft, entered ? withUnknownOutcome(stopped) : stopped);
+    if (entered && agent?.tools.get(tool)?.resumesUndo)
+      work.cancellations.push({ ticket: ++work.last.ticket, tool, state: null, step, run });
+  }
 }
 
 /** Ends the undo that is first in line. */
@@ -102,6 +126,9 @@ export async function executeUndo(
   });
   reporter.finish();
   if ('error' in outcome) return fail(outcome);
+  // With a new ticket, the thread's next worker goes on with it.
+  if (outcome.result instanceof Suspension)
+    return change((draft) => void ((draft.work.undos[0] as Undo).ticket = undefined));
   await change((draft) => {
     draft.work.undos.shift();
     draft.emit({ type: 'step.undone', step }, run);

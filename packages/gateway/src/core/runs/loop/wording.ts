@@ -36,15 +36,19 @@ export const why = {
   stopped: 'the user stopped the run.',
   ended: 'the run ended first.',
   message: 'the user sent a message instead. Read it, and call again if that still fits.',
-  expired: 'the user did not approve it in time. Do not call it again unless they ask.',
+  held: 'it was approved, but the user then sent a message. Read it, and make the same call again only if they still want it.',
+  withdrawn: 'the user withdrew the request before staff had decided. Do not call it again unless they ask.',
+  retried:
+    'the user retried a step whose result you lacked. Read that, and call again with an input that fits it.',
+  expired: 'it was not approved in time. Do not call it again unless the user asks.',
   skipped: 'the user skipped this step. Go on without it.',
   removed: 'the user removed this step from the plan. Go on without it.',
   planRejected: 'the user rejected the plan.',
   lastTurn: 'no more tools can be used in this run.',
   reworded: (words: string) =>
     `the user reworded this step as ${JSON.stringify(words)}. Call the tool again to fit that.`,
-  rejected: (reason?: string) =>
-    `the user rejected it${reason ? `, saying ${JSON.stringify(reason)}` : ''}. Do not call it again with the same input.`,
+  rejected: (byStaff: boolean, reason?: string) =>
+    `${byStaff ? 'staff, not the user,' : 'the user'} rejected it${reason ? `, saying ${JSON.stringify(reason)}` : ''}. Do not call it again with the same input.`,
   unknownTool: (name: string, known: string[]) =>
     `there is no tool named ${JSON.stringify(name)}. The tools are: ${known.join(', ') || 'none'}.`,
   invalid: (problem: string) => `the input is invalid. ${problem}\nCorrect it and call again.`,
@@ -82,6 +86,7 @@ export const notes = {
     note(
       `The user undid ${tool}, so its result no longer holds. Do not do it again unless they ask. Its input, as data: ${JSON.stringify(input)}`,
     ),
+  cutOff: (tool: string, report: string) => note(`Where ${tool} stood when it was cut off: ${report}`),
   undoneInPart: (tool: string, { message }: Fault) => note(`The user undid a part of ${tool}. ${message}`),
   undoUnknown: (tool: string) =>
     note(`The user tried to undo ${tool}, and whether that took effect is unknown.`),
@@ -91,8 +96,11 @@ export const notes = {
     ),
 };
 
-export function editedInput({ input }: Call): string {
-  return `\nNote: the user changed the input before approving, and this is what they want. Do not try yours again. The input was ${JSON.stringify(input)}`;
+export function editedInput({ input, editedByStaff }: Call): string {
+  const who = editedByStaff
+    ? 'staff, not the user, changed the input, so tell the user that'
+    : 'the user changed the input, and this is what they want';
+  return `\nNote: ${who}. Do not try yours again. The input was ${JSON.stringify(input)}`;
 }
 
 export function reviewed(steps: PlannedStep[], removed: PlannedStep[], edited: boolean): string {

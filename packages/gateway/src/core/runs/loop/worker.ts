@@ -36,6 +36,8 @@ export class Worker {
   readonly #thread: string;
   readonly #lease: Lease;
   readonly #running = new Map<number, AbortController>();
+  /** The work of tools, until it has ended, which may be a moment after it was aborted. */
+  readonly #tools = new Map<AbortSignal, Promise<unknown>>();
   #nudge = Promise.withResolvers<void>();
   #mode: 'working' | 'draining' | 'leaving' = 'working';
   #failure?: { error: unknown };
@@ -170,13 +172,18 @@ export class Worker {
       change: (decide) => services.threads.insist(thread, (draft) => fenced(draft, decide)),
     };
 
-    void perform(context, task, state)
+    // What is cancelled first stores what it knows of its work.
+    const aborted = [...this.#tools].flatMap(([signal, ended]) => (signal.aborted ? ended : []));
+    const start = (): Promise<void> => perform(context, task, state);
+    const done = (task.kind === 'cancel' ? Promise.all(aborted).then(start) : start())
       .catch((error: unknown) => {
         if (!controller.signal.aborted) this.#failure = { error };
       })
       .finally(() => {
         this.#running.delete(ticket);
+        this.#tools.delete(controller.signal);
         this.nudge();
       });
+    if (task.kind === 'execute' || task.kind === 'undo') this.#tools.set(controller.signal, done);
   }
 }

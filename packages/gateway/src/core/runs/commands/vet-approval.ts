@@ -1,0 +1,85 @@
+import type { CommandOf } from '@agent-run/protocol';
+import type { User } from '../../config/types.ts';
+import type { ReadyAgent, Settings } from '../../settings/settings.ts';
+import type { ThreadState } from '../../threads/draft.ts';
+import { authorise, SchemaError } from '../../tools/authorise.ts';
+import { changedFacts, lookUpFacts, type Looker } from '../../tools/facts.ts';
+import { faultOf, isRefusal } from '../../tools/faults.ts';
+import { labelOf, type ReadyTool } from '../../tools/tool.ts';
+import { Refusal } from '../../util/errors.ts';
+import { canonical, isRecord } from '../../util/json.ts';
+import { undoRequestOf } from '../loop/undo-approvals.ts';
+import { currentTools } from '../sources.ts';
+import { conflict, openApproval } from './open.ts';
+
+export interface VettedApproval {
+  tool: ReadyTool;
+  /** The input as the person changed it. `changed` holds the values that are their own. */
+  edit?: { input: unknown; label: string; changed: unknown[] };
+  /** The facts as they are now, if the person must see them first. Those of a tool that `prepares` come later. */
+  unseen?: { facts?: unknown; cause?: 'edited' };
+}
+
+const notEditable = (): Refusal =>
+  new Refusal(422, 'not_editable', 'This cannot be edited. Reject it, and say what should change.');
+
+function changedValues(before: unknown, after: unknown): unknown[] {
+  if (canonical(before) === canonical(after)) return [];
+  if (!(isRecord(before) && isRecord(after)) && !(Array.isArray(before) && Array.isArray(after)))
+    return [after];
+  return Object.entries(after).flatMap(([key, value]) =>
+    changedValues((before as Record<string, unknown>)[key], value),
+  );
+}
+
+/** What an `approve` or a `revise` comes to, where that is more than the approval as it was asked. */
+export async function vetApproval(
+  { limits, log }: Settings,
+  agent: ReadyAgent | undefined,
+  user: User,
+  { run, work }: ThreadState,
+  command: CommandOf<'approve' | 'revise'>,
+): Promise<VettedApproval | undefined> {
+  const edits = command.type === 'revise' || command.input !== undefined;
+  if (undoRequestOf(work, command.approval)) {
+    if (edits) throw notEditable();
+    return undefined;
+  }
+  const approval = openApproval(run, command.approval);
+  const call = work.run.calls.find(({ request }) => request === approval.id);
+  if (!call || (!edits && !approval.approver)) return undefined;
+  const tool = agent && (await currentTools(agent, work)).get(call.tool);
+  if (!tool && !edits) return undefined;
+  if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
+  const looker: Looker = { limits, contextOf: (signal) => ({ user, signal }) };
+
+  const { input, value } = !edits
+    ? { input: call.input, value: undefined }
+    : await authorise(tool, command.input, { user, limits }).catch((error: unknown) => {
+        if (error instanceof SchemaError) throw new Refusal(422, 'invalid_input', error.problem);
+        throw isRefusal(error) ? new Refusal(403, 'not_allowed', faultOf(error).message) : error;
+      });
+  const isEdited = canonical(input) !== canonical(call.input);
+  if (!isEdited && command.type === 'approve') {
+    if (!approval.approver || !call.shown || tool.prepares) return undefined;
+    // Staff do not watch the run, so they must learn at their click that the card was out of date. A failure is for the start to report.
+    return { tool, unseen: await changedFacts(tool, input, call.shown, looker).catch(() => undefined) };
+  }
+
+  if (approval.approvedBy) throw notEditable();
+  const edit = isEdited
+    ? { input, label: labelOf(tool, value, log), changed: changedValues(call.input, input) }
+    : undefined;
+  if (tool.prepares) return { tool, edit, unseen: { cause: 'edited' } };
+  const facts = await lookUpFacts(tool, input, looker).catch((error: unknown) => {
+    if (isRefusal(error)) throw new Refusal(422, 'invalid_input', faultOf(error).message);
+    log('warn', "A tool's preview failed.", { tool: tool.name, error });
+    throw conflict('preview_failed', 'The edit could not be checked, so nothing was run. Try again.');
+  });
+  const wasShown = canonical(facts) === canonical(call.shown ? call.shown.facts : approval.preview);
+  return {
+    tool,
+    edit,
+    unseen: command.type === 'approve' && wasShown ? undefined : { facts, cause: 'edited' },
+  };
+}
