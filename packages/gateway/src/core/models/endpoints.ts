@@ -201,10 +201,10 @@ function readEndpoint(config: unknown, path: string): Endpoint {
     const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0]!;
     throw new ConfigError(`${[path, ...(bare ? [] : issue.path)].join('.')} ${issue.message}`);
   }
-  const source = addressOf(entry, path);
+  const address = addressOf(entry, path);
   // The package loads while the gateway starts. If it cannot, the first turn reports that.
-  source.model.catch(() => {});
-  return { ...entry, ...source, path };
+  address.model.catch(() => {});
+  return { ...entry, ...address, path };
 }
 
 export function readEndpoints(config: unknown, path: string): Endpoint[] {
