@@ -48,7 +48,7 @@ export interface Host {
   /** Aborts when the gateway has drained, and whatever waits must end. */
   readonly closing: AbortSignal;
   /** Repeats a query until an outage of the store is over. `db` refuses at once. */
-  patiently<Result>(query: () => Promise<Result>): Promise<Result>;
+  retryOnOutage<Result>(query: () => Promise<Result>): Promise<Result>;
   /** A thread's latest run and its work. Nothing, for an id that was never used. */
   loadThread(id: string): Promise<ThreadState | undefined>;
   eraseThreads(threads: ThreadRow[], actor: Actor): Promise<void>;

@@ -21,7 +21,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
     get audit() {
       return services().records;
     },
-    patiently: (query) => services().threads.patiently(query),
+    retryOnOutage: (query) => services().threads.retryOnOutage(query),
     loadThread: (id) => services().threads.read(id),
     eraseThreads: (threads, actor) => eraseThreads(services(), threads, actor),
     eraseUser: (site, owner, actor) => eraseUser(services(), site, owner, actor),

@@ -36,7 +36,7 @@ export class Threads {
   readonly #record: Recorder;
   /** Only threads that are in use, so one that waits for a person costs no memory. */
   readonly #entries = new Map<string, Entry>();
-  #patient = true;
+  #waitsOutOutages = true;
 
   constructor(store: Store, hub: Hub, record: Recorder) {
     this.#record = record;
@@ -66,7 +66,9 @@ export class Threads {
 
   /** As `read`, for a worker: it waits out an outage, and trusts what is in memory, since a worker hears of every change. */
   watch(id: string): Promise<ThreadState | undefined> {
-    return this.patiently(() => this.#inTurn(id, async (entry) => (entry.state ??= await this.#load(id))));
+    return this.retryOnOutage(() =>
+      this.#inTurn(id, async (entry) => (entry.state ??= await this.#load(id))),
+    );
   }
 
   /** Drops what is in memory, after another instance has changed the thread. */
@@ -122,10 +124,10 @@ export class Threads {
   }
 
   /** As `change`, for a worker, whose result must not be lost: it waits out an outage, and is stored once. */
-  insist<Result>(id: string, decide: (draft: Draft) => Result): Promise<Result> {
+  changeWithRetry<Result>(id: string, decide: (draft: Draft) => Result): Promise<Result> {
     let result: Result;
     let wasStored: Outage['wasStored'];
-    return this.patiently(async () => {
+    return this.retryOnOutage(async () => {
       if (await wasStored?.()) {
         await this.drop(id);
         this.#hub.publish(id);
@@ -140,12 +142,12 @@ export class Threads {
   }
 
   /** Repeats `work` until an outage is over. */
-  async patiently<Result>(work: () => Promise<Result>): Promise<Result> {
+  async retryOnOutage<Result>(work: () => Promise<Result>): Promise<Result> {
     for (;;) {
       try {
         return await work();
       } catch (error) {
-        if (!(error instanceof Outage && this.#patient)) throw error;
+        if (!(error instanceof Outage && this.#waitsOutOutages)) throw error;
       }
       await sleep(retryMs * (0.5 + Math.random()));
     }
@@ -153,7 +155,7 @@ export class Threads {
 
   /** From now on nothing waits for an outage to end. */
   giveUp(): void {
-    this.#patient = false;
+    this.#waitsOutOutages = false;
   }
 
   #inTurn<Result>(id: string, use: (entry: Entry) => Promise<Result>): Promise<Result> {

@@ -120,7 +120,7 @@ export const result: Route = {
   async handle(c, host) {
     const { where, head, shown } = await find(c, host, false);
     // Once the reply has begun it cannot be refused, so it waits out an outage.
-    const read: Where['read'] = (query) => host.patiently(() => query(host.db));
+    const read: Where['read'] = (query) => host.retryOnOutage(() => query(host.db));
     async function* lines(): AsyncGenerator<Buffer> {
       // Excel needs the mark at the start to read UTF-8.
       let text = `\ufeff${csvLine(['line', ...head.fields, 'row_state', 'row_problem', 'row_result'])}`;

@@ -52,7 +52,7 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
     isLeaving,
     limits: settings.limits,
     progress() {},
-    read: (query) => threads.patiently(() => query(store.db)),
+    read: (query) => threads.retryOnOutage(() => query(store.db)),
     write: (writes, durable = false) =>
       change((draft) => {
         draft.writes.push(...writes);
@@ -63,7 +63,7 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
         for (const write of writes) await write(db);
       }),
     audit: (facts) =>
-      threads.patiently(() =>
+      threads.retryOnOutage(() =>
         records.note(user.site, {
           actor: { kind: 'agent' },
           thread,
@@ -75,7 +75,7 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
         }),
       ),
     async auditDigest(texts) {
-      const hmac = createHmac('sha256', await threads.patiently(() => store.key('audit')));
+      const hmac = createHmac('sha256', await threads.retryOnOutage(() => store.key('audit')));
       for await (const text of texts) hmac.update(text);
       return hmac.digest('hex');
     },

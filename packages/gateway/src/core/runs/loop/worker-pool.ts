@@ -57,7 +57,8 @@ export class WorkerPool {
   /** A commit whose outcome is unknown may land after the worker that it names has left, and no sweep takes a thread from a living instance. */
   async #wakeIfStored(thread: string, error: unknown): Promise<void> {
     const { threads } = this.#services();
-    if (!(error instanceof Outage && error.wasStored && (await threads.patiently(error.wasStored)))) return;
+    if (!(error instanceof Outage && error.wasStored && (await threads.retryOnOutage(error.wasStored))))
+      return;
     await threads.drop(thread);
     this.wake(thread);
   }

@@ -85,8 +85,8 @@ export class Worker {
     const { threads } = this.#services;
     const former = (await threads.watch(this.#thread))?.work.holder;
     if (former === this.id) return true;
-    if (former && (await threads.patiently(() => this.#lease.isHeldElsewhere(former)))) return false;
-    await threads.insist(this.#thread, (draft) => {
+    if (former && (await threads.retryOnOutage(() => this.#lease.isHeldElsewhere(former)))) return false;
+    await threads.changeWithRetry(this.#thread, (draft) => {
       // Another instance has just taken it.
       if (draft.peek.holder && draft.peek.holder !== former) return;
       const agent = this.#agent(draft.base);
@@ -109,7 +109,7 @@ export class Worker {
       const tasks = state ? tasksOf(state.work) : [];
       if (!state || tasks.length === 0) return;
       if (!state.work.holder) {
-        await threads.insist(this.#thread, (draft) => (draft.work.holder ??= this.id));
+        await threads.changeWithRetry(this.#thread, (draft) => (draft.work.holder ??= this.id));
         continue;
       }
       if (state.work.holder !== this.id) return;
@@ -126,7 +126,7 @@ export class Worker {
   }
 
   #handBack(): Promise<void> {
-    return this.#services.threads.insist(this.#thread, (draft) => {
+    return this.#services.threads.changeWithRetry(this.#thread, (draft) => {
       if (draft.peek.holder !== this.id) return;
       reclaim(draft, this.#agent(draft.base));
       advance(draft, this.#agent(draft.base));
@@ -169,7 +169,7 @@ export class Worker {
         services.settings.log(level, message, { thread, run: state.run?.id, agent: agent.id, ...fields }),
       isLeaving: () => this.#mode !== 'working',
       guard: (enter) => this.#lease.guard(controller.signal, enter),
-      change: (decide) => services.threads.insist(thread, (draft) => fenced(draft, decide)),
+      change: (decide) => services.threads.changeWithRetry(thread, (draft) => fenced(draft, decide)),
     };
 
     // What is cancelled first stores what it knows of its work.
