@@ -1,4 +1,11 @@
-import { openApprovals, openQuestions, ownApprovals, type Approval, type Run } from '@agent-run/protocol';
+import {
+  openApprovals,
+  openQuestions,
+  ownApprovals,
+  type Approval,
+  type BatchPreview,
+  type Run,
+} from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { belongsToIme } from '../../first-paint/index.ts';
@@ -161,8 +168,9 @@ export class AgentApproval extends RunElement {
     const { approver } = approval;
     const open = scope.live && !expired && !approver;
     const heading = approver ? 'step.staff' : total > 1 ? 'approval.numbered' : 'approval.needed';
-    // A batch's rows are what is approved, so they come before its input, which only maps the columns.
+    // A batch shows its input itself, as the file and the columns that its rows come from.
     const isBatch = step?.source === 'batch';
+    const batchPreview = isBatch ? (approval.preview as BatchPreview | undefined) : undefined;
     const input = draft.editing
       ? this.#forms.render(t, ({ SchemaForm }) =>
           (draft.form ??= new SchemaForm(this, approval.schema, approval.input)).render(t),
@@ -187,7 +195,7 @@ export class AgentApproval extends RunElement {
       <form @submit=${(event: Event) => event.preventDefault()}>
         <div class="body">
           ${isBatch ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
-          ${isBlank(approval.input) && !draft.editing ? nothing : html`<div part="data">${input}</div>`}
+          ${batchPreview?.source || (isBlank(approval.input) && !draft.editing) ? nothing : html`<div part="data">${input}</div>`}
           ${
             isBatch || isBlank(approval.preview)
               ? nothing
@@ -197,12 +205,17 @@ export class AgentApproval extends RunElement {
                 </div>`
           }
         </div>
-        ${open ? this.#decision(approval, draft, scope) : nothing}
+        ${open ? this.#decision(approval, draft, scope, batchPreview?.rows === 0) : nothing}
       </form>
     </div>`;
   }
 
-  #decision({ id, input, schema, canRemember }: Approval, draft: Draft, scope: RunScope): unknown {
+  #decision(
+    { id, input, schema, canRemember }: Approval,
+    draft: Draft,
+    scope: RunScope,
+    isEmpty: boolean,
+  ): unknown {
     const { t } = scope;
     const target = { approval: id };
     const busy = scope.busy(target);
@@ -266,7 +279,7 @@ export class AgentApproval extends RunElement {
         ${!schema || (isBlank(input) && isBlank(schema.properties)) ? nothing : editButton(draft.editing, t, edit)}
         ${button({ part: 'explain', label: t('approval.addReason'), look: 'icon', icon: 'comment', expanded: !!draft.explaining }, explain)}
         ${button({ part: 'reject', label: t('approval.reject'), look: '', ...hold }, decide(reject))}
-        ${button({ part: 'approve', label: t('approval.approve'), look: 'primary', ...hold }, decide(approve))}
+        ${button({ part: 'approve', label: t('approval.approve'), look: 'primary', ...(isEmpty ? { held: true } : hold) }, decide(approve))}
       </div>
     </div>`;
   }

@@ -17,6 +17,77 @@ export const styles = css`
   progress {
     margin-block-start: 4px;
   }
+  .source,
+  .encoding {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 8.5em), 1fr));
+    gap: 6px 8px;
+  }
+  .source {
+    padding: 8px;
+    border-radius: var(--_radius-small);
+    background: var(--_raised);
+  }
+  .source p {
+    margin: 0;
+  }
+  .file,
+  .encoding {
+    grid-column: 1 / -1;
+  }
+  .file,
+  .repeat {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    font-size: var(--_small);
+  }
+  .file {
+    font-weight: 600;
+  }
+  .setting {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    justify-items: start;
+    gap: 2px;
+    font-size: var(--_small);
+  }
+  .source .muted,
+  .note .muted {
+    font-size: inherit;
+  }
+  .setting > :last-child:not(select) {
+    align-content: center;
+    min-block-size: 30px;
+    font-weight: 500;
+  }
+  select {
+    min-block-size: 30px;
+    padding: 2px 4px;
+    text-overflow: ellipsis;
+  }
+  .question {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 4px 8px;
+    padding: 6px 8px;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius-small);
+    font-size: var(--_small);
+  }
+  .question.open {
+    border-color: var(--_link);
+    font-weight: 600;
+  }
+  .note ul {
+    margin: 0;
+    padding: 0;
+    color: var(--_text);
+    list-style: none;
+  }
   .facts,
   .filters {
     display: flex;
@@ -112,6 +183,12 @@ export const styles = css`
   }
   .row > .number {
     text-align: end;
+  }
+  .row > .fact {
+    color: var(--_muted);
+  }
+  .row > .old + [role='cell']:not(.fact) {
+    font-weight: 600;
   }
   .row > .remark {
     grid-area: 2 / 1 / 3 / calc(var(--fields) + 2);

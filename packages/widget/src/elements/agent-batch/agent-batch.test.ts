@@ -2,12 +2,47 @@ import { expect, waitUntil } from '@open-wc/testing';
 import { readFile } from '@web/test-runner-commands';
 import { html } from 'lit';
 import { createTranslate, loadTranslation } from '../../messages/translate.ts';
-import { mount, textOf } from '../../testing/mount.ts';
+import { focused, mount, textOf } from '../../testing/mount.ts';
 import './agent-batch.ts';
 
 const preview = { file: 'prices.csv', rows: 19_999, totals: { price: 1234.5 }, duplicates: 1, invalid: 1 };
+const input = { file: 'prices.csv', columns: { sku: 'Article', price: 'Cost' } };
+const notNumber = { code: 'not_number', column: 'Cost', cell: '<b>x' };
+const source = {
+  sheets: ['May', 'June'],
+  unread: [{ name: 'Wholesale', cause: 'hidden' }],
+  headerLine: 1,
+  tables: [1],
+  linesAbove: 0,
+  headers: ['Article', 'Cost', null, 'Price', ''],
+  hiddenColumns: [],
+  fields: [
+    { name: 'sku', required: true, index: 0 },
+    { name: 'price', required: true, index: 1, currency: '€' },
+  ],
+  encoding: { name: 'Windows-1252', sample: ['¯ó³æ'] },
+  choices: [
+    {
+      name: 'percent',
+      column: 'Cost',
+      cell: '15%',
+      options: [
+        { value: 'points', gives: 15 },
+        { value: 'fraction', gives: 0.15 },
+      ],
+    },
+  ],
+};
+const leftOut = [{ rows: 1, lines: [3], problem: { message: 'For the model', causes: [notNumber] } }];
+const whole = {
+  ...preview,
+  sheet: 'May',
+  source,
+  leftOut,
+  rounded: { rows: 2, exact: 21.989, value: 21.99 },
+};
 const step = { id: 's1', description: 'Set price', tool: 'set_price_batch', risk: 'write', source: 'batch' };
-const ask = (approval) => ({ type: 'approval.requested', approval, step: 's1', input: {}, preview });
+const ask = (approval) => ({ type: 'approval.requested', approval, step: 's1', input, preview: whole });
 const asking = [{ type: 'run.started', goal: 'Go' }, { type: 'plan.updated', steps: [step] }, ask('a1')];
 const running = [
   ...asking,
@@ -26,6 +61,7 @@ function gateway(state = 'ready') {
     line: index + 2,
     state,
     input: { sku: `<i>P${index}`, price: index },
+    preview: { sku: `<i>P${index}`, current_price: `$${index + 7}`, change: 'down' },
   }));
   Object.assign(rows[1], { state: 'invalid', problem: { message: 'Price is empty.' } });
   rows[2].duplicateOf = 2;
@@ -44,13 +80,25 @@ function gateway(state = 'ready') {
     const some = rows.filter((row) => !only || row.state === only);
     const counts = { duplicate: 1 };
     for (const row of rows) counts[row.state] = (counts[row.state] ?? 0) + 1;
-    const page = { preview, fields: ['sku', 'price'], counts, retries: ['ready', 'failed'], tripped: 10 };
+    const page = {
+      preview: whole,
+      fields: ['sku', 'price'],
+      counts,
+      retries: ['ready', 'failed'],
+      tripped: 10,
+    };
     return Response.json({ ...page, total: some.length, rows: some.slice(offset, offset + 100) });
   };
   return fake;
 }
 
 const alone = html`<agent-batch></agent-batch>`;
+const card = html`<agent-approval></agent-approval>`;
+const replaced = { type: 'approval.resolved', approval: 'a1', decision: 'cancelled' };
+function pick(stage, name, value) {
+  Object.assign(stage.control(name), { value }).dispatchEvent(new Event('change'));
+  return stage.settled();
+}
 const shows = (stage, text) =>
   waitUntil(() => stage.text.includes(text), `No "${text}"`, { timeout: 20_000 });
 const filter = (stage, name) =>
@@ -60,21 +108,104 @@ describe('<agent-batch>', () => {
   it('shows what would run, and holds only the rows in sight, to the last one', async () => {
     const stage = await mount(asking, alone, { controls: gateway() });
     await shows(stage, '<i>P0');
-    expect(stage.text).to.include('Rows to run 19,999 Price, total 1,234.5 Invalid rows will not run.');
+    expect(stage.text).to.include('Rows to run 19,999 Price, total 1,234.5 €');
     stage.part('batch-rows').scrollTop = 1e7;
     await shows(stage, 'P19999');
     const [area, last] = [stage.part('batch-rows'), stage.parts('batch-row').at(-1)];
     expect(last.getBoundingClientRect().bottom).to.be.closeTo(area.getBoundingClientRect().bottom, 3);
     expect([stage.parts('batch-row').length < 20, last.ariaRowIndex]).to.eql([true, '20001']);
-    await filter(stage, 'Invalid');
-    await shows(stage, '3 <i>P1 1 Price is empty.');
+    await filter(stage, 'Left out');
+    await shows(stage, '3 <i>P1 $8 1 down Price is empty.');
   });
 
-  it('comes before the mapping of columns in its approval', async () => {
-    const events = [...asking.slice(0, -1), { ...ask('a1'), input: { columns: { sku: 'Article' } } }];
+  it('leads with the file, its columns and what is left out, and puts old values beside new ones', async () => {
+    const stage = await mount(asking, card, { controls: gateway() });
+    await shows(stage, 'P0');
+    expect(stage.text).to.match(
+      /prices.csv Sheet.*Column for Price.*¯ó³æ.*“15%”.*Rows to run.*Rows left out: 1.*P0/,
+    );
+    expect(textOf(stage.part('batch-left-out'))).to.equal(
+      'Rows left out: 1 Line 3: Cost: “<b>x” is not a number. Hidden sheets: Wholesale',
+    );
+    expect(stage.text).to.include('Price is in €').and.include('21.989 runs as 21.99');
+    expect(stage.text).to.include('Line SKU Current price Price Change 2 <i>P0 $7 0 down');
+  });
+
+  it('still shows the columns of an approval that was stored without their description', async () => {
+    const events = [...asking.slice(0, -1), { ...ask('a1'), preview }];
     const stage = await mount(events, html`<agent-approval></agent-approval>`, { controls: gateway() });
     await shows(stage, 'P0');
     expect(stage.text).to.match(/Rows to run.*P0.*Article/);
+  });
+
+  it('sends each change as an edit that runs nothing, and shows what would run if that is refused', async () => {
+    const stage = await mount(asking, card, { controls: gateway() });
+    await pick(stage, 'Column for Price', '3');
+    expect(stage.control('Column for Price').value).to.equal('1');
+    await pick(stage, 'Column for Price', '4');
+    await pick(stage, 'Sheet', 'June');
+    await pick(stage, 'Encoding', 'Windows-1250');
+    await stage.click('choice', 1);
+    const changes = [
+      { sheet: 'May', columns: { sku: 'Article', price: 'Price' } },
+      { sheet: 'May', columns: { sku: 'Article', price: '#5' } },
+      { sheet: 'June', headerLine: undefined },
+      { encoding: 'Windows-1250', columns: { sku: '#1', price: '#2' } },
+      { percent: 'fraction' },
+    ];
+    expect(stage.commands).to.eql(
+      changes.map((change) => ({ type: 'revise', approval: 'a1', input: { ...input, ...change } })),
+    );
+  });
+
+  it('cannot be approved while a change is on its way, or with no row to run', async () => {
+    const stage = await mount(asking, card, {
+      controls: gateway(),
+      pending: [{ type: 'revise', approval: 'a1', input }],
+    });
+    await stage.click('approve');
+    await stage.click('choice');
+    await stage.set({ pending: [] });
+    await stage.emit(replaced, { ...ask('a2'), preview: { ...whole, rows: 0 } });
+    await stage.click('approve');
+    expect(stage.commands).to.eql([]);
+  });
+
+  it('keeps the keyboard on the control that was changed', async () => {
+    const stage = await mount(asking, card, { controls: gateway() });
+    stage.control('Sheet').focus();
+    await pick(stage, 'Sheet', 'June');
+    await stage.emit(replaced);
+    await stage.emit(ask('a2'));
+    expect(focused()).to.equal(stage.control('Sheet'));
+  });
+
+  it('offers to repeat rows that have run before', async () => {
+    const ran = [{ ...leftOut[0], problem: { message: '', causes: [{ code: 'ran_before' }] } }];
+    const stage = await mount(
+      [...asking.slice(0, -1), { ...ask('a1'), preview: { ...whole, leftOut: ran } }],
+      card,
+    );
+    await stage.click(stage.all('[name=repeat]')[0]);
+    expect(stage.commands).to.eql([{ type: 'revise', approval: 'a1', input: { ...input, repeat: true } }]);
+  });
+
+  it('offers no change once rows have run', async () => {
+    const stage = await mount([...failed, { type: 'step.reopened', step: 's1' }, ask('a2')], card, {
+      controls: gateway('done'),
+    });
+    expect([stage.text.includes('Column for Price Cost'), stage.all('select')]).to.eql([true, []]);
+  });
+
+  it('shows the rows and their causes in a step that had none to run', async () => {
+    const error = { kind: 'invalid_input', code: 'no_valid_rows', message: 'No row can run.' };
+    const stage = await mount(
+      [...asking.slice(0, -1), { type: 'step.failed', step: 's1', error }],
+      undefined,
+      { controls: gateway() },
+    );
+    await shows(stage, 'Line 3: Cost: “<b>x” is not a number.');
+    expect(stage.parts('batch-row')).to.have.length(1);
   });
 
   it('follows rows while they run, and says why it has paused', async () => {
@@ -105,7 +236,7 @@ describe('<agent-batch>', () => {
     const stage = await mount(asking, alone, {
       t: createTranslate('ko-KR', {}, await loadTranslation('ko-KR')),
     });
-    expect(stage.text).to.include('실행할 행 19,999');
+    expect(stage.text).to.include('실행할 행 19,999').and.include('3행: Cost: “<b>x”은(는) 숫자가 아닙니다.');
   });
 
   for (const scheme of ['light', 'dark']) {

@@ -14,9 +14,16 @@ const isBatch = ({ source, state }: Step): boolean => source === 'batch' && stat
  * The rows of a batch: before its approval what would run, and then what became of each. By itself it shows the
  * thread's latest batch.
  * @tag agent-batch
- * @fires {CustomEvent<Intent>} agent-command - The person asks for the failed rows to be run again.
+ * @fires {CustomEvent<Intent>} agent-command - `revise` when the person changes how the file is read, and `retry`.
  * @csspart batch - All of it.
  * @csspart batch-heading - What the batch does.
+ * @csspart batch-source - The file, sheet and columns that the rows come from.
+ * @csspart batch-setting - One of those, with its name.
+ * @csspart field - The control that changes it.
+ * @csspart batch-sample - Text from the file, in the encoding that was guessed.
+ * @csspart batch-question - Asks what a cell means that can be read in several ways.
+ * @csspart choice - One of its readings.
+ * @csspart batch-left-out - Also on the note that says what will not run, and why.
  * @csspart batch-facts - The number of rows to run, and their totals.
  * @csspart batch-filter - A count, which shows only its rows when pressed.
  * @csspart batch-filter-chosen - Also on the count whose rows are shown.

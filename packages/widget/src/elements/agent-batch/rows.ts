@@ -1,13 +1,11 @@
 // The table of rows, of which only those in sight are in the DOM, and the one row that is open.
-import type { BatchRow, RowState } from '@agent-run/protocol';
+import type { BatchPage, BatchRow, RowState } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { icon, type IconName } from '../../icons.ts';
-import type { batchMessages } from '../../messages/english/batch.ts';
-import type { Translator } from '../../messages/translator.ts';
-import type { Translate } from '../../messages/translate.ts';
-import { fields, labelOf, visible } from '../../templates/fields.ts';
+import { fields, isRecord, labelOf, visible } from '../../templates/fields.ts';
 import type { Pager } from './pager.ts';
+import { problemText, type Words } from './words.ts';
 
 export const icons: Record<RowState, IconName> = {
   ready: 'pending',
@@ -27,26 +25,63 @@ const isProblem = (state?: string): boolean => /invalid|failed|unknown/.test(sta
 const [before, after] = [3, 14];
 const cellChars = 200;
 
-export interface Words {
-  t: Translate;
-  say: Translator<typeof batchMessages>;
-}
-
-function remarkOn({ state, problem, duplicateOf }: BatchRow, { t, say }: Words): string {
-  if (problem && isProblem(state)) return t.fault(problem);
+function remarkOn({ state, problem, duplicateOf }: BatchRow, words: Words): string {
+  const { say } = words;
+  if (problem && isProblem(state)) return problemText(problem, words);
   if (isProblem(state)) return say('batch.cutOff');
   return duplicateOf ? say('batch.repeats', { line: String(duplicateOf) }) : '';
+}
+
+interface Column {
+  label: string;
+  classes: string;
+  of: (row: BatchRow) => unknown;
+}
+
+const mostFacts = 3;
+/** `current_price`, `oldPrice` and `price` are all about the field `price`. */
+const stemOf = (name: string): string =>
+  name.toLowerCase().replace(/^(current|old|previous|existing)|(before|was|now)$|[_ ]/g, '');
+
+/** The tool's fields. What its `preview` says of one stands before it, and the preview's other facts come last. */
+function columnsOf(
+  { fields: names, preview, rows }: BatchPage,
+  withFacts: boolean,
+  { say }: Words,
+): Column[] {
+  const factsOf = ({ preview: facts }: BatchRow): Record<string, unknown> =>
+    isRecord(facts) ? facts : facts === undefined ? {} : { [say('batch.preview')]: facts };
+  const keys = withFacts ? [...new Set(rows.flatMap((row) => Object.keys(factsOf(row))))] : [];
+  const fact = (key: string, classes: string): Column => ({
+    label: names.includes(key) ? say('batch.preview') : labelOf(key),
+    classes: `fact ${classes}`,
+    of: (row) => factsOf(row)[key],
+  });
+  const fieldOf = (key: string): string | undefined => names.find((name) => stemOf(name) === stemOf(key));
+  // A preview that only repeats a field, such as the product's name, says nothing new.
+  const telling = keys.filter((key) =>
+    rows.some((row) => row.preview !== undefined && factsOf(row)[key] !== row.input[key]),
+  );
+  const paired = names.flatMap((name): Column[] => {
+    const classes = name in preview.totals ? 'number' : '';
+    const old = telling.filter((key) => fieldOf(key) === name).map((key) => fact(key, `old ${classes}`));
+    return [...old, { label: labelOf(name), classes, of: ({ input }) => input[name] }];
+  });
+  const others = telling.filter((key) => !fieldOf(key)).slice(0, mostFacts);
+  return [...paired, ...others.map((key) => fact(key, 'number'))];
 }
 
 export interface Table {
   page: NonNullable<Pager['page']>;
   first: number;
   open?: number;
+  /** The rows' previews are about the time before they ran. */
+  withFacts: boolean;
   onScroll: (first: number) => void;
   onOpen: (row: BatchRow) => void;
 }
 
-export function table({ page, first, open, onScroll, onOpen }: Table, words: Words): unknown {
+export function table({ page, first, open, withFacts, onScroll, onOpen }: Table, words: Words): unknown {
   const { say } = words;
   const { rows, total, offset, only } = page;
   if (total === 0) return html`<p class="note" part="note">${say('batch.none')}</p>`;
@@ -54,15 +89,13 @@ export function table({ page, first, open, onScroll, onOpen }: Table, words: Wor
   const remarks = isProblem(only) || only === 'duplicate';
   const from = Math.max(offset, Math.min(first, total - after) - before);
   const inSight = rows.slice(from - offset, from - offset + before + after);
-  const numeric = page.fields.map((name) => (name in page.preview.totals ? 'number' : ''));
+  const columns = columnsOf(page, withFacts, words);
 
   const line = (row: BatchRow, index: number): unknown => {
-    const cells = page.fields.map((name, column) => {
-      const value = row.input[name];
+    const cells = columns.map(({ of, classes }) => {
+      const value = of(row);
       const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
-      return html`<span role="cell" class=${numeric[column]}
-        ><bdi>${visible(text.slice(0, cellChars))}</bdi></span
-      >`;
+      return html`<span role="cell" class=${classes}><bdi>${visible(text.slice(0, cellChars))}</bdi></span>`;
     });
     return html`<div
       role="row"
@@ -98,19 +131,19 @@ export function table({ page, first, open, onScroll, onOpen }: Table, words: Wor
     tabindex="0"
     aria-label=${say('batch.rows', { file: page.preview.file })}
     aria-rowcount=${total + 1}
-    .style=${`--total:${total};--from:${from};--fields:${page.fields.length}`}
+    .style=${`--total:${total};--from:${from};--fields:${columns.length}`}
     @scroll=${scrolled}
   >
     <div role="row" class="row header" part="batch-header" aria-rowindex="1">
       <span role="columnheader">${say('batch.line')}</span>
-      ${page.fields.map((name, column) => html`<span role="columnheader" class=${numeric[column]}>${labelOf(name)}</span>`)}
+      ${columns.map(({ label, classes }) => html`<span role="columnheader" class=${classes} title=${label}>${label}</span>`)}
     </div>
     <div class="rows">${repeat(inSight, (row) => row.line, line)}</div>
   </div>`;
 }
 
 /** All of one row: nothing of its input is cut. */
-export function detail(row: BatchRow, words: Words): unknown {
+export function detail(row: BatchRow, withFacts: boolean, words: Words): unknown {
   const { t, say } = words;
   const remark = remarkOn(row, words);
   const caption = (text: string): unknown => html`<p class="caption" part="caption">${text}</p>`;
@@ -119,7 +152,9 @@ export function detail(row: BatchRow, words: Words): unknown {
       ${caption(say('batch.open', { line: String(row.line), state: say(`batch.${row.state}`) }))}
       ${remark ? html`<p class="why ${row.state}" dir="auto">${visible(remark)}</p>` : nothing}
       ${fields(row.input, t)}
+      ${Object.entries(row.exact ?? {}).map(([field, exact]) => html`<p class="why">${say('batch.rounded', { field: labelOf(field), exact: String(exact) })}</p>`)}
     </div>
+    ${withFacts && row.preview !== undefined ? html`<div>${caption(t('approval.preview'))}${fields(row.preview, t)}</div>` : nothing}
     ${
       row.log &&
       html`<div>

@@ -1,8 +1,10 @@
 import {
   canRetry,
   rowStates,
+  type Approval,
   type BatchPage,
   type BatchPreview,
+  type BatchRequest,
   type BatchRow,
   type Step,
 } from '@agent-run/protocol';
@@ -12,37 +14,27 @@ import { icon } from '../../icons.ts';
 import { batchMessages } from '../../messages/english/batch.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import { labelOf, visible } from '../../templates/fields.ts';
+import { isRecord, visible } from '../../templates/fields.ts';
 import { save } from '../../templates/save.ts';
 import { button, commandButton, note, refusal, type RunScope } from '../../templates/scope.ts';
 import '../agent-picture/agent-picture.ts';
 import { Pager } from './pager.ts';
-import { detail, icons, table, type Words } from './rows.ts';
+import { detail, icons, table } from './rows.ts';
+import { question, repeatBox, sourceOf, type Editor } from './source.ts';
+import { cautions, facts, leftOut } from './summary.ts';
+import type { Words } from './words.ts';
 
 export { styles } from './agent-batch.styles.ts';
 
 const ownParts =
   'batch batch-heading batch-facts batch-filter batch-filter-chosen batch-rows batch-header batch-row ' +
-  'batch-row-problem batch-line batch-detail batch-log batch-download';
+  'batch-row-problem batch-line batch-detail batch-log batch-download batch-source batch-setting batch-sample ' +
+  'batch-question batch-left-out';
 
 type Filter = keyof BatchPage['counts'] | 'retry' | 'all';
 
-function facts({ rows, totals }: BatchPreview, { t, say }: Words): unknown {
-  const { format } = new Intl.NumberFormat(t.locale, { maximumSignificantDigits: 15 });
-  const fact = (label: string, value: number): unknown =>
-    html`<p><span class="muted">${label}</span> <b>${format(value)}</b></p>`;
-  return html`<div class="facts" part="batch-facts">
-    ${fact(say('batch.toRun'), rows)}
-    ${Object.entries(totals).map(([field, sum]) => fact(say('batch.total', { field: labelOf(field) }), sum))}
-  </div>`;
-}
-
-function cautions({ invalid, duplicates }: BatchPreview, { say }: Words): unknown {
-  const said = [invalid && say('batch.invalidNote'), duplicates && say('batch.duplicateNote')].filter(
-    Boolean,
-  );
-  return said.length > 0 ? note('note', 'alert', said.join(' '), 'warn') : nothing;
-}
+/** A change replaces the approval, and its controls with it. The keyboard goes on from the same one in the next. */
+let changed: { approval: string; path: string; control: string } | undefined;
 
 /** What a step's card shows by itself. */
 function captions(step: Step, { t, view }: RunScope, { say }: Words): unknown {
@@ -124,7 +116,7 @@ export class BatchView {
     </div>`;
   }
 
-  #table(page: NonNullable<Pager['page']>, words: Words): unknown {
+  #table(page: NonNullable<Pager['page']>, withFacts: boolean, words: Words): unknown {
     // The open row stays open when it is scrolled away, and follows its state while it is in the page.
     this.#open = page.rows.find(({ line }) => line === this.#open?.line) ?? this.#open;
     const onScroll = (first: number): void => {
@@ -135,8 +127,46 @@ export class BatchView {
       this.#open = row.line === this.#open?.line ? undefined : row;
       this.#host.requestUpdate();
     };
-    return html`${table({ page, first: this.#first, open: this.#open?.line, onScroll, onOpen }, words)}
-    ${this.#open && detail(this.#open, words)}`;
+    return html`${table({ page, first: this.#first, open: this.#open?.line, withFacts, onScroll, onOpen }, words)}
+    ${this.#open && detail(this.#open, withFacts, words)}`;
+  }
+
+  #editorOf({ id, input, approver }: Approval, scope: RunScope): Editor | undefined {
+    if (!scope.live || approver || !isRecord(input)) return undefined;
+    const request = input as unknown as BatchRequest;
+    const busy = scope.busy({ approval: id });
+    const revise: Editor['revise'] = (change, control) => {
+      if (busy) return;
+      changed = { approval: id, path: this.#path, control };
+      scope.ask({ type: 'revise', approval: id, input: { ...request, ...change } });
+      this.#host.requestUpdate();
+    };
+    if (changed?.path === this.#path && changed.approval !== id) void this.#refocus(changed.control);
+    return { request, busy, revise };
+  }
+
+  async #refocus(control: string): Promise<void> {
+    changed = undefined;
+    await this.#host.updateComplete;
+    const root = this.#host.getRootNode();
+    // The approval holds the focus meanwhile, unless the person has moved on.
+    if (root instanceof ShadowRoot && root.activeElement)
+      this.#host.renderRoot.querySelector<HTMLElement>(`[name="${CSS.escape(control)}"]`)?.focus();
+  }
+
+  /** What the person is asked to approve. Once rows have run, how the file is read can no longer change. */
+  #proposal(
+    approval: Approval,
+    preview: BatchPreview,
+    begun: boolean,
+    scope: RunScope,
+    words: Words,
+  ): unknown {
+    const { source } = preview;
+    const editor = begun || !source ? undefined : this.#editorOf(approval, scope);
+    return html`${source && sourceOf(preview, source, editor, words)}
+    ${source?.choices.map((choice) => question(choice, editor, words))} ${facts(preview, words)}
+    ${leftOut(preview, words)} ${editor && repeatBox(preview, editor, words)} ${cautions(preview, words)}`;
   }
 
   async #download(file: string): Promise<void> {
@@ -161,7 +191,8 @@ export class BatchView {
     const approvals = run.approvals.filter((approval) => approval.step === step.id);
     const approval = approvals.at(-1);
     const preview = approval?.preview as BatchPreview | undefined;
-    if (!approval || !preview?.totals) return nothing;
+    const noneValid = step.error?.code === 'no_valid_rows';
+    if (!preview?.totals && !noneValid) return nothing;
     const root = host.getRootNode();
     const inCard = root instanceof ShadowRoot && root.host.localName.startsWith('agent-');
     exportParts(host, ownParts);
@@ -170,11 +201,11 @@ export class BatchView {
     const pager = controls?.threadId
       ? this.#pagerOf(`threads/${controls.threadId}/batches/${step.id}`)
       : undefined;
-    const asking = !approval.decision;
+    const asking = !!approval && !approval.decision;
     const begun = approvals.some(({ decision }) => decision === 'approved');
     // An approval opens on exactly the rows that it is for.
-    const phase = asking ? approval.id : undefined;
-    if (phase !== this.#approval) this.#choose(asking && begun ? 'retry' : 'all');
+    const phase = asking ? approval.id : noneValid ? step.id : undefined;
+    if (phase !== this.#approval) this.#choose(noneValid ? 'invalid' : asking && begun ? 'retry' : 'all');
     this.#approval = phase;
     const live = (step.state === 'running' && run.pause !== 'paused') || !!step.undoing;
     const only = this.#filter === 'all' ? undefined : this.#filter;
@@ -183,7 +214,7 @@ export class BatchView {
         only,
         first: this.#first,
         live,
-        version: `${approval.id} ${step.state} ${step.undoError?.message}`,
+        version: `${approval?.id} ${step.state} ${step.undoError?.message}`,
       });
 
     const page = pager?.page;
@@ -192,19 +223,20 @@ export class BatchView {
     const target = { run: run.id, step: step.id };
     const retries = !inCard && canRetry(step) && page?.retries.some((state) => page.counts[state]);
     return html`<div class="batch" part="batch">
-      ${inCard ? nothing : captions(step, scope, words)} ${asking || !pager ? facts(preview, words) : nothing}
-      ${asking ? cautions(preview, words) : nothing}
+      ${inCard ? nothing : captions(step, scope, words)}
+      ${preview && (asking ? this.#proposal(approval, preview, begun, scope, words) : pager ? nothing : facts(preview, words))}
+      ${noneValid && page ? leftOut(page.preview, words) : nothing}
       <div role="status">
         ${page?.tripped && step.state === 'running' && !live ? note('note', 'pause', say('batch.tripped', { count: page.tripped }), 'warn') : nothing}
       </div>
-      ${page && this.#filters(page, asking && begun, words)} ${page && this.#table(page, words)}
+      ${page && this.#filters(page, asking && begun, words)} ${page && this.#table(page, asking, words)}
       ${pager && !page && !failure ? html`<p class="note late" part="note">${t('lazy.loading')}</p>` : nothing}
       ${failure && html`<div role="alert">${note('error', 'alert', controls?.explain(failure.cause), 'danger', reload)}</div>`}
       ${inCard ? nothing : refusal(scope, { type: 'retry', ...target })}
       ${
         page && begun && !asking && !live
           ? html`<div class="actions">
-              ${button({ part: 'batch-download', label: say('batch.download'), icon: 'download', held: this.#saving === 'going' }, () => this.#download(preview.file))}
+              ${button({ part: 'batch-download', label: say('batch.download'), icon: 'download', held: this.#saving === 'going' }, () => this.#download(page.preview.file))}
               ${retries ? commandButton(scope, { type: 'retry', ...target }, { part: 'retry', label: say('batch.runAgain'), icon: 'retry' }) : nothing}
             </div>`
           : nothing

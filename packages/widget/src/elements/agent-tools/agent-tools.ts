@@ -218,7 +218,7 @@ export class AgentTools extends RunElement {
         ${icon('chevron')}
       </button>
       ${state === 'running' && (step.progress || step.text || step.source === 'a2a') ? this.#work.render(t, ({ work }) => work(step, scope)) : this.#fault(step, scope)}
-      ${step.source === 'batch' && startedAt ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
+      ${step.source === 'batch' && (startedAt || step.error?.code === 'no_valid_rows') ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
       ${isUndoable(step) || changeOf(step) ? undoRow(step, scope) : nothing}
       ${open ? this.#card.render(t, ({ card }) => card(step, scope, this.#pages)) : nothing}
     </li>`;

@@ -16,7 +16,7 @@ async function readText(bytes: Uint8Array, limits: Limits, chosen?: string): Pro
   ]);
   const decoded = decodeText(bytes, chosen);
   if (decoded.text.includes('\0'))
-    throw new TableError('it is not text. If it is a workbook, save it again as xlsx or CSV.');
+    throw new TableError('it is not text, since it holds a NUL byte. Save it again as xlsx or CSV.');
   const encoding = chosen || isGuess(decoded) ? decoded.encoding : undefined;
   return { sheets: [await readCsv(decoded.text, limits)], unread: [], encoding };
 }

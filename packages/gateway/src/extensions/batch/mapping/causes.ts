@@ -15,7 +15,7 @@ const words: Record<LineCause | CellCause, string> = {
   ran_before: 'It has already run in an earlier batch',
   no_column: 'has no column',
   empty: 'is empty',
-  garbled: 'has characters that could not be read. The file may have another encoding',
+  garbled: 'has characters that could not be read. Try another encoding, or save the file as UTF-8',
   formula_error: "is a spreadsheet's error. Mend its formula",
   not_calculated: 'has not been calculated. Open the workbook in a spreadsheet and save it',
   merged: 'is shared with the row above. Unmerge the cells',

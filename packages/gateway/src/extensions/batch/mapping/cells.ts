@@ -101,6 +101,7 @@ export function convert(given: Cell, field: Field, conventions: Conventions): Co
   // `="007"` is how exports keep a spreadsheet from dropping zeros.
   const cell = typeof given === 'string' ? given.replace(/^="([^"]*)"$/, '$1') : given;
   if (formulaError.test(textOf(cell))) return failed('formula_error');
-  if (textOf(cell).includes('\ufffd')) return failed('garbled');
+  // A spreadsheet saves question marks for letters that the encoding lacks.
+  if (/\ufffd|^\?[? ]+$/.test(textOf(cell))) return failed('garbled');
   return converters[field.kind](cell, field, conventions);
 }
