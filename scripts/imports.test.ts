@@ -6,7 +6,7 @@ import { fromRoot } from './lib/paths.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
-const browserLibraries = ['lit', '@lit/context', 'marked', 'temml', '@speed-highlight/core'];
+const browserLibraries = ['lit', '@lit/context', '@lit/task', 'marked', 'temml', '@speed-highlight/core'];
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>
@@ -21,7 +21,7 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
   { folder: 'packages/protocol', entries: ['index.ts'], may: 'zod/mini', allows: safeZod },
   {
     folder: 'packages/widget',
-    entries: ['index.ts', 'loader.ts', 'app.ts'],
+    entries: ['index.ts', 'loader.ts', 'app.ts', 'pages/console/main.ts', 'pages/builder/main.ts'],
     may: 'the protocol and browser libraries',
     allows: (edge) =>
       edge.to === '@agent-run/protocol' ||

@@ -2,6 +2,7 @@ import { render, type ChildPart } from 'lit';
 import { Directive, directive } from 'lit/directive.js';
 import { adoptStyles } from '../adopt-styles.ts';
 import { Blocks } from './blocks.ts';
+import { keepSelection, loadOnSelection } from './load-selection.ts';
 import { extras, fullLexer, loadWanted } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import { Pace } from './pace.ts';
@@ -13,17 +14,6 @@ export { markdownParts, markdownStyles } from './styles.ts';
 
 /** A text that comes whole is shown whole, up to this length. */
 const backlog = 32_000;
-
-let keepSelection: typeof import('./selection.ts').keepSelection | undefined;
-
-/** Most answers are never selected while they change. */
-function loadOnSelection(): void {
-  if (keepSelection || getSelection()?.type !== 'Range') return;
-  import('./selection.ts').then(
-    (module) => (keepSelection = module.keepSelection),
-    () => {},
-  );
-}
 
 class MarkdownDirective extends Directive {
   #root?: HTMLElement;

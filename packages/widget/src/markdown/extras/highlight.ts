@@ -1,6 +1,6 @@
 import * as languages from '@speed-highlight/core/languages';
 import { tokenizeWith, type ShjLanguageData } from '@speed-highlight/core/tokenize';
-import { keepSelection } from '../selection.ts';
+import { keepSelection } from '../load-selection.ts';
 
 /** Other names for each grammar, and languages whose strings, numbers and comments are written the same way. */
 const aliases = {
@@ -31,19 +31,23 @@ for (const [grammar, names] of Object.entries(aliases)) {
   for (const name of names.split(' ')) grammars.set(name, grammars.get(grammar)!);
 }
 
+/** These are most of the tokens, and each span has to be styled and shaped by itself. */
+const uncoloured = new Set(['oper', 'func']);
+
 export function highlight(code: HTMLElement, language: string): void {
   const grammar = grammars.get(language);
   if (!grammar) return;
   const nodes = new DocumentFragment();
   const add = (text: string, token?: string): void => {
     if (!text) return;
-    if (!token) return nodes.append(text);
+    if (!token || uncoloured.has(token)) return nodes.append(text);
     const span = nodes.appendChild(document.createElement('span'));
     span.dataset.token = token;
     span.append(text);
   };
   tokenizeWith(code.textContent, grammar, add, { languages });
-  const restore = keepSelection(code);
+  nodes.normalize();
+  const restore = keepSelection?.(code);
   code.replaceChildren(nodes);
-  restore();
+  restore?.();
 }

@@ -117,10 +117,6 @@ export const styles = css`
   }
   .md [data-token='cmnt'] {
     color: var(--_muted);
-    font-style: italic;
-  }
-  .md [data-token='func'] {
-    font-weight: 600;
   }
   .md-math {
     white-space: pre-wrap;
