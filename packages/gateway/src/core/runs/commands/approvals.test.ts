@@ -75,6 +75,13 @@ it('brings each of three decisions to its own call, and keeps the order', async 
   expect(model.heard()[2]).toContain('"Paid already"');
 });
 
+it("takes a figure in a rejection's reason for the user's own", async () => {
+  const replies = [call('pay', { amount: 349 }), call('pay', { amount: 399 }), 'I paid $399 [^2].'];
+  const { user, approval } = await asking({ run: (input) => input }, { replies });
+  await user.do({ type: 'reject', approval, reason: 'Too low. Make it 399.' });
+  expect(await user.approve()).toMatchObject({ answer: 'I paid $399 [^2].', checked: { proofs: [{}] } });
+});
+
 it('closes an open call when the user writes instead', async () => {
   const { user, pay, model } = await asking();
   expect(await user.send('make it Friday')).toMatchObject({

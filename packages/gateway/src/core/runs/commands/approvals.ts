@@ -105,6 +105,7 @@ export function reject(draft: Draft, { approval, reason }: CommandOf<'reject'>):
   const undo = undoRequestOf(draft.peek, approval);
   if (undo) return resolveUndoRequest(draft, undo, { decision: 'rejected', reason, by });
   openApproval(draft.run, approval);
+  if (reason) draft.addEvidence(reason);
   close(draft, callWaitingOn(draft, approval), 'rejected', why.rejected(!!by, reason), { said: reason });
 }
 

@@ -35,6 +35,16 @@ it('ends the run when the plan is rejected, and the thread goes on', async () =>
   expect(a.inputs).toEqual([]);
 });
 
+it("takes a figure in a reworded step for the user's own, and none in the model's words", async () => {
+  const steps = ['Find orders over $250', 'Find the rest'].map((description) => ({ description, tool: 'a' }));
+  const answer = 'None is over $250, or under $75.';
+  const { user, run } = await reviewing(call('plan', { steps }), call('a'), answer, answer);
+  const [first, second] = run.steps;
+  const edited = [first, { id: second.id, description: 'Find orders under $75' }];
+  const { checked } = await user.do({ type: 'review', accept: true, steps: edited });
+  expect(checked.marks.map(({ start, end }) => answer.slice(start, end))).toEqual(['$250']);
+});
+
 it('closes the call of a dropped step, and tells the model', async () => {
   const { user, run, b, model } = await reviewing([plan('a', 'b'), call('a'), call('b')]);
   const after = await user.do({ type: 'review', accept: true, steps: [run.steps[0]] });

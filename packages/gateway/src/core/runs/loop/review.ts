@@ -75,6 +75,8 @@ export function review(draft: Draft, agent: ReadyAgent | undefined, command: Com
       ({ id, description }, index) => id !== open[index]?.id || description !== open[index].description,
     );
   draft.emit({ type: 'review.resolved', decision: 'accepted', edited: edited || undefined });
+  const proposed = new Set(open.map(({ description }) => description));
+  for (const { description } of steps) if (!proposed.has(description)) draft.addEvidence(description);
 
   for (const { id, description } of open) {
     const call = openCalls(draft).find(({ step }) => step === id);
