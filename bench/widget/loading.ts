@@ -9,7 +9,7 @@ const slow4g = { offline: false, latency: 150, downloadThroughput: 1.6e6 / 8, up
 
 export async function bytes(contest: Contest): Promise<void> {
   const rows: string[][] = [];
-  for (const shape of ['mixed', 'varied', 'rare'] as const) {
+  for (const shape of ['prose', 'mixed', 'varied', 'rare'] as const) {
     const weigh = async (visit: Visit): Promise<number[]> => {
       await visit.open();
       // Slowly enough that what only half-written Markdown needs is counted too.
