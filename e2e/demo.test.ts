@@ -47,6 +47,8 @@ it('runs the main job under a strict policy: plan, a failed read, retry, approva
     expect(answer).toContain(fact);
   }
   expect(await part('citation').count()).toBeGreaterThanOrEqual(5);
+  await part('proven').first().hover();
+  expect(await part('proof').innerText()).toMatch(/^Copied\s+Revenue/);
   await part('accept').click();
   await page.locator('agent-run[trust=final]').waitFor();
 

@@ -18,6 +18,18 @@ import {
 const reads = [...ran(1), ...ran(2), ...ran(3)];
 const untraced = report.indexOf('$182,400');
 
+const proven =
+  'The Trail jacket fell **33.0%** in December, to $48,200 [^1]. Delivery is free from $75 [^2].';
+const span = (figure: string) => ({
+  start: proven.indexOf(figure),
+  end: proven.indexOf(figure) + figure.length,
+});
+const revenue = (month: string, value: string) => ({
+  cite: 1,
+  labels: ['Revenue', 'Trail jacket', month],
+  value,
+});
+
 /** Every state that the elements can show. Deadlines are counted from now. */
 export const allStories = () =>
   ({
@@ -97,6 +109,30 @@ export const allStories = () =>
       asked(),
       { type: 'approval.resolved', approval: 'a1', decision: 'rejected', reason: 'Not yet' },
       ...answered(),
+    ],
+    proofs: [
+      ...planned(3),
+      ...reads,
+      ...answered(proven, {
+        checks: [{ name: 'figures', passed: true, total: 3, failed: 0 }],
+        proofs: [
+          {
+            ...span('33.0%'),
+            working: '(48,200 − 71,900) ÷ 71,900',
+            from: [revenue('2026-11', '71,900'), revenue('2026-12', '48,200')],
+          },
+          { ...span('$48,200'), from: [revenue('2026-12', '48,200')] },
+          { ...span('$75'), from: [{ cite: 2 }] },
+        ],
+        sources: [
+          {
+            cite: 2,
+            title: 'Delivery and returns',
+            url: 'https://shop.example/delivery',
+            at: [span('[^2]').start],
+          },
+        ],
+      }),
     ],
     untraced: [
       ...planned(3),
@@ -191,7 +227,8 @@ export const storyTitles: Record<StoryName, string> = {
   writing: 'Writing',
   verified: 'Verified, awaiting sign-off',
   partial: 'Partial answer',
-  untraced: 'A figure not traced',
+  proofs: 'Proven figures, and a source',
+  untraced: 'A figure not proven',
   markdown: 'Markdown, rated',
   ...componentTitles,
   direct: 'No tool used',

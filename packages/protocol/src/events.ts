@@ -79,7 +79,8 @@ const origin = z.object({
 /** A proven figure. One that the gateway computed has a `working`, which is empty if it would show hidden values. */
 const proof = z.object({ start: count, end: count, from: z.array(origin), working: maybe(text) });
 
-const page = z.object({ cite: count, title: text, url: text });
+/** `at` is where the citations start that lead to it. */
+const page = z.object({ cite: count, title: text, url: text, at: z.array(count) });
 
 const attachedFile = z.object({ id: text, name: text, type: text, size: count });
 

@@ -14,7 +14,7 @@ import { sleep } from './timing.ts';
 import { Outbox } from './outbox.ts';
 
 /** What the page adds to a message. */
-export type PageData = Pick<CommandOf<'send'>, 'context' | 'page' | 'tools'>;
+export type PageData = Pick<CommandOf<'send'>, 'context' | 'page' | 'tools' | 'locale'>;
 
 export interface ConversationHost {
   gateway: Gateway;
@@ -157,6 +157,7 @@ export class Conversation {
         command.context ??= data?.context;
         command.page ??= data?.page;
         command.tools ??= data?.tools;
+        command.locale ??= data?.locale;
         this.#last = command;
       }
       stream = await this.#persist(async () => {

@@ -57,7 +57,9 @@ class MarkdownDirective extends Directive {
     this.#blocks.update(text, options.streaming);
 
     const cite = (element: HTMLElement): unknown =>
-      render(options.cite(Number(element.dataset.cite)), element, { host: part.options?.host });
+      render(options.cite(Number(element.dataset.cite), Number(element.dataset.page)), element, {
+        host: part.options?.host,
+      });
     // What a citation shows is the host's business, so all are asked for again, except while text pours in.
     const onlyNew = appended && text.length > before.length && (options.streaming || text.length > backlog);
     let restore: (() => void) | undefined;

@@ -4,17 +4,21 @@ import { rightToLeft } from './direction.ts';
 import { decodeEntities } from './entities.ts';
 import type { FormulaToken } from './extras/formulas.ts';
 import { reveal, withoutHidden } from './hidden.ts';
-import type { Span } from './line.ts';
 import { hideFormulas, hideOperators, mayHoldFormula } from './literals.ts';
 import { extras, fullLexer } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import { h, type VNode } from './patch.ts';
 import { complete } from './unfinished.ts';
 
+export type Marked = [start: number, end: number, index?: number];
+
+/** The arrow keys reach a long table's further figures. */
+const tabStops = 20;
+
 export interface Inline {
   source: string;
   /** Ranges of `source`, in order. */
-  marks: Span[];
+  marks: Marked[];
   growing: boolean;
   inCell: boolean;
   /** Whether it may use a link definition. */
@@ -43,14 +47,24 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
   const bidi = rightToLeft.test(source) ? extras.need() : undefined;
   const untraced = { part: 'untraced', tabindex: 0, title: labels.untraced };
 
-  function marked(text: string, at: number, decode: (text: string) => string): VNode[] {
+  function marked(text: string, at: number, decode: (text: string) => string, inLink?: boolean): VNode[] {
     const vnodes: VNode[] = [];
     let done = 0;
-    for (const [start, end] of marks) {
+    for (const [start, end, index = -1] of marks) {
       const from = Math.max(start - at, done);
       const to = Math.min(end - at, text.length);
-      if (from >= to) continue;
-      vnodes.push(decode(text.slice(done, from)), h('mark', untraced, [decode(text.slice(from, to))]));
+      if (from >= to || (inLink && index >= 0)) continue;
+      const proven = {
+        part: 'proven',
+        role: 'button',
+        tabindex: index < tabStops ? 0 : -1,
+        'data-proof': index,
+      };
+      const figure = [decode(text.slice(from, to))];
+      vnodes.push(
+        decode(text.slice(done, from)),
+        index < 0 ? h('mark', untraced, figure) : h('span', proven, figure),
+      );
       done = to;
     }
     return [...vnodes, decode(text.slice(done))];
@@ -77,7 +91,7 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
       }
       case 'formula': {
         const formula = [formulas!.formula(token)];
-        return marks.some(([start, end]) => start < at + raw.length && end > at)
+        return marks.some(([start, end, index]) => index === undefined && start < at + raw.length && end > at)
           ? [h('mark', untraced, formula)]
           : formula;
       }
@@ -89,7 +103,15 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
         const number = citation.exec(raw)?.[1];
         if (!number) return [inCell ? h('br', {}, []) : raw];
         // A button inside a link would have two meanings for one click.
-        return [inLink ? `[${number}]` : h('span', { class: 'md-cite', 'data-cite': number })];
+        return [
+          inLink
+            ? `[${number}]`
+            : h('span', {
+                class: 'md-cite',
+                'data-cite': number,
+                'data-page': marks.find(([start]) => start === at)?.[2],
+              }),
+        ];
       }
       case 'image':
         return extras.need()?.imageOf(token, inLink, options, decoded) ?? [];
@@ -98,11 +120,13 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
         // Half an address leads somewhere else.
         const plain = inLink || (bare && growing && !/\s/.test(inline.source.slice(at)));
         const label =
-          bare || inLink ? [reveal(token.text)] : all(token.tokens as InlineToken[], at + 1, true);
+          bare || inLink
+            ? marked(token.text, at, reveal, true)
+            : all(token.tokens as InlineToken[], at + 1, true);
         return plain ? label : (extras.need()?.linkOf(token, label, decoded) ?? label);
       }
       default:
-        return marked(raw, at, decoded).flatMap((each) =>
+        return marked(raw, at, decoded, inLink).flatMap((each) =>
           bidi && typeof each === 'string' ? bidi.isolateLatin(each) : each,
         );
     }

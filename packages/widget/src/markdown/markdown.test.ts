@@ -27,7 +27,10 @@ Sales fell **12%** to 1,234[^1]. See [the docs](https://docs.example/a) ![Chart]
 \`\`\`sql
 select ${'a_long_column_name, '.repeat(9)}1
 \`\`\``;
-const everyOption = { marks: [markOf(everything, '1,234')], imageOrigins: [location.origin] };
+const everyOption = {
+  marks: [markOf(everything, '1,23'), { ...markOf(everything, '234'), index: 0 }],
+  imageOrigins: [location.origin],
+};
 
 describe('Markdown', () => {
   before(loadRareSyntax);

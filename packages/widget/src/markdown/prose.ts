@@ -1,5 +1,5 @@
 import { runLength, type Blocks } from './blocks.ts';
-import { renderInline } from './inline.ts';
+import { renderInline, type Marked } from './inline.ts';
 import type { Span } from './line.ts';
 import type { MarkdownOptions } from './options.ts';
 import type { VNode } from './patch.ts';
@@ -40,12 +40,16 @@ export class Prose {
     const { links, definitions, growing } = this.#blocks;
     const source = this.#blocks.source(spans);
     const start = spans[0]![0];
-    const marks: Span[] = [];
+    const marks: Marked[] = [];
     let offset = 0;
     for (const [from, to] of spans) {
       for (const mark of options.marks ?? []) {
         if (mark.start < to && mark.end > from)
-          marks.push([Math.max(mark.start, from) - from + offset, Math.min(mark.end, to) - from + offset]);
+          marks.push([
+            Math.max(mark.start, from) - from + offset,
+            Math.min(mark.end, to) - from + offset,
+            mark.index,
+          ]);
       }
       offset += to - from + 1;
     }
@@ -63,7 +67,9 @@ export class Prose {
       const text = source.slice(from, to);
       const inline = {
         source: text,
-        marks: marks.map(([a, b]): Span => [a - from, b - from]).filter(([a, b]) => b > 0 && a < length),
+        marks: marks
+          .map(([a, b, index]): Marked => [a - from, b - from, index])
+          .filter(([a, b]) => b > 0 && a < length),
         growing: to === source.length && spans.at(-1)![1] === growing,
         inCell,
         refers: definitions > 0 && mayRefer.test(text),

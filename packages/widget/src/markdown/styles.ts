@@ -2,7 +2,7 @@ import { css } from 'lit';
 
 export const markdownParts = (
   'paragraph text-heading list list-item task rule quote inline-code code code-bar copy-code ' +
-  'table table-head table-cell link link-host image untraced'
+  'table table-head table-cell link link-host image untraced proven'
 ).split(' ');
 
 // Blocks have a margin above them only, since containment keeps margins from collapsing.
@@ -86,6 +86,15 @@ export const markdownStyles = css`
     text-decoration: underline dotted var(--_warn) 2px;
     text-underline-offset: 0.2em;
     cursor: help;
+  }
+  .md [data-proof] {
+    border-radius: 0.2em;
+    text-decoration: underline dotted var(--_outline) 1px;
+    text-underline-offset: 0.25em;
+    cursor: help;
+  }
+  .md [aria-describedby] {
+    background: var(--_ok-soft);
   }
   .md mark::after {
     content: ' (' attr(title) ')';

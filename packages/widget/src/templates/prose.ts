@@ -1,12 +1,30 @@
-import { citedStep, type Part, type Step } from '@agent-run/protocol';
+import { citedStep, type Page, type Part, type Step } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import { markdown, markdownStyles } from '../markdown/index.ts';
 import type { RunScope } from './scope.ts';
 
+/** A stream from elsewhere may give any address. */
+export const isWebAddress = ({ url }: Page): boolean => /^https?:\/\//i.test(url);
+
 /** The model's text as Markdown, with citations that lead to their steps. */
 export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Step) => void): unknown {
   const checked = run.checked?.part === part.id && !run.outdated ? run.checked : undefined;
-  const cite = (n: number): unknown => {
+  const { marks = [], proofs = [], sources = [] } = checked ?? {};
+  const cite = (n: number, index: number): unknown => {
+    const page = sources[index];
+    if (page && isWebAddress(page)) {
+      const label = t('answer.cite', { n, step: page.title });
+      return html`<a
+        class="cite"
+        part="citation"
+        href=${page.url}
+        target="_blank"
+        rel="noopener noreferrer"
+        aria-label=${label}
+        title=${label}
+        >${n}</a
+      >`;
+    }
     const step = citedStep(view.thread.runs, run, n);
     if (!step) return html`<sup class="muted">[${n}]</sup>`;
     const label = t('answer.cite', { n, step: step.description });
@@ -23,7 +41,11 @@ export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Ste
   };
   return markdown(part.text, {
     streaming: !run.ended && !checked && !part.aside,
-    marks: checked?.marks,
+    marks: [
+      ...marks,
+      ...proofs.map(({ start, end }, index) => ({ start, end, index })),
+      ...sources.flatMap(({ at }, index) => at.map((start) => ({ start, end: start + 1, index }))),
+    ],
     imageOrigins: run.imageOrigins,
     cite,
     labels: {
@@ -39,7 +61,12 @@ export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Ste
 export const proseStyles = [
   markdownStyles,
   css`
-    button.cite {
+    .md .cite {
+      display: inline-block;
+      box-sizing: border-box;
+      line-height: 16px;
+      text-align: center;
+      text-decoration: none;
       position: relative;
       min-inline-size: 16px;
       min-block-size: 16px;
@@ -59,7 +86,7 @@ export const proseStyles = [
       position: absolute;
       inset: -5px -2px;
     }
-    button.cite:hover {
+    .md .cite:hover {
       background: var(--_accent);
       color: var(--_on-accent);
     }

@@ -66,6 +66,7 @@ describe('what is an amount', async () => {
   it.each([
     'On 2025-11-30, 11/30/2025, Nov 30, 30 November 2025 and Dec 14–20 at 14:35 or 9:15 pm.',
     '2025년 11월 30일 오후 3시 45분, 3분기, 25일까지, 제15조, 1042번, 301호, 최근 30일',
+    'Oct 13, 15 and 17, 14 و16 أكتوبر, 13日(火), 15일에',
     'In 2024, FY25 and Q3 2025 it came 21st.',
     '14. First\n15) Second\n## 2.1 Third',
     'Order 48213, #99120, SKU-4471, ID: 5512, A100, 007731, card ending in 4242',
@@ -313,7 +314,7 @@ describe('links and sources', () => {
   it('lists the page that each citation rests on, unless the result is hidden', async () => {
     const answer = 'Parcels arrive by courier.[^1]';
     expect((await checked(answer, [call(pages)])).sources).toEqual([
-      { cite: 1, title: 'Delivery', url: pages[1]!.url },
+      { cite: 1, title: 'Delivery', url: pages[1]!.url, at: [26] },
     ]);
     expect((await checked(answer, [{ ...call(pages), shown: 'none' }])).sources).toBeUndefined();
     expect(

@@ -3,7 +3,7 @@ import type { Mark, Page } from '@agent-run/protocol';
 import { head, isRecord } from '../util/json.ts';
 import type { Work } from '../util/slices.ts';
 import { mayBePacked, unpacked } from './results/shapes.ts';
-import { sentencesOf } from './text/sentences.ts';
+import { CITATION, sentencesOf } from './text/sentences.ts';
 import { wordsOf } from './text/words.ts';
 import type { Evidence } from './types.ts';
 
@@ -64,7 +64,7 @@ export function* proveLinks(
 
 /** The pages behind the citations. Of a result with several, each citing sentence gets the one with most of its words. */
 export function* pagesOf(text: string, { sources }: Evidence): Work<Page[]> {
-  const listed = new Map<string, Page>();
+  const listed = new Set<Page>();
   const sentences = [...sentencesOf(text)];
   for (const { cite, succeeded, shown, output, picked } of sources) {
     const citing = sentences.filter(({ cites }) => cites.includes(cite)).slice(0, MOST_PAGES);
@@ -82,7 +82,7 @@ export function* pagesOf(text: string, { sources }: Evidence): Work<Page[]> {
         /^https?:\/\/\S{1,2000}$/i.test(url) &&
         URL.canParse(url)
       )
-        records.push({ page: { cite, title: head(title, 200), url }, record });
+        records.push({ page: { cite, title: head(title, 200), url, at: [] }, record });
     });
     const pages: { page: Page; words: Set<string> }[] = [];
     for (const { page, record } of records)
@@ -94,8 +94,10 @@ export function* pagesOf(text: string, { sources }: Evidence): Work<Page[]> {
       const said = wordsOf(`${text.slice(start, end)} ${context}`);
       const scores = pages.map(({ words }) => said.filter(({ word }) => words.has(word)).length);
       const { page } = pages[scores.indexOf(Math.max(...scores))]!;
-      yield void listed.set(`${cite} ${page.url}`, page);
+      for (const { index, 1: number } of text.slice(start, end).matchAll(CITATION))
+        if (Number(number) === cite) page.at.push(start + index);
+      yield void listed.add(page);
     }
   }
-  return [...listed.values()];
+  return [...listed];
 }

@@ -86,7 +86,11 @@ export function* search(
 
   const places: Place[] = [];
   function* read(value: unknown, from: Omit<Place, 'scales'>, root: Row): Work {
-    const place = { ...from, scales: new Set<number>() };
+    // What is computed from a table in thousands is in thousands too.
+    const place = {
+      ...from,
+      scales: new Set(from.formula ? places.flatMap(({ scales }) => [...scales]) : []),
+    };
     const earlier = places.flatMap(({ input }) => input ?? []);
     places.push(place);
     yield* walk(value, root, {

@@ -18,6 +18,7 @@ import { revealStep } from '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-answer.styles.ts';
 
+const loadSources = () => import('./sources.ts');
 const loadComponents = () => import('../agent-component/embed.ts');
 const loadEnding = () => import('./ending.ts');
 const loadActions = () => import('./actions.ts');
@@ -44,8 +45,13 @@ const loadActions = () => import('./actions.ts');
  * @csspart link - A link.
  * @csspart link-host - The host that a link really leads to.
  * @csspart image - An image.
- * @csspart untraced - A figure that was not found in the results.
- * @csspart citation - A number in the text, which opens the step that it cites.
+ * @csspart untraced - A figure or link that is not proven.
+ * @csspart proven - A figure that is, and shows its proof.
+ * @csspart proof - Where that figure came from.
+ * @csspart proof-working - Its formula, if it was computed.
+ * @csspart sources - The pages that the answer cites.
+ * @csspart source - A link to one of them.
+ * @csspart citation - A number in the text, which opens the step or the page that it cites.
  * @csspart note - Says that the run was stopped, rejected or cut short, used no tool, or is out of date.
  * @csspart error - Why the run failed.
  * @csspart retry - Has the answer written again.
@@ -104,6 +110,7 @@ export class AgentAnswer extends RunElement {
   /** The person has rated the answer here, and may add a comment. */
   private rated = false;
 
+  readonly #sources = new Lazy(this, loadSources);
   readonly #components = new Lazy(this, loadComponents);
   readonly #ending = new Lazy(this, loadEnding);
   readonly #feedback = new Lazy(this, loadActions);
@@ -133,10 +140,17 @@ export class AgentAnswer extends RunElement {
       (run.ended && (run.ended.reason !== 'completed' || run.outdated)) ||
       (run.checked?.cutShort && !run.outdated);
     const { source } = this;
+    const pages = run.checked?.sources;
+    const prove = async ({ target }: Event): Promise<void> => {
+      const figure = (target as Element).closest<HTMLElement>('[data-proof]');
+      // If it cannot be loaded, the next touch tries again.
+      if (figure) (await import('./proof.ts').catch(() => {}))?.showProof(figure, scope);
+    };
     const shows =
       run.steps.some((step) => step.component || step.views) || run.questions.some(({ view }) => view);
     return html`${shows ? this.#components.render(t, ({ components }) => components(scope)) : nothing}
-      ${answer && html`<div part="answer" class="block">${prose(answer, scope, this.#cite)}</div>`}
+      ${answer && html`<div part="answer" class="block" @pointerover=${prove} @focusin=${prove} @click=${prove}>${prose(answer, scope, this.#cite)}</div>`}
+      ${pages && !run.outdated ? this.#sources.render(t, ({ sources }) => sources(this, pages, scope)) : nothing}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
         ${unusual ? this.#ending.render(t, ({ ending }) => ending(scope)) : this.#announcement(scope)}

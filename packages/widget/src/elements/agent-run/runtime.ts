@@ -88,8 +88,10 @@ class AgentRuntime implements Runtime {
       ...settings,
       ...names,
       transport: transport?.toLowerCase(),
-      pageData: async () =>
-        pageData ? (await pageData).pageDataOf(shell, (failure) => void this.#report(failure)) : {},
+      pageData: async () => ({
+        locale: shell.lang() || undefined,
+        ...(pageData && (await (await pageData).pageDataOf(shell, (failure) => void this.#report(failure)))),
+      }),
     };
     let source = this.#source;
     if (!source || JSON.stringify(names) !== JSON.stringify(this.#names)) {

@@ -53,6 +53,12 @@ export class AgentTrust extends RunElement {
     const trust = trustOf(run);
     if (!trust) return nothing;
     const [shortfall] = this.open ? [] : shortfallsOf(run);
+    const hadNothing = run.checked?.checks.every(({ name, total }) => name === 'citations' || total === 0);
+    const summary = shortfall
+      ? shortfallText(shortfall, scope)
+      : hadNothing && trust !== 'draft'
+        ? t('trust.nothing')
+        : nothing;
     return html`<div class="bar">
         <button
           type="button"
@@ -63,7 +69,7 @@ export class AgentTrust extends RunElement {
         >
           ${icon(icons[trust])}${t(`trust.${trust}`)}${icon('chevron')}
         </button>
-        <div class="muted why" part="trust-summary">${shortfall && shortfallText(shortfall, scope)}</div>
+        <div class="muted why" part="trust-summary">${summary}</div>
         ${trust === 'verified' ? commandButton(scope, { type: 'accept', run: run.id }, { part: 'accept', label: t('trust.accept'), icon: 'check' }) : nothing}
       </div>
       ${this.open ? this.#reasons.render(t, ({ reasons }) => reasons(scope)) : nothing}`;

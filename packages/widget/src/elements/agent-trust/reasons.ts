@@ -18,12 +18,20 @@ function lineOf(reason: TrustReason, scope: RunScope): Line {
     case 'check': {
       const { check } = reason;
       const { name, detail } = check;
-      if (!check.passed) return { tone: 'alert', text: shortfallText(reason, scope), detail };
+      if (!check.passed)
+        return {
+          tone: 'alert',
+          text: shortfallText(reason, scope),
+          detail: name === 'unchecked' ? undefined : detail,
+        };
       if (!isCounted(check)) return { tone: 'check', text: say('trust.check.passed', { name }), detail };
       // Having nothing to check is no point in the answer's favour.
       return check.total
         ? { tone: 'check', text: say(`trust.${check.name}.passed`, { count: check.total }) }
-        : { tone: 'info', text: say(`trust.${check.name}.none`) };
+        : {
+            tone: 'info',
+            text: check.name === 'links' ? scope.t('trust.nothing') : say(`trust.${check.name}.none`),
+          };
     }
     case 'steps_succeeded':
       return { tone: 'check', text: say('trust.steps', { count: reason.count }) };

@@ -5,14 +5,15 @@ import { stateOf } from '../../templates/step.ts';
 /** One of the gateway's own checks, which count what they look at. */
 export const isCounted = (
   check: Check,
-): check is Check & { name: 'citations' | 'figures' | 'component_figures'; total: number } =>
-  /^(citations|(component_)?figures)$/.test(check.name) && check.total !== undefined;
+): check is Check & { name: 'citations' | 'links' | 'figures' | 'component_figures'; total: number } =>
+  /^(citations|links|(component_)?figures)$/.test(check.name) && check.total !== undefined;
 
 /** The words for what lowers the level. */
 export function shortfallText(reason: Shortfall, { run, t }: RunScope): string {
   switch (reason.code) {
     case 'check': {
       const { check } = reason;
+      if (check.name === 'unchecked') return t('trust.unchecked');
       return check.failed && isCounted(check)
         ? t(`trust.${check.name}.failed`, { count: check.failed, total: check.total })
         : t('trust.check.failed', { name: check.name });

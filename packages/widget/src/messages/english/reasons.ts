@@ -14,5 +14,6 @@ export const reasonsMessages = {
   'trust.component_figures.none': 'No figures in tables or charts to check',
   'trust.component_figures.passed.one': '{count} figure in a table, chart or card traced',
   'trust.component_figures.passed.other': '{count} figures in tables, charts or cards traced',
+  'trust.links.passed': 'Links found in the results, the instructions or your words: {count}',
   'trust.check.passed': 'Check passed: {name}',
 };

@@ -69,7 +69,7 @@ export const runMessages = {
   'answer.down': 'Bad answer',
   'answer.copy': 'Copy',
   'answer.copied': 'Copied',
-  'answer.untraced': 'This figure was not found in the results',
+  'answer.untraced': 'Not proven by the results',
   'answer.table': 'Table',
   'answer.image': 'Image',
   'cut.rounds': 'Cut short: the agent used all its rounds.',
@@ -89,6 +89,9 @@ export const runMessages = {
   'trust.citations.failed': 'Citations with no successful step: {count} of {total}',
   'trust.figures.failed': 'Figures not traced to the results: {count} of {total}',
   'trust.component_figures.failed': 'Figures in tables, charts or cards not traced: {count} of {total}',
+  'trust.links.failed': 'Links not found in the results: {count} of {total}',
+  'trust.nothing': 'No figures or links to check',
+  'trust.unchecked': 'The answer could not be checked',
   'trust.check.failed': 'Check failed: {name}',
 
   'status.loading': 'Starting the model…',

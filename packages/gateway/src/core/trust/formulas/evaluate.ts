@@ -84,6 +84,7 @@ function apply(name: string, args: Value[]): Value {
   }
   if ((name === 'ceil' || name === 'floor') && !second)
     return { value: Math[name](Number(first.value.toPrecision(15))) };
+  if (name === 'mod' && args.length === 2) return { value: first.value % second!.value };
   if (name === 'share' && args.length === 2) return { value: first.value / second!.value, percent: true };
   if (name !== 'change' || args.length !== 2)
     throw new FormulaError(`there is no function ${name} of ${args.length} arguments`);

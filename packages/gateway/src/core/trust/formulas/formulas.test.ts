@@ -57,6 +57,7 @@ describe('a formula', () => {
     'You wrote {{2 + 2}}',
     '{"a":{"b":1}}',
     '{{1 + 2',
+    String.raw`\( \frac{{1 + 2}}{3} \)`,
   ])('is not %j', async (text) => expect(await read(text)).toBe(text));
 
   it.each([

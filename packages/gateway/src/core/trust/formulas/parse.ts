@@ -153,25 +153,34 @@ export function working(formula: Formula, number: (value: number) => string, wit
 export const isFilter = (formula: Formula): boolean =>
   formula.kind === 'operation' && !'+-*/'.includes(formula.sign);
 
-/** Factors that turn one unit into another. */
+/** What turns one unit into another: of time, of size, and between metric and imperial. */
 const CONSTANTS = new Set([
   24,
+  28,
   30,
+  31,
   52,
   60,
-  100,
+  360,
   365,
-  1000,
-  1024,
   3600,
-  1e4,
   86_400,
+  100,
+  1000,
+  1e4,
   1e6,
-  1024 ** 2,
   1e8,
   1e9,
+  1024,
+  1024 ** 2,
   1024 ** 3,
+  1.8,
+  2.54,
+  1.609,
+  2.205,
 ]);
+/** The whole of a percentage, and the freezing point in Fahrenheit. */
+const OFFSETS = new Set([100, 32]);
 
 /** The numbers that have to come from somewhere: all but small counts, unit constants, and what only picks rows or digits. */
 export function operandsOf(formula: Formula, isFactor = false): (Formula & { kind: 'number' })[] {
@@ -179,16 +188,21 @@ export function operandsOf(formula: Formula, isFactor = false): (Formula & { kin
     const { value, step, percent } = formula;
     const isFree = percent
       ? value === 100
-      : step === 1 && isFactor && (value <= SMALL_COUNT || CONSTANTS.has(value));
+      : isFactor && ((step === 1 && value <= SMALL_COUNT) || CONSTANTS.has(value) || OFFSETS.has(value));
     return isFree ? [] : [formula];
   }
   if (formula.kind === 'call') {
     const args = /^(?:round|top|bottom)$/.test(formula.name) ? formula.args.slice(0, 1) : formula.args;
-    return args.flatMap((arg) => operandsOf(arg, arg.kind === 'number' && arg.value <= SMALL_COUNT));
+    return args.flatMap((arg) =>
+      operandsOf(arg, arg.kind === 'number' && (arg.value <= SMALL_COUNT || formula.name === 'mod')),
+    );
   }
   if (formula.kind !== 'operation' || isFilter(formula)) return [];
   const scales = '*/'.includes(formula.sign);
   return [formula.left, formula.right].flatMap((side) =>
-    operandsOf(side, scales || (side.kind === 'number' && (side.value <= SMALL_COUNT || side.value === 100))),
+    operandsOf(
+      side,
+      scales || (side.kind === 'number' && (side.value <= SMALL_COUNT || OFFSETS.has(side.value))),
+    ),
   );
 }

@@ -3,6 +3,7 @@ import type { Mark } from '@agent-run/protocol';
 import type { Work } from '../../util/slices.ts';
 import { directionOf } from '../text/claims.ts';
 import { withoutCode } from '../text/literals.ts';
+import { CITATION } from '../text/sentences.ts';
 import type { Calculator, Computed, Value } from './evaluate.ts';
 import { FormulaError, LONGEST_FORMULA, looksLikeFormula } from './parse.ts';
 
@@ -20,8 +21,9 @@ export interface Presented {
 }
 
 const FAILED = '(?)';
+/** Braces after `\frac` or `^` are TeX's. */
 const SYNTAX =
-  /(?<!\\)(?:\{\{([^{}\n]+)\}\}|(?:\[\^|【\^?)(\d{1,9}(?:\s?[,，、]\s?\^?\d{1,9})*)(?:†[^】\n]{0,40})?[\]】])|(?<=^ {0,3}\[\^\d{1,9}\]):/gm;
+  /(?<!\\[a-z]{0,12}|\^)(?:\{\{([^{}\n]+)\}\}|(?:\[\^|【\^?)(\d{1,9}(?:\s?[,，、]\s?\^?\d{1,9})*)(?:†[^】\n]{0,40})?[\]】])|(?<=^ {0,3}\[\^\d{1,9}\]):/gm;
 /** What may yet become a formula or a citation, and a formula whose unit may yet follow. */
 const UNFINISHED = new RegExp(
   String.raw`(?:\{(?:\{[^{}\n]{0,${LONGEST_FORMULA}}(?:\}(?:\}[^\n{]{0,11})?)?)?|\[\^\d+[\s,，、][\d\s,，、^]{0,40}|【[^】\n]{0,50})$`,
@@ -69,7 +71,8 @@ function written(
           maximumFractionDigits: most,
           minimumFractionDigits: (isMoney || percent) && !Number.isInteger(shown) ? most : 0,
         };
-  const digits = /[٠-٩]/.test(before) ? { numberingSystem: 'arab' } : {};
+  const count = (digit: RegExp): number => before.replace(CITATION, '').split(digit).length;
+  const digits = count(/[٠-٩]/) > count(/\d/) ? { numberingSystem: 'arab' } : {};
   return (
     formatter(locale, { ...options, ...digits })(shown) + (percent && !HAS_PERCENT.test(after) ? '%' : '')
   );
@@ -118,7 +121,7 @@ export function* present(
         computed: undefined,
         problem: 'it gives a list, and only a number can stand in the text',
       });
-    const before = whole.slice(Math.max(0, index - 200), index);
+    const before = text.slice(-400);
     const value = formula.computed
       ? written(formula.computed, before, whole.slice(done, done + 12), locale)
       : FAILED;

@@ -115,7 +115,9 @@ function readScale(text: string, amount: Amount): void {
     const [written = '', name = ''] = at(SCALE, text, amount.end) ?? [];
     // Without a currency, `5m` is metres or minutes.
     const isMeasure = /^(?: ?m|mm| [kb])$/i.test(written) && !amount.unit && written !== 'M';
-    const scale = isMeasure ? 1 : (SCALES.get(name.toLowerCase()) ?? 1);
+    // After a price with cents, 만 means "only".
+    const isOnly = name === '만' && !!amount.unit && step === 0.01;
+    const scale = isMeasure || isOnly ? 1 : (SCALES.get(name.toLowerCase()) ?? 1);
     if (scale >= 1e4) [total, section] = [total + (section + digits) * scale, 0];
     else section += digits * scale;
     Object.assign(amount, { value: total + section, step: step * scale, scale });

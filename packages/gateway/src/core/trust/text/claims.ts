@@ -23,6 +23,8 @@ export function isClaim(amount: Amount, text: string, header = ''): boolean {
     return unit !== '%' || !(/^ (?:confidence|CI\b)/.test(after) || /\b(?:top|bottom) $/i.test(before));
   if (/^0\d|^(?:19|20)\d\d$/.test(written) || (!sign && ID_BEFORE.test(before)) || ID_AFTER.test(after))
     return false;
+  // A day of the month, unless it is a length of time.
+  if (value <= 31 && /^[일日](?![간間分치]| ?(?:이내|동안|안에|以内))/.test(after)) return false;
   // The number of a list item or a heading.
   if (/(?:^|\n)[\s>]*$/.test(before) && /^[.)](?: |$)/.test(after) && step === 1) return false;
   if (/(?:^|\n)#+ $/.test(before) || NAMING_HEADER.test(header)) return false;

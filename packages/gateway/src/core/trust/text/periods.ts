@@ -19,12 +19,13 @@ const MONTH = [...MONTHS.keys()]
   ])
   .join('|');
 const DAY = String.raw`(?:[12]\d|3[01]|0?[1-9])(?![\d%]|[.,]\d| (?:[mb]illion|thousand|percent|units|orders|مليون|مليار|ألف|ريال|دولار|درهم))(?:st|nd|rd|th)?`;
+const FURTHER_DAYS = `(?:(?:[,،] ${DAY}){0,8}(?: ?[-–] ?|,? (?:and|or|to|إلى) | و ?)${DAY}){0,8}`;
 
 /** A date or a part of one. A year that stands alone is left to be read as a number. */
 export const PERIOD = new RegExp(
   [
     String.raw`(?<![\d.,])(?<year>(?:19|20)\d\d)(?:[-/]|\.(?=\d\d?\.\d))(?<month>1[0-2]|0?[1-9])(?:[-/.](?<day>\d\d?))?(?!\d)(?:T[\d:.]+Z?)?`,
-    String.raw`(?:(?<![\d.,$€£])(?<before>${DAY})(?:[-–]${DAY})?\.? (?:de |of )?)?(?<!\p{L})(?<name>${MONTH})(?!\p{L})(?:\.? (?<after>${DAY})(?: ?[-–] ?${DAY})?)?`,
+    String.raw`(?:(?<![\d.,$€£])(?<before>${DAY})${FURTHER_DAYS}\.? (?:de |of )?)?(?<!\p{L})[وبل]?(?<name>${MONTH})(?!\p{L})(?:\.? (?<after>${DAY})${FURTHER_DAYS})?`,
     String.raw`(?<![\d.,])(?<counted>\d\d?)[월月](?: ?(?<ofMonth>\d\d?)(?:일?[~–〜-]\d\d?)?[일日])?`,
     String.raw`(?:\bQ|第)(?<quarter>[1-4])(?!\d)(?:四半期)?|(?<bungi>[1-4])분기`,
   ].join('|'),

@@ -1,0 +1,48 @@
+import type { Page } from '@agent-run/protocol';
+import { css, html } from 'lit';
+import { proofMessages } from '../../messages/english/proof.ts';
+import { translator } from '../../messages/translator.ts';
+import { exportParts } from '../../templates/export-parts.ts';
+import { isWebAddress } from '../../templates/prose.ts';
+import type { RunScope } from '../../templates/scope.ts';
+
+/** The pages that an answer's citations lead to. */
+export function sources(host: Element, pages: Page[], { t }: RunScope): unknown {
+  exportParts(host, 'sources source');
+  const title = translator(t, proofMessages)('proof.sources');
+  return html`<div class="sources block" part="sources" role="group" aria-label=${title}>
+    <span class="muted">${title}</span>
+    ${[...new Map(pages.filter(isWebAddress).map((page) => [page.url, page])).values()].map(
+      (page) =>
+        html`<a part="source" href=${page.url} target="_blank" rel="noopener noreferrer">
+          <bdi>${page.title}</bdi> <bdi class="muted">${page.url.split('/')[2]!.replace(/^.*@/, '')}</bdi>
+        </a>`,
+    )}
+  </div>`;
+}
+
+export const styles = css`
+  .sources {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 6px;
+    margin-block-start: 10px;
+    font-size: var(--_small);
+  }
+  .sources a {
+    box-sizing: border-box;
+    max-inline-size: 100%;
+    padding: 4px 10px;
+    overflow: hidden;
+    border: 1px solid var(--_border);
+    border-radius: var(--_radius);
+    color: inherit;
+    text-decoration: none;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .sources a:hover {
+    background: var(--_hover);
+  }
+`;
