@@ -1,4 +1,5 @@
 import { globSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const project = (name: string, include: string | string[], settings = {}) => ({
@@ -8,11 +9,13 @@ const project = (name: string, include: string | string[], settings = {}) => ({
 
 /** For tests that start the built package and a browser. */
 const endToEnd = {
-  fileParallelism: false,
   testTimeout: 120_000,
   hookTimeout: 120_000,
   expect: { poll: { timeout: 30_000 } },
 };
+
+/** These install and start other programs, and so stay out of a plain `npm test`. */
+const wide = ['e2e/wide/**/*.test.ts', '{packages,demo,e2e,eval,scripts}/**/*.wide.test.ts'];
 
 /** The gateway's tests that have a store, which run on both engines. */
 const withStore = globSync('packages/gateway/src/**/*.test.ts', { cwd: import.meta.dirname }).filter((file) =>
@@ -26,21 +29,24 @@ export default defineConfig({
   },
   test: {
     execArgv: ['--disable-warning=ExperimentalWarning'],
+    globalSetup: 'scripts/lib/network/setup.ts',
+    // Vitest would leave one core free, which of two is half.
+    maxWorkers: availableParallelism(),
     testTimeout: 30_000,
     hookTimeout: 30_000,
     projects: [
       project('server', '{packages/protocol,packages/gateway,demo,eval,scripts/lib}/**/*.test.ts', {
-        exclude: ['**/node_modules', '**/*.postgres.test.ts'],
+        exclude: ['**/node_modules', '**/*.postgres.test.ts', ...wide],
       }),
       project('postgres', withStore, {
         globalSetup: 'packages/gateway/src/testing/postgres-setup.ts',
+        exclude: wide,
         expect: { poll: { timeout: 20_000 } },
       }),
       project('imports', 'scripts/imports.test.ts'),
       project('size', 'scripts/size.test.ts', endToEnd),
-      project('e2e', 'e2e/**/*.test.ts', { ...endToEnd, exclude: ['e2e/wide/**'] }),
-      // These install and start other programs, and so stay out of a plain `npm test`.
-      project('wide', 'e2e/wide/**/*.test.ts', { ...endToEnd, hookTimeout: 600_000 }),
+      project('e2e', 'e2e/**/*.test.ts', { ...endToEnd, exclude: wide }),
+      project('wide', wide, { ...endToEnd, testTimeout: 300_000, hookTimeout: 600_000 }),
     ],
   },
 });

@@ -2,8 +2,11 @@ import { fileURLToPath } from 'node:url';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { defaultReporter } from '@web/test-runner';
 import { playwrightLauncher } from '@web/test-runner-playwright';
-import { chromium, ensureProgram } from './scripts/lib/programs.ts';
+import { chromiumPath } from './scripts/lib/chromium.ts';
+import { chromiumFlags, guardNetwork } from './scripts/lib/network/index.ts';
 import { tallyReporter } from './scripts/lib/tally.ts';
+
+await guardNetwork();
 
 // The runner has sendKeys, sendMouse, setViewport and emulateMedia built in.
 export default {
@@ -12,7 +15,9 @@ export default {
   nodeResolve: { browser: true },
   // Focus, the keyboard and the mouse belong to one page at a time.
   concurrency: 1,
-  browsers: [playwrightLauncher({ launchOptions: { executablePath: ensureProgram(chromium) } })],
+  browsers: [
+    playwrightLauncher({ launchOptions: { executablePath: chromiumPath(), args: chromiumFlags() } }),
+  ],
   plugins: [
     {
       // As Vite does, for a library's style sheet.

@@ -9,7 +9,7 @@ import { parseArgs } from 'node:util';
 import { csvLine, type BatchPage, type ThreadSnapshot } from 'agent-run/protocol';
 import { chromium as playwright } from 'playwright-core';
 import writeWorkbook from 'write-excel-file/node';
-import { chromium, ensureProgram } from '../scripts/lib/programs.ts';
+import { chromiumPath } from '../scripts/lib/chromium.ts';
 import { median, percentile } from './figures.ts';
 import { serve } from './server/gateway.ts';
 import { dbOption, openStores } from './server/stores.ts';
@@ -115,7 +115,7 @@ async function typing(): Promise<void> {
     <agent-run agent="buyer" token="${client.token}" thread="${batch.thread}"></agent-run>`;
   await using site = createServer((_, response) => response.setHeader('Content-Type', 'text/html').end(html));
   await once(site.listen(0, '127.0.0.1'), 'listening');
-  await using browser = await playwright.launch({ executablePath: ensureProgram(chromium) });
+  await using browser = await playwright.launch({ executablePath: chromiumPath() });
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${(site.address() as AddressInfo).port}/`);
   await page.locator('[part~=batch-row]').first().waitFor();

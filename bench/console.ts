@@ -12,7 +12,7 @@ import { parseArgs, promisify } from 'node:util';
 import type { MeasuresReport, RunList, Verification } from 'agent-run/protocol';
 import { chromium as playwright } from 'playwright-core';
 import { bin } from '../scripts/lib/paths.ts';
-import { chromium, ensureProgram } from '../scripts/lib/programs.ts';
+import { chromiumPath } from '../scripts/lib/chromium.ts';
 import { median } from './figures.ts';
 import { multiply, record } from './server/fill.ts';
 import { serve, type Client } from './server/gateway.ts';
@@ -51,7 +51,7 @@ async function filled(runs: number): Promise<string> {
 
 /** From opening the link with an empty cache until the overview shows its figures. */
 async function firstView({ url, token }: Client): Promise<number[]> {
-  await using browser = await playwright.launch({ executablePath: ensureProgram(chromium) });
+  await using browser = await playwright.launch({ executablePath: chromiumPath() });
   const times: number[] = [];
   while (times.length < 5) {
     await using page = await browser.newPage();

@@ -4,7 +4,7 @@
 import { loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { chromium as playwright } from 'playwright-core';
-import { chromium, ensureProgram } from '../scripts/lib/programs.ts';
+import { chromiumPath } from '../scripts/lib/chromium.ts';
 import { startModel } from './gateway/model.ts';
 import { Contest } from './widget/contest.ts';
 import { growth } from './widget/growth.ts';
@@ -33,7 +33,7 @@ const unknown = positionals.find((name) => !(name in parts));
 if (unknown) throw new Error(`There is no part "${unknown}". Choose from: ${Object.keys(parts).join(', ')}.`);
 
 const browser = await playwright.launch({
-  executablePath: ensureProgram(chromium),
+  executablePath: chromiumPath(),
   args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
 });
 const model = await startModel();

@@ -1,7 +1,5 @@
 // What real sites and their content systems do to an embedded widget.
-import { chromium as playwright } from 'playwright-core';
-import { expect, it, onTestFinished } from 'vitest';
-import { chromium, ensureProgram } from '../scripts/lib/programs.ts';
+import { expect, it } from 'vitest';
 import { ask, useBrowser } from './support/browser.ts';
 import { focusedPart, isInReach, openHostPage, refund, script } from './support/host-page.ts';
 
@@ -133,10 +131,7 @@ it.each(layouts)(
 );
 
 it('works where storage throws, on plain http, in a browser that lacks recent APIs', async () => {
-  const args = ['--host-resolver-rules=MAP shop.test 127.0.0.1', '--no-proxy-server'];
-  const browser = await playwright.launch({ executablePath: ensureProgram(chromium), args });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
+  const page = await newPage();
   await page.addInitScript(() => {
     for (const area of ['localStorage', 'sessionStorage']) {
       Object.defineProperty(window, area, {

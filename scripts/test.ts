@@ -1,18 +1,22 @@
-// `npm test` runs every stage but `wide`; `npm test -- lint server` only those; `npm test -- all` every one.
+// `npm test` runs the stages that need no program but Chromium; `npm test -- lint server` only those; `npm test -- all` every one.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { getChromium } from './lib/chromium.ts';
 import { choose } from './lib/choose.ts';
 import { fromRoot, root } from './lib/paths.ts';
 import { summary, type Tally, tally } from './lib/tally.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'agent-run-test-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
 const report = join(scratch, 'report.json');
 const env = {
   ...process.env,
   PATH: `${fromRoot('node_modules/.bin')}${delimiter}${process.env.PATH}`,
   AGENT_RUN_TEST_REPORT: report,
+  // Hundreds of Node processes load the same code.
+  NODE_COMPILE_CACHE: join(scratch, 'compiled'),
 };
 
 function succeeds(command: string, args: string[]): boolean {
@@ -56,20 +60,35 @@ const stages: Record<string, () => Tally> = {
   imports: vitest('imports'),
   size: vitest('size'),
   server: vitest('server'),
-  postgres: vitest('postgres'),
   elements: () => tests('web-test-runner', '--static-logging'),
   e2e: vitest('e2e'),
+  postgres: vitest('postgres'),
   wide: vitest('wide'),
 };
 
 const every = Object.keys(stages);
 const asked = process.argv.slice(2).flatMap((name) => (name === 'all' ? every : name));
-const names = asked.length > 0 ? asked : every.filter((name) => name !== 'wide');
+const names = asked.length > 0 ? asked : every.filter((name) => name !== 'postgres' && name !== 'wide');
 if (['size', 'e2e', 'wide'].some((name) => names.includes(name))) names.push('build');
+
+const inChromium = names.filter((name) => ['size', 'elements', 'e2e', 'wide'].includes(name));
+const leftOut = inChromium.length === 0 || getChromium() ? [] : inChromium;
+const noChromium =
+  'Chromium is missing, and could not be fetched. Install Chromium or Chrome, or set CHROME_PATH.';
+// Whoever names a stage, as CI does, must not get a pass without it.
+if (leftOut.length > 0 && asked.length > 0) {
+  console.error(noChromium);
+  process.exit(1);
+}
 
 const total: Tally = { passed: 0, failed: 0, skipped: 0 };
 const lines: string[] = [];
 for (const [name, run] of choose(stages, names)) {
+  if (leftOut.includes(name)) {
+    total.skipped++;
+    lines.push(`SKIP ${name.padEnd(8)} ${noChromium}`);
+    continue;
+  }
   console.log(`\n== ${name}`);
   const start = performance.now();
   const counts = run();
@@ -77,7 +96,6 @@ for (const [name, run] of choose(stages, names)) {
   const seconds = Math.round((performance.now() - start) / 1000);
   lines.push(`${counts.failed ? 'FAIL' : 'ok  '} ${name.padEnd(8)} ${summary(counts)} (${seconds} s)`);
 }
-rmSync(scratch, { recursive: true });
 
 console.log(`\n${lines.join('\n')}\n\n${summary(total)}`);
 process.exitCode = total.failed ? 1 : 0;

@@ -1,9 +1,10 @@
 import { type Browser, type BrowserContextOptions, chromium as playwright, type Page } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
-import { chromium, ensureProgram } from '../../scripts/lib/programs.ts';
+import { chromiumPath } from '../../scripts/lib/chromium.ts';
+import { chromiumFlags } from '../../scripts/lib/network/index.ts';
 
 export function launchBrowser(): Promise<Browser> {
-  return playwright.launch({ executablePath: ensureProgram(chromium) });
+  return playwright.launch({ executablePath: chromiumPath(), args: chromiumFlags() });
 }
 
 /**

@@ -6,7 +6,8 @@ import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { setUp } from '../../packages/gateway/src/testing/gateway.ts';
 import { serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
-import { chromium, ensureProgram } from '../../scripts/lib/programs.ts';
+import { chromiumPath } from '../../scripts/lib/chromium.ts';
+import { proxyPort } from '../../scripts/lib/network/index.ts';
 import { ask, useBrowser } from '../support/browser.ts';
 import { serveCli } from '../support/cli.ts';
 
@@ -48,7 +49,8 @@ it('shows the page that the browser is on, what it does there, and its screensho
       'mcp',
       ...flags,
       '--executable-path',
-      ensureProgram(chromium),
+      chromiumPath(),
+      `--proxy-server=socks5://127.0.0.1:${proxyPort()}`,
       '--timeout-action',
       '60000',
     ],

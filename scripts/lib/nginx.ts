@@ -5,7 +5,12 @@ import { join } from 'node:path';
 import { ensureProgram, type Program } from './programs.ts';
 
 // Debian puts it in a folder that only root has on PATH.
-const nginx: Program = { commands: ['nginx', '/usr/sbin/nginx'], setting: 'NGINX_PATH', apt: 'nginx' };
+const nginx: Program = {
+  commands: ['nginx', '/usr/sbin/nginx'],
+  setting: 'NGINX_PATH',
+  apt: 'nginx',
+  conda: ['nginx'],
+};
 
 /** Runs nginx with all of its files in `folder`. `main` and `http` are the directives of those two contexts. */
 export function runNginx(folder: string, { main, http }: { main: string; http: string }) {

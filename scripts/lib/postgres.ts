@@ -16,6 +16,7 @@ const postgres: Program = {
   },
   setting: 'POSTGRES_PATH',
   apt: 'postgresql',
+  conda: ['postgresql'],
 };
 
 export interface Postgres {

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { launch } from 'puppeteer-core';
 import { onTestFinished, vi } from 'vitest';
 import { tempFolder } from '../../../packages/gateway/src/testing/folder.ts';
-import { listen } from '../../../packages/gateway/src/testing/listen.ts';
 import { freePort } from '../../../scripts/lib/loopback.ts';
+import { proxyPort } from '../../../scripts/lib/network/index.ts';
 import { ensureProgram } from '../../../scripts/lib/programs.ts';
 
 /** A browser's one tab, until the test ends. Clicks and keys are the browser's own, not events made by a script. */
@@ -21,7 +21,12 @@ export interface Tab {
 }
 
 const programs = {
-  firefox: { commands: ['firefox-esr', 'firefox'], setting: 'FIREFOX_PATH', apt: 'firefox-esr' },
+  firefox: {
+    commands: ['firefox-esr', 'firefox'],
+    setting: 'FIREFOX_PATH',
+    apt: 'firefox-esr',
+    conda: ['firefox'],
+  },
   webkit: { commands: ['WebKitWebDriver'], setting: 'WEBKIT_DRIVER_PATH', apt: 'webkit2gtk-driver' },
   xvfb: { commands: ['Xvfb'], setting: 'XVFB_PATH', apt: 'xvfb' },
 };
@@ -30,28 +35,24 @@ export const installEngines = (): void => Object.values(programs).forEach((each)
 
 const size = { width: 1440, height: 900 };
 
-/** The port of a proxy that forwards nothing. Whatever a browser wants from beyond loopback ends there. */
-const deadEnd = async (): Promise<number> =>
-  Number(new URL(await listen((_, response) => response.writeHead(502).end())).port);
-
 /** With a home of its own, so that it neither reads nor leaves anything in the user's. */
 const isolated = () => ({ PATH: process.env.PATH, HOME: tempFolder(), LANG: 'C.UTF-8' });
 
 export async function Firefox(): Promise<Tab> {
-  const port = await deadEnd();
   const browser = await launch({
     browser: 'firefox',
     executablePath: ensureProgram(programs.firefox),
     env: isolated(),
+    debuggingPort: await freePort(),
     defaultViewport: size,
     timeout: 180_000,
     // Beside Puppeteer's own, which turn off updates, telemetry and remote settings.
     extraPrefsFirefox: {
       'network.proxy.type': 1,
-      'network.proxy.http': '127.0.0.1',
-      'network.proxy.http_port': port,
-      'network.proxy.ssl': '127.0.0.1',
-      'network.proxy.ssl_port': port,
+      'network.proxy.socks': '127.0.0.1',
+      'network.proxy.socks_port': proxyPort(),
+      'network.proxy.socks5_remote_dns': true,
+      'network.proxy.allow_hijacking_localhost': true,
       'network.proxy.failover_direct': false,
       'network.proxy.allow_bypass': false,
       'network.dns.disabled': true,
@@ -93,7 +94,6 @@ async function virtualDisplay(): Promise<string> {
 
 export async function WebKit(): Promise<Tab> {
   const env = { ...isolated(), DISPLAY: await virtualDisplay(), NO_AT_BRIDGE: '1' };
-  const proxy = `127.0.0.1:${await deadEnd()}`;
   const port = await freePort();
   endWithTest(spawn(ensureProgram(programs.webkit), [`--port=${port}`], { env, stdio: 'ignore' }));
 
@@ -107,7 +107,7 @@ export async function WebKit(): Promise<Tab> {
   const { sessionId } = await call('POST', '/session', {
     capabilities: {
       alwaysMatch: {
-        proxy: { proxyType: 'manual', httpProxy: proxy, sslProxy: proxy, noProxy: ['127.0.0.1'] },
+        proxy: { proxyType: 'manual', socksProxy: `127.0.0.1:${proxyPort()}`, socksVersion: 5 },
       },
     },
   });

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { writeFiles } from '../../../packages/gateway/src/testing/folder.ts';
+import { freePort } from '../../../scripts/lib/loopback.ts';
 import { ensureFiles, ensureProgram, php } from '../../../scripts/lib/programs.ts';
 
 export const password = 'a password for tests';
@@ -129,7 +130,11 @@ export async function startWordPress(): Promise<WordPress> {
 
     // Debian links to other packages' files. Its .htaccess, which the pattern leaves out, is in /etc.
     execFileSync('sh', ['-c', 'mkdir "$1" && cp -RL "$0"/* "$1"', source, folder]);
-    const url = await serve(phpPath, ['-S', '127.0.0.1:0', '-t', folder], /\((http:\S+)\) started/);
+    const url = await serve(
+      phpPath,
+      ['-S', `127.0.0.1:${await freePort()}`, '-t', folder],
+      /\((http:\S+)\) started/,
+    );
     writeFiles(folder, {
       'wp-config.php': config(url, socket),
       'wp-content/mu-plugins/offline.php': offline,

@@ -70,7 +70,9 @@ it('takes progress, structured content, images and a form from the "everything" 
   const step = (tool, input) => stepOf(user.send(order(`all__${tool}`, input)));
   await expect.poll(() => offered(), { timeout: 20_000 }).toHaveLength(only.length);
 
-  const inherited = Object.keys((await step('get-env')).output).filter((name) => !name.startsWith('__CF'));
+  // macOS adds the first, and the tests' network guard the others.
+  const added = /^(__CF|NODE_OPTIONS$|AGENT_RUN_TEST_(SERVERS|PROXY)$)/;
+  const inherited = Object.keys((await step('get-env')).output).filter((name) => !added.test(name));
   expect(inherited.filter((name) => !/^(HOME|LOGNAME|PATH|SHELL|TERM|USER)$/.test(name))).toEqual(['GIVEN']);
   expect(await step('get-sum', { a: 2, b: 3 })).toMatchObject({
     description: 'Get Sum: 2, 3',

@@ -1,58 +1,7 @@
-import { spawnSync } from 'node:child_process';
-import { expect, it, onTestFinished, vi } from 'vitest';
-import { ensureProgram } from '../../../../../scripts/lib/programs.ts';
-import { flaky, readTool, setUp, spyTool } from '../../testing/gateway.ts';
+import { expect, it } from 'vitest';
+import { setUp, spyTool } from '../../testing/gateway.ts';
 import { call, never, scriptedModel } from '../../testing/model.ts';
-
-const start = Date.UTC(2027, 0, 15, 12);
-const pass = (ms) => vi.setSystemTime(Date.now() + ms);
-
-/** Six runs whose outcomes are known. The model takes 1 s a turn, and a read 2 s. */
-async function history() {
-  vi.useFakeTimers({ toFake: ['Date'], now: start });
-  onTestFinished(() => vi.useRealTimers());
-  const turns = [
-    call('read'),
-    'One.',
-    call('shaky'),
-    'Two, partly.',
-    'Two.',
-    call('set', { n: 1 }),
-    'Three.',
-    call('set', { n: 2 }),
-    call('set', { n: 3 }),
-    'Four.',
-    call('set', { n: 999 }),
-    'Five.',
-    call('set', { n: 4 }),
-  ];
-  const slowly = (run) => () => (pass(2000), run());
-  const tools = {
-    read: readTool({ run: slowly(() => ({})) }),
-    shaky: readTool({ run: slowly(flaky({})) }),
-    set: spyTool({ allow: (_user, { n }) => n < 100, undo: { kind: 'restore', run() {} } }),
-  };
-  const { user, as } = await setUp({
-    model: scriptedModel(...turns.map((turn) => () => (pass(1000), turn))),
-    tools,
-  });
-
-  await user.send('Plain'); // completes after 4 s
-  await user.do({ type: 'feedback', rating: 'down' });
-  await user.do({ type: 'feedback', rating: 'up' });
-  await user.send('Failed, then retried'); // 4 s
-  await user.do({ type: 'retry', step: 's2' });
-  await user.send('Approved, then undone'); // 2 s
-  await user.approve();
-  await user.do({ type: 'undo', step: 's3' });
-  const { approvals } = await user.send('Rejected, then approved'); // 3 s
-  await user.do({ type: 'reject', approval: approvals[0].id });
-  await user.approve();
-  await user.send('Not allowed'); // 2 s
-  await user.send('Stopped');
-  await user.do({ type: 'stop' });
-  return { user, operator: await as({ user: 'staff1', roles: ['operator'] }) };
-}
+import { history, start } from './testing/history.ts';
 
 it('gives exactly the eight values of a known history', async () => {
   const { operator } = await history();
@@ -106,16 +55,11 @@ it('lists no failure for a write that Stop cut off, as the measures count none',
   expect((await read('measures')).total.toolFailureRate.count).toBe(0);
 });
 
-it('serves metrics that promtool accepts, to operators only', { timeout: 300_000 }, async () => {
-  const program = ensureProgram({ commands: ['promtool'], setting: 'PROMTOOL_PATH', apt: 'prometheus' });
+it('serves metrics, to operators only', async () => {
   const { user, operator } = await history();
   expect((await user.request('GET', '/metrics')).status).toBe(403);
   const input = await (await operator.fetch('GET', '/metrics')).text();
   expect(input).toContain('agent_run_steps_failed_total{agent="main",tool="shaky"} 1\n');
   expect(input).toContain('agent_run_completion_seconds_sum{agent="main"} 15\n');
   expect(input).toContain('agent_run_rollback_ratio{agent="main"} 0.5\n');
-  expect(spawnSync(program, ['check', 'metrics'], { input, encoding: 'utf8' })).toMatchObject({
-    status: 0,
-    stderr: '',
-  });
 });

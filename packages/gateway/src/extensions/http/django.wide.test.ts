@@ -1,21 +1,23 @@
 import { spawn } from 'node:child_process';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { freePort } from '../../../../../scripts/lib/loopback.ts';
-import { ensureFiles } from '../../../../../scripts/lib/programs.ts';
+import { ensureProgram } from '../../../../../scripts/lib/programs.ts';
 import { secret, setUp, states } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
 
 const example = new URL('../../../../../examples/django/', import.meta.url);
 
-/** Debian's own Python, which is the one that sees Debian's packages. */
-function python() {
-  for (const name of ['django', 'jwt'])
-    ensureFiles(`/usr/lib/python3/dist-packages/${name}`, `python3-${name}`);
-  return '/usr/bin/python3';
-}
+const withDjango = {
+  // Debian's own Python is the one that sees Debian's packages.
+  commands: ['python3', '/usr/bin/python3'],
+  setting: 'PYTHON_PATH',
+  apt: 'python3-django python3-jwt',
+  conda: ['django', 'pyjwt'],
+  check: ['-c', 'import django, jwt'],
+};
 
 async function startDjango() {
-  const program = python();
+  const program = ensureProgram(withDjango);
   const address = `127.0.0.1:${await freePort()}`;
   const django = spawn(program, ['-B', 'refunds.py', 'runserver', '--noreload', address], {
     cwd: example,

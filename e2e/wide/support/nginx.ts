@@ -1,8 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
-import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
-import { freePort } from '../../scripts/lib/loopback.ts';
-import { runNginx } from '../../scripts/lib/nginx.ts';
+import { tempFolder } from '../../../packages/gateway/src/testing/folder.ts';
+import { freePort } from '../../../scripts/lib/loopback.ts';
+import { runNginx } from '../../../scripts/lib/nginx.ts';
 
 /**
  * A real nginx in front of `upstream`, until the test ends. Apart from its paths and the given directives it has

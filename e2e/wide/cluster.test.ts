@@ -2,13 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { signToken } from '../packages/gateway/src/index.ts';
-import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
-import { wireTo } from '../packages/gateway/src/testing/postgres.ts';
-import { createDatabase, startPostgres } from '../scripts/lib/postgres.ts';
-import { Customer } from './support/cluster/customer.ts';
-import { faultRun } from './support/cluster/faults.ts';
-import { Instance, readLedger, secret } from './support/cluster/instance.ts';
+import { signToken } from '../../packages/gateway/src/index.ts';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { wireTo } from '../../packages/gateway/src/testing/postgres.ts';
+import { createDatabase, startPostgres } from '../../scripts/lib/postgres.ts';
+import { Customer } from '../support/cluster/customer.ts';
+import { faultRun } from '../support/cluster/faults.ts';
+import { Instance, readLedger, secret } from '../support/cluster/instance.ts';
 
 it('loses and repeats nothing behind nginx while instances die and freeze and the database crashes', async () => {
   const report = await faultRun({

@@ -7,17 +7,18 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { expect, it, onTestFinished } from 'vitest';
-import { signToken } from '../packages/gateway/src/index.ts';
-import { obedient, order, stepOf } from '../packages/gateway/src/extensions/mcp/testing/agent.ts';
-import { official, overStdio } from '../packages/gateway/src/extensions/mcp/testing/partners.ts';
-import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
-import { secret } from '../packages/gateway/src/testing/gateway.ts';
-import { listen } from '../packages/gateway/src/testing/listen.ts';
-import { bin } from '../scripts/lib/paths.ts';
-import { runCli } from './support/cli.ts';
+import { signToken } from '../../packages/gateway/src/index.ts';
+import { obedient, order, stepOf } from '../../packages/gateway/src/extensions/mcp/testing/agent.ts';
+import { official, overStdio } from '../../packages/gateway/src/extensions/mcp/testing/partners.ts';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { secret } from '../../packages/gateway/src/testing/gateway.ts';
+import { listen } from '../../packages/gateway/src/testing/listen.ts';
+import { bin } from '../../scripts/lib/paths.ts';
+import { ensureProgram, python } from '../../scripts/lib/programs.ts';
+import { runCli } from '../support/cli.ts';
 
 const inTerminal = [
-  'python3',
+  ensureProgram(python),
   '-c',
   'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))',
 ];

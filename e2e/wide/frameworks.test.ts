@@ -6,11 +6,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { writeFiles } from '../packages/gateway/src/testing/folder.ts';
-import { fromRoot } from '../scripts/lib/paths.ts';
-import { collectErrors, useBrowser } from './support/browser.ts';
+import { writeFiles } from '../../packages/gateway/src/testing/folder.ts';
+import { asInstaller } from '../../scripts/lib/network/index.ts';
+import { fromRoot } from '../../scripts/lib/paths.ts';
+import { collectErrors, useBrowser } from '../support/browser.ts';
 
-import { part, reaches, setStage } from './support/stage.ts';
+import { part, reaches, setStage } from '../support/stage.ts';
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 900_000 });
 
@@ -27,7 +28,10 @@ beforeAll(() => {
   cpSync(fromRoot('e2e/frameworks'), app, { recursive: true });
   // Without scripts, since `prepack` would build again under the other tests.
   const packed = run('npm', 'pack', '--silent', '--ignore-scripts', fromRoot('packages/widget')).trim();
-  run('npm', 'install', '--prefer-offline', '--no-audit', '--silent', `./${packed}`);
+  execFileSync('npm', ['install', '--prefer-offline', '--no-audit', '--silent', `./${packed}`], {
+    ...options,
+    env: { ...options.env, ...asInstaller() },
+  });
   // What the whole package has of the widget. install.test.ts installs all of it.
   for (const path of ['package.json', 'dist/custom-elements.json', 'packages/widget/dist']) {
     cpSync(fromRoot(path), join(app, 'node_modules/agent-run', path), { recursive: true });

@@ -5,11 +5,12 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { tempFolder, writeFiles } from '../packages/gateway/src/testing/folder.ts';
-import { fromRoot, root } from '../scripts/lib/paths.ts';
-import { collectErrors, useBrowser } from './support/browser.ts';
-import { type CliOptions, runCli, serveCli } from './support/cli.ts';
-import { changePrice } from './support/starter.ts';
+import { tempFolder, writeFiles } from '../../packages/gateway/src/testing/folder.ts';
+import { asInstaller } from '../../scripts/lib/network/index.ts';
+import { fromRoot, root } from '../../scripts/lib/paths.ts';
+import { collectErrors, useBrowser } from '../support/browser.ts';
+import { type CliOptions, runCli, serveCli } from '../support/cli.ts';
+import { changePrice } from '../support/starter.ts';
 
 vi.setConfig({ testTimeout: 900_000 });
 
@@ -27,8 +28,14 @@ const env = {
   npm_config_audit: 'false',
 };
 
+const installing = { ...env, ...asInstaller() };
+
 async function run(program: string, args: string[], cwd: string): Promise<string> {
-  const { code, stdout, stderr } = await runCli(args, { cwd, env, program: [program] });
+  const { code, stdout, stderr } = await runCli(args, {
+    cwd,
+    env: program === 'npm' ? installing : env,
+    program: [program],
+  });
   expect(code, stdout + stderr).toBe(0);
   return stdout;
 }
@@ -108,7 +115,7 @@ const useWidget = (name: string) => `
   }`;
 
 it('npm start sets a fresh clone up and serves the demo', async () => {
-  await expectDemo(['start', '--'], { cwd: clone, env, program: ['npm'] });
+  await expectDemo(['start', '--'], { cwd: clone, env: installing, program: ['npm'] });
   expect(await run('git', ['status', '--porcelain'], clone)).toBe('');
 });
 

@@ -3,12 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { signToken } from '../packages/gateway/src/index.ts';
-import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
-import { startPostgres } from '../scripts/lib/postgres.ts';
-import { runCli } from './support/cli.ts';
-import { Customer, inParallel } from './support/cluster/customer.ts';
-import { cli, Instance, secret } from './support/cluster/instance.ts';
+import { signToken } from '../../packages/gateway/src/index.ts';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { startPostgres } from '../../scripts/lib/postgres.ts';
+import { runCli } from '../support/cli.ts';
+import { Customer, inParallel } from '../support/cluster/customer.ts';
+import { cli, Instance, secret } from '../support/cluster/instance.ts';
 
 const token = await signToken({ user: 'u1', secret });
 const run = (...args) => runCli(args, { program: [process.execPath, cli] });

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
-import { fromRoot } from '../scripts/lib/paths.ts';
-import { ensureProgram, php } from '../scripts/lib/programs.ts';
-import { answer, serveAgents } from './support/editors.ts';
+import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { fromRoot } from '../../scripts/lib/paths.ts';
+import { ensureProgram, php, python } from '../../scripts/lib/programs.ts';
+import { answer, serveAgents } from '../support/editors.ts';
 
 const manual = readFileSync(fromRoot('docs/tokens.md'), 'utf8');
 const secret = 'q83v+/Zm9vYmFyYmF6cXV4cXV1eA==';
@@ -30,7 +30,7 @@ const recipes = [
   {
     language: 'python',
     file: 'agent_token.py',
-    program: () => ensureProgram({ commands: ['python3'], setting: 'PYTHON_PATH', apt: 'python3' }),
+    program: () => ensureProgram(python),
     call: ['-c', 'import json, sys, agent_token as m; print(m.agent_token(*json.loads(sys.argv[1])))'],
   },
 ];

@@ -1,0 +1,2 @@
+// Vitest's global setup.
+export { guardNetwork as setup } from './index.ts';
