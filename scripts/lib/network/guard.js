@@ -32,9 +32,10 @@ wrap(Server.prototype, 'listen', (server, args, listen) => {
 // fetch, http, tls, WebSocket and database drivers all end here, before any name is looked up.
 wrap(Socket.prototype, 'connect', (socket, args, connect) => {
   const [first, second] = args.flat();
-  const positional = typeof first === "string" && Number.isNaN(Number(first))
-    ? { path: first }
-    : { port: first, host: typeof second === 'string' ? second : undefined };
+  const positional =
+    typeof first === 'string' && Number.isNaN(Number(first))
+      ? { path: first }
+      : { port: first, host: typeof second === 'string' ? second : undefined };
   const { path, port, host } = typeof first === 'object' ? first : positional;
   const name = host || 'localhost';
   if (path ? isRegistered(path) : loopback.has(name) && isRegistered(port)) return connect(args);

@@ -5,11 +5,17 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
+import { asInstaller } from '../../../../scripts/lib/network/index.ts';
 import { ensureProgram } from '../../../../scripts/lib/programs.ts';
 
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'agent-run-tests');
 
-export async function run(command: string, args: string[], env?: NodeJS.ProcessEnv): Promise<void> {
+/** Without an `env` it is an installer, which may reach its registry. */
+export async function run(
+  command: string,
+  args: string[],
+  env: NodeJS.ProcessEnv = { ...process.env, ...asInstaller() },
+): Promise<void> {
   await promisify(execFile)(command, args, { env, maxBuffer: Infinity });
 }
 

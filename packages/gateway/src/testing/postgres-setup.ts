@@ -13,7 +13,12 @@ declare module 'vitest' {
 }
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  const server = await startPostgres({ fsync: 'off', max_connections: '400' });
+  const server = await startPostgres({
+    fsync: 'off',
+    full_page_writes: 'off',
+    autovacuum: 'off',
+    max_connections: '400',
+  });
   const template = await createDatabase(server.url);
   await (await openStore(template, enginesOf(extensions))).close();
   project.provide('postgres', { url: server.url, template: new URL(template).pathname.slice(1) });

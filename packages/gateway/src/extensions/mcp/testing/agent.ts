@@ -21,7 +21,7 @@ export async function obedient(agent: Agent, config?: Partial<Config>) {
     await user.fresh().send('Hello');
     return (model.requests.at(-1)?.tools ?? [])
       .map(({ name }) => name)
-      .filter((name) => !/^(plan|ask)$/.test(name));
+      .filter((name) => !/^(plan|ask|compute)$/.test(name));
   };
   return { ...setup, model, offered };
 }
