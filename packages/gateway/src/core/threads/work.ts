@@ -45,6 +45,8 @@ export interface Call {
   /** The tool's last checkpoint, and whether it wants to hear of a Stop. */
   state?: unknown;
   cancels?: boolean;
+  /** While the tool rests between pieces of work: how the step ends if it never goes on. */
+  soFar?: Fault;
   /** Names the task that works on the call. A task whose ticket is gone can store nothing. */
   ticket?: number;
   /** Kept until it is in the history. */
@@ -60,7 +62,7 @@ export interface Call {
   again?: { why: 'edited' | 'changed' | 'held'; replaces?: string; byStaff?: boolean };
   /** A person has approved it. If it then gives way to a message, the same call again only needs confirming. */
   approved?: boolean;
-  /** Staff's approval, until it is used or expires. */
+  /** Staff's approval, which a held call hands on to the one that repeats it. */
   grant?: { role: string; until: number };
   /** It was closed so that the model could think again, which is no verdict on it. */
   gaveWay?: boolean;

@@ -44,8 +44,8 @@ export interface ExtensionContext extends ExtensionLookup, ToolContext {
   checkpoint: (state: unknown, threadState?: string) => Promise<void>;
   /** Sets the text that the step shows while it runs. */
   stream: (text: string) => void;
-  /** Whether the person has asked for a pause, in which case a long tool should suspend. */
-  isPausing: () => Promise<boolean>;
+  /** Why a long tool should suspend: the person has asked for a pause, or has written a message that the model must read. */
+  interruption: () => Promise<'pause' | 'message' | undefined>;
   /** Has the page or the bridge run this call, once, and gives its result. */
   runOnClient: (from: 'page' | 'bridge') => Promise<unknown>;
   /** Makes the step undoable from now on, even if it then fails: some of its work is done. */

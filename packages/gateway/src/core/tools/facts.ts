@@ -96,3 +96,19 @@ export async function changedFacts(
   const facts = await lookUpFacts(tool, input, looker);
   return hasChanged(shown.facts, first, facts, (Date.now() - shown.at) / 1000) ? { facts } : undefined;
 }
+
+/** The same question for a tool that `prepares`, which answers it itself. False for any other. */
+export async function isPreparedOutdated(
+  tool: ReadyTool,
+  input: unknown,
+  shown: Shown | undefined,
+  looker: Looker,
+): Promise<boolean> {
+  const { prepares, previewMs = looker.limits.toolMs } = tool;
+  return (
+    !!prepares &&
+    within(previewMs, looker.signal, (signal) =>
+      prepares.isOutdated(input, !!shown?.hadChanged, looker.contextOf(signal)),
+    )
+  );
+}

@@ -1,5 +1,5 @@
 // What an extension's tool can give besides a plain output.
-import type { FieldsOf, View } from '@agent-run/protocol';
+import type { Fault, FieldsOf, View } from '@agent-run/protocol';
 import type { Image } from '../config/types.ts';
 
 /** Returned by `run`, to free the worker until the question is answered or else the pause is over. `run` is then called again. */
@@ -7,10 +7,16 @@ export class Suspension {
   readonly question?: Omit<FieldsOf<'question.asked'>, 'request' | 'step'>;
   /** It waits for nobody: the thread's next worker goes on at once. */
   readonly handsOver: boolean;
+  /** For a tool that rests between pieces of work: how the step ends if it never goes on. A message then holds the rest. */
+  readonly soFar?: Fault;
 
-  constructor(question?: Suspension['question'], { handsOver = false } = {}) {
+  constructor(
+    question?: Suspension['question'],
+    { handsOver = false, soFar }: { handsOver?: boolean; soFar?: Fault } = {},
+  ) {
     this.question = question;
     this.handsOver = handsOver;
+    this.soFar = soFar;
   }
 }
 

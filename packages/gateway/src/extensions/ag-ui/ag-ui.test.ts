@@ -106,3 +106,27 @@ it('waits for staff, and then gives what was missed', async () => {
   await client.resume(waiting);
   expect(client.agent.messages.at(-1).content).toBe('Refunded.');
 });
+
+it('shows an edit with other facts before it runs, and lists the change', async () => {
+  const pay = spyTool({ label: 'Pay {order}', preview: ({ order }) => ({ due: order === 'A' ? 34 : 429 }) });
+  const model = scriptedModel(call('pay', { order: 'A' }), 'Nothing was paid.');
+  const client = clientOf((await setUp({ model, tools: { pay } })).user);
+  const edited = await client.resume(await client.say('Pay'), { approved: true, editedArgs: { order: 'B' } });
+  expect(edited.outcome.interrupts).toMatchObject([
+    { message: 'Pay B', metadata: { again: 'edited', input: { order: 'B' }, preview: { due: 429 } } },
+  ]);
+  expect(pay.inputs).toEqual([]);
+  const changes = [{ description: 'Pay B', state: 'done' }];
+  expect((await client.resume(edited, { approved: true })).result).toMatchObject({ changes });
+  expect(client.agent.messages.at(-2)).toMatchObject({ activityType: 'changes', content: { changes } });
+});
+
+it('withdraws a request from staff', async () => {
+  const refund = spyTool({ approver: 'finance' });
+  const { user } = await setUp({ model: scriptedModel(call('refund'), 'Withdrawn.'), tools: { refund } });
+  const client = clientOf(user);
+  const waiting = await client.say('Refund');
+  const [{ approval }] = waiting.outcome.interrupts[0].metadata.withStaff;
+  expect((await client.resume(waiting, { withdraw: approval })).outcome.type).toBe('success');
+  expect((await user.run()).steps).toMatchObject([{ skipCause: 'withdrawn' }]);
+});

@@ -1,9 +1,19 @@
-import type { BatchRow, RowState } from '@agent-run/protocol';
+import type { BatchRow, Fault, RowState } from '@agent-run/protocol';
 import { FaultError } from '../../core/util/errors.ts';
 import { Suspension } from '../../core/tools/results.ts';
 import { RowWriter } from './row-writer.ts';
 import { describe, inLanes, mostFailures, rowCount, withProgress } from './row.ts';
-import { countRows, eachRow, markCutOff, readHead, sumOf, updateRows, writeHead, type Head } from './rows.ts';
+import {
+  countRows,
+  eachRow,
+  markCutOff,
+  readHead,
+  sumOf,
+  updateRows,
+  writeHead,
+  type Counts,
+  type Head,
+} from './rows.ts';
 import { runRow, type Running } from './run-row.ts';
 import { noteStart, noteStates } from './trail.ts';
 import type { ExtensionContext, ExtensionLookup } from '../../core/tools/context.ts';
@@ -40,7 +50,7 @@ async function begin(tool: ReadyTool, context: ExtensionContext): Promise<Head> 
   return head;
 }
 
-/** Runs rows until none is left, the person pauses, the gateway closes, or too many fail in a row. Gives true for the last of these. */
+/** Runs rows until none is left, the person pauses or writes, the gateway closes, or too many fail in a row. Gives true for the last of these. */
 async function runRows(running: Running, { preview, retries }: Head, left: number): Promise<boolean> {
   const { context, writer, report } = running;
   const { limits, signal } = context;
@@ -59,7 +69,8 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
   let [done, failures, halted] = [total - left, 0, false];
 
   async function take(row: BatchRow): Promise<void> {
-    if ((halted ||= failures >= mostFailures || context.isLeaving() || (await context.isPausing()))) return;
+    if ((halted ||= failures >= mostFailures || context.isLeaving() || !!(await context.interruption())))
+      return;
     const earlier = held.get(groupOf(row));
     if (earlier) {
       const message = `It repeats line ${earlier}, which has to succeed first.`;
@@ -86,39 +97,40 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
   return halted && failures >= mostFailures;
 }
 
-async function outcome(
-  { preview: { file, sheet, leftOut } }: Head,
-  context: ExtensionContext,
-): Promise<unknown> {
-  const counts = await countRows(context);
-  const { done = 0, failed = 0, unknown = 0 } = counts;
+/** The rows that were left out, apart from those that an earlier batch had run. */
+function leftOutIn({ preview: { leftOut } }: Head, counts: Counts): { earlier?: number; invalid: number } {
   const earlier = leftOut?.find(ranBefore)?.rows;
-  const invalid = (counts.invalid ?? 0) - (earlier ?? 0);
-  if (failed + unknown === 0) {
-    const left = await firstRows(context, ['invalid']);
-    return {
-      file,
-      sheet,
-      done,
-      ran_earlier: earlier,
-      invalid,
-      not_run: invalid > 0 ? left.map(describe) : undefined,
-    };
-  }
+  return { earlier, invalid: (counts.invalid ?? 0) - (earlier ?? 0) };
+}
+
+/** How a batch ends that has not done all of its rows. */
+async function shortfall(head: Head, context: ExtensionContext): Promise<Fault> {
+  const counts = await countRows(context);
+  const { done = 0, failed = 0, unknown = 0, ready = 0 } = counts;
+  const { earlier, invalid } = leftOutIn(head, counts);
   const [first] = await firstRows(context, ['failed'], 1);
   const message = [
-    `${done} of ${rowCount(done + failed + unknown)} done.`,
+    `${done} of ${rowCount(done + failed + unknown + ready)} done.`,
     first && `${failed} failed. ${describe(first)}`,
     unknown > 0 && `The outcome of ${unknown} is unknown: check whether they took effect.`,
     earlier && `${rowCount(earlier)} had run in an earlier batch.`,
     invalid > 0 && `${rowCount(invalid)} of the file could not be run.`,
   ];
-  throw new FaultError({
-    kind: 'tool_error',
+  return {
+    kind: ready > 0 ? 'interrupted' : 'tool_error',
     message: message.filter(Boolean).join(' '),
     outcomeUnknown: unknown > 0 || undefined,
     inPart: done > 0 || undefined,
-  });
+  };
+}
+
+async function outcome(head: Head, context: ExtensionContext): Promise<unknown> {
+  const counts = await countRows(context);
+  if (sumOf(counts, ['failed', 'unknown']) > 0) throw new FaultError(await shortfall(head, context));
+  const { file, sheet } = head.preview;
+  const { earlier, invalid } = leftOutIn(head, counts);
+  const left = invalid > 0 ? (await firstRows(context, ['invalid'])).map(describe) : undefined;
+  return { file, sheet, done: counts.done ?? 0, ran_earlier: earlier, invalid, not_run: left };
 }
 
 /** For the model, after the batch or its undo was cut off. */
@@ -147,8 +159,12 @@ export async function run(tool: ReadyTool, context: ExtensionContext): Promise<u
     // It goes round again if the person took a pause back before it had taken hold.
     for (let left = await waiting(), tripped = false; left > 0; left = await waiting()) {
       if (tripped) await context.write([(db) => writeHead(db, context, { ...head, tripped: mostFailures })]);
-      if (tripped || (await context.isPausing())) return new Suspension();
-      if (context.isLeaving()) return new Suspension(undefined, { handsOver: true });
+      const interruption = tripped ? 'pause' : await context.interruption();
+      if (interruption || context.isLeaving())
+        return new Suspension(undefined, {
+          handsOver: interruption !== 'pause',
+          soFar: await shortfall(head, context),
+        });
       context.progress({ done: total - left, total });
       tripped = await withProgress(context, (report) =>
         runRows({ tool, context, writer, report, offerUndo }, head, left),

@@ -58,8 +58,6 @@ function remember(draft: Draft, tool: string): void {
 function clear(draft: Draft, call: StepCall, approval: Approval, limits: Limits): void {
   call.approved = true;
   if (approval.approver) call.grant = { role: approval.approver, until: draft.now + limits.approvalMs };
-  // Format 2 has approvals whose facts are only in their event.
-  call.shown ??= { facts: approval.preview, at: draft.now, since: draft.now };
   setPhase(draft, call, 'cleared');
 }
 
@@ -84,6 +82,7 @@ export function approve(
     );
   }
   const call = callWaitingOn(draft, approval.id);
+  call.shown ??= vetted?.shown;
   if (vetted?.unseen) return replace(draft, call, vetted, limits);
   const hidden = vetted && by && !isShown(draft.peek, vetted.tool);
   const input = vetted?.edit && (hidden ? null : vetted.edit.input);

@@ -1,6 +1,6 @@
-import type { CommandOf } from '@agent-run/protocol';
+import type { Approval, CommandOf, InboxItem } from '@agent-run/protocol';
 import type { User } from '../../config/types.ts';
-import type { ReadyAgent, Settings } from '../../settings/settings.ts';
+import type { ReadyAgent } from '../../settings/settings.ts';
 import type { ThreadState } from '../../threads/draft.ts';
 import { authorise, SchemaError } from '../../tools/authorise.ts';
 import { changedFacts, lookUpFacts, type Looker } from '../../tools/facts.ts';
@@ -11,9 +11,14 @@ import { canonical, isRecord } from '../../util/json.ts';
 import { undoRequestOf } from '../loop/undo-approvals.ts';
 import { currentTools } from '../sources.ts';
 import { conflict, openApproval } from './open.ts';
+import type { Limits } from '../../config/limits.ts';
+import type { Db } from '../../store/database.ts';
+import type { Call } from '../../threads/work.ts';
+import type { Services } from '../services.ts';
 
 export interface VettedApproval {
   tool: ReadyTool;
+  shown: NonNullable<Call['shown']>;
   /** The input as the person changed it. `changed` holds the values that are their own. */
   edit?: { input: unknown; label: string; changed: unknown[] };
   /** The facts as they are now, if the person must see them first. Those of a tool that `prepares` come later. */
@@ -32,12 +37,30 @@ function changedValues(before: unknown, after: unknown): unknown[] {
   );
 }
 
+/** For an approval from format 2, whose call does not hold what it showed. */
+async function shownBy(
+  approval: Approval,
+  thread: string,
+  db: Db,
+  limits: Limits,
+): Promise<VettedApproval['shown']> {
+  const listed = await db
+    .selectFrom('inbox')
+    .select('json')
+    .where('thread', '=', thread)
+    .where('approval', '=', approval.id)
+    .executeTakeFirst();
+  const { preview } = listed ? (JSON.parse(listed.json) as InboxItem).approval : approval;
+  const at = (approval.expiresAt ?? 0) - limits.approvalMs;
+  return { facts: preview, at, since: at };
+}
+
 /** What an `approve` or a `revise` comes to, where that is more than the approval as it was asked. */
 export async function vetApproval(
-  { limits, log }: Settings,
+  { settings: { limits, log }, store }: Services,
   agent: ReadyAgent | undefined,
   user: User,
-  { run, work }: ThreadState,
+  { row, run, work }: ThreadState,
   command: CommandOf<'approve' | 'revise'>,
 ): Promise<VettedApproval | undefined> {
   const edits = command.type === 'revise' || command.input !== undefined;
@@ -47,10 +70,11 @@ export async function vetApproval(
   }
   const approval = openApproval(run, command.approval);
   const call = work.run.calls.find(({ request }) => request === approval.id);
-  if (!call || (!edits && !approval.approver)) return undefined;
+  if (!call || (!edits && !approval.approver && call.shown)) return undefined;
   const tool = agent && (await currentTools(agent, work)).get(call.tool);
   if (!tool && !edits) return undefined;
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
+  const shown = call.shown ?? (await shownBy(approval, row.id, store.db, limits));
   const looker: Looker = { limits, contextOf: (signal) => ({ user, signal }) };
 
   const { input, value } = !edits
@@ -61,22 +85,22 @@ export async function vetApproval(
       });
   const isEdited = canonical(input) !== canonical(call.input);
   if (!isEdited && command.type === 'approve') {
-    if (!approval.approver || !call.shown || tool.prepares) return undefined;
+    if (!approval.approver || tool.prepares) return { tool, shown };
     // Staff do not watch the run, so they must learn at their click that the card was out of date. A failure is for the start to report.
-    return { tool, unseen: await changedFacts(tool, input, call.shown, looker).catch(() => undefined) };
+    return { tool, shown, unseen: await changedFacts(tool, input, shown, looker).catch(() => undefined) };
   }
 
   if (approval.approvedBy) throw notEditable();
   const edit = isEdited
     ? { input, label: labelOf(tool, value, log), changed: changedValues(call.input, input) }
     : undefined;
-  if (tool.prepares) return { tool, edit, unseen: { cause: 'edited' } };
+  if (tool.prepares) return { tool, shown, edit, unseen: { cause: 'edited' } };
   const facts = await lookUpFacts(tool, input, looker).catch((error: unknown) => {
     if (isRefusal(error)) throw new Refusal(422, 'invalid_input', faultOf(error).message);
     log('warn', "A tool's preview failed.", { tool: tool.name, error });
     throw conflict('preview_failed', 'The edit could not be checked, so nothing was run. Try again.');
   });
-  const wasShown = canonical(facts) === canonical(call.shown ? call.shown.facts : approval.preview);
+  const wasShown = canonical(facts) === canonical(shown.facts);
   return {
     tool,
     edit,

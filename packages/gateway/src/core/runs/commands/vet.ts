@@ -95,7 +95,7 @@ export async function vet(
   command: Command,
 ): Promise<Vetted> {
   if (command.type === 'approve' || command.type === 'revise')
-    return { approval: await vetApproval(services.settings, agent, user, state, command) };
+    return { approval: await vetApproval(services, agent, user, state, command) };
   if (command.type === 'send') return vetSend(services, agent, user, state.row.id, command);
   if (command.type === 'reply') return vetReply(services, state, command);
   const afterTheFact = command.type === 'accept' || command.type === 'feedback' || command.type === 'undo';

@@ -68,7 +68,7 @@ function yieldToMessages(draft: Draft): void {
   for (const call of openCalls(draft)) {
     const { phase, write, entered } = call;
     const unasked = phase === 'new' && (reviewing || !call.step);
-    const aboutToWrite = write && !entered && (phase === 'checking' || phase === 'starting');
+    const aboutToWrite = write && (!entered || call.soFar) && (phase === 'checking' || phase === 'starting');
     const showsQuestion = draft.run.questions.some(({ id, view }) => view && id === call.question);
     if ((phase === 'asked' || unasked || aboutToWrite || showsQuestion) && !isWithStaff(draft, call))
       yieldToMessage(draft, call);
@@ -89,7 +89,7 @@ function startCalls(draft: Draft): void {
 function startWrites(draft: Draft): void {
   const unread = queuedMessages(draft.run).length > 0;
   // They are held only when their turn has come, since until then the message may be withdrawn.
-  if (unread && !openCalls(draft).some(({ entered }) => entered))
+  if (unread && !openCalls(draft).some(({ entered, soFar }) => entered && !soFar))
     for (const call of openCalls(draft)) if (!isWithStaff(draft, call)) yieldToMessage(draft, call);
   const open = openCalls(draft).filter((call) => !unread || call.entered || isWithStaff(draft, call));
 

@@ -65,7 +65,7 @@ export function settleRun(draft: Draft, call: Call, result: Result, sameAs?: unk
   );
 }
 
-export function fail(draft: Draft, call: Call, fault: Fault): void {
+export function fail(draft: Draft, call: Call, fault: Fault, whyNoMore?: string): void {
   // An attempt that never began settles nothing about the one before it.
   const known = call.before?.inPart ? { ...fault, inPart: true } : fault;
   const error = call.before?.outcomeUnknown ? withUnknownOutcome(known) : known;
@@ -81,7 +81,7 @@ export function fail(draft: Draft, call: Call, fault: Fault): void {
       input: call.input,
       output: null,
     });
-  settleRun(draft, call, failed(error));
+  settleRun(draft, call, failed(error, whyNoMore));
 }
 
 /** The user struck the call from a plan, or rejected the plan. */
@@ -104,13 +104,17 @@ export function close(
   why: string,
   closing: Closing = {},
 ): void {
-  const { step, request, before, tool, state } = call;
+  const { step, request, before, tool, state, soFar } = call;
   const { said, cause, isStop } = closing;
   dropRequests(draft, call);
   if (call.entered && call.cancels) {
     draft.work.cancellations.push({ ticket: ++draft.work.last.ticket, tool, state, step, run: draft.run.id });
     // What was cancelled cannot be gone on with, so a retry starts afresh.
     call.state = undefined;
+  }
+  if (soFar) {
+    Object.assign(call, { soFar: undefined, gaveWay: cause === 'held' });
+    return fail(draft, call, soFar, why);
   }
   const cutOff = call.entered && (call.write || (call.phase !== 'suspended' && reason !== 'given_up'));
   if (cutOff) return fail(draft, call, isStop && !call.write ? stopped : cutOffFault(call));
@@ -133,7 +137,8 @@ export function close(
     return call.told ? setPhase(draft, call, 'settled') : settle(draft, call, failed(before));
   }
   if (step) draft.emit({ type: 'step.skipped', step, reason, cause });
-  settleRun(draft, call, notRun(why));
+  // A model that repeats a call which gave way is not going round in circles.
+  settleRun(draft, call, notRun(why), call.gaveWay ? call.id : undefined);
 }
 
 /** Puts into the history what the model has yet to hear: the results of its last turn, then the notes. */

@@ -1,4 +1,4 @@
-import { lookUpFacts } from '../../tools/facts.ts';
+import { isPreparedOutdated, lookUpFacts } from '../../tools/facts.ts';
 import type { Authorised } from '../../tools/authorise.ts';
 import type { Work } from '../../threads/work.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
@@ -25,20 +25,25 @@ async function needsApproval(work: Work, call: StepCall, { tool, value }: Author
 export async function checkCall(context: TaskContext, call: StepCall): Promise<void> {
   const { services, work, signal, change } = context;
   const { limits } = services.settings;
+  const looker = lookerOf(context, call.step);
+  let isOutdated = false;
   let tool: ReadyTool, asks: boolean, facts: unknown;
   try {
     const authorised = await authoriseStored(context, call.tool, call.input);
     ({ tool } = authorised);
     asks = await within(limits.toolMs, signal, () => needsApproval(work, call, authorised));
-    if (asks) facts = await lookUpFacts(tool, call.input, lookerOf(context, call.step));
+    // Before it is prepared anew, which replaces what staff saw.
+    if (call.grant) isOutdated = await isPreparedOutdated(tool, call.input, call.shown, looker);
+    if (asks) facts = await lookUpFacts(tool, call.input, looker);
   } catch (error) {
     return change(failWith(context, call, { error }));
   }
 
   await change((draft) => {
     const stored = storedCall(draft, call);
-    // The message that held it may have brought another file, which is prepared by now.
-    if (tool.prepares && canonical(facts) !== canonical(stored.shown?.facts)) stored.grant = undefined;
+    // Prepared anew, it may take in more than staff saw. Once work has begun, it is only what is left of that.
+    const isOther = tool.prepares && !stored.before && canonical(facts) !== canonical(stored.shown?.facts);
+    if (isOutdated || isOther) stored.grant = undefined;
     // The user may have said "Don't ask again" meanwhile.
     if (asks && !isRemembered(draft.peek, stored, tool))
       return askApproval(draft, stored, tool, facts, limits);

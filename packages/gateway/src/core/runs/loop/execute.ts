@@ -8,14 +8,15 @@ import { isShown, succeedWith } from './outcome.ts';
 import { RunningStep } from './running-step.ts';
 import { authoriseStored, failWith, lookerOf, type TaskContext } from './task.ts';
 import { askAgain } from './consent.ts';
-import { changedFacts } from '../../tools/facts.ts';
+import { changedFacts, isPreparedOutdated } from '../../tools/facts.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
 import { within } from '../../util/deadline.ts';
 
-function suspend(draft: Draft, given: StepCall, { question, handsOver }: Suspension): void {
+function suspend(draft: Draft, given: StepCall, { question, handsOver, soFar }: Suspension): void {
   const call = storedCall(draft, given);
   setPhase(draft, call, question ? 'suspended' : 'cleared');
   call.reply = undefined;
+  call.soFar = soFar;
   if (question)
     draft.emit({
       type: 'question.asked',
@@ -36,22 +37,12 @@ async function lastLook(
   // A call that was entered may have changed its own facts.
   if (!shown || call.entered) return undefined;
   const looker = lookerOf(context, step);
-  const { limits, signal } = looker;
-  const { prepares, previewMs = limits.toolMs } = tool;
-  const changed = prepares
-    ? await within(previewMs, signal, (inner) =>
-        prepares.isOutdated(input, !!shown.hadChanged, looker.contextOf(inner)),
-      )
+  const changed = tool.prepares
+    ? (await isPreparedOutdated(tool, input, shown, looker)) && {}
     : await changedFacts(tool, input, shown, looker);
   if (!changed) return undefined;
   return (draft) =>
-    askAgain(
-      draft,
-      storedCall(draft, call),
-      tool,
-      { cause: 'changed', ...(changed !== true && changed) },
-      limits,
-    );
+    askAgain(draft, storedCall(draft, call), tool, { cause: 'changed', ...changed }, looker.limits);
 }
 
 async function execute(context: TaskContext, call: StepCall): Promise<void> {
@@ -72,8 +63,7 @@ async function execute(context: TaskContext, call: StepCall): Promise<void> {
     Object.assign(storedCall(draft, call), {
       phase: 'running',
       entered: true,
-      approved: false,
-      grant: undefined,
+      soFar: undefined,
     });
     // An earlier attempt at a write may have taken effect whatever this one does, unless the tool keeps track itself.
     if (!call.write || tool.resumable) storedCall(draft, call).before = undefined;

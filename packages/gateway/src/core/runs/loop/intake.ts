@@ -114,11 +114,13 @@ function failedTwin(draft: Draft, call: Call): Call | undefined {
 }
 
 /** A write that was held for a message, and that the model makes again, is the same step and needs only confirming. */
-function takeOverHeld(draft: Draft, call: Call): Call | undefined {
+function takeOverHeld(draft: Draft, call: Call, tool: ReadyTool): Call | undefined {
   const held = draft.work.run.calls.findLast(
     (earlier) => earlier.step && digestOf(earlier) === digestOf(call),
   );
   if (!held?.gaveWay || !held.approved || held.phase !== 'settled') return undefined;
+  // The same words may now name another file than the one that was prepared.
+  if (tool.prepares && draft.run.messages.some(({ files }) => files)) return undefined;
   const replaces = lastApprovalOf(draft, held);
   const { grant, shown } = held;
   Object.assign(call, { grant, shown, approved: true, mustAsk: true, again: { why: 'held', replaces } });
@@ -194,7 +196,7 @@ export function takeIn(
       call.write = entry.tool.risk === 'write';
       if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
       call.mustAsk = call.write && needsFreshConsent(draft, call);
-      const twin = call.write ? takeOverHeld(draft, call) : failedTwin(draft, call);
+      const twin = call.write ? takeOverHeld(draft, call, entry.tool) : failedTwin(draft, call);
       if (twin?.step) {
         Object.assign(call, { step: twin.step, cite: twin.cite, before: draft.step(twin.step)?.error });
         draft.emit({ type: 'step.reopened', step: twin.step });

@@ -1,3 +1,4 @@
+import { queuedMessages } from '@agent-run/protocol';
 import type { ToolContext } from '../../config/types.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { contextFor, type ExtensionContext, type ExtensionLookup } from '../../tools/context.ts';
@@ -62,7 +63,14 @@ export class RunningStep {
       ask: (question) =>
         unclocked((questions = questions.catch(() => {}).then(() => askLive(task, call, signal, question)))),
       runOnClient: (from) => runOnClient(task, call, signal, from, unclocked),
-      isPausing: async () => !!(await task.services.threads.watch(task.thread))?.run?.pause,
+      async interruption() {
+        const { run } = (await task.services.threads.watch(task.thread)) ?? {};
+        return run?.pause
+          ? 'pause'
+          : run && call.write && queuedMessages(run).length > 0
+            ? 'message'
+            : undefined;
+      },
       keepForUndo: async (kept) =>
         tool.definition.undo &&
         store((draft) => draft.writes.push(...undoData.keep(kept, signal, tool.definition.timeoutMs))),

@@ -30,7 +30,10 @@ export function instructionsFor({ definition }: ReadyAgent, hasTools: boolean, f
 
 export const note = (text: string): string => `[Gateway note] ${text}`;
 export const notRun = (why: string): Result => ({ text: `Not run: ${why}`, isError: true });
-export const failed = ({ message }: Fault): Result => ({ text: `Failed: ${message}`, isError: true });
+export const failed = ({ message }: Fault, whyNoMore?: string): Result => ({
+  text: `Failed: ${message}${whyNoMore ? ` The rest was not run: ${whyNoMore}` : ''}`,
+  isError: true,
+});
 
 export const why = {
   stopped: 'the user stopped the run.',
