@@ -103,6 +103,7 @@ export async function vetApproval(
   const wasShown = canonical(facts) === canonical(shown.facts);
   return {
     tool,
+    shown,
     edit,
     unseen: command.type === 'approve' && wasShown ? undefined : { facts, cause: 'edited' },
   };

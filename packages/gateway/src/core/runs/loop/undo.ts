@@ -75,7 +75,8 @@ function withdrawResult(draft: Draft, cite: number, tool: string): void {
 /** Ends every undo that is in line. Each can be asked for again. */
 export function stopUndos(draft: Draft, agent: ReadyAgent | undefined): void {
   const { work } = draft;
-  for (const { entered, tool, step, run } of [...work.undos]) {
+  while (work.undos[0]) {
+    const { entered, tool, step, run } = work.undos[0];
     failUndo(draft, entered ? withUnknownOutcome(stopped) : stopped);
     if (entered && agent?.tools.get(tool)?.resumesUndo)
       work.cancellations.push({ ticket: ++work.last.ticket, tool, state: null, step, run });
