@@ -1,9 +1,12 @@
 // Firefox and WebKit as Debian ships them. Playwright drives only its own builds of these.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { request } from 'node:http';
+import { pipeline } from 'node:stream';
 import { launch } from 'puppeteer-core';
 import { onTestFinished, vi } from 'vitest';
 import { tempFolder } from '../../../packages/gateway/src/testing/folder.ts';
+import { listen } from '../../../packages/gateway/src/testing/listen.ts';
 import { freePort } from '../../../scripts/lib/loopback.ts';
 import { proxyPort } from '../../../scripts/lib/network/index.ts';
 import { ensureProgram } from '../../../scripts/lib/programs.ts';
@@ -92,8 +95,23 @@ async function virtualDisplay(): Promise<string> {
   return `:${String(number).trim()}`;
 }
 
+/** WebKit sends no page's request to a SOCKS proxy. This one forwards from the test's process, which is guarded. */
+async function httpProxy(): Promise<string> {
+  const origin = await listen((asked, response) => {
+    const onward = request(asked.url!, { method: asked.method, headers: asked.headers }, (reply) => {
+      response.writeHead(reply.statusCode!, reply.headers).flushHeaders();
+      pipeline(reply, response, () => {});
+    });
+    asked.pipe(onward).on('error', () => response.destroy());
+    response.on('close', () => onward.destroy());
+  });
+  return new URL(origin).host;
+}
+
 export async function WebKit(): Promise<Tab> {
-  const env = { ...isolated(), DISPLAY: await virtualDisplay(), NO_AT_BRIDGE: '1' };
+  const proxy = await httpProxy();
+  // `no_proxy` lets the driver reach its own browser. Pages get the session's proxy.
+  const env = { ...isolated(), DISPLAY: await virtualDisplay(), NO_AT_BRIDGE: '1', no_proxy: '127.0.0.1' };
   const port = await freePort();
   endWithTest(spawn(ensureProgram(programs.webkit), [`--port=${port}`], { env, stdio: 'ignore' }));
 
@@ -107,7 +125,7 @@ export async function WebKit(): Promise<Tab> {
   const { sessionId } = await call('POST', '/session', {
     capabilities: {
       alwaysMatch: {
-        proxy: { proxyType: 'manual', socksProxy: `127.0.0.1:${proxyPort()}`, socksVersion: 5 },
+        proxy: { proxyType: 'manual', httpProxy: proxy, sslProxy: proxy },
       },
     },
   });

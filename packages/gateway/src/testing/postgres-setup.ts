@@ -1,5 +1,6 @@
 // Vitest's global setup for the project that runs the gateway's tests on PostgreSQL.
 import type { TestProject } from 'vitest/node';
+import { guardNetwork } from '../../../../scripts/lib/network/index.ts';
 import { createDatabase, startPostgres } from '../../../../scripts/lib/postgres.ts';
 import { openStore } from '../core/store/store.ts';
 import { extensions } from '../extensions/index.ts';
@@ -13,6 +14,8 @@ declare module 'vitest' {
 }
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+  // Vitest may run this before the common setup, and the server has to get on the list.
+  await guardNetwork();
   const server = await startPostgres({
     fsync: 'off',
     full_page_writes: 'off',
