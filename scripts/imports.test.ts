@@ -30,7 +30,7 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
   },
   {
     folder: 'packages/gateway',
-    entries: ['index.ts', 'cli/main.ts'],
+    entries: ['index.ts', 'cli/main.ts', 'core/files/tables/workbook-reader.ts'],
     may: 'the protocol and run-time dependencies',
     allows: ({ from, to, kind }) =>
       (kind === 'type' && to === 'analyzer-typescript') ||

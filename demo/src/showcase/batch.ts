@@ -24,8 +24,7 @@ function latestTable(prompt: LanguageModelV4Prompt): Table | undefined {
 }
 
 function report({ outcome }: SettledCall): string {
-  if (outcome.state === 'failed')
-    return `Not every price was set. ${outcome.reason.replaceAll('\nLine', '\n- Line')}`;
+  if (outcome.state === 'failed') return `Not every price was set. ${outcome.reason}`;
   if (outcome.state !== 'done') return 'That was not approved, so no price has changed.';
   const { done, not_run: left = [] } = outcome.output as { done: number; not_run?: string[] };
   const lines = left.map((line) => `- ${line}`);

@@ -104,7 +104,7 @@ function nothingValid({ leftOut = [] }: BatchPreview, first: BatchRow[]): Error 
   if (first.length === 0)
     return new ToolError('The file has a header and no rows. Attach one with rows below it.');
   if (leftOut.every(({ problem }) => problem.code === notAllowed.code)) return new FaultError(notAllowed);
-  const message = ['No row can run.', ...first.map(describe)].join('\n');
+  const message = ['No row can run.', ...first.map(describe)].join(' ');
   return leftOut[0]?.problem.causes?.some(({ code }) => misfits.has(code))
     ? new InputError(message)
     : new FaultError({ kind: 'invalid_input', code: 'no_valid_rows', message });

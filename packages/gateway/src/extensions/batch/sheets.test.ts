@@ -332,6 +332,7 @@ describe('the layout', () => {
       ['4 other_table', '5 other_table'],
     ],
     [['A1,10', '', 'A0,N/A', 'A2,20'], ['4 not_number']],
+    [['Total,30', 'A1,10', 'A2,20'], ['2 total']],
   ])('leaves out what is no row (%j)', async (lines, leftOut) => {
     const batch = await attach(csv('sku,price', ...lines), { sku: text, price: number.optional() });
     expect(await batch.leftOut()).toEqual(leftOut);
@@ -484,7 +485,7 @@ describe('the approval', () => {
       sku: z.enum(['Decaf Beans']),
       price: number,
     });
-    const message = 'No row can run.\nLine 2: sku: "Decaf Bean" is not one of the allowed values.';
+    const message = 'No row can run. Line 2: sku: "Decaf Bean" is not one of the allowed values.';
     expect(run()).toMatchObject({ approvals: [], steps: [{ state: 'failed', error: { message } }] });
     expect((await rowsOf(user)).rows).toMatchObject([
       { line: 2, problem: { causes: [{ code: 'not_listed', cell: 'Decaf Bean' }] } },
@@ -511,5 +512,16 @@ describe('the approval', () => {
     const staff = await batch.as({ user: 'staff', roles: ['finance'] }, batch.user.thread);
     expect((await rowsOf(staff)).rows[0].preview).toEqual({ margin: 'PRIVATE' });
     expect(JSON.stringify([await rowsOf(batch.user), batch.run()])).not.toContain('PRIVATE');
+  });
+
+  it('is changed by staff and not by the user, where staff decide', async () => {
+    const batch = await attach(csv('sku,price,net', 'A,5,4'), undefined, { tool: { approver: 'finance' } });
+    const staff = await batch.as({ user: 'staff', roles: ['finance'] }, batch.user.thread);
+    const input = { file: 'a.csv', columns: { sku: 'sku', price: 'net' } };
+    const revise = { type: 'revise', approval: batch.run().approvals[0].id, input };
+    expect((await batch.user.command(revise)).status).toBe(403);
+    await staff.tell(revise);
+    const { approvals } = await batch.user.until((run) => run.approvals.length === 2);
+    expect(approvals[1]).toMatchObject({ approver: 'finance', preview: { totals: { price: 4 } } });
   });
 });

@@ -19,8 +19,8 @@ export const styles = css`
   }
   .source,
   .encoding {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(100%, 8.5em), 1fr));
+    display: flex;
+    flex-wrap: wrap;
     gap: 6px 8px;
   }
   .source {
@@ -33,7 +33,7 @@ export const styles = css`
   }
   .file,
   .encoding {
-    grid-column: 1 / -1;
+    flex: 100%;
   }
   .file,
   .repeat {
@@ -47,8 +47,9 @@ export const styles = css`
   }
   .setting {
     display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    align-content: start;
+    flex: 1 1 8em;
+    grid-template: 1fr auto / minmax(0, 1fr);
+    min-inline-size: 0;
     justify-items: start;
     gap: 2px;
     font-size: var(--_small);
@@ -66,6 +67,9 @@ export const styles = css`
     min-block-size: 30px;
     padding: 2px 4px;
     text-overflow: ellipsis;
+  }
+  .encoding > * {
+    flex-basis: 12em;
   }
   .question {
     display: flex;
@@ -143,7 +147,7 @@ export const styles = css`
   .area {
     --line: max(28px, 2.2em);
     --row: var(--line);
-    --width: calc(5.6em + var(--fields) * 5em);
+    --width: calc(5.6em + var(--chars) * 1ch);
     max-block-size: calc(var(--line) * 7.5);
     overflow: auto;
     overflow-anchor: none;
@@ -166,8 +170,7 @@ export const styles = css`
   }
   .row {
     display: grid;
-    grid-template: var(--line) / 5.6em minmax(0, 1.8fr);
-    grid-auto-columns: minmax(0, 1fr);
+    grid-template: var(--line) / 5.6em var(--tracks);
     align-items: center;
     min-inline-size: var(--width);
     block-size: var(--row);
@@ -212,8 +215,11 @@ export const styles = css`
     background: var(--_raised);
     box-shadow: 0 1px var(--_border);
     color: var(--_muted);
-    font-weight: 600;
     cursor: default;
+  }
+  /* Not on the row, whose columns are measured in its font. */
+  .header > span {
+    font-weight: 600;
   }
   .header > :first-child {
     padding-inline: 8px 0;

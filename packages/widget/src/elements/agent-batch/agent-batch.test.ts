@@ -122,13 +122,13 @@ describe('<agent-batch>', () => {
     const stage = await mount(asking, card, { controls: gateway() });
     await shows(stage, 'P0');
     expect(stage.text).to.match(
-      /prices.csv Sheet.*Column for Price.*¯ó³æ.*“15%”.*Rows to run.*Rows left out: 1.*P0/,
+      /prices.csv Sheet.*Price column.*¯ó³æ.*“15%”.*Rows to run.*Rows left out: 1.*P0/,
     );
     expect(textOf(stage.part('batch-left-out'))).to.equal(
       'Rows left out: 1 Line 3: Cost: “<b>x” is not a number. Hidden sheets: Wholesale',
     );
     expect(stage.text).to.include('Price is in €').and.include('21.989 runs as 21.99');
-    expect(stage.text).to.include('Line SKU Current price Price Change 2 <i>P0 $7 0 down');
+    expect(stage.text).to.include('Line SKU Now Price Change 2 <i>P0 $7 0 down');
   });
 
   it('still shows the columns of an approval that was stored without their description', async () => {
@@ -140,9 +140,9 @@ describe('<agent-batch>', () => {
 
   it('sends each change as an edit that runs nothing, and shows what would run if that is refused', async () => {
     const stage = await mount(asking, card, { controls: gateway() });
-    await pick(stage, 'Column for Price', '3');
-    expect(stage.control('Column for Price').value).to.equal('1');
-    await pick(stage, 'Column for Price', '4');
+    await pick(stage, 'Price column', '3');
+    expect(stage.control('Price column').value).to.equal('1');
+    await pick(stage, 'Price column', '4');
     await pick(stage, 'Sheet', 'June');
     await pick(stage, 'Encoding', 'Windows-1250');
     await stage.click('choice', 1);
@@ -194,7 +194,7 @@ describe('<agent-batch>', () => {
     const stage = await mount([...failed, { type: 'step.reopened', step: 's1' }, ask('a2')], card, {
       controls: gateway('done'),
     });
-    expect([stage.text.includes('Column for Price Cost'), stage.all('select')]).to.eql([true, []]);
+    expect([stage.text.includes('Price column Cost'), stage.all('select')]).to.eql([true, []]);
   });
 
   it('shows the rows and their causes in a step that had none to run', async () => {
@@ -205,7 +205,7 @@ describe('<agent-batch>', () => {
       { controls: gateway() },
     );
     await shows(stage, 'Line 3: Cost: “<b>x” is not a number.');
-    expect(stage.parts('batch-row')).to.have.length(1);
+    expect(stage.text).to.include('No row can run.').and.include('<i>P1');
   });
 
   it('follows rows while they run, and says why it has paused', async () => {

@@ -53,7 +53,7 @@ function columnsOf(
     isRecord(facts) ? facts : facts === undefined ? {} : { [say('batch.preview')]: facts };
   const keys = withFacts ? [...new Set(rows.flatMap((row) => Object.keys(factsOf(row))))] : [];
   const fact = (key: string, classes: string): Column => ({
-    label: names.includes(key) ? say('batch.preview') : labelOf(key),
+    label: fieldOf(key) ? say('batch.preview') : labelOf(key),
     classes: `fact ${classes}`,
     of: (row) => factsOf(row)[key],
   });
@@ -69,6 +69,15 @@ function columnsOf(
   });
   const others = telling.filter((key) => !fieldOf(key)).slice(0, mostFacts);
   return [...paired, ...others.map((key) => fact(key, 'number'))];
+}
+
+const textOf = (value: unknown): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+
+/** In `ch`. A text may be cut, since its row opens, but a number that is cut reads as another. */
+function widthOf({ of, classes }: Column, rows: BatchRow[]): number {
+  const lengths = classes.includes('number') ? rows.map((row) => textOf(of(row)).length) : [8];
+  return Math.min(20, Math.max(classes.includes('old') ? 4 : 6, ...lengths)) + 2;
 }
 
 export interface Table {
@@ -90,11 +99,15 @@ export function table({ page, first, open, withFacts, onScroll, onOpen }: Table,
   const from = Math.max(offset, Math.min(first, total - after) - before);
   const inSight = rows.slice(from - offset, from - offset + before + after);
   const columns = columnsOf(page, withFacts, words);
+  const widths = columns.map((column) => widthOf(column, rows));
+  const tracks = columns.map(
+    ({ classes }, at) => `minmax(${widths[at]}ch,${classes.includes('number') ? 1 : 3}fr)`,
+  );
+  const chars = widths.reduce((sum, width) => sum + width, 0);
 
   const line = (row: BatchRow, index: number): unknown => {
     const cells = columns.map(({ of, classes }) => {
-      const value = of(row);
-      const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+      const text = textOf(of(row));
       return html`<span role="cell" class=${classes}><bdi>${visible(text.slice(0, cellChars))}</bdi></span>`;
     });
     return html`<div
@@ -131,7 +144,7 @@ export function table({ page, first, open, withFacts, onScroll, onOpen }: Table,
     tabindex="0"
     aria-label=${say('batch.rows', { file: page.preview.file })}
     aria-rowcount=${total + 1}
-    .style=${`--total:${total};--from:${from};--fields:${columns.length}`}
+    .style=${`--total:${total};--from:${from};--fields:${columns.length};--tracks:${tracks.join(' ')};--chars:${chars}`}
     @scroll=${scrolled}
   >
     <div role="row" class="row header" part="batch-header" aria-rowindex="1">

@@ -43,7 +43,7 @@ function picker(given: Picker, editor: Editor | undefined): unknown {
   // Once a change is refused or lost, the control goes back to what would run.
   return html`<label class="setting" part="batch-setting">
     <span class="muted">${label}</span>
-    <select part="field" name=${control} aria-disabled=${editor.busy} @change=${changed}>
+    <select part="field" dir="auto" name=${control} aria-disabled=${editor.busy} @change=${changed}>
       ${options.map(([each, text]) => html`<option value=${each} .selected=${editor.busy ? noChange : live(each === value)}>${text}</option>`)}
     </select>
   </label>`;

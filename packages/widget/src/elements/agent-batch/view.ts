@@ -204,8 +204,8 @@ export class BatchView {
     const asking = !!approval && !approval.decision;
     const begun = approvals.some(({ decision }) => decision === 'approved');
     // An approval opens on exactly the rows that it is for.
-    const phase = asking ? approval.id : noneValid ? step.id : undefined;
-    if (phase !== this.#approval) this.#choose(noneValid ? 'invalid' : asking && begun ? 'retry' : 'all');
+    const phase = asking ? approval.id : undefined;
+    if (phase !== this.#approval) this.#choose(asking && begun ? 'retry' : 'all');
     this.#approval = phase;
     const live = (step.state === 'running' && run.pause !== 'paused') || !!step.undoing;
     const only = this.#filter === 'all' ? undefined : this.#filter;

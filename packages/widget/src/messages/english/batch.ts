@@ -40,7 +40,7 @@ export const batchMessages = {
   'batch.sheet': 'Sheet',
   'batch.table': 'Table',
   'batch.headerLine': 'From line {line}',
-  'batch.from': 'Column for {field}',
+  'batch.from': '{field} column',
   'batch.constant': '{field}, for every row',
   'batch.column': 'Column {letter}',
   'batch.noColumn': 'No column',
@@ -50,7 +50,8 @@ export const batchMessages = {
   'batch.whichCurrency': '{column}: which currency should run?',
   'batch.repeat': 'Also run the rows that have run before',
   'batch.currencyNote': '{field} is in {currency}, and is not converted.',
-  'batch.roundedNote': 'Rows rounded as the sheet shows them: {rows}. {exact} runs as {value}.',
+  'batch.roundedNote':
+    'Numbers are rounded as the sheet shows them, so {exact} runs as {value} (rows: {rows}).',
   'batch.rounded': '{field} is rounded as shown, from {exact}.',
   'batch.preview': 'Now',
   'batch.cause.hidden': 'Hidden or filtered out.',

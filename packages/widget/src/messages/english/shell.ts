@@ -22,6 +22,7 @@ export const shellMessages = {
   'setup.unreachable':
     'The gateway at {gateway} cannot be reached. Check that it runs, and the “gateway” attribute.',
   'error.load_failed': 'A part of the widget could not be loaded. Check your connection and reload the page.',
+  'error.no_valid_rows': 'No row can run.',
   'error.outcome_unknown': 'Its outcome is unknown: check whether it took effect before trying again.',
   'error.unexpected': 'Something went wrong. Try again, or reload the page.',
 };

@@ -344,7 +344,8 @@ export default {
   'batch.whichCurrency': '{column}: 어느 통화를 실행할까요?',
   'batch.repeat': '이미 실행된 행도 다시 실행',
   'batch.currencyNote': '{field}의 통화는 {currency}이며 환산되지 않습니다.',
-  'batch.roundedNote': '시트에 표시된 대로 반올림되는 행: {rows}. {exact}은(는) {value}(으)로 실행됩니다.',
+  'batch.roundedNote':
+    '{rows}개 행은 시트에 표시된 대로 반올림됩니다. 예: {exact}은(는) {value}(으)로 실행됩니다.',
   'batch.rounded': '{field}은(는) {exact}에서 표시된 대로 반올림되었습니다.',
   'batch.preview': '현재',
   'batch.cause.hidden': '숨겨졌거나 필터로 제외된 행입니다.',

@@ -74,6 +74,10 @@ function asNumber(cell: Cell, _field: Field, conventions: Conventions): Converte
   return { ...meant, exact: exact && conventions.percent === 'fraction' ? rounded(exact / 100) : exact };
 }
 
+/** Excel writes TRUE and FALSE in its own language. */
+const truthWords =
+  /^(?:(true|yes|y|1|wahr|vrai|verdadero|vero|verdadeiro|waar|예|はい|نعم)|false|no|n|0|falsch|faux|falso|onwaar|아니[요오]|いいえ|لا)$/i;
+
 const converters: Record<Field['kind'], (cell: Cell, field: Field, conventions: Conventions) => Converted> = {
   text: asText,
   number: asNumber,
@@ -82,7 +86,7 @@ const converters: Record<Field['kind'], (cell: Cell, field: Field, conventions: 
     return pick('dates', readDate(text, conventions.yearMayLead), conventions);
   },
   boolean(cell) {
-    const [word, yes] = /^(?:(true|yes|y|1)|false|no|n|0)$/i.exec(textOf(cell)) ?? [];
+    const [word, yes] = truthWords.exec(textOf(cell)) ?? [];
     return word ? { value: !!yes } : failed('not_boolean');
   },
   json(cell) {

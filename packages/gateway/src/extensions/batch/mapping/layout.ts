@@ -63,10 +63,10 @@ function addsUp(line: Line, rows: Line[]): boolean {
 }
 
 /** Products are called "Colgate Total" too, so a label with more in it than the word needs a second sign. */
-function isTotal(line: Line, group: Line[], all: Line[], isLast: boolean): boolean {
+function isTotal(line: Line, group: Line[], all: Line[], isLast: boolean, below: () => Line[]): boolean {
   if (line.sums) return true;
   const label = labelOf(line);
-  if (totalAlone.test(label)) return all.length > 0;
+  if (totalAlone.test(label)) return all.length > 0 || addsUp(line, below());
   const { before, after } = totalOf.exec(label)?.groups ?? {};
   const subject = before ?? after;
   if (subject === undefined || all.length === 0) return false;
@@ -99,7 +99,8 @@ export function strayLines(lines: Line[], isCsv: boolean): Map<Line, LineCause> 
     const before = lines[at - 1] as Line;
     if (line.hidden) return 'hidden';
     if (sameCells(header, line)) return 'repeated_header';
-    if (isTotal(line, group, all, at >= lastFull)) return 'total';
+    if (isTotal(line, group, all, at >= lastFull, () => (at === 1 ? lines.slice(2, end) : [])))
+      return 'total';
     if (at > lastFull && lastFull > 0 && (ended ||= line.n > before.n + 1 || causes.get(before) === 'total'))
       return 'note';
     const { cells } = line;

@@ -187,6 +187,19 @@ describe('a CSV file', () => {
     expect(await dates('01/02/2025', { dates: 'month-first' })).toEqual(['2025-01-02']);
   });
 
+  it('reads yes and no as Excel and its users write them', async () => {
+    expect((await read('b\nWAHR\nFAUX\n예\nいいえ', { b: z.boolean() })).flat()).toEqual([
+      true,
+      false,
+      true,
+      false,
+    ]);
+  });
+
+  it('leaves out a text that was saved as question marks', async () => {
+    expect(await read('id,n\n?? ??,1\nWhy?,2')).toEqual([says('could not be read'), ['Why?', 2]]);
+  });
+
   it('fills each kind of field', async () => {
     const shape = {
       a: z.enum(['Red']),
