@@ -35,7 +35,8 @@ describe('the main job', () => {
 
       const run = await thread.approve();
       expect(run).toMatchObject({ status: 'done', trust: 'verified' });
-      expect(run.approvals).toHaveLength(1);
+      expect(run.approvals).toMatchObject([{ cause: 'retry' }, { decision: 'approved' }]);
+      expect(run.approvals[1].input.message).not.toContain('missing');
       for (const fact of [figure(revenueIn('2026-12')), 'out of stock', 'was paused'])
         expect(run.answer).toContain(fact);
       expect(run.answer).not.toContain('Missing');
@@ -260,7 +261,8 @@ describe('a price change', () => {
   it('is told as it was edited, and is not tried again', async () => {
     const { thread } = await startShop();
     await thread.send('Set the kettle to $100');
-    const run = await thread.approve({ input: { product: 'Gooseneck Kettle', price: 10 } });
+    await thread.approve({ input: { product: 'Gooseneck Kettle', price: 10 } });
+    const run = await thread.approve();
     expect(run).toMatchObject({ status: 'done', answer: expect.stringContaining('from $69 to **$10**') });
     expectChecksPassed(run);
   });

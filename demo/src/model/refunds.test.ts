@@ -27,13 +27,17 @@ it('refunds what the finance team allows, and no more than was paid', async () =
   expect([approval.approver, approval.preview]).toEqual(['finance', undefined]);
   expect(orderOf(shop, 1042).refunded).toBe(0);
 
-  const run = await decideAsStaff('approve', { input: { order: 1042, amount: 60 } });
+  await decideAsStaff('approve', { input: { order: 1042, amount: 60 } });
+  expect(orderOf(shop, 1042).refunded).toBe(0);
+  const run = await decideAsStaff('approve');
   expect(run.answer).toContain('**$60** of order #1042 was refunded');
   expectChecksPassed(run);
 
   expect((await thread.send('Refund $20 of order 1042')).answer).toContain('Only $9 of order');
   await thread.send('Refund order 1042');
   expect((await decideAsStaff('reject')).answer).toContain('the finance team rejected it');
+  const [{ id }] = openApprovals(await thread.send('Refund order 1042'));
+  expect((await thread.command('withdraw', { approval: id })).answer).toContain('you withdrew the request');
   expect(orderOf(shop, 1042).refunded).toBe(60);
 });
 

@@ -5,7 +5,7 @@ export type Outcome =
   /** `ran` is the input that ran, where the user edited it. */
   | { state: 'done'; cite: string; output: unknown; ran?: unknown }
   | { state: 'failed'; reason: string }
-  | { state: 'removed' | 'rejected' | 'expired' };
+  | { state: 'removed' | 'rejected' | 'expired' | 'withdrawn' };
 
 export interface Call {
   tool: string;
@@ -61,8 +61,9 @@ function outcomeOf(result: string): Outcome | undefined {
   if (cite && output !== undefined)
     return { state: 'done', cite, output, ran: json(/\{.*\}/s.exec(note)?.[0]) };
   if (/^Not run: the user (?:removed|skipped)/.test(first)) return { state: 'removed' };
-  if (first.startsWith('Not run: the user rejected it')) return { state: 'rejected' };
-  if (first.startsWith('Not run: the user did not approve')) return { state: 'expired' };
+  if (/^Not run: (?:the user|staff, not the user,) rejected it/.test(first)) return { state: 'rejected' };
+  if (first.startsWith('Not run: the user withdrew')) return { state: 'withdrawn' };
+  if (first.startsWith('Not run: it was not approved in time')) return { state: 'expired' };
   if (/^Not run: (?!the input is invalid)/.test(first)) return undefined;
   return {
     state: 'failed',

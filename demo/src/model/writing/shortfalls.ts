@@ -16,6 +16,8 @@ function whyNot({ tool, outcome, input }: Step, { say }: Voice): string {
       return tool === 'refund_order'
         ? say('the finance team rejected it', '재무팀이 승인하지 않았습니다')
         : say('you rejected it', '승인하지 않으셨습니다');
+    case 'withdrawn':
+      return say('you withdrew the request', '요청을 철회하셨습니다');
     case 'expired':
       return say('the approval expired', '승인 기한이 지났습니다');
     case 'failed':

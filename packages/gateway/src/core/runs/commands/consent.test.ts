@@ -422,7 +422,7 @@ describe('a retry', () => {
       expect.stringContaining('call again'),
       expect.stringContaining('"sales":9'),
     ]);
-    expect(notify.inputs).toEqual([]);
+    expect([states(run), notify.inputs]).toEqual([['look done', 'notify waiting'], []]);
   });
 
   it('after Stop runs only that read, and reads say only that they were stopped', async () => {

@@ -11,7 +11,7 @@ import { within } from '../../util/deadline.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
 import { askSchema, computeSchema, planSchema, type Outline } from './builtins.ts';
 import { digestOf, settle } from './calls.ts';
-import { fillSteps, replan, setOpenSteps } from './plan.ts';
+import { fillSteps, relabel, replan, setOpenSteps } from './plan.ts';
 import type { TaskContext } from './task.ts';
 import type { TurnText } from './turn-text.ts';
 import { notRun, why } from './wording.ts';
@@ -127,6 +127,12 @@ function takeOverHeld(draft: Draft, call: Call, tool: ReadyTool): Call | undefin
   return held;
 }
 
+/** A write that a retry withdrew is written again as the same step, which a review has accepted already. */
+const withdrawnTwin = (draft: Draft, { tool }: Call): Call | undefined =>
+  draft.work.run.calls.find(
+    (earlier) => earlier.tool === tool && draft.step(earlier.step)?.skipCause === 'retry',
+  );
+
 /** A write that repeats one of unknown outcome is a further attempt, so its undo must restore what the first one saw. */
 function inheritUndoData(draft: Draft, calls: Call[]): void {
   const { work, thread } = draft;
@@ -196,10 +202,13 @@ export function takeIn(
       call.write = entry.tool.risk === 'write';
       if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });
       call.mustAsk = call.write && needsFreshConsent(draft, call);
-      const twin = call.write ? takeOverHeld(draft, call, entry.tool) : failedTwin(draft, call);
+      const twin = call.write
+        ? (takeOverHeld(draft, call, entry.tool) ?? withdrawnTwin(draft, call))
+        : failedTwin(draft, call);
       if (twin?.step) {
         Object.assign(call, { step: twin.step, cite: twin.cite, before: draft.step(twin.step)?.error });
         draft.emit({ type: 'step.reopened', step: twin.step });
+        relabel(draft, twin.step, entry.label);
       } else {
         call.cite = ++work.last.cite;
         unplaced.push({ call, ...entry });
