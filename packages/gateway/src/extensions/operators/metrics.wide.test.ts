@@ -3,12 +3,8 @@ import { expect, it } from 'vitest';
 import { ensureProgram } from '../../../../../scripts/lib/programs.ts';
 import { history } from './testing/history.ts';
 
-const promtool = {
-  commands: ['promtool'],
-  setting: 'PROMTOOL_PATH',
-  apt: 'prometheus',
-  conda: ['prometheus'],
-};
+// conda-forge's Prometheus comes without it.
+const promtool = { commands: ['promtool'], setting: 'PROMTOOL_PATH', apt: 'prometheus' };
 
 it('serves metrics that promtool accepts', async () => {
   const program = ensureProgram(promtool);
