@@ -56,7 +56,7 @@ export const tuning: Subject[] = [
   },
 ];
 
-/** Nothing was changed after their answers were read. */
+/** For measuring. Move one to `tuning` once its answers have shaped the prompt. */
 export const heldOut: Subject[] = [
   {
     tool: 'list_invoices',

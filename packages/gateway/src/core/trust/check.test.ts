@@ -107,6 +107,10 @@ describe('what is an amount', async () => {
     },
   );
 
+  it('takes no year for the start of a range', async () => {
+    expect(await marked('It went from $2M in 2025 to $3M in 2026.', [call([2e6, 3e6])])).toEqual([]);
+  });
+
   it('knows a number that is part of a name', async () => {
     expect(await marked('The iPhone 15 is $799.', [call([{ name: 'iPhone 15', price: 799 }])])).toEqual([]);
   });

@@ -223,6 +223,21 @@ function* isMisnamed(
   return yield* names.fitsAnother(row, plainWords(clauseOf(figure)[0]), isPart, []);
 }
 
+/** The 15 of "iPhone 15" is part of what a row is called. */
+function isInName({ formula, before, numbers: [number] }: Figure): boolean {
+  const word = !formula && !number!.unit && /\p{L}+ $/u.exec(before)?.[0];
+  return (
+    !!word &&
+    number!.matches.some(
+      ({ cell: { prose, row } }) =>
+        prose &&
+        prose.text.length < 40 &&
+        row.labels.includes(prose.text) &&
+        prose.text.endsWith(word, prose.start),
+    )
+  );
+}
+
 const rootOf = (row: Row): Row => (row.outer ? rootOf(row.outer) : row);
 
 export function* proveFigures(
@@ -230,10 +245,11 @@ export function* proveFigures(
   evidence: Evidence,
 ): Work<{ figures: Figure[]; proposed: number }> {
   const vocabulary = new Set<string>();
-  const { figures, proposed } = yield* figuresOf(inAscii(text), formulas, vocabulary);
+  const { figures: found, proposed } = yield* figuresOf(inAscii(text), formulas, vocabulary);
   const names = new Names(vocabulary);
-  const numbers = figures.flatMap((figure) => figure.numbers);
+  const numbers = found.flatMap((figure) => figure.numbers);
   const places = numbers.length > 0 ? yield* search(numbers, evidence, formulas, names) : [];
+  const figures = found.filter((figure) => !isInName(figure));
   const bySentence = Map.groupBy(figures, (figure) => figure.sentence ?? figure);
 
   for (const figure of figures) {

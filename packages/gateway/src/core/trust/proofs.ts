@@ -14,9 +14,12 @@ const MOST_ORIGINS = 12;
 function labelsOf({ row, key, column, prose }: Cell): string[] {
   if (prose && !row.table.endsWith(':')) {
     const [from, to] = [Math.max(0, prose.start - 50), prose.end + 50];
-    return [
-      `“${from ? '…' : ''}${prose.text.slice(from, to).toWellFormed().trim()}${to < prose.text.length ? '…' : ''}”`,
-    ];
+    // Without the words that the cut went through.
+    const quote = prose.text
+      .slice(from, to)
+      .replace(from ? /^\S{1,15} / : /^/, '')
+      .replace(to < prose.text.length ? / \S{1,15}$/ : /$/, '');
+    return [`“${from ? '…' : ''}${quote.toWellFormed().trim()}${to < prose.text.length ? '…' : ''}”`];
   }
   const rows: Row[] = [];
   for (let at = row; at.outer; at = at.outer) rows.unshift(at);

@@ -30,16 +30,24 @@ const UNFINISHED = new RegExp(
 );
 const HAS_PERCENT = /^\**\s?(?:[%％٪]|percent|pp\b|points?\b|퍼센트|포인트|パーセント|ポイント|نقط|بالم[ئا])/;
 
+/** Making one costs far more than using it, and a streaming answer is written out again at each beat. */
+const formats = new Map<string, Intl.NumberFormat>();
+
 export function formatter(
   locale: string | undefined,
   options: Intl.NumberFormatOptions,
 ): (value: number) => string {
   try {
-    const format = new Intl.NumberFormat([locale ?? 'en', 'en'], {
-      numberingSystem: 'latn',
-      signDisplay: 'negative',
-      ...options,
-    });
+    const key = JSON.stringify([locale, options]);
+    if (formats.size > 200) formats.clear();
+    const format =
+      formats.get(key) ??
+      new Intl.NumberFormat([locale ?? 'en', 'en'], {
+        numberingSystem: 'latn',
+        signDisplay: 'negative',
+        ...options,
+      });
+    formats.set(key, format);
     // A mark of direction would go along when the text is copied.
     return (value) => format.format(value).replace(/[\u200e\u200f\u061c]/g, '');
   } catch (error) {
@@ -61,8 +69,10 @@ function written(
   const shown = Number((percent ? signed * 100 : signed).toPrecision(15));
   const isWhole = /[₩¥￥]\**$/.test(before) || /^\**\s?[원円]/.test(after);
   const isMoney =
-    /[$€£]\s?\**$/.test(before) ||
-    /^\**\s?(?:[$€£]|USD|EUR|GBP|dollar|euro|달러|ドル|دولار|ريال|درهم)/.test(after);
+    !/^\**\s?(?:[kmMB]|bn|[mb]illion)\b/.test(after) &&
+    (/\d\.\d\d(?![\d%])\D*$/.test(before.replace(CITATION, '')) ||
+      /[$€£]\s?\**$/.test(before) ||
+      /^\**\s?(?:[$€£]|USD|EUR|GBP|dollar|euro|달러|ドル|دولار|ريال|درهم)/.test(after));
   const most = decimals ?? (isWhole ? 0 : percent ? 1 : 2);
   const options =
     decimals === undefined && Math.abs(shown) < (percent || isMoney ? 0.1 : 1)

@@ -18,11 +18,21 @@ export const covers = (outer: Naming, inner: Naming): boolean =>
 const exceeds = (rival: Naming, own: Naming): boolean =>
   rival.some((part, at) => (part === WHOLE ? own[at]! < WHOLE : part === HALF && !own[at]));
 
+/** The words of a row's labels, and of those of each row around it. */
+type Called = string[][][];
+
+/** Rows that differ only in words that the answer never uses, and so are named alike by any of its sentences. */
+interface Group {
+  called: Called;
+  rows: Row[];
+}
+
 export class Names {
   readonly #vocabulary: Set<string>;
   readonly #labels = new Map<string, string[]>();
+  readonly #groups = new Map<string, Group>();
   /** By each of the answer's words, the rows that are called so. */
-  readonly #rows = new Map<string, Row[]>();
+  readonly #byWord = new Map<string, Group[]>();
   /** How many times a row has been held against a sentence. */
   comparisons = 0;
 
@@ -32,36 +42,48 @@ export class Names {
 
   #wordsOf(label: string): string[] {
     let words = this.#labels.get(label);
-    if (!words)
-      this.#labels.set(
-        label,
-        (words = wordsOf(inAscii(label).replace(FOOTNOTE, '')).map(({ word }) => word)),
-      );
+    if (words) return words;
+    words = wordsOf(inAscii(label).replace(FOOTNOTE, '')).map(({ word }) => {
+      if (this.#vocabulary.has(word)) return word;
+      return word[0] === '@' ? '@' : isPeriodWord(word) ? '1900' : '_';
+    });
+    this.#labels.set(label, words);
     return words;
   }
 
+  #called(row: Row): Called {
+    const called: Called = [];
+    for (let at: Row | undefined = row; at; at = at.outer)
+      called.push(at.labels.map((label) => this.#wordsOf(label)));
+    return called;
+  }
+
   add(row: Row): void {
-    for (let at: Row | undefined = row; at; at = at.outer) {
-      for (const word of at.labels.flatMap((label) => this.#wordsOf(label))) {
-        if (!this.#vocabulary.has(word)) continue;
-        const rows = this.#rows.get(word) ?? this.#rows.set(word, []).get(word)!;
-        if (rows.at(-1) !== row) rows.push(row);
-      }
-    }
+    const called = this.#called(row);
+    const key = row.table + JSON.stringify(called);
+    if (this.#groups.get(key)?.rows.push(row)) return;
+    const group = { called, rows: [row] };
+    this.#groups.set(key, group);
+    for (const word of new Set(called.flat(2)))
+      if (this.#vocabulary.has(word) && !this.#byWord.get(word)?.push(group)) this.#byWord.set(word, [group]);
   }
 
   has(word: string): boolean {
-    return this.#rows.has(word);
+    return this.#byWord.has(word);
   }
 
   naming(row: Row, words: string[]): Naming {
+    return this.#naming(this.#called(row), words);
+  }
+
+  #naming(called: Called, words: string[]): Naming {
     this.comparisons++;
     const naming = words.map(() => 0);
     // A row's own date counts, and not the range that the whole result covers.
     let dated = false;
-    for (let at: Row | undefined = row; at; at = at.outer) {
-      const labels = at.labels.map((label) => this.#wordsOf(label));
+    for (const labels of called) {
       for (const label of labels) {
+        if (!label.some((word) => words.includes(word))) continue;
         const name = label.filter((word) => !isPeriodWord(word));
         const found = name.filter((word) => words.includes(word));
         const isHalf = found.length * 2 >= name.length && found.some((word) => /\D/.test(word));
@@ -89,21 +111,25 @@ export class Names {
   /** Whether the words fit one of the rivals better than `row`: all that they say of `row`, and more. */
   *fitsAnother(row: Row, words: string[], isRival: (row: Row) => boolean, excused: Naming[]): Work<boolean> {
     const own = this.naming(row, words);
-    const rowsOf = (word: string): Row[] => this.#rows.get(word) ?? [];
+    const rowsOf = (word: string): Group[] => this.#byWord.get(word) ?? [];
     // Such a row has each of the words that name `row`, and one of the others. The shorter list is searched.
     const others = [...new Set(words.filter((_, at) => own[at]! < WHOLE))].map(rowsOf);
     const [rarest] = words
       .filter((_, at) => own[at])
       .map(rowsOf)
       .sort((a, b) => a.length - b.length);
-    for (const rows of rarest && rarest.length < others.reduce((sum, { length }) => sum + length, 0)
+    for (const groups of rarest && rarest.length < others.reduce((sum, { length }) => sum + length, 0)
       ? [rarest]
       : others) {
-      for (const other of rows) {
+      for (const { called, rows } of groups) {
         yield;
-        if (!isRival(other)) continue;
-        const rival = this.naming(other, words);
-        if (covers(rival, own) && exceeds(rival, own) && !excused.some((used) => covers(used, rival)))
+        const rival = this.#naming(called, words);
+        if (
+          covers(rival, own) &&
+          exceeds(rival, own) &&
+          !excused.some((used) => covers(used, rival)) &&
+          rows.some(isRival)
+        )
           return true;
       }
     }

@@ -41,6 +41,8 @@ export interface Visitor {
 }
 
 export function walk(output: unknown, root: Row, visitor: Visitor): Work {
+  /** Most texts of a large table are the same few names and dates. */
+  const numberless = new Set<string>();
   const periodKeys = new Map<string, boolean>();
   function isPeriod(key: string): boolean {
     if (!periodKeys.has(key)) {
@@ -60,12 +62,14 @@ export function walk(output: unknown, root: Row, visitor: Visitor): Work {
   }
 
   function prose(text: string, row: Row, key: string): void {
+    if (numberless.has(text)) return;
     visitor.text?.(text);
-    if (!/\p{Nd}/u.test(text)) return;
+    const amounts = findAmounts(inAscii(text));
+    if (amounts.length === 0) return void numberless.add(text);
     // "North: $48,210" is a row of a listing.
     const label = /^[-* ]*([^:\d]{1,40}): *\W?\d[\d.,]*\S*$/.exec(text)?.[1];
     const own = label ? open(`${row.table}:`, [label], row) : row;
-    for (const { value, sign, unit, start, end, scale } of findAmounts(inAscii(text)))
+    for (const { value, sign, unit, start, end, scale } of amounts)
       visitor.cell({
         row: own,
         key,

@@ -133,6 +133,8 @@ function readScale(text: string, amount: Amount): void {
 /** `$1.2–1.5M` and `10~15%` write their scale and unit once. */
 function shareUnits(text: string, first: Amount, second: Amount): void {
   if (!/^ ?(?:[-–—~〜]|to|and) ?$/.test(text.slice(first.end, Math.min(second.start, first.end + 6)))) return;
+  // In "from $2M in 2025 to $3M", the year begins no range.
+  if (/^(?:19|20)\d\d$/.test(text.slice(first.start, first.end)) || !/\d/.test(text[second.start]!)) return;
   const isList = text.startsWith(' and', first.end) && !text.endsWith('between ', first.start);
   const likeness = first.value / (second.value / second.scale);
   if (first.scale === 1 && !isList && likeness > 0.05 && likeness < 10) rescale(first, second.scale);
