@@ -15,23 +15,23 @@ export interface Shown {
   hadChanged?: boolean;
 }
 
-export interface Looker {
+export interface PreviewScope {
   limits: Limits;
   signal?: AbortSignal;
   contextOf(signal: AbortSignal): LookupContext;
 }
 
 /** The facts as an approval shows them. */
-export async function lookUpFacts(tool: ReadyTool, input: unknown, looker: Looker): Promise<unknown> {
-  const { definition, schema, previewMs = looker.limits.toolMs } = tool;
+export async function lookUpFacts(tool: ReadyTool, input: unknown, scope: PreviewScope): Promise<unknown> {
+  const { definition, schema, previewMs = scope.limits.toolMs } = tool;
   if (!definition.preview) return undefined;
-  const facts = await within(previewMs, looker.signal, async (signal) => {
+  const facts = await within(previewMs, scope.signal, async (signal) => {
     // Parsed for this look alone, since `preview` could change its argument.
     const parsed = await schema.parse(structuredClone(input));
     if ('problem' in parsed) throw new SchemaError(parsed.problem);
-    return definition.preview?.(parsed.value, looker.contextOf(signal));
+    return definition.preview?.(parsed.value, scope.contextOf(signal));
   });
-  return facts === undefined ? undefined : shrink(JSON.parse(toJson(facts)), looker.limits.shownBytes);
+  return facts === undefined ? undefined : shrink(JSON.parse(toJson(facts)), scope.limits.shownBytes);
 }
 
 const timeOfDay = /(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?/;
@@ -87,13 +87,13 @@ export async function changedFacts(
   tool: ReadyTool,
   input: unknown,
   shown: Shown,
-  looker: Looker,
+  scope: PreviewScope,
 ): Promise<{ facts: unknown } | undefined> {
-  const first = await lookUpFacts(tool, input, looker);
+  const first = await lookUpFacts(tool, input, scope);
   if (same(first, shown.facts)) return undefined;
   // A fact that changes twice running may move by itself, only slowly, and asking about it would never end.
-  if (shown.hadChanged) await sleep(tickMs, undefined, { signal: looker.signal });
-  const facts = await lookUpFacts(tool, input, looker);
+  if (shown.hadChanged) await sleep(tickMs, undefined, { signal: scope.signal });
+  const facts = await lookUpFacts(tool, input, scope);
   return hasChanged(shown.facts, first, facts, (Date.now() - shown.at) / 1000) ? { facts } : undefined;
 }
 
@@ -102,13 +102,13 @@ export async function isPreparedOutdated(
   tool: ReadyTool,
   input: unknown,
   shown: Shown | undefined,
-  looker: Looker,
+  scope: PreviewScope,
 ): Promise<boolean> {
-  const { prepares, previewMs = looker.limits.toolMs } = tool;
+  const { prepares, previewMs = scope.limits.toolMs } = tool;
   return (
     !!prepares &&
-    within(previewMs, looker.signal, (signal) =>
-      prepares.isOutdated(input, !!shown?.hadChanged, looker.contextOf(signal)),
+    within(previewMs, scope.signal, (signal) =>
+      prepares.isOutdated(input, !!shown?.hadChanged, scope.contextOf(signal)),
     )
   );
 }

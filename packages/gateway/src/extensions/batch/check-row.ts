@@ -8,11 +8,11 @@ import type { ReadyTool } from '../../core/tools/tool.ts';
 import { problemOf } from './mapping/causes.ts';
 import type { Mapped } from './mapping/mapping.ts';
 import { mostFailures, rowFault, rowLookup } from './row.ts';
-import { lookUpFacts, type Looker } from '../../core/tools/facts.ts';
+import { lookUpFacts, type PreviewScope } from '../../core/tools/facts.ts';
 
 const previewBytes = 1000;
 
-export const rowLooker = (lookup: ExtensionLookup, line: number): Looker => ({
+export const rowPreviewScope = (lookup: ExtensionLookup, line: number): PreviewScope => ({
   limits: { ...lookup.limits, shownBytes: previewBytes },
   signal: lookup.signal,
   contextOf: (signal) => lookupFor(rowLookup(lookup, line), signal),
@@ -23,7 +23,7 @@ async function previewOf(
   line: number,
   lookup: ExtensionLookup,
 ): Promise<Pick<BatchRow, 'preview' | 'previewedAt'>> {
-  const preview = (await lookUpFacts(tool, input, rowLooker(lookup, line))) ?? undefined;
+  const preview = (await lookUpFacts(tool, input, rowPreviewScope(lookup, line))) ?? undefined;
   return { preview, previewedAt: preview === undefined ? undefined : Date.now() };
 }
 

@@ -61,7 +61,7 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
       previewMs,
       prepares: {
         isOutdated: async (request: BatchRequest, hadChanged, context) =>
-          (await import('./last-look.ts')).isOutdated(tool, request, hadChanged, extended(context)),
+          (await import('./recheck.ts')).isOutdated(tool, request, hadChanged, extended(context)),
       },
       cancel: async (_state, context) => (await import('./run.ts')).standing(extended(context)),
     },

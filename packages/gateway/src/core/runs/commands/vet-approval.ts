@@ -3,7 +3,7 @@ import type { User } from '../../config/types.ts';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { ThreadState } from '../../threads/draft.ts';
 import { authorise, SchemaError } from '../../tools/authorise.ts';
-import { changedFacts, lookUpFacts, type Looker } from '../../tools/facts.ts';
+import { changedFacts, lookUpFacts, type PreviewScope } from '../../tools/facts.ts';
 import { faultOf, isRefusal } from '../../tools/faults.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
 import { Refusal } from '../../util/errors.ts';
@@ -75,7 +75,7 @@ export async function vetApproval(
   if (!tool && !edits) return undefined;
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
   const shown = call.shown ?? (await shownBy(approval, row.id, store.db, limits));
-  const looker: Looker = { limits, contextOf: (signal) => ({ user, signal }) };
+  const scope: PreviewScope = { limits, contextOf: (signal) => ({ user, signal }) };
 
   const { input, value } = !edits
     ? { input: call.input, value: undefined }
@@ -87,7 +87,7 @@ export async function vetApproval(
   if (!isEdited && command.type === 'approve') {
     if (!approval.approver || tool.prepares) return { tool, shown };
     // Staff do not watch the run, so they must learn at their click that the card was out of date. A failure is for the start to report.
-    return { tool, shown, unseen: await changedFacts(tool, input, shown, looker).catch(() => undefined) };
+    return { tool, shown, unseen: await changedFacts(tool, input, shown, scope).catch(() => undefined) };
   }
 
   if (approval.approvedBy) throw notEditable();
@@ -95,7 +95,7 @@ export async function vetApproval(
     ? { input, label: labelOf(tool, value, log), changed: changedValues(call.input, input) }
     : undefined;
   if (tool.prepares) return { tool, shown, edit, unseen: { cause: 'edited' } };
-  const facts = await lookUpFacts(tool, input, looker).catch((error: unknown) => {
+  const facts = await lookUpFacts(tool, input, scope).catch((error: unknown) => {
     if (isRefusal(error)) throw new Refusal(422, 'invalid_input', faultOf(error).message);
     log('warn', "A tool's preview failed.", { tool: tool.name, error });
     throw conflict('preview_failed', 'The edit could not be checked, so nothing was run. Try again.');

@@ -6,7 +6,7 @@ import { within } from '../../util/deadline.ts';
 import { canonical } from '../../util/json.ts';
 import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { askApproval, canRemember } from './consent.ts';
-import { authoriseStored, failWith, lookerOf, type TaskContext } from './task.ts';
+import { authoriseStored, failWith, previewScopeOf, type TaskContext } from './task.ts';
 
 const isRemembered = ({ remembered }: Work, call: StepCall, tool: ReadyTool): boolean =>
   !call.mustAsk && canRemember(tool) && remembered.includes(tool.name);
@@ -25,7 +25,7 @@ async function needsApproval(work: Work, call: StepCall, { tool, value }: Author
 export async function checkCall(context: TaskContext, call: StepCall): Promise<void> {
   const { services, work, signal, change } = context;
   const { limits } = services.settings;
-  const looker = lookerOf(context, call.step);
+  const scope = previewScopeOf(context, call.step);
   let isOutdated = false;
   let tool: ReadyTool, asks: boolean, facts: unknown;
   try {
@@ -33,8 +33,8 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
     ({ tool } = authorised);
     asks = await within(limits.toolMs, signal, () => needsApproval(work, call, authorised));
     // Before it is prepared anew, which replaces what staff saw.
-    if (call.grant) isOutdated = await isPreparedOutdated(tool, call.input, call.shown, looker);
-    if (asks) facts = await lookUpFacts(tool, call.input, looker);
+    if (call.grant) isOutdated = await isPreparedOutdated(tool, call.input, call.shown, scope);
+    if (asks) facts = await lookUpFacts(tool, call.input, scope);
   } catch (error) {
     return change(failWith(context, call, { error }));
   }

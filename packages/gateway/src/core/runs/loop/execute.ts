@@ -6,7 +6,7 @@ import { Suspension } from '../../tools/results.ts';
 import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { isShown, succeedWith } from './outcome.ts';
 import { RunningStep } from './running-step.ts';
-import { authoriseStored, failWith, lookerOf, type TaskContext } from './task.ts';
+import { authoriseStored, failWith, previewScopeOf, type TaskContext } from './task.ts';
 import { askAgain } from './consent.ts';
 import { changedFacts, isPreparedOutdated } from '../../tools/facts.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
@@ -28,7 +28,7 @@ function suspend(draft: Draft, given: StepCall, { question, handsOver, soFar }: 
 }
 
 /** Gives the change to make in place of the start, if the call may no longer run as it was approved. */
-async function lastLook(
+async function recheck(
   context: TaskContext,
   call: StepCall,
   tool: ReadyTool,
@@ -36,13 +36,13 @@ async function lastLook(
   const { shown, step, input } = call;
   // A call that was entered may have changed its own facts.
   if (!shown || call.entered) return undefined;
-  const looker = lookerOf(context, step);
+  const scope = previewScopeOf(context, step);
   const changed = tool.prepares
-    ? (await isPreparedOutdated(tool, input, shown, looker)) && {}
-    : await changedFacts(tool, input, shown, looker);
+    ? (await isPreparedOutdated(tool, input, shown, scope)) && {}
+    : await changedFacts(tool, input, shown, scope);
   if (!changed) return undefined;
   return (draft) =>
-    askAgain(draft, storedCall(draft, call), tool, { cause: 'changed', ...changed }, looker.limits);
+    askAgain(draft, storedCall(draft, call), tool, { cause: 'changed', ...changed }, scope.limits);
 }
 
 async function execute(context: TaskContext, call: StepCall): Promise<void> {
@@ -51,7 +51,7 @@ async function execute(context: TaskContext, call: StepCall): Promise<void> {
   let authorised: Authorised, instead: ((draft: Draft) => void) | undefined;
   try {
     authorised = await authoriseStored(context, call.tool, input);
-    instead = await lastLook(context, call, authorised.tool);
+    instead = await recheck(context, call, authorised.tool);
   } catch (error) {
     return change(failWith(context, call, { error }));
   }

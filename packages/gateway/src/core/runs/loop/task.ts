@@ -12,7 +12,7 @@ import { notRun, why } from './wording.ts';
 import { reportFailure, type Failure } from '../../tools/attempt.ts';
 import { authorise, type Authorised } from '../../tools/authorise.ts';
 import { lookupFor, type ExtensionLookup } from '../../tools/context.ts';
-import type { Looker } from '../../tools/facts.ts';
+import type { PreviewScope } from '../../tools/facts.ts';
 import { toolGone } from '../../tools/faults.ts';
 import { InputError } from '../../tools/results.ts';
 
@@ -82,7 +82,7 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
   };
 }
 
-export const lookerOf = (context: TaskContext, step: string): Looker => ({
+export const previewScopeOf = (context: TaskContext, step: string): PreviewScope => ({
   limits: context.services.settings.limits,
   signal: context.signal,
   contextOf: (signal) => lookupFor(lookupOf(context, step), signal),

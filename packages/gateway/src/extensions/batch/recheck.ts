@@ -3,7 +3,7 @@ import type { ExtensionLookup } from '../../core/tools/context.ts';
 import { changedFacts } from '../../core/tools/facts.ts';
 import { isRefusal } from '../../core/tools/faults.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { rowLooker } from './check-row.ts';
+import { rowPreviewScope } from './check-row.ts';
 import { rowsThatRan } from './earlier.ts';
 import { inLanes } from './row.ts';
 import { eachRow, readHead, type Head } from './rows.ts';
@@ -25,7 +25,7 @@ export async function isOutdated(
   async function hasChanged({ line, input, preview: facts, previewedAt: at }: BatchRow): Promise<boolean> {
     if (facts === undefined || !at) return false;
     const look = async (): Promise<boolean> =>
-      !!(await changedFacts(tool, input, { facts, at, hadChanged }, rowLooker(lookup, line)));
+      !!(await changedFacts(tool, input, { facts, at, hadChanged }, rowPreviewScope(lookup, line)));
     // Among many rows a passing fault is likely, and should not have the person asked again.
     return look()
       .catch((error: unknown) => isRefusal(error) || look())
