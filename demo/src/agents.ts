@@ -11,7 +11,7 @@ import { createWrites } from './tools/writes.ts';
 export type AgentId = 'analyst' | 'assistant' | 'explorer' | 'buyer' | 'pricer' | 'dispatcher' | 'guide';
 
 const instructions = `You work in the back office of Copperline, a shop that sells coffee gear.
-Answer in the user's language, briefly, and only with figures that the tools returned.
+Answer briefly.
 To explain a change in sales, read sales, campaigns and stock together, each with the period before as its
 comparison. Compare a month that is not over with the same days of the month before.
 If the data contradicts the question, say so. If a step failed or was refused, say what is missing.

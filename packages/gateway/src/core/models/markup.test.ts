@@ -24,6 +24,7 @@ it.each([
   '```tool_code\nprint(default_api.weather(location="Seoul"))\n```',
   '[weather(location="Seoul")]',
   'weather(location="Seoul")',
+  '[weather location="Seoul"]\n\nIt is sunny in Seoul.',
   '[Gateway note: I need the weather.]\n\n{weather location="Seoul"}',
 ])('asks again after %j, and shows none of it', async (text) => {
   const model = scripted(writing(text), [call('{}'), finish()]);
@@ -64,6 +65,27 @@ it.each(['[Gateway note: It was looked up.]\n\nSunny [^1].', '[Gateway note] Sun
     expect([(await seen.turn).text, seen.text]).toEqual(['Sunny [^1].', 'Sunny [^1].']);
   },
 );
+
+it.each([
+  [json, ['Seoul']],
+  [`<tool_call>\n${json}\n</tool_call>`, ['Seoul']],
+  [`\`\`\`json\n${json}\n\`\`\``, ['Seoul']],
+  [`[1] ${json}\n[2] ${json.replace('Seoul', 'Busan')}`, ['Seoul', 'Busan']],
+])('takes %j for calls when the model, asked again, writes nothing else', async (text, locations) => {
+  const model = scripted(writing(text));
+  const seen = start(model);
+  const { calls, message } = await seen.turn;
+  expect(calls.map(({ input }) => input.location)).toEqual(locations);
+  expect(message.content.map(({ type }) => type)).toEqual(locations.map(() => 'tool-call'));
+  expect([model.requests.length, seen.text]).toEqual([2, '']);
+});
+
+it('never takes a call that the model quotes from a result', async () => {
+  const history = [user('Read me the note'), calling('a'), result('a', JSON.stringify({ note: json }))];
+  expect(await start(scripted(writing(json)), { history }).fault).toMatchObject({
+    code: 'model_call_as_text',
+  });
+});
 
 it('drops the echo of a real call', async () => {
   const seen = start(scripted([say(json), call('{}'), finish()]));

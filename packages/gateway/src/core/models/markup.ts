@@ -72,7 +72,23 @@ export function untaggedCall(text: string, tools: string[]): 'bare' | 'fenced' |
   const input = '"(?:arguments|parameters|args|input|action_input)":';
   const json = `(?:functools)?[[{][^]{0,120}?(?:${named},\\s*${input}|${input}[^]{0,400}?${named})`;
   const code = `(?:\\[|print\\()?${name}(?:\\((?:\\w+ ?=|\\{|\\)[\\])]?$)|\\[ARGS\\]| ?\\{")`;
-  const at = text.search(new RegExp(`^ {0,8}(?:${json}|${code}|\\{${name} \\w+=)`, 'm'));
+  const at = text.search(new RegExp(`^ {0,8}(?:${json}|${code}|[[{<]${name}:? \\w+=)`, 'm'));
   if (at < 0) return undefined;
   return text.slice(0, at).split('```').length % 2 === 0 ? 'fenced' : 'bare';
+}
+
+const aroundCalls = /^ {0,8}(?:<\/?tool_call>|```(?:json)?|\[\d+\]|\d+\.)|<\/tool_call>$/gm;
+const jsonCall = /^\{\s*"name":\s*"([^"]+)",\s*"(?:arguments|parameters)":\s*(\{[^]*\})\s*\}$/;
+
+/** The calls in a text that is nothing but calls to `tools`, each as JSON on lines of its own. */
+export function jsonCalls(text: string, tools: string[]): { name: string; json: string }[] {
+  const pieces = text
+    .replace(aroundCalls, '')
+    .trim()
+    .split(/\n(?= ?\{\s*"name":)/);
+  const calls = pieces.flatMap((piece) => {
+    const [, name = '', json = ''] = jsonCall.exec(piece.trim()) ?? [];
+    return tools.includes(name) ? { name, json } : [];
+  });
+  return calls.length === pieces.length ? calls : [];
 }

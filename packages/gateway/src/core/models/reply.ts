@@ -6,7 +6,7 @@ import type {
 } from '@ai-sdk/provider';
 import { overLimit, readArguments, unfinished } from './arguments.ts';
 import { portableId } from './history.ts';
-import { untaggedCall } from './markup.ts';
+import { jsonCalls, untaggedCall } from './markup.ts';
 import { ThinkFilter } from './think.ts';
 import { textOf, tokensIn } from './tokens.ts';
 import type { AssistantPart, ModelCall, Turn, TurnRequest } from './types.ts';
@@ -40,6 +40,8 @@ export class Reply {
   /** The start of the text, held back while it may be a call. */
   #opening? = '';
   #opensWithCall = false;
+  /** All the text, tags included, of a model that has been reminded. */
+  #rewritten = '';
   /** The characters and the estimated tokens of all that the model wrote, seen or not. */
   length = 0;
   tokens = 0;
@@ -106,6 +108,7 @@ export class Reply {
       case 'text-delta':
         this.#writing = this.#prose('text', part);
         this.#count(part.delta);
+        if (this.#request.reminded) this.#rewritten += part.delta;
         this.#filter.push(part.delta);
         return part.delta !== '';
       case 'reasoning-delta':
@@ -181,9 +184,25 @@ export class Reply {
     return 'problem' in reading ? [reading] : reading.inputs.map((input) => ({ input }));
   }
 
+  /** JSON is as near to a call as some small models come. What they only quote is no call of theirs. */
+  #takeRewrittenCalls(): void {
+    const { tools, history } = this.#request;
+    const bare = (text: string): string => text.replace(/[\s\\]/g, '');
+    const heard = bare(
+      history.flatMap(({ role, content }) => (role === 'assistant' ? [] : content.map(textOf))).join(),
+    );
+    const calls = jsonCalls(
+      this.#rewritten.split('</think>').at(-1)!,
+      tools.map(({ name }) => name),
+    );
+    if (calls.some(({ name, json }) => heard.includes(`"${name}"`) && heard.includes(bare(json)))) return;
+    for (const { name, json } of calls) Object.assign(this.#startCall('', name), { json, ended: true });
+  }
+
   /** The turn, or why there is none. */
   finish(atLimit: boolean): Turn | 'blank' | 'call as text' {
     this.#filter.end(!atLimit);
+    if (this.#rewritten && this.#calls.length === 0) this.#takeRewrittenCalls();
     const newId = idSource(this.#request);
     const content: AssistantPart[] = [];
     const calls: ModelCall[] = [];

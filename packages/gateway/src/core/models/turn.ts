@@ -43,10 +43,15 @@ function withReminder(request: TurnRequest): TurnRequest {
   const mayCall = request.toolChoice === 'auto' && request.tools.length > 0;
   // A small model that is also offered an answer in words makes the result up.
   const text = mayCall
-    ? '[Gateway note] You wrote a tool call as text, so nothing ran and you have no result. Write the call again, exactly in the format that is given for function calls.'
+    ? '[Gateway note] You wrote a tool call as text, so nothing ran and you have no result. If the call is your own, write it again, exactly in the format that is given for function calls.'
     : '[Gateway note] No tool can be called now. Answer the user in plain words, from what you have.';
   const note: HistoryMessage = { role: 'user', content: [{ type: 'text', text }] };
-  return { ...request, history: [...request.history, note], tools: mayCall ? request.tools : [] };
+  return {
+    ...request,
+    history: [...request.history, note],
+    tools: mayCall ? request.tools : [],
+    reminded: mayCall,
+  };
 }
 
 function newlyUnread({ history, skipped = 0 }: TurnRequest, before: Lessons, now: Lessons): string[] {
@@ -111,7 +116,7 @@ async function tryModel(
     contextTokens = served?.window ?? contextTokens;
     if (served?.loading) given.onLoading?.(true);
     const prepared = prepareWith(lessons);
-    const result = await attempt(endpoint, model, prepared, given);
+    const result = await attempt(endpoint, model, prepared, { ...given, reminded: request.reminded });
 
     if (!('code' in result)) {
       // Some servers ignore `tool_choice`.

@@ -35,6 +35,8 @@ export interface TurnRequest {
   requestAt?: number;
   tools: ToolSpec[];
   toolChoice: 'auto' | 'none';
+  /** The model has been asked to write a call again. */
+  reminded?: boolean;
   signal: AbortSignal;
   limits: Limits;
   log: Log;

@@ -7,7 +7,7 @@ import type { Draft } from '../../threads/draft.ts';
 import { labelChars, type ReadyTool } from '../../tools/tool.ts';
 import { callOfStep, close, countVeto, openCalls, settle } from './calls.ts';
 import { finishRun } from './lifecycle.ts';
-import { newStep, setPlan } from './plan.ts';
+import { newStep, openSteps, setPlan } from './plan.ts';
 import { note, notRun, reviewed, why } from './wording.ts';
 
 /** Opens the review if the plan holds a step that the user has not accepted. */
@@ -97,5 +97,5 @@ export function review(draft: Draft, agent: ReadyAgent | undefined, command: Com
     ...steps,
   ]);
   draft.work.run.accepted.push(...kept.keys());
-  tellOfReview(draft, reviewed(steps, removed, edited), edited);
+  tellOfReview(draft, reviewed(openSteps(draft), removed, edited), edited);
 }
