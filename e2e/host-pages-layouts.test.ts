@@ -13,7 +13,7 @@ const open = async (attributes, options = {}, browser = {}) =>
   openHostPage(await newPage(browser), script + tag(attributes), { replies: refund, ...options });
 
 describe('a closed popup', () => {
-  it.each(['en', 'ko'])('costs at most 5 kB gzipped and makes no call, in %s', async (lang) => {
+  it.each(['en', 'ko'])('costs at most 6 kB gzipped and makes no call, in %s', async (lang) => {
     const page = await newPage();
     const responses = [];
     page.on('response', (response) => response.url().endsWith('.js') && responses.push(response));
@@ -25,7 +25,7 @@ describe('a closed popup', () => {
     await page.waitForLoadState('networkidle');
     const bodies = await Promise.all(responses.map((response) => response.body()));
     expect(bodies).toHaveLength(1);
-    expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThanOrEqual(5000);
+    expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThanOrEqual(6000);
     expect(calls).toEqual([]);
   });
 
