@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { z } from '../../packages/gateway/src/index.ts';
 import { readTool, setUp, states } from '../../packages/gateway/src/testing/gateway.ts';
 import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
-import { llamaServer, NoWeights, ollama, weightsOf } from './support/weights/install.ts';
+import { NoWeights, weightsOf } from './support/weights/install.ts';
 import { LlamaCpp, Ollama } from './support/weights/servers.ts';
 
 // The small model, held to one word, is enough where only the server is on trial.
@@ -18,7 +18,6 @@ beforeAll(async () => {
       return error;
     });
   }
-  if (Object.values(weights).some((file) => typeof file === 'string')) await ollama().then(llamaServer);
 }, 1_800_000);
 
 const need = (size, skip) =>
@@ -115,7 +114,7 @@ describe.each([
   });
 });
 
-it('names the cause and the fix when Ollama lacks the model', async ({ skip }) => {
+it('names the cause and the fix when Ollama lacks the model', { timeout: 900_000 }, async ({ skip }) => {
   const { model } = await Ollama(need('small', skip));
   const { user, logs } = await setUp({ model: { ...model, model: 'misspelt' } });
   expect((await user.send()).ended.error.code).toBe('model_not_found');

@@ -16,6 +16,8 @@ export interface Program {
   apt?: string;
   /** conda-forge's packages, which anyone with micromamba gets, in a folder of the checkout. */
   conda?: string[];
+  /** Another folder for those packages. */
+  prefix?: string;
   /** Arguments with which a copy that will do exits with 0. */
   check?: string[];
 }
@@ -30,12 +32,13 @@ export const python: Program = {
 };
 
 const locate = (command: string) => which.sync(command, { nothrow: true });
-const condaFolder = (packages: string[]) => fromRoot('.programs', packages.join('-').replace(/[^\w.-]/g, ''));
+const condaFolder = (packages: string[], prefix?: string) =>
+  prefix ?? fromRoot('.programs', packages.join('-').replace(/[^\w.-]/g, ''));
 
-export function findProgram({ commands, setting, conda, check }: Program): string | undefined {
+export function findProgram({ commands, setting, conda, prefix, check }: Program): string | undefined {
   const chosen = process.env[setting];
   if (chosen && !locate(chosen)) throw new Error(`${setting} is "${chosen}", which is not a program.`);
-  const own = conda ? commands.map((command) => join(condaFolder(conda), 'bin', command)) : [];
+  const own = conda ? commands.map((command) => join(condaFolder(conda, prefix), 'bin', command)) : [];
   return (chosen ? [chosen] : [...commands, ...own])
     .flatMap((command) => locate(command) ?? [])
     .find((path) => !check || spawnSync(path, check).status === 0);
@@ -58,9 +61,9 @@ export function installIfRoot(apt?: string): void {
   install('apt-get', '-qq', 'install', '--yes', '--no-install-recommends', ...apt.split(' '));
 }
 
-function installFromConda(packages?: string[]): void {
+function installFromConda({ conda: packages, prefix }: Program): void {
   if (!packages || !locate('micromamba')) return;
-  const folder = condaFolder(packages);
+  const folder = condaFolder(packages, prefix);
   console.error(`Installing ${packages.join(' ')} from conda-forge into ${folder}.`);
   // `create` would replace the folder under a test that got there first.
   const once =
@@ -81,7 +84,7 @@ export function ensureProgram(program: Program): string {
   const path =
     findProgram(program) ??
     (installIfRoot(apt), findProgram(program)) ??
-    (installFromConda(conda), findProgram(program));
+    (installFromConda(program), findProgram(program));
   if (path) return path;
   throw new Error(
     `The tests need ${commands[0]}. Install it${apt ? ` (on Debian: sudo apt-get install ${apt})` : ''}, ` +

@@ -4,9 +4,8 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import which from 'which';
 import { asInstaller } from '../../../../scripts/lib/network/index.ts';
-import { ensureProgram } from '../../../../scripts/lib/programs.ts';
+import { ensureProgram, python } from '../../../../scripts/lib/programs.ts';
 
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'agent-run-tests');
 
@@ -34,24 +33,16 @@ export async function cached(name: string, make: (folder: string) => Promise<voi
 }
 
 /** Each gets an environment of its own: in a shared one, Ollama loads llama.cpp's GGML and crashes. */
-async function fromConda(command: string, name: string, version: string, setting: string): Promise<string> {
-  const chosen = process.env[setting];
-  if (chosen) return chosen;
-  const folder = await cached(`${name}-${version}`, async (prefix) => {
-    const micromamba = which.sync('micromamba', { nothrow: true });
-    if (!micromamba)
-      throw new Error(
-        `The tests need ${name}. Install micromamba, or set ${setting} to the path of ${command}.`,
-      );
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    await run(micromamba, ['create', '--yes', '--prefix', prefix, ...channel, `${name}=${version}=cpu*`]);
+const server = (command: string, name: string, version: string, setting: string) => (): string =>
+  ensureProgram({
+    commands: [command],
+    setting,
+    conda: [`${name}=${version}=cpu*`],
+    prefix: join(cache, `${name}-${version}`),
   });
-  return join(folder, 'bin', command);
-}
 
-export const ollama = (): Promise<string> => fromConda('ollama', 'ollama', '0.24.0', 'OLLAMA_PATH');
-export const llamaServer = (): Promise<string> =>
-  fromConda('llama-server', 'llama.cpp', '9222', 'LLAMA_SERVER_PATH');
+export const ollama = server('ollama', 'ollama', '0.24.0', 'OLLAMA_PATH');
+export const llamaServer = server('llama-server', 'llama.cpp', '9222', 'LLAMA_SERVER_PATH');
 
 /** The hub did not give the model. */
 export class NoWeights extends Error {}
@@ -61,7 +52,7 @@ export async function weightsOf(model: string): Promise<string> {
   const file = join(cache, `${basename(model)}.q8_0.gguf`);
   if (existsSync(file)) return file;
   const tools = await cached('gguf-0.19.0', async (folder) => {
-    await run(ensureProgram({ commands: ['python3'], setting: 'PYTHON_PATH', apt: 'python3-venv' }), [
+    await run(ensureProgram({ ...python, apt: 'python3-venv', check: ['-c', 'import ensurepip'] }), [
       '-m',
       'venv',
       folder,
@@ -82,7 +73,7 @@ export async function weightsOf(model: string): Promise<string> {
     if (!existsSync(join(scratch, 'config.json'))) throw new NoWeights(`${model} could not be fetched.`);
     const [full, small] = [join(scratch, 'full.gguf'), join(scratch, 'small.gguf')];
     await run(join(tools, 'bin/python'), [join(import.meta.dirname, 'to-gguf.py'), scratch, full]);
-    await run(join(dirname(await llamaServer()), 'llama-quantize'), [full, small, 'Q8_0']);
+    await run(join(dirname(llamaServer()), 'llama-quantize'), [full, small, 'Q8_0']);
     renameSync(small, file);
     return file;
   } finally {

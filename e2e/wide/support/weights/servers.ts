@@ -67,7 +67,7 @@ async function start(port: number, command: string, args: string[], env: NodeJS.
 
 /** The gateway is told the `window`, since it is the one that sets it. */
 export async function Ollama(weights: string, { window, says }: Options = {}): Promise<ModelServer> {
-  const [command, port] = [await ollama(), await freePort()];
+  const [command, port] = [ollama(), await freePort()];
   const modelfile = `FROM ${weights}\n${readFileSync(join(import.meta.dirname, 'Modelfile'), 'utf8')}`;
   const env = {
     HOME: tempFolder(),
@@ -109,7 +109,7 @@ export async function LlamaCpp(weights: string, { window = 8192, says }: Options
   };
   const args = ['--offline', ...Object.entries(flags).flatMap(([flag, value]) => [`--${flag}`, `${value}`])];
   const env = { HOME: tempFolder(), MKL_NUM_THREADS: `${threads}` };
-  const { url, ...server } = await start(port, await llamaServer(), args, env);
+  const { url, ...server } = await start(port, llamaServer(), args, env);
   const providerOptions = { compatible: { grammar: says && `root ::= "${says}"` } };
   return { ...server, model: { baseURL: `${url}/v1`, model: 'local', temperature: 0, providerOptions } };
 }
