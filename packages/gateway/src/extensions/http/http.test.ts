@@ -6,7 +6,7 @@ import { Client, secret, setUp } from '../../testing/gateway.ts';
 import { listen } from '../../testing/listen.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
 import { InputError } from '../../core/tools/results.ts';
-import { fillUrl } from './url.ts';
+import { fillUrl } from '../../shared/http/url.ts';
 
 const input = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
 const reply =

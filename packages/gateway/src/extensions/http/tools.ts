@@ -5,8 +5,8 @@ import { digest, isRecord, toJson } from '../../core/util/json.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { signClaims } from '../../core/identity/tokens.ts';
-import { outputOf } from './reply.ts';
-import { fieldsIn, fillUrl, withQuery } from './url.ts';
+import { outputOf } from '../../shared/http/reply.ts';
+import { fieldsIn, fillUrl, withQuery } from '../../shared/http/url.ts';
 import { extended } from '../../core/tools/context.ts';
 import type { HttpTool } from './config.ts';
 
