@@ -159,7 +159,7 @@ export function createCommitter(database: Database): (commit: Commit) => Promise
     } catch (error) {
       if (error instanceof Outage && error.code === 'store_unavailable') {
         // A commit that lost its race was not stored, whatever became of the transaction.
-        const certain = new Outage('store_unavailable', error.cause);
+        const certain = error.wasStored ? new Outage('store_unavailable', error.cause) : error;
         for (const queued of batch) queued.reject(won.has(queued.commit.thread) ? error : certain);
       }
       // One thread's fault must not fail the others.

@@ -16,11 +16,12 @@ const vacuumScript = `
 
 /** Empties the log, unless a reader such as a backup still needs it: waiting for one would hold up the whole process. */
 async function checkpoint(held: Db): Promise<boolean> {
+  const [usual] = (await sql<{ timeout: number }>`pragma busy_timeout`.execute(held)).rows;
   await sql`pragma busy_timeout = 50`.execute(held);
   try {
     return (await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(held)).rows[0]?.busy === 0;
   } finally {
-    await sql`pragma busy_timeout = 5000`.execute(held);
+    await sql`pragma busy_timeout = ${sql.lit(usual?.timeout ?? 0)}`.execute(held);
   }
 }
 

@@ -9,6 +9,9 @@ import { outages } from './outage.ts';
 import { scrubbing } from './sqlite-scrub.ts';
 import type { Tables } from './tables.ts';
 
+/** The whole process stands still while SQLite waits for a lock. So it waits briefly, and then not again for a while. */
+const lockWait = { ms: 250, restMs: 5000 };
+
 const pragmas = [
   'journal_mode = wal',
   'synchronous = normal',
@@ -19,28 +22,39 @@ const pragmas = [
   'temp_store = memory',
   // In KiB. A beat touches about three pages for each stream, and the default holds 500.
   'cache_size = -16000',
+  `busy_timeout = ${lockWait.ms}`,
 ];
 
 const cachedStatements = 300;
 /** SQLITE_IOERR, which a quota or a limit on file size gives, and SQLITE_FULL. */
 const diskErrors = new Set([10, 13]);
 
-const isDiskError = (error: unknown): boolean =>
-  diskErrors.has(((error as { errcode?: number }).errcode ?? 0) & 0xff);
+const codeOf = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+const isDiskError = (error: unknown): boolean => diskErrors.has(codeOf(error));
+/** SQLITE_BUSY. */
+const isLocked = (error: unknown): boolean => codeOf(error) === 5;
 
 /** Kysely speaks better-sqlite3's interface. */
 function adapt(database: DatabaseSync, log?: Log): SqliteDatabase {
   const outage = outages(log);
+  const waitForLocks = (ms: number): unknown =>
+    database.isOpen && database.exec(`pragma busy_timeout = ${ms}`);
+  let resting: NodeJS.Timeout | undefined;
   const onDisk = <Result>(work: () => Result): Result => {
     try {
       return work();
     } catch (error) {
-      throw isDiskError(error) ? outage('store_full', error) : error;
+      if (isDiskError(error)) throw outage('store_full', error);
+      if (!isLocked(error)) throw error;
+      waitForLocks(0);
+      clearTimeout(resting);
+      resting = setTimeout(waitForLocks, lockWait.restMs, lockWait.ms).unref();
+      throw outage('store_locked', error);
     }
   };
   const statements = new Map<string, SqliteStatement>();
   const prepare = (text: string): SqliteStatement => {
-    const statement = database.prepare(text);
+    const statement = onDisk(() => database.prepare(text));
     return {
       reader: statement.columns().length > 0,
       all: (values) => onDisk(() => statement.all(...(values as SQLInputValue[]))),
@@ -102,9 +116,11 @@ export function openSqlite(file: string, { readOnly = false, log }: Opening = {}
     if (cause instanceof ConfigError) throw cause;
     const fix = isDiskError(cause)
       ? 'Make room on its disk.'
-      : readOnly
-        ? 'Name the file that the gateway uses, with --db.'
-        : 'Name a SQLite file in a folder that you can write to.';
+      : isLocked(cause)
+        ? 'Close the program that has locked it.'
+        : readOnly
+          ? 'Name the file that the gateway uses, with --db.'
+          : 'Name a SQLite file in a folder that you can write to.';
     throw new ConfigError(`db: cannot open ${file} (${String(cause)}). ${fix}`, { cause });
   }
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: adapt(database, log) }) });
