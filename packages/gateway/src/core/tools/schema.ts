@@ -2,6 +2,7 @@ import type { JsonSchema } from '@agent-run/protocol';
 import { Validator } from '@cfworker/json-schema';
 import { z } from 'zod';
 import { canonical } from '../util/json.ts';
+import { withStrictPatterns } from './patterns.ts';
 
 export type Parsed = { value: unknown } | { problem: string };
 
@@ -37,8 +38,8 @@ function fromJsonSchema(json: JsonSchema): Schema {
     | '4'
     | '7'
     | undefined;
-  // The validator writes its own notes into the schema that it is given.
-  const validator = new Validator(structuredClone(json), dialect ?? '2020-12', false);
+  // A copy, also since the validator writes its own notes into the schema that it is given.
+  const validator = new Validator(withStrictPatterns(json) as JsonSchema, dialect ?? '2020-12', false);
   return {
     json,
     async parse(input) {

@@ -1,4 +1,5 @@
 // What a field's schema asks of a cell.
+import { strictPattern } from '../../../core/tools/patterns.ts';
 import type { RowCause } from '@agent-run/protocol';
 import { isRecord } from '../../../core/util/json.ts';
 
@@ -53,7 +54,7 @@ export function fieldOf(schema: unknown, root: unknown): Field {
 
 function matches(pattern: string, text: string): boolean {
   try {
-    return new RegExp(pattern, 'u').test(text);
+    return new RegExp(strictPattern(pattern), 'u').test(text);
   } catch {
     return true;
   }
