@@ -15,6 +15,7 @@ export const declared = {
   audit: z.array(z.string()).optional(),
   preview: fn.optional(),
   show: fn.optional(),
+  reveal: z.union([z.boolean(), z.array(z.string())], 'must be true or a list of field names').optional(),
   timeoutMs: timerMs.optional(),
 };
 

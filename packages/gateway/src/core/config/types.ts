@@ -78,6 +78,8 @@ export interface Tool<Input = any, Output = any> {
   preview?(input: Input, context: LookupContext): unknown;
   /** What the browser gets in place of the output. */
   show?(output: Output): unknown;
+  /** Fields of its results that are not masked though they look like secrets, or `true` for all. */
+  reveal?: boolean | string[];
   /** The component that shows the result, which becomes its properties. */
   component?: string;
   undo?: {

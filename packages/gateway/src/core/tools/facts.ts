@@ -5,6 +5,7 @@ import type { LookupContext } from '../config/types.ts';
 import { within } from '../util/deadline.ts';
 import { canonical, isRecord, shrink, toJson } from '../util/json.ts';
 import { SchemaError } from './authorise.ts';
+import { maskSecrets } from './secrets.ts';
 import type { ReadyTool } from './tool.ts';
 
 /** What an approval showed, and when that was looked up. */
@@ -31,7 +32,9 @@ export async function lookUpFacts(tool: ReadyTool, input: unknown, scope: Previe
     if ('problem' in parsed) throw new SchemaError(parsed.problem);
     return definition.preview?.(parsed.value, scope.contextOf(signal));
   });
-  return facts === undefined ? undefined : shrink(JSON.parse(toJson(facts)), scope.limits.shownBytes);
+  if (facts === undefined) return undefined;
+  const json = tool.prepares ? toJson(facts) : maskSecrets(toJson(facts), definition);
+  return shrink(JSON.parse(json), scope.limits.shownBytes);
 }
 
 const timeOfDay = /(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?/;

@@ -3,6 +3,7 @@ import { FaultError, isToolError } from '../util/errors.ts';
 import { head } from '../util/json.ts';
 import { DeadlineError } from '../util/deadline.ts';
 import { InputError } from './results.ts';
+import { maskSecrets } from './secrets.ts';
 
 export const notAllowed: Fault = {
   kind: 'permission_denied',
@@ -64,7 +65,11 @@ export const isRefusal = (error: unknown): boolean =>
 /** What the user and the model hear of an exception. Only a `ToolError`'s own text is passed on. */
 export function faultOf(error: unknown): Fault {
   if (error instanceof FaultError) return error.fault;
-  if (isToolError(error)) return { kind: 'tool_error', message: head(error.message, 2000) };
+  if (isToolError(error))
+    return {
+      kind: 'tool_error',
+      message: JSON.parse(maskSecrets(JSON.stringify(head(error.message, 2000)), {})) as string,
+    };
   if (error instanceof DeadlineError)
     return { kind: 'timeout', code: 'tool_timeout', message: 'The tool did not answer in time.' };
   if (isNetworkError(error)) return toolUnreachable;

@@ -4,6 +4,7 @@ import { attempt, type Outcome } from '../../core/tools/attempt.ts';
 import { authorise } from '../../core/tools/authorise.ts';
 import { contextFor, type ExtensionContext } from '../../core/tools/context.ts';
 import { Rich } from '../../core/tools/results.ts';
+import { maskSecrets } from '../../core/tools/secrets.ts';
 import { labelChars, type ReadyTool } from '../../core/tools/tool.ts';
 import { keepDone, UndoKeeper } from '../../core/tools/undo-store.ts';
 import { within } from '../../core/util/deadline.ts';
@@ -35,9 +36,10 @@ async function keptOf(
     json = toJson(output);
     if (json.length > outputBytes) json = toJson(shrink(JSON.parse(json), outputBytes));
     if (!definition.show && context.user.visitor) return { json };
-    const picked = definition.show
-      ? toJson(await within(toolMs, context.signal, () => definition.show?.(output)))
-      : json;
+    const picked = maskSecrets(
+      definition.show ? toJson(await within(toolMs, context.signal, () => definition.show?.(output))) : json,
+      definition,
+    );
     return {
       json,
       shown:

@@ -5,6 +5,7 @@ import { canonical, nestsDeeperThan } from '../../util/json.ts';
 import type { ModelCall } from '../../models/types.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call } from '../../threads/work.ts';
+import { mask } from '../../tools/secrets.ts';
 import { admit } from '../../tools/schema.ts';
 import { clip } from '../../util/clip.ts';
 import { within } from '../../util/deadline.ts';
@@ -62,6 +63,9 @@ export function examine(
       if ('problem' in call) return refuse(why.invalid(call.problem), !!tool);
       if (nestsDeeperThan(call.input, limits.jsonDepth))
         return refuse(why.invalid('It is nested too deeply.'), !!tool);
+      // It would overwrite the real value, as when a file is read and written back.
+      if (tool?.risk === 'write' && JSON.stringify(call.input)?.includes(mask))
+        return refuse(why.masked, false, call.input);
 
       const schema =
         tool?.schema ?? (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);

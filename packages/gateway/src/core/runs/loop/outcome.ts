@@ -8,6 +8,7 @@ import { clip } from '../../util/clip.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
 import { Rich } from '../../tools/results.ts';
+import { maskSecrets } from '../../tools/secrets.ts';
 import type { Authorised } from '../../tools/authorise.ts';
 import { undoLabelOf, type ReadyTool } from '../../tools/tool.ts';
 import { digestOf, dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
@@ -64,7 +65,7 @@ async function shown(
       ? await within(limits.toolMs, context.signal, () => definition.show?.(output))
       : kept.plain;
     if (picked === undefined || picked === null) return {};
-    const { json, plain } = definition.show ? withPlain(toJson(picked)) : kept;
+    const { json, plain } = definition.show ? withPlain(maskSecrets(toJson(picked), definition)) : kept;
     if (Buffer.byteLength(json) <= limits.shownBytes) return { output: plain };
     return { output: shrink(plain, limits.shownBytes), cut: true };
   } catch (error) {
@@ -83,7 +84,9 @@ export async function succeedWith(
   const { limits } = context.services.settings;
   const { step, cite, input } = call;
   const { output, extras } = result instanceof Rich ? result : new Rich(result, {});
-  const { json, plain } = withPlain(serialise(context, tool, output));
+  // Only the tool's own undo gets the result with its secrets.
+  const unmasked = serialise(context, tool, output);
+  const { json, plain } = withPlain(maskSecrets(unmasked, tool.definition));
   const forBrowser = await shown(context, tool, output, { json, plain });
   const named =
     tool.component &&
@@ -104,7 +107,7 @@ export async function succeedWith(
       .flatMap((image) => keepImage(draft, image, limits) ?? []);
     const undoUntil =
       call.write && tool.definition.undo
-        ? makeUndoable(draft, lookupOf(context, step), input, json)
+        ? makeUndoable(draft, lookupOf(context, step), input, unmasked)
         : undefined;
     dropRequests(draft, storedCall(draft, call));
     draft.emit({

@@ -41,6 +41,8 @@ export const failed = ({ message }: Fault, whyNoMore?: string): Result => ({
 export const why = {
   stopped: 'the user stopped the run.',
   ended: 'the run ended first.',
+  masked:
+    'its input holds a masked secret, which would replace the real one. Leave that part out, or tell the user.',
   message: 'the user sent a message instead. Read it, and call again if that still fits.',
   held: 'it was approved, but the user then sent a message. Read it, and make the same call again only if they still want it.',
   withdrawn: 'the user withdrew the request before staff had decided. Do not call it again unless they ask.',

@@ -1,0 +1,103 @@
+// Keeps the passwords and keys that a query happens to return away from the browser, the model and the stored log.
+import type { Tool } from '../config/types.ts';
+import { isRecord } from '../util/json.ts';
+
+export const mask = '[masked secret]';
+
+/** How the name of a secret ends, in lower case and with "_" between its words. */
+const secretName = new RegExp(
+  `(^|_)(${[
+    '(password|passwd|passphrase|secret)s?(_?(hash|digest|salt|enc|encrypted|key|key_base|value|token|confirmation))?',
+    '(pass|pw|pwd|pin|key|token)_?(hash|digest)',
+    '(user|db|smtp)_(pass|pwd)',
+    '(api|private|access|signing|encryption|master|session|activation|auth)_?keys?',
+    '(api|access|refresh|auth|oauth|id|session|bearer|reset|remember|bot|security)_?tokens?',
+    '(recovery|backup)_codes?',
+    'set_cookie|cvv2?|cvc',
+  ].join('|')})$`,
+);
+/** Also the name of a coin, a word or a page's cursor, so the value must look random. */
+const tokenName = /^((github|gh|gitlab|slack|npm|hf)_)?token$/;
+const isRandom = (text: string): boolean => /^(?!0x)(?=.*\d)[\w.+/=~-]{20,}$/.test(text);
+
+/** What is a secret wherever it stands. */
+const secretText = new RegExp(
+  [
+    String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)`,
+    // bcrypt, Argon2, scrypt, crypt(3), phpass and Django.
+    String.raw`\$(?:2[abxy]?\$\d\d|scrypt|[156y]|P)\$[\w./+=$]{20,}|\$argon2(?:id?|d)\$[\w/+=,$]{20,}`,
+    String.raw`\bpbkdf2_sha\d+\$[\w./+=$]{20,}`,
+    // The password in a URL, and the credentials in a header.
+    String.raw`(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@"]{1,256}(?=@)`,
+    String.raw`(?<=\bBearer )(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{20,}`,
+    // JWTs, and the keys of OpenAI, Anthropic, Stripe, GitHub, GitLab, Slack, Shopify, AWS and Google.
+    String.raw`(?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}|sk-(?=[\w-]{0,64}[A-Z])[\w-]{32,}|sk-[a-z\d]{32,}|[sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}|gh[pousr]_\w{36,}|github_pat_\w{40,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{20,}|shp(?:at|ss|ca)_\w{32}|A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{35})`,
+  ].join('|'),
+  'g',
+);
+
+/** `NAME=value` and `"name": "value"` within a text, as in an environment file, a URL's query or JSON. */
+const assignment =
+  /(?<![\w-])(?=[\w-]{0,64}?(?:pass|secret|key|token|hash))([\w-]{1,64})(["']? ?[:=] ?["']|=|: (?=\S{0,64}\d))((?<=["'])[^"'\n]+|[^\s"'&;,]+)/gi;
+
+/** A text without any of these needs no closer look. */
+const hint =
+  /pass|pw|secret|key|token|hash|digest|_?codes?"|cookie|cv[vc]|\$\w{1,8}\$|:\/\/[^/"]{0,320}@|bearer|eyJ|sk-|[sr]k_|whsec_|gh[pousr]_|github_pat|glpat|xox|shp|A[KS]IA|AIza/i;
+
+const wordsOf = (name: string): string =>
+  name
+    .slice(-64)
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[\s.-]+/g, '_')
+    .toLowerCase();
+
+/** A result's JSON, with each secret replaced. Flags, empty values and the result's shape stay. */
+export function maskSecrets(json: string, { reveal = [] }: Pick<Tool, 'reveal'>): string {
+  if (reveal === true || !hint.test(json)) return json;
+  const revealed = new Set(reveal || []);
+  const kinds = new Map<string, 'secret' | 'token' | 'plain'>();
+
+  function isSecret(name: string, value: string): boolean {
+    if (!kinds.has(name)) {
+      const words = wordsOf(name);
+      kinds.set(name, secretName.test(words) ? 'secret' : tokenName.test(words) ? 'token' : 'plain');
+    }
+    const kind = kinds.get(name);
+    return kind === 'secret' ? value !== '' : kind === 'token' && isRandom(value);
+  }
+
+  const inText = (text: string): string =>
+    text
+      .replace(assignment, (whole, name: string, sign: string, value: string) =>
+        !revealed.has(name) && isSecret(name, value) ? name + sign + mask : whole,
+      )
+      .replace(secretText, mask);
+
+  /** `columns` names the cells of rows that are lists. */
+  function walk(value: unknown, name: string, columns: unknown[] = []): unknown {
+    if (revealed.has(name)) return value;
+    if (typeof value === 'number') return isSecret(name, String(value)) ? mask : value;
+    if (typeof value === 'string')
+      return isSecret(name, value) ? mask : hint.test(value) ? inText(value) : value;
+    if (Array.isArray(value)) {
+      return value.map((item) =>
+        Array.isArray(item) && columns.length > 0
+          ? item.map((cell, index) => walk(cell, nameOf(columns[index]) ?? name))
+          : walk(item, name),
+      );
+    }
+    if (!isRecord(value)) return value;
+    const heads = [value.columns, value.fields, value.headers].find(Array.isArray);
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [
+        key,
+        // In a pair, `key` and `name` only say what the value is.
+        walk(item, /^(value|hash)$/.test(key) ? (nameOf(value) ?? name) : key, heads),
+      ]),
+    );
+  }
+  return JSON.stringify(walk(JSON.parse(json), ''));
+}
+
+const nameOf = (head: unknown): string | undefined =>
+  (isRecord(head) ? [head.name, head.key] : [head]).find((name) => typeof name === 'string');
