@@ -120,14 +120,7 @@ it('lets a write end on SIGTERM, and leaves the rest of the run to the next star
   const stage = await setStage({ limits: { drainMs: 600_000 } });
   const tool = await writing(stage);
   const exit = stage.stop('SIGTERM');
-  await expect
-    .poll(() =>
-      fetch(`${stage.url}/healthz`).then(
-        () => 'open',
-        () => 'closed',
-      ),
-    )
-    .toBe('closed');
+  await expect.poll(async () => (await fetch(`${stage.url}/readyz`)).status).toBe(503);
   tool.finish({ receipt: 'R-1' });
   expect(await exit).toMatchObject({ code: 0 });
   expect(stage.turns.all).toHaveLength(1);

@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
+import { logStray } from '../core/tools/strays.ts';
+import { stderrLog } from '../core/util/log.ts';
 import { CliError, type Values, wholeNumber } from '../shared/command.ts';
 import { isLoopback, onlyOwnNames } from './hosts.ts';
 import type { Service } from './service.ts';
@@ -59,13 +61,18 @@ export async function listen(
   const service = await opening;
   respond = service.fetch;
 
+  // This process is the gateway's own, so a promise that was dropped by no known tool must not end it either.
+  process.on('unhandledRejection', (error) => {
+    if (!logStray(error)) stderrLog('error', 'A promise was rejected, and nothing awaited it.', { error });
+  });
   const stop = stopRequested();
   const bound = (server.address() as AddressInfo).port;
   console.log(`${name} is listening on http://${isIPv6(host) ? `[${host}]` : host}:${bound}`);
   await stop;
 
-  const closed = once(server.close(), 'close');
+  // The port stays open meanwhile, for the replies of the tools that run in a page or on a bridge.
   await service.close();
+  const closed = once(server.close(), 'close');
   // The last events need a moment to leave, but a reader that has stalled must not hold the exit up.
   server.closeIdleConnections();
   await Promise.race([closed, setTimeout(500)]);

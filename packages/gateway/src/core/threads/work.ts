@@ -159,6 +159,8 @@ export interface RunWork {
   claims: string[];
   /** Workers lost since the run last made progress. */
   crashes: number;
+  /** The ticket of the task that is blamed if its worker is lost too. */
+  onTrial?: number;
 }
 
 export const newRunWork = (): RunWork => ({

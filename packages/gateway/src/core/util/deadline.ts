@@ -1,3 +1,5 @@
+import { AsyncResource } from 'node:async_hooks';
+
 export class DeadlineError extends Error {
   override name = 'TimeoutError';
 }
@@ -18,7 +20,9 @@ export async function within<Result>(
     cut.reject(reason);
     controller.abort(reason);
   };
-  const onAbort = (): void => abort(outer?.reason);
+  // Bound, so that what the code's listeners throw or reject on a Stop is known to be theirs.
+  const scope = new AsyncResource('within');
+  const onAbort = (): void => scope.runInAsyncScope(abort, undefined, outer?.reason);
   let waits = 0;
   const timer = setTimeout(() => waits === 0 && abort(new DeadlineError(`No result within ${ms} ms.`)), ms);
   const unclocked: Unclocked = (wait) => {

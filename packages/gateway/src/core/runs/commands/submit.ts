@@ -11,6 +11,7 @@ import type { ThreadState } from '../../threads/draft.ts';
 import { threadNotFound } from '../../threads/threads.ts';
 import { titled } from '../../threads/titles.ts';
 import { newWork } from '../../threads/work.ts';
+import { containStrays } from '../../tools/strays.ts';
 import { decide } from './decide.ts';
 import { conflict } from './open.ts';
 import { vet } from './vet.ts';
@@ -80,7 +81,12 @@ async function carryOut(services: Services, submission: Submission, state: Threa
       ? settings.agents.get(agentId)
       : await agentFor(settings, user, agentId);
   // The tool runs with the authority of the thread's user, whoever approves it.
-  const vetted = await vet(services, agent, staff ? state.work.user : user, state, command);
+  const caller = staff ? state.work.user : user;
+  const { tool } =
+    state.work.run.calls.find(({ request }) => isDecision(command) && request === command.approval) ?? {};
+  const vetted = await containStrays({ log: settings.log, tool }, () =>
+    vet(services, agent, caller, state, command),
+  );
   if (command.type === 'send' || command.type === 'retry') await quotas.admitRun(user, agentId, address);
   else if (command.type !== 'stop') await quotas.admitCommand(user);
   if (command.type !== 'stop') await quotas.admitBytes(user, Buffer.byteLength(JSON.stringify(command)));

@@ -4,6 +4,7 @@ import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
 import { tasksOf, type Task } from '../../threads/work.ts';
+import { containStrays } from '../../tools/strays.ts';
 import { advance } from './advance.ts';
 import type { StepCall } from './calls.ts';
 import { cancelWork } from './cancel.ts';
@@ -11,6 +12,7 @@ import { checkCall } from './check.ts';
 import { executeCall } from './execute.ts';
 import { newHolder, type Lease } from './lease.ts';
 import { reclaim, recover } from './recover.ts';
+import { performWithCare } from './suspects.ts';
 import type { TaskContext } from './task.ts';
 import { runTurn } from './turn.ts';
 import { executeUndo } from './undo.ts';
@@ -24,6 +26,11 @@ function perform(context: TaskContext, task: Task, state: ThreadState): Promise<
   if (task.kind === 'undo') return executeUndo(context, task.undo);
   if (task.kind === 'cancel') return cancelWork(context, task.cancellation);
   return (task.kind === 'check' ? checkCall : executeCall)(context, task.call as StepCall);
+}
+
+function toolOf(task: Task): string | undefined {
+  if (task.kind === 'turn') return undefined;
+  return (task.kind === 'undo' ? task.undo : task.kind === 'cancel' ? task.cancellation : task.call).tool;
 }
 
 /**
@@ -174,7 +181,10 @@ export class Worker {
 
     // What is cancelled first stores what it knows of its work.
     const aborted = [...this.#tools].flatMap(([signal, ended]) => (signal.aborted ? ended : []));
-    const start = (): Promise<void> => perform(context, task, state);
+    const start = (): Promise<void> =>
+      performWithCare(context, task, () =>
+        containStrays({ log: context.log, tool: toolOf(task) }, () => perform(context, task, state)),
+      );
     const done = (task.kind === 'cancel' ? Promise.all(aborted).then(start) : start())
       .catch((error: unknown) => {
         if (!controller.signal.aborted) this.#failure = { error };
