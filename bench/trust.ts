@@ -1,9 +1,7 @@
 // How long computing and checking an answer takes, and how long it keeps other streams waiting at a time.
 // Both are the main thread's CPU time, from the model's first word to the end of the run, reading the result from the store included.
-import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { ThreadSnapshot } from '@agent-run/protocol';
-import { createGateway, signToken, z } from '../packages/gateway/src/index.ts';
+import { runOf } from '../eval/figures/ask.ts';
 import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { printTable } from './figures.ts';
 
@@ -29,6 +27,13 @@ const inputs: Record<string, (rows: number) => [output: unknown, answer: string]
   '100,000 rows of 6 fields': (rows) => [rowsOf(rows), answer],
   'The same as CSV': (rows) => [
     ['id,name,region,day,units,price', ...rowsOf(rows).map((row) => Object.values(row).join())].join('\n'),
+    answer,
+  ],
+  'The same as Markdown': (rows) => [
+    [
+      '|id|name|region|day|units|price|\n|-|-|-|-|-|-|',
+      ...rowsOf(rows).map((row) => `|${Object.values(row).join('|')}|`),
+    ].join('\n'),
     answer,
   ],
   'The same, and an answer with 1,000 figures': (rows) => [rowsOf(rows), tableOf(rows / 100)],
@@ -58,25 +63,10 @@ async function measure([output, text]: [unknown, string]): Promise<{ total: numb
     }
   }
   const model = scriptedModel(call('read'), () => ((watching ??= watch()), text));
-  const secret = randomUUID();
-  const read = { description: 'Reads.', risk: 'read', input: z.object({}), run: () => output } as const;
-  const gateway = createGateway({ db: ':memory:', secret, agents: { main: { model, tools: { read } } } });
-  const headers = {
-    Authorization: `Bearer ${await signToken({ user: 'reader', secret })}`,
-    'Content-Type': 'application/json',
-  };
-  const thread = `/v1/threads/${randomUUID()}`;
-  await gateway.request(`${thread}/commands`, {
-    method: 'POST',
-    headers,
-    body: JSON.stringify({ id: '1', type: 'send', agent: 'main', text: 'Go' }),
-  });
-  await (await gateway.request(`${thread}/events`, { headers })).text();
+  const run = await runOf({ question: 'Go', tool: 'read', output }, model);
   ended.abort();
   await watching;
-  const { runs } = (await (await gateway.request(thread, { headers })).json()) as ThreadSnapshot;
-  if (!runs[0]?.checked?.proofs) throw new Error('Nothing in the answer was proven.');
-  await gateway.close();
+  if (!run.checked?.proofs) throw new Error('Nothing in the answer was proven.');
   return time;
 }
 

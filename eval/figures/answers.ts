@@ -1,14 +1,12 @@
 // Has a model answer questions about a tool's result through a real gateway, and counts marks and second calls.
 // node eval/figures/answers.ts --url BASE_URL --model ID [--tuning] [--every N] [--at-once N] [--out FILE]
-import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
-import type { ThreadSnapshot } from '@agent-run/protocol';
 import { upstreamFetch } from '../../packages/gateway/src/core/models/upstream.ts';
-import { createGateway, signToken, z } from '../../packages/gateway/src/index.ts';
 import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
+import { runOf } from './ask.ts';
 import { heldOut, tuning } from './questions.ts';
 
 const text = { type: 'string' } as const;
@@ -40,32 +38,7 @@ async function ask({ tool, output, question }: (typeof cases)[number]) {
       return (opening.requests.length > 0 ? real : opening).doStream(request);
     },
   };
-  const secret = randomUUID();
-  const tools = {
-    [tool]: { description: 'Looks it up.', risk: 'read', input: z.object({}), run: () => output },
-  } as const;
-  const gateway = createGateway({
-    db: ':memory:',
-    secret,
-    agents: { main: { model, tools } },
-    limits: { firstTokenMs: HOUR, idleMs: HOUR },
-  });
-  const headers = {
-    Authorization: `Bearer ${await signToken({ user: 'reader', secret })}`,
-    'Content-Type': 'application/json',
-  };
-  const thread = `/v1/threads/${randomUUID()}`;
-  await gateway.request(`${thread}/commands`, {
-    method: 'POST',
-    headers,
-    body: JSON.stringify({ id: '1', type: 'send', agent: 'main', text: question }),
-  });
-  let run: ThreadSnapshot['runs'][number];
-  do {
-    await (await gateway.request(`${thread}/events`, { headers })).text();
-    run = ((await (await gateway.request(thread, { headers })).json()) as ThreadSnapshot).runs[0]!;
-  } while (!run.ended && run.questions.length === 0);
-  await gateway.close();
+  const run = await runOf({ tool, output, question }, model, { firstTokenMs: HOUR, idleMs: HOUR });
   const { answer, checked, round } = run;
   const marks = (checked?.marks ?? []).map(({ start, end }) => answer.slice(start, end));
   const proofs = checked?.proofs ?? [];

@@ -85,6 +85,7 @@ describe('what is an amount', async () => {
     ['£3.4bn', 3.41e9],
     ['1.234,50 €', 1234.5],
     ["CHF 1'234.50", 1234.5],
+    ['12 345', 12_345],
     ['₹12,34,567', 1_234_567],
     ['1억 2,300만 원', 123_004_000],
     ['3만 5천 원', 35_000],
@@ -153,6 +154,11 @@ describe('like with like', async () => {
     expect(await marked('Compared with November, revenue fell to $69,126.', [call(months)])).toEqual([]);
   });
 
+  it('reads a fiscal year as its year', async () => {
+    const calls = [call('| | FY25 | FY24 |\n|-|-|-|\n| Staff | 310 | 295 |')];
+    expect(await marked('There were 310 in FY2025. In 2025 there were 295.', calls)).toEqual(['295']);
+  });
+
   it('tells calls apart by what they asked for', async () => {
     const calls = [call({ price: 41.5 }, { product: 'Lamp' }), call({ price: 77.25 }, { product: 'Kettle' })];
     expect(await marked('The Lamp is $77.25 and the Kettle is $77.25.', calls)).toEqual(['$77.25']);
@@ -190,6 +196,8 @@ describe('what the model proposes', async () => {
     ['Try a discount to undo the 65% drop.', '65%'],
     ['Reorder 1,284 units.', '1,284'],
     ['Order value was $750.', '$750'],
+    ['If you look, revenue hit $5,000.', '$5,000'],
+    ['Sales for the week 9,137.', '9,137'],
     ['## Next steps\n\n- West lost 65% of its buyers', '65%'],
     ['반품이 65% 늘었으니 품질을 검토하세요.', '65%'],
   ])('does not hide a claim: %j', async (answer, wrong) => {
@@ -405,6 +413,7 @@ describe('the shapes of results', async () => {
       'a Markdown table',
       'Sales\n\n| region | revenue |\n|---|---|\n| North | $48,210 |\n| South | $31,940 |',
     ],
+    ['a table without its outer bars', 'region | revenue\r\n--- | ---\r\nNorth | $48,210\r\nSouth | $31,940'],
     ['a listing', 'North: $48,210\nSouth: $31,940'],
   ])('finds the row in %s', async (_, output) => {
     expect(await marked('South made $31,940.', [call(output)])).toEqual([]);

@@ -240,6 +240,15 @@ function isInName({ formula, before, numbers: [number] }: Figure): boolean {
 
 const rootOf = (row: Row): Row => (row.outer ? rootOf(row.outer) : row);
 
+function problemWith({ formula, sentence }: Figure, { values, best: [match] = [] }: Sought): string {
+  const subject = formula ? values[0] : 'it';
+  if (!match)
+    return `${subject} is not in the ${!formula && sentence?.cites.length ? 'cited result' : 'results'}`;
+  if (match.place.formula)
+    return `${subject} was computed from other rows than the sentence names, or from numbers that are not in the results`;
+  return `${subject} stands under ${[...match.cell.row.labels, match.cell.key].join(', ')}, and the sentence names something else`;
+}
+
 export function* proveFigures(
   { text, formulas }: Presented,
   evidence: Evidence,
@@ -285,6 +294,7 @@ export function* proveFigures(
       .get(figure.sentence ?? figure)!
       .filter(({ at }) => Math.abs((at?.start ?? 0) - (figure.at?.start ?? 0)) < REACH);
     const proof: Match[] = [];
+    yield;
     figure.problem = formula?.problem;
     for (const number of figure.numbers) {
       let found: Match | undefined;
@@ -303,7 +313,7 @@ export function* proveFigures(
           number.values.some((own) => own === value || Math.abs(own * 100 - value) < 1e-6),
         )
       )
-        figure.problem ??= `${formula ? number.values[0] : 'it'} ${number.best!.length > 0 ? 'belongs to another row, column or period than the sentence names' : `is not in the ${!formula && figure.sentence?.cites.length ? 'cited result' : 'results'}`}`;
+        figure.problem ??= problemWith(figure, number);
     }
     const { direction = 0, value = 0, read = [] } = formula?.computed ?? {};
     if (direction * directionOf(before, after) < 0)

@@ -9,7 +9,8 @@ import type { Names } from './results/names.ts';
 import { walk, type Cell, type Row } from './results/walk.ts';
 
 const COUNT = /(?:^|[_ ])(?:units|qty|quantity|count)$|^orders$/i;
-const COUNT_OR_MONEY = /(?:^|[_ ])(?:orders|units|qty|quantity|count|stock|price|revenue|cost|total)$/i;
+const COUNT_OR_MONEY =
+  /(?:^|[_ ])(?:orders|units|qty|quantity|count|rating|stock|price|revenue|cost|total)$/i;
 
 /** Where values come from. */
 export interface Place {

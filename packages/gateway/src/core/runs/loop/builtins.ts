@@ -91,7 +91,7 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>): Too
     specs.push({
       name: 'compute',
       description:
-        'Get the values of formulas, over whole results even if you saw only a part. Also: sum(^1.amount, by(region)), by(month(date)), top(^1.amount, 5) and bottom for rows, and the filter name ~ "part".',
+        'Get the values of formulas, over whole results even if you saw only a part. You may copy them, citing that result. Also: sum(^1.amount, by(region)), by(month(date)), top(^1.amount, 5) and bottom for rows, and the filter name ~ "part".',
       schema: computeSchema.json,
     });
   }

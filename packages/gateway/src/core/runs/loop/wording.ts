@@ -6,7 +6,7 @@ import type { Call, Result } from '../../threads/work.ts';
 // The rules for calls come last: a small model that has just read of marks and braces writes its calls with them.
 const toolRules = `How you write an answer, once results have come:
 - Each result starts with its number, such as [^1]. Put that mark after each fact or figure that you take from it, and write no footnote list. Name rows as the results spell them.
-- Copy figures and links as they stand. Never work a figure out yourself: write its formula in double braces, and the user sees the value. Use + - * / on plain numbers from the results, abs(x), round(x, digits), and for percentages change(from, to) and share(part, whole): {{change(61500, 48200)}}. Over a result's rows use sum, mean, median, min, max, count or distinct, with filters: {{sum(^1.amount, region = "North", date >= "2025-03")}}. You do not see the values, so where your words or a tool's input depend on one that you cannot tell at a glance, call "compute" first.
+- Copy figures and links as they stand. Never work a figure out yourself: write its formula in double braces, and the user sees the value. Use + - * / on plain numbers from the results, abs(x), ceil(x), round(x, digits), and change(from, to) and share(part, whole), which print their % sign: {{change(61500, 48200)}}. Over a result's rows use sum, mean, median, min, max, count or distinct, with filters: {{sum(^1.qty * ^1.price, region = "North", date >= "2025-03")}}. You do not see the values, so where your words or a tool's input depend on one that you cannot tell at a glance, call "compute" first.
 - If a step failed or did not run, go on with the rest and say what is missing. The user can retry it.
 
 How you work:

@@ -23,7 +23,7 @@ export interface Computed extends Value {
   /** The results that it read, with how many rows of each went in. */
   read: { cite: number; rows: number }[];
   /** What `by`, `top` and `bottom` give in place of a value, and of how many. */
-  list?: { rows: Record<string, unknown>[]; total: number };
+  list?: { rows: Record<string, unknown>[]; outOf: number };
 }
 
 type Call = Formula & { kind: 'call' };
@@ -257,7 +257,7 @@ export class Calculator {
     if (name === 'top' || name === 'bottom') {
       const most = Math.min(LISTED_ROWS, args.find((arg) => arg.kind === 'number')?.value ?? 5);
       ranked.sort((a, b) => (name === 'top' ? b.value - a.value : a.value - b.value));
-      trail.list = { rows: ranked.slice(0, most).map(({ row }) => row.record), total: rows };
+      trail.list = { rows: ranked.slice(0, most).map(({ row }) => row.record), outOf: rows };
     } else if (by.length > 0) {
       const listed = [...groups].map(([group, each]) => ({
         group,
@@ -267,7 +267,7 @@ export class Calculator {
       // The largest and the smallest.
       trail.list = {
         rows: listed.toSpliced(LISTED_ROWS - 5, Math.max(0, listed.length - LISTED_ROWS)),
-        total: listed.length,
+        outOf: listed.length,
       };
     }
     return { value: trail.list ? NaN : valueOf(groups.get('')) };

@@ -145,7 +145,7 @@ describe("a formula's operands", () => {
 
   it.each([
     ['It changed by {{change(61400, 48200)}}.', '61400 is not in the results'],
-    ['From November to December it changed by {{change(70100, 48200)}}.', 'another row'],
+    ['From November to December it changed by {{change(70100, 48200)}}.', 'stands under 2025-10'],
     ['It rose by {{abs(change(61500, 48200))}}.', 'says the opposite'],
     ['It was ${{9999}}.', 'not in the results'],
     ['It was ${{1000 * 12}}.', 'none of its numbers'],
@@ -165,8 +165,8 @@ describe('compute', () => {
     ]);
     expect(lines.split('\n')).toEqual([
       'change(61500, 48200) = -21.62601626016%',
-      'sum(^1.qty, by(month(date))) = {"rows":[{"group":"2025-12","value":6},{"group":"2026-01","value":3},{"group":"2025-11","value":2}],"total":3}',
-      'top(^2.revenue, 1) = {"rows":[{"month":"2025-10","revenue":70100}],"total":3}',
+      'sum(^1.qty, by(month(date))) = {"rows":[{"group":"2025-12","value":6},{"group":"2026-01","value":3},{"group":"2025-11","value":2}],"outOf":3}',
+      'top(^2.revenue, 1) = {"rows":[{"month":"2025-10","revenue":70100}],"outOf":3}',
       'sum(^3.a) failed: there is no result ^3',
     ]);
   });

@@ -24,7 +24,7 @@ function* records(names: string[], rows: unknown[][]): Work<object[]> {
 function* printed(grid: string[][]): Work<unknown[]> {
   const body = Math.max(
     1,
-    grid.findIndex((row) => row.slice(1).some(isFigure)),
+    grid.slice(0, 12).findIndex((row) => row.slice(1).some(isFigure)),
   );
   const heads = grid.slice(0, 1).concat(grid.slice(1, body).filter((row) => row.slice(1).some(Boolean)));
   const named = (rows: string[][]): string[] =>
@@ -38,24 +38,25 @@ function* printed(grid: string[][]): Work<unknown[]> {
   const whole = named(heads.filter((row) => row.slice(1).every(Boolean)));
   const names = new Set(whole.slice(1)).size === whole.length - 1 && whole[1] ? whole : named(heads);
   const times = new Map<string | undefined, number>();
-  for (const [label] of grid) times.set(label, (times.get(label) ?? 0) + 1);
+  for (const [label] of grid) yield void times.set(label, (times.get(label) ?? 0) + 1);
   let section = '';
-  const rows = grid.slice(1).flatMap((row) => {
+  const rows: string[][] = [];
+  for (const row of grid.slice(1)) {
     const [label = '', ...rest] = row;
     if (label && !rest.some(Boolean)) section = label;
     else if (!heads.includes(row))
-      return [[times.get(label)! > 1 ? `${section} ${label}`.trim() : label, ...rest]];
-    return [];
-  });
+      rows.push([times.get(label)! > 1 ? `${section} ${label}`.trim() : label, ...rest]);
+    yield;
+  }
   return [heads.flat().join(' | '), yield* records(names, rows)];
 }
 
 function* markdown(text: string): Work<unknown[]> {
   const parts: unknown[] = [];
-  for (const [block] of text.matchAll(/(?:^[ \t]*\|.*\n?)+|(?:^(?![ \t]*\|).*\n?)+/gm)) {
+  for (const [block] of text.matchAll(/(?:^[^|\n]*\|[^\n]*\n?)+|(?:^[^|\n]*(?:\n|$(?![^])))+/gm)) {
     const lines = block.trim().split(/\r?\n/);
     const grid: string[][] = [];
-    if (TABLE_RULE.test(lines[1] ?? '') && lines[0]!.startsWith('|'))
+    if (TABLE_RULE.test(lines[1] ?? '') && lines[0]!.includes('|'))
       for (const line of lines.toSpliced(1, 1))
         yield void grid.push(cellsOf(line).map(([cell]) => cell.trim()));
     parts.push(grid.length > 0 ? yield* printed(grid) : lines);
@@ -97,7 +98,7 @@ export function* unpacked(value: unknown): Work<unknown> {
     } catch {
       // It only began like JSON.
     }
-    if (/^[ \t]*\|[ :]*-/m.test(value)) return yield* markdown(value);
+    if (/^[ \t|:]{0,8}-[- :]{0,200}\|/m.test(value)) return yield* markdown(value);
     return value.includes('\n') ? ((yield* delimited(value)) ?? value.split('\n')) : value;
   }
   const isGrid = (list: unknown): list is unknown[][] =>

@@ -51,7 +51,7 @@ const anyOf = (names: Iterable<string>): string =>
     .replace(/[$.]/g, '\\$&');
 
 const DIGITS =
-  /\d{1,3}(?: \d{3}){1,4}(?:,\d\d?)?(?= ?€)|\d+(?:[.,]\d+|['\u00a0\u202f\u2009]\d{3}(?!\d)){0,8}|(?<![\w.)])\.\d+/g;
+  /(?<![\w.,])\d{1,3}(?: \d{3}){1,4}(?:,\d\d?)?(?![\w%-]|[.,]\d)|\d+(?:[.,]\d+|['\u00a0\u202f\u2009]\d{3}(?!\d)){0,8}|(?<![\w.)])\.\d+/g;
 const PREFIX =
   /(?:(?<![\p{L}\d%).])([-–+]))?(?:(?:US|CA|AU|[ACS])?([$€£¥₩₹]) ?|\b(USD|EUR|GBP|KRW|JPY|CHF|SAR|AED) ?)?(?:(?<=[$€£¥₩₹])(-))?$/u;
 const SCALE = new RegExp(String.raw` ?(${anyOf(SCALES.keys())})(?![a-z족큼료각건])`, 'iy');

@@ -21,6 +21,8 @@ export function isClaim(amount: Amount, text: string, header = ''): boolean {
   ];
   if (unit)
     return unit !== '%' || !(/^ (?:confidence|CI\b)/.test(after) || /\b(?:top|bottom) $/i.test(before));
+  // No id or rank is written in groups of three.
+  if (/\d,\d{3}/.test(written)) return true;
   if (/^0\d|^(?:19|20)\d\d$/.test(written) || (!sign && ID_BEFORE.test(before)) || ID_AFTER.test(after))
     return false;
   // A day of the month, unless it is a length of time.
@@ -34,7 +36,7 @@ export function isClaim(amount: Amount, text: string, header = ''): boolean {
 const ADVICE_TITLE =
   /\b(?:recommend\w*|suggest\w*|next steps?|actions?|ideas|proposals?)\W*$|권장|제안|추천|다음 단계|提案|推奨|次のステップ|توصيات|اقتراح/i;
 const PROPOSES =
-  /\b(?:suggest|recommend|propose|consider|try|aim (?:for|at)|should|(?:I|we)(?:['’]d| would)|(?:you|we) (?:could|might)|(?:shall|can) I|me to|how about|if|assum(?:e|ing)|suppose|e\.g)\b|^\W*(?:add|allocate|cut|increase|lower|move|offer|raise|reduce|reorder|restock|run|set|test)\b|أقترح|أنصح|أوصي|نقترح|جرّ?ب|يمكنك/gi;
+  /\b(?:suggest|recommend|propose|consider|try|aim (?:for|at)|should|(?:I|we)(?:['’]d| would)|(?:you|we) (?:could|might)|(?:shall|can) I|me to|how about|if(?=[^,]*$)|assum(?:e|ing)|suppose|e\.g)\b|^\W*(?:add|allocate|cut|increase|lower|move|offer|raise|reduce|reorder|restock|run|set|test)\b|أقترح|أنصح|أوصي|نقترح|جرّ?ب|يمكنك/gi;
 const REPORTS =
   /\b(?:which|since|because|as|given|but|from|current\w*|is|are|was|were|has|have|had|fell|rose|grew|lost|made|sold)\b|\bthe $|لأن|بلغ/i;
 /** Korean and Japanese put the verb last. */

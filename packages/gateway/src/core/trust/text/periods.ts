@@ -27,6 +27,7 @@ export const PERIOD = new RegExp(
     String.raw`(?<![\d.,])(?<year>(?:19|20)\d\d)(?:[-/]|\.(?=\d\d?\.\d))(?<month>1[0-2]|0?[1-9])(?:[-/.](?<day>\d\d?))?(?!\d)(?:T[\d:.]+Z?)?`,
     String.raw`(?:(?<![\d.,$€£])(?<before>${DAY})${FURTHER_DAYS}\.? (?:de |of )?)?(?<!\p{L})[وبل]?(?<name>${MONTH})(?!\p{L})(?:\.? (?<after>${DAY})${FURTHER_DAYS})?`,
     String.raw`(?<![\d.,])(?<counted>\d\d?)[월月](?: ?(?<ofMonth>\d\d?)(?:일?[~–〜-]\d\d?)?[일日])?`,
+    String.raw`\bFY ?'?(?:20)?(?<fiscal>\d\d)\b`,
     String.raw`(?:\bQ|第)(?<quarter>[1-4])(?!\d)(?:四半期)?|(?<bungi>[1-4])분기`,
   ].join('|'),
   'gu',
@@ -38,7 +39,7 @@ export function periodWords({ groups = {} }: RegExpMatchArray): string[] {
   const day = groups.day ?? groups.before ?? groups.after ?? groups.ofMonth;
   const quarter = groups.quarter ?? groups.bungi;
   return [
-    groups.year,
+    groups.year ?? (groups.fiscal && `20${groups.fiscal}`),
     month && `@m${Number(month)}`,
     day && `@d${parseInt(day)}`,
     quarter && `@q${quarter}`,
