@@ -7,8 +7,8 @@ def _base64url(data):
 
 def agent_token(user_id, roles=(), site="default"):
     secret = os.environ["AGENT_RUN_SECRET"].encode()
-    exp = int(time.time()) + 15 * 60
-    claims = {"sub": str(user_id), "aud": "agent-run", "iss": site, "exp": exp, "roles": list(roles)}
+    now = int(time.time())
+    claims = {"sub": str(user_id), "aud": "agent-run", "iss": site, "iat": now, "exp": now + 15 * 60, "roles": list(roles)}
     parts = ({"alg": "HS256", "typ": "JWT"}, claims)
     signed = ".".join(_base64url(json.dumps(part).encode()) for part in parts)
     return f"{signed}.{_base64url(hmac.digest(secret, signed.encode(), 'sha256'))}"

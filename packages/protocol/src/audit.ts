@@ -36,6 +36,8 @@ export type AuditAction =
   | 'runs.searched'
   | 'thread.erased'
   | 'user.erased'
+  | 'user.revoked'
+  | 'user.restored'
   | 'trail.exported'
   | 'trail.pruned';
 

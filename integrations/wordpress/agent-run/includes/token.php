@@ -25,6 +25,7 @@ function sign_token( \WP_User $user ): string {
 	$claims = array(
 		'sub'   => (string) $user->ID,
 		'aud'   => 'agent-run',
+		'iat'   => time(),
 		'exp'   => time() + 15 * MINUTE_IN_SECONDS,
 		/** Filters the roles that the gateway is told a user has. */
 		'roles' => array_values( apply_filters( 'agent_run_roles', $roles, $user ) ),

@@ -54,6 +54,8 @@ export interface Host {
   eraseThreads(threads: ThreadRow[], actor: Actor): Promise<void>;
   /** Gives the number of threads that the user had. */
   eraseUser(site: string, owner: string, actor: Actor): Promise<number>;
+  /** Ends the user's tokens and open work, and gives the number of threads that were stopped. */
+  revokeUser(site: string, owner: string, by?: { user: User; staff: boolean }): Promise<number>;
 }
 
 export type RouteContext = Context<BlankEnv>;

@@ -3,7 +3,7 @@ import { resolveConfig, type Settings } from './settings/settings.ts';
 import type { Config } from './config/types.ts';
 import { Refusal } from './util/errors.ts';
 import { createQuotas } from './identity/quotas.ts';
-import { createTokens } from './identity/tokens.ts';
+import { createTokens, ownerNamed } from './identity/tokens.ts';
 import { localScheduler } from './runs/loop/scheduler.ts';
 import { createRecords } from './audit/records.ts';
 import { repeat } from './util/repeat.ts';
@@ -27,6 +27,8 @@ import { WorkerPool } from './runs/loop/worker-pool.ts';
 export type Gateway = Hono & {
   /** Resolves once the store is open. Requests that come earlier wait for it. */
   ready: Promise<void>;
+  /** Ends a user's tokens, and stops their runs and requests. Gives the number of threads that were stopped. */
+  revokeUser(user: string | number, site?: string): Promise<number>;
   /** Lets running steps end, leaves the rest of each run for the next start, and closes the store. */
   close(): Promise<void>;
 };
@@ -165,6 +167,12 @@ export function createGatewayWith(extensions: Extension[], config: Config): Gate
     await services?.store.close();
     await closeTools(settings);
   }
+  async function revokeUser(user: string | number, site = settings.defaultSite.name): Promise<number> {
+    if (!settings.sites.has(site)) throw new Error(`The gateway's config has no site "${site}".`);
+    await started;
+    // As in a token, the id may be a number.
+    return host.revokeUser(site, ownerNamed(String(user)));
+  }
   let closed: Promise<void> | undefined;
-  return Object.assign(app, { ready: started.then(() => {}), close: () => (closed ??= close()) });
+  return Object.assign(app, { ready: started.then(() => {}), revokeUser, close: () => (closed ??= close()) });
 }

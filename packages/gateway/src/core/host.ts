@@ -7,6 +7,7 @@ import { addressOf, jsonBody, limitBody, type Api, type ApiContext } from './htt
 import { stream } from './http/threads.ts';
 import { submit } from './runs/commands/submit.ts';
 import { eraseThreads, eraseUser } from './runs/erase.ts';
+import { revokeUser } from './runs/revoke.ts';
 import type { Services } from './runs/services.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Engine } from './store/database.ts';
@@ -25,6 +26,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
     loadThread: (id) => services().threads.read(id),
     eraseThreads: (threads, actor) => eraseThreads(services(), threads, actor),
     eraseUser: (site, owner, actor) => eraseUser(services(), site, owner, actor),
+    revokeUser: (site, owner, by) => revokeUser(services(), site, owner, by),
   };
 }
 

@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
 import type { ReadySite } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
+import { refuseIfRevoked } from '../identity/revocations.ts';
 import { Refusal } from '../util/errors.ts';
 import type { Api, ApiContext } from './http.ts';
 
@@ -51,8 +52,10 @@ export const checkOrigin: MiddlewareHandler<Api> = (c, next) => {
 export async function optionalUser(c: ApiContext): Promise<User | undefined> {
   const header = c.req.header('Authorization');
   if (header === undefined) return undefined;
-  const user = await c.var.services.tokens.identify(header.replace(/^Bearer +/i, ''));
+  const token = header.replace(/^Bearer +/i, '');
+  const user = await c.var.services.tokens.identify(token);
   c.set('user', user);
+  await refuseIfRevoked(c.var.services.store.db, user, token);
   if (!sitesOf(c).some(({ name }) => name === user.site)) throw originRefusal(c, user.site);
   return user;
 }

@@ -52,12 +52,17 @@ export async function signToken(options: TokenOptions): Promise<string> {
   const { user, roles, site, secret = process.env.AGENT_RUN_SECRET, expiresInSeconds = 3600 } = options;
   if (!secret)
     throw new ConfigError(`There is no secret to sign with. Set AGENT_RUN_SECRET. ${secretAdvice}`);
-  return signClaims({ sub: user, aud: audience, iss: site, roles }, secret, expiresInSeconds);
+  return signClaims(
+    { sub: user, aud: audience, iss: site, roles, iat: Date.now() / 1000 },
+    secret,
+    expiresInSeconds,
+  );
 }
 
 /** The id under which a user's rows are kept. No `sub` that a host signs can equal a visitor's. */
 export const ownerId = (user: Pick<User, 'id' | 'visitor'>): string =>
   user.visitor ? user.id : `user:${user.id}`;
+export const ownerNamed = (id: string): string => ownerId({ id, visitor: id.startsWith(visitorPrefix) });
 export const userIdOf = (owner: string): string => owner.replace(/^user:/, '');
 
 export interface Tokens {

@@ -29,6 +29,12 @@ export const toolUnreachable: Fault = {
   message: 'The tool could not reach its service.',
 };
 
+export const toolUnauthorized: Fault = {
+  kind: 'permission_denied',
+  code: 'tool_unauthorized',
+  message: "The service refused this site's credentials. Tell whoever runs the site.",
+};
+
 /** A refusal that waiting may mend. */
 export class BusyError extends FaultError {
   readonly waitMs: number;

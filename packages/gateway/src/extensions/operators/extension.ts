@@ -3,6 +3,7 @@ import type { Extension } from '../../core/extension.ts';
 const page = () => import('./console.ts');
 const overview = () => import('./routes/overview.ts');
 const runs = () => import('./routes/runs.ts');
+const revocations = () => import('./routes/revocations.ts');
 const audit = () => import('./routes/audit.ts');
 
 /** The console, and the API behind it: approvals for staff, measures, runs and the audit trail. */
@@ -18,6 +19,9 @@ export const operators: Extension = {
     'GET /v1/admin/threads/{thread}/runs/{run}/events': async () => (await runs()).replay,
     'DELETE /v1/admin/threads/{thread}': async () => (await runs()).eraseThread,
     'DELETE /v1/admin/users/{user}': async () => (await runs()).eraseUser,
+    'POST /v1/admin/users/{user}/revocation': async () => (await revocations()).revoke,
+    'DELETE /v1/admin/users/{user}/revocation': async () => (await revocations()).lift,
+    'POST /v1/me/revocation': async () => (await revocations()).revokeSelf,
     'GET /v1/admin/audit': async () => (await audit()).list,
     'GET /v1/admin/audit/export': async () => (await audit()).download,
     'GET /v1/admin/audit/verify': async () => (await audit()).verify,

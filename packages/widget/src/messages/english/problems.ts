@@ -5,6 +5,7 @@
 export const problemMessages = {
   'error.unavailable': 'The assistant is not available right now.',
   'error.sign_in_required': 'Sign in to use this agent, then try again.',
+  'error.token_revoked': 'Your access was revoked. Sign in again.',
   'error.token_expired': 'Your sign-in has expired. Sign in again or reload the page.',
   'error.thread_not_found': 'That conversation was deleted or has expired. You can start a new one here.',
   'error.too_large': 'That is too long to send. Shorten it, or send it in parts.',

@@ -58,6 +58,8 @@ export const timelineMessages = {
   'audit.request.refused': '{who} made a request that was refused ({outcome}).',
   'audit.thread.opened': '{who} opened the conversation.',
   'audit.thread.erased': '{who} erased the conversation.',
+  'audit.user.revoked': '{who} revoked a user’s access.',
+  'audit.user.restored': '{who} restored a user’s access.',
   'audit.user.erased': '{who} erased a user’s data.',
   'audit.runs.searched': '{who} searched the runs.',
   'audit.trail.exported': '{who} exported the audit trail.',

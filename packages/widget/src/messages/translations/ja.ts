@@ -287,6 +287,8 @@ export default {
   'audit.request.refused': '{who}のリクエストは拒否されました（{outcome}）。',
   'audit.thread.opened': '{who}が会話を開きました。',
   'audit.thread.erased': '{who}が会話を消去しました。',
+  'audit.user.revoked': '{who}がユーザーのアクセス権を取り消しました。',
+  'audit.user.restored': '{who}がユーザーのアクセス権を復元しました。',
   'audit.user.erased': '{who}がユーザーのデータを消去しました。',
   'audit.runs.searched': '{who}が実行履歴を検索しました。',
   'audit.trail.exported': '{who}が監査ログをエクスポートしました。',
@@ -398,6 +400,7 @@ export default {
   'error.unexpected': '問題が発生しました。再試行するか、ページを再読み込みしてください。',
   'error.unavailable': '現在アシスタントはご利用いただけません。',
   'error.sign_in_required': 'このエージェントを使うには、ログインしてからもう一度お試しください。',
+  'error.token_revoked': 'アクセス権が取り消されました。もう一度サインインしてください。',
   'error.token_expired':
     'ログインの有効期限が切れました。再度ログインするか、ページを再読み込みしてください。',
   'error.thread_not_found': 'その会話は削除されたか、期限切れです。ここで新しい会話を始められます。',
@@ -434,6 +437,8 @@ export default {
   'error.tool_gone': 'このツールは現在利用できません。',
   'error.tool_changed': 'ツールがこの入力を受け付けなくなりました。もう一度依頼してください。',
   'error.tool_timeout': 'ツールが時間内に応答しませんでした。',
+  'error.tool_unauthorized':
+    'サービスがこのサイトの認証情報を拒否しました。サイトの管理者にお知らせください。',
   'error.tool_unreachable': 'ツールがサービスに接続できませんでした。',
   'error.tool_failed': 'ツールで問題が発生しました。',
   'error.page_gone': 'この操作を行うページが開かれていません。ページを開いて、もう一度お試しください。',

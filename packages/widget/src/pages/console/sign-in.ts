@@ -12,6 +12,7 @@ interface Door {
 }
 
 const reasons: Record<string, string> = {
+  token_revoked: 'Your access was revoked. Sign in with a new token.',
   token_expired: 'Your token has expired. Sign in with a new one to go on where you were.',
   operators_only:
     'This token is not allowed here. It needs the role “operator”, or a role that a tool names as its approver.',

@@ -2,6 +2,7 @@ import type { Command, CommandOf } from '@agent-run/protocol';
 import type { User } from '../../config/types.ts';
 import { Refusal } from '../../util/errors.ts';
 import { agentFor, owns } from '../../identity/access.ts';
+import { refuseIfRevoked } from '../../identity/revocations.ts';
 import { ownerId } from '../../identity/tokens.ts';
 import { digest } from '../../util/json.ts';
 import { advance } from '../loop/advance.ts';
@@ -107,6 +108,8 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         };
         // First, so that the key refuses a command that two requests carry at once.
         draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
+        // A revocation finds only the work that was stored before it.
+        if (draft.base.row.activity === 'idle') draft.writes.push((db) => refuseIfRevoked(db, user));
         draft.work.user = staff ? draft.work.user : user;
         decide(draft, command, { agent, limits, vetted });
         advance(draft, agent);

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import type { RouteContext } from '../../../core/extension.ts';
+import { parseWith } from '../../../core/http/http.ts';
+import { ownerNamed } from '../../../core/identity/tokens.ts';
 import { nameParam, pageLimit } from '../../../core/http/params.ts';
 
 const time = z.coerce.number().int().min(0).max(8e12);
@@ -43,3 +46,9 @@ export const adminQueries = {
       .optional(),
   }),
 };
+
+/** The user whom a route's path names. */
+export function namedOwner(c: RouteContext): string {
+  const id = parseWith(z.string().regex(/^\P{Cc}{1,256}$/u, "must be a user's id"), c.req.param('user'));
+  return ownerNamed(id);
+}

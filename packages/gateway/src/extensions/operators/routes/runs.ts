@@ -1,8 +1,7 @@
 // Finding, opening and erasing conversations. Each leaves an entry in the trail.
-import { z } from 'zod';
 import type { User } from '../../../core/config/types.ts';
 import { Refusal } from '../../../core/util/errors.ts';
-import { ownerId, userIdOf } from '../../../core/identity/tokens.ts';
+import { userIdOf } from '../../../core/identity/tokens.ts';
 import { actorOf } from '../../../core/audit/audit.ts';
 import { searchRuns } from '../runs.ts';
 import { readRunLines, readThread, type ThreadRow } from '../../../core/store/reads.ts';
@@ -13,7 +12,7 @@ import { parseWith } from '../../../core/http/http.ts';
 import { runParam, threadId } from '../../../core/http/params.ts';
 import type { Route, RouteContext, Host } from '../../../core/extension.ts';
 import { eventSchema } from '@agent-run/protocol';
-import { adminQueries } from './queries.ts';
+import { adminQueries, namedOwner } from './queries.ts';
 import { operator } from './staff.ts';
 
 async function siteThread(c: RouteContext, host: Host, { site }: User): Promise<ThreadRow> {
@@ -75,8 +74,6 @@ export const eraseUser: Route = {
   summary: "Erases all of a user's threads and files.",
   async handle(c, host) {
     const user = await operator(host);
-    const id = parseWith(z.string().regex(/^\P{Cc}{1,256}$/u, "must be a user's id"), c.req.param('user'));
-    const owner = ownerId({ id, visitor: id.startsWith('visitor:') });
-    return c.json({ threads: await host.eraseUser(user.site, owner, actorOf(user, true)) });
+    return c.json({ threads: await host.eraseUser(user.site, namedOwner(c), actorOf(user, true)) });
   },
 };

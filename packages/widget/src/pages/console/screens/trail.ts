@@ -43,6 +43,8 @@ const actions: Record<Exclude<AuditAction, 'trail.pruned'>, string> = {
   'trail.exported': 'Trail exported',
   'undo.requested': 'Undo asked for',
   'undo.failed': 'Undo failed',
+  'user.revoked': 'Access revoked',
+  'user.restored': 'Revocation lifted',
   'user.erased': 'User erased',
 };
 
