@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { RequestHeaders } from './types.ts';
 
 export const fn = z.custom((value) => typeof value === 'function', 'must be a function');
 
@@ -20,6 +21,13 @@ export const httpHeaders = texts.refine((headers) => {
     return false;
   }
 }, 'holds a character that HTTP does not allow. Look for a line break or a space in a name');
+
+/** A `RequestHeaders`, which `headersFor` resolves. Not a union, which would hide what is wrong with a record. */
+export const requestHeaders = z.custom<RequestHeaders>().superRefine((given, context) => {
+  if (typeof given === 'function') return;
+  for (const { message, path } of httpHeaders.safeParse(given).error?.issues ?? [])
+    context.addIssue({ code: 'custom', message, path });
+});
 
 /** An object that names its known fields when it meets another: a misspelt `approval` must not pass unseen. */
 export function fields<Shape extends z.core.$ZodShape>(shape: Shape) {

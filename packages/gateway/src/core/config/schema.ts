@@ -32,7 +32,8 @@ const jwks = fields({
     .regex(/^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/])/, 'must be an https URL')
     .refine((text) => URL.canParse(text), 'is not a URL'),
   issuer: z.string('must be the "iss" of its tokens').min(1),
-  audience: z.string().min(1).optional(),
+  audience: z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]).optional(),
+  clients: z.array(z.string().min(1)).min(1).optional(),
   algorithms: z
     .array(
       z.string().regex(/^([REP]S(256|384|512)|EdDSA)$/, 'must be a public-key algorithm, such as "RS256"'),
@@ -40,6 +41,7 @@ const jwks = fields({
     .min(1)
     .optional(),
   rolesClaim: z.string().optional(),
+  credential: z.boolean().optional(),
 }).optional();
 
 const tool = {
@@ -56,7 +58,7 @@ const tool = {
 
 const agent = {
   title: z.string().optional(),
-  instructions: z.string().optional(),
+  instructions: z.union([z.string(), fn], 'must be a string or a function of the user').optional(),
   model: z.unknown().optional(),
   access: z.enum(['signed-in', 'public']).optional(),
   allow: fn.optional(),
@@ -92,6 +94,7 @@ const gateway = {
   secret: secrets,
   jwks,
   authenticate: fn.optional(),
+  credentialKey: secrets,
   proxies: z
     .array(
       z.union(

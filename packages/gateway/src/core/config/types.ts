@@ -10,8 +10,10 @@ export interface User {
   /** `default` unless the token names one of the config's `sites`. */
   site: string;
   roles: string[];
-  /** An anonymous visitor, whose token came from the gateway. */
+  /** An anonymous visitor, whose token came from the gateway or from a provider's anonymous sign-in. */
   visitor: boolean;
+  /** What else their token says, or what `authenticate` gave. A visitor has none. */
+  claims: Record<string, any>;
 }
 
 export interface Image {
@@ -40,6 +42,8 @@ export interface Progress {
 
 export interface LookupContext {
   user: User;
+  /** What lets a tool act as the user: `authenticate`'s `credential`, or the token itself with `jwks.credential`. */
+  credential?: string;
   /** Aborts on Stop and on timeout. */
   signal: AbortSignal;
 }
@@ -55,6 +59,11 @@ export interface ToolContext extends LookupContext {
 }
 
 type Maybe<Value> = Value | Promise<Value>;
+
+/** The same for everyone, or made for each call from its user. A header without a value is left out. */
+export type RequestHeaders =
+  | Record<string, string>
+  | ((context: LookupContext) => Maybe<Record<string, string | undefined>>);
 
 // Methods, not function properties: a tool with a precise input must fit a record of any tools.
 export interface Tool<Input = any, Output = any> {
@@ -115,7 +124,7 @@ export interface VerifyContext {
 export interface Agent {
   /** The widget's default heading. */
   title?: string;
-  instructions?: string;
+  instructions?: string | ((user: User) => Maybe<string>);
   model?: ModelConfig | ModelConfig[];
   /** Default: `signed-in`. */
   access?: 'signed-in' | 'public';
@@ -141,8 +150,10 @@ export interface Agent {
 export interface Jwks {
   url: string;
   issuer: string;
-  /** Default: `agent-run`. */
-  audience?: string;
+  /** The `aud` of its tokens. Default: `agent-run`, unless `clients` is set. */
+  audience?: string | string[];
+  /** The apps that a token may have been issued to: its `azp`, `client_id` or `appid`. For tokens with no `aud` of their own. */
+  clients?: string[];
   /** Default: RS256 and ES256. */
   algorithms?: (
     | 'RS256'
@@ -156,8 +167,22 @@ export interface Jwks {
     | 'ES512'
     | 'EdDSA'
   )[];
-  /** Default: `roles`. */
+  /** A claim's name, or a path such as `realm_access.roles`. Default: `roles`. */
   rolesClaim?: string;
+  /** Tools get the token itself as the user's `credential`. */
+  credential?: boolean;
+}
+
+/** Whose a token is, as `authenticate` tells it. */
+export interface Authenticated {
+  id: string;
+  roles?: string[];
+  site?: string;
+  claims?: Record<string, unknown>;
+  /** A token for your API. It is stored encrypted, and only while a run can need it. */
+  credential?: string;
+  /** When the credential runs out: a `Date`, or milliseconds as from `Date.now()`. */
+  credentialExpiresAt?: Date | number;
 }
 
 export interface Site {
@@ -178,7 +203,9 @@ export interface Config {
   secret?: string | string[];
   jwks?: Jwks;
   /** Says whose a token of the host's own is, or returns nothing. */
-  authenticate?(token: string): Maybe<{ id: string; roles?: string[]; site?: string } | null | undefined>;
+  authenticate?(token: string): Maybe<Authenticated | null | undefined>;
+  /** Encrypts stored credentials; a list, newest first, while one replaces another. Default: derived from `secret`. */
+  credentialKey?: string | string[];
   /** The addresses or ranges of the proxies whose `X-Forwarded-For` counts. */
   proxies?: string[];
   /** The public names of a gateway that listens on loopback, behind a proxy. */

@@ -109,7 +109,7 @@ function userOf(site: ReadySite | undefined, sub: unknown, claimed: unknown, vis
   const roles = [claimed]
     .flat()
     .filter((role): role is string => typeof role === 'string' && (site.roles?.includes(role) ?? true));
-  return { id, site: site.name, roles, visitor };
+  return { id, site: site.name, roles, visitor, claims: {} };
 }
 
 /** Nothing, for a token that is no JWT. */

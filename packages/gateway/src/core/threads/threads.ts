@@ -9,7 +9,7 @@ import { toChange, type Change, type Recorder } from './change.ts';
 import { Draft, type ThreadState } from './draft.ts';
 import type { Hub } from './hub.ts';
 import type { Tail } from './tail.ts';
-import type { Work } from './work.ts';
+import { parseWork } from './work.ts';
 
 export const threadNotFound = (): Refusal =>
   new Refusal(
@@ -219,7 +219,7 @@ export class Threads {
       row,
       seq,
       run: runs[0],
-      work: JSON.parse(json) as Work,
+      work: parseWork(json),
       tail: tail ? (JSON.parse(tail) as Tail) : undefined,
     };
   }

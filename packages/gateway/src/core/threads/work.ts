@@ -195,6 +195,13 @@ export function newWork(user: User): Work {
   };
 }
 
+export function parseWork(json: string): Work {
+  const work = JSON.parse(json) as Work;
+  // Formats 1 and 2 have none.
+  work.user.claims ??= {};
+  return work;
+}
+
 export type Task = { ticket: number } & (
   | { kind: 'turn' }
   | { kind: 'undo'; undo: Undo }

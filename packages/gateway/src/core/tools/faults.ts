@@ -45,6 +45,9 @@ export class BusyError extends FaultError {
   }
 }
 
+/** A service has refused the call with a 401. If the user has a credential, the step waits for a new one, once. */
+export class UnauthorisedError extends FaultError {}
+
 export function withUnknownOutcome(fault: Fault): Fault {
   if (fault.outcomeUnknown) return fault;
   const message = `${fault.message} Its outcome is unknown: check whether it took effect before trying again.`;

@@ -1,3 +1,7 @@
+import type { Fault } from '@agent-run/protocol';
+import { z } from 'zod';
+import { within } from '../../util/deadline.ts';
+import { FaultError } from '../../util/errors.ts';
 import { readEvidence } from '../../store/reads.ts';
 import type { Checker, Presented } from '../../trust/index.ts';
 import type { Evidence } from '../../trust/types.ts';
@@ -7,17 +11,37 @@ import type { TaskContext } from './task.ts';
 /** The start of a formula, or of a citation that is spelt otherwise than `[^1]`. */
 const SYNTAX = /\{|【|\[\^\d+(?:[^\]\d]|\]:)/;
 
+const noInstructions: Fault = {
+  kind: 'tool_error',
+  message: 'The assistant could not be set up for you. Try again.',
+};
+
 /** What one turn's text is computed and checked against. Nothing is loaded until a text needs it. */
 export class TurnText {
   /** Only the gateway's own model, and only with tools, is told of formulas. Anyone else's braces are text. */
   readonly hasFormulas: boolean;
   readonly #context: TaskContext;
   readonly #asked = new Set<number>();
+  #instructions?: Promise<string | undefined>;
   #loaded?: { checker: Checker; evidence: Evidence };
 
   constructor(context: TaskContext, hasTools: boolean) {
     this.#context = context;
     this.hasFormulas = hasTools && !!context.agent.definition.model;
+  }
+
+  /** The agent's own, for this user. Without them the model is not called, since they may hold its limits. */
+  instructions(): Promise<string | undefined> {
+    const { services, agent, user, signal, log } = this.#context;
+    const { instructions } = agent.definition;
+    if (typeof instructions !== 'function') return Promise.resolve(instructions);
+    return (this.#instructions ??= within(services.settings.limits.toolMs, signal, async () =>
+      z.string().parse(await instructions(user)),
+    ).catch((error: unknown) => {
+      signal.throwIfAborted();
+      log('error', "An agent's instructions() failed.", { error });
+      throw new FaultError(noInstructions);
+    }));
   }
 
   /** Whether a reader may get something else than this text. */
@@ -27,7 +51,7 @@ export class TurnText {
 
   /** The thread's evidence, with every result that `text` refers to. */
   async load(text: string): Promise<{ checker: Checker; evidence: Evidence }> {
-    const { services, thread, agent, work, signal } = this.#context;
+    const { services, thread, work, signal } = this.#context;
     const cites = Array.from(text.matchAll(/\^(\d{1,9})/g), ([, cite]) => Number(cite));
     const has = (cite: number): boolean | undefined =>
       cite > work.last.cite ||
@@ -45,7 +69,7 @@ export class TurnText {
       since,
     );
     evidence.userWords.push(...(await attachedTexts(db, thread, services.settings.limits)));
-    evidence.instructions = agent.definition.instructions;
+    evidence.instructions = await this.instructions();
     for (const cite of cites) this.#asked.add(cite);
     return (this.#loaded = { evidence, checker: new Checker(evidence, { locale: work.locale, signal }) });
   }

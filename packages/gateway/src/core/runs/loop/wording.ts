@@ -1,6 +1,5 @@
 // All that the gateway itself says to the model.
 import type { Fault, PlannedStep } from '@agent-run/protocol';
-import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Call, Result } from '../../threads/work.ts';
 
 // The rules for calls come last: a small model that has just read of marks and braces writes its calls with them.
@@ -20,13 +19,8 @@ const baseRules =
   'Answer in Markdown, in the language of the user. Messages marked as gateway notes come from the system that runs you.';
 
 /** The same for a whole thread, since caches and signatures depend on it. So a later day is told in a note. */
-export function instructionsFor({ definition }: ReadyAgent, hasTools: boolean, firstDay: string): string {
-  return [
-    definition.instructions,
-    baseRules,
-    hasTools && toolRules,
-    `The conversation began on ${firstDay} (UTC).`,
-  ]
+export function instructionsFor(own: string | undefined, hasTools: boolean, firstDay: string): string {
+  return [own, baseRules, hasTools && toolRules, `The conversation began on ${firstDay} (UTC).`]
     .filter(Boolean)
     .join('\n\n');
 }
