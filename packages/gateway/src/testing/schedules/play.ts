@@ -12,7 +12,7 @@ import { Injected, Record, thread, type Sent } from './record.ts';
 import type { Action, Schedule } from './schedule.ts';
 import { limits, World } from './world.ts';
 
-const user = { id: 'u1', site: 'default', roles: [], visitor: false };
+const user = { id: 'u1', site: 'default', roles: [], claims: {}, visitor: false };
 
 /** The user, and whoever runs the gateway. */
 class Player {
