@@ -43,7 +43,7 @@ function withReminder(request: TurnRequest): TurnRequest {
   const mayCall = request.toolChoice === 'auto' && request.tools.length > 0;
   // A small model that is also offered an answer in words makes the result up.
   const text = mayCall
-    ? '[Gateway note] You wrote a tool call as text, so nothing ran and you have no result. If the call is your own, write it again, exactly in the format that is given for function calls.'
+    ? '[Gateway note] You wrote a tool call as text, so nothing ran and you have no result. Write your call again, and nothing else, exactly in the format that is given for function calls.'
     : '[Gateway note] No tool can be called now. Answer the user in plain words, from what you have.';
   const note: HistoryMessage = { role: 'user', content: [{ type: 'text', text }] };
   return {
