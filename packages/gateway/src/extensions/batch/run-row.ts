@@ -55,8 +55,8 @@ async function keptOf(
   }
 }
 
-/** Runs one row and stores what came of it. Gives the state that it is left in. */
-export async function runRow(running: Running, given: BatchRow): Promise<RowState> {
+/** Runs one row and stores what came of it. Gives the state that it is left in, or nothing if it gave way to the person. */
+export async function runRow(running: Running, given: BatchRow): Promise<RowState | undefined> {
   const { tool, context, writer, report } = running;
   const { thread, step, signal: outer } = context;
   const { definition } = tool;
@@ -93,9 +93,17 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
 
   await writer.enter(row, 'running');
   const outcome = await authorise(tool, row.input, lookup).then(
-    (call) => attempt(call, lookup, { enter: (value, signal) => definition.run(value, rowContext(signal)) }),
+    async (call) =>
+      // They may have written while the row was being stored and allowed.
+      (await context.interruption())
+        ? undefined
+        : attempt(call, lookup, { enter: (value, signal) => definition.run(value, rowContext(signal)) }),
     (error: unknown): Outcome => ({ error }),
   );
+  if (!outcome) {
+    writer.settle(given);
+    return undefined;
+  }
   if ('error' in outcome) {
     const problem = outer.aborted ? undefined : rowFault(tool, line, outcome.error, context);
     const state = outcome.mayHaveActed ? 'unknown' : problem ? 'failed' : 'ready';

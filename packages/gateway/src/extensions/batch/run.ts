@@ -77,6 +77,7 @@ async function runRows(running: Running, { preview, retries }: Head, left: numbe
       await writer.pass({ ...row, state: 'failed', problem: { message } });
     } else {
       const state = await runRow(running, row);
+      if (!state) return void (halted = true);
       failures = state === 'done' ? 0 : failures + 1;
       if (retries.includes(state)) held.set(groupOf(row), row.line);
     }
@@ -127,6 +128,13 @@ async function shortfall(head: Head, context: ExtensionContext): Promise<Fault> 
 async function outcome(head: Head, context: ExtensionContext): Promise<unknown> {
   const counts = await countRows(context);
   if (sumOf(counts, ['failed', 'unknown']) > 0) throw new FaultError(await shortfall(head, context));
+  // As done, it would be listed as a change, with an undo that takes nothing back.
+  if (Object.keys(counts).every((state) => state === 'invalid'))
+    throw new FaultError({
+      ...(await shortfall(head, context)),
+      kind: 'invalid_input',
+      code: 'no_valid_rows',
+    });
   const { file, sheet } = head.preview;
   const { earlier, invalid } = leftOutIn(head, counts);
   const left = invalid > 0 ? (await firstRows(context, ['invalid'])).map(describe) : undefined;

@@ -2,11 +2,12 @@
 import { openApprovals, type Approval, type CommandOf } from '@agent-run/protocol';
 import type { Limits } from '../../config/limits.ts';
 import type { Draft } from '../../threads/draft.ts';
+import type { ReadyTool } from '../../tools/tool.ts';
 import { Refusal } from '../../util/errors.ts';
 import { close, openCalls, setPhase, type StepCall } from '../loop/calls.ts';
 import { askAgain } from '../loop/consent.ts';
 import { isShown } from '../loop/outcome.ts';
-import { relabel } from '../loop/plan.ts';
+import { newStep, relabel, setPlan } from '../loop/plan.ts';
 import { resolveUndoRequest, undoRequestOf } from '../loop/undo-approvals.ts';
 import { why } from '../loop/wording.ts';
 import { conflict, openApproval } from './open.ts';
@@ -27,20 +28,40 @@ function takeEdit(draft: Draft, call: StepCall, { edit }: VettedApproval): void 
   relabel(draft, call.step, edit.label);
 }
 
-/** Nothing runs: a new approval takes the place of this one. */
-function replace(draft: Draft, call: StepCall, vetted: VettedApproval, limits: Limits): void {
-  const { tool, unseen } = vetted;
-  const cause = unseen?.cause ?? 'changed';
+/** An earlier attempt may have taken effect with the input as it was, and its step must go on saying so. */
+const needsOwnStep = ({ before }: StepCall, { edit, tool }: VettedApproval): boolean =>
+  !!edit && !!before?.outcomeUnknown && !tool.prepares;
+
+/** Ends the call with its earlier failure, and gives one like it in a new step. The model hears of that as a retry. */
+function branchOff(draft: Draft, call: StepCall, tool: ReadyTool): StepCall {
+  const { work } = draft;
+  const step = newStep(draft, tool, tool.name);
+  const cite = ++work.last.cite;
+  const next = { ...call, step: step.id, cite, told: true, before: undefined };
+  call.request = undefined;
+  close(draft, call, 'cancelled', why.skipped);
+  work.run.calls.push(next);
+  work.run.accepted.push(step.id);
+  setPlan(draft, [...draft.run.steps, step]);
+  return next;
+}
+
+/** Nothing runs: a new approval takes the place of this one. Gives the call that it is about. */
+function replace(draft: Draft, asked: StepCall, vetted: VettedApproval, limits: Limits): StepCall {
+  const { tool, unseen = { cause: 'edited', facts: vetted.shown.facts } } = vetted;
+  const cause = unseen.cause ?? 'changed';
   const by = cause === 'edited' ? byOf(draft) : undefined;
   draft.emit({
     type: 'approval.resolved',
-    approval: call.request as string,
+    approval: asked.request as string,
     decision: 'cancelled',
     cause,
     by,
   });
+  const call = needsOwnStep(asked, vetted) ? branchOff(draft, asked, tool) : asked;
   takeEdit(draft, call, vetted);
-  askAgain(draft, call, tool, { cause, facts: unseen?.facts }, limits);
+  askAgain(draft, call, tool, { cause, facts: unseen.facts, after: asked }, limits);
+  return call;
 }
 
 /** "Don't ask again" also covers the tool's calls that are waiting, except those which must be asked about. */
@@ -83,7 +104,11 @@ export function approve(
   }
   const call = callWaitingOn(draft, approval.id);
   call.shown ??= vetted?.shown;
-  if (vetted?.unseen) return replace(draft, call, vetted, limits);
+  if (vetted?.unseen) return void replace(draft, call, vetted, limits);
+  if (vetted && needsOwnStep(call, vetted)) {
+    const { request } = replace(draft, call, vetted, limits);
+    return approve(draft, { ...command, approval: request as string }, undefined, limits);
+  }
   const hidden = vetted && by && !isShown(draft.peek, vetted.tool);
   const input = vetted?.edit && (hidden ? null : vetted.edit.input);
   draft.emit({

@@ -6,7 +6,7 @@ import { tasksOf, type Call, type Undo } from '../../threads/work.ts';
 import { questionOf } from './builtins.ts';
 import { close, setPhase, openCalls, flushToHistory } from './calls.ts';
 import { clearPart, finishRun, addUserMessage } from './lifecycle.ts';
-import { isWithStaff, yieldToMessage } from './consent.ts';
+import { isUnclaimed, isWithStaff, yieldToMessage } from './consent.ts';
 import { expireUndoRequests } from './undo-approvals.ts';
 import { failUndo } from './undo.ts';
 import { notes, why } from './wording.ts';
@@ -68,7 +68,8 @@ function yieldToMessages(draft: Draft): void {
   for (const call of openCalls(draft)) {
     const { phase, write, entered } = call;
     const unasked = phase === 'new' && (reviewing || !call.step);
-    const aboutToWrite = write && (!entered || call.soFar) && (phase === 'checking' || phase === 'starting');
+    const setsOut = (!entered || call.soFar) && (phase === 'checking' || phase === 'starting');
+    const aboutToWrite = write && (setsOut || isUnclaimed(call));
     const showsQuestion = draft.run.questions.some(({ id, view }) => view && id === call.question);
     if ((phase === 'asked' || unasked || aboutToWrite || showsQuestion) && !isWithStaff(draft, call))
       yieldToMessage(draft, call);
@@ -95,7 +96,8 @@ function startWrites(draft: Draft): void {
 
   // The plan's order counts, since a review may have changed it.
   const place = (call: Call): number => draft.run.steps.findIndex(({ id }) => id === call.step);
-  open.sort((a, b) => place(a) - place(b));
+  // One that has begun comes first, or a retry of an earlier step would run in the middle of it.
+  open.sort((a, b) => Number(!!b.entered) - Number(!!a.entered) || place(a) - place(b));
   // Checked one at a time, so that approvals appear in the order in which they will run.
   const unchecked = open.find(({ phase }) => phase === 'new' || phase === 'checking');
   if (unchecked?.phase === 'new') setPhase(draft, unchecked, 'checking');

@@ -58,10 +58,10 @@ export function askAgain(
   draft: Draft,
   call: StepCall,
   tool: ReadyTool,
-  { cause, facts }: { cause: 'edited' | 'changed'; facts?: unknown },
+  { cause, facts, after = call }: { cause: 'edited' | 'changed'; facts?: unknown; after?: Call },
   limits: Limits,
 ): void {
-  call.again = { why: cause, replaces: lastApprovalOf(draft, call), byStaff: draft.sender?.staff };
+  call.again = { why: cause, replaces: lastApprovalOf(draft, after), byStaff: draft.sender?.staff };
   Object.assign(call, { approved: false, grant: undefined, mustAsk: true });
   if (tool.prepares) setPhase(draft, call, 'checking');
   else askApproval(draft, call, tool, facts, limits);
@@ -71,8 +71,12 @@ export function askAgain(
 export const isWithStaff = (draft: Draft, call: Call): boolean =>
   !!call.again?.byStaff || draft.run.approvals.some(({ id, approver }) => approver && id === call.request);
 
+/** It waits for the page or the bridge, which has not begun it and may not without a claim. */
+export const isUnclaimed = ({ clientCall }: Call): boolean => !!clientCall && !clientCall.claimed;
+
 /** Closes a call that has not started, so that the model reads the user's message first. */
 export function yieldToMessage(draft: Draft, call: Call): void {
+  if (isUnclaimed(call)) call.entered = false;
   if (call.approved) close(draft, call, 'cancelled', why.held, { cause: 'held' });
   else close(draft, call, 'cancelled', why.message, { cause: 'message' });
 }
