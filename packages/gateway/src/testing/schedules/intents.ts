@@ -5,12 +5,15 @@ import {
   openApprovals,
   openQuestions,
   queuedMessages,
+  type Approval,
+  type BatchRequest,
   type CommandOf,
   type Intent,
   type Run,
   type Step,
 } from '@agent-run/protocol';
 import type { Action } from './schedule.ts';
+import { refusedEdit } from './tools.ts';
 
 /** One that fits, if there is any. Now and then, and otherwise, any at all. */
 function target(pick: number, fitting: { id: string }[], all: { id: string }[]): string {
@@ -26,16 +29,30 @@ export const message = (serial: number): Intent => ({
   type: 'send',
   agent: 'main',
   text: `Message ${serial}.`,
+  tools: ['fill'],
 });
 
-/** What a willing user does about a run that waits. */
-export function goOn(run: Run, pick = 0): Intent | undefined {
-  const approvals = openApprovals(run);
+/** What a willing user, or willing staff, do about whatever waits. The approval of an undo may be in an earlier run. */
+export function goOn(runs: Run[], pick = 0): Intent | undefined {
+  const run = runs.at(-1) as Run;
+  const approvals = runs.flatMap(openApprovals);
   const [question] = openQuestions(run);
   if (run.pause) return { type: 'resume' };
   if (run.review === 'open') return { type: 'review', accept: true };
   if (approvals.length > 0) return { type: 'approve', approval: target(pick % 20, approvals, []) };
   return question && { type: 'reply', request: question.id, value: 'Yes.' };
+}
+
+function editedInput({ input }: Partial<Approval> = {}, pick: number, serial: number): unknown {
+  if (pick % 8 === 7) return input ?? null;
+  const request = input as BatchRequest | undefined;
+  if (request?.file)
+    return [
+      { ...request, columns: { n: request.columns.n === 'A' ? 'B' : 'A' } },
+      { ...request, repeat: !request.repeat },
+      { ...request, columns: { n: 'No such column' } },
+    ][(pick % 5) % 3];
+  return { n: pick % 8 === 5 ? 'invalid' : pick % 8 === 6 ? refusedEdit : 1000 + serial };
 }
 
 function editedPlan(run: Run, pick: number, serial: number): CommandOf<'review'>['steps'] {
@@ -53,11 +70,16 @@ function editedPlan(run: Run, pick: number, serial: number): CommandOf<'review'>
 /** The deeds that the run would accept now, the rarer chances more than once. */
 function possibleDeeds(run: Run, runs: Run[]): Action['deed'][] {
   const when = (holds: unknown, ...deeds: Action['deed'][]): Action['deed'][] => (holds ? deeds : []);
+  const approvals = runs.flatMap(openApprovals);
   return [
     ...(run.ended
       ? when(true, 'send', 'retry_answer')
       : when(true, 'send', 'stop', run.pause ? 'resume' : 'pause')),
-    ...when(openApprovals(run).length, 'edit', 'remember', 'reject'),
+    ...when(approvals.length, 'edit', 'revise', 'remember', 'reject'),
+    ...when(
+      approvals.some(({ approver }) => approver),
+      'withdraw_request',
+    ),
     ...when(run.review === 'open', 'review', 'review', 'review'),
     ...when(run.steps.some(canRetry), 'retry', 'retry', 'retry', 'retry', 'retry'),
     ...when(run.steps.some(isSkippable), 'skip', 'skip'),
@@ -70,10 +92,11 @@ export function intentOf(action: Action, runs: Run[], serial: number): Intent | 
   const { deed, pick, choice } = action;
   const run = runs.at(-1);
   if (!run) return message(serial);
-  const approval = target(pick, openApprovals(run), run.approvals);
+  const approvals = runs.flatMap((each) => each.approvals);
+  const approval = target(pick, runs.flatMap(openApprovals), approvals);
   switch (deed) {
     case 'go_on':
-      return run.ended ? message(serial) : goOn(run, pick);
+      return goOn(runs, pick) ?? (run.ended && message(serial));
     case 'meddle': {
       const deeds = possibleDeeds(run, runs);
       return intentOf({ ...action, deed: deeds[choice % deeds.length] ?? 'send' }, runs, serial);
@@ -83,7 +106,13 @@ export function intentOf(action: Action, runs: Run[], serial: number): Intent | 
     case 'approve':
       return { type: 'approve', approval };
     case 'edit':
-      return { type: 'approve', approval, input: { n: pick % 6 === 5 ? 'invalid' : 1000 + serial } };
+    case 'revise': {
+      const shown = approvals.find(({ id }) => id === approval);
+      const input = editedInput(shown, pick, serial);
+      return { type: deed === 'edit' ? 'approve' : 'revise', approval, input };
+    }
+    case 'withdraw_request':
+      return { type: 'withdraw', approval };
     case 'remember':
       return { type: 'approve', approval, remember: true };
     case 'reject':

@@ -1,23 +1,35 @@
 // What must hold whatever the schedule. The laws read only the record and the stored log, never the loop's own state.
 import assert from 'node:assert/strict';
-import { apply, emptyThread, eventSchema, isWaiting, type RunEvent, type Thread } from '@agent-run/protocol';
+import {
+  apply,
+  eventSchema,
+  isWaiting,
+  openApprovals,
+  type Run,
+  type RunEvent,
+  type Thread,
+} from '@agent-run/protocol';
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import { canonical } from '../../core/util/json.ts';
 import type { Db } from '../../core/store/database.ts';
 import { readHistory, readLines, readRuns } from '../../core/store/reads.ts';
+import { writesNeedConsent } from './consent.ts';
 import { thread, type Record } from './record.ts';
 import type { Schedule } from './schedule.ts';
-import { undosRunOnce, writesNeedConsent } from './writes.ts';
+import { changesAreListed, modelHearsOfWrites, rowsRunOnce, undosRestore, undosRunOnce } from './writes.ts';
+
+const waitsForSomeone = (run: Run): boolean => isWaiting(run) || openApprovals(run).length > 0;
 
 export function holdsAtRest({ run, surprises }: Record): void {
   assert.deepEqual(surprises, [], `The gateway met an error of its own: ${surprises.join(' ')}`);
   if (!run) return;
   assert(
-    run.ended || isWaiting(run) || run.pause === 'paused',
+    run.ended || waitsForSomeone(run) || run.pause === 'paused',
     'The run neither ended nor waits for a person.',
   );
+  // A batch rests between its rows.
   assert(
-    !run.steps.some(({ state }) => state === 'running'),
+    !run.steps.some(({ state, source }) => state === 'running' && !(source === 'batch' && run.pause)),
     'A step shows as running while nothing is at work.',
   );
   assert(!run.wait, 'The run shows a wait for the model while nothing is at work.');
@@ -31,12 +43,20 @@ const afterTheEnd = new Set([
   'undo.requested',
   'undo.failed',
   'step.undone',
+  'answer.outdated',
 ]);
 
-function eventsMakeSense({ review }: Schedule, { events, texts }: Record): void {
-  let state = emptyThread;
+const isAboutUndo = (event: RunEvent, run: Run): boolean =>
+  event.type === 'approval.requested'
+    ? !!event.undo
+    : 'approval' in event
+      ? run.approvals.some(({ id, undo }) => undo && id === event.approval)
+      : event.type === 'step.progress' && run.steps.some(({ id, undoing }) => undoing && id === event.step);
+
+function eventsMakeSense({ review }: Schedule, { events, states, texts }: Record): void {
   const accepted = new Set<string>();
-  for (const event of events) {
+  for (const [index, event] of events.entries()) {
+    const [state, next] = states.slice(index, index + 2) as [Thread, Thread];
     const law = (holds: unknown, text: string): void => assert(holds, `Event ${event.seq} ${text}.`);
     law(canonical(eventSchema.safeParse(event).data) === canonical(event), 'does not fit the schema');
     law(event.seq > state.seq, 'does not follow the one before');
@@ -44,10 +64,13 @@ function eventsMakeSense({ review }: Schedule, { events, texts }: Record): void 
     const step = 'step' in event ? run?.steps.find(({ id }) => id === event.step) : undefined;
     if (event.type === 'run.started')
       law(!run && state.runs.every(({ ended }) => ended), 'starts a run too early');
-    else law(run && (!run.ended || afterTheEnd.has(event.type)), 'is outside its run');
+    else
+      law(
+        run && (!run.ended || afterTheEnd.has(event.type) || isAboutUndo(event, run)),
+        'is outside its run',
+      );
     if ('step' in event) law(step, 'names a step that is not in the plan');
-    state = apply(state, event);
-    const after = state.runs.find(({ id }) => id === event.run);
+    const after = next.runs.find(({ id }) => id === event.run);
     if (!run || !after) continue;
 
     switch (event.type) {
@@ -69,7 +92,7 @@ function eventsMakeSense({ review }: Schedule, { events, texts }: Record): void 
         break;
       case 'step.finished':
       case 'step.progress':
-        law(step?.state === 'running', 'is about a step that is not running');
+        law(step?.state === 'running' || isAboutUndo(event, run), 'is about a step that is not running');
         break;
       case 'answer.checked':
         law(
@@ -78,7 +101,7 @@ function eventsMakeSense({ review }: Schedule, { events, texts }: Record): void 
         );
         break;
       case 'run.finished':
-        law(!isWaiting(run), 'leaves a request open');
+        law(!waitsForSomeone(run), 'leaves a request open');
         law(
           run.steps.every((step) => ['done', 'failed', 'skipped', 'undone'].includes(step.state)),
           'leaves a step open',
@@ -89,6 +112,10 @@ function eventsMakeSense({ review }: Schedule, { events, texts }: Record): void 
     // A step that the reviewer adds comes just after the acceptance.
     if (event.type === 'plan.updated')
       for (const { id, description } of event.steps) if (description.startsWith('Added')) accepted.add(id);
+    // So does the edit of a retry, which is the user's own.
+    if (event.type === 'approval.requested' && event.again === 'edited')
+      if (run.approvals.some(({ id, step }) => id === event.replaces && accepted.has(step)))
+        accepted.add(event.step);
     if (review && (event.type === 'step.started' || event.type === 'approval.requested'))
       law(accepted.has(event.step), 'takes up a step that the user has not accepted');
     law(
@@ -131,10 +158,20 @@ const isAsStored = (prompt: LanguageModelV4Message[]): boolean =>
 
 function historyOnlyGrows({ prompts }: Record): void {
   const whole = partsOf(prompts.findLast(isAsStored) ?? []);
+  let before: string[] = [];
   for (const prompt of prompts) {
     everyCallHasOneResult(prompt);
-    if (!isAsStored(prompt)) continue;
     const parts = partsOf(prompt);
+    if (!isAsStored(prompt)) {
+      const said = (all: string[]): string[] => all.join().match(/Message \d+\./g) ?? [];
+      assert.deepEqual(
+        said(parts),
+        said(before),
+        "A turn that is asked for again lacks some of the user's words.",
+      );
+      continue;
+    }
+    before = parts;
     const changed = parts.findIndex((part, index) => part !== whole[index]);
     assert.equal(changed, -1, `The history was rewritten.\n${parts[changed]}\nbecame\n${whole[changed]}`);
   }
@@ -159,7 +196,7 @@ function commandsCountOnce({ sent, events, state, prompts }: Record): void {
   }
 }
 
-async function replayGivesLiveState({ events, state }: Record, db: Db): Promise<void> {
+async function replayGivesLiveState({ events, states, state }: Record, db: Db): Promise<void> {
   const live = canonical(state);
   assert.equal(
     canonical(await readRuns(db, thread, 1000)),
@@ -172,8 +209,6 @@ async function replayGivesLiveState({ events, state }: Record, db: Db): Promise<
 
   // A client that has seen the live events up to any one reads on from the folded log. It is enough to follow it to
   // the start of the next run: from the same state there, it is the client that was cut at that event.
-  const states = [emptyThread];
-  for (const event of events) states.push(apply(states.at(-1) as Thread, event));
   for (const [index, seen] of states.entries()) {
     const next = events.findIndex((event, at) => at >= index && event.type === 'run.started');
     const goal = (next === -1 ? state : states[next + 1]) as Thread;
@@ -197,8 +232,12 @@ export async function holdsInTheEnd(
 ): Promise<void> {
   const history = await readHistory(db, thread);
   eventsMakeSense(schedule, record);
-  writesNeedConsent(record, history);
+  writesNeedConsent(record);
+  rowsRunOnce(record);
+  changesAreListed(record);
+  modelHearsOfWrites(record, history);
   undosRunOnce(record);
+  undosRestore(record);
   everyCallHasOneResult(history);
   historyOnlyGrows(record);
   commandsCountOnce(record);

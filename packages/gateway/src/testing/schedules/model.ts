@@ -3,8 +3,16 @@ import { call, never, plan, scriptedModel, type Piece } from '../model.ts';
 import { sleep } from './clock.ts';
 import type { Record } from './record.ts';
 import type { Reply } from './schedule.ts';
+import { table } from './tools.ts';
 
-const plainAnswer: Reply = { text: ['Done.'], plan: undefined, calls: [], gapMs: 0, ending: 'clean' };
+const plainAnswer: Reply = {
+  text: ['Done.'],
+  plan: undefined,
+  calls: [],
+  insists: false,
+  gapMs: 0,
+  ending: 'clean',
+};
 
 const error = (statusCode: number, responseHeaders = {}): Piece => ({
   type: 'error',
@@ -27,6 +35,17 @@ const endings: { [Ending in Reply['ending']]: Piece[] } = {
   length: [finish('length')],
 };
 
+function inputOf(tool: string, n: number): object {
+  if (tool === 'ask') return { question: `Question ${n}?` };
+  return tool.endsWith('_batch') ? { file: table.name, columns: { n: n % 3 ? 'A' : 'B' } } : { n };
+}
+
+/** The approved calls that a message has held, or that were cut off. */
+const heldCalls = ({ run }: Record): Piece[] =>
+  (run?.steps ?? [])
+    .filter(({ skipCause, error }) => skipCause === 'held' || error?.kind === 'interrupted')
+    .map(({ tool, input }) => call(tool, input));
+
 /** Gives the schedule's replies in turn, and then plain answers. Each input has a number of its own, unless it is a repeat. */
 export function unreliableModel(replies: Reply[], record: Record): LanguageModelV4 {
   let turn = 0;
@@ -36,7 +55,7 @@ export function unreliableModel(replies: Reply[], record: Record): LanguageModel
   function callPiece({ tool, quirk }: Reply['calls'][number]): Piece {
     const n = (quirk === 'same_input' && lastInput.get(tool)) || ++inputs;
     lastInput.set(tool, n);
-    const json = JSON.stringify(tool === 'ask' ? { question: `Question ${n}?` } : { n });
+    const json = JSON.stringify(inputOf(tool, n));
     if (quirk === 'invalid') return call(tool, { n: 'many' });
     if (quirk === 'cut_off') return call(tool, json.slice(0, -1));
     if (quirk === 'doubled') return call(tool, json + JSON.stringify({ n: ++inputs }));
@@ -49,11 +68,12 @@ export function unreliableModel(replies: Reply[], record: Record): LanguageModel
     const reply = replies[turn++] ?? plainAnswer;
     const text = reply.text.join('');
     record.texts.push(text);
+    const again = reply.insists ? heldCalls(record) : [];
     // Cut by UTF-16 units, so that surrogate pairs come apart.
     const pieces = [
       ...(text.match(/[^]{1,3}/g) ?? []),
       ...(reply.plan ? [plan(...reply.plan)] : []),
-      ...reply.calls.map(callPiece),
+      ...(again.length > 0 ? again : reply.calls.map(callPiece)),
     ];
     return [
       ...pieces.flatMap((piece, index) =>

@@ -1,20 +1,39 @@
-import { commandSchema, type Command, type Intent } from '@agent-run/protocol';
+import { commandSchema, openApprovals, type CommandOf, type Intent, type Run } from '@agent-run/protocol';
 import { vi } from 'vitest';
 import { submit } from '../../core/runs/commands/submit.ts';
+import { storeUpload } from '../../core/files/files.ts';
 import { Refusal } from '../../core/util/errors.ts';
 import { Outage } from '../../core/store/outage.ts';
 import { readThread } from '../../core/store/reads.ts';
 import { settle, tick, tickUntil } from './clock.ts';
 import { goOn, intentOf, message } from './intents.ts';
 import { holdsAtRest, holdsInTheEnd } from './laws.ts';
+import { runInTab } from './page.ts';
 import { Reader } from './reader.ts';
 import { Injected, Record, thread, type Sent } from './record.ts';
 import type { Action, Schedule } from './schedule.ts';
+import { approver, table } from './tools.ts';
 import { limits, World } from './world.ts';
 
 const user = { id: 'u1', site: 'default', roles: [], claims: {}, visitor: false };
+const staff = { ...user, id: 'u2', roles: [approver] };
 
-/** The user, and whoever runs the gateway. */
+const { A, B } = table.columns;
+const csv = Buffer.from(['A,B', ...A.map((n, index) => `${n},${B[index]}`)].join('\n'));
+
+const goals = {
+  step: (run: Run) => !run.pause && run.steps.some(({ state }) => state === 'running'),
+  approval: (run: Run) => openApprovals(run).length > 0,
+  end: () => false,
+};
+
+interface Telling {
+  id?: string;
+  /** Staff send what is the user's to send, or the user what is theirs. */
+  wrongPerson?: boolean;
+}
+
+/** The user, their page, staff, and whoever runs the gateway. */
 class Player {
   readonly reader: Reader;
   readonly #world: World;
@@ -26,18 +45,43 @@ class Player {
     this.#world = world;
     this.#record = record;
     this.reader = new Reader(world, record);
+    record.onEvent = (event) => {
+      if (event.type !== 'tool.requested') return;
+      const inTab = () => runInTab(world.backend, event, (intent) => this.#ask(intent));
+      Promise.all([inTab(), inTab()]).catch((error: unknown) => record.surprises.push(error));
+    };
   }
 
-  tell(intent: Intent = message(++this.#serial), id = `c${++this.#serial}`): void {
-    const sent = { command: commandSchema.parse({ ...intent, id }), replies: [] };
+  /** The first message, with the table. */
+  async begin(): Promise<void> {
+    const { store, settings } = this.#world.current.services;
+    const { id } = await storeUpload(store.db, settings.limits, user, table.name, csv);
+    this.tell({ ...message(++this.#serial), files: [id] } as Intent);
+  }
+
+  tell(intent: Intent = message(++this.#serial), options?: Telling): void {
+    void this.#ask(intent, options);
+  }
+
+  /** Resolves to whether the command was accepted. */
+  async #ask(
+    intent: Intent,
+    { id = `c${++this.#serial}`, wrongPerson = false }: Telling = {},
+  ): Promise<boolean> {
+    const isForStaff = this.#record.state.runs
+      .flatMap(({ approvals }) => approvals)
+      .some((one) => one.approver && one.id === (intent as CommandOf<'approve'>).approval);
+    const byStaff = (isForStaff && intent.type !== 'withdraw') !== wrongPerson;
+    const sent: Sent = { command: commandSchema.parse({ ...intent, id }), byStaff, replies: [] };
     this.#record.sent.push(sent);
-    this.#meanwhile(this.#deliver(sent));
+    await this.#meanwhile(this.#deliver(sent));
+    return sent.replies.length > 0;
   }
 
   async act(action: Action): Promise<void> {
     const { after, deed, pick } = action;
     if (after === 'rest') await this.rest();
-    else if (after === 'step') await this.#untilStep();
+    else if (typeof after === 'string') await this.#goOnUntil(after);
     else for (let ticks = 0; ticks < after; ticks++) await tick();
 
     const { sent, state } = this.#record;
@@ -45,9 +89,22 @@ class Player {
     const earlier = sent.at(-1 - (pick % Math.min(sent.length, 3))) as Sent;
     switch (deed) {
       case 'repeat':
-        return this.#meanwhile(this.#deliver(earlier));
+        return void this.#meanwhile(this.#deliver(earlier));
       case 'reuse_id':
-        return this.tell(undefined, earlier.command.id);
+        return this.tell(undefined, { id: earlier.command.id });
+      case 'approve_and_send':
+      case 'approve_and_reprice':
+        await this.act({ ...action, after: 'approval', deed: 'approve' });
+        return this.act({
+          ...action,
+          after: pick % 4,
+          deed: deed === 'approve_and_send' ? 'send' : 'reprice',
+        });
+      case 'end_and_undo':
+        return this.act({ ...action, after: 'end', deed: 'undo' });
+      case 'reprice':
+        this.#world.backend.price++;
+        return;
       case 'cut':
         return this.reader.cut();
       case 'stall':
@@ -57,7 +114,7 @@ class Player {
         return tickUntil(() => Date.now() >= until, 'a later time');
       }
       case 'drain':
-        return this.#meanwhile(this.#world.restart());
+        return void this.#meanwhile(this.#world.restart());
       case 'crash_now':
         return this.#world.crash(wakesAfterMs);
       case 'crash':
@@ -68,7 +125,7 @@ class Player {
         return;
       default: {
         const intent = intentOf(action, state.runs, ++this.#serial);
-        if (intent) this.tell(intent);
+        if (intent) this.tell(intent, { wrongPerson: 'approval' in intent && action.choice >= 56 });
       }
     }
   }
@@ -86,44 +143,48 @@ class Player {
   async seeThrough(): Promise<void> {
     for (let turns = 0; ; turns++) {
       await this.rest();
-      const { run } = this.#record;
-      if (!run || run.ended) return;
+      const { run, state } = this.#record;
+      const intent = run && goOn(state.runs);
+      if (run?.ended && !intent) return;
       if (turns > 200) throw new Error('The run never ends.');
-      this.tell(goOn(run));
+      this.tell(intent);
       await tick();
     }
   }
 
-  #untilStep(): Promise<void> {
+  #goOnUntil(goal: keyof typeof goals): Promise<void> {
     return tickUntil(() => {
-      const { run } = this.#record;
+      const { run, state } = this.#record;
       if (!run || this.#underWay > 0) return false;
-      if (run.ended || run.steps.some(({ state }) => state === 'running')) return true;
-      const intent = goOn(run);
+      if (run.ended || goals[goal](run)) return true;
+      const intent = goOn(state.runs);
       if (intent) this.tell(intent);
       return false;
-    }, 'a step runs or the run ends');
+    }, `the next ${goal}`);
   }
 
-  #meanwhile(work: Promise<void>): void {
+  async #meanwhile(work: Promise<void>): Promise<void> {
     this.#underWay++;
-    work.catch((error: unknown) => this.#record.surprises.push(error)).finally(() => this.#underWay--);
+    await work.catch((error: unknown) => this.#record.surprises.push(error));
+    this.#underWay--;
   }
 
   /** Sends the command again, under the same id, until a gateway accepts or refuses it. */
-  async #deliver({ command, replies }: Sent): Promise<void> {
+  async #deliver(sent: Sent): Promise<void> {
     for (let answered = false; !answered;) {
-      answered = await Promise.race([
-        this.#submit(command, replies),
-        this.#world.current.gone.then(() => false),
-      ]);
+      answered = await Promise.race([this.#submit(sent), this.#world.current.gone.then(() => false)]);
     }
     this.reader.wake();
   }
 
-  async #submit(command: Command, replies: number[]): Promise<boolean> {
+  async #submit({ command, byStaff, replies }: Sent): Promise<boolean> {
     try {
-      const { seq } = await submit(this.#world.current.services, { thread, user, address: '', command });
+      const { seq } = await submit(this.#world.current.services, {
+        thread,
+        user: byStaff ? staff : user,
+        address: '',
+        command,
+      });
       replies.push(seq);
     } catch (error) {
       if (error instanceof Injected || error instanceof Outage) return false;
@@ -139,7 +200,7 @@ export async function play(schedule: Schedule): Promise<Record> {
   const world = await World.create(schedule, record);
   const player = new Player(world, record);
   try {
-    player.tell();
+    await player.begin();
     for (const action of schedule.actions) await player.act(action);
     await player.seeThrough();
 

@@ -1,7 +1,9 @@
 // One database, and the gateways that come and go on it.
 import type { RunEvent } from '@agent-run/protocol';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
-import { resolveConfig } from '../../core/settings/settings.ts';
+import type { Config } from '../../core/config/types.ts';
+import type { Host } from '../../core/extension.ts';
+import { resolveConfig, type ReadyAgent } from '../../core/settings/settings.ts';
 import { createQuotas } from '../../core/identity/quotas.ts';
 import { createTokens } from '../../core/identity/tokens.ts';
 import { localScheduler } from '../../core/runs/loop/scheduler.ts';
@@ -12,12 +14,17 @@ import { Outage } from '../../core/store/outage.ts';
 import { openStore, type Store } from '../../core/store/store.ts';
 import { Hub } from '../../core/threads/hub.ts';
 import { Threads } from '../../core/threads/threads.ts';
+import { batch } from '../../extensions/batch/extension.ts';
+import { open as addBatches } from '../../extensions/batch/tools.ts';
+import { page } from '../../extensions/page/extension.ts';
+import { open as addPageTools } from '../../extensions/page/tools.ts';
 import { secret } from '../gateway.ts';
+import { readCard } from './cards.ts';
 import { sleep } from './clock.ts';
 import { unreliableModel } from './model.ts';
 import { Injected, thread, type Record } from './record.ts';
 import type { Schedule } from './schedule.ts';
-import { unreliableTools } from './tools.ts';
+import { Backend } from './tools.ts';
 
 /** Befalls a transaction. `lose_reply`: it is stored, but the gateway hears an error. */
 export interface Mishap {
@@ -40,6 +47,8 @@ export const limits = {
   idleMs: 400,
   modelRetries: 1,
   toolMs: 400,
+  claimMs: 100,
+  batchConcurrency: 2,
   approvalMs: 3000,
   drainMs: 100,
   queuedMessages: 3,
@@ -59,11 +68,11 @@ export class World {
   current!: Process;
   readonly mishaps: Mishap[] = [];
   readonly store: Store;
+  readonly backend: Backend;
   readonly #nowhere: Store;
   readonly #schedule: Schedule;
   readonly #record: Record;
   readonly #model: LanguageModelV4;
-  readonly #tools: ReturnType<typeof unreliableTools>;
   readonly #started: Services[] = [];
   #abandon = (): void => {};
   /** Stops the gateway where it is, and starts another. */
@@ -84,7 +93,7 @@ export class World {
     this.#schedule = schedule;
     this.#record = record;
     this.#model = unreliableModel(schedule.replies, record);
-    this.#tools = unreliableTools(schedule, record);
+    this.backend = new Backend(schedule, record);
     this.#start();
   }
 
@@ -126,6 +135,9 @@ export class World {
         landing = [];
         const done = await work(db);
         if (mishap?.kind === 'lose_commit') throw errorOf(mishap);
+        for (const event of landing)
+          if (event.type === 'approval.requested')
+            record.cards.set(event.approval, await readCard(db, event));
         for (const event of landing) record.add(event);
         return done;
       });
@@ -151,15 +163,23 @@ export class World {
       ...this.#model,
       doStream: (options) => awake.then(() => this.#model.doStream(options)),
     };
-    const settings = resolveConfig({
+    const tools = this.backend.toolsIn({ awake: () => awake, isAbandoned: () => abandoned });
+    const config: Config = {
       secret,
       limits,
-      agents: { main: { model, review, maxRounds, signOff: true, tools: this.#tools(() => awake) } },
+      agents: { main: { model, review, maxRounds, signOff: true, ...tools } },
       log(level, message, { error } = {}) {
         if (level === 'error' && error && !(error instanceof Injected || error instanceof Outage))
           record.surprises.push(message, error);
       },
-    });
+    };
+    const settings = resolveConfig(
+      config,
+      [page, batch].flatMap((extension) => extension.config ?? []),
+    );
+    // Neither waits for anything, or uses the host.
+    for (const add of [addPageTools, addBatches])
+      void add(settings.agents.get('main') as ReadyAgent, {} as Host);
     const records = createRecords(settings, store, secret);
     const on = (data: Store, hub = new Hub()) => ({
       store: data,

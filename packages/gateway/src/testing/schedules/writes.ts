@@ -1,159 +1,166 @@
-// The laws on what changes the world.
+// The laws on what has changed in the world: it is listed, no row runs twice, and an undo goes back to before it.
 import assert from 'node:assert/strict';
-import { apply, emptyThread, type EventOf } from '@agent-run/protocol';
+import { changesOf, type BatchRequest } from '@agent-run/protocol';
 import { canonical } from '../../core/util/json.ts';
 import type { HistoryMessage } from '../../core/models/types.ts';
-import type { Record } from './record.ts';
+import { isRow, stepOfRow, type Entry, type Record } from './record.ts';
 
-interface Start {
-  step: string;
-  tool: string;
-  input: string;
-  seq: number;
-  entered?: boolean;
-}
+const effectsIn = ({ entries }: Record): Entry[] =>
+  entries.filter(({ tool, tookEffect }) => tookEffect && tool !== 'look' && tool !== 'peek');
 
-/** The starts of steps that need consent. Each uses up an approval of the user's, for that step and that input. */
-function consentedStarts({ events, sent }: Record): Start[] {
-  const asked = new Map<string, EventOf<'approval.requested'>>();
-  const consent = new Map<string, string>();
-  const remembered = new Set<string>();
-  const starts: Start[] = [];
-  let state = emptyThread;
+/** The undos that took this back. */
+const undosOf = ({ undos }: Record, { step, seq }: Entry): Record['undos'] =>
+  undos.filter((undo) => undo.tookEffect && undo.step === step && undo.seq >= seq);
 
-  for (const event of events) {
-    state = apply(state, event);
-    const toolOf = (step: string): string =>
-      state.runs.at(-1)?.steps.find(({ id }) => id === step)?.tool ?? '';
-    if (event.type === 'approval.requested') asked.set(event.approval, event);
-    if (event.type === 'approval.resolved') {
-      const request = asked.get(event.approval);
-      assert(
-        request && asked.delete(event.approval),
-        `Event ${event.seq} decides an approval that is not open.`,
-      );
-      if (event.decision !== 'approved') continue;
-      const command = sent.find(({ replies }) => replies.includes(event.seq))?.command;
-      // "Don't ask again" also covers the tool's other calls that wait.
-      if (!command && event.remember && remembered.has(toolOf(request.step))) {
-        consent.set(request.step, canonical(request.input));
-        continue;
+/** Of a run that has ended, the list holds every change that took effect, and claims none that did not. */
+export function changesAreListed(record: Record): void {
+  const effects = effectsIn(record);
+  for (const run of record.state.runs.filter(({ ended }) => ended)) {
+    const changes = changesOf(run);
+    for (const { id, input } of run.steps) {
+      const own = effects.filter(({ step }) => stepOfRow(step) === id);
+      const change = changes.find(({ step }) => step === id);
+      for (const effect of own) {
+        const { tool, n, step } = effect;
+        assert(change, `${step} took effect, and is not listed.`);
+        assert(
+          isRow(step) || (canonical(input) === canonical({ n }) && change.description === `${tool} ${n}`),
+          `${step} took effect with ${n}, and is listed as "${change.description}".`,
+        );
+        const isUndone = undosOf(record, effect).length > 0;
+        assert(change.state !== 'undone' || isUndone, `${step} reads as undone and was not.`);
       }
-      assert(
-        command?.type === 'approve' && command.approval === event.approval,
-        `Nobody approved ${request.step}.`,
-      );
-      assert(event.at < (request.expiresAt ?? 0), `${request.step} was approved after the approval expired.`);
-      consent.set(request.step, canonical(command.input ?? request.input));
-      if (command.remember) remembered.add(toolOf(request.step));
+      if (change && change.state !== 'unknown')
+        assert(own.length > 0, `${id} is listed as ${change.state}, and changed nothing.`);
     }
-    if (event.type === 'step.failed' || event.type === 'step.skipped' || event.type === 'step.finished')
-      consent.delete(event.step);
-    if (event.type !== 'step.started') continue;
-
-    const { step, seq } = event;
-    const tool = toolOf(step);
-    const input = canonical(event.input);
-    if (tool === 'look') continue;
-    const waived = tool === 'set' && remembered.has(tool) && !starts.some((start) => start.step === step);
-    assert(
-      consent.get(step) === input || (waived && !consent.has(step)),
-      `Event ${seq} starts ${step} without approval of ${input}.`,
-    );
-    // What is safe to repeat may start again after a crash.
-    if (tool !== 'put' && tool !== 'peek') consent.delete(step);
-    starts.push({ step, tool, input, seq });
   }
-  return starts;
+  for (const { step } of effects) record.stepAt(record.state.seq, stepOfRow(step));
 }
 
-export function writesNeedConsent(record: Record, history: HistoryMessage[]): void {
-  const starts = consentedStarts(record);
-  const keys = new Map<string, string>();
-  for (const { tool, input, key, seq } of record.entries) {
-    if (tool === 'look') continue;
-    const start = starts.find(
-      (start) =>
-        start.tool === tool &&
-        start.input === canonical(input) &&
-        start.seq <= seq &&
-        (tool === 'put' || !start.entered),
-    );
-    assert(start, `${tool} ran with ${canonical(input)}, which was not approved or had run already.`);
-    start.entered = true;
-    assert.equal(keys.get(key) ?? start.input, start.input, 'Two inputs share an idempotency key.');
-    keys.set(key, start.input);
-  }
-
-  // A write that may have happened is never passed off as one that did not, to the user or to the model.
-  const steps = new Map(record.state.runs.flatMap((run) => run.steps.map((step) => [step.id, step])));
+/** A write that took effect is never passed off to the model as one that did not run. */
+export function modelHearsOfWrites(record: Record, history: HistoryMessage[]): void {
   const parts = history.flatMap(({ content }): HistoryMessage['content'][number][] => content);
+  const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : []));
   const calls = parts.filter((part) => part.type === 'tool-call');
-  for (const { tool, input, step, seq } of starts.filter((start) => start.entered && start.tool !== 'peek')) {
-    const known = record.events.some(
+  const results = parts.filter((part) => part.type === 'tool-result');
+  const saysItRan = (text: string): boolean => !text.includes('Not run: ');
+  for (const { tool, n, step } of effectsIn(record).filter((effect) => !isRow(effect.step))) {
+    const input = canonical({ n });
+    const isAnswered = results.some(({ toolCallId, toolName, output }) => {
+      const text = (output as { value: string }).value;
+      const call = calls.find((one) => one.toolCallId === toolCallId);
+      const ranWith = /The input was (.*)$/.exec(text)?.[1] ?? canonical(call?.input);
+      return toolName === tool && ranWith === input && saysItRan(text);
+    });
+    const isNoted = texts.some(
+      (text) => text.includes(`retried ${tool} with input ${input}`) && saysItRan(text),
+    );
+    assert(isAnswered || isNoted, `${step} ran with ${n}, and the model was not told.`);
+  }
+}
+
+/** In a whole conversation, unless it was undone or an approval said that the rows would be repeated. */
+export function rowsRunOnce(record: Record): void {
+  const last = new Map<string, Entry>();
+  for (const row of effectsIn(record).filter(({ step }) => isRow(step))) {
+    const { tool, n, step, seq } = row;
+    const earlier = last.get(`${tool} ${n}`);
+    last.set(`${tool} ${n}`, row);
+    if (!earlier || undosOf(record, earlier).some((undo) => undo.seq <= seq)) continue;
+    const asksToRepeat = ({ step: id, seq: at }: Entry): boolean =>
+      !!(record.stepAt(at, stepOfRow(id)).input as BatchRequest).repeat;
+    assert(
+      earlier.step !== step && asksToRepeat(row),
+      `Row ${n} of ${tool} ran as ${earlier.step}, and again as ${step}.`,
+    );
+  }
+}
+
+/** The step's own attempts, after those of the step just before it if that made the same call with an unknown outcome. */
+function attemptsBehind(record: Record, { step, tool, n, seq }: Record['undos'][number]): Entry[][] {
+  const same = record.entries.filter((entry) => entry.tool === tool && entry.n === n && entry.seq <= seq);
+  const own = same.filter((entry) => entry.step === step);
+  if (isRow(step)) return [own];
+  const proposed =
+    record.events.find(
       (event) =>
-        event.seq > seq &&
-        (event.type === 'step.finished' ||
-          (event.type === 'step.failed' && event.error.message === 'Refused.')) &&
-        event.step === step,
+        event.type === 'plan.updated' &&
+        event.steps.some((one) => one.id === step && one.description === `${tool} ${n}`),
+    )?.seq ?? 0;
+  const wasUnknown = ({ step: id, seq: at }: Entry): boolean =>
+    at < proposed &&
+    record.events.some(
+      (event) =>
+        event.type === 'step.failed' &&
+        event.step === id &&
+        event.error.outcomeUnknown &&
+        event.seq < proposed,
+    );
+  const unknown = same.filter((entry) => entry.step !== step && wasUnknown(entry));
+  const inherited = [...unknown, ...own];
+  const writes = record.state.runs.flatMap(({ steps }) => steps).filter(({ risk }) => risk === 'write');
+  const previous = writes[writes.findIndex(({ id }) => id === step) - 1];
+  const mustInherit =
+    previous?.error?.outcomeUnknown &&
+    unknown.length > 0 &&
+    unknown.every((entry) => entry.step === previous.id);
+  return mustInherit ? [inherited] : [own, ...unknown.map((_, index) => inherited.slice(index))];
+}
+
+/** An undo is given the value from before the first attempt that took effect. */
+export function undosRestore(record: Record): void {
+  for (const undo of record.undos) {
+    const { step, n, kept } = undo;
+    // An attempt that was cut off before its effect looks no different from one that was cut off after it.
+    const values = attemptsBehind(record, undo).flatMap((attempts) =>
+      attempts.slice(0, attempts.findIndex(({ tookEffect }) => tookEffect) + 1).map(({ before }) => before),
     );
     assert(
-      known || steps.get(step)?.error?.outcomeUnknown,
-      `${step} ran, and shows neither an outcome nor that it is unknown.`,
+      kept?.n === n && values.includes(kept.before),
+      `The undo of ${step} got ${JSON.stringify(kept)}, and the value before was ${values.join(' or ')}.`,
     );
-    const same = calls.filter((call) => call.toolName === tool && canonical(call.input) === input);
-    const results = parts.flatMap((part) =>
-      part.type === 'tool-result' && same.some((call) => call.toolCallId === part.toolCallId)
-        ? JSON.stringify(part.output)
-        : [],
-    );
-    // A call whose approval expired is told as not run, and a retry of it as a note. So is one that was held.
-    const denied =
-      results.length > 0 &&
-      results.every((result) => /Not run: (?!it was not approved in time|it was approved, but)/.test(result));
-    assert(!denied, `${step} ran, and the model was told that it did not.`);
   }
 }
 
 /** An undo runs at most once for each request, never after it has succeeded, and always comes to an end. */
-export function undosRunOnce({ events, undos, state }: Record): void {
-  const steps = new Map(state.runs.flatMap((run) => run.steps.map((step) => [step.id, step])));
-  const requests: { step: string; seq: number; entered?: boolean }[] = [];
+export function undosRunOnce(record: Record): void {
+  const requests: { step: string; seq: number; entered: Set<string> }[] = [];
   const open = new Set<string>();
   const undone = new Set<string>();
-  for (const event of events) {
+  for (const event of record.events) {
+    const { seq } = event;
     if (event.type === 'undo.requested') {
       for (const step of event.steps) {
-        assert(!open.has(step) && !undone.has(step), `Event ${event.seq} asks to undo ${step} twice.`);
+        assert(!open.has(step) && !undone.has(step), `Event ${seq} asks to undo ${step} twice.`);
+        const decided = record.runAt(seq, event.run).approvals.findLast((approval) => approval.step === step);
+        assert(
+          !record.stepAt(seq, step).tool.startsWith('refund') ||
+            (decided?.undo && decided.decision === 'approved' && record.sentAt(seq - 1)?.byStaff),
+          `Event ${seq} undoes ${step} without staff.`,
+        );
         open.add(step);
-        requests.push({ step, seq: event.seq });
+        requests.push({ step, seq, entered: new Set() });
       }
     } else if (event.type === 'undo.failed') open.delete(event.step);
     else if (event.type === 'step.undone') {
-      assert(open.delete(event.step), `Event ${event.seq} undoes ${event.step} unasked.`);
+      assert(open.delete(event.step), `Event ${seq} undoes ${event.step} unasked.`);
       undone.add(event.step);
     } else if ('step' in event && event.step)
-      assert(!undone.has(event.step), `Event ${event.seq} changes a step that was undone.`);
+      assert(!undone.has(event.step), `Event ${seq} changes a step that was undone.`);
+    // Staff may approve an undo just as a step of a later run sets out, and it then waits for that step.
     if (event.type === 'step.started')
-      assert.equal(open.size, 0, `Event ${event.seq} starts a step during an undo.`);
+      assert(
+        [...open].every((step) => record.stepAt(seq, step).tool.startsWith('refund')),
+        `Event ${seq} starts a step during an undo.`,
+      );
   }
   assert.deepEqual([...open], [], 'An undo never ended.');
 
-  const isAbout = (id: string, { tool, input }: Record['undos'][number]): boolean =>
-    steps.get(id)?.tool === tool && canonical(steps.get(id)?.input) === canonical(input);
-  for (const undo of undos) {
+  for (const { step, seq } of record.undos) {
     const request = requests.find(
-      ({ step, seq, entered }) => !entered && seq <= undo.seq && isAbout(step, undo),
+      (one) => one.step === stepOfRow(step) && one.seq <= seq && !one.entered.has(step),
     );
-    assert(
-      request,
-      `The undo of ${undo.tool} ran with ${canonical(undo.input)} more often than it was asked for.`,
-    );
-    request.entered = true;
+    assert(request, `The undo of ${step} ran more often than it was asked for.`);
+    request.entered.add(step);
   }
-  for (const step of undone)
-    assert(
-      undos.some((undo) => isAbout(step, undo)),
-      `${step} reads as undone and was not.`,
-    );
 }

@@ -1,10 +1,17 @@
 // AGENT_RUN_SCHEDULES sets how many schedules are played, and AGENT_RUN_SEED which ones.
 import * as fc from 'fast-check';
 import { beforeEach, expect, it, vi } from 'vitest';
+// What a gateway loads on demand would come at a time that no schedule decides.
+import '../../../extensions/batch/prepare.ts';
+import '../../../extensions/batch/recheck.ts';
+import '../../../extensions/batch/run.ts';
+import '../../../extensions/batch/undo.ts';
+import '../../trust/index.ts';
 import { play } from '../../../testing/schedules/play.ts';
 import { schedules } from '../../../testing/schedules/schedule.ts';
 
 vi.mock('node:timers/promises', async () => ({
+  setImmediate: () => Promise.resolve(),
   setTimeout: (await import('../../../testing/schedules/clock.ts')).sleep,
 }));
 
@@ -28,7 +35,14 @@ it(
     const seen = {};
     const property = fc.asyncProperty(schedules, async (schedule) => {
       for (const event of (await play(schedule)).events) {
-        const detail = event.error?.code ?? event.decision ?? event.outcome ?? event.reason ?? event.cutShort;
+        const detail =
+          event.again ??
+          event.cause ??
+          event.error?.code ??
+          event.decision ??
+          event.outcome ??
+          event.reason ??
+          event.cutShort;
         const name = detail ? `${event.type} ${detail}` : event.type;
         seen[name] = (seen[name] ?? 0) + 1;
       }
@@ -39,14 +53,20 @@ it(
     // Laws hold trivially for schedules that go nowhere.
     expect(Object.keys(seen)).toEqual(
       expect.arrayContaining([
+        'approval.requested changed',
+        'approval.requested edited',
+        'approval.requested held',
         'approval.resolved approved',
+        'approval.resolved withdrawn',
         'approval.resolved expired',
         'message.resolved delivered',
         'message.resolved next_run',
         'review.resolved accepted',
         'run.finished stopped',
         'run.reopened',
+        'step.undoable',
         'step.undone',
+        'tool.claimed',
         'step.failed step_interrupted',
       ]),
     );
@@ -121,7 +141,71 @@ it.each([
     },
     reached: { type: 'message.queued' },
   },
+  {
+    name: 'an unknown write is retried with an edit',
+    schedule: { ...unknownWrite, actions: [does('go_on'), does('retry'), does('edit')] },
+    reached: { type: 'step.finished', step: 's2' },
+  },
+  {
+    name: 'an unknown write with facts is revised by staff',
+    schedule: {
+      ...unknownWrite,
+      replies: [calls('refund')],
+      actions: [does('go_on'), does('retry'), does('revise')],
+    },
+    reached: { type: 'approval.requested', step: 's2', again: 'edited' },
+  },
+  {
+    name: 'a message comes before the page has claimed its write',
+    schedule: { replies: [calls('fill')], lags: [40], actions: [does('send', 'step')] },
+    reached: { type: 'step.skipped', cause: 'held' },
+  },
+  {
+    name: 'a message comes while rows are being allowed',
+    schedule: { replies: [calls('pay_batch')], lags: [40], actions: [does('send', 'step')] },
+    reached: { type: 'step.failed', error: expect.objectContaining({ message: '0 of 3 rows done.' }) },
+  },
+  {
+    name: 'an earlier step is retried while a batch rests',
+    schedule: {
+      replies: [calls('pay', 'pay_batch')],
+      fates: [tool('refuses'), tool('succeeds', 120), tool('succeeds', 120)],
+      actions: [does('go_on'), does('go_on'), does('pause', 'step'), does('retry'), does('resume')],
+    },
+    reached: { type: 'step.finished', step: 's2' },
+  },
+  {
+    name: 'a batch is approved whose rows have all run before',
+    schedule: { replies: [calls('set_batch'), calls('set_batch')] },
+    reached: { type: 'step.failed', error: expect.objectContaining({ code: 'no_valid_rows' }) },
+  },
+  {
+    name: 'a write is undone after it timed out and was retried',
+    schedule: {
+      replies: [calls('set')],
+      fates: [tool('hangs')],
+      actions: [does('go_on'), does('retry'), does('end_and_undo')],
+    },
+    reached: { type: 'step.undone' },
+  },
+  {
+    name: 'a write is undone that the model made again after a fault',
+    schedule: {
+      replies: [calls('set'), says({ calls: [{ tool: 'set', quirk: 'same_input' }] })],
+      fates: [tool('throws')],
+      actions: [does('end_and_undo')],
+    },
+    reached: { type: 'step.undone', step: 's2' },
+  },
+  {
+    name: 'facts change while what staff approved is held',
+    schedule: {
+      replies: [calls('refund'), says({ insists: true })],
+      actions: [does('send'), does('go_on'), does('reprice')],
+    },
+    reached: { type: 'approval.requested', again: 'changed', approver: 'finance' },
+  },
 ])('keeps them when $name', async ({ schedule, reached }) => {
-  const calm = { review: false, maxRounds: 8, fates: [], denied: [], actions: [] };
+  const calm = { review: false, maxRounds: 8, fates: [], lags: [], denied: [], actions: [] };
   expect((await play({ ...calm, ...schedule })).events).toContainEqual(expect.objectContaining(reached));
 });
