@@ -120,6 +120,56 @@ it("shows the rows again if one's facts have changed, but not for those that dif
   expect(ran()).toBe('123');
 });
 
+describe('a paused batch whose facts change', () => {
+  async function resumed() {
+    let old = 10;
+    const setup = await proposed(3, {
+      preview: () => ({ old }),
+      run: ({ price }) => price === 1 && setup.user.tell({ type: 'pause' }),
+    });
+    await setup.user.approve();
+    old = 20;
+    return { ...setup, asked: openOne(await setup.user.do({ type: 'resume' })) };
+  }
+
+  it('shows the rows that are left before it goes on', async () => {
+    const { user, asked, ran } = await resumed();
+    expect([asked.again, asked.preview.rows, ran()]).toEqual(['changed', 2, '1']);
+    expect([states(await user.approve()), ran()]).toEqual([['set_price_batch done'], '123']);
+  });
+
+  it('lists what it has done if the rest is rejected', async () => {
+    const { user, asked, ran } = await resumed();
+    const { changes } = await user.do({ type: 'reject', approval: asked.id });
+    expect([changes[0].state, ran()]).toEqual(['in_part', '1']);
+  });
+});
+
+describe('an edit of a retry', () => {
+  const input = { ...mapping, columns: { sku: 'SKU' }, constants: { price: 7 } };
+  async function retried(isRefused) {
+    const setup = await proposed(2, {
+      run: ({ price }) => isRefused(price) && Promise.reject(new ToolError('Locked.')),
+    });
+    await setup.user.approve();
+    const approval = openOne(await setup.user.do({ type: 'retry', step: 's1' })).id;
+    return { ...setup, reply: await setup.user.command({ type: 'revise', approval, input }) };
+  }
+
+  it('is refused once a row has taken effect, and the approval stays open', async () => {
+    const { user, reply, ran } = await retried((price) => price === 2);
+    expect(reply.status).toBe(422);
+    await user.approve();
+    expect(ran()).toBe('122');
+  });
+
+  it('reads the file again if none has', async () => {
+    const { user, ran } = await retried((price) => price < 7);
+    await user.settled();
+    expect([states(await user.approve()), ran()]).toEqual([['set_price_batch done'], '1277']);
+  });
+});
+
 describe('a message', () => {
   it('holds the rows that have not started', async () => {
     const slow = slowAt(2);

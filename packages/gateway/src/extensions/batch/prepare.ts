@@ -1,6 +1,6 @@
 // Everything that happens before the approval: the file becomes stored rows, and those become the preview.
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { BatchPreview, BatchRequest, BatchRow } from '@agent-run/protocol';
+import { rowStates, type BatchPreview, type BatchRequest, type BatchRow } from '@agent-run/protocol';
 import { findTables, tableBytes } from '../../core/files/files.ts';
 import { readTable } from '../../core/files/tables/read.ts';
 import { TableError } from '../../core/files/tables/sheet.ts';
@@ -22,6 +22,7 @@ import {
   markCutOff,
   readHead,
   stored,
+  sumOf,
   updateRows,
   writeHead,
   type Head,
@@ -30,6 +31,7 @@ import { leftOutOf, summarise } from './summary.ts';
 import { leaveOut, ranBefore, rowsThatRan } from './earlier.ts';
 
 const rowsPerCommit = 200;
+const acted = rowStates.filter((state) => !['ready', 'invalid', 'failed'].includes(state));
 
 async function readFile(
   tool: ReadyTool,
@@ -177,8 +179,6 @@ async function again(
   lookup: ExtensionLookup,
   head: Head,
 ): Promise<Head> {
-  if (head.request && head.request !== digest(request))
-    throw new ToolError('Rows of this batch have run, so its columns cannot change. Ask for a new batch.');
   await lookup.write([(db) => markCutOff(db, lookup)]);
   if (!request.repeat) await leaveOut(rowsThatRan(tool, request.file, head.retries, lookup), lookup);
   if (tool.definition.preview) await refreshPreviews(tool, head, lookup);
@@ -199,7 +199,10 @@ export async function prepare(
   lookup: ExtensionLookup,
 ): Promise<BatchPreview> {
   const before = await readHead(lookup);
-  const head = await (before?.started
+  const isEdited = !!before?.request && before.request !== digest(request);
+  if (isEdited && sumOf(await countRows(lookup), acted) > 0)
+    throw new ToolError('Rows of this batch have run, so its columns cannot change. Ask for a new batch.');
+  const head = await (before?.started && !isEdited
     ? again(tool, request, lookup, before)
     : firstTime(tool, request, lookup, before));
   await lookup.write([(db) => writeHead(db, lookup, head)]);

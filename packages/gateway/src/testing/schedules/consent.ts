@@ -90,7 +90,7 @@ function factsStillHold(
     (event) => event.seq < seq && ['step.finished', 'step.undone', 'run.paused'].includes(event.type),
   );
   // A read that is retried may end in the meantime.
-  const isRead = waitedFor && 'step' in waitedFor && record.stepAt(seq, waitedFor.step).risk === 'read';
+  const isRead = waitedFor?.type === 'step.finished' && record.stepAt(seq, waitedFor.step).risk === 'read';
   const from = Math.max(since, isRead ? 0 : (waitedFor?.seq ?? 0));
   for (const [n, facts] of card) {
     // A row whose look-up failed for a retry is shown without facts.
@@ -179,6 +179,15 @@ function rowHeedsMessages(record: Record, { step, seq, at, isLate }: Entry): voi
   );
 }
 
+/** A pause may last for any time, so the rows that are left are looked at again after it. */
+function rowHeedsFacts(record: Record, { n, seq, isLate }: Entry, start: Start): void {
+  const { step, consent } = start;
+  const pause = record.events.findLast((event) => event.type === 'run.paused' && event.seq <= seq);
+  if (isLate || !pause || pause.seq < start.seq) return;
+  const card = new Map([[n, consent.card?.get(n)]]);
+  factsStillHold(record, record.stepAt(seq, step), { ...consent, card, seq: pause.seq }, seq + 1);
+}
+
 export function writesNeedConsent(record: Record): void {
   const starts = consentedStarts(record);
   const keys = new Map<string, number>();
@@ -192,7 +201,10 @@ export function writesNeedConsent(record: Record): void {
     );
     assert(start, `${step} ran with ${n}, which was not approved or had run already.`);
     start.entered.add(n);
-    if (isRow(step)) rowHeedsMessages(record, entry);
+    if (isRow(step)) {
+      rowHeedsMessages(record, entry);
+      rowHeedsFacts(record, entry, start);
+    }
     assert.equal(keys.get(key) ?? n, n, 'Two inputs share an idempotency key.');
     keys.set(key, n);
   }

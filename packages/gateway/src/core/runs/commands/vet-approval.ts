@@ -90,7 +90,8 @@ export async function vetApproval(
     return { tool, shown, unseen: await changedFacts(tool, input, shown, scope).catch(() => undefined) };
   }
 
-  if (approval.approvedBy) throw notEditable();
+  const hasActed = call.before?.inPart || call.before?.outcomeUnknown;
+  if (approval.approvedBy || (tool.prepares && hasActed && isEdited)) throw notEditable();
   const edit = isEdited
     ? { input, label: labelOf(tool, value, log), changed: changedValues(call.input, input) }
     : undefined;

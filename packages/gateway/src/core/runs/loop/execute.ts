@@ -34,15 +34,20 @@ async function recheck(
   tool: ReadyTool,
 ): Promise<((draft: Draft) => void) | undefined> {
   const { shown, step, input } = call;
-  // A call that was entered may have changed its own facts.
-  if (!shown || call.entered) return undefined;
+  // A call that was entered may have changed its own facts. Only a tool that `prepares` can show what is left of it.
+  if (!shown || (call.entered && !(tool.prepares && call.wasPaused))) return undefined;
   const scope = previewScopeOf(context, step);
   const changed = tool.prepares
     ? (await isPreparedOutdated(tool, input, shown, scope)) && {}
     : await changedFacts(tool, input, shown, scope);
   if (!changed) return undefined;
-  return (draft) =>
-    askAgain(draft, storedCall(draft, call), tool, { cause: 'changed', ...changed }, scope.limits);
+  return (draft) => {
+    const stored = storedCall(draft, call);
+    // From here on it is like a retry: if it is turned down, the step ends with what it has done.
+    if (call.entered)
+      Object.assign(stored, { entered: false, soFar: undefined, before: call.soFar ?? call.before });
+    askAgain(draft, stored, tool, { cause: 'changed', ...changed }, scope.limits);
+  };
 }
 
 async function execute(context: TaskContext, call: StepCall): Promise<void> {
@@ -64,6 +69,7 @@ async function execute(context: TaskContext, call: StepCall): Promise<void> {
       phase: 'running',
       entered: true,
       soFar: undefined,
+      wasPaused: undefined,
     });
     // An earlier attempt at a write may have taken effect whatever this one does, unless the tool keeps track itself.
     if (!call.write || tool.resumable) storedCall(draft, call).before = undefined;

@@ -175,6 +175,15 @@ it.each([
     reached: { type: 'step.finished', step: 's2' },
   },
   {
+    name: 'facts change while a batch is paused',
+    schedule: {
+      replies: [calls('set_batch')],
+      fates: [tool('succeeds', 120), tool('succeeds', 120)],
+      actions: [does('pause', 'step'), does('reprice')],
+    },
+    reached: { type: 'approval.requested', again: 'changed' },
+  },
+  {
     name: 'a batch is approved whose rows have all run before',
     schedule: { replies: [calls('set_batch'), calls('set_batch')] },
     reached: { type: 'step.failed', error: expect.objectContaining({ code: 'no_valid_rows' }) },
