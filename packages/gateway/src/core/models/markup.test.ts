@@ -50,6 +50,7 @@ it.each([`I will look.\n${json}`, `I will look. <tool_call>${json}`])(
 it.each([
   ['Hello', '{"name": "Ann", "arguments": 2}'],
   ['Hello', '[The weather](/weather) is fine.'],
+  ['Hello', `See:\n[The weather](/weather)\n${'It is fine. '.repeat(20)}\n{{1 + 2}}\n[End]`],
   ['Hello', 'weather (in Seoul) is fine.'],
   ['Hello', 'Models write `<tool_call>` first.'],
   ['Show me an example call', `\`\`\`json\n${json}\n\`\`\``],
@@ -78,6 +79,16 @@ it.each([
   expect(calls.map(({ input }) => input.location)).toEqual(locations);
   expect(message.content.map(({ type }) => type)).toEqual(locations.map(() => 'tool-call'));
   expect([model.requests.length, seen.text]).toEqual([2, '']);
+});
+
+it.each([`[weather location="Seoul"]`, json])('streams nothing from %j on, after words', async (line) => {
+  const model = scripted(writing(`I will look.\n\n${line}\n\n${'It is 31 degrees. '.repeat(20)}`), [
+    call('{}'),
+    finish(),
+  ]);
+  const shown = [];
+  await start(model, { onText: (piece) => shown.push(piece) }).turn;
+  expect(shown.join('')).toBe('I will look.\n\n');
 });
 
 it('never takes a call that the model quotes from a result', async () => {

@@ -37,7 +37,8 @@ export class Reply {
   readonly #open = { text: new Map<string, Prose>(), reasoning: new Map<string, Prose>() };
   readonly #calls: Call[] = [];
   #writing?: Prose;
-  /** The start of the text, held back while it may be a call. */
+  #atLineStart = true;
+  /** The start of the text or of a line, held back while it may be a call. */
   #opening? = '';
   #opensWithCall = false;
   /** All the text, tags included, of a model that has been reminded. */
@@ -52,8 +53,9 @@ export class Reply {
     this.#request = request;
     const show = (text: string) => {
       this.#writing!.text += text;
-      if (this.#opening === undefined) request.onText(text);
+      if (this.#opening === undefined) this.#pass(text);
       else this.#holdOpening(text);
+      this.#atLineStart = text.endsWith('\n');
     };
     const retract = () => {
       for (const block of this.#blocks) if (block.type === 'text') block.text = '';
@@ -67,6 +69,16 @@ export class Reply {
   #count(output: string): void {
     this.length += output.length;
     this.tokens += tokensIn(output);
+  }
+
+  /** A small model announces a call in words, writes it in brackets on a new line, and makes up its result. */
+  #pass(text: string): void {
+    const { tools, onText } = this.#request;
+    const at = tools.length > 0 ? text.search(this.#atLineStart ? /^[[{]/m : /(?<=\n)[[{]/) : -1;
+    if (at < 0) return onText(text);
+    if (at > 0) onText(text.slice(0, at));
+    this.#opening = '';
+    this.#holdOpening(text.slice(at));
   }
 
   #holdOpening(text: string): void {
