@@ -7,6 +7,7 @@ import { components } from './components/extension.ts';
 import { editors } from './editors/extension.ts';
 import { http } from './http/extension.ts';
 import { mcp } from './mcp/extension.ts';
+import { openapi } from './openapi/extension.ts';
 import { operators } from './operators/extension.ts';
 import { page } from './page/extension.ts';
 import { postgres } from './postgres/extension.ts';
@@ -14,6 +15,7 @@ import { postgres } from './postgres/extension.ts';
 /** In the order in which they add tools: a batch wraps those before it, and those that can find a name taken come last. */
 export const extensions: Extension[] = [
   http,
+  openapi,
   a2a,
   page,
   components,

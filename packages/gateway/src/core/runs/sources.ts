@@ -8,8 +8,8 @@ export function toolsFor(
   { user, pageTools }: Work,
 ): Map<string, ReadyTool> {
   const usable = [...(tools ?? [])].filter(
-    ({ name, risk, needsPage }) =>
-      (!user.visitor || risk === 'read') && (!needsPage || pageTools.includes(name)),
+    ({ name, risk, needsPage, needsSignIn }) =>
+      (!user.visitor || (risk === 'read' && !needsSignIn)) && (!needsPage || pageTools.includes(name)),
   );
   return new Map(usable.map((tool) => [tool.name, tool]));
 }

@@ -23,6 +23,10 @@ export interface Traits {
   previewMs?: number;
   /** It is offered only while the user's page says that it can run it, so even a visitor sees its input and result. */
   needsPage?: boolean;
+  /** Visitors do not get it, even if it is a read. */
+  needsSignIn?: boolean;
+  /** It is one of many that came together. Where there are too many to offer at once, the model searches for these. */
+  catalogue?: { name: string; topics?: string[] };
   /** It only shows something: it needs no review, and makes its own view. */
   onlyShows?: boolean;
   /** Its result is no evidence for the answer's figures. */
@@ -59,8 +63,13 @@ export function readyTool(name: string, definition: Tool, traits: Traits = {}): 
 }
 
 function fill(template: string, input: unknown): string {
-  return template.replace(/\{([\w-]+)\}/g, (_, field: string) => {
-    const value = isRecord(input) && Object.hasOwn(input, field) ? input[field] : undefined;
+  return template.replace(/\{([\w-]+(?:\.[\w-]+)*)\}/g, (_, path: string) => {
+    const value = path
+      .split('.')
+      .reduce(
+        (item, field) => (isRecord(item) && Object.hasOwn(item, field) ? item[field] : undefined),
+        input,
+      );
     return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
   });
 }

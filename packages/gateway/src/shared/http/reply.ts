@@ -10,23 +10,38 @@ const busy: Fault = {
   message: 'The service is busy. Try again in a moment.',
 };
 
-async function readText({ body }: Response, most: number): Promise<string> {
+export async function readBytes({ body }: Response, most: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > most)
-      throw new Error(`The reply is larger than ${most} bytes (limits.outputBytes).`);
+    if ((size += chunk.length) > most) throw new Error(`The reply is larger than ${most} bytes.`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+/** A 64-bit id that was rounded would name another record, so it is kept as text. */
+function parseJson(text: string): unknown {
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  return JSON.parse(text, (_key, value: unknown, { source = '' }: { source?: string } = {}) =>
+    /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value,
+  );
 }
 
 /** Where the common frameworks and RFC 9457 put an error's words. */
 function messageIn(body: unknown): string | undefined {
   if (typeof body === 'string') return body.trim() || undefined;
-  return isRecord(body)
-    ? [body.message, body.error, body.detail, body.title].map(messageIn).find(Boolean)
-    : undefined;
+  if (Array.isArray(body))
+    return (
+      body
+        .slice(0, 8)
+        .flatMap((one) => messageIn(one) ?? [])
+        .join(' ') || undefined
+    );
+  if (!isRecord(body)) return undefined;
+  // FastAPI lists each wrong field as {loc, msg}.
+  if (Array.isArray(body.loc) && typeof body.msg === 'string') return `${body.loc.join('.')}: ${body.msg}.`;
+  return [body.message, body.error, body.detail, body.title, body.errors].map(messageIn).find(Boolean);
 }
 
 /**
@@ -36,10 +51,10 @@ function messageIn(body: unknown): string | undefined {
 export async function outputOf(response: Response, mostBytes: number, patienceMs: number): Promise<unknown> {
   const { status, ok, headers } = response;
   const type = headers.get('Content-Type') ?? '';
-  const text = await readText(response, mostBytes);
+  const text = new TextDecoder().decode(await readBytes(response, mostBytes));
   const read = (): unknown => {
     if (!text) return null;
-    if (/\bjson\b/i.test(type)) return JSON.parse(text);
+    if (/\bjson\b/i.test(type)) return parseJson(text);
     if (/^text\/(plain|csv|markdown)/i.test(type)) return text;
     // Most often a sign-in or error page, which is no sign that the work was done.
     throw new Error(`The backend answered ${status} with "${type}", and not with JSON or plain text.`);

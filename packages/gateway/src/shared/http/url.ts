@@ -6,24 +6,26 @@ const placeholder = /\{([\w-]+)\}/g;
 export const fieldsIn = (template: string): string[] =>
   [...template.matchAll(placeholder)].map((match) => match[1] as string);
 
-const asText = (value: unknown): string =>
+export const asText = (value: unknown): string =>
   typeof value === 'string' ? value.toWellFormed() : JSON.stringify(value);
 
-/** Fills a template so that no value can leave its own place in the URL. */
-export function fillUrl(template: string, values: unknown): URL {
+/** Fills a template so that no value can leave its own place in the URL. Those in `withSlashes` may be several segments. */
+export function fillUrl(template: string, values: unknown, withSlashes: string[] = []): URL {
   const valueOf = (field: string): string => {
     const value = isRecord(values) && Object.hasOwn(values, field) ? values[field] : undefined;
     if (value === undefined || typeof value === 'object')
       throw new InputError(`${field}: must be a text or a number.`);
+    if (Number.isInteger(value) && !Number.isSafeInteger(value))
+      throw new InputError(`${field}: is too large to be sent exactly as a number.`);
     return asText(value);
   };
   const [, path = '', query = ''] = /^([^?]*)(.*)$/s.exec(template) ?? [];
   const filled = path.replace(placeholder, (_, field: string) => {
-    const text = valueOf(field);
+    const segments = withSlashes.includes(field) ? valueOf(field).split('/') : [valueOf(field)];
     // Escaping is not enough: proxies and frameworks decode %2F and resolve dots before they route.
-    if (/^\.*$|[/\\;%\p{Cc}]/u.test(text))
+    if (segments.some((text) => /^\.*$|[/\\;%\p{Cc}]/u.test(text)))
       throw new InputError(`${field}: cannot be empty or only dots, or hold "/", "\\", ";" or "%".`);
-    return encodeURIComponent(text);
+    return segments.map(encodeURIComponent).join('/');
   });
   return new URL(
     filled + query.replace(placeholder, (_, field: string) => encodeURIComponent(valueOf(field))),
