@@ -32,6 +32,7 @@ export const defaultLimits = {
   outputTokens: 28_000,
   contextTokens: 100_000,
   callsPerTurn: 16,
+  listedTools: 40,
   planSteps: 50,
   queuedMessages: 10,
   bodyBytes: 256 * 1024,

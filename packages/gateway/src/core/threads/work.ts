@@ -91,6 +91,9 @@ export interface Undo {
   ticket?: number;
   /** The tool's undo may have been entered. */
   entered?: boolean;
+  /** For an undo that the page carries out. */
+  clientCall?: Call['clientCall'];
+  reply?: Call['reply'];
 }
 
 /** An undo that waits for staff. */
@@ -131,6 +134,8 @@ export interface Work {
   resting?: { run: string; cites: number[] }[];
   /** The page tools that came with the latest message. */
   pageTools: string[];
+  /** Of an agent's many tools, those that the model has searched for or called. */
+  found?: string[];
   /** Each tool's `threadState`. */
   lasting: [string, string][];
   /** What the numbers count once a run, and have counted. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fields, httpHeaders } from '../../core/config/fields.ts';
+import { fields, requestHeaders } from '../../core/config/fields.ts';
 import type { Declared } from '../../core/config/types.ts';
 import type { Done } from '../../shared/http/tool.ts';
 import { pickedFields, undoFields, type UndoSettings } from '../../shared/tools/config.ts';
@@ -19,7 +19,7 @@ export const httpConfig = fields({
   url,
   /** Default: POST. GET and DELETE send the other fields as the query, and the rest send the input as JSON. */
   method,
-  headers: httpHeaders.optional(),
+  headers: requestHeaders.optional(),
   /** Signs the user's identity. Default: the gateway's own secret. */
   secret: z.string().min(16).optional(),
   /** The fields of the reply that are kept. Default: all. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { fields, fn, httpHeaders, serviceUrl, timerMs } from '../../core/config/fields.ts';
-import type { Declared } from '../../core/config/types.ts';
+import { fields, fn, requestHeaders, serviceUrl, timerMs } from '../../core/config/fields.ts';
+import type { Declared, RequestHeaders } from '../../core/config/types.ts';
 import type { Extension } from '../../core/extension.ts';
 import type { Done } from '../../shared/http/tool.ts';
 import {
@@ -29,7 +29,7 @@ export interface OpenApi {
   document: string | URL | object;
   /** What each operation's path follows. Default: the document's server. */
   baseURL?: string;
-  headers?: Record<string, string>;
+  headers?: RequestHeaders;
   /** Signs an `Agent-Run-Identity` header. Default: none is sent. */
   secret?: string;
   /** The operations to offer, by their `operationId`. Default: all, and none to visitors. */
@@ -68,7 +68,7 @@ const api = fields({
     'must be the URL or the file of an OpenAPI document',
   ),
   baseURL: serviceUrl.refine((url) => !/[?#{}]/.test(url), 'must hold no query or {fields}').optional(),
-  headers: httpHeaders.optional(),
+  headers: requestHeaders.optional(),
   secret: z.string().min(16).optional(),
   only: names,
   except: names,

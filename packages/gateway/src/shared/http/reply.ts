@@ -2,7 +2,7 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { head, isRecord } from '../../core/util/json.ts';
 import { retryAfter } from '../../core/models/failures.ts';
-import { BusyError } from '../../core/tools/faults.ts';
+import { BusyError, toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
 
 const busy: Fault = {
   kind: 'rate_limit',
@@ -67,6 +67,8 @@ export async function outputOf(response: Response, mostBytes: number, patienceMs
     .then(read)
     .then(messageIn, () => undefined);
   const cause = new Error(`The backend answered ${status}.`);
+  // Its words may quote the credential.
+  if (status === 401) throw new UnauthorisedError(toolUnauthorized, { cause });
   if (status === 429) {
     const fault: Fault = message ? { kind: 'rate_limit', message: head(message, 2000) } : busy;
     const waitMs = retryAfter(Object.fromEntries(headers), text) ?? 0;

@@ -1,9 +1,10 @@
-import type { LookupContext } from '../../core/config/types.ts';
+import type { LookupContext, RequestHeaders } from '../../core/config/types.ts';
 import { signClaims } from '../../core/identity/tokens.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
 import { toJson } from '../../core/util/json.ts';
+import { headersFor } from '../headers.ts';
 import { outputOf } from './reply.ts';
 
 const identitySeconds = 60;
@@ -24,7 +25,7 @@ export const jsonBody = (value: unknown, type = 'application/json'): Pick<Reques
 /** Where one tool's requests go, and as whom. */
 export interface Backend {
   tool: string;
-  headers?: Record<string, string>;
+  headers?: RequestHeaders;
   /** Signs the user's identity. Without it, none is sent. */
   secret?: string;
   settings: Settings;
@@ -38,31 +39,42 @@ export interface Sending {
   patienceMs?: number;
 }
 
-export async function send(
-  { tool, secret, settings: { limits, log }, ...backend }: Backend,
-  { url, method, body, ...request }: Request,
-  { user, signal }: LookupContext,
-  { idempotencyKey, repeatable, patienceMs = -1 }: Sending,
-): Promise<{ output: unknown; headers: Headers }> {
+async function headersOf(
+  { tool, secret, headers: own }: Backend,
+  request: Request,
+  context: LookupContext,
+): Promise<Headers> {
   const headers = new Headers({ Accept: 'application/json' });
-  for (const [name, value] of Object.entries({ ...request.headers, ...backend.headers }))
-    headers.set(name, value);
+  for (const given of [request.headers ?? {}, await headersFor(own, context)])
+    for (const [name, value] of Object.entries(given)) headers.set(name, value);
   if (secret) {
-    const { id: sub, site, roles, visitor } = user;
+    const { id: sub, site, roles, visitor } = context.user;
     // Its audience is the backend, so it is of no use at the gateway or at another backend.
-    const claims = { sub, aud: url.origin, iss: 'agent-run', site, roles, visitor, tool };
+    const claims = { sub, aud: request.url.origin, iss: 'agent-run', site, roles, visitor, tool };
     headers.set('Agent-Run-Identity', await signClaims(claims, secret, identitySeconds));
   }
-  if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
+  return headers;
+}
+
+export async function send(
+  backend: Backend,
+  request: Request,
+  context: LookupContext,
+  { idempotencyKey, repeatable, patienceMs = -1 }: Sending,
+): Promise<{ output: unknown; headers: Headers }> {
+  const { url, method, body } = request;
+  const { limits, log } = backend.settings;
   try {
-    const response = await fetch(url, { method, headers, signal, redirect: 'manual', body });
+    const headers = await headersOf(backend, request, context);
+    if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
+    const response = await fetch(url, { method, headers, signal: context.signal, redirect: 'manual', body });
     return { output: await outputOf(response, limits.outputBytes, patienceMs), headers: response.headers };
   } catch (error) {
     // A write that never left is known not to have happened. A read is left to be tried again.
     const known =
       !repeatable && neverConnected(error) ? new FaultError(faultOf(error), { cause: error }) : error;
     if (known instanceof FaultError)
-      log('warn', 'An HTTP tool was not carried out.', { tool, origin: url.origin, error: known.cause });
+      log('warn', 'An HTTP tool was not carried out.', { tool: backend.tool, origin: url.origin, error: known.cause });
     throw known;
   }
 }

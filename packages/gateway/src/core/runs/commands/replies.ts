@@ -1,33 +1,33 @@
 import { openQuestions, type CommandOf, type Message, type Question } from '@agent-run/protocol';
 import { head, isRecord } from '../../util/json.ts';
 import { yieldToMessage } from '../loop/consent.ts';
-import { dropRequests, openCalls, settle } from '../loop/calls.ts';
+import { dropClientCall, onClient, openCalls, settle, type OnClient } from '../loop/calls.ts';
 import { answerStep } from '../loop/requests.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call } from '../../threads/work.ts';
 import { conflict, openQuestion } from './open.ts';
 
-const callOnClient = (draft: Draft, request: string): Call | undefined =>
-  openCalls(draft).find(({ clientCall }) => clientCall?.request === request);
+const callOnClient = (draft: Draft, request: string): OnClient | undefined =>
+  onClient(draft.work).find(({ clientCall }) => clientCall?.request === request);
 
 /** Of several tabs, the first to claim a call runs it. */
 export function claim(draft: Draft, { request }: CommandOf<'claim'>): void {
-  const clientCall = callOnClient(draft, request)?.clientCall;
+  const { clientCall, run } = callOnClient(draft, request) ?? {};
   if (!clientCall || clientCall.claimed)
     throw conflict('already_claimed', 'That call is taken, or no longer wanted. Do not run it.');
   clientCall.claimed = true;
-  draft.emit({ type: 'tool.claimed', request });
+  draft.emit({ type: 'tool.claimed', request }, run);
 }
 
 export function reply(
   draft: Draft,
   { request, value, error }: Omit<CommandOf<'reply'>, 'id' | 'type'>,
 ): void {
-  const onClient = callOnClient(draft, request);
-  if (onClient) {
-    if (!onClient.clientCall?.claimed) throw conflict('not_claimed', 'Claim the call before running it.');
-    dropRequests(draft, onClient);
-    onClient.reply = { value, error: error && head(error, 2000) };
+  const asker = callOnClient(draft, request);
+  if (asker) {
+    if (!asker.clientCall?.claimed) throw conflict('not_claimed', 'Claim the call before running it.');
+    dropClientCall(draft, asker);
+    asker.reply = { value, error: error && head(error, 2000) };
     return;
   }
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { ToolSpec } from '../../models/types.ts';
 import { toSchema } from '../../tools/schema.ts';
+import type { ToolSearch } from '../../tools/search.ts';
 import type { ReadyTool } from '../../tools/tool.ts';
 
 const plannedStep = z.object({ description: z.string(), tool: z.string() });
@@ -65,18 +66,19 @@ export function questionOf(input: unknown): Omit<FieldsOf<'question.asked'>, 're
 export const computeSchema = toSchema(z.object({ formulas: z.array(z.string()).max(20) }));
 
 /** Every tool that the model is offered. */
-export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>): ToolSpec[] {
-  const specs = [...tools.values()].map(({ name, definition, schema }) => ({
+export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, search?: ToolSearch): ToolSpec[] {
+  const specs = (search?.listed ?? [...tools.values()]).map(({ name, definition, schema }) => ({
     name,
     description: definition.description,
     schema: schema.json,
   }));
+  if (search) specs.push({ name: search.name, description: search.description, schema: search.schema.json });
   if (tools.size > 0) {
     const step = {
       type: 'object',
       properties: {
         description: { type: 'string', description: 'What the step does, in a few words for the user.' },
-        tool: { type: 'string', enum: [...tools.keys()] },
+        tool: { type: 'string', ...(!search && { enum: [...tools.keys()] }) },
       },
       required: ['description', 'tool'],
     };

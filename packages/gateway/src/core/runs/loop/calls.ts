@@ -2,7 +2,7 @@
 import { stopped, type Fault, type SkipReason, type Step } from '@agent-run/protocol';
 import { digest } from '../../util/json.ts';
 import type { Draft } from '../../threads/draft.ts';
-import type { Call, Phase, Result } from '../../threads/work.ts';
+import type { Call, Phase, Result, Work } from '../../threads/work.ts';
 import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
 import { editedInput, failed, notes, notRun } from './wording.ts';
 
@@ -28,8 +28,18 @@ export const callOfStep = (draft: Draft, step: string): Call | undefined =>
 /** Closes what the call's tool has asked of the person, the page or the bridge. */
 export function dropRequests(draft: Draft, call: Call): void {
   if (call.question) draft.emit({ type: 'question.resolved', request: call.question, decision: 'cancelled' });
-  if (call.clientCall) draft.emit({ type: 'tool.resolved', request: call.clientCall.request });
-  call.question = call.clientCall = undefined;
+  call.question = undefined;
+  dropClientCall(draft, call);
+}
+
+/** A call or an undo, as far as it has the page or the bridge do its work. `run` is for one of an earlier run. */
+export type OnClient = Pick<Call, 'ticket' | 'clientCall' | 'reply'> & { run?: string };
+
+export const onClient = ({ run, undos }: Work): OnClient[] => [...run.calls, ...undos];
+
+export function dropClientCall(draft: Draft, asker: OnClient): void {
+  if (asker.clientCall) draft.emit({ type: 'tool.resolved', request: asker.clientCall.request }, asker.run);
+  asker.clientCall = undefined;
 }
 
 /** Moves a call on. A phase that needs a worker gets a new ticket, which also voids the old one. */

@@ -12,6 +12,7 @@ import { within } from '../../util/deadline.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
 import { askSchema, computeSchema, planSchema, type Outline } from './builtins.ts';
 import { digestOf, settle } from './calls.ts';
+import type { Offer } from './offer.ts';
 import { fillSteps, relabel, replan, setOpenSteps } from './plan.ts';
 import type { TaskContext } from './task.ts';
 import type { TurnText } from './turn-text.ts';
@@ -29,6 +30,7 @@ export type Examined = { id: string; name: string; input: unknown } & (
     }
   | { kind: 'plan'; outline: Outline }
   | { kind: 'ask' }
+  | { kind: 'search'; names: string[]; text: string }
   | { kind: 'compute'; values: string }
   | { kind: 'tool'; tool: ReadyTool; label: string }
 );
@@ -38,10 +40,11 @@ export function examine(
   context: TaskContext,
   calls: ModelCall[],
   tools: Map<string, ReadyTool>,
-  offered: string[],
+  { specs, search }: Offer,
   text: TurnText,
 ): Promise<Examined[]> {
   const { limits } = context.services.settings;
+  const offered = specs.map(({ name }) => name);
   const plan = calls.find(({ name }) => name === 'plan');
   const admissible = new Set([plan, ...calls.filter((call) => call !== plan).slice(0, limits.callsPerTurn)]);
 
@@ -56,7 +59,7 @@ export function examine(
         why: reason,
         invalid,
       });
-      if (!offered.includes(name))
+      if (!offered.includes(name) && !tools.has(name))
         return { id, name, input: null, kind: 'refused', why: why.unknownTool(name, offered), unknown: true };
       if (!admissible.has(call)) return refuse(why.tooMany(limits.callsPerTurn), false, id);
       const tool = tools.get(name);
@@ -67,8 +70,9 @@ export function examine(
       if (tool?.risk === 'write' && JSON.stringify(call.input)?.includes(mask))
         return refuse(why.masked, false, call.input);
 
+      const isSearch = name === search?.name;
       const schema =
-        tool?.schema ?? (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);
+        (isSearch ? search : tool)?.schema ?? (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);
       const admitted = await within(limits.toolMs, context.signal, () => admit(schema, call.input)).catch(
         (error: unknown) => {
           context.signal.throwIfAborted();
@@ -79,6 +83,7 @@ export function examine(
       if ('problem' in admitted) return refuse(why.invalid(admitted.problem), !!tool, call.input);
       const { input, value } = admitted;
       if (tool) return { id, name, input, kind: 'tool', tool, label: labelOf(tool, value, context.log) };
+      if (isSearch) return { id, name, input, kind: 'search', ...search.find((value as { query: string }).query) };
       if (name === 'ask') return { id, name, input, kind: 'ask' };
       if (name === 'compute') {
         const { formulas } = value as { formulas: string[] };
@@ -172,9 +177,14 @@ export function takeIn(
   agent: ReadyAgent,
   examined: Examined[],
   tools: Map<string, ReadyTool>,
+  { specs, search }: Offer,
   earlier?: PlannedStep[],
 ): void {
   const { work } = draft;
+  if (search) {
+    const used = examined.flatMap((entry) => (entry.kind === 'search' ? entry.names : entry.name));
+    work.found = search.keep(work.found ?? [], used);
+  }
   const plan = examined.findLast((entry) => entry.kind === 'plan');
   if (plan) {
     replan(draft, plan.outline, tools, earlier ?? []);
@@ -196,12 +206,14 @@ export function takeIn(
       if (entry.unknown) recordRefusal(draft, agent.tools.get(entry.name));
       if (entry.invalid && !work.run.invalid.includes(entry.name)) work.run.invalid.push(entry.name);
     } else if (entry.kind === 'plan') {
-      const unknown = entry.outline.find(({ tool }) => !tools.has(tool));
+      const unknown = entry.outline.find(({ tool }) => !tools.has(tool) && tool !== search?.name);
+      const known = specs.flatMap(({ name }) => (tools.has(name) ? name : []));
       const text = unknown
-        ? `A step was left out of the plan: ${why.unknownTool(unknown.tool, [...tools.keys()])}`
+        ? `A step was left out of the plan: ${why.unknownTool(unknown.tool, known)}`
         : 'The plan is shown to the user. A step runs only when you call its tool.';
       settle(draft, call, { text, isError: !!unknown });
     } else if (entry.kind === 'compute') settle(draft, call, { text: entry.values });
+    else if (entry.kind === 'search') settle(draft, call, { text: entry.text });
     else if (entry.kind === 'tool') {
       call.write = entry.tool.risk === 'write';
       if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });

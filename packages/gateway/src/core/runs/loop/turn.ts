@@ -6,9 +6,9 @@ import { currentTools } from '../sources.ts';
 import { readEvidence, readHistory } from '../../store/reads.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
 import { conclude, settleAnswer } from './answer.ts';
-import { toolSpecs } from './builtins.ts';
 import { examine, takeIn, type Examined } from './intake.ts';
 import { currentPart, finishRun } from './lifecycle.ts';
+import { offerOf } from './offer.ts';
 import { TurnStream } from './turn-stream.ts';
 import { TurnText } from './turn-text.ts';
 import { requestReview } from './review.ts';
@@ -34,7 +34,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const { limits } = services.settings;
   const last = state.work.run.turn?.last;
   const tools = await currentTools(agent, state.work);
-  const specs = toolSpecs(agent, tools);
+  const offer = await offerOf(agent, tools, state.work, limits);
   const text = new TurnText(context, tools.size > 0);
   const stream = new TurnStream(context, tools, text);
 
@@ -53,7 +53,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       outputOf: async (cite) =>
         (await readEvidence(db, thread, [cite])).sources.find((source) => source.cite === cite)?.output,
       news: newsOf(state),
-      tools: specs,
+      tools: offer.specs,
       toolChoice: last ? 'none' : 'auto',
       limits,
       meter: services.quotas.meter(user, agent.id, state.run?.startedAt ?? Date.now()),
@@ -83,7 +83,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     draft.work.run.turn = undefined;
     draft.work.run.crashes = 0;
     draft.work.run.news = { messages: [] };
-    takeIn(draft, agent, examined, tools, stream.earlier);
+    takeIn(draft, agent, examined, tools, offer, stream.earlier);
   };
 
   if (turn.calls.length > 0 && !last) {
@@ -91,7 +91,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       context,
       turn.calls,
       tools,
-      specs.map(({ name }) => name),
+      offer,
       text,
     );
     const aside = await text.present(turn.text);
