@@ -62,8 +62,8 @@ async function serve(
 }
 
 export function runPageTools(gateway: Gateway, { id, feed }: Conversation, tools: PageTools): void {
-  for (const { clientCall: call, state } of feed.thread.runs.at(-1)?.steps ?? []) {
-    if (state !== 'running' || call?.from !== 'page' || seen.has(call.request)) continue;
+  for (const { clientCall: call, state, undoing } of feed.thread.runs.flatMap(({ steps }) => steps)) {
+    if ((state !== 'running' && !undoing) || call?.from !== 'page' || seen.has(call.request)) continue;
     const run = Object.hasOwn(tools, call.tool) ? tools[call.tool] : undefined;
     if (typeof run !== 'function') continue;
     seen.add(call.request);

@@ -28,6 +28,8 @@ export interface ExtensionLookup extends LookupContext {
   writeLate: (writes: Write[]) => Promise<void>;
   /** Adds an entry about this step to the audit trail. */
   audit: (facts: Pick<AuditFacts, 'action' | 'tool' | 'risk' | 'batch' | 'lines'>) => Promise<void>;
+  /** Only in an undo: has the page run one of its functions, once. */
+  undoOnPage?: (call: { tool: string; input: unknown }) => Promise<unknown>;
   /** The trail's keyed digest of these texts. */
   auditDigest: (texts: AsyncIterable<string>) => Promise<string>;
 }

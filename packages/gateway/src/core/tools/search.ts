@@ -40,7 +40,8 @@ function processTerm(term: string): string | undefined {
   return synonyms.get(singular) ?? singular;
 }
 
-const summaryOf = ({ definition }: ReadyTool): string => head(definition.description.split('\n', 1)[0] ?? '', 120);
+const summaryOf = ({ definition }: ReadyTool): string =>
+  head(definition.description.split('\n', 1)[0] ?? '', 120);
 
 /** By the first of the tools, so that an index goes with them. */
 const indexes = new WeakMap<ReadyTool, { tools: ReadyTool[]; index: MiniSearch }>();
@@ -48,7 +49,8 @@ const indexes = new WeakMap<ReadyTool, { tools: ReadyTool[]; index: MiniSearch }
 function indexOf(tools: ReadyTool[]): MiniSearch {
   const first = tools[0] as ReadyTool;
   const known = indexes.get(first);
-  if (known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at])) return known.index;
+  if (known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]))
+    return known.index;
   const index = new MiniSearch({
     fields: ['name', 'summary', 'rest'],
     tokenize,
@@ -64,7 +66,11 @@ function indexOf(tools: ReadyTool[]): MiniSearch {
       id,
       name: tool.name,
       summary: summaryOf(tool),
-      rest: [tool.definition.description, ...(tool.catalogue?.topics ?? []), ...fieldsOf(tool.schema.json)].join(' '),
+      rest: [
+        tool.definition.description,
+        ...(tool.catalogue?.topics ?? []),
+        ...fieldsOf(tool.schema.json),
+      ].join(' '),
     })),
   );
   indexes.set(first, { tools, index });
@@ -72,7 +78,10 @@ function indexOf(tools: ReadyTool[]): MiniSearch {
 }
 
 const fieldsOf = ({ properties }: { properties?: unknown }): string[] =>
-  Object.entries(properties ?? {}).flatMap(([name, field]) => [name, ...Object.keys(field?.properties ?? {})]);
+  Object.entries(properties ?? {}).flatMap(([name, field]) => [
+    name,
+    ...Object.keys(field?.properties ?? {}),
+  ]);
 
 /** Such as "shop (212 tools: orders, customers)", for each catalogue. */
 function overviewOf(tools: ReadyTool[]): string {
@@ -81,7 +90,9 @@ function overviewOf(tools: ReadyTool[]): string {
     const topics = group.flatMap((tool) =>
       tool.catalogue?.topics?.length ? tool.catalogue.topics : tokenize(tool.name.replace(/^.*?__/, '')),
     );
-    const commonest = [...Map.groupBy(topics, (topic) => topic)].toSorted(([, a], [, b]) => b.length - a.length);
+    const commonest = [...Map.groupBy(topics, (topic) => topic)].toSorted(
+      ([, a], [, b]) => b.length - a.length,
+    );
     const words = commonest.map(([topic]) => topic).join(', ');
     const room = topicsChars / Math.max(2, groups.size);
     return `${name} (${group.length} tools: ${words.length > room ? `${head(words, room)}…` : words})`;
@@ -124,11 +135,17 @@ export class ToolSearch {
     const asked = new Set(query.split(/[\s,]+/));
     const named = this.#hidden.filter(({ name }) => asked.has(name));
     const matches =
-      named.length > 0 ? named : indexOf(this.#hidden).search(query).map(({ id }) => this.#hidden[id as number] as ReadyTool);
-    if (matches.length === 0) return { names: [], text: 'No tool matches. Try other words, or say that it cannot be done.' };
+      named.length > 0
+        ? named
+        : indexOf(this.#hidden)
+            .search(query)
+            .map(({ id }) => this.#hidden[id as number] as ReadyTool);
+    if (matches.length === 0)
+      return { names: [], text: 'No tool matches. Try other words, or say that it cannot be done.' };
     const loaded = matches.slice(0, named.length > 0 ? namedAtOnce : loadedAtOnce);
     const others = matches.slice(loaded.length, loaded.length + namedAtOnce);
-    const list = (tools: ReadyTool[]): string => tools.map((tool) => `\n- ${tool.name}: ${summaryOf(tool)}`).join('');
+    const list = (tools: ReadyTool[]): string =>
+      tools.map((tool) => `\n- ${tool.name}: ${summaryOf(tool)}`).join('');
     return {
       names: loaded.map(({ name }) => name),
       text: `You can now call:${list(loaded)}${others.length > 0 ? `\nTo get one of these, search for its name:${list(others)}` : ''}`,

@@ -1,12 +1,15 @@
 // What `agent-run bridge` and the gateway say to each other, besides the `claim` and `reply` commands.
 import { z } from 'zod';
-import { descriptionChars, mostTools } from '../../shared/mcp/catalog.ts';
+import { descriptionChars } from '../../shared/mcp/catalog.ts';
 
 /** The gateway holds a poll this long at most, and a bridge that has missed three counts as gone. */
 export const pollMs = 5000;
 export const goneAfterMs = 3 * pollMs;
 export const longestCallMs = 3_600_000;
 export const titleChars = 100;
+
+/** The list is stored, and read again at every turn. */
+const mostTools = 100;
 
 const lentTool = z.object({
   name: z.string().min(1).max(200),

@@ -76,7 +76,14 @@ function lentTool(tool: LentTool, bridge: Bridge, limits: Limits): ReadyTool {
     retries: 0,
     run,
   };
-  return { ...readyTool(lentName(tool.name), definition, { source: 'bridge', repeatable: false }), schema };
+  return {
+    ...readyTool(lentName(tool.name), definition, {
+      source: 'bridge',
+      repeatable: false,
+      catalogue: { name: 'bridge' },
+    }),
+    schema,
+  };
 }
 
 export const open: OpenTools = (agent, host) => {

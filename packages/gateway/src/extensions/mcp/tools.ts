@@ -1,24 +1,24 @@
 import type { Tool as ServerTool } from '@modelcontextprotocol/client';
 import { longestTimer } from '../../core/config/fields.ts';
 import { addTool, type ReadyAgent, type Settings } from '../../core/settings/settings.ts';
-import type { Tool, ToolContext } from '../../core/config/types.ts';
+import type { LookupContext, Tool, ToolContext } from '../../core/config/types.ts';
 import { digest } from '../../core/util/json.ts';
 import { within } from '../../core/util/deadline.ts';
 import { Rich } from '../../core/tools/results.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { pageOf } from '../../shared/mcp/browser.ts';
-import { descriptionOf, mostTools, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
+import { descriptionOf, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
 import type { McpServer } from '../../shared/mcp/config.ts';
 import type { Connection } from '../../shared/mcp/connection.ts';
 import { defaultLabel } from '../../shared/mcp/labels.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
+import { pickFields } from '../../shared/tools/pick.ts';
+import { undoThrough } from '../../shared/tools/undo.ts';
 import { extended } from '../../core/tools/context.ts';
 import type { ToolSource } from '../../core/tools/source.ts';
 
 /** How long a run waits for a list that is being read again. */
 const relistMs = 2000;
-
-const traits = { source: 'mcp', hasForeignExtras: true } as const;
 
 /** Keeps one server's tools among the agent's. They stay while the server is away, so that a call fails with the reason. */
 function openServer(
@@ -29,6 +29,7 @@ function openServer(
 ): Required<Omit<ToolSource, 'toolsOf'>> {
   const log: Settings['log'] = (level, message, fields) =>
     settings.log(level, message, { agent: agent.id, server: name, ...fields });
+  const traits = { source: 'mcp', hasForeignExtras: true, catalogue: { name } } as const;
   let connection: Promise<Connection> | undefined;
   let firstList: Promise<unknown> | undefined;
   let added: string[] = [];
@@ -36,29 +37,39 @@ function openServer(
   /** Only the thread that took the browser there is told where it is. */
   let browser: { thread: string; page: string } | undefined;
 
-  function definitionOf(tool: ServerTool): Tool {
-    const own = server.tools && Object.hasOwn(server.tools, tool.name) ? server.tools[tool.name] : undefined;
-    const timeoutMs = own?.timeoutMs ?? server.timeoutMs ?? settings.limits.toolMs;
-    async function run(input: Record<string, unknown>, context: ToolContext): Promise<Rich> {
-      const { user, signal, ask, progress, guard, thread } = extended(context);
+  function definitionOf(tool: ServerTool, all: ServerTool[]): Tool {
+    const given =
+      server.tools && Object.hasOwn(server.tools, tool.name) ? server.tools[tool.name] : undefined;
+    const { pick, undo, ...own } = given ?? {};
+    const undoer = all.find((one) => one.name === undo?.tool) as ServerTool;
+    if (undo && !undoer) throw new Error(`The server does not list "${undo.tool}", which is its undo.`);
+    const timeoutMs = own.timeoutMs ?? server.timeoutMs ?? settings.limits.toolMs;
+    async function call(
+      called: ServerTool,
+      input: Record<string, unknown>,
+      context: LookupContext,
+      ask?: ToolContext['ask'],
+    ): Promise<Rich> {
+      const { user, signal, progress, guard, thread } = extended(context);
       const target = pageOf(input.url) ?? (browser?.thread === thread ? browser.page : undefined);
       if (target) progress({ target });
       const caller = { owner: digest([user.site, user.id]), signal, timeoutMs, ask, progress, guard };
-      const { output, images, page } = await (await start()).call(tool, input, caller);
+      const { output, images, page } = await (await start()).call(called, input, caller);
       if (page) {
         browser = { thread, page };
         progress({ target: page });
       }
-      return new Rich(output, { images });
+      return new Rich(pickFields(output, pick), { images });
     }
     return {
       ...own,
-      description: own?.description ?? descriptionOf(tool),
-      label: own?.label ?? ((input) => defaultLabel({ name: tool.name, title: titleOf(tool) }, input)),
+      description: own.description ?? descriptionOf(tool),
+      label: own.label ?? ((input) => defaultLabel({ name: tool.name, title: titleOf(tool) }, input)),
       input: tool.inputSchema,
       // The connection times the call itself, and apart from it the waits before it, in which nothing has run yet.
       timeoutMs: Math.min(longestTimer, 6 * timeoutMs),
-      run,
+      run: (input, context) => call(tool, input, context, context.ask),
+      undo: undoThrough(undo, ({ input }, context) => call(undoer, input, context)),
     };
   }
 
@@ -73,14 +84,12 @@ function openServer(
     if (unknown.length > 0)
       log('warn', 'The config names tools that the MCP server does not list.', { unknown });
     const tools = pickTools(all, server);
-    if (tools.length > mostTools)
-      log('warn', `Only an MCP server's first ${mostTools} tools are offered. Choose them with "only".`);
 
     for (const old of added) agent.tools.delete(old);
-    added = tools.slice(0, mostTools).flatMap((tool) => {
+    added = tools.flatMap((tool) => {
       try {
         const field = `mcp.${name}.tools.${tool.name}`;
-        return addTool(agent, qualifiedName(name, tool.name), definitionOf(tool), traits, field).name;
+        return addTool(agent, qualifiedName(name, tool.name), definitionOf(tool, all), traits, field).name;
       } catch (error) {
         log('warn', "An MCP server's tool is left out.", { tool: tool.name, error });
         return [];

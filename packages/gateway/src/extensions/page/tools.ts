@@ -3,6 +3,7 @@ import type { OpenTools } from '../../core/extension.ts';
 import type { ToolContext } from '../../core/config/types.ts';
 import { extended } from '../../core/tools/context.ts';
 import type { Traits } from '../../core/tools/tool.ts';
+import { undoThrough } from '../../shared/tools/undo.ts';
 
 const traits: Traits = {
   source: 'page',
@@ -17,6 +18,7 @@ export const open: OpenTools = (agent) => {
   for (const [name, tool] of Object.entries(agent.definition.pageTools ?? {})) {
     const run = (_input: unknown, context: ToolContext): Promise<unknown> =>
       extended(context).runOnClient('page');
-    addTool(agent, name, { ...tool, retries: 0, run }, traits, `pageTools.${name}`);
+    const undo = undoThrough(tool.undo, (call, context) => extended(context).undoOnPage?.(call));
+    addTool(agent, name, { ...tool, retries: 0, run, undo }, traits, `pageTools.${name}`);
   }
 };

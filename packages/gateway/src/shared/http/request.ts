@@ -74,7 +74,11 @@ export async function send(
     const known =
       !repeatable && neverConnected(error) ? new FaultError(faultOf(error), { cause: error }) : error;
     if (known instanceof FaultError)
-      log('warn', 'An HTTP tool was not carried out.', { tool: backend.tool, origin: url.origin, error: known.cause });
+      log('warn', 'An HTTP tool was not carried out.', {
+        tool: backend.tool,
+        origin: url.origin,
+        error: known.cause,
+      });
     throw known;
   }
 }

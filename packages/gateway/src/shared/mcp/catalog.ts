@@ -1,8 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { head } from '../../core/util/json.ts';
 
-/** OpenAI refuses a request with more than 128 tools, and an agent has some of its own. */
-export const mostTools = 100;
 export const descriptionChars = 4000;
 
 export const titleOf = (tool: Tool): string | undefined => tool.title ?? tool.annotations?.title;

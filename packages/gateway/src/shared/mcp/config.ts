@@ -1,17 +1,9 @@
 import { z } from 'zod';
-import { declared } from '../../core/config/declared.ts';
-import { fields, httpHeaders, named, serviceUrl, texts, timerMs } from '../../core/config/fields.ts';
+import { fields, httpHeaders, serviceUrl, texts, timerMs } from '../../core/config/fields.ts';
 import type { Declared } from '../../core/config/types.ts';
+import { bySourceName, names, toolSettings, undoByTool, type UndoByTool } from '../tools/config.ts';
 
-const names = z.array(z.string()).optional();
-
-const tool = fields({ ...declared, description: declared.description.optional() }).refine(
-  ({ approver, approval }) => !approver || approval !== 'never',
-  {
-    path: ['approver'],
-    error: 'nobody is asked while approval is "never". Remove one of the two',
-  },
-);
+const tool = toolSettings({ undo: undoByTool });
 
 const server = fields({
   command: z.string().min(1).optional(),
@@ -33,17 +25,18 @@ const server = fields({
   'needs either "command" (with args, env, cwd) or "url" (with headers)',
 );
 
-export const mcpConfig = named(
-  /^(?!bridge$)(?=.{1,24}$)[A-Za-z][A-Za-z\d-]*(_[A-Za-z\d-]+)*$/,
-  'needs another name: up to 24 letters, digits, "-" and single "_", starting with a letter, and not "bridge"',
-  server,
-);
+export const mcpConfig = bySourceName(server);
 
 export type McpAddress =
   | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
   | { url: string; headers?: Record<string, string> };
 
-export type McpTool = Partial<Pick<Declared, keyof z.input<typeof tool>>>;
+export type McpTool = Partial<Pick<Declared, Exclude<keyof z.input<typeof tool>, 'pick' | 'undo'>>> & {
+  /** The fields of the result that are kept. Default: all. */
+  pick?: string[];
+  /** Its `tool` is one of the same server, which need not be on offer. */
+  undo?: UndoByTool;
+};
 
 export type McpServer = McpAddress & {
   /** The tools to offer, by the server's names for them. Default: all. */

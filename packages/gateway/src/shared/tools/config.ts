@@ -38,3 +38,7 @@ export const bySourceName = <Value extends z.ZodType>(value: Value) =>
     'needs another name: up to 24 letters, digits, "-" and single "_", starting with a letter, and not "bridge"',
     value,
   );
+
+/** An undo that is a call of another tool of the same kind, by default with the same input. */
+export const undoByTool = fields({ ...undoFields, tool: z.string().min(1) }).optional();
+export type UndoByTool = UndoSettings & { tool: string };

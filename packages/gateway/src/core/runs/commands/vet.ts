@@ -8,6 +8,7 @@ import type { Services } from '../services.ts';
 import { readRuns } from '../../store/reads.ts';
 import { runNumber, type ThreadState } from '../../threads/draft.ts';
 import { toSchema } from '../../tools/schema.ts';
+import { onClient } from '../loop/calls.ts';
 import { openQuestion } from './open.ts';
 import { vetApproval, type VettedApproval } from './vet-approval.ts';
 
@@ -23,7 +24,7 @@ async function vetReply(
   { run, work }: ThreadState,
   { request, value }: CommandOf<'reply'>,
 ): Promise<Vetted> {
-  if (work.run.calls.some(({ clientCall }) => clientCall?.request === request)) return {};
+  if (onClient(work).some(({ clientCall }) => clientCall?.request === request)) return {};
   const { schema, choices, view } = openQuestion(run, request);
   const text: JsonSchema = { type: 'string', pattern: '\\S', maxLength: settings.limits.messageChars };
   const parsed = await toSchema(schema ?? (choices ? { enum: choices } : view ? {} : text)).parse(

@@ -72,7 +72,8 @@ export function examine(
 
       const isSearch = name === search?.name;
       const schema =
-        (isSearch ? search : tool)?.schema ?? (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);
+        (isSearch ? search : tool)?.schema ??
+        (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);
       const admitted = await within(limits.toolMs, context.signal, () => admit(schema, call.input)).catch(
         (error: unknown) => {
           context.signal.throwIfAborted();
@@ -83,7 +84,8 @@ export function examine(
       if ('problem' in admitted) return refuse(why.invalid(admitted.problem), !!tool, call.input);
       const { input, value } = admitted;
       if (tool) return { id, name, input, kind: 'tool', tool, label: labelOf(tool, value, context.log) };
-      if (isSearch) return { id, name, input, kind: 'search', ...search.find((value as { query: string }).query) };
+      if (isSearch)
+        return { id, name, input, kind: 'search', ...search.find((value as { query: string }).query) };
       if (name === 'ask') return { id, name, input, kind: 'ask' };
       if (name === 'compute') {
         const { formulas } = value as { formulas: string[] };

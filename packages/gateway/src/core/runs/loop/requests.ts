@@ -4,9 +4,9 @@ import type { Fault } from '@agent-run/protocol';
 import type { Question } from '../../config/types.ts';
 import { FaultError, ToolError } from '../../util/errors.ts';
 import type { Draft } from '../../threads/draft.ts';
-import type { Call } from '../../threads/work.ts';
+import type { Call, Work } from '../../threads/work.ts';
 import { DeadlineError, within } from '../../util/deadline.ts';
-import { dropRequests, storedCall, type StepCall } from './calls.ts';
+import { dropClientCall, dropRequests, onClient, storedCall, type OnClient, type StepCall } from './calls.ts';
 import type { TaskContext } from './task.ts';
 
 /** Hands the person's reply, or the lack of one, to the step that asked. */
@@ -23,13 +23,18 @@ export function answerStep(draft: Draft, call: Call, reply?: { value: unknown })
   if (call.phase === 'suspended') call.phase = 'cleared';
 }
 
-/** Resolves with the stored call once `holds` is true of it. */
+type Waiting = OnClient & Pick<Call, 'question'>;
+
+const withTicket = (work: Work, ticket?: number): Waiting | undefined =>
+  onClient(work).find((stored) => stored.ticket === ticket);
+
+/** Resolves with the stored call or undo once `holds` is true of it. */
 async function until(
   { services, thread }: TaskContext,
-  { ticket }: Call,
+  { ticket }: OnClient,
   signal: AbortSignal,
-  holds: (call: Call) => boolean,
-): Promise<Call> {
+  holds: (call: Waiting) => boolean,
+): Promise<Waiting> {
   let changed = Promise.withResolvers<void>();
   const wake = (): void => changed.resolve();
   const unsubscribe = services.hub.subscribe(thread, wake);
@@ -37,9 +42,8 @@ async function until(
   try {
     for (;;) {
       changed = Promise.withResolvers();
-      const call = (await services.threads.watch(thread))?.work.run.calls.find(
-        (stored) => stored.ticket === ticket,
-      );
+      const state = await services.threads.watch(thread);
+      const call = state && withTicket(state.work, ticket);
       signal.throwIfAborted();
       if (call && holds(call)) return call;
       await changed.promise;
@@ -95,22 +99,17 @@ const away = {
 /** Whoever claims the call first runs it. One that nobody has claimed is known not to have run. */
 export async function runOnClient(
   context: TaskContext,
-  call: StepCall,
+  call: OnClient & Pick<StepCall, 'step' | 'tool' | 'input'>,
   signal: AbortSignal,
   from: 'page' | 'bridge',
   unclocked: <Result>(work: Promise<Result>) => Promise<Result>,
 ): Promise<unknown> {
+  const { step, tool, input, run, ticket } = call;
+  const storedIn = ({ work }: Draft): OnClient => withTicket(work, ticket) as OnClient;
   const request = randomUUID();
   await context.change((draft) => {
-    Object.assign(storedCall(draft, call), { clientCall: { request, from }, reply: undefined });
-    draft.emit({
-      type: 'tool.requested',
-      request,
-      step: call.step,
-      tool: call.tool,
-      input: call.input,
-      from,
-    });
+    Object.assign(storedIn(draft), { clientCall: { request, from }, reply: undefined });
+    draft.emit({ type: 'tool.requested', request, step, tool, input, from }, run);
   });
   try {
     await unclocked(
@@ -121,8 +120,7 @@ export async function runOnClient(
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
     await context.change((draft) => {
-      const stored = storedCall(draft, call);
-      if (stored.clientCall && !stored.clientCall.claimed) dropRequests(draft, stored);
+      if (!storedIn(draft).clientCall?.claimed) dropClientCall(draft, storedIn(draft));
     });
   }
   const { reply } = await until(context, call, signal, ({ clientCall }) => !clientCall);

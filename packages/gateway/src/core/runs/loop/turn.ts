@@ -87,13 +87,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   };
 
   if (turn.calls.length > 0 && !last) {
-    const examined = await examine(
-      context,
-      turn.calls,
-      tools,
-      offer,
-      text,
-    );
+    const examined = await examine(context, turn.calls, tools, offer, text);
     const aside = await text.present(turn.text);
     return change((draft) => {
       store(draft, examined, aside.text);

@@ -12,10 +12,12 @@ import type { Draft } from '../../threads/draft.ts';
 import type { Undo } from '../../threads/work.ts';
 import { attempt, reportFailure, type Failure } from '../../tools/attempt.ts';
 import type { Authorised } from '../../tools/authorise.ts';
-import { lookupFor } from '../../tools/context.ts';
+import { lookupFor, type ExtensionLookup } from '../../tools/context.ts';
 import { forgetUndo, keepDone, readUndo, undoExpired, type UndoOwner } from '../../tools/undo-store.ts';
 import { FaultError, Refusal } from '../../util/errors.ts';
+import { dropClientCall } from './calls.ts';
 import { Reporter } from './reporter.ts';
+import { runOnClient } from './requests.ts';
 import { authoriseStored, lookupOf, type TaskContext } from './task.ts';
 import { notes } from './wording.ts';
 import { askForUndo } from './undo-approvals.ts';
@@ -85,6 +87,7 @@ export function stopUndos(draft: Draft, agent: ReadyAgent | undefined): void {
 
 /** Ends the undo that is first in line. */
 export function failUndo(draft: Draft, error: Fault): void {
+  dropClientCall(draft, draft.work.undos[0] as Undo);
   const { step, run, tool, cite } = draft.work.undos.shift() as Undo;
   draft.emit({ type: 'undo.failed', step, error }, run);
   if (cite && mayHaveUndone(error)) withdrawResult(draft, cite, tool);
@@ -94,7 +97,7 @@ export function failUndo(draft: Draft, error: Fault): void {
 
 export async function executeUndo(
   context: TaskContext,
-  { step, run, tool: name, runStartedAt, cite }: Undo,
+  { step, run, tool: name, runStartedAt, cite, ticket }: Undo,
 ): Promise<void> {
   const { change } = context;
   const reporter = new Reporter(context, run, step);
@@ -122,8 +125,12 @@ export async function executeUndo(
   });
   const outcome = await attempt(call, lookup, {
     isUndo: true,
-    enter: (value, signal) =>
-      tool.definition.undo?.run({ input: value, output, kept }, lookupFor(lookup, signal)),
+    enter(value, signal, unclocked) {
+      const undoOnPage: ExtensionLookup['undoOnPage'] = (pageCall) =>
+        runOnClient(context, { ...pageCall, step, run, ticket }, signal, 'page', unclocked);
+      const done = { input: value, output, kept };
+      return tool.definition.undo?.run(done, lookupFor({ ...lookup, undoOnPage }, signal));
+    },
   });
   reporter.finish();
   if ('error' in outcome) return fail(outcome);
