@@ -6,5 +6,5 @@ export type { ComponentSpec } from './components/config.ts';
 export type { EmbedConfig } from './editors/extension.ts';
 export type { HttpTool } from './http/config.ts';
 export type { McpServer } from './mcp/extension.ts';
-export type { OpenApi } from './openapi/extension.ts';
+export type { OpenApi } from './openapi/config.ts';
 export type { PageTool } from './page/extension.ts';

@@ -6,7 +6,7 @@ import { toSchema } from './schema.ts';
 import type { ReadyTool } from './tool.ts';
 
 /** Of one search's matches, so many are offered in full, and so many more are named. */
-const [loadedAtOnce, namedAtOnce] = [4, 12];
+const [loadedAtOnce, namedAtOnce] = [5, 15];
 /** What stays on offer in a thread. The oldest go first. */
 const [mostFound, foundChars] = [20, 40_000];
 const topicsChars = 1200;
@@ -23,15 +23,19 @@ const fillers = new Set('a an the of to for in on at by and or from with all is 
 /** A document and a model seldom choose the same verb. */
 const synonyms = new Map(
   [
-    'edit update change modify patch rename',
+    'edit update change modify patch',
     'delete remove',
     'create add new',
     'get read fetch retrieve show',
     'search find',
+    'my me current authenticated',
     'repo repository',
     'org organization organisation',
   ].flatMap((line) => line.split(' ').map((word, _, [first]) => [word, first as string])),
 );
+
+/** An API seldom has an operation for these: they are changes of a field. */
+const edits = /\b(close|reopen|rename|assign|set|mark|move)\b/i;
 
 function processTerm(term: string): string | undefined {
   const word = term.toLowerCase();
@@ -43,38 +47,52 @@ function processTerm(term: string): string | undefined {
 const summaryOf = ({ definition }: ReadyTool): string =>
   head(definition.description.split('\n', 1)[0] ?? '', 120);
 
-/** By the first of the tools, so that an index goes with them. */
-const indexes = new WeakMap<ReadyTool, { tools: ReadyTool[]; index: MiniSearch }>();
+const termsOf = (text: string): Set<string> =>
+  new Set(tokenize(text).flatMap((word) => processTerm(word) ?? []));
 
-function indexOf(tools: ReadyTool[]): MiniSearch {
-  const first = tools[0] as ReadyTool;
-  const known = indexes.get(first);
-  if (known?.tools.length === tools.length && known.tools.every((tool, at) => tool === tools[at]))
-    return known.index;
-  const index = new MiniSearch({
-    fields: ['name', 'summary', 'rest'],
-    tokenize,
-    processTerm,
-    searchOptions: {
-      boost: { name: 2, summary: 2 },
-      prefix: (term) => term.length > 3,
-      fuzzy: (term) => term.length > 5 && 1,
-    },
-  });
-  index.addAll(
-    tools.map((tool, id) => ({
-      id,
-      name: tool.name,
-      summary: summaryOf(tool),
-      rest: [
+function rankerOf(tools: ReadyTool[]): (query: string) => ReadyTool[] {
+  const entries = tools.map((tool, id) => ({
+    id,
+    name: termsOf(tool.name.replace(/^.*?__/, '')),
+    summary: termsOf(summaryOf(tool).split('. ', 1)[0] ?? ''),
+    rest: termsOf(
+      [
+        tool.name,
         tool.definition.description,
         ...(tool.catalogue?.topics ?? []),
         ...fieldsOf(tool.schema.json),
       ].join(' '),
-    })),
-  );
-  indexes.set(first, { tools, index });
-  return index;
+    ),
+  }));
+  const index = new MiniSearch({
+    fields: ['name', 'summary', 'rest'],
+    stringifyField: (terms: Set<string>) => [...terms].join(' '),
+    searchOptions: { prefix: (term) => term.length > 3, fuzzy: (term) => term.length > 5 && 1 },
+  });
+  index.addAll(entries);
+  return (query) => {
+    const asked = termsOf(edits.test(query) ? `${query} edit` : query);
+    const shareAsked = (terms: Set<string>): number => terms.intersection(asked).size / (terms.size || 1);
+    // "List issues" is also in "List an issue's attachments", so a tool that says little else comes first.
+    const boostDocument = (id: number): number => {
+      const { name, summary } = entries[id] as (typeof entries)[number];
+      return 0.5 + shareAsked(name) + shareAsked(summary);
+    };
+    return index
+      .search([...asked].join(' '), { boostDocument })
+      .map(({ id }) => tools[id as number] as ReadyTool);
+  };
+}
+
+/** By the first of the tools, so that an index goes with them. */
+const rankers = new WeakMap<ReadyTool, { tools: ReadyTool[]; rank: ReturnType<typeof rankerOf> }>();
+
+function ranked(tools: ReadyTool[], query: string): ReadyTool[] {
+  const first = tools[0] as ReadyTool;
+  let known = rankers.get(first);
+  if (known?.tools.length !== tools.length || known.tools.some((tool, at) => tool !== tools[at]))
+    rankers.set(first, (known = { tools, rank: rankerOf(tools) }));
+  return known.rank(query);
 }
 
 const fieldsOf = ({ properties }: { properties?: unknown }): string[] =>
@@ -134,12 +152,7 @@ export class ToolSearch {
   find(query: string): { names: string[]; text: string } {
     const asked = new Set(query.split(/[\s,]+/));
     const named = this.#hidden.filter(({ name }) => asked.has(name));
-    const matches =
-      named.length > 0
-        ? named
-        : indexOf(this.#hidden)
-            .search(query)
-            .map(({ id }) => this.#hidden[id as number] as ReadyTool);
+    const matches = named.length > 0 ? named : ranked(this.#hidden, query);
     if (matches.length === 0)
       return { names: [], text: 'No tool matches. Try other words, or say that it cannot be done.' };
     const loaded = matches.slice(0, named.length > 0 ? namedAtOnce : loadedAtOnce);

@@ -4,7 +4,7 @@ import { upgradeFromTwoToThree } from '@scalar/openapi-upgrader/2.0-to-3.0';
 import { upgradeFromThreeToThreeOne } from '@scalar/openapi-upgrader/3.0-to-3.1';
 import { isRecord } from '../../core/util/json.ts';
 import { readBytes } from '../../shared/http/reply.ts';
-import type { OpenApi } from './extension.ts';
+import type { OpenApi } from './config.ts';
 
 /** A part of a document. Nothing has vouched for its shape. */
 export type Node = Record<string, any>;

@@ -4,7 +4,7 @@ import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import type { Request } from '../../shared/http/request.ts';
 import { checkRestorable, valuesBefore, type Requests } from '../../shared/http/tool.ts';
-import type { OperationSettings } from './extension.ts';
+import type { OperationSettings } from './config.ts';
 import type { Operation, Parameter } from './operations.ts';
 
 /** One API of the config. Each `path` is a place in the config, for errors. */

@@ -2,7 +2,7 @@
 import type { JsonSchema } from '@agent-run/protocol';
 import { head, isRecord } from '../../core/util/json.ts';
 import { resolve, serverIn, type Node } from './document.ts';
-import type { OpenApi } from './extension.ts';
+import type { OpenApi } from './config.ts';
 import { isFile, standalone } from './schema.ts';
 
 const methods = ['get', 'head', 'post', 'put', 'patch', 'delete'];

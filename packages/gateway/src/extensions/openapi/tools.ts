@@ -5,11 +5,14 @@ import { httpTool } from '../../shared/http/tool.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
 import { pickFields } from '../../shared/tools/pick.ts';
 import { addressOf, readDocument, serverIn, type Node } from './document.ts';
-import type { OpenApi } from './extension.ts';
+import type { OpenApi } from './config.ts';
 import { previewOf, undoOf, type Api } from './links.ts';
 import { entriesOf, operationOf, Unsupported, type Entry } from './operations.ts';
 import { requestOf } from './request.ts';
 import { descriptionOf, labelFor } from './wording.ts';
+
+/** GitHub's "issues/update" reads as `issues_update`. */
+const plainId = (id: string): string => id.replace(/[/. ]/g, '_');
 
 function reasonOf(error: unknown): string {
   const { message, cause } = error as Error;
@@ -86,6 +89,8 @@ async function openApi(agent: ReadyAgent, settings: Settings, name: string, conf
     request: (operation, input) => requestOf(operation, input, slashes),
   };
 
+  const spellings = Map.groupBy(entries.keys(), plainId);
+
   function add(id: string): void {
     const field = `openapi.${name}.tools.${id}`;
     const at = `${path}.tools.${id}`;
@@ -93,7 +98,7 @@ async function openApi(agent: ReadyAgent, settings: Settings, name: string, conf
     const { pick, preview, undo: _undo, ...own } = api.settingsOf(id);
     const undo = undoOf(api, operation, `${at}.undo`);
     const kept = pick && [...pick, ...(undo?.needs ?? [])];
-    const tool = qualifiedName(name, id);
+    const tool = qualifiedName(name, spellings.get(plainId(id))?.length === 1 ? plainId(id) : id);
     const definition = httpTool(
       {
         description: descriptionOf(operation),

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { fields, fn, requestHeaders, serviceUrl, timerMs } from '../../core/config/fields.ts';
+import type { Declared, RequestHeaders } from '../../core/config/types.ts';
+import type { Done } from '../../shared/http/tool.ts';
+import {
+  bySourceName,
+  names,
+  pickedFields,
+  toolSettings,
+  undoFields,
+  type UndoSettings,
+} from '../../shared/tools/config.ts';
+
+export type OperationSettings = Partial<Omit<Declared, 'input' | 'preview' | 'undo'>> & {
+  /** The fields of the reply that are kept, such as `title` and `user.name`. Default: all. */
+  pick?: string[];
+  /** An operation that reads facts for the approval. By default it gets the parameters of the same names. */
+  preview?:
+    | string
+    | { operation: string; input?(input: any): unknown; pick?: string[] }
+    | Declared['preview'];
+  /** Without an `operation`, the call is made again with the values that `preview` gave before it. */
+  undo?: UndoSettings<Done> & { operation?: string };
+};
+
+export interface OpenApi {
+  /** OpenAPI 3.0, 3.1 or Swagger 2, as JSON or YAML: its URL, its file, or the document itself. */
+  document: string | URL | object;
+  /** What each operation's path follows. Default: the document's server. */
+  baseURL?: string;
+  headers?: RequestHeaders;
+  /** Signs an `Agent-Run-Identity` header. Default: none is sent. */
+  secret?: string;
+  /** The operations to offer, by their `operationId`. Default: all, and none to visitors. */
+  only?: string[];
+  except?: string[];
+  /** Settings for single operations. */
+  tools?: Record<string, OperationSettings>;
+  /** The path parameters that may hold slashes, such as a file's path. */
+  slashes?: string[];
+  /** For each call. Default: `limits.toolMs`. */
+  timeoutMs?: number;
+}
+
+declare module '../../core/config/types.ts' {
+  interface Agent {
+    openapi?: Record<string, OpenApi>;
+  }
+}
+
+const operation = toolSettings({
+  preview: z
+    .union(
+      [z.string(), fields({ operation: z.string(), input: fn.optional(), pick: pickedFields }), fn],
+      'must be the id of an operation, { operation, input, pick } or a function',
+    )
+    .optional(),
+  undo: fields({ ...undoFields, operation: z.string().optional() }).optional(),
+  component: z.string().min(1).optional(),
+  retries: z.int().min(0).max(10).optional(),
+  idempotent: z.boolean().optional(),
+});
+
+const api = fields({
+  document: z.union(
+    [z.string().min(1), z.instanceof(URL), z.looseObject({})],
+    'must be the URL or the file of an OpenAPI document',
+  ),
+  baseURL: serviceUrl.refine((url) => !/[?#{}]/.test(url), 'must hold no query or {fields}').optional(),
+  headers: requestHeaders.optional(),
+  secret: z.string().min(16).optional(),
+  only: names,
+  except: names,
+  tools: z.record(z.string(), operation).optional(),
+  slashes: names,
+  timeoutMs: timerMs.optional(),
+});
+
+export const openApiConfig = bySourceName(api);
