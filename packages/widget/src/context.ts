@@ -40,6 +40,8 @@ export interface Controls {
   /** A function, so that typing renders nothing but the composer. */
   draft(): string;
   keepDraft(text: string): void;
+  /** Carries other unfinished input over a change of page. Absent until it is known who the user is. */
+  kept?: { get<Value>(key: string): Value | undefined; set(key: string, value?: unknown): void };
   /** Absent until the thread has a message. */
   threadId?: string;
   /** Shows another thread, or with no id a new one. */

@@ -10,6 +10,7 @@ import { Feed, type Stream } from './feed.ts';
 import type { Gateway } from './gateway.ts';
 import { SavedState } from './saved-state.ts';
 import { randomId } from './random-id.ts';
+import type { Store } from './storage.ts';
 import { sleep } from './timing.ts';
 import { Outbox } from './outbox.ts';
 
@@ -80,6 +81,10 @@ export class Conversation {
     return this.#outgoing.map(({ command }) => command);
   }
 
+  get kept(): Store | undefined {
+    return this.#saved?.kept;
+  }
+
   /** Catches up, and follows the thread until `unwatch`. */
   watch(afresh = false): void {
     this.#watched = true;
@@ -111,6 +116,7 @@ export class Conversation {
   forget(): string {
     this.close();
     if (this.#saved?.thread === this.id) this.#saved.thread = '';
+    this.kept?.set(this.id);
     return this.outbox.clear();
   }
 

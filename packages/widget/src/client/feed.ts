@@ -145,12 +145,15 @@ export class Feed {
     if (this.#again) return void this.#follow();
     this.stop();
     if (waiting && !this.#source.recording) {
-      const run = this.thread.runs.at(-1);
+      const { timing } = this.#source;
       // The gateway's clock may be a little behind, so an expiry that has only just passed still counts.
-      const expiries = (run ? openApprovals(run) : [])
-        .map(({ expiresAt = Infinity }) => expiresAt - Date.now())
+      const waits = this.thread.runs
+        .flatMap(openApprovals)
+        .map(({ approver, expiresAt = Infinity }) =>
+          approver ? timing.staffPoll : expiresAt - Date.now() + 500,
+        )
         .filter((left) => left > -5000);
-      this.#lookAgain(Math.max(Math.min(...expiries), 0) + 500);
+      this.#lookAgain(Math.max(Math.min(...waits), 500));
     }
     this.#show('idle');
   }

@@ -38,6 +38,7 @@ export async function erase(gateway: Gateway, agent: string, id: string, open?: 
   }
   open?.forget();
   saved.keepDraft(id, '');
+  saved.kept.set(id);
 }
 
 export async function audit(

@@ -10,12 +10,15 @@ export interface Sent {
 
 /** What the browser remembers for one user of one agent on one gateway. */
 export class SavedState {
+  /** Unfinished edits and forms, by thread, and the attachments of the next message. They last as long as the tab. */
+  readonly kept: Store;
   readonly #browser: Store;
   readonly #tab: Store;
 
   constructor(gateway: string, agent: string, user: string) {
     this.#browser = createStore('localStorage', [gateway, agent, user]);
     this.#tab = createStore('sessionStorage', [gateway, agent, user]);
+    this.kept = createStore('sessionStorage', [gateway, agent, user, 'kept']);
   }
 
   /** A tab keeps its own thread across reloads, and a new tab opens the one used last. Empty for a new one. */

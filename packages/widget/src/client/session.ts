@@ -61,7 +61,7 @@ export class Session implements Source {
 
   state(): SourceState {
     const conversation = this.#conversation;
-    const { feed, outbox, pending, earlier, loading, resending, exists, id } = conversation;
+    const { feed, outbox, pending, earlier, loading, resending, exists, id, kept } = conversation;
     return {
       thread: feed.thread,
       connection: resending ? 'reconnecting' : feed.connection,
@@ -77,6 +77,7 @@ export class Session implements Source {
           if (text && !outbox.draft && !this.#error) this.#gateway.credentials.token().catch(() => {});
           outbox.draft = text;
         },
+        kept,
         threadId: exists ? id : undefined,
         open: (other = '') => {
           if (!other || other !== id) this.#open({ id: other });

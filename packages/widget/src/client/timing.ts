@@ -14,6 +14,8 @@ export const defaultTiming = {
   healthy: 1000,
   /** Between reads while only a person can move the run, or while the gateway stays away. */
   poll: 15_000,
+  /** Between reads while staff decide, since no command of this user's will bring the news. */
+  staffPoll: 1200,
 };
 
 export type Timing = typeof defaultTiming;

@@ -8,6 +8,7 @@ import { translator, type Translator } from '../messages/translator.ts';
 import { exportParts } from './export-parts.ts';
 import { hasInvisible, labelOf, visible } from './fields.ts';
 import { addItem, clear, fieldOf, start, valueOf, type Field } from './form-model.ts';
+import type { Slot } from './kept.ts';
 
 type Typed = { target: HTMLInputElement };
 
@@ -34,14 +35,18 @@ export class SchemaForm {
   readonly #host: ReactiveElement;
   readonly #schema: JsonSchema;
   readonly #root: Field;
+  readonly #initial: unknown;
+  readonly #slot?: Slot;
 
-  /** Without a value, the form starts from the schema's defaults. */
-  constructor(host: ReactiveElement, schema: JsonSchema = {}, value?: unknown) {
+  /** Without a value, the form starts from the schema's defaults. It goes on from what `slot` holds, and fills that. */
+  constructor(host: ReactiveElement, schema: JsonSchema = {}, value?: unknown, slot?: Slot) {
     this.#host = host;
     exportParts(host, 'field-label field-hint field-action');
     this.#schema = schema;
-    this.#root = fieldOf('', schema, value, true, schema);
-    if (value === undefined) start(this.#root, schema);
+    this.#initial = value;
+    this.#slot = slot;
+    this.#root = fieldOf('', schema, slot?.value ?? value, true, schema);
+    if (this.#root.value === undefined) start(this.#root, schema);
   }
 
   get value(): unknown {
@@ -49,12 +54,17 @@ export class SchemaForm {
   }
 
   get changed(): boolean {
-    return JSON.stringify(this.value) !== JSON.stringify(this.#root.initial);
+    return JSON.stringify(this.value) !== JSON.stringify(this.#initial);
+  }
+
+  #edited(): void {
+    this.#slot?.keep(this.value);
+    this.#host.requestUpdate();
   }
 
   render(t: Translate): unknown {
     const root = this.#root;
-    return html`<div class="form" @input=${() => this.#host.requestUpdate()}>
+    return html`<div class="form" @input=${() => this.#edited()}>
       ${root.kind === 'object' ? this.#properties(root, t) : this.#field(root, say(t, 'form.value'), t)}
     </div>`;
   }
@@ -93,7 +103,7 @@ export class SchemaForm {
     const click = async ({ currentTarget }: { currentTarget: HTMLElement }): Promise<void> => {
       const group = currentTarget.closest('fieldset');
       act();
-      this.#host.requestUpdate();
+      this.#edited();
       await this.#host.updateComplete;
       const added = kind === 'plus' && (group?.querySelector(':scope > .item:last-of-type') ?? group);
       const next = added ? added.querySelector('[part=field]') : group?.querySelector(':scope > button');

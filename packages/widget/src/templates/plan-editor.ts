@@ -6,7 +6,8 @@ import type { Translate } from '../messages/translate.ts';
 import { editingMessages } from '../messages/english/editing.ts';
 import { translator } from '../messages/translator.ts';
 import { exportParts } from './export-parts.ts';
-import { button } from './scope.ts';
+import { slotOf, type Slot } from './kept.ts';
+import { button, type RunScope } from './scope.ts';
 import { reversibilityOf, reversibilityTag } from './step.ts';
 
 interface Row {
@@ -20,13 +21,22 @@ interface Row {
 export class PlanDraft {
   readonly #host: ReactiveElement;
   #steps: Step[] = [];
-  #rows: Row[] = [];
+  #rows: Row[];
+  readonly #slot: Slot<Row[]>;
   #announcement = '';
 
-  constructor(host: ReactiveElement) {
+  constructor(host: ReactiveElement, { view, run }: RunScope) {
     this.#host = host;
+    this.#slot = slotOf(view, run.id);
+    this.#rows = this.#slot.value ?? [];
     exportParts(host, 'review-step review-action');
-    void host.updateComplete.then(() => host.renderRoot.querySelector('textarea')?.focus());
+    // An edit that comes back by itself must not take the focus from the composer.
+    if (!this.#slot.value)
+      void host.updateComplete.then(() => host.renderRoot.querySelector('textarea')?.focus());
+  }
+
+  forget(): void {
+    this.#slot.keep();
   }
 
   /** The steps to keep, in their new order, or nothing if the plan is as it was. */
@@ -58,7 +68,12 @@ export class PlanDraft {
   #follow(steps: Step[]): void {
     const added = new Map(steps.map((step) => [step.id, step]));
     const rows = this.#rows.filter((row) => {
-      row.step = added.get(row.step.id) ?? row.step;
+      const { id, tool, description } = row.step;
+      // After a message the model plans again, and the same step may have another id.
+      const again = [...added.values()].find(
+        (step) => step.tool === tool && step.description === description,
+      );
+      row.step = added.get(id) ?? again ?? row.step;
       return added.delete(row.step.id);
     });
     this.#rows = [...rows, ...[...added.values()].map((step) => ({ step }))];
@@ -78,6 +93,7 @@ export class PlanDraft {
     };
     const type = ({ target }: { target: HTMLTextAreaElement }): void => {
       row.words = target.value;
+      this.#slot.keep(this.#rows);
       this.#host.requestUpdate();
     };
     return html`<li part="review-step">
@@ -89,7 +105,7 @@ export class PlanDraft {
         maxlength="2000"
         aria-label=${say('review.step', { n })}
         placeholder=${row.step.description}
-        .defaultValue=${row.step.description}
+        .defaultValue=${row.words ?? row.step.description}
         ?disabled=${row.dropped}
         @input=${type}
       ></textarea>
@@ -104,6 +120,7 @@ export class PlanDraft {
 
   #change(act: () => void, control: HTMLElement): void {
     act();
+    this.#slot.keep(this.#rows);
     this.#host.requestUpdate();
     // Moving a row in the DOM drops its focus.
     void this.#host.updateComplete.then(() => control.focus());

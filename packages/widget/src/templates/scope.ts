@@ -75,8 +75,21 @@ export function editButton(editing: boolean | undefined, t: Translate, toggle: (
   return button({ part: 'edit', label, look: 'quiet', icon: editing ? undefined : 'edit' }, toggle);
 }
 
+/** The longest gap between the clicks of a double click, on most systems. */
+export const doubleClickMs = 500;
+let lastTap = -doubleClickMs;
+
+/** The second half of a double click, which lands on whatever the first has put under the pointer. */
+export function isRepeat({ detail, pointerType, timeStamp }: MouseEvent & { pointerType?: string }): boolean {
+  // `detail` counts the clicks in a row, but not on every touch screen.
+  if (pointerType !== 'touch') return detail > 1;
+  if (timeStamp - lastTap < doubleClickMs) return true;
+  lastTap = timeStamp;
+  return false;
+}
+
 /** These are about a run that is over, which need not be the latest. */
-const afterTheFact = ['undo', 'accept', 'feedback'];
+const afterTheFact = ['undo', 'withdraw', 'accept', 'feedback'];
 
 /** A button that sends one command, where that may be offered. A command with the fields `heldBy` holds it. */
 export function commandButton(
@@ -86,7 +99,10 @@ export function commandButton(
   heldBy: Fields = intent,
 ): unknown {
   return scope.live || (!scope.view.readOnly && afterTheFact.includes(intent.type))
-    ? button({ ...look, held: look.held || scope.busy(heldBy) }, () => scope.ask(intent))
+    ? button(
+        { ...look, held: look.held || scope.busy(heldBy) },
+        (event) => isRepeat(event) || scope.ask(intent),
+      )
     : nothing;
 }
 

@@ -5,13 +5,24 @@ import type { Translate } from '../messages/translate.ts';
 export const awaitsStaff = ({ id }: Step, run: Run): boolean =>
   openApprovals(run).some(({ step, approver }) => approver && step === id);
 
+/** It may have taken effect, which giving it up does not change. */
+export const isUnknown = ({ state, error }: Step): boolean =>
+  !!error?.outcomeUnknown && (state === 'failed' || state === 'skipped');
+
+/** A read that the person stopped has not gone wrong. */
+export const isStopped = ({ state, error }: Step): boolean =>
+  state === 'failed' && error?.code === 'step_stopped';
+
 /** A step's state in a word or two. For one that did not run, that is the reason. */
 export function stateOf(step: Step, run: Run, t: Translate): string {
-  if (step.error?.outcomeUnknown && step.state === 'failed') return t('step.unknown');
+  if (isUnknown(step)) return t('step.unknown');
+  if (isStopped(step)) return t('step.halted');
   if (step.state === 'undone' && step.reversibility === 'compensate') return t('step.corrected');
   if (awaitsStaff(step, run)) return t('step.staff');
   if (openQuestions(run).some((question) => question.step === step.id)) return t('status.waiting');
   if (step.state !== 'skipped') return t(`step.${step.state}`);
+  if (step.skipCause === 'held') return t('step.held');
+  if (step.skipCause === 'withdrawn' || step.skipCause === 'retry') return t('step.withdrawn');
   if (step.skipped === 'cancelled' && !step.startedAt && run.ended?.reason === 'stopped')
     return t('step.stopped');
   return t(`step.${step.skipped ?? 'not_needed'}`);

@@ -12,6 +12,7 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { copyText } from '../../markdown/copy.ts';
 import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
+import { changeList, changeListStyles } from '../../templates/changes.ts';
 import { prose, proseStyles } from '../../templates/prose.ts';
 import { button, note, type RunScope } from '../../templates/scope.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
@@ -52,6 +53,8 @@ const loadActions = () => import('./actions.ts');
  * @csspart sources - The pages that the answer cites.
  * @csspart source - A link to one of them.
  * @csspart citation - A number in the text, which opens the step or the page that it cites.
+ * @csspart changes - The list of what the run changed, from the gateway's record.
+ * @csspart changes-item - One of those changes.
  * @csspart note - Says that the run was stopped, rejected or cut short, used no tool, or is out of date.
  * @csspart error - Why the run failed.
  * @csspart retry - Has the answer written again.
@@ -100,7 +103,7 @@ const loadActions = () => import('./actions.ts');
  * @csspart reply - Sends a form or a choice.
  */
 export class AgentAnswer extends RunElement {
-  static override styles = [RunElement.styles, proseStyles, styles];
+  static override styles = [RunElement.styles, proseStyles, changeListStyles, styles];
   static override properties = { source: { state: true }, copied: { state: true }, rated: { state: true } };
 
   /** A cited step that no other element on the page shows. */
@@ -152,6 +155,7 @@ export class AgentAnswer extends RunElement {
       ${answer && html`<div part="answer" class="block" @pointerover=${prove} @focusin=${prove} @click=${prove}>${prose(answer, scope, this.#cite)}</div>`}
       ${pages && !run.outdated ? this.#sources.render(t, ({ sources }) => sources(this, pages, scope)) : nothing}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
+      ${changeList(scope)}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
         ${unusual ? this.#ending.render(t, ({ ending }) => ending(scope)) : this.#announcement(scope)}
         ${run.unread ? note('note', 'alert', t('answer.unread', { names: run.unread.join(', ') }), 'warn') : nothing}

@@ -15,23 +15,22 @@ import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { fields, fieldStyles, isBlank, visible } from '../../templates/fields.ts';
-import type { SchemaForm } from '../../templates/form.ts';
-import { button, editButton, refusal, typed, type Click, type RunScope } from '../../templates/scope.ts';
+import {
+  button,
+  commandButton,
+  doubleClickMs,
+  editButton,
+  isRepeat,
+  refusal,
+  typed,
+  type Click,
+  type RunScope,
+} from '../../templates/scope.ts';
 import { reversibilityOf, reversibilityTag, stepStyles } from '../../templates/step.ts';
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-approval.styles.ts';
-
-/** What the person has done to one card so far. */
-interface Draft {
-  seenAt: number;
-  editing?: boolean;
-  form?: SchemaForm;
-  explaining?: boolean;
-}
-
-/** The longest gap between the clicks of a double click, on most systems. */
-const doubleClickMs = 500;
+import type { CardChanges, Draft } from './card-state.ts';
 
 function relativeTime(ms: number, t: Translate): string {
   const units = [
@@ -43,14 +42,15 @@ function relativeTime(ms: number, t: Translate): string {
   return new Intl.RelativeTimeFormat(t.locale).format(Math.round(ms / size), unit);
 }
 
-const loadForms = () => import('../../templates/form.ts');
+const loadRevision = () => import('./revision.ts');
+const loadTogether = () => import('./together.ts');
 const loadQuestion = () => import('./question.ts');
 
 /**
  * What the agent asks of the person: to allow a tool call before it runs, or to answer a question.
  * It is not modal, and never takes the focus.
  * @tag agent-approval
- * @fires {CustomEvent<Intent>} agent-command - `approve`, `reject` or `reply`.
+ * @fires {CustomEvent<Intent>} agent-command - `approve`, `revise`, `reject`, `withdraw` or `reply`.
  * @csspart cards - The frame around all that waits.
  * @csspart approval - The card of one call that waits.
  * @csspart approval-staff - Also on it, if staff decide and not the user.
@@ -69,7 +69,15 @@ const loadQuestion = () => import('./question.ts');
  * @csspart reversibility-compensate - Also on it, if the change can only be made up for.
  * @csspart reversibility-irreversible - Also on it, if there is no way back.
  * @csspart preview - Also on the facts that were looked up.
- * @csspart approve - Allows the call.
+ * @csspart approval-notice - Says why a call is asked about again, or what its undo will do.
+ * @csspart change-before - A value as an earlier card showed it.
+ * @csspart change-after - That value now.
+ * @csspart restore-edit - Brings back an edit that a message interrupted.
+ * @csspart review-all - Shows several calls as one list, and goes back from it.
+ * @csspart approval-item - A call in that list.
+ * @csspart approve-all - Allows all the calls in that list.
+ * @csspart withdraw - Takes a request back from staff.
+ * @csspart approve - Allows the call. After an edit to a call with facts, it has those looked up first.
  * @csspart reject - Refuses the call.
  * @csspart explain - Opens the field for a reason to refuse.
  * @csspart edit - Opens and closes the form for the input.
@@ -84,15 +92,19 @@ const loadQuestion = () => import('./question.ts');
  */
 export class AgentApproval extends RunElement {
   static override styles = [RunElement.styles, fieldStyles, stepStyles, styles];
-  static override properties = { settling: { state: true } };
+  static override properties = { settling: { state: true }, together: { state: true } };
 
-  /** A decision was just made, so the next card may have moved in under the pointer. */
-  private settling = false;
+  /** A decision was just made or the cards have changed, so another may have moved in under the pointer. */
+  private settling?: ReturnType<typeof setTimeout>;
+  /** The calls that wait are shown as one list. */
+  private together = false;
 
   #cardCount = 0;
+  #shown = '';
   readonly #drafts = new Map<string, Draft>();
   readonly #clock = new Ticker(this);
-  readonly #forms = new Lazy(this, loadForms);
+  readonly #revision = new Lazy(this, loadRevision);
+  readonly #list = new Lazy(this, loadTogether);
   readonly #batch = new Lazy(this, loadBatch);
   readonly #questions = new Lazy(this, loadQuestion);
 
@@ -102,6 +114,14 @@ export class AgentApproval extends RunElement {
 
   protected override reset(): void {
     this.#drafts.clear();
+  }
+
+  protected override willUpdate(): void {
+    const all = this.shownRun?.approvals ?? [];
+    const open = all.flatMap(({ id, decision }) => (decision ? [] : id));
+    if (open.join() !== this.#shown && (all.length > 1 || all[0]?.again)) this.#settle();
+    this.#shown = open.join();
+    this.together &&= open.length > 1;
   }
 
   protected override updated(): void {
@@ -120,13 +140,26 @@ export class AgentApproval extends RunElement {
 
   protected override renderRun(scope: RunScope): unknown {
     const { run, t } = scope;
-    const [approvals, asked] = [openApprovals(run), openQuestions(run)];
+    // An undo that waits for staff shows with its step.
+    const approvals = openApprovals(run).filter(({ undo, approver }) => !(undo && approver));
+    const asked = openQuestions(run);
     // A component takes its reply where it stands, with the answer.
     const questions = asked.filter(({ view }) => !view);
     const describe = ({ step }: Approval): string =>
       run.steps.find(({ id }) => id === step)?.description ?? step;
-    const [own] = ownApprovals(run);
+    const [own, another] = ownApprovals(run);
     const announcement = own ? t('approval.announce', { step: describe(own) }) : asked[0]?.prompt;
+    const cards = repeat(
+      approvals,
+      ({ id }) => id,
+      (each, index) => this.#approval(each, describe(each), index, approvals.length, scope),
+    );
+    const list = {
+      open: this.together,
+      toggle: () => (this.together = !this.together),
+      settling: !!this.settling,
+      editing: approvals.some(({ id }) => this.#draft(`approval/${id}`).editing),
+    };
     return html`<span class="sr" role="status">${announcement}</span> ${
         approvals.length + questions.length > 0
           ? html`<div
@@ -136,17 +169,14 @@ export class AgentApproval extends RunElement {
               tabindex="0"
               aria-label=${t(announcement ? 'status.waiting' : 'step.staff')}
             >
-              ${repeat(
-                approvals,
-                ({ id }) => id,
-                (each, index) => this.#approval(each, describe(each), index, approvals.length, scope),
-              )}
+              ${another && scope.live ? this.#list.render(t, ({ together }) => together(scope, list)) : nothing}
+              ${this.together ? nothing : cards}
               ${repeat(
                 questions,
                 ({ id }) => id,
                 (each) =>
                   this.#questions.render(t, ({ question }) =>
-                    question(each, scope, this.#forms, this.#draft(`question/${each.id}`)),
+                    question(each, scope, this.#draft(`question/${each.id}`)),
                   ),
               )}
             </div>`
@@ -171,16 +201,23 @@ export class AgentApproval extends RunElement {
     // A batch shows its input itself, as the file and the columns that its rows come from.
     const isBatch = step?.source === 'batch';
     const batchPreview = isBatch ? (approval.preview as BatchPreview | undefined) : undefined;
-    const input = draft.editing
-      ? this.#forms.render(t, ({ SchemaForm }) =>
-          (draft.form ??= new SchemaForm(this, approval.schema, approval.input)).render(t),
-        )
-      : fields(approval.input, t);
+    const { kept, threadId = '' } = scope.view.controls ?? {};
+    let changes: CardChanges = {};
+    const loading =
+      (approval.again || approval.undo || draft.editing || kept?.get(threadId)) &&
+      this.#revision.render(t, ({ revision }) => void (changes = revision(approval, draft, scope)));
+    const {
+      title = description,
+      notice,
+      input = fields(approval.input, t),
+      facts = fields(approval.preview, t),
+    } = changes;
+    const noInput = batchPreview?.source || (isBlank(approval.input ?? undefined) && !draft.editing);
     return html`<div
       class="card"
       part="approval ${approver ? 'approval-staff' : ''}"
       role=${approver ? 'group' : 'dialog'}
-      aria-label=${t('approval.announce', { step: description })}
+      aria-label=${t('approval.announce', { step: title })}
     >
       <div class="head">
         <p class="kicker" part="card-label">
@@ -188,25 +225,34 @@ export class AgentApproval extends RunElement {
           ${left && !expired ? html`<span class="muted expiry" part="expiry">${t('approval.expires', { when: relativeTime(left, t) })}</span>` : nothing}
         </p>
         <p class="title">
-          <b part="card-heading" dir="auto">${visible(description)}</b>
-          ${reversibilityTag(approval.reversibility ?? (step && reversibilityOf(step)), t)}
+          <b part="card-heading" dir="auto">${visible(title)}</b>
+          ${approval.undo ? nothing : reversibilityTag(approval.reversibility ?? (step && reversibilityOf(step)), t)}
         </p>
       </div>
       <form @submit=${(event: Event) => event.preventDefault()}>
         <div class="body">
-          ${isBatch ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
-          ${batchPreview?.source || (isBlank(approval.input) && !draft.editing) ? nothing : html`<div part="data">${input}</div>`}
+          ${loading || notice} ${isBatch ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
+          ${noInput ? nothing : html`<div part="data">${input}</div>`}
           ${
-            isBatch || isBlank(approval.preview)
+            isBatch || draft.editing || isBlank(approval.preview)
               ? nothing
               : html`<div part="data preview" class="preview">
                   <p class="caption" part="caption">${t('approval.preview')}</p>
-                  ${fields(approval.preview, t)}
+                  ${facts}
                 </div>`
           }
         </div>
-        ${open ? this.#decision(approval, draft, scope, batchPreview?.rows === 0) : nothing}
+        ${open ? this.#decision(approval, draft, scope, changes, !!loading || batchPreview?.rows === 0) : nothing}
+        ${approver && scope.live ? this.#withdrawal(approval, scope) : nothing}
       </form>
+    </div>`;
+  }
+
+  #withdrawal({ id: approval }: Approval, scope: RunScope): unknown {
+    const look = { part: 'withdraw', label: scope.t('approval.withdraw'), look: '' };
+    return html`<div class="foot" part="card-footer">
+      ${refusal(scope, { approval })}
+      <div class="actions">${commandButton(scope, { type: 'withdraw', approval }, look)}</div>
     </div>`;
   }
 
@@ -214,7 +260,8 @@ export class AgentApproval extends RunElement {
     { id, input, schema, canRemember }: Approval,
     draft: Draft,
     scope: RunScope,
-    isEmpty: boolean,
+    changes: CardChanges,
+    blocked: boolean,
   ): unknown {
     const { t } = scope;
     const target = { approval: id };
@@ -222,15 +269,22 @@ export class AgentApproval extends RunElement {
     const decide =
       (act: (form: HTMLFormElement | null) => void) =>
       (event: Click): void => {
-        // `detail` counts the clicks in a row, and is 0 for a key. Not every touch screen counts, hence the timer.
-        if (event.detail > 1 || (event.detail > 0 && this.settling)) return;
+        // `detail` is 0 for a key, whose focus does not pass to another card.
+        if (isRepeat(event) || (event.detail > 0 && this.settling)) return;
         act(event.currentTarget.form);
       };
     const approve = (form: HTMLFormElement | null): void => {
       if (!form?.reportValidity()) return;
       this.#settle();
       const edit = draft.form?.changed ? { input: draft.form.value } : {};
-      scope.ask({ type: 'approve', ...target, ...edit, ...(typed(form, 'remember') && { remember: true }) });
+      scope.ask(
+        changes.intent ?? {
+          type: 'approve',
+          ...target,
+          ...edit,
+          ...(typed(form, 'remember') && { remember: true }),
+        },
+      );
     };
     const reject = (form: HTMLFormElement | null): void => {
       const reason = typed(form, 'reason');
@@ -243,6 +297,7 @@ export class AgentApproval extends RunElement {
     const edit = (): void => {
       draft.editing = !draft.editing;
       draft.form = undefined;
+      changes.onCancel?.();
       this.requestUpdate();
     };
     const explain = async ({ currentTarget: { form } }: Click): Promise<void> => {
@@ -251,7 +306,7 @@ export class AgentApproval extends RunElement {
       await this.updateComplete;
       form?.querySelector<HTMLElement>('[name=reason]')?.focus();
     };
-    const hold = { held: busy, dimmed: this.settling };
+    const hold = { held: busy, dimmed: !!this.settling };
     return html`<div class="foot" part="card-footer">
       ${refusal(scope, target)}
       ${
@@ -279,14 +334,14 @@ export class AgentApproval extends RunElement {
         ${!schema || (isBlank(input) && isBlank(schema.properties)) ? nothing : editButton(draft.editing, t, edit)}
         ${button({ part: 'explain', label: t('approval.addReason'), look: 'icon', icon: 'comment', expanded: !!draft.explaining }, explain)}
         ${button({ part: 'reject', label: t('approval.reject'), look: '', ...hold }, decide(reject))}
-        ${button({ part: 'approve', label: t('approval.approve'), look: 'primary', ...(isEmpty ? { held: true } : hold) }, decide(approve))}
+        ${button({ part: 'approve', label: changes.action ?? t('approval.approve'), look: 'primary', ...(blocked ? { held: true } : hold) }, decide(approve))}
       </div>
     </div>`;
   }
 
   #settle(): void {
-    this.settling = true;
-    setTimeout(() => (this.settling = false), doubleClickMs);
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => (this.settling = undefined), doubleClickMs);
   }
 }
 

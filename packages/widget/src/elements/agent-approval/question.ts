@@ -1,21 +1,18 @@
 import type { Question } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
-import type { Lazy } from '../../controllers/lazy.ts';
 import { icon } from '../../icons.ts';
 import { exchangeMessages } from '../../messages/english/exchange.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import type * as Forms from '../../templates/form.ts';
+import { SchemaForm, styles as formStyles } from '../../templates/form.ts';
+import { replySlot } from '../../templates/kept.ts';
 import { commandButton, refusal, typed, type RunScope } from '../../templates/scope.ts';
 
 /** The card of an open question: choices, a form, or a line of text. */
-export function question(
-  { id, prompt, choices, schema }: Question,
-  scope: RunScope,
-  forms: Lazy<typeof Forms>,
-  draft: { form?: Forms.SchemaForm },
-): unknown {
-  const { t, live, host } = scope;
+export function question(asked: Question, scope: RunScope, draft: { form?: SchemaForm }): unknown {
+  const { id, prompt, choices, schema } = asked;
+  const { t, live, host, view } = scope;
+  const slot = replySlot(view, asked);
   exportParts(host, 'question choice reply');
   const say = translator(t, exchangeMessages);
   const target = { type: 'reply', request: id } as const;
@@ -23,14 +20,17 @@ export function question(
   const submit = (event: Event & { target: HTMLFormElement }): void => {
     event.preventDefault();
     const value = schema ? draft.form?.value : typed(event.target, 'reply') || undefined;
-    if (!busy && value !== undefined) scope.ask({ ...target, value });
+    if (busy || value === undefined) return;
+    slot.keep();
+    scope.ask({ ...target, value });
   };
+  const keepText = ({ target: input }: { target: HTMLInputElement }): void => slot.keep(input.value);
   const controls = choices?.length
     ? html`<div class="choices">
         ${choices.map((value) => commandButton(scope, { ...target, value }, { part: 'choice', label: value, look: '' }, target))}
       </div>`
     : html`<div class="actions reply">
-        ${schema ? nothing : html`<input part="field" name="reply" dir="auto" required autocomplete="off" aria-label=${prompt} />`}
+        ${schema ? nothing : html`<input part="field" name="reply" dir="auto" required autocomplete="off" aria-label=${prompt} value=${slot.value ?? nothing} @input=${keepText} />`}
         <button class="primary" part="reply" aria-disabled=${busy}>${say('question.send')}</button>
       </div>`;
   return html`<form class="card" part="question" aria-label=${prompt} @submit=${submit}>
@@ -42,7 +42,7 @@ export function question(
       ${
         live && schema && !choices?.length
           ? html`<div class="body">
-              ${forms.render(t, ({ SchemaForm }) => (draft.form ??= new SchemaForm(host, schema)).render(t))}
+              ${(draft.form ??= new SchemaForm(host, schema, undefined, slot)).render(t)}
             </div>`
           : nothing
       }
@@ -52,6 +52,7 @@ export function question(
 }
 
 export const styles = css`
+  ${formStyles}
   .plain {
     position: static;
     padding: 0 12px 12px;

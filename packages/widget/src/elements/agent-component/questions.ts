@@ -6,6 +6,7 @@ import { exchangeMessages } from '../../messages/english/exchange.ts';
 import { translator } from '../../messages/translator.ts';
 import { fields, isRecord, labelled, labelOf } from '../../templates/fields.ts';
 import { SchemaForm, styles as formStyles } from '../../templates/form.ts';
+import { replySlot } from '../../templates/kept.ts';
 import { heading, list, record, text, type Draw, type Frame } from './drawing.ts';
 
 function submit({ scope, question }: Frame, words?: string, empty = false): unknown {
@@ -29,16 +30,18 @@ const form = ({ label }: Frame, send: () => void, content: unknown): unknown =>
     ${content}
   </form>`;
 
-export const choice: Draw = (props) => {
+export const choice: Draw = (props, { question: asked, scope: { view } }) => {
   const { prompt, options: given, multiple } = record(props);
   const options = list(given).map(record);
-  const picked = new Set<unknown>();
+  const slot = asked && multiple ? replySlot<unknown[]>(view, asked) : undefined;
+  const picked = new Set(slot?.value?.filter((kept) => options.some(({ label }) => label === kept)));
   return (frame) => {
     const { question, reply, host } = frame;
     const chosen = question?.decision ? new Set([question.value].flat()) : picked;
     const pick = (label: unknown): void => {
       if (!multiple) return reply?.(label);
       if (!picked.delete(label)) picked.add(label);
+      slot?.keep([...picked]);
       host.requestUpdate();
     };
     // The buttons stay once it is answered, and so does the focus.
@@ -56,8 +59,11 @@ export const choice: Draw = (props) => {
           >${text(label)}${text(description) && html`<span class="muted">${description}</span>`}</span
         >
       </button>`;
-    const send = (): unknown =>
-      picked.size > 0 && reply?.(options.map(({ label }) => label).filter((label) => picked.has(label)));
+    const send = (): void => {
+      if (picked.size === 0) return;
+      slot?.keep();
+      reply?.(options.map(({ label }) => label).filter((label) => picked.has(label)));
+    };
     return form(
       frame,
       send,
@@ -77,10 +83,11 @@ function filledIn(value: unknown, schema: JsonSchema | undefined, { scope: { t }
   return labelled(Object.entries(value).map(([key, item]) => [title(key), fields(item, t)]));
 }
 
-export const schemaForm: Draw = (props, { host, question: asked }) => {
+export const schemaForm: Draw = (props, { host, question: asked, scope: { view } }) => {
   const { prompt, submit: words } = record(props);
   if (!asked?.schema) throw new TypeError('A form needs a question with a schema.');
-  const controls = new SchemaForm(host, asked.schema);
+  const slot = asked.decision ? undefined : replySlot(view, asked);
+  const controls = new SchemaForm(host, asked.schema, undefined, slot);
   return (frame) => {
     const { question, reply, scope } = frame;
     if (question?.decision === 'answered')
@@ -90,11 +97,11 @@ export const schemaForm: Draw = (props, { host, question: asked }) => {
     if (!reply)
       return html`${heading(prompt)}
         <fieldset disabled>${controls.render(scope.t)}</fieldset>`;
-    return form(frame, () => reply(controls.value), [
-      heading(prompt),
-      controls.render(scope.t),
-      submit(frame, text(words)),
-    ]);
+    const send = (): void => {
+      slot?.keep();
+      reply(controls.value);
+    };
+    return form(frame, send, [heading(prompt), controls.render(scope.t), submit(frame, text(words))]);
   };
 };
 

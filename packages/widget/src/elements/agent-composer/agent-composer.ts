@@ -76,6 +76,7 @@ export class AgentComposer extends AgentElement {
     return (
       view.controls?.draft() !== this.field.input.value ||
       !!this.#offered ||
+      view.controls?.kept !== before.controls?.kept ||
       looksOf(view).some((value, index) => value !== looksOf(before)[index])
     );
   }
@@ -111,7 +112,7 @@ export class AgentComposer extends AgentElement {
   /** Sends what is in the box, as Enter does. If files are still uploading, it does so when they are done. */
   send(): void {
     const { input } = this.field;
-    if (!this.view?.controls || (this.#offered?.length && !this.#lazy.state)) return;
+    if (!this.view?.controls || (this.#offered && !this.#tray && !this.#lazy.state)) return;
     const typed = input.value.trim();
     const message = this.#tray ? this.#tray.messageOf(typed) : typed && { text: typed };
     if (!message) return;
@@ -172,6 +173,7 @@ export class AgentComposer extends AgentElement {
   protected override renderView(view: AgentView): unknown {
     const { t, controls } = view;
     if (!controls) return nothing;
+    if (controls.kept?.get('files')) this.#offered ??= [];
     const offered = this.#offered;
     return [
       offered &&

@@ -60,7 +60,7 @@ export const styles = css`
 `;
 
 interface Item {
-  file: File;
+  file: Pick<File, 'name' | 'size'>;
   /** The gateway's, once it has the file. */
   id?: string;
   /** The thread in which it waits with a queued message. */
@@ -80,6 +80,9 @@ export class Tray {
   #refusals: string[] = [];
   #news = '';
   #owner?: unknown;
+  /** The user whose files from an earlier page have been taken up. */
+  #restoredFor?: unknown;
+  #kept = '';
   #sendWhenDone = false;
   #hovering?: ReturnType<typeof setTimeout>;
 
@@ -111,7 +114,7 @@ export class Tray {
   }
 
   /** Works out which files still wait, from what has become of their messages. */
-  #follow({ thread, pending }: AgentView, { threads, threadId }: Controls): void {
+  #follow({ thread, pending, t }: AgentView, { threads, threadId, kept }: Controls): void {
     if (this.#owner !== threads) {
       // Another user.
       for (const { upload } of this.#items) upload.abort();
@@ -123,23 +126,46 @@ export class Tray {
         false,
       ];
     }
-    const run = thread.runs.at(-1);
+    if (kept && this.#restoredFor !== threads) {
+      this.#restoredFor = threads;
+      this.#restore(kept.get('files') ?? [], t);
+    }
     const fates = new Map<string | undefined, string>();
-    for (const { files = [], state } of [
-      ...(run?.messages ?? []),
-      { files: run?.files, state: 'delivered' },
-    ]) {
+    for (const { files = [], state } of thread.runs.flatMap((run) => [
+      ...run.messages,
+      { files: run.files, state: 'delivered' },
+    ])) {
       for (const { id } of files) fates.set(id, state);
     }
     this.#items = this.#items.filter((item) => {
       const fate = fates.get(item.id);
-      // Its message went on in a thread or a run that is no longer the one on show.
-      if (!fate) return !item.queuedIn;
+      // Its message went on in a thread that is no longer the one on show.
+      if (!fate) return !item.queuedIn || !threadId;
       item.queuedIn = fate === 'queued' ? threadId : undefined;
       return fate === 'queued' || fate === 'returned';
     });
     const sending = new Set(pending.flatMap((intent) => (intent.type === 'send' && intent.files) || []));
     this.#waiting = this.#items.filter(({ id = '', queuedIn }) => !queuedIn && !sending.has(id));
+  }
+
+  #restore(items: Omit<Item, 'upload'>[], t: Translate): void {
+    for (const item of items) {
+      if (item.id) this.#items.push({ ...item, upload: new AbortController() });
+      else this.#refusals.push(translator(t, filesMessages)('files.interrupted', { name: item.file.name }));
+    }
+  }
+
+  #keep({ kept }: Controls): void {
+    const items = this.#items.map(({ file: { name, size }, id, queuedIn }) => ({
+      file: { name, size },
+      id,
+      queuedIn,
+    }));
+    const json = JSON.stringify(items);
+    // Most renders change nothing, and must not touch storage.
+    if (!kept || json === this.#kept) return;
+    this.#kept = json;
+    kept.set('files', items.length > 0 ? items : undefined);
   }
 
   #add(files: File[], t: Translate, controls: Controls): void {
@@ -155,15 +181,21 @@ export class Tray {
       const item = { file, upload: new AbortController() };
       this.#items.push(item);
       this.#waiting.push(item);
-      void this.#upload(item, rules, t, controls);
+      void this.#upload(item, file, rules, t, controls);
     }
   }
 
-  async #upload(item: Item, rules: AttachmentRules, t: Translate, controls: Controls): Promise<void> {
+  async #upload(
+    item: Item,
+    picked: File,
+    rules: AttachmentRules,
+    t: Translate,
+    controls: Controls,
+  ): Promise<void> {
     const say = translator(t, filesMessages);
     const { signal } = item.upload;
     const { name } = item.file;
-    const file = (item.file = await shrink(item.file, rules));
+    const file = (item.file = await shrink(picked, rules));
     const [size, limit] = [sizeOf(file.size, t.locale), sizeOf(rules.maxBytes, t.locale)];
     let refusal: string | undefined;
     if (!isAccepted(file, rules)) refusal = say('files.type', { name, types: kindsOf(rules, t.locale) });
@@ -213,6 +245,7 @@ export class Tray {
     const say = translator(t, filesMessages);
     this.#follow(view, controls);
     if (offered.length > 0) this.#add(offered, t, controls);
+    this.#keep(controls);
     const chip = (item: Item): unknown => {
       const { file, id } = item;
       return html`<li part="attachment">

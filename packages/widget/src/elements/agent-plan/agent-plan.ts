@@ -5,7 +5,14 @@ import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import type { PlanDraft } from '../../templates/plan-editor.ts';
-import { button, commandButton, editButton, type RunScope } from '../../templates/scope.ts';
+import {
+  button,
+  commandButton,
+  editButton,
+  isRepeat,
+  type Click,
+  type RunScope,
+} from '../../templates/scope.ts';
 import { stepStyles } from '../../templates/step.ts';
 import '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
@@ -56,7 +63,11 @@ export class AgentPlan extends RunElement {
   }
 
   protected override willUpdate(): void {
-    if (this.shownRun?.review !== 'open') this.#stopEditing();
+    const run = this.shownRun;
+    const { kept, threadId = '' } = this.view?.controls ?? {};
+    if (run?.review === 'accepted' || run?.review === 'rejected') this.#draft?.forget();
+    if (run?.review !== 'open') this.#stopEditing();
+    else this.editing ||= !!kept?.get<Record<string, unknown>>(threadId)?.[run.id];
   }
 
   protected override renderRun(scope: RunScope): unknown {
@@ -93,7 +104,7 @@ export class AgentPlan extends RunElement {
       ${
         this.editing
           ? html`<div class="editor">
-              ${this.#editor.render(t, ({ PlanDraft }) => (this.#draft ??= new PlanDraft(this)).render(run.steps, t))}
+              ${this.#editor.render(t, ({ PlanDraft }) => (this.#draft ??= new PlanDraft(this, scope)).render(run.steps, t))}
             </div>`
           : html`<agent-tools
               planned
@@ -111,10 +122,15 @@ export class AgentPlan extends RunElement {
     const { t, run } = scope;
     const review = { type: 'review', run: run.id } as const;
     const steps = this.#draft?.edited();
-    const held = scope.busy(review) || steps?.length === 0;
-    const accept = (): void => scope.ask({ ...review, accept: true, ...(steps && { steps }) });
+    const held = scope.busy(review) || steps?.length === 0 || (this.editing && !this.#draft);
+    const accept = (event: Click): unknown =>
+      isRepeat(event) || scope.ask({ ...review, accept: true, ...(steps && { steps }) });
+    const cancel = (): void => {
+      this.#draft?.forget();
+      this.#stopEditing();
+    };
     return html`<div class="review actions" part="review">
-      ${editButton(this.editing, t, () => (this.editing ? this.#stopEditing() : (this.editing = true)))}
+      ${editButton(this.editing, t, () => (this.editing ? cancel() : (this.editing = true)))}
       ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '' }, review)}
       ${button({ part: 'review-accept', label: t('review.accept'), look: 'primary', held }, accept)}
     </div>`;

@@ -5,6 +5,7 @@ import { request, type AgentView, type Problem } from '../../context.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { directionOf } from '../../first-paint/index.ts';
+import { isRepeat } from '../../templates/scope.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
 import { loadBatch } from '../agent-batch/load.ts';
 import type { AgentComposer } from '../agent-composer/agent-composer.ts';
@@ -166,10 +167,11 @@ export class Layout {
   }
 
   #empty({ view: { t, readOnly }, loading }: LayoutState): unknown {
-    const start = (text: string, { detail }: MouseEvent): void => {
+    const start = (text: string, event: MouseEvent): void => {
+      if (isRepeat(event)) return;
       this.#send(text);
       // The button is about to go. After a tap, the focus would bring up a keyboard that no one asked for.
-      if (!detail) this.#backToComposer();
+      if (!event.detail) this.#backToComposer();
     };
     return html`<div class="empty" part="empty">
       ${

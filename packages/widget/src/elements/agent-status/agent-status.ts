@@ -1,4 +1,12 @@
-import { answerOf, isWaiting, openApprovals, progressOf, type Run } from '@agent-run/protocol';
+import {
+  answerOf,
+  isUndoing,
+  isWaiting,
+  openApprovals,
+  progressOf,
+  type Run,
+  type Thread,
+} from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import type { AgentView } from '../../context.ts';
 import { Lazy } from '../../controllers/lazy.ts';
@@ -66,7 +74,7 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
 
 /**
  * What the agent is doing now and how far it has come, with the means to pause and stop it.
- * Between runs it shows only whether the user's computer is connected, if the agent takes tools from there.
+ * Between runs it shows only an undo at work, and whether the user's computer is connected, if the agent takes tools from there.
  * @tag agent-status
  * @fires {CustomEvent<Intent>} agent-command - `pause`, `resume` or `stop`.
  * @csspart status - The bar.
@@ -96,8 +104,9 @@ export class AgentStatus extends RunElement {
     ];
   }
 
-  protected override watched(run: Run): unknown[] {
+  protected override watched(run: Run, thread: Thread): unknown[] {
     return [
+      isUndoing(thread),
       run.steps,
       run.round,
       run.pause,
@@ -118,7 +127,20 @@ export class AgentStatus extends RunElement {
 
   protected override renderRun(scope: RunScope): unknown {
     const { view, run, t, busy } = scope;
-    if (run.ended) return this.renderNoRun(view);
+    const stop = commandButton(
+      scope,
+      { type: 'stop' },
+      { part: 'stop', label: t('status.stop'), icon: 'stop' },
+    );
+    if (run.ended)
+      return isUndoing(view.thread)
+        ? this.#bar(
+            view,
+            { text: t(busy({ type: 'stop' }) ? 'status.stopping' : 'status.undoing') },
+            '',
+            stop,
+          )
+        : this.renderNoRun(view);
     const now = this.#clock.now();
     const { done, total } = progressOf(run);
     const count = run.steps.filter(({ state }) => state === 'done').length;
@@ -143,7 +165,7 @@ export class AgentStatus extends RunElement {
               look: 'small quiet',
             },
           )
-    }${commandButton(scope, { type: 'stop' }, { part: 'stop', label: t('status.stop'), icon: 'stop' })}`;
+    }${stop}`;
     const progress =
       total > 0
         ? html`<progress

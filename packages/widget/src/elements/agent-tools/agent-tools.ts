@@ -15,7 +15,15 @@ import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { fieldStyles, visible } from '../../templates/fields.ts';
 import { commandButton, type RunScope } from '../../templates/scope.ts';
-import { awaitsStaff, reversibilityOf, reversibilityTag, stateOf, stepStyles } from '../../templates/step.ts';
+import {
+  awaitsStaff,
+  isStopped,
+  isUnknown,
+  reversibilityOf,
+  reversibilityTag,
+  stateOf,
+  stepStyles,
+} from '../../templates/step.ts';
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
@@ -37,7 +45,12 @@ const wasCalled = (step: Step): boolean =>
 /** A change that could be taken back, or that someone tried to. */
 const isUndoable = (step: Step): boolean => !!(step.undoUntil || step.undoError) || step.state === 'undone';
 
+/** Staff decided on it, or someone gave a reason. */
+const hasRemark = ({ id }: Step, { approvals }: Run): boolean =>
+  approvals.some(({ step, by, reason }) => step === id && (by || reason));
+
 const loadCard = () => import('./card.ts');
+const loadConsent = () => import('./consent.ts');
 const loadUndoAll = () => import('./undo-all.ts');
 const loadWork = () => import('./progress.ts');
 
@@ -52,7 +65,7 @@ export function revealStep(step: Step): boolean {
 /**
  * The tool calls of a run, as cards that open to show their input and result.
  * @tag agent-tools
- * @fires {CustomEvent<Intent>} agent-command - `retry`, `skip` or `undo`.
+ * @fires {CustomEvent<Intent>} agent-command - `retry`, `skip`, `undo` or `withdraw`.
  * @csspart tools - The list.
  * @csspart step - One step.
  * @csspart step-pending - Also on a step that has not started.
@@ -88,6 +101,11 @@ export function revealStep(step: Step): boolean {
  * @csspart change-before - The old value.
  * @csspart change-after - The new value.
  * @csspart undo - Takes one change back.
+ * @csspart undo-question - Says what an undo will do, and who must approve it, before it is sent.
+ * @csspart undo-confirm - Sends that undo.
+ * @csspart undo-cancel - Leaves it.
+ * @csspart withdraw - Takes a request for an undo back from staff.
+ * @csspart step-decision - What staff decided, and the reason for a rejection.
  * @csspart undo-all - Takes all of a run's changes back.
  * @csspart undo-left - What "Undo all" could not take back.
  * @csspart error - Why a step or its undo failed.
@@ -102,7 +120,12 @@ export function revealStep(step: Step): boolean {
  */
 export class AgentTools extends RunElement {
   static override styles = [RunElement.styles, fieldStyles, stepStyles, styles, undoStyles];
-  static override properties = { planned: { type: Boolean }, step: {}, brief: { type: Boolean } };
+  static override properties = {
+    planned: { type: Boolean },
+    step: {},
+    brief: { type: Boolean },
+    confirming: { state: true },
+  };
 
   /** Also lists the steps that have not been called. */
   planned = false;
@@ -110,8 +133,11 @@ export class AgentTools extends RunElement {
   /** Shows only the step with this id, open. */
   step?: string;
 
-  /** Lists only the changes that can be taken back. */
+  /** Lists only the changes that can be taken back, and those that staff decided on. */
   brief = false;
+
+  /** The step whose undo awaits the person's second look. Empty for "Undo all". */
+  private confirming?: string;
 
   readonly #toggled = new Set<string>();
   readonly #pages = new Map<string, number>();
@@ -119,6 +145,8 @@ export class AgentTools extends RunElement {
   readonly #work = new Lazy(this, loadWork);
   readonly #batch = new Lazy(this, loadBatch);
   readonly #undoAll = new Lazy(this, loadUndoAll);
+  readonly #consent = new Lazy(this, loadConsent);
+  readonly #confirm = (id?: string): void => void (this.confirming = id);
   readonly #clock = new Ticker(this);
 
   override connectedCallback(): void {
@@ -158,6 +186,7 @@ export class AgentTools extends RunElement {
   protected override reset(): void {
     this.#toggled.clear();
     this.#pages.clear();
+    this.confirming = undefined;
   }
 
   #steps({ steps }: Run): Step[] {
@@ -165,7 +194,9 @@ export class AgentTools extends RunElement {
   }
 
   protected override renderRun(scope: RunScope): unknown {
-    const steps = this.#steps(scope.run).filter((step) => !this.brief || isUndoable(step));
+    const steps = this.#steps(scope.run).filter(
+      (step) => !this.brief || isUndoable(step) || hasRemark(step, scope.run),
+    );
     if (steps.length === 0) return nothing;
     const { run, t } = scope;
     const several = run.undoAll || run.steps.filter(({ risk }) => risk === 'write').length > 1;
@@ -177,7 +208,7 @@ export class AgentTools extends RunElement {
           (step) => this.#step(step, scope),
         )}
       </ol>
-      ${several && !this.step && steps.some(isUndoable) ? this.#undoAll.render(t, ({ undoAll }) => undoAll(scope)) : nothing}
+      ${several && !this.step && steps.some(isUndoable) ? this.#undoAll.render(t, ({ undoAll }) => undoAll(scope, this.#confirm, this.confirming === '')) : nothing}
     </div>`;
   }
 
@@ -185,7 +216,9 @@ export class AgentTools extends RunElement {
     const { t, run } = scope;
     const { id, state, startedAt, endedAt } = step;
     const open = this.#toggled.has(id) !== !!this.step;
-    const unknown = state === 'failed' && step.error?.outcomeUnknown;
+    const unknown = isUnknown(step);
+    const look = isStopped(step) ? 'skipped' : state;
+    const confirming = this.confirming === id;
     const toggle = (): void => {
       if (!this.#toggled.delete(id)) this.#toggled.add(id);
       // Unfolding the plan would move the row from under the pointer.
@@ -197,9 +230,9 @@ export class AgentTools extends RunElement {
     const undo = over ? undefined : late ? 'late' : reversibilityOf(step);
     // The icon's shape tells the other states apart.
     const inWords =
-      unknown || (over && state !== 'failed') || (state === 'waiting' && (!undo || awaitsStaff(step, run)));
+      unknown || (over && look !== 'failed') || (state === 'waiting' && (!undo || awaitsStaff(step, run)));
     const timed = state === 'done' && startedAt !== undefined && endedAt !== undefined;
-    return html`<li part="step step-${state}" class="step ${unknown ? 'unknown' : state}">
+    return html`<li part="step step-${state}" class="step ${unknown ? 'unknown' : look}">
       <button
         type="button"
         class="row"
@@ -208,7 +241,7 @@ export class AgentTools extends RunElement {
         aria-expanded=${open}
         @click=${toggle}
       >
-        ${icon(unknown ? 'question' : icons[state])}
+        ${icon(unknown ? 'question' : icons[look])}
         <span class="line">
           <span class="label" part="step-label" dir="auto">${visible(step.description)}</span>
           ${reversibilityTag(undo, t)}
@@ -219,14 +252,17 @@ export class AgentTools extends RunElement {
       </button>
       ${state === 'running' && (step.progress || step.text || step.source === 'a2a') ? this.#work.render(t, ({ work }) => work(step, scope)) : this.#fault(step, scope)}
       ${step.source === 'batch' && (startedAt || step.error?.code === 'no_valid_rows') ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
-      ${isUndoable(step) || changeOf(step) ? undoRow(step, scope) : nothing}
+      ${hasRemark(step, run) ? this.#consent.render(t, ({ decision }) => decision(step, scope)) : nothing}
+      ${isUndoable(step) || changeOf(step) ? undoRow(step, scope, this.#confirm, confirming) : nothing}
+      ${confirming || step.undoApproval ? this.#consent.render(t, ({ undoConsent }) => undoConsent(scope, this.#confirm, step)) : nothing}
       ${open ? this.#card.render(t, ({ card }) => card(step, scope, this.#pages)) : nothing}
     </li>`;
   }
 
   #fault(step: Step, scope: RunScope): unknown {
     const { t, run, live } = scope;
-    const error = step.state === 'failed' ? step.error : undefined;
+    const failed = step.state === 'failed';
+    const error = (failed && !isStopped(step)) || isUnknown(step) ? step.error : undefined;
     const retry = live && canRetry(step);
     if (!error && !retry) return nothing;
     const target = { run: run.id, step: step.id };
@@ -235,7 +271,7 @@ export class AgentTools extends RunElement {
       ${error && html`<span part="error">${t.fault(error)}</span>`}
       <span class="actions">
         ${retry ? commandButton(scope, { type: 'retry', ...target }, { part: 'retry', label: t('action.retry'), icon: 'retry' }, target) : nothing}
-        ${error && commandButton(scope, { type: 'skip', ...target }, { part: 'skip', label: t('action.skip'), look: 'small quiet' }, target)}
+        ${error && failed ? commandButton(scope, { type: 'skip', ...target }, { part: 'skip', label: t('action.skip'), look: 'small quiet' }, target) : nothing}
       </span>
     </div>`;
   }

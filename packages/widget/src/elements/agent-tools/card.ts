@@ -5,7 +5,7 @@ import { translator } from '../../messages/translator.ts';
 import { sourceMessages } from '../../messages/english/sources.ts';
 import { data, dataStyles } from '../../templates/data.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import { fields, isBlank } from '../../templates/fields.ts';
+import { isBlank } from '../../templates/fields.ts';
 import { note, type RunScope } from '../../templates/scope.ts';
 import { styles as workStyles, outputs } from './progress.ts';
 
@@ -22,16 +22,17 @@ export function card(step: Step, scope: RunScope, pages: Map<string, number>): u
   const { state, source } = step;
   const remote = state === 'done' && (source === 'page' || source === 'bridge');
   const say = translator(t, cardMessages);
-  const approval = run.approvals.findLast((each) => each.step === step.id);
+  const edited = run.approvals.some(
+    (each) => each.step === step.id && (each.edited || each.cause === 'edited'),
+  );
   const options = { t, pages, update: () => host.requestUpdate() };
   const bounded = (side: 'input' | 'output', caption: string): unknown =>
     isBlank(step[side]) ? nothing : section(caption, data(step[side], `${step.id}/${side}`, options));
   return html`<div class="under card" part="step-detail">
-    ${bounded('input', say(approval?.edited ? 'step.editedInput' : 'step.input'))}
+    ${bounded('input', say(edited ? 'step.editedInput' : 'step.input'))}
     ${state === 'running' ? nothing : outputs(step, scope)} ${bounded('output', say('step.output'))}
     ${remote ? note('note step-source', 'info', translator(t, sourceMessages)(`source.${source}`)) : nothing}
     ${step.cut ? note('note', 'info', say('step.cut')) : nothing}
-    ${approval?.reason ? section(say('step.reason'), fields(approval.reason, t)) : nothing}
     <p class="muted" part="step-tool">${say('step.tool')} <code>${step.tool}</code></p>
   </div>`;
 }

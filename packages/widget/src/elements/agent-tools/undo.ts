@@ -1,26 +1,33 @@
-import { canUndo, changeOf, isBetweenRuns, type Step } from '@agent-run/protocol';
+import { canUndo, changeOf, isBetweenRuns, undoApproverOf, type Run, type Step } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
 import { translator } from '../../messages/translator.ts';
 import { undoMessages } from '../../messages/english/undo.ts';
 import { fields } from '../../templates/fields.ts';
-import { commandButton, type RunScope } from '../../templates/scope.ts';
+import { button, isRepeat, type Button, type RunScope } from '../../templates/scope.ts';
 
-/** Absent while a run is going, and held while another undo is. */
-export function undoButton(scope: RunScope, part: string, label: string, step?: Step): unknown {
-  const { thread } = scope.view;
-  if (!thread.runs.at(-1)?.ended) return nothing;
-  return commandButton(
-    scope,
-    { type: 'undo', run: scope.run.id, ...(step && { step: step.id }) },
-    { part, label, icon: step?.undoing ? 'spinner' : 'undo', held: !isBetweenRuns(thread) },
-    { type: 'undo' },
-  );
+/** Opens the question about a step's undo, or with an empty id about all of them. With no id, closes it. */
+export type Confirm = (id?: string) => void;
+
+/** Its undo is a write of its own, or is for staff to approve. */
+export const needsConfirming = (run: Run, step: Step): boolean =>
+  step.reversibility === 'compensate' || !!undoApproverOf(run, step);
+
+/** Absent while a run is going, and held while another undo is. With `confirm`, it calls that and sends nothing. */
+export function undoButton(scope: RunScope, look: Button, step?: Step, confirm?: Confirm): unknown {
+  const { thread, readOnly } = scope.view;
+  if (readOnly || !thread.runs.at(-1)?.ended) return nothing;
+  const held = !isBetweenRuns(thread) || scope.busy({ type: 'undo' });
+  return button({ ...look, icon: step?.undoing ? 'spinner' : 'undo', held }, (event) => {
+    if (isRepeat(event)) return;
+    if (confirm) confirm(step?.id ?? '');
+    else scope.ask({ type: 'undo', run: scope.run.id, ...(step && { step: step.id }) });
+  });
 }
 
 /** What a write changed, the means to take it back, and what came of that. */
-export function undoRow(step: Step, scope: RunScope): unknown {
-  const { t } = scope;
+export function undoRow(step: Step, scope: RunScope, confirm: Confirm, confirming: boolean): unknown {
+  const { t, run } = scope;
   const say = translator(t, undoMessages);
   const { undoing, undoError: error } = step;
   const kind = step.reversibility === 'compensate' ? 'compensate' : 'restore';
@@ -42,7 +49,7 @@ export function undoRow(step: Step, scope: RunScope): unknown {
       ${failure && html`<span part="error">${failure}</span>`}
       ${step.state === 'undone' ? html`<span part="note">${say(`undo.${kind}.done`)}</span>` : nothing}
     </div>
-    ${undoing || canUndo(step, Date.now()) ? undoButton(scope, 'undo', label, step) : nothing}
+    ${undoing || (!confirming && canUndo(step, Date.now())) ? undoButton(scope, { part: 'undo', label }, step, needsConfirming(run, step) ? confirm : undefined) : nothing}
   </div>`;
 }
 

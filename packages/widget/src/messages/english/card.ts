@@ -3,7 +3,6 @@ export const cardMessages = {
   'step.input': 'Input',
   'step.editedInput': 'Input, edited before approval',
   'step.output': 'Result',
-  'step.reason': 'Reason',
   'step.tool': 'Tool',
   'data.more': 'Show more',
   'data.rows.one': 'Table, {count} row',

@@ -10,6 +10,7 @@ export const filesMessages = {
   'files.tooMany.other': '“{name}” was not attached. A message can have up to {count} files.',
   'files.tooLarge': '“{name}” is {size}. The limit is {limit}.',
   'files.empty': '“{name}” is empty.',
+  'files.interrupted': '{name} was still uploading when the page changed. Attach it again.',
   'files.type': '“{name}” is not a kind of file that can be attached. Use {types}.',
   'files.failed': '“{name}” was not attached. {reason}',
 };

@@ -1,0 +1,23 @@
+import type { Intent } from '@agent-run/protocol';
+import type { SchemaForm } from '../../templates/form.ts';
+
+/** What the person has done to one card so far. */
+export interface Draft {
+  seenAt: number;
+  /** Absent until the person, or an edit of theirs that was kept, has opened the form. */
+  editing?: boolean;
+  form?: SchemaForm;
+  explaining?: boolean;
+}
+
+/** How a card differs from that of a call which is asked about for the first time, as it was proposed. */
+export interface CardChanges {
+  title?: string;
+  notice?: unknown;
+  input?: unknown;
+  facts?: unknown;
+  /** The main button's words, and what it sends in place of `approve`. */
+  action?: string;
+  intent?: Intent;
+  onCancel?: () => void;
+}
