@@ -120,6 +120,8 @@ it('holds a refund for staff, who edit and approve one and reject another', asyn
   expect(await part(staff, 'approval').innerText()).toMatch(/Cannot be undone.*Paid\s+\$69/s);
   await part(staff, 'edit').click();
   await staff.getByLabel('Amount').fill('60');
+  await staff.getByRole('button', { name: 'Review edit' }).click();
+  await part(staff, 'change-after').filter({ hasText: '$60' }).waitFor();
   await part(staff, 'approve').click();
   await shows(staff, 'Approved with changes');
   await part(page, 'answer').filter({ hasText: '$60 of order #1042 was refunded' }).waitFor();
@@ -133,7 +135,8 @@ it('holds a refund for staff, who edit and approve one and reject another', asyn
   await part(page, 'answer').filter({ hasText: 'the finance team rejected it' }).waitFor();
 
   await open(staff, 'Audit trail');
-  await shows(staff, 'demo-staff edited and approved “Refund order”');
+  await shows(staff, 'demo-staff edited “Refund order”');
+  await shows(staff, 'demo-staff approved “Refund order”');
   await shows(staff, 'demo-staff rejected “Refund order”');
   expect([...errors, ...staffErrors]).toEqual([]);
 });

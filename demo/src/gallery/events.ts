@@ -109,7 +109,7 @@ export const answered = (text = report, fields: Partial<FieldsOf<'answer.checked
   { type: 'run.finished', reason: 'completed' },
 ];
 
-const writes: PlannedStep[] = [
+export const writes: PlannedStep[] = [
   {
     id: 'w1',
     description: 'Set the Trail jacket to $89',
@@ -139,7 +139,7 @@ export const changed = (undoUntil = Date.now() + 3_600_000): EventBody[] => [
   { type: 'plan.updated', steps: [...steps.slice(2, 3), ...writes] },
   ...ran(3),
   { type: 'step.finished', step: 'w1', output: { before: 119, after: 89 }, undoUntil },
-  { type: 'step.finished', step: 'w2', undoUntil },
+  { type: 'step.finished', step: 'w2', undoUntil, undoLabel: 'Mail a correction to the same customers' },
   { type: 'step.finished', step: 'w3' },
   ...answered('The Trail jacket now costs **$89**, and customers have been told.'),
 ];

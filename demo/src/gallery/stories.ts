@@ -1,4 +1,4 @@
-import type { EventBody } from 'agent-run/protocol';
+import type { EventBody, FieldsOf } from 'agent-run/protocol';
 import { componentStories, componentTitles } from './components.ts';
 import {
   answered,
@@ -13,6 +13,7 @@ import {
   sampler,
   started,
   steps,
+  writes,
 } from './events.ts';
 
 const reads = [...ran(1), ...ran(2), ...ran(3)];
@@ -29,6 +30,27 @@ const revenue = (month: string, value: string) => ({
   labels: ['Revenue', 'Trail jacket', month],
   value,
 });
+
+const refund = (): EventBody[] => [
+  ...started({ goal: 'Please refund order A-17.' }),
+  {
+    type: 'plan.updated',
+    steps: [{ id: 's4', description: 'Refund order A-17', tool: 'refund', risk: 'write' }],
+  },
+  asked({ approver: 'support', input: { order: 'A-17', amount: 89 }, schema: undefined }),
+];
+
+const reprice = (fields: Partial<FieldsOf<'approval.requested'>>): EventBody[] => [
+  ...started({ goal: 'Put the Trail jacket on sale for $89.' }),
+  { type: 'plan.updated', steps: writes.slice(0, 1) },
+  asked({
+    step: 'w1',
+    input: { sku: 'TJ-100', price: 89 },
+    schema: undefined,
+    reversibility: 'restore',
+    ...fields,
+  }),
+];
 
 /** Every state that the elements can show. Deadlines are counted from now. */
 export const allStories = () =>
@@ -176,13 +198,23 @@ export const allStories = () =>
         files: [{ id: 'f2', name: 'shelf.jpg', type: 'image/jpeg', size: 2_400_000 }],
       },
     ],
-    staff: [
-      ...started({ goal: 'Please refund order A-17.' }),
+    factsChanged: reprice({
+      again: 'changed',
+      previous: { product: 'Trail jacket', currentPrice: '$119' },
+      preview: { product: 'Trail jacket', currentPrice: '$99' },
+    }),
+    held: reprice({ again: 'held' }),
+    staff: refund(),
+    staffRejected: [
+      ...refund(),
       {
-        type: 'plan.updated',
-        steps: [{ id: 's4', description: 'Refund order A-17', tool: 'refund', risk: 'write' }],
+        type: 'approval.resolved',
+        approval: 'a1',
+        decision: 'rejected',
+        by: 'staff',
+        reason: 'Outside the return window',
       },
-      asked({ approver: 'support', input: { order: 'A-17', amount: 89 }, schema: undefined }),
+      ...answered('The refund was not approved.', { checks: [] }),
     ],
     undoable: changed(),
     undoing: [...changed(), { type: 'undo.requested', steps: ['w1'] }],
@@ -217,7 +249,10 @@ export const storyTitles: Record<StoryName, string> = {
   review: 'Plan review',
   thinking: 'Thinking',
   approvals: 'Two approvals',
+  factsChanged: 'Approval whose facts have changed',
+  held: 'Approval held by a message',
   staff: 'Waiting for staff',
+  staffRejected: 'Rejected by staff',
   choice: 'Question with choices',
   question: 'Open question',
   form: 'Question with a form',

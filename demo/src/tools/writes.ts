@@ -121,6 +121,7 @@ export function createWrites(shop: Shop): Record<WriteTool, Tool> {
     },
     undo: {
       kind: 'compensate',
+      label: ({ input }) => `Tell the ${input.to} team to disregard “${input.subject}”`,
       run: ({ input, output }) => ({
         id: notify(shop, `correction of ${output.id}`, {
           team: input.to,

@@ -83,6 +83,8 @@ export interface RunSummary {
   startedAt: number;
   endedAt?: number;
   status: Status;
+  /** The role whose approval the run waits for. */
+  waitsFor?: string;
   trust?: Trust;
   rating?: 'up' | 'down';
   /** The tools that failed in it. */

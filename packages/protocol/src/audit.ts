@@ -9,6 +9,7 @@ type Audited =
   | 'run.accepted'
   | 'run.rated'
   | 'message.queued'
+  | 'message.resolved'
   | 'plan.updated'
   | 'review.resolved'
   | 'question.resolved'
@@ -68,6 +69,8 @@ export interface AuditFacts {
   tools?: string[];
   /** The decision, reason, rating, error kind or refusal code. */
   outcome?: string;
+  /** Why an approval or a step was cancelled, or the code of a stop or of an undo's failure. */
+  cause?: string;
   /** The refused command's type, or the refused route. */
   request?: string;
   edited?: boolean;

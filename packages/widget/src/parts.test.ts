@@ -3,7 +3,7 @@ import { readFile } from '@web/test-runner-commands';
 import { iconParts } from './icons.ts';
 import { FakeGateway, refusal, until } from './testing/fake-gateway.ts';
 import { descendants, textOf } from './testing/mount.ts';
-import { answered, started, stories } from './testing/stories.ts';
+import { answered, asked, started, stories } from './testing/stories.ts';
 import { click, mountWidget, part, parts } from './testing/widgets.ts';
 
 const tags = 'run composer threads conversation plan tools approval trust answer status timeline'.split(' ');
@@ -69,6 +69,28 @@ describe('parts', () => {
     await nextFrame();
     scroller.scrollTop = 0;
     await look(widget, 'latest');
+  }
+
+  async function consent() {
+    let widget = show(stories.approvals);
+    await click(widget, 'review-all');
+    await look(widget, 'approve-all');
+
+    widget = show(stories.undoable);
+    await click(widget, 'undo-all');
+    await look(widget, 'undo-confirm');
+
+    widget = show(stories.approval);
+    await click(widget, 'edit');
+    const field = await part(widget, 'field');
+    field.dispatchEvent(new Event('input', { bubbles: true }));
+    const { approval } = asked();
+    gateway.thread.emit(
+      { type: 'approval.resolved', approval, decision: 'cancelled', cause: 'message' },
+      asked({ approval: 'a2', input: { subject: 'Another' } }),
+    );
+    document.dispatchEvent(new Event('visibilitychange'));
+    await look(widget, 'restore-edit');
   }
 
   async function covers() {
@@ -175,7 +197,7 @@ describe('parts', () => {
     sheet.replaceSync([...documented, ...iconParts].map(rule).join(''));
     sheet.insertRule('agent-run::part(agent-avatar) { display: block }');
 
-    for (const scene of [runs, elsewhere, covers, firstVisit, popup]) await scene();
+    for (const scene of [runs, consent, elsewhere, covers, firstVisit, popup]) await scene();
 
     expect([...unreached], 'undocumented, or not exported').to.eql([]);
     expect([...bare], 'controls without a part').to.eql([]);

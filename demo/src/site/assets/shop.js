@@ -56,7 +56,8 @@ agent.addEventListener('agent-event', (event) => {
 });
 
 for (const button of document.querySelectorAll('.suggestions button')) {
-  button.addEventListener('click', async () => {
+  button.addEventListener('click', async (event) => {
+    if (/** @type {MouseEvent} */ (event).detail > 1) return;
     await customElements.whenDefined('agent-run');
     agent.scrollIntoView({ block: 'nearest' });
     agent.send(button.textContent.trim());

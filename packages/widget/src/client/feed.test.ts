@@ -133,6 +133,21 @@ describe('a run that waits for a person', () => {
     await ended(page);
   });
 
+  it('is read again sooner while staff decide', async () => {
+    const page = await waiting({ poll: 60_000 });
+    gateway.thread.emit({
+      type: 'approval.requested',
+      approval: 'a2',
+      step: 's1',
+      input: {},
+      approver: 'finance',
+    });
+    show();
+    await until(() => page.now.thread.runs[0].approvals.length === 2 && page.now.connection === 'idle');
+    gateway.thread.emit({ type: 'approval.resolved', approval: 'a2', decision: 'approved', by: 'staff' });
+    await until(() => page.now.thread.runs[0].approvals[1].by === 'staff');
+  });
+
   it('is read again when its approval expires', async () => {
     const page = await waiting({}, Date.now() + 50);
     gateway.thread.emit({ type: 'approval.resolved', approval: 'a1', decision: 'expired' });

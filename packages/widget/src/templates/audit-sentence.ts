@@ -2,11 +2,11 @@ import type { AuditEntry } from '@agent-run/protocol';
 import type { Translate } from '../messages/translate.ts';
 import { translator } from '../messages/translator.ts';
 import { timelineMessages } from '../messages/english/timeline.ts';
-import { labelOf as readable } from './fields.ts';
+import { labelOf } from './fields.ts';
 
 export interface SentenceOptions {
-  /** The trail holds no labels. A reader who has the thread can give them; otherwise the tool is named. */
-  labelOf?: (entry: AuditEntry) => string | undefined;
+  /** The trail holds no labels. A reader who has the thread can give one; otherwise the tool is named. */
+  label?: string;
   /** For a reader who is not the thread's user: people go by their id, and nobody is "you". */
   named?: boolean;
 }
@@ -14,18 +14,23 @@ export interface SentenceOptions {
 const isKey = (key: string): key is keyof typeof timelineMessages => Object.hasOwn(timelineMessages, key);
 
 /** The more telling variants of an action's sentence come first. */
-function variantsOf({ action, outcome, outcomeUnknown, edited, approver }: AuditEntry): unknown[] {
-  if (action === 'approval.requested') return [approver && 'staff'];
+function variantsOf({
+  action,
+  outcome,
+  outcomeUnknown,
+  edited,
+  approver,
+  cause,
+  undo,
+}: AuditEntry): unknown[] {
+  if (action === 'approval.requested') return [undo && 'undo', outcome, approver && 'staff'];
+  if (undo) return [`undo.${outcome}`, 'undo'];
   const agreed = outcome === 'approved' || outcome === 'accepted';
-  return [outcomeUnknown && 'unknown', edited && agreed && 'edited', outcome];
+  return [outcomeUnknown && 'unknown', `cause.${cause}`, edited && agreed && 'edited', outcome];
 }
 
 /** An entry of the audit trail in plain words. */
-export function sentenceOf(
-  entry: AuditEntry,
-  t: Translate,
-  { labelOf, named }: SentenceOptions = {},
-): string {
+export function sentenceOf(entry: AuditEntry, t: Translate, { label, named }: SentenceOptions = {}): string {
   const say = translator(t, timelineMessages);
   const { action, actor, tool, tools = [], outcome = '' } = entry;
   const own = !named && (actor.kind === 'user' || actor.kind === 'visitor');
@@ -40,12 +45,12 @@ export function sentenceOf(
     who,
     action,
     outcome: outcome.replaceAll('_', ' '),
-    step: step(labelOf?.(entry) ?? (tool && readable(tool))),
-    tools: new Intl.ListFormat(t.locale).format([...new Set(tools)].map((name) => step(readable(name)))),
+    step: step(label ?? (tool && labelOf(tool))),
+    tools: new Intl.ListFormat(t.locale).format([...new Set(tools)].map((name) => step(labelOf(name)))),
   });
   return entry.remember ? `${sentence} ${say('audit.remember')}` : sentence;
 }
 
 /** Something failed or was refused. */
-export const isProblem = ({ action, outcome }: AuditEntry): boolean =>
-  /\.(failed|refused)$/.test(action) || outcome === 'error';
+export const isProblem = ({ action, outcome, cause }: AuditEntry): boolean =>
+  (/\.(failed|refused)$/.test(action) && cause !== 'step_stopped') || outcome === 'error';

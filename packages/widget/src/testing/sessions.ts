@@ -12,6 +12,7 @@ export const quick: Timing = {
   resume: [0, 1, 1],
   giveUpAfter: 60_000,
   healthy: 60_000,
+  staffPoll: 1200,
   poll: 60_000,
 };
 

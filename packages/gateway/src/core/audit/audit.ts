@@ -4,6 +4,7 @@ import type { Actor, AuditFacts, RunEvent, Step } from '@agent-run/protocol';
 import type { ReadyAgent } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { userIdOf } from '../identity/tokens.ts';
+import type { ThreadRow } from '../store/reads.ts';
 import { canonical, isRecord, shrink } from '../util/json.ts';
 import type { Draft, Details } from '../threads/draft.ts';
 
@@ -14,6 +15,15 @@ const valueBytes = 2000;
 export const actorOf = (user: User, staff = false): Actor => ({
   kind: staff ? 'staff' : user.visitor ? 'visitor' : 'user',
   id: user.id,
+});
+
+/** An operator has read some of a thread. */
+export const openedBy = (user: User, { id, agent, user_id: owner }: ThreadRow): Details => ({
+  action: 'thread.opened',
+  actor: actorOf(user, true),
+  thread: id,
+  agent,
+  user: userIdOf(owner),
 });
 
 function inputOf(
@@ -65,6 +75,10 @@ function detailsOf(
     case 'run.started':
     case 'message.queued':
       return { actor: user };
+    case 'message.resolved':
+      return event.outcome === 'withdrawn' || event.outcome === 'returned'
+        ? { actor: sender, outcome: event.outcome }
+        : undefined;
     case 'run.reopened':
     case 'run.resumed':
     case 'run.accepted':
@@ -103,6 +117,7 @@ function detailsOf(
         actor: outcome === 'expired' || cause === 'changed' ? gateway : sender,
         ...(approval && withInput(approval.step)),
         outcome,
+        cause,
         remember,
         approver: approval?.approver,
         edited: input !== undefined || cause === 'edited' || undefined,
@@ -115,15 +130,18 @@ function detailsOf(
       return { actor: model, ...about(event.step) };
     case 'step.failed':
     case 'undo.failed': {
-      const { kind: outcome, outcomeUnknown } = event.error;
+      const { kind: outcome, code, outcomeUnknown } = event.error;
       return {
         actor: event.type === 'undo.failed' ? user : model,
         ...(outcome === 'permission_denied' ? withInput : about)(event.step),
         outcome,
+        cause: event.type === 'undo.failed' || code === 'step_stopped' ? code : undefined,
         outcomeUnknown,
       };
     }
     case 'step.skipped':
+      if (event.cause === 'held')
+        return { actor: gateway, ...about(event.step), outcome: event.reason, cause: event.cause };
       return event.reason === 'given_up'
         ? { actor: sender, ...about(event.step), outcome: event.reason }
         : undefined;

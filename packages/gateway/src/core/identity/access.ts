@@ -60,3 +60,5 @@ export function approverRoles(settings: Settings, user: User): string[] {
   );
   return user.roles.filter((role) => named.includes(role));
 }
+
+export const isOperator = (user: User): boolean => user.roles.includes('operator');

@@ -8,7 +8,8 @@ import {
   type RowState,
 } from '@agent-run/protocol';
 import { Refusal } from '../../core/util/errors.ts';
-import { approverRoles, owns } from '../../core/identity/access.ts';
+import { approverRoles, isOperator, owns } from '../../core/identity/access.ts';
+import { openedBy } from '../../core/audit/audit.ts';
 import { parseWith } from '../../core/http/http.ts';
 import { threadId } from '../../core/http/params.ts';
 import { readThread } from '../../core/store/reads.ts';
@@ -31,18 +32,19 @@ import {
 interface Found {
   where: Where;
   head: Head;
-  isOwner: boolean;
+  /** The reader is the thread's user, or an operator who replays it. */
+  asUser: boolean;
   /** A stored state as it is to be shown: a row that nothing works on any more has been cut off. */
   shown: (state: RowState) => RowState;
 }
 
-/** For the thread's user, and with `forStaff` for those whom its approval is waiting for. */
+/** For the thread's user and operators, and with `forStaff` for those whom its approval is waiting for. */
 async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promise<Found> {
   const user = await host.user();
   const [thread, step] = [threadId(c), c.req.param('step') ?? ''];
   const row = await readThread(host.db, thread);
-  const isOwner = !!row && owns(user, row);
-  if (!isOwner) {
+  let asUser = !!row && owns(user, row);
+  if (!asUser) {
     const roles = forStaff && row?.site === user.site ? approverRoles(host.settings, user) : [];
     const waiting =
       roles.length === 0
@@ -53,8 +55,11 @@ async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promis
             .where('thread', '=', thread)
             .where('role', 'in', roles)
             .execute();
-    if (!waiting.some(({ json }) => (JSON.parse(json) as InboxItem).approval.step === step))
-      throw threadNotFound();
+    if (!waiting.some(({ json }) => (JSON.parse(json) as InboxItem).approval.step === step)) {
+      if (row?.site !== user.site || !isOperator(user)) throw threadNotFound();
+      await host.audit.note(user.site, { ...openedBy(user, row), step });
+      asUser = true;
+    }
   }
   const where: Where = { thread, step, read: (query) => query(host.db) };
   const head = /^s\d{1,9}$/.test(step) && (await readHead(where));
@@ -68,16 +73,16 @@ async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promis
   };
   const shown = (state: RowState): RowState =>
     (state === 'running' || state === 'undoing') && !atWork[state] ? cutOff[state] : state;
-  return { where, head, isOwner, shown };
+  return { where, head, asUser, shown };
 }
 
 export const page: Route = {
   who: 'owner',
   summary:
-    "A page of a batch's rows, with its counts. An approver may read it while the approval waits for them.",
+    "A page of a batch's rows, with its counts. An approver may read it while the approval waits for them, and an operator on record.",
   query: rowsQuery,
   async handle(c, host) {
-    const { where, head, isOwner, shown } = await find(c, host, true);
+    const { where, head, asUser, shown } = await find(c, host, true);
     const { only, offset, limit } = parseWith(rowsQuery, c.req.query());
     const { preview, fields, retries, tripped } = head;
     const wanted = rowStates.filter((state) =>
@@ -102,8 +107,8 @@ export const page: Route = {
       ...row,
       state: shown(row.state),
       // Staff decide on inputs, which is no right to read results.
-      ...(isOwner && { output, log }),
-      preview: isOwner && head.forStaff ? undefined : facts,
+      ...(asUser && { output, log }),
+      preview: asUser && head.forStaff ? undefined : facts,
     }));
     return c.json<BatchPage>({ preview, fields, counts, retries, tripped, total, rows });
   },

@@ -17,6 +17,7 @@ export const operators: Extension = {
     'GET /metrics': async () => (await overview()).metrics,
     'GET /v1/admin/runs': async () => (await runs()).search,
     'GET /v1/admin/threads/{thread}/runs/{run}/events': async () => (await runs()).replay,
+    'GET /v1/admin/threads/{thread}/files/{id}': async () => (await runs()).picture,
     'DELETE /v1/admin/threads/{thread}': async () => (await runs()).eraseThread,
     'DELETE /v1/admin/users/{user}': async () => (await runs()).eraseUser,
     'POST /v1/admin/users/{user}/revocation': async () => (await revocations()).revoke,

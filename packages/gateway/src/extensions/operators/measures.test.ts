@@ -25,6 +25,8 @@ it('gives exactly the eight values of a known history', async () => {
 
   const narrowed = async (query) => (await operator.request('GET', `/v1/admin/measures?${query}`)).body.total;
   expect((await narrowed('tool=read')).toolFailureRate).toEqual({ value: 0, count: 0, of: 1 });
+  expect((await narrowed('tool=read')).retries.user).toBe(0);
+  expect((await narrowed('tool=shaky')).retries.user).toBe(1);
   expect((await narrowed('agent=other')).runs).toBe(0);
   expect((await narrowed(`from=${start - 7_200_000}&to=${start}`)).runs).toBe(0);
   expect((await narrowed(`from=${start}&to=${start + 1}`)).runs).toBe(6);

@@ -104,6 +104,8 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
       .where('period', '<', Math.min(to, start + periodsPerRead * span))
       .execute();
     for (const { period, agent, tool, name, amount } of rows) {
+      // Those of the model, or of the answer alone, are not the chosen tool's.
+      if (query.tool && !tool && name.endsWith('_retries')) continue;
       total.add(0, name, amount);
       periods.add(period, name, amount);
       agents.add(agent, name, amount);

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { RunList, RunSummary } from '@agent-run/protocol';
+import type { InboxItem, RunList, RunSummary } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Db } from '../../core/store/database.ts';
 import type { Tables } from '../../core/store/tables.ts';
@@ -37,8 +37,26 @@ function summary(row: Row): RunSummary {
   };
 }
 
+/** Names the role that each unfinished run waits for. */
+async function withApprovers(db: Db, runs: RunSummary[]): Promise<RunSummary[]> {
+  const threads = runs.filter(({ endedAt }) => !endedAt).map(({ thread }) => thread);
+  if (threads.length === 0) return runs;
+  const rows = await db.selectFrom('inbox').select(['role', 'json']).where('thread', 'in', threads).execute();
+  const waiting = rows.map(({ role, json }) => ({ role, ...(JSON.parse(json) as InboxItem) }));
+  return runs.map((each) => ({
+    ...each,
+    waitsFor: waiting.find(({ thread, run }) => thread === each.thread && run === each.run && !each.endedAt)
+      ?.role,
+  }));
+}
+
+export async function searchRuns(db: Db, site: string, query: RunQuery): Promise<RunList> {
+  const { runs, next } = await scan(db, site, query);
+  return { runs: await withApprovers(db, runs), next };
+}
+
 /** Filters in slices, and not in SQL: one statement that scans every run would hold up the live streams. */
-export async function searchRuns(
+async function scan(
   db: Db,
   site: string,
   { limit, q = '', agent, status, failed, cursor }: RunQuery,

@@ -1,39 +1,46 @@
-import type { AuditEntry } from '@agent-run/protocol';
+import type { AuditEntry, Run } from '@agent-run/protocol';
 import { css, html, nothing, type ReactiveElement } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { AgentView } from '../../context.ts';
 import { Follow } from '../../controllers/follow.ts';
+import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
 import { timelineMessages } from '../../messages/english/timeline.ts';
-import { isProblem, sentenceOf } from '../../templates/audit-sentence.ts';
+import { isProblem } from '../../templates/audit-sentence.ts';
 import { exportParts } from '../../templates/export-parts.ts';
 import { button, note } from '../../templates/scope.ts';
 import { Trail } from './trail.ts';
+import { sentencesOf } from './wording.ts';
+import { EarlierRuns } from './earlier-runs.ts';
 
 /** What changes when the trail grows. A piece of the answer or a step's progress leaves no entry. */
 function historyOf({ thread, problem }: AgentView): string {
   const runs = thread.runs.map((run) => [
     run.steps.map(({ state, undoing, undoError, startedAt }) => [state, undoing, !undoError, startedAt]),
     [...run.approvals, ...run.questions].map(({ decision }) => decision),
-    [run.messages.length, run.review, run.pause, run.ended?.at, run.accepted, run.feedback],
+    [
+      run.messages.map(({ state }) => state),
+      run.review,
+      run.pause,
+      run.ended?.at,
+      run.accepted,
+      run.feedback,
+    ],
   ]);
   return JSON.stringify([runs, problem?.code]);
 }
 
-function days(entries: AuditEntry[], { t, thread }: AgentView): unknown {
+function days(entries: AuditEntry[], runs: Run[], t: Translate): unknown {
   const date = new Intl.DateTimeFormat(t.locale, { dateStyle: 'full' });
   const time = new Intl.DateTimeFormat(t.locale, { timeStyle: 'medium' });
-  const labels = new Map(
-    thread.runs.flatMap((run) => run.steps.map((step) => [`${run.id} ${step.id}`, step.description])),
-  );
-  const labelOf = ({ run, step }: AuditEntry): string | undefined => labels.get(`${run} ${step}`);
+  const sentences = sentencesOf(entries, runs, t);
   const byDay = new Map<string, unknown[]>();
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     const day = date.format(entry.at);
     if (!byDay.has(day)) byDay.set(day, []);
     byDay.get(day)?.push(
       html`<li part="entry ${isProblem(entry) ? 'entry-problem' : ''}" class=${entry.actor.kind}>
-        <span>${sentenceOf(entry, t, { labelOf })}</span>
+        <span>${sentences[index]}</span>
         <time class="muted" part="entry-time" datetime=${new Date(entry.at).toISOString()}
           >${time.format(entry.at)}</time
         >
@@ -53,6 +60,7 @@ export class Timeline {
   readonly #host: ReactiveElement;
   readonly #follow: Follow;
   #trail?: Trail;
+  #earlier?: EarlierRuns;
   #whose: unknown[] = [];
   #history = '';
 
@@ -69,6 +77,7 @@ export class Timeline {
     if (whose.some((value, index) => value !== this.#whose[index])) {
       const update = (): void => queueMicrotask(() => this.#host.requestUpdate());
       this.#trail = controls?.threadId ? new Trail((cursor) => controls.audit(cursor), update) : undefined;
+      this.#earlier = new EarlierRuns(update);
       this.#whose = whose;
       this.#history = '';
     }
@@ -83,6 +92,7 @@ export class Timeline {
     const say = translator(t, timelineMessages);
     const trail = this.#trailOf(view);
     const { entries, failure, next, busy } = trail ?? { entries: [] };
+    const earlier = this.#earlier?.covering(entries ?? [], view) ?? [];
     const more = (part: string, label: string): unknown =>
       button({ part, label, held: busy }, async () => {
         await trail?.more();
@@ -105,7 +115,7 @@ export class Timeline {
     return html`<div class="scroller" part="timeline" role="group" tabindex="0" aria-labelledby="heading">
       <div>
         <b id="heading" part="timeline-heading">${say('timeline.heading')}</b>
-        ${guard([entries, t], () => days(entries ?? [], view))}
+        ${guard([entries, earlier, t], () => days(entries ?? [], [...earlier, ...view.thread.runs], t))}
         <div class="end">${end}</div>
       </div>
     </div>`;

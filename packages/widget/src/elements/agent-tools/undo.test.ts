@@ -46,6 +46,7 @@ describe('undo', () => {
   it('says what “Undo all” left and why, and lets a failed undo be tried again', async () => {
     const stage = await mount(stories.undoable);
     await stage.click('undo-all');
+    await stage.click('undo-confirm');
     await stage.emit(...stories.undoFailed.slice(stories.undoable.length));
     expect(textOf(stage.part('undo-left'))).to.equal(
       'Could not be taken back: Set the Trail jacket to $89 Print new shelf labels',

@@ -108,6 +108,7 @@ export const usage: Measure[] = [
   {
     title: 'Retries',
     definition: 'Further attempts, automatic or asked for.',
+    byTool: true,
     ...amount(
       ({ retries }) => retries.tool + retries.model + retries.user,
       ({ retries }) =>

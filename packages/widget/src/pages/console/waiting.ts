@@ -11,7 +11,7 @@ export interface WaitingState {
   refresh: () => void;
 }
 
-const everyMs = 4000;
+const everyMs = 2000;
 const shownAtOnce = 50;
 
 /** Keeps asking which approvals wait for this person, while the tab is in view. */

@@ -8,7 +8,8 @@ import { grains } from '../../../core/store/tallies.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';
 import { adminQueries } from './queries.ts';
-import { isOperator, operator, staff } from './staff.ts';
+import { isOperator } from '../../../core/identity/access.ts';
+import { operator, staff } from './staff.ts';
 
 export const metrics: Route = {
   who: 'operator',

@@ -1,8 +1,7 @@
 // Finding, opening and erasing conversations. Each leaves an entry in the trail.
 import type { User } from '../../../core/config/types.ts';
 import { Refusal } from '../../../core/util/errors.ts';
-import { userIdOf } from '../../../core/identity/tokens.ts';
-import { actorOf } from '../../../core/audit/audit.ts';
+import { actorOf, openedBy } from '../../../core/audit/audit.ts';
 import { searchRuns } from '../runs.ts';
 import { readRunLines, readThread, type ThreadRow } from '../../../core/store/reads.ts';
 import { runNumber } from '../../../core/threads/draft.ts';
@@ -40,21 +39,33 @@ export const replay: Route = {
   reply: eventSchema,
   async handle(c, host) {
     const user = await operator(host);
-    const { id: thread, agent, user_id: owner } = await siteThread(c, host, user);
+    const row = await siteThread(c, host, user);
     const run = parseWith(runParam, c.req.param('run'));
-    const lines = await readRunLines(host.db, thread, runNumber(run));
+    const lines = await readRunLines(host.db, row.id, runNumber(run));
     if (lines.length === 0) throw new Refusal(404, 'run_not_found', `The thread has no run "${run}".`);
-    await host.audit.note(user.site, {
-      action: 'thread.opened',
-      actor: actorOf(user, true),
-      thread,
-      run,
-      agent,
-      user: userIdOf(owner),
-    });
+    await host.audit.note(user.site, { ...openedBy(user, row), run });
     return c.body(lines.map((line) => ndjson.event(line)).join('') + ndjson.signal({ type: 'idle' }), 200, {
       'Content-Type': ndjson.contentType,
     });
+  },
+};
+
+export const picture: Route = {
+  who: 'operator',
+  summary: "An image of a thread's, for its replay.",
+  reply: 'image/*',
+  async handle(c, host) {
+    const user = await operator(host);
+    const row = await siteThread(c, host, user);
+    const file = await host.db
+      .selectFrom('files')
+      .select(['type', 'data'])
+      .where('id', '=', c.req.param('id') ?? '')
+      .where('thread', '=', row.id)
+      .executeTakeFirst();
+    if (!file?.type.startsWith('image/')) throw new Refusal(404, 'file_not_found', 'There is no such image.');
+    await host.audit.note(user.site, openedBy(user, row));
+    return c.body(Buffer.from(file.data, 'base64'), 200, { 'Content-Type': file.type });
   },
 };
 

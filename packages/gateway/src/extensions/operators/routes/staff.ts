@@ -1,9 +1,8 @@
 import type { User } from '../../../core/config/types.ts';
 import { Refusal } from '../../../core/util/errors.ts';
-import { approverRoles } from '../../../core/identity/access.ts';
+import { approverRoles, isOperator } from '../../../core/identity/access.ts';
 import type { RouteHost } from '../../../core/extension.ts';
 
-export const isOperator = (user: User): boolean => user.roles.includes('operator');
 const notOperator = (): Refusal =>
   new Refusal(
     403,

@@ -2,23 +2,39 @@ import type { InboxItem, Intent } from '@agent-run/protocol';
 import { css, html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { createStore } from '../../../client/storage.ts';
 import { define } from '../../../define.ts';
 import { icon } from '../../../icons.ts';
 import { agentName, empty, pill, problem, theirs } from '../controls.ts';
+import { controlsFor } from '../controls-for.ts';
 import '../elements/decision.ts';
 import { moment } from '../format.ts';
 import { href } from '../route.ts';
+import { StaffRequest } from '../staff-request.ts';
 import type { WaitingState } from '../waiting.ts';
 import { Screen } from './screen.ts';
 
-interface Row {
-  item: InboxItem;
-  /** What this person decided. */
-  outcome?: [label: string, tone: string];
-  gone?: boolean;
+/** A step that is asked about again keeps its place. */
+const keyOf = ({ thread, approval }: InboxItem): string => `${thread}/${approval.step}/${approval.undo}`;
+const messageIds = ({ messages = [] }: InboxItem): string => messages.map(({ id }) => id).join();
+
+function outcomeOf({ sent, item }: StaffRequest): [label: string, tone: string, detail?: string] {
+  if (!sent) return ['No longer waiting', '', 'Withdrawn, decided by someone else, stopped or expired.'];
+  const { state, command } = sent;
+  if (state === 'going') return ['Sending…', ''];
+  if (state === 'lost')
+    return ['No longer waiting', 'warn', 'It is not known whether your decision arrived.'];
+  if (command.type === 'reject') return ['Rejected', 'danger'];
+  if (command.type === 'revise') return ['Edited', '', 'It comes back here if it can still run.'];
+  const held = item.messages?.length && !item.approval.undo;
+  const edited = 'input' in command || item.approval.again === 'edited';
+  return [
+    edited ? 'Approved with changes' : 'Approved',
+    'ok',
+    held ? 'It runs only if the user confirms.' : '',
+  ];
 }
 
-const keyOf = ({ thread, approval }: InboxItem): string => `${thread}/${approval.id}`;
 const settleMs = 800;
 
 const styles = css`
@@ -47,6 +63,26 @@ const styles = css`
   .settled .muted {
     margin-inline-start: auto;
   }
+  .since {
+    display: grid;
+    gap: 4px;
+    margin-block: 6px;
+    padding: 8px 12px;
+    border-radius: var(--_radius-small);
+    background: var(--_warn-soft);
+  }
+  .since b {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    color: var(--_warn);
+  }
+  blockquote {
+    margin: 0;
+    padding-inline-start: 10px;
+    border-inline-start: 2px solid var(--_warn);
+    white-space: pre-wrap;
+  }
   .note {
     margin-block: 16px;
   }
@@ -57,21 +93,28 @@ class Inbox extends Screen {
   static override styles = [Screen.styles, styles];
 
   @property({ attribute: false }) waiting!: WaitingState;
-  /** A card has just closed, so another's Approve may have moved under the pointer. */
+  /** A card has just closed or changed, so another's Approve may have moved under the pointer. */
   @state() private settling?: ReturnType<typeof setTimeout>;
 
-  readonly #rows = new Map<string, Row>();
+  readonly #rows = new Map<string, StaffRequest>();
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!changed.has('waiting')) return;
     const { items = [], more } = this.waiting;
     const open = new Map(items.map((item) => [keyOf(item), item]));
     const horizon = (more && items.at(-1)?.requestedAt) || Infinity;
-    for (const [key, item] of open) if (!this.#rows.has(key)) this.#rows.set(key, { item });
+    for (const [key, item] of open) {
+      const row = this.#rows.get(key);
+      const same = row?.item.approval.id === item.approval.id;
+      if (row && (!same || messageIds(row.item) !== messageIds(item))) this.#settle();
+      if (same) row.item = item;
+      else this.#rows.set(key, new StaffRequest(item, this.api, () => this.requestUpdate()));
+    }
     for (const [key, row] of this.#rows) {
-      if (row.gone || open.has(key) || row.item.requestedAt >= horizon) continue;
-      row.gone = true;
-      if (!row.outcome) this.#settle();
+      if (row.gone || open.has(key) || (row.item.requestedAt >= horizon && row.sent?.state !== 'accepted'))
+        continue;
+      row.leave();
+      this.#settle();
     }
   }
 
@@ -80,38 +123,49 @@ class Inbox extends Screen {
     this.settling = setTimeout(() => (this.settling = undefined), settleMs);
   }
 
-  async #decided(row: Row, intent: Intent): Promise<void> {
-    const edited = 'input' in intent ? ' with changes' : '';
-    row.outcome = intent.type === 'approve' ? [`Approved${edited}`, 'ok'] : ['Rejected', 'danger'];
-    this.#settle();
+  /** The next list tells whether the decision stands, or a new approval has taken this one's place. */
+  async #decide(row: StaffRequest, { detail }: CustomEvent<Intent>): Promise<void> {
+    const index = [...this.#rows.values()].indexOf(row);
+    await row.decide(detail);
     this.waiting.refresh();
-    await this.updateComplete;
-    this.renderRoot.querySelectorAll('li')[[...this.#rows.values()].indexOf(row)]?.focus();
+    if (row.sent?.state === 'accepted')
+      this.renderRoot.querySelectorAll<HTMLElement>('ul > li')[index]?.focus();
   }
 
-  #row(row: Row): unknown {
-    const { item, outcome, gone } = row;
-    const { thread, run } = item;
+  #row(row: StaffRequest): unknown {
+    const { item, gone, sent } = row;
+    const { thread, run, messages = [] } = item;
     const link = this.staff.operator
       ? html`<a href=${href({ view: 'run', thread, run })}>Open run</a>`
       : nothing;
-    if (outcome || gone) {
+    if (gone) {
+      const [label, tone, detail] = outcomeOf(row);
       return html`<p class="panel settled">
-        ${outcome ? pill(...outcome) : pill('No longer waiting')} ${theirs(item.label)}
-        <span class="muted"
-          >${outcome ? nothing : 'Decided by someone else, stopped or expired.'} ${link}</span
-        >
+        ${pill(label, tone)} <span>${item.approval.undo ? 'Undo: ' : ''}${theirs(item.label)}</span>
+        <span class="muted">${detail} ${link}</span>
       </p>`;
     }
+    const kept = createStore('sessionStorage', ['console', location.pathname, this.staff.user]);
     return html`<p class="about muted">
         <span><b>${agentName(this.staff, item.agent)}</b>, for ${theirs(item.user)}</span>
         <code>${item.tool}</code> ${moment(item.requestedAt)} ${link}
       </p>
+      <div role="status">
+        ${
+          messages.length > 0
+            ? html`<div class="since">
+                <b>${icon('comment')}The user has written since</b>
+                ${messages.map(({ text }) => html`<blockquote>${theirs(text)}</blockquote>`)}
+              </div>`
+            : nothing
+        }
+      </div>
       <console-decision
-        .api=${this.api}
+        .controls=${controlsFor(this.api, thread, kept)}
         .item=${item}
-        ?held=${!!this.settling}
-        @decided=${({ detail }: CustomEvent<Intent>) => this.#decided(row, detail)}
+        .problem=${row.problem}
+        ?held=${!!this.settling || (!!sent && sent.state !== 'lost')}
+        @agent-command=${(event: CustomEvent<Intent>) => this.#decide(row, event)}
       ></console-decision>`;
   }
 

@@ -5,7 +5,9 @@ import { state } from 'lit/decorators.js';
 import { define } from '../../../define.ts';
 import { labelled } from '../../../templates/fields.ts';
 import { agentName, empty, theirs } from '../controls.ts';
+import { controlsFor } from '../controls-for.ts';
 import '../elements/erase.ts';
+import '../elements/replay.ts';
 import { entryStyles, entryView } from '../entry.ts';
 import { moment } from '../format.ts';
 import { href } from '../route.ts';
@@ -118,7 +120,9 @@ class RunView extends Screen {
     return html`<div class="columns">
       ${
         src
-          ? html`<agent-run .src=${src} .heading=${name}></agent-run>`
+          ? html`<agent-run .src=${src}
+              ><console-replay .controls=${controlsFor(this.api, thread)}></console-replay
+            ></agent-run>`
           : html`<div class="panel" role="status">
               ${empty('trash', this.erased ?? 'This thread is gone', this.erased ? 'The audit trail stays.' : 'It was erased or has expired, or the link is wrong.')}
             </div>`
@@ -127,6 +131,7 @@ class RunView extends Screen {
         <div class="panel facts">
           ${labelled([
             ['User', user ? html`<a href=${href({ view: 'runs', q: user })}>${theirs(user)}</a>` : 'Unknown'],
+            ['Agent', name ?? 'Unknown'],
             ['Thread', html`<a href=${href({ view: 'runs', q: thread })}>${theirs(thread)}</a>`],
             ['Trail', html`<a href=${href({ view: 'trail', thread })}>All of the thread’s entries</a>`],
           ])}

@@ -70,7 +70,12 @@ class Runs extends Screen {
             ${rating && (rating === 'up' ? pill('Rated helpful', 'ok') : pill('Rated unhelpful', 'warn'))}
           </p>`,
     },
-    { name: 'Status', look: 'tight', cell: ({ status }) => statusPill(status) },
+    {
+      name: 'Status',
+      look: 'tight',
+      cell: ({ status, waitsFor }) =>
+        waitsFor ? pill(`Waiting for ${waitsFor}`, 'warn') : statusPill(status),
+    },
     { name: 'Trust', look: 'word', cell: ({ trust }) => (trust ? labelOf(trust) : nothingYet) },
     { name: 'Agent', look: 'tight', cell: ({ agent }) => agentName(this.staff, agent) },
     {

@@ -20,6 +20,7 @@ const actions: Record<Exclude<AuditAction, 'trail.pruned'>, string> = {
   'batch.settled': 'Batch rows settled',
   'call.refused': 'Call refused',
   'message.queued': 'Instruction added',
+  'message.resolved': 'Instruction taken back',
   'plan.updated': 'Plan made',
   'review.resolved': 'Plan reviewed',
   'question.resolved': 'Question answered',
