@@ -248,7 +248,7 @@ it('labels the steps of runs in Activity that the conversation has not loaded', 
   const tools = { look: readTool({ label: 'Count the kettles' }) };
   const { page, user } = await shop({ tools }, call('look'), 'Done.');
   await reaches(page, 'done');
-  for (let runs = 0; runs < 21; runs++) await user.send();
+  for (let runs = 0; runs < 20; runs++) await user.send();
   await page.reload();
   await part(page, 'earlier').waitFor();
   await part(page, 'trail').click();

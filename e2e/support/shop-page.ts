@@ -42,7 +42,9 @@ export function refundTool(more: Partial<Tool> = {}): SpyTool {
 
 /** Opens the shop's page as its user, who says "Go". */
 export async function openShop(page: Page, agent: Omit<Agent, 'model'>, ...replies: Reply[]) {
-  const setup = await setUp({ ...agent, model: scriptedModel(...replies) } as Agent);
+  const setup = await setUp({ ...agent, model: scriptedModel(...replies) } as Agent, {
+    limits: { runsPerMinute: 100 },
+  });
   const { gateway, user, as } = setup;
   const markup = `<!doctype html><html lang="en"><title>Shop</title><script src="/agent-run.js"></script>
     <agent-run agent="main" token="${user.token}" thread="${user.thread}" style="height: 680px"></agent-run>`;

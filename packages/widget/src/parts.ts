@@ -15,8 +15,8 @@ const runParts = (
   'cards card-label card-heading card-footer approval approval-staff expiry preview approve reject explain ' +
   'edit remember field answer answer-actions copy download rate rate-up rate-down rate-chosen citation note ' +
   'error trust trust-draft trust-partial trust-verified trust-final trust-summary reasons reason accept ' +
-  'status status-facts activity pause resume stop change change-before change-after undo undo-all undo-left ' +
-  'withdraw changes changes-item'
+  'status status-facts activity pause resume stop change change-before change-after undo undo-all ' +
+  'changes changes-item'
 )
   .split(' ')
   .concat(markdownParts, iconParts);

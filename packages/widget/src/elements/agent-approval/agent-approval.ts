@@ -8,7 +8,6 @@ import {
 } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { belongsToIme } from '../../first-paint/index.ts';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
@@ -17,7 +16,6 @@ import type { Translate } from '../../messages/translate.ts';
 import { fields, fieldStyles, isBlank, visible } from '../../templates/fields.ts';
 import {
   button,
-  commandButton,
   doubleClickMs,
   editButton,
   isRepeat,
@@ -204,7 +202,12 @@ export class AgentApproval extends RunElement {
     const { kept, threadId = '' } = scope.view.controls ?? {};
     let changes: CardChanges = {};
     const loading =
-      (approval.again || approval.undo || draft.editing || kept?.get(threadId)) &&
+      (approval.again ||
+        approval.undo ||
+        approver ||
+        draft.editing ||
+        draft.explaining ||
+        kept?.get(threadId)) &&
       this.#revision.render(t, ({ revision }) => void (changes = revision(approval, draft, scope)));
     const {
       title = description,
@@ -242,17 +245,8 @@ export class AgentApproval extends RunElement {
                 </div>`
           }
         </div>
-        ${open ? this.#decision(approval, draft, scope, changes, !!loading || batchPreview?.rows === 0) : nothing}
-        ${approver && scope.live ? this.#withdrawal(approval, scope) : nothing}
+        ${open ? this.#decision(approval, draft, scope, changes, !!loading || batchPreview?.rows === 0) : changes.footer}
       </form>
-    </div>`;
-  }
-
-  #withdrawal({ id: approval }: Approval, scope: RunScope): unknown {
-    const look = { part: 'withdraw', label: scope.t('approval.withdraw'), look: '' };
-    return html`<div class="foot" part="card-footer">
-      ${refusal(scope, { approval })}
-      <div class="actions">${commandButton(scope, { type: 'withdraw', approval }, look)}</div>
     </div>`;
   }
 
@@ -291,20 +285,15 @@ export class AgentApproval extends RunElement {
       this.#settle();
       scope.ask({ type: 'reject', ...target, ...(reason && { reason }) });
     };
-    const rejectOnEnter = (event: KeyboardEvent & { target: HTMLInputElement }): void => {
-      if (event.key === 'Enter' && !belongsToIme(event) && !busy) reject(event.target.form);
-    };
     const edit = (): void => {
       draft.editing = !draft.editing;
       draft.form = undefined;
       changes.onCancel?.();
       this.requestUpdate();
     };
-    const explain = async ({ currentTarget: { form } }: Click): Promise<void> => {
+    const explain = (): void => {
       draft.explaining = !draft.explaining;
       this.requestUpdate();
-      await this.updateComplete;
-      form?.querySelector<HTMLElement>('[name=reason]')?.focus();
     };
     const hold = { held: busy, dimmed: !!this.settling };
     return html`<div class="foot" part="card-footer">
@@ -316,20 +305,7 @@ export class AgentApproval extends RunElement {
             >`
           : nothing
       }
-      ${
-        draft.explaining
-          ? html`<input
-              part="field"
-              name="reason"
-              dir="auto"
-              maxlength="2000"
-              autocomplete="off"
-              aria-label=${t('approval.reason')}
-              placeholder=${t('approval.reason')}
-              @keydown=${rejectOnEnter}
-            />`
-          : nothing
-      }
+      ${changes.reason?.(reject)}
       <div class="actions">
         ${!schema || (isBlank(input) && isBlank(schema.properties)) ? nothing : editButton(draft.editing, t, edit)}
         ${button({ part: 'explain', label: t('approval.addReason'), look: 'icon', icon: 'comment', expanded: !!draft.explaining }, explain)}

@@ -2,7 +2,6 @@ import type { Approval } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import { icon } from '../../icons.ts';
 import { consentMessages } from '../../messages/english/consent.ts';
-import { undoMessages } from '../../messages/english/undo.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
@@ -19,11 +18,10 @@ function compared(before: unknown, now: unknown, t: Translate): unknown {
     const keys = Object.keys({ ...now, ...before });
     return labelled(keys.map((key) => [labelOf(key), compared(before[key], now[key], t)]));
   }
-  const say = translator(t, undoMessages);
   return html`<div class="compared">
-    <span class="sr">${say('undo.from')}</span>
+    <span class="sr">${t('undo.from')}</span>
     <del part="change-before">${fields(before, t)}</del>
-    ${icon('arrow')}<span class="sr">${say('undo.to')}</span>
+    ${icon('arrow')}<span class="sr">${t('undo.to')}</span>
     <ins part="change-after">${fields(now, t)}</ins>
   </div>`;
 }

@@ -19,5 +19,9 @@ export interface CardChanges {
   /** The main button's words, and what it sends in place of `approve`. */
   action?: string;
   intent?: Intent;
+  /** In place of the buttons, on a card that is not the user's to decide. */
+  footer?: unknown;
+  /** The field for the reason of a rejection. */
+  reason?: (reject: (form: HTMLFormElement | null) => void) => unknown;
   onCancel?: () => void;
 }

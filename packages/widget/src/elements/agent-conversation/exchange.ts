@@ -25,7 +25,7 @@ export function attachments(files: Message['files'], t: Translate): unknown {
 /** What the person wrote while the run was going. */
 export function message({ id, text, state, files }: Message, scope: RunScope): unknown {
   const { t } = scope;
-  exportParts(scope.host, 'message-state');
+  exportParts(scope.host, 'message-state withdraw');
   const say = translator(t, exchangeMessages);
   const queued = state === 'queued';
   const withdraw = { part: 'withdraw', label: say('message.withdraw'), look: 'small quiet' };

@@ -136,7 +136,7 @@ export class AgentStatus extends RunElement {
       return isUndoing(view.thread)
         ? this.#bar(
             view,
-            { text: t(busy({ type: 'stop' }) ? 'status.stopping' : 'status.undoing') },
+            { text: t(busy({ type: 'stop' }) ? 'status.stopping' : 'undo.restore.going') },
             '',
             stop,
           )

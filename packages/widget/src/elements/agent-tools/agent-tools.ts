@@ -2,6 +2,7 @@ import {
   canRetry,
   changeOf,
   isBetweenRuns,
+  standingWrites,
   type Run,
   type Step,
   type StepState,
@@ -27,7 +28,7 @@ import {
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
-import { undoRow, undoStyles } from './undo.ts';
+import { undoAll, undoRow, undoStyles } from './undo.ts';
 
 const icons: Record<StepState, IconName> = {
   pending: 'pending',
@@ -51,7 +52,6 @@ const hasRemark = ({ id }: Step, { approvals }: Run): boolean =>
 
 const loadCard = () => import('./card.ts');
 const loadConsent = () => import('./consent.ts');
-const loadUndoAll = () => import('./undo-all.ts');
 const loadWork = () => import('./progress.ts');
 
 /** Every list on the page, since a citation's step may be in any of them. */
@@ -144,7 +144,6 @@ export class AgentTools extends RunElement {
   readonly #card = new Lazy(this, loadCard);
   readonly #work = new Lazy(this, loadWork);
   readonly #batch = new Lazy(this, loadBatch);
-  readonly #undoAll = new Lazy(this, loadUndoAll);
   readonly #consent = new Lazy(this, loadConsent);
   readonly #confirm = (id?: string): void => void (this.confirming = id);
   readonly #clock = new Ticker(this);
@@ -198,8 +197,6 @@ export class AgentTools extends RunElement {
       (step) => !this.brief || isUndoable(step) || hasRemark(step, scope.run),
     );
     if (steps.length === 0) return nothing;
-    const { run, t } = scope;
-    const several = run.undoAll || run.steps.filter(({ risk }) => risk === 'write').length > 1;
     return html`<div part="tools" class=${this.planned ? '' : 'framed'}>
       <ol>
         ${repeat(
@@ -208,7 +205,21 @@ export class AgentTools extends RunElement {
           (step) => this.#step(step, scope),
         )}
       </ol>
-      ${several && !this.step && steps.some(isUndoable) ? this.#undoAll.render(t, ({ undoAll }) => undoAll(scope, this.#confirm, this.confirming === '')) : nothing}
+      ${!this.step && steps.some(isUndoable) ? this.#all(scope) : nothing}
+    </div>`;
+  }
+
+  #all(scope: RunScope): unknown {
+    const { run, t } = scope;
+    const left = run.undoAll ? standingWrites(run).filter((step) => step.undoError) : [];
+    const instead =
+      (left.length > 0 || this.confirming === '') &&
+      this.#consent.render(t, ({ leftOver, undoConsent }) =>
+        left.length > 0 ? leftOver(left, scope) : undoConsent(scope, this.#confirm),
+      );
+    return html`<div class="all actions">
+      <div role="status">${instead || nothing}</div>
+      ${instead ? nothing : undoAll(scope, this.#confirm)}
     </div>`;
   }
 
@@ -231,6 +242,10 @@ export class AgentTools extends RunElement {
     // The icon's shape tells the other states apart.
     const inWords =
       unknown || (over && look !== 'failed') || (state === 'waiting' && (!undo || awaitsStaff(step, run)));
+    const outcome =
+      step.undoError || state === 'undone'
+        ? this.#consent.render(t, ({ undoOutcome }) => undoOutcome(step, scope))
+        : nothing;
     const timed = state === 'done' && startedAt !== undefined && endedAt !== undefined;
     return html`<li part="step step-${state}" class="step ${unknown ? 'unknown' : look}">
       <button
@@ -253,7 +268,7 @@ export class AgentTools extends RunElement {
       ${state === 'running' && (step.progress || step.text || step.source === 'a2a') ? this.#work.render(t, ({ work }) => work(step, scope)) : this.#fault(step, scope)}
       ${step.source === 'batch' && (startedAt || step.error?.code === 'no_valid_rows') ? this.#batch.render(t, ({ batch }) => batch(step, scope)) : nothing}
       ${hasRemark(step, run) ? this.#consent.render(t, ({ decision }) => decision(step, scope)) : nothing}
-      ${isUndoable(step) || changeOf(step) ? undoRow(step, scope, this.#confirm, confirming) : nothing}
+      ${isUndoable(step) || changeOf(step) ? undoRow(step, scope, this.#confirm, confirming, outcome) : nothing}
       ${confirming || step.undoApproval ? this.#consent.render(t, ({ undoConsent }) => undoConsent(scope, this.#confirm, step)) : nothing}
       ${open ? this.#card.render(t, ({ card }) => card(step, scope, this.#pages)) : nothing}
     </li>`;

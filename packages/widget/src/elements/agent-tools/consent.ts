@@ -1,13 +1,12 @@
-// Below a step: what staff decided, and the question before an undo that is more than putting a value back.
+// Below a step: what staff decided, the question before an undo that does more than put a value back, and its outcome.
 import { canUndo, standingWrites, undoApproverOf, type Approval, type Step } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
-import { ref } from 'lit/directives/ref.js';
 import { consentMessages } from '../../messages/english/consent.ts';
-import { undoMessages } from '../../messages/english/undo.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
 import { visible } from '../../templates/fields.ts';
 import { button, commandButton, note, refusal, type RunScope } from '../../templates/scope.ts';
+import { takeFocus } from '../../templates/take-focus.ts';
 import { undoButton, type Confirm } from './undo.ts';
 
 /** The latest word on the step, and on its undo. */
@@ -31,10 +30,6 @@ export function decision(step: Step, { host, run, t }: RunScope): unknown {
   return html`<div class="under decided" role="status">${latest.map((each) => each && line(each))}</div>`;
 }
 
-/** The button that opened the question is gone, and the keyboard goes on from the question. */
-const takeFocus = (question?: Element): void =>
-  queueMicrotask(() => (question as HTMLElement | undefined)?.focus());
-
 /** What the undo of a step, or of all, will do. Once a step's is with staff, the means to take it back. */
 export function undoConsent(scope: RunScope, confirm: Confirm, step?: Step): unknown {
   const { host, run, t } = scope;
@@ -45,7 +40,7 @@ export function undoConsent(scope: RunScope, confirm: Confirm, step?: Step): unk
     const withdraw = commandButton(
       scope,
       { type: 'withdraw', approval },
-      { part: 'withdraw', label: t('approval.withdraw') },
+      { part: 'withdraw', label: say('approval.withdraw') },
     );
     return html`<div class="under" role="status">
       ${note('step-decision', 'clock', say('undo.withStaff'), '', withdraw)}${refusal(scope, { approval })}
@@ -61,7 +56,7 @@ export function undoConsent(scope: RunScope, confirm: Confirm, step?: Step): unk
       ${step ? nothing : html`<span class="muted">${visible(description)}</span>`}
       ${visible(undoLabel ?? say(reversibility === 'compensate' ? 'undo.willCompensate' : 'undo.willRestore'))}
     </li>`;
-  const own = translator(t, undoMessages)(step ? 'undo.compensate.action' : 'undo.all');
+  const own = t(step ? 'undo.compensate.action' : 'undo.all');
   const send: RunScope['ask'] = (intent) => {
     confirm();
     scope.ask(intent);
@@ -72,7 +67,7 @@ export function undoConsent(scope: RunScope, confirm: Confirm, step?: Step): unk
     role="group"
     tabindex="-1"
     aria-label=${say('undo.question')}
-    ${ref(takeFocus)}
+    ${takeFocus()}
   >
     <p class="caption">${say('undo.question')}</p>
     <ul class="items">
@@ -86,7 +81,40 @@ export function undoConsent(scope: RunScope, confirm: Confirm, step?: Step): unk
   </div>`;
 }
 
+export function undoOutcome({ undoError: error, reversibility }: Step, { t }: RunScope): unknown {
+  const say = translator(t, consentMessages);
+  if (!error)
+    return html`<span part="note"
+      >${say(reversibility === 'compensate' ? 'undo.compensate.done' : 'undo.restore.done')}</span
+    >`;
+  const reason = t.fault(error);
+  return html`<span part="error">${error.outcomeUnknown ? reason : say('undo.failed', { reason })}</span>`;
+}
+
+/** What "Undo all" had to leave. */
+export function leftOver(steps: Step[], { host, t }: RunScope): unknown {
+  exportParts(host, 'undo-left');
+  const list = html`${translator(t, consentMessages)('undo.left')}
+    <ul class="items">
+      ${steps.map((step) => html`<li dir="auto">${visible(step.description)}</li>`)}
+    </ul>`;
+  return note('undo-left', 'alert', list, 'warn');
+}
+
 export const styles = css`
+  .all > div {
+    flex: auto;
+  }
+  .undo [part='error'] {
+    color: var(--_danger);
+  }
+  .undone [part='change-before'] {
+    color: var(--_text);
+    font-weight: 600;
+  }
+  .undone [part='change-after'] {
+    text-decoration: line-through;
+  }
   .decided:not(:has([part])) {
     margin: 0;
   }
@@ -101,9 +129,6 @@ export const styles = css`
     border-radius: var(--_radius-small);
     background: var(--_raised);
     font-size: var(--_small);
-  }
-  .asking:not(.under) {
-    margin: 0 8px 8px;
   }
   .asking .caption {
     margin: 0;

@@ -1,8 +1,14 @@
-import { canUndo, changeOf, isBetweenRuns, undoApproverOf, type Run, type Step } from '@agent-run/protocol';
+import {
+  canUndo,
+  changeOf,
+  isBetweenRuns,
+  standingWrites,
+  undoApproverOf,
+  type Run,
+  type Step,
+} from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
-import { translator } from '../../messages/translator.ts';
-import { undoMessages } from '../../messages/english/undo.ts';
 import { fields } from '../../templates/fields.ts';
 import { button, isRepeat, type Button, type RunScope } from '../../templates/scope.ts';
 
@@ -25,32 +31,48 @@ export function undoButton(scope: RunScope, look: Button, step?: Step, confirm?:
   });
 }
 
-/** What a write changed, the means to take it back, and what came of that. */
-export function undoRow(step: Step, scope: RunScope, confirm: Confirm, confirming: boolean): unknown {
+/** What a write changed, what came of an undo, and the means to take it back. */
+export function undoRow(
+  step: Step,
+  scope: RunScope,
+  confirm: Confirm,
+  confirming: boolean,
+  outcome: unknown,
+): unknown {
   const { t, run } = scope;
-  const say = translator(t, undoMessages);
-  const { undoing, undoError: error } = step;
-  const kind = step.reversibility === 'compensate' ? 'compensate' : 'restore';
+  const { undoing, undoError, reversibility } = step;
+  const kind = reversibility === 'compensate' ? reversibility : 'restore';
   const change = changeOf(step);
-  const reason = error && t.fault(error);
-  const failure = reason && (error.outcomeUnknown ? reason : say('undo.failed', { reason }));
-  const label = say(undoing ? `undo.${kind}.going` : error ? 'undo.again' : `undo.${kind}.action`);
+  const label = t(undoing ? `undo.${kind}.going` : undoError ? 'undo.again' : `undo.${kind}.action`);
   return html`<div class="under undo">
     ${
       change &&
       html`<div class="change" part="change">
-        <span class="sr">${say('undo.from')}</span>
+        <span class="sr">${t('undo.from')}</span>
         <div part="change-before">${fields(change.before, t)}</div>
-        ${icon('arrow')}<span class="sr">${say('undo.to')}</span>
+        ${icon('arrow')}<span class="sr">${t('undo.to')}</span>
         <div part="change-after">${fields(change.after, t)}</div>
       </div>`
     }
-    <div role="status">
-      ${failure && html`<span part="error">${failure}</span>`}
-      ${step.state === 'undone' ? html`<span part="note">${say(`undo.${kind}.done`)}</span>` : nothing}
-    </div>
+    <div role="status">${outcome}</div>
     ${undoing || (!confirming && canUndo(step, Date.now())) ? undoButton(scope, { part: 'undo', label }, step, needsConfirming(run, step) ? confirm : undefined) : nothing}
   </div>`;
+}
+
+/** "Undo all", where there is more than one change. */
+export function undoAll(scope: RunScope, confirm: Confirm): unknown {
+  const { run, t } = scope;
+  const writes = standingWrites(run);
+  const undoable = writes.filter((step) => canUndo(step, Date.now()));
+  const asksFirst = undoable.some((step) => needsConfirming(run, step));
+  return writes.length > 1 && undoable.length > 0
+    ? undoButton(
+        scope,
+        { part: 'undo-all', label: t('undo.all') },
+        undefined,
+        asksFirst ? confirm : undefined,
+      )
+    : nothing;
 }
 
 export const undoStyles = css`
@@ -68,8 +90,9 @@ export const undoStyles = css`
   .undo > button {
     margin-inline-start: auto;
   }
-  .undo [part='error'] {
-    color: var(--_danger);
+  .all:has([part]) {
+    padding: 8px 12px;
+    border-block-start: 1px solid var(--_border);
   }
   .change {
     gap: 4px;
@@ -82,12 +105,8 @@ export const undoStyles = css`
     border-radius: var(--_radius-small);
     background: var(--_raised);
   }
-  .done [part='change-after'],
-  .undone [part='change-before'] {
+  .done [part='change-after'] {
     color: var(--_text);
     font-weight: 600;
-  }
-  .undone [part='change-after'] {
-    text-decoration: line-through;
   }
 `;

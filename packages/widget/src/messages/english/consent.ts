@@ -1,9 +1,11 @@
-/** The English strings of approvals that are edited, asked again or approved together, and of undos that ask first. */
+/** The English strings of approvals that are edited, asked again or approved together, and of undos once they are asked for. */
 export const consentMessages = {
   'approval.editing': 'Editing: {tool}',
   'approval.reviewEdit': 'Review edit',
   'approval.editLeftOut': 'Your unfinished edit is not in this version.',
   'approval.restoreEdit': 'Restore my edit',
+  'approval.reason': 'Reason for rejecting (optional)',
+  'approval.withdraw': 'Withdraw request',
   'approval.confirm': 'Confirm',
   'approval.undo': 'Undo: {step}',
   'approval.again.edited': 'Edited. Nothing has run yet.',
@@ -21,6 +23,10 @@ export const consentMessages = {
   'staff.edited': 'Staff edited this and approved it.',
   'staff.rejected': 'Staff rejected this.',
   'staff.reason': 'Reason: {reason}',
+  'undo.restore.done': 'The change was taken back.',
+  'undo.compensate.done': 'A correction was issued. The original stays.',
+  'undo.failed': 'Not undone: {reason}',
+  'undo.left': 'Could not be taken back:',
   'undo.question': 'What this will do',
   'undo.willCompensate': 'A further action makes up for this one. The original stays.',
   'undo.willRestore': 'What was there before is put back.',

@@ -284,7 +284,6 @@ const strings = {
   'status.paused': 'متوقف مؤقتًا',
   'status.resuming': 'جارٍ الاستئناف…',
   'status.stopping': 'جارٍ الإيقاف…',
-  'status.undoing': 'جارٍ التراجع…',
   'status.reconnecting': 'جارٍ إعادة الاتصال…',
   'status.offline': 'غير متصل',
   'status.round': 'الجولة {round} من {max}',

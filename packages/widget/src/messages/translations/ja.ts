@@ -255,7 +255,6 @@ export default {
   'status.paused': '一時停止中',
   'status.resuming': '再開しています…',
   'status.stopping': '停止しています…',
-  'status.undoing': '取り消し中…',
   'status.reconnecting': '再接続しています…',
   'status.offline': 'オフライン',
   'status.round': 'ラウンド {round}/{max}',

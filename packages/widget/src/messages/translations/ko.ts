@@ -255,7 +255,6 @@ export default {
   'status.paused': '일시 중지됨',
   'status.resuming': '재개하는 중…',
   'status.stopping': '중지하는 중…',
-  'status.undoing': '되돌리는 중…',
   'status.reconnecting': '다시 연결하는 중…',
   'status.offline': '오프라인',
   'status.round': '라운드 {round}/{max}',
