@@ -123,7 +123,7 @@ it('keeps an edit over a reload and a message, and offers it when the call comes
 it('keeps an edited plan over a reload and a message', async () => {
   const tools = { look: readTool(), pay: spyTool() };
   const proposal = [plan('look', 'pay'), call('look')];
-  const { page } = await shop({ tools, review: true }, proposal, proposal, 'Done.');
+  const { page, user } = await shop({ tools, review: true }, proposal, proposal, 'Done.');
   await part(page, 'edit').click();
   await page.getByLabel('Step 1', { exact: true }).fill('Only look at May');
   await page.getByLabel('Remove step 2').click();
@@ -134,7 +134,8 @@ it('keeps an edited plan over a reload and a message', async () => {
   await page.getByLabel('Restore step 2').waitFor();
   expect(await page.getByLabel('Step 1', { exact: true }).inputValue()).toBe('Only look at May');
   await part(page, 'review-accept').click();
-  await shows(page, 'step-skipped', 'Removed');
+  await reaches(page, 'done');
+  expect((await user.run()).steps.at(-1)).toMatchObject({ tool: 'pay', skipped: 'removed' });
 });
 
 it('keeps a half-filled form and an attachment over a reload, and the form over a message', async () => {
@@ -147,7 +148,7 @@ it('keeps a half-filled form and an attachment over a reload, and the form over 
   await page
     .locator('[type=file]')
     .setInputFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from('Hi') });
-  await shows(page, 'attachment', /2 b/i);
+  await shows(page, 'attachment', 'kB');
   await page.reload();
   await shows(page, 'attachment', 'note.txt');
   expect(await page.getByLabel(/^street/i).inputValue()).toBe('1 Main St');

@@ -4,6 +4,7 @@ import {
   type CommandOf,
   type Intent,
   type RunEvent,
+  type ThreadSnapshot,
 } from '@agent-run/protocol';
 import { asFailure, Failure } from './failure.ts';
 import { Feed, type Stream } from './feed.ts';
@@ -60,7 +61,6 @@ export class Conversation {
   /** The last message that the gateway may have. Under its id, it takes only the very same one again. */
   #last?: CommandOf<'send'>;
   #watched = false;
-  #paging = false;
 
   constructor(host: ConversationHost, choice: Choice) {
     this.#host = host;
@@ -120,20 +120,11 @@ export class Conversation {
     return this.outbox.clear();
   }
 
-  async loadEarlier(): Promise<void> {
-    const before = this.feed.thread.runs[0]?.id;
-    if (this.#paging || !this.earlier) return;
-    this.#paging = true;
-    try {
-      const page = await this.#host.gateway.snapshot(this.id, this.#life.signal, before);
-      this.feed.thread = { ...this.feed.thread, runs: [...page.runs, ...this.feed.thread.runs] };
-      this.earlier = page.earlier;
-      this.#changed();
-    } catch (error) {
-      this.#host.onFailure(this, asFailure(error));
-    } finally {
-      this.#paging = false;
-    }
+  /** Puts a page of runs before those that it has. */
+  prepend({ runs, earlier }: ThreadSnapshot): void {
+    this.feed.thread = { ...this.feed.thread, runs: [...runs, ...this.feed.thread.runs] };
+    this.earlier = earlier;
+    this.#changed();
   }
 
   /** Commands go in order, each under one id however often it is sent. */

@@ -59,7 +59,7 @@ export class Gateway {
     return this.json(signedIn ? this.call('agents', {}) : this.#as(undefined, 'agents', {}), 'agents');
   }
 
-  snapshot(id: string, signal: AbortSignal, before?: string): Promise<ThreadSnapshot> {
+  snapshot(id: string, signal?: AbortSignal, before?: string): Promise<ThreadSnapshot> {
     return this.json(this.call(threadPath(id), { query: { limit: runsPerPage, before }, signal }), 'runs');
   }
 

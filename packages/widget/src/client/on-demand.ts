@@ -41,6 +41,18 @@ export async function erase(gateway: Gateway, agent: string, id: string, open?: 
   saved.kept.set(id);
 }
 
+const paging = new WeakSet<Conversation>();
+
+export async function loadEarlier(gateway: Gateway, conversation: Conversation): Promise<void> {
+  if (paging.has(conversation) || !conversation.earlier) return;
+  paging.add(conversation);
+  try {
+    conversation.prepend(await gateway.snapshot(conversation.id, undefined, conversation.feed.thread.runs[0]?.id));
+  } finally {
+    paging.delete(conversation);
+  }
+}
+
 export async function audit(
   gateway: Gateway,
   { id, exists }: Conversation,

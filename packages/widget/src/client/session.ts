@@ -158,7 +158,10 @@ export class Session implements Source {
   }
 
   loadEarlier(): void {
-    void this.#conversation.loadEarlier();
+    const conversation = this.#conversation;
+    onDemand()
+      .then(({ loadEarlier }) => loadEarlier(this.#gateway, conversation))
+      .catch((error: unknown) => this.#fail(conversation, { failure: asFailure(error) }));
   }
 
   reconnect(): void {

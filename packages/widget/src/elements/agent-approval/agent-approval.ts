@@ -4,6 +4,7 @@ import {
   ownApprovals,
   type Approval,
   type BatchPreview,
+  type Intent,
   type Run,
 } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
@@ -270,15 +271,7 @@ export class AgentApproval extends RunElement {
     const approve = (form: HTMLFormElement | null): void => {
       if (!form?.reportValidity()) return;
       this.#settle();
-      const edit = draft.form?.changed ? { input: draft.form.value } : {};
-      scope.ask(
-        changes.intent ?? {
-          type: 'approve',
-          ...target,
-          ...edit,
-          ...(typed(form, 'remember') && { remember: true }),
-        },
-      );
+      scope.ask({ type: 'approve', ...target, ...(typed(form, 'remember') && { remember: true }), ...changes.edit } as Intent);
     };
     const reject = (form: HTMLFormElement | null): void => {
       const reason = typed(form, 'reason');
@@ -287,7 +280,6 @@ export class AgentApproval extends RunElement {
     };
     const edit = (): void => {
       draft.editing = !draft.editing;
-      draft.form = undefined;
       changes.onCancel?.();
       this.requestUpdate();
     };

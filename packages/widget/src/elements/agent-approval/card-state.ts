@@ -1,4 +1,3 @@
-import type { Intent } from '@agent-run/protocol';
 import type { SchemaForm } from '../../templates/form.ts';
 
 /** What the person has done to one card so far. */
@@ -16,9 +15,9 @@ export interface CardChanges {
   notice?: unknown;
   input?: unknown;
   facts?: unknown;
-  /** The main button's words, and what it sends in place of `approve`. */
+  /** The main button's words, and the edit that it sends. */
   action?: string;
-  intent?: Intent;
+  edit?: { type: 'approve' | 'revise'; input: unknown };
   /** In place of the buttons, on a card that is not the user's to decide. */
   footer?: unknown;
   /** The field for the reason of a rejection. */

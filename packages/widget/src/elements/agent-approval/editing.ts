@@ -56,11 +56,13 @@ export function editing(approval: Approval, draft: Draft, scope: RunScope): Card
     title: say('approval.editing', { tool: labelOf(toolOf(run, approval)) }),
     notice: undefined,
     input: form.render(t),
-    onCancel: () => slot.keep(),
-    ...(hasFacts &&
-      form.changed && {
-        action: say('approval.reviewEdit'),
-        intent: { type: 'revise', approval: id, input: form.value },
-      }),
+    onCancel() {
+      draft.form = undefined;
+      slot.keep();
+    },
+    ...(form.changed && {
+      action: hasFacts ? say('approval.reviewEdit') : undefined,
+      edit: { type: hasFacts ? 'revise' : 'approve', input: form.value },
+    }),
   };
 }

@@ -8,10 +8,6 @@ export const shellMessages = {
   'shell.tryAgain': 'Try again',
   'shell.dismiss': 'Dismiss',
 
-  'launcher.working': 'Working',
-  'launcher.waiting': 'Waiting for you',
-  'launcher.ended': 'Finished',
-
   'composer.steer': 'Add an instruction…',
   'composer.attach': 'Attach files',
   'composer.privacy': 'Privacy',

@@ -1,4 +1,6 @@
 import { glyph, make } from '../../../first-paint/dom.ts';
+import { launcherMessages } from '../../../messages/english/launcher.ts';
+import { translator } from '../../../messages/translator.ts';
 import type { LauncherHandle } from '../shell.ts';
 
 type State = 'working' | 'waiting' | 'ended';
@@ -27,7 +29,7 @@ export class Badge {
     if (open && this.#state === 'ended') this.#state = undefined;
     const shown = open ? undefined : this.#state;
     if (shown && shell.state)
-      launcher.ariaLabel = launcher.title = `${launcher.title}: ${shell.state.view.t(`launcher.${shown}`)}`;
+      launcher.ariaLabel = launcher.title = `${launcher.title}: ${translator(shell.state.view.t, launcherMessages)(`launcher.${shown}`)}`;
     if (shown === this.#shown) return;
     this.#shown = shown;
     launcher.setAttribute('part', shown ? `launcher launcher-${shown}` : 'launcher');
