@@ -47,7 +47,9 @@ export async function loadEarlier(gateway: Gateway, conversation: Conversation):
   if (paging.has(conversation) || !conversation.earlier) return;
   paging.add(conversation);
   try {
-    conversation.prepend(await gateway.snapshot(conversation.id, undefined, conversation.feed.thread.runs[0]?.id));
+    conversation.prepend(
+      await gateway.snapshot(conversation.id, undefined, conversation.feed.thread.runs[0]?.id),
+    );
   } finally {
     paging.delete(conversation);
   }

@@ -271,7 +271,12 @@ export class AgentApproval extends RunElement {
     const approve = (form: HTMLFormElement | null): void => {
       if (!form?.reportValidity()) return;
       this.#settle();
-      scope.ask({ type: 'approve', ...target, ...(typed(form, 'remember') && { remember: true }), ...changes.edit } as Intent);
+      scope.ask({
+        type: 'approve',
+        ...target,
+        ...(typed(form, 'remember') && { remember: true }),
+        ...changes.edit,
+      } as Intent);
     };
     const reject = (form: HTMLFormElement | null): void => {
       const reason = typed(form, 'reason');

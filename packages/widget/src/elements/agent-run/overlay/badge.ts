@@ -29,7 +29,8 @@ export class Badge {
     if (open && this.#state === 'ended') this.#state = undefined;
     const shown = open ? undefined : this.#state;
     if (shown && shell.state)
-      launcher.ariaLabel = launcher.title = `${launcher.title}: ${translator(shell.state.view.t, launcherMessages)(`launcher.${shown}`)}`;
+      launcher.ariaLabel =
+        launcher.title = `${launcher.title}: ${translator(shell.state.view.t, launcherMessages)(`launcher.${shown}`)}`;
     if (shown === this.#shown) return;
     this.#shown = shown;
     launcher.setAttribute('part', shown ? `launcher launcher-${shown}` : 'launcher');
