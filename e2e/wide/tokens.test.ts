@@ -74,7 +74,7 @@ describe.each(recipes)('the recipe $file', ({ language, file, program, call }) =
   ])('signs in %j', async (args, key, user) => {
     expect(await send(sign(key, ...args))).toMatchObject({
       body: expect.stringContaining(answer),
-      user: { visitor: false, ...user },
+      user: { visitor: false, claims: {}, ...user },
     });
   });
 

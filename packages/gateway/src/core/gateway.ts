@@ -48,6 +48,8 @@ async function openServices(
   const hub = new Hub();
   const records = createRecords(settings, store, await store.key('audit'));
   const threads = new Threads(store, hub, records.of);
+  const hasCredentials =
+    settings.authenticate || [...settings.sites.values()].some(({ jwks }) => jwks?.credential);
   const services: Services = {
     records,
     settings,
@@ -56,6 +58,9 @@ async function openServices(
     closing,
     threads,
     tokens: createTokens(settings, await store.key('visitors')),
+    credentials: hasCredentials
+      ? (await import('./runs/credentials/index.ts')).createCredentials(settings, () => services)
+      : undefined,
     quotas: createQuotas(store.db, settings.limits),
     erasures: extensions.flatMap(({ erase }) => erase ?? []),
     scheduler:

@@ -32,7 +32,7 @@ function intervenes(event: RunEvent): boolean {
     case 'run.finished':
       return event.reason === 'stopped';
     default:
-      return event.type === 'pause.requested';
+      return event.type === 'pause.requested' && !event.cause;
   }
 }
 

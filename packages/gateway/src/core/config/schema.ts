@@ -40,7 +40,10 @@ const jwks = fields({
     )
     .min(1)
     .optional(),
-  rolesClaim: z.string().optional(),
+  rolesClaim: z
+    .string()
+    .regex(/^(?!user_metadata\.)/, 'must not lie in user_metadata, which users can edit. Use app_metadata')
+    .optional(),
   credential: z.boolean().optional(),
 }).optional();
 

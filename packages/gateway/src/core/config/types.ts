@@ -12,7 +12,7 @@ export interface User {
   roles: string[];
   /** An anonymous visitor, whose token came from the gateway or from a provider's anonymous sign-in. */
   visitor: boolean;
-  /** What else their token says, or what `authenticate` gave. A visitor has none. */
+  /** What else their token says, or what `authenticate` gave. */
   claims: Record<string, any>;
 }
 
@@ -178,6 +178,8 @@ export interface Authenticated {
   id: string;
   roles?: string[];
   site?: string;
+  /** They are not signed in, and get only what a visitor gets. */
+  visitor?: boolean;
   claims?: Record<string, unknown>;
   /** A token for your API. It is stored encrypted, and only while a run can need it. */
   credential?: string;

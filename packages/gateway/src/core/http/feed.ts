@@ -1,4 +1,5 @@
 import type { Signal } from '@agent-run/protocol';
+import { longestTimer } from '../config/fields.ts';
 import type { Services } from '../runs/services.ts';
 import { logUnlessOutage } from '../store/outage.ts';
 import { readLines, readThread } from '../store/reads.ts';
@@ -41,6 +42,8 @@ export function feed(
   after: number,
   format: Format,
   onEnd?: () => void,
+  /** When the reader must come back, with a new token. */
+  endAt = Infinity,
 ): ReadableStream<Uint8Array> {
   const { store, hub, settings, closing } = services;
   let controller: ReadableStreamDefaultController<Uint8Array>;
@@ -68,6 +71,7 @@ export function feed(
     if (!ended) onEnd?.();
     ended = true;
     clearInterval(pings);
+    clearTimeout(expiry);
     unsubscribe();
   }
 
@@ -121,6 +125,8 @@ export function feed(
 
   const unsubscribe = hub.subscribe(thread, onUpdate);
   const pings = setInterval(ping, settings.limits.pingMs).unref();
+  const leftMs = endAt - Date.now();
+  const expiry = leftMs > 0 && leftMs < longestTimer ? setTimeout(() => end(), leftMs).unref() : undefined;
   return new ReadableStream<Uint8Array>(
     {
       start(given) {

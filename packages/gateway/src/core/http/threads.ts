@@ -77,18 +77,37 @@ export async function stream(
   thread: string,
   after: number,
   format: Format,
+  endAt?: number,
 ): Promise<Response> {
   const { services, user } = c.var;
   // Hono answers HEAD by dropping the body unread, which would leave the feed open.
   const body =
     c.req.raw.method === 'HEAD'
       ? null
-      : feed(services, thread, after, format, await services.quotas.admitStream(user as User));
+      : feed(services, thread, after, format, await services.quotas.admitStream(user as User), endAt);
   // Compression middleware and nginx would hold events back until a buffer is full. Set on the context, since Hono
   // lets what middleware has set there win over a response's own headers.
   c.header('Cache-Control', 'no-store, no-transform');
   c.header('X-Accel-Buffering', 'no');
   return c.newResponse(body, 200, { 'Content-Type': format.contentType });
+}
+
+/** For a client that resumes a broken stream, which is how a run gets a new credential while its user watches. */
+function resumableStream(c: ApiContext, thread: string, after: number, format: Format): Promise<Response> {
+  const { services, user } = c.var;
+  const credential = services.tokens.credentialOf(user as User);
+  if (!credential) return stream(c, thread, after, format);
+  let awaited = false;
+  const breaking: Format = {
+    ...format,
+    event(line) {
+      awaited =
+        line.json.includes('"cause":"credential"') || (awaited && !line.json.includes('"run.resumed"'));
+      return format.event(line);
+    },
+    signal: (signal) => format.signal(awaited ? { type: 'ping' } : signal),
+  };
+  return stream(c, thread, after, breaking, credential.expiresAt);
 }
 
 function summary({ id, agent, title, updated_at: updatedAt, status, activity }: ThreadRow): ThreadSummary {
@@ -176,9 +195,11 @@ export const threadRoutes = new Hono<Api>()
     });
   })
 
-  .get('/:thread/events', async (c) =>
-    stream(c, (await ownThread(c)).id, requestedCursor(c), requestedFormat(c) ?? ndjson),
-  )
+  .get('/:thread/events', async (c) => {
+    const { id, user, activity } = await ownThread(c);
+    if (activity !== 'idle') await c.var.services.credentials?.renewForReader(id, user);
+    return resumableStream(c, id, requestedCursor(c), requestedFormat(c) ?? ndjson);
+  })
 
   .post('/:thread/commands', async (c) => {
     const user = await userOf(c);
@@ -190,5 +211,5 @@ export const threadRoutes = new Hono<Api>()
     // Staff may decide an approval, which is no right to read the conversation.
     const format = staff ? undefined : requestedFormat(c);
     c.header(seqHeader, String(seq));
-    return format ? stream(c, thread, after, format) : c.json({ seq }, 202);
+    return format ? resumableStream(c, thread, after, format) : c.json({ seq }, 202);
   });

@@ -64,6 +64,7 @@ it('lets a site grant only its own agents and roles', async () => {
     site: 'blog',
     roles: ['editor'],
     visitor: false,
+    claims: {},
   });
   expect(await code(reader.fresh().command({ ...hello, agent: 'staff' }))).toBe('agent_not_allowed');
   expect((await reader.request('GET', '/v1/agents')).body.agents).toMatchObject([

@@ -7,10 +7,10 @@ import { SignJWT } from 'jose/jwt/sign';
 import { jwtVerify } from 'jose/jwt/verify';
 import { secretAdvice } from '../config/schema.ts';
 import type { ReadySite, Settings } from '../settings/settings.ts';
-import type { Jwks, User } from '../config/types.ts';
+import type { Authenticated, Jwks, User } from '../config/types.ts';
 import { ConfigError, Refusal } from '../util/errors.ts';
-import { within } from '../util/deadline.ts';
-import { signInUnavailable, tokenExpired, tokenInvalid } from './refusals.ts';
+import { otherClaims } from './claims.ts';
+import { tokenExpired, tokenInvalid } from './refusals.ts';
 
 type Claims = Record<string, unknown>;
 
@@ -65,8 +65,15 @@ export const ownerId = (user: Pick<User, 'id' | 'visitor'>): string =>
 export const ownerNamed = (id: string): string => ownerId({ id, visitor: id.startsWith(visitorPrefix) });
 export const userIdOf = (owner: string): string => owner.replace(/^user:/, '');
 
+export interface Credential {
+  value: string;
+  expiresAt?: number;
+}
+
 export interface Tokens {
   identify(token: string): Promise<User>;
+  /** Of the very object that `identify` gave. */
+  credentialOf(user: User): Credential | undefined;
   /** A token for a new visitor, or a fresh one for a known `id`. */
   forVisitor(site: string, id?: string): Promise<string>;
 }
@@ -100,16 +107,18 @@ async function verifySigned(token: string, [secret, ...older]: string[]): Promis
   }
 }
 
-function userOf(site: ReadySite | undefined, sub: unknown, claimed: unknown, visitor = false): User {
+function userOf(site: ReadySite | undefined, known: Authenticated): User {
   // Many backends sign a numeric user id.
-  const id = Number.isSafeInteger(sub) ? String(sub) : sub;
+  const id: unknown = Number.isSafeInteger(known.id) ? String(known.id) : known.id;
   if (typeof id !== 'string' || !/^[^\p{Cc}\p{Cs}]{1,256}$/u.test(id))
     throw tokenInvalid('its "sub" must be the user\'s id');
   if (!site) throw tokenInvalid('its site is not served');
-  const roles = [claimed]
+  const { visitor, claims = {} } = known;
+  if (visitor) return { id: visitorPrefix + id, site: site.name, roles: [], visitor: true, claims };
+  const roles = [known.roles]
     .flat()
     .filter((role): role is string => typeof role === 'string' && (site.roles?.includes(role) ?? true));
-  return { id, site: site.name, roles, visitor, claims: {} };
+  return { id, site: site.name, roles, visitor: false, claims };
 }
 
 /** Nothing, for a token that is no JWT. */
@@ -121,36 +130,39 @@ function unverified(token: string): { alg?: string; iss?: unknown } {
   }
 }
 
-export function createTokens(
-  { sites, defaultSite, authenticate, limits, log }: Settings,
-  visitorKey: string,
-): Tokens {
-  const verifiers = new Map<ReadySite, Promise<(token: string) => Promise<Claims>>>();
+export function createTokens(settings: Settings, visitorKey: string): Tokens {
+  const { sites, defaultSite, authenticate, log } = settings;
+  const verifiers = new Map<ReadySite, Promise<(token: string) => Promise<Authenticated>>>();
+  // Beside the user and not on them, since users are stored, logged and handed to the config's functions.
+  const credentials = new WeakMap<User, Credential>();
+
+  function admit(site: ReadySite | undefined, known: Authenticated): User {
+    const user = userOf(site, known);
+    const { credential: value, credentialExpiresAt: end } = known;
+    if (value) credentials.set(user, { value, expiresAt: end === undefined ? end : Number(end) });
+    return user;
+  }
 
   async function byJwks(site: ReadySite, jwks: Jwks, token: string): Promise<User> {
     const verifier =
       verifiers.get(site) ?? import('./jwks.ts').then(({ jwksVerifier }) => jwksVerifier(jwks, log));
     verifiers.set(site, verifier);
-    const claims = await (await verifier)(token);
-    return userOf(site, claims.sub, claims[jwks.rolesClaim ?? 'roles']);
+    return admit(site, await (await verifier)(token));
   }
 
   async function byFunction(token: string): Promise<User> {
-    const known = await within(limits.toolMs, undefined, () => authenticate?.(token)).catch(
-      (error: unknown) => {
-        log('error', "The config's authenticate() failed.", { error });
-        throw signInUnavailable();
-      },
-    );
-    if (!known) throw tokenInvalid("the config's authenticate() does not know it");
-    return userOf(sites.get(known.site ?? defaultSite.name), known.id, known.roles);
+    const known = await (await import('./authenticate.ts')).byFunction(settings, token);
+    return admit(sites.get(known.site ?? defaultSite.name), known);
   }
 
   async function identify(token: string): Promise<User> {
     const { alg, iss } = unverified(token);
     if (iss === visitorIssuer) {
       const claims = await verifySigned(token, [visitorKey]);
-      return userOf(sites.get(String(claims.site)), claims.sub, [], true);
+      return userOf(sites.get(String(claims.site)), {
+        id: String(claims.sub).slice(visitorPrefix.length),
+        visitor: true,
+      });
     }
     const site =
       [...sites.values()].find(({ name, jwks }) => iss === name || (jwks && iss === jwks.issuer)) ??
@@ -160,7 +172,11 @@ export function createTokens(
       if (site.jwks && alg && (alg !== 'HS256' || site.secrets.length === 0))
         return await byJwks(site, site.jwks, token);
       const claims = await verifySigned(token, site.secrets);
-      return userOf(site, claims.sub, claims.roles);
+      return userOf(site, {
+        id: claims.sub as string,
+        roles: claims.roles as string[],
+        claims: otherClaims(claims),
+      });
     } catch (error) {
       if (authenticate && refusalFor(error).status === 401) return byFunction(token);
       throw error;
@@ -169,6 +185,7 @@ export function createTokens(
 
   return {
     identify: (token) => identify(token).catch((error: unknown) => Promise.reject(refusalFor(error))),
+    credentialOf: (user) => credentials.get(user),
     forVisitor: (site, id = visitorPrefix + randomUUID()) =>
       signClaims({ sub: id, aud: audience, iss: visitorIssuer, site }, visitorKey, visitorSeconds),
   };

@@ -1,10 +1,15 @@
 import type { Settings } from '../settings/settings.ts';
 import type { Quotas } from '../identity/quotas.ts';
-import type { Tokens } from '../identity/tokens.ts';
+import type { Credential, Tokens } from '../identity/tokens.ts';
 import type { Records } from '../audit/records.ts';
 import type { Store } from '../store/store.ts';
 import type { Hub } from '../threads/hub.ts';
 import type { Threads } from '../threads/threads.ts';
+import type { User } from '../config/types.ts';
+import type { Draft } from '../threads/draft.ts';
+import type { Task, Work } from '../threads/work.ts';
+import type { Failure } from '../tools/attempt.ts';
+import type { Hide } from '../util/hide.ts';
 import type { Db } from '../store/database.ts';
 
 /** Sees to it that a thread with something to do has a worker. */
@@ -27,6 +32,25 @@ export interface Erasure {
   user?(db: Db, site: string, owner: string): Promise<unknown>;
 }
 
+/** A thread's credential, as one task has it. */
+export interface HeldCredential {
+  /** Absent if it had run out when the task began. */
+  credential?: string;
+  hide: Hide;
+  hasRunOut(): boolean;
+  /** Gives the change to make in place of the task, or of its failure, if the task must wait for the user. */
+  waitInstead(task: Task, failure?: Failure): ((draft: Draft) => void) | undefined;
+}
+
+export interface Credentials {
+  /** Stores the credential that came with the user's request, and lets what has waited for one go on. */
+  renew(draft: Draft, user: User): void;
+  /** The same for a user who only reads their thread, if it needs one. */
+  renewForReader(thread: string, user: User): Promise<void>;
+  /** Nothing, if the thread's user had none. `given` is one that they have just brought. */
+  open(work: Work, given?: Credential): HeldCredential | undefined;
+}
+
 /** The parts of one running gateway. Two gateways in a process share none. */
 export interface Services {
   settings: Settings;
@@ -34,6 +58,8 @@ export interface Services {
   hub: Hub;
   threads: Threads;
   tokens: Tokens;
+  /** Loaded only if the config can give users one. */
+  credentials?: Credentials;
   quotas: Quotas;
   records: Records;
   scheduler: Scheduler;

@@ -15,10 +15,14 @@ export function toolsFor(
 }
 
 /** The user's tools, with those that come and go. */
-export async function currentTools(agent: ReadyAgent, work: Work): Promise<Map<string, ReadyTool>> {
+export async function currentTools(
+  agent: ReadyAgent,
+  work: Work,
+  credential?: string,
+): Promise<Map<string, ReadyTool>> {
   await Promise.all(agent.toolSources.map(async (source) => source.refresh?.()));
   const lent = await Promise.all(
-    agent.toolSources.map(async (source) => (await source.toolsOf?.(work.user)) ?? []),
+    agent.toolSources.map(async (source) => (await source.toolsOf?.(work.user, credential)) ?? []),
   );
   return toolsFor(
     [...agent.tools.values(), ...lent.flat().filter(({ name }) => !agent.tools.has(name))],

@@ -17,12 +17,16 @@ export type Recorder = (draft: Draft) => Pick<Commit, 'audit' | 'tallies'>;
 function summarise(draft: Draft): Summary {
   const { run, now } = draft;
   const working = tasksOf(draft.peek).length > 0;
-  const { undoRequests = [] } = draft.peek;
+  const { undos, undoRequests = [] } = draft.peek;
   const expiries = [...openApprovals(run), ...undoRequests].flatMap(({ expiresAt }) => expiresAt ?? []);
   if (working) expiries.push(now);
   return {
     status: statusOf(run),
-    activity: working ? 'working' : run.ended && undoRequests.length === 0 ? 'idle' : 'waiting',
+    activity: working
+      ? 'working'
+      : run.ended && undos.length + undoRequests.length === 0
+        ? 'idle'
+        : 'waiting',
     wake_at: expiries.length > 0 ? Math.ceil(Math.min(...expiries)) : null,
     updated_at: now,
   };
@@ -33,11 +37,15 @@ export function toChange(draft: Draft, record: Recorder): Change {
   const { base, thread, writes, changedWork, durable } = draft;
   const { version } = base.row;
   if (changedWork && tasksOf(changedWork).length === 0) changedWork.holder = undefined;
-  const work = changedWork && {
-    json: JSON.stringify(changedWork),
-    summary: summarise(draft),
-    holder: changedWork.holder && instanceOf(changedWork.holder),
-  };
+  const summary = changedWork && summarise(draft);
+  // Only its user can move the thread on now, and they bring a credential along.
+  if (changedWork?.credential?.encrypted && summary?.wake_at === null) changedWork.credential = {};
+  const work = changedWork &&
+    summary && {
+      json: JSON.stringify(changedWork),
+      summary,
+      holder: changedWork.holder && instanceOf(changedWork.holder),
+    };
   const row = { ...base.row, ...work?.summary, version: version + 1 };
 
   const lines = new Map(

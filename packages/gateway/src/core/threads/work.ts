@@ -70,6 +70,8 @@ export interface Call {
   gaveWay?: boolean;
   /** Needs an approval whatever the tool says. */
   mustAsk?: boolean;
+  /** A service has answered 401, and the call has waited for a new credential. */
+  wasRefused?: boolean;
   /** The failure that a retry set out to mend, which stands again if the retry does not run. */
   before?: Fault;
 }
@@ -94,6 +96,8 @@ export interface Undo {
   /** For an undo that the page carries out. */
   clientCall?: Call['clientCall'];
   reply?: Call['reply'];
+  /** As for a call. */
+  wasRefused?: boolean;
 }
 
 /** An undo that waits for staff. */
@@ -108,6 +112,11 @@ export interface UndoRequest {
 export interface Work {
   /** As of their latest command, so that a lost role counts. */
   user: User;
+  /**
+   * Theirs too, while the thread can go on without them. It is `awaited` when it has run out, and `paused` says that the
+   * run was paused for that alone.
+   */
+  credential?: { encrypted?: string; expiresAt?: number; awaited?: boolean; paused?: boolean };
   /** The last number given to each of these. */
   last: { step: number; cite: number; part: number; ticket: number; history: number };
   /** How many of the history's first messages no longer fit the model's window, and are not read any more. */

@@ -38,7 +38,7 @@ export function reportFailure(
  */
 export async function attempt(call: Authorised, lookup: ExtensionLookup, work: Work): Promise<Outcome> {
   const { tool, input } = call;
-  const { limits, log, guard, step, signal: outer } = lookup;
+  const { limits, log, guard, hide, step, signal: outer } = lookup;
   const { timeoutMs = limits.toolMs, retries = 2 } = tool.definition;
   const tries = tool.repeatable && !work.isUndo ? 1 + retries : 1;
   let mayHaveActed = false;
@@ -53,12 +53,13 @@ export async function attempt(call: Authorised, lookup: ExtensionLookup, work: W
           return work.enter(value, signal, unclocked);
         }),
       );
-      return { result };
+      return { result: hide(result) };
     } catch (error) {
       const refused = isRefusal(error);
       mayHaveActed ||= entered && !refused && (tool.risk === 'write' || !!work.isUndo);
       const busy = error instanceof BusyError ? error : undefined;
-      if (outer.aborted || (refused && !busy) || failures + 1 >= tries) return { error, mayHaveActed };
+      if (outer.aborted || (refused && !busy) || failures + 1 >= tries)
+        return { error: hide(error), mayHaveActed };
       log('warn', 'A tool failed and will be tried again.', { tool: tool.name, step, error });
       await work.onRetry?.();
       // A Stop ends the wait, and the next try then fails before the tool is entered.

@@ -3,6 +3,7 @@ import type { AuditFacts } from '@agent-run/protocol';
 import type { Limits } from '../config/limits.ts';
 import type { LookupContext, ToolContext } from '../config/types.ts';
 import type { Db } from '../store/database.ts';
+import type { Hide } from '../util/hide.ts';
 import type { Log } from '../util/log.ts';
 
 export type Write = (db: Db) => Promise<unknown>;
@@ -15,10 +16,12 @@ export interface ExtensionLookup extends LookupContext {
   limits: Limits;
   /** Adds the thread's and the run's id. */
   log: Log;
+  /** Takes the user's credential out of a value. What a tool returns, throws, reports or logs here passes it anyway. */
+  hide: Hide;
   progress: ToolContext['progress'];
   /** Wraps each further call that changes the world: an instance that froze may have lost the run. */
   guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
-  /** Whether the gateway is closing, in which case long work should hand over. */
+  /** Whether long work should hand over: the gateway is closing, or the credential has run out. */
   isLeaving: () => boolean;
   /** Waits out an outage. */
   read: <Result>(query: (db: Db) => Promise<Result>) => Promise<Result>;
@@ -54,20 +57,33 @@ export interface ExtensionContext extends ExtensionLookup, ToolContext {
   offerUndo: () => Promise<void>;
 }
 
+export const asItIs: Hide = (value) => value;
+
+/** Only a user who has a credential has that field. */
+const callerOf = ({ user, credential }: LookupContext): Omit<LookupContext, 'signal'> =>
+  credential ? { user, credential } : { user };
+
 const wider = new WeakMap<LookupContext, ExtensionLookup>();
 
 /** The context for a tool's `preview` or `undo.run`. */
 export function lookupFor(whole: ExtensionLookup, signal: AbortSignal): LookupContext {
-  const context = { user: whole.user, signal };
+  const context = { ...callerOf(whole), signal };
   wider.set(context, { ...whole, signal });
   return context;
 }
 
 /** The context for a tool's `run`. */
 export function contextFor(whole: ExtensionLookup & ToolContext): ToolContext {
-  const { user, signal, progress, ask, idempotencyKey, keepForUndo } = whole;
-  const context = { user, signal, progress, ask, idempotencyKey, keepForUndo };
-  wider.set(context, whole);
+  const { signal, idempotencyKey, hide } = whole;
+  const context: ToolContext = {
+    ...callerOf(whole),
+    signal,
+    idempotencyKey,
+    progress: (progress) => whole.progress(hide(progress)),
+    ask: (question) => whole.ask(hide(question)),
+    keepForUndo: (data) => whole.keepForUndo(hide(data)),
+  };
+  wider.set(context, { ...whole, ...context });
   return context;
 }
 

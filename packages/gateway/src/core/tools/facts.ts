@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Limits } from '../config/limits.ts';
 import type { LookupContext } from '../config/types.ts';
 import { within } from '../util/deadline.ts';
+import type { Hide } from '../util/hide.ts';
 import { canonical, isRecord, shrink, toJson } from '../util/json.ts';
 import { SchemaError } from './authorise.ts';
 import { maskSecrets } from './secrets.ts';
@@ -19,6 +20,7 @@ export interface Shown {
 export interface PreviewScope {
   limits: Limits;
   signal?: AbortSignal;
+  hide: Hide;
   contextOf(signal: AbortSignal): LookupContext;
 }
 
@@ -30,8 +32,8 @@ export async function lookUpFacts(tool: ReadyTool, input: unknown, scope: Previe
     // Parsed for this look alone, since `preview` could change its argument.
     const parsed = await schema.parse(structuredClone(input));
     if ('problem' in parsed) throw new SchemaError(parsed.problem);
-    return definition.preview?.(parsed.value, scope.contextOf(signal));
-  });
+    return scope.hide(await definition.preview?.(parsed.value, scope.contextOf(signal)));
+  }).catch((error: unknown) => Promise.reject(scope.hide(error)));
   if (facts === undefined) return undefined;
   const json = tool.prepares ? toJson(facts) : maskSecrets(toJson(facts), definition);
   return shrink(JSON.parse(json), scope.limits.shownBytes);

@@ -6,6 +6,6 @@ export interface ToolSource {
   /** Called before the tools are used. Never rejects, and waits only briefly for a server that is away. */
   refresh?(): Promise<void>;
   /** Tools that only this user has, just now. */
-  toolsOf?(user: User): Promise<ReadyTool[]>;
+  toolsOf?(user: User, credential?: string): Promise<ReadyTool[]>;
   close?(): Promise<void>;
 }

@@ -15,6 +15,7 @@ const previewBytes = 1000;
 export const rowPreviewScope = (lookup: ExtensionLookup, line: number): PreviewScope => ({
   limits: { ...lookup.limits, shownBytes: previewBytes },
   signal: lookup.signal,
+  hide: lookup.hide,
   contextOf: (signal) => lookupFor(rowLookup(lookup, line), signal),
 });
 

@@ -3,6 +3,7 @@ import type { User } from '../../config/types.ts';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { ThreadState } from '../../threads/draft.ts';
 import { authorise, SchemaError } from '../../tools/authorise.ts';
+import { asItIs } from '../../tools/context.ts';
 import { changedFacts, lookUpFacts, type PreviewScope } from '../../tools/facts.ts';
 import { faultOf, isRefusal } from '../../tools/faults.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
@@ -57,7 +58,7 @@ async function shownBy(
 
 /** What an `approve` or a `revise` comes to, where that is more than the approval as it was asked. */
 export async function vetApproval(
-  { settings: { limits, log }, store }: Services,
+  { settings: { limits, log }, store, tokens, credentials }: Services,
   agent: ReadyAgent | undefined,
   user: User,
   { row, run, work }: ThreadState,
@@ -71,11 +72,22 @@ export async function vetApproval(
   const approval = openApproval(run, command.approval);
   const call = work.run.calls.find(({ request }) => request === approval.id);
   if (!call || (!edits && !approval.approver && call.shown)) return undefined;
-  const tool = agent && (await currentTools(agent, work)).get(call.tool);
+  // Staff's own credential is never used: for them, `user` is the thread's stored one.
+  const held = credentials?.open(work, tokens.credentialOf(user));
+  const { credential, hide = asItIs } = held ?? {};
+  if (held?.hasRunOut()) {
+    // The facts are looked at again before the start, by when the user is back.
+    if (!edits) return undefined;
+    throw conflict(
+      'preview_failed',
+      'The edit cannot be checked until the user is back, since their sign-in has run out.',
+    );
+  }
+  const tool = agent && (await currentTools(agent, work, credential)).get(call.tool);
   if (!tool && !edits) return undefined;
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
   const shown = call.shown ?? (await shownBy(approval, row.id, store.db, limits));
-  const scope: PreviewScope = { limits, contextOf: (signal) => ({ user, signal }) };
+  const scope: PreviewScope = { limits, hide, contextOf: (signal) => ({ user, credential, signal }) };
 
   const { input, value } = !edits
     ? { input: call.input, value: undefined }

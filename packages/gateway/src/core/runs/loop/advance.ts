@@ -27,7 +27,7 @@ export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
   const [undo] = draft.peek.undos;
   // Staff may approve an undo in the middle of a later run. It then waits for what is at work, and all else waits for it.
   const startUndo = (): void => {
-    if (!undo?.ticket && tasksOf(draft.peek).length === 0)
+    if (!undo?.ticket && !draft.peek.credential?.awaited && tasksOf(draft.peek).length === 0)
       (draft.work.undos[0] as Undo).ticket = ++draft.work.last.ticket;
   };
   if (draft.run.ended) return undo && startUndo();

@@ -15,6 +15,6 @@ export async function cancelWork(context: TaskContext, cancellation: Cancellatio
   ).catch((error: unknown) => log('warn', "A tool's work could not be cancelled.", { tool, error }));
   await change((draft) => {
     draft.work.cancellations = draft.work.cancellations.filter((other) => other.ticket !== ticket);
-    if (report) draft.work.notes.push(notes.cutOff(tool, report));
+    if (report) draft.work.notes.push(notes.cutOff(tool, context.hide(report)));
   });
 }

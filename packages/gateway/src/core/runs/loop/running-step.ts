@@ -58,7 +58,7 @@ export class RunningStep {
       reply: call.reply,
       threadState: new Map(task.work.lasting).get(tool.name),
       progress: (progress) => reporter.progress(withExtras ? progress : { ...progress, image: undefined }),
-      stream: withExtras ? reporter.stream : () => {},
+      stream: withExtras ? (text) => reporter.stream(task.hide(text)) : () => {},
       // One at a time, since a step has one open question.
       ask: (question) =>
         unclocked((questions = questions.catch(() => {}).then(() => askLive(task, call, signal, question)))),

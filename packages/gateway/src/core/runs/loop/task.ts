@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { FaultError } from '../../util/errors.ts';
+import type { Hide } from '../../util/hide.ts';
 import type { Log } from '../../util/log.ts';
 import type { Services } from '../services.ts';
 import { currentTools } from '../sources.ts';
@@ -25,13 +26,18 @@ export interface TaskContext {
   work: Work;
   agent: ReadyAgent;
   user: User;
+  credential?: string;
+  /** Takes the credential out of what a tool gives. */
+  hide: Hide;
+  /** Gives the change to make if the task, before its start or after this failure, must wait for a new credential. */
+  waitInstead: (failure?: Failure) => ((draft: Draft) => void) | undefined;
   /** Aborts when the task is no longer wanted. */
   signal: AbortSignal;
   /** Adds the thread's and the run's id. */
   log: Log;
   /** Wraps every call that changes the world: an instance that froze may have lost the run since it last stored. */
   guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
-  /** Whether the worker only waits for its tasks to end, to hand the thread back. */
+  /** Whether long work should hand over: the worker is leaving, or the credential has run out. */
   isLeaving: () => boolean;
   /** Changes the thread. Rejects, storing nothing, once the task is no longer wanted. */
   change: <Result>(decide: (draft: Draft) => Result) => Promise<Result>;
@@ -39,13 +45,15 @@ export interface TaskContext {
 
 /** What a tool can be given for one step. `run` is the step's, if that is not the latest. */
 export function lookupOf(context: TaskContext, step: string, run = context.run): ExtensionLookup {
-  const { services, thread, agent, user, signal, log, guard, isLeaving, change } = context;
+  const { services, thread, agent, user, credential, hide, signal, log, guard, isLeaving, change } = context;
   const { store, threads, records, settings } = services;
   return {
     thread,
     run,
     step,
     user,
+    credential,
+    hide,
     signal,
     log,
     guard,
@@ -85,6 +93,7 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
 export const previewScopeOf = (context: TaskContext, step: string): PreviewScope => ({
   limits: context.services.settings.limits,
   signal: context.signal,
+  hide: context.hide,
   contextOf: (signal) => lookupFor(lookupOf(context, step), signal),
 });
 
@@ -95,7 +104,7 @@ export async function authoriseStored(
   input: unknown,
 ): Promise<Authorised> {
   const { services, agent, user, work, signal } = context;
-  const tool = (await currentTools(agent, work)).get(name);
+  const tool = (await currentTools(agent, work, context.credential)).get(name);
   if (!tool) throw new FaultError(toolGone);
   return authorise(tool, input, { user, signal, limits: services.settings.limits });
 }
@@ -116,6 +125,8 @@ function handBack(draft: Draft, given: StepCall, problem: string): void {
 export function failWith(context: TaskContext, call: StepCall, failure: Failure): (draft: Draft) => void {
   const { error } = failure;
   if (error instanceof InputError) return (draft) => handBack(draft, call, error.message);
+  const wait = context.waitInstead(failure);
+  if (wait) return wait;
   const fault = reportFailure(failure, call.tool, lookupOf(context, call.step));
   return (draft) => fail(draft, storedCall(draft, call), fault);
 }

@@ -33,7 +33,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   const { db } = services.store;
   const { limits } = services.settings;
   const last = state.work.run.turn?.last;
-  const tools = await currentTools(agent, state.work);
+  const tools = await currentTools(agent, state.work, context.credential);
   const offer = await offerOf(agent, tools, state.work, limits);
   const text = new TurnText(context, tools.size > 0);
   const stream = new TurnStream(context, tools, text);

@@ -103,6 +103,8 @@ export async function executeUndo(
   const reporter = new Reporter(context, run, step);
   const lookup = { ...lookupOf(context, step, run), progress: reporter.progress };
   const fail = (failure: Failure): Promise<void> => {
+    const wait = context.waitInstead(failure);
+    if (wait) return change(wait);
     const fault = reportFailure(failure, name, lookup);
     return change((draft) => failUndo(draft, fault));
   };

@@ -4,6 +4,7 @@ import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
 import { tasksOf, type Task } from '../../threads/work.ts';
+import { asItIs } from '../../tools/context.ts';
 import { containStrays } from '../../tools/strays.ts';
 import { advance } from './advance.ts';
 import type { StepCall } from './calls.ts';
@@ -22,6 +23,8 @@ class Unwanted extends Error {
 }
 
 function perform(context: TaskContext, task: Task, state: ThreadState): Promise<void> {
+  const wait = context.waitInstead();
+  if (wait) return context.change(wait);
   if (task.kind === 'turn') return runTurn(context, state);
   if (task.kind === 'undo') return executeUndo(context, task.undo);
   if (task.kind === 'cancel') return cancelWork(context, task.cancellation);
@@ -164,6 +167,8 @@ export class Worker {
       }
       return result;
     };
+    const held = services.credentials?.open(state.work);
+    const { credential, hide = asItIs } = held ?? {};
     const context: TaskContext = {
       services,
       thread,
@@ -171,10 +176,18 @@ export class Worker {
       run: state.run?.id ?? '',
       work: state.work,
       user: state.work.user,
+      credential,
+      hide,
+      waitInstead: (failure) => held?.waitInstead(task, failure),
       signal: controller.signal,
       log: (level, message, fields) =>
-        services.settings.log(level, message, { thread, run: state.run?.id, agent: agent.id, ...fields }),
-      isLeaving: () => this.#mode !== 'working',
+        services.settings.log(level, message, {
+          thread,
+          run: state.run?.id,
+          agent: agent.id,
+          ...hide(fields),
+        }),
+      isLeaving: () => this.#mode !== 'working' || !!held?.hasRunOut(),
       guard: (enter) => this.#lease.guard(controller.signal, enter),
       change: (decide) => services.threads.changeWithRetry(thread, (draft) => fenced(draft, decide)),
     };
