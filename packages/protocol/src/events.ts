@@ -223,7 +223,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     message: text,
     outcome: z.enum(['delivered', 'replied', 'withdrawn', 'returned', 'next_run']),
   }),
-  event('pause.requested', { cause: z.literal('credential').optional() }),
+  event('pause.requested', { cause: z.optional(z.literal('credential')) }),
   event('run.paused', {}),
   event('run.resumed', {}),
   event('text.delta', { part: text, offset: count, text }),

@@ -41,16 +41,19 @@ export function hider(secret: string): Hide {
     let changed = false;
     for (const key of new Set(keys)) {
       const item: unknown = Reflect.get(value, key);
+      if (isError && !isPartOfError(key, item)) {
+        changed = true;
+        continue;
+      }
       const name = typeof key === 'string' ? inText(key) : key;
       const hidden = walk(item, done);
       if (name !== key || !Object.is(hidden, item)) changed = true;
-      if (!isError || isPartOfError(key, item))
-        Object.defineProperty(copy, name, {
-          value: hidden,
-          enumerable: true,
-          writable: true,
-          configurable: true,
-        });
+      Object.defineProperty(copy, name, {
+        value: hidden,
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
     }
     return changed ? copy : value;
   }

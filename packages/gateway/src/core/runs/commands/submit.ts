@@ -112,7 +112,8 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         if (draft.base.row.activity === 'idle') draft.writes.push((db) => refuseIfRevoked(db, user));
         draft.work.user = staff ? draft.work.user : user;
         decide(draft, command, { agent, limits, vetted });
-        if (!staff) services.credentials?.renew(draft, user);
+        if (!services.credentials) draft.work.credential = undefined;
+        else if (!staff) services.credentials.renew(draft, user);
         advance(draft, agent);
         draft.work.holder ??= holder;
         return receipt.seq;
