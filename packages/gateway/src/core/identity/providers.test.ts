@@ -120,7 +120,8 @@ describe.each(Object.entries(providers))('%s', (_, { jwks, alg, claims, refused,
     expect(await (await provider({}, alg)).statusOf(claims)).toBe(401);
   });
 
-  it.runIf(anonymous)('has anonymous users, who are visitors', async () => {
+  if (!anonymous) return;
+  it('has anonymous users, who are visitors', async () => {
     const closed = await (await provider(jwks, alg)).holderOf({ ...claims, ...anonymous });
     expect((await closed.command({ type: 'send', agent: 'main', text: 'Hi' })).body.error.code).toBe(
       'sign_in_required',

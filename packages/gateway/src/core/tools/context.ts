@@ -78,9 +78,9 @@ export function contextFor(whole: ExtensionLookup & ToolContext): ToolContext {
   const context: ToolContext = {
     ...callerOf(whole),
     signal,
-    idempotencyKey,
     progress: (progress) => whole.progress(hide(progress)),
     ask: (question) => whole.ask(hide(question)),
+    idempotencyKey,
     keepForUndo: (data) => whole.keepForUndo(hide(data)),
   };
   wider.set(context, { ...whole, ...context });

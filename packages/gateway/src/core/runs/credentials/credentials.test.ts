@@ -141,7 +141,7 @@ it("runs what staff approve after a restart with the user's credential, under th
 it('stores it encrypted, and only while the thread can go on without its user', async () => {
   const db = tempDatabase();
   const { tool, used } = noting({ approver: 'finance' });
-  const model = scriptedModel(call('ask_user', { prompt: 'Now?' }), call('pay'), 'Paid.');
+  const model = scriptedModel(call('ask', { question: 'Now?' }), call('pay'), 'Paid.');
   const { ann, annAgain, staff } = await start({ model, tools: { pay: tool } }, { db });
   const { questions } = await ann.send();
   expect(isStored(db)).toBe(false);
