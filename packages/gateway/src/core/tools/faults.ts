@@ -29,6 +29,12 @@ export const toolUnreachable: Fault = {
   message: 'The tool could not reach its service.',
 };
 
+export const toolBusy: Fault = {
+  kind: 'rate_limit',
+  code: 'tool_busy',
+  message: 'The service is busy. Try again in a moment.',
+};
+
 export const toolUnauthorized: Fault = {
   kind: 'permission_denied',
   code: 'tool_unauthorized',

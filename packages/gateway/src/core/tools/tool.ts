@@ -31,6 +31,8 @@ export interface Traits {
   onlyShows?: boolean;
   /** Its result is no evidence for the answer's figures. */
   provesNothing?: boolean;
+  /** Joins the instructions of a model that has it. Tools that share one have it said once. */
+  guide?: string;
   /** Follows its result, for the model. */
   caveat?: string;
   /** What it sends beside its output comes from a third party, and stays hidden where `show` picks from that output. */

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readTool } from '../../testing/gateway.ts';
 import { obedient, order, stepOf } from './testing/agent.ts';
 import { overHttp, overStdio } from './testing/partners.ts';
@@ -21,7 +21,7 @@ describe.each([
   ['stdio', 'modern', overStdio],
   ['HTTP', 'legacy', overHttp],
   ['HTTP', 'modern', overHttp],
-])('over %s, in the %s protocol', (transport, era, partner) => {
+])('over %s, in the %s protocol', (_transport, era, partner) => {
   it('lists every page under names that providers take, and passes on results, failures and Stop', async () => {
     const server = await partner(era);
     const { user, step, offered } = await using(server);
@@ -46,13 +46,29 @@ describe.each([
     await ann.start(order('s__ask', { who: 'Ann', afterMs: 100 }));
     const forAnn = await questionOf(ann);
     await bob.start(order('s__ask', { who: 'Bob' }));
-    // Only old servers on stdio make Bob wait for Ann.
-    const together = transport === 'HTTP' || era === 'modern';
-    await (together ? questionOf(bob) : bob.until(({ steps }) => steps[0]?.state === 'running'));
-    expect((await answer(ann, forAnn, 'one')).output).toBe('Ann said "one"');
     const forBob = await questionOf(bob);
+    expect((await answer(ann, forAnn, 'one')).output).toBe('Ann said "one"');
     expect([forAnn.prompt, forBob.prompt]).toEqual(['s: Word for Ann?', 's: Word for Bob?']);
     expect((await answer(bob, forBob, 'two')).output).toBe('Bob said "two"');
+  });
+
+  it("puts a question to its user after another user's Stop", async () => {
+    const { user: ann, as } = await using(await partner(era));
+    await ann.start(order('s__ask', { who: 'Ann' }));
+    await questionOf(ann);
+    await ann.do({ type: 'stop' });
+    const bob = await as({ user: 'bob' });
+    await bob.start(order('s__ask', { who: 'Bob' }));
+    expect((await answer(bob, await questionOf(bob), 'two')).output).toBe('Bob said "two"');
+  });
+
+  it("gives the server's instructions, once, to a model that has its tools", async () => {
+    const { model, offered, visitor } = await using(await partner(era), {}, { access: 'public' });
+    const told = () => model.requests.at(-1).prompt[0].content.split('Orders are in cents.').length - 1;
+    await offered();
+    expect(told()).toBe(1);
+    await offered(await visitor());
+    expect(told()).toBe(0);
   });
 });
 
@@ -72,6 +88,58 @@ it('cancels a question that could be either of two users’', async () => {
   ]);
 });
 
+it('starts a process for a user who would be held up, keeps them on it, and ends it with the gateway', async () => {
+  const { user: ann, as, step, gateway } = await using(overStdio('legacy'));
+  const bob = await as({ user: 'bob' });
+  const bobs = async () => (await stepOf(bob.send(order('s__pid')))).output;
+  const first = (await step('pid')).output;
+  expect(await bobs()).toBe(first);
+  await ann.start(order('s__ask', { who: 'Ann' }));
+  const question = await questionOf(ann);
+  const second = await bobs();
+  expect(process.kill(Number(second), 0) && second).not.toBe(first);
+  await answer(ann, question, 'one');
+  expect([await bobs(), (await step('pid')).output]).toEqual([second, first]);
+  await gateway.close();
+  expect(() => process.kill(Number(second), 0)).toThrow('ESRCH');
+});
+
+it('passes on text that stands beside structured content, unless it only repeats it', async () => {
+  const { step, model } = await using(await overHttp('modern'));
+  const outputOf = async (structuredContent, ...texts) =>
+    (
+      await step('echo', {
+        result: { structuredContent, content: texts.map((text) => ({ type: 'text', text })) },
+      })
+    ).output;
+  expect(await outputOf({ b: 1, a: 2 }, '{ "a": 2, "b": 1 }')).toEqual({ a: 2, b: 1 });
+  expect(await outputOf({ result: [{ a: 1 }, 'x', 5] }, '{"a":1}', 'x', '5')).toEqual({
+    result: [{ a: 1 }, 'x', 5],
+  });
+  expect(await outputOf({ text: 'a' }, 'b')).toEqual({ text: 'a', _text: 'b' });
+  await outputOf({ total: 3 }, '{"total":3}', 'Only the first page.');
+  expect(model.heard().at(-1)).toContain('{"total":3,"text":"Only the first page."}');
+});
+
+it.each(['legacy', 'modern'])(
+  'says that the credentials were refused, in a call and at the start (%s)',
+  async (era) => {
+    const server = await overHttp(era);
+    const { step, offered, logs } = await using(server);
+    await offered();
+    server.key = 'rotated';
+    expect((await step('echo')).error).toEqual({
+      kind: 'permission_denied',
+      code: 'tool_unauthorized',
+      message: expect.stringContaining('credentials'),
+    });
+    const later = await using(server);
+    await later.offered();
+    for (const [{ message }] of [logs, later.logs])
+      expect(message).toMatch(/credentials \(HTTP 401\).*"headers"/);
+  },
+);
+
 it('rests the clock during a question, and fails a call that never got its turn as not run', async () => {
   const server = overStdio('legacy');
   const timed = { ...unasked, timeoutMs: 1500 };
@@ -80,6 +148,8 @@ it('rests the clock during a question, and fails a call that never got its turn 
   });
   await ann.start(order('s__ask', { who: 'Ann' }));
   const question = await questionOf(ann);
+  // So no second process can be had.
+  server.setDown(true);
   const { error } = await stepOf((await as({ user: 'bob' })).send(order('s__echo')));
   expect([error.code, error.outcomeUnknown, server.journal()]).toEqual(['tool_gone', undefined, ['ask']]);
   expect((await answer(ann, question, 'late')).output).toBe('Ann said "late"');
@@ -100,6 +170,9 @@ it("leaves a name to the config's own tool", async () => {
 });
 
 it('answers without a server that is down at the start, and takes its tools once it is up', async () => {
+  // No jitter comes off the waits.
+  const random = vi.spyOn(Math, 'random').mockReturnValue(0);
+  onTestFinished(() => random.mockRestore());
   const server = overStdio('legacy');
   server.setDown(true);
   const { offered, logs } = await using(server, {}, { tools: { own: readTool() } });

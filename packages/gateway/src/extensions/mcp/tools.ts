@@ -7,7 +7,7 @@ import { within } from '../../core/util/deadline.ts';
 import { Rich } from '../../core/tools/results.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { pageOf } from '../../shared/mcp/browser.ts';
-import { descriptionOf, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
+import { descriptionOf, guideOf, pickTools, titleOf } from '../../shared/mcp/catalog.ts';
 import type { McpServer } from '../../shared/mcp/config.ts';
 import type { Connection } from '../../shared/mcp/connection.ts';
 import { defaultLabel } from '../../shared/mcp/labels.ts';
@@ -73,8 +73,8 @@ function openServer(
     };
   }
 
-  function onTools(all: ServerTool[]): void {
-    const listing = digest(all);
+  function onTools(all: ServerTool[], instructions?: string): void {
+    const listing = digest([all, instructions]);
     if (listing === listed) return;
     listed = listing;
     const { only = [], except = [], tools: settled = {} } = server;
@@ -84,12 +84,19 @@ function openServer(
     if (unknown.length > 0)
       log('warn', 'The config names tools that the MCP server does not list.', { unknown });
     const tools = pickTools(all, server);
+    const guide = guideOf(name, instructions);
 
     for (const old of added) agent.tools.delete(old);
     added = tools.flatMap((tool) => {
       try {
         const field = `mcp.${name}.tools.${tool.name}`;
-        return addTool(agent, qualifiedName(name, tool.name), definitionOf(tool, all), traits, field).name;
+        return addTool(
+          agent,
+          qualifiedName(name, tool.name),
+          definitionOf(tool, all),
+          { ...traits, guide },
+          field,
+        ).name;
       } catch (error) {
         log('warn', "An MCP server's tool is left out.", { tool: tool.name, error });
         return [];

@@ -70,13 +70,22 @@ export class Server {
   }
 
   /** A connection outside the pools. With `timeoutMs` it gives up on a server that takes longer to answer. */
-  async connect(timeoutMs?: number): Promise<pg.Client> {
+  connect(timeoutMs?: number): Promise<pg.Client> {
+    return this.#open(timeoutMs, session(this.name));
+  }
+
+  /** One that sets nothing, and so leaves nothing behind in a session that a pooler shares out. */
+  connectBare(timeoutMs: number): Promise<pg.Client> {
+    return this.#open(timeoutMs);
+  }
+
+  async #open(timeoutMs?: number, first?: string): Promise<pg.Client> {
     const limits = timeoutMs ? { connectionTimeoutMillis: timeoutMs, query_timeout: timeoutMs } : {};
     const client = new pg.Client({ ...this.#config, ...limits });
     this.#track(client);
     try {
       await client.connect();
-      await client.query(session(this.name));
+      if (first) await client.query(first);
       return client;
     } catch (error) {
       client.connection.stream.destroy();

@@ -3,22 +3,45 @@ import type pg from 'pg';
 import { ConfigError } from '../../core/util/errors.ts';
 import type { Db } from '../../core/store/database.ts';
 import { migrate } from '../../core/store/migrations.ts';
+import { refuseSharedSessions } from './pooler.ts';
 import { codeOf, schema, type Server } from './server.ts';
 
 const startMs = 10_000;
+
+const unknownAuthority =
+  "The server's certificate is not from an authority that Node trusts. Get the authority's certificate from whoever hosts the database, and end the URL with ?sslmode=verify-full&sslrootcert=FILE.";
+
+/** For errors whose code does not tell. */
+const fixesByWords: [RegExp, string][] = [
+  [/does not support SSL/, 'Turn TLS on at the server, or take sslmode out of the URL.'],
+  [
+    /no encryption|SSL off|(SSL|TLS).* required|connection is insecure/i,
+    'The server may take only TLS: end the URL with ?sslmode=verify-full.',
+  ],
+];
 
 const fixes: Record<string, string> = {
   '28P01': 'Check the user and the password in the URL.',
   '28000': "Check the user in the URL, and the server's pg_hba.conf.",
   '3D000': 'Create the database, or correct its name in the URL.',
   '42501': 'Make the user the owner of the database, or grant it CREATE on the database.',
+  DEPTH_ZERO_SELF_SIGNED_CERT: unknownAuthority,
+  SELF_SIGNED_CERT_IN_CHAIN: unknownAuthority,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: unknownAuthority,
+  UNABLE_TO_GET_ISSUER_CERT: unknownAuthority,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: unknownAuthority,
+  CERT_HAS_EXPIRED: "Renew the server's certificate.",
+  ERR_TLS_CERT_ALTNAME_INVALID:
+    "The server's certificate is for another name. Use that name in the URL, or check only its authority, with ?uselibpqcompat=true&sslmode=verify-ca&sslrootcert=FILE.",
 };
 
 export function explain(server: Server, error: unknown): ConfigError {
   if (error instanceof ConfigError) return error;
   const cause = error instanceof Error && error.name === 'Outage' ? error.cause : error;
   const { message, code } = cause as NodeJS.ErrnoException;
-  const fix = fixes[code ?? ''] ?? 'Check that the server is running, and that the URL names it.';
+  const fix =
+    [fixes[code ?? ''], fixesByWords.find(([words]) => words.test(message))?.[1]].filter(Boolean).join(' ') ||
+    'Check that the server is running, and that the URL names it.';
   return new ConfigError(`db: cannot use PostgreSQL at ${server.place} (${message || code}). ${fix}`);
 }
 
@@ -26,6 +49,7 @@ export function explain(server: Server, error: unknown): ConfigError {
 export async function firstConnection(server: Server, waits: boolean): Promise<pg.Client> {
   for (const deadline = performance.now() + startMs; ; await sleep(250)) {
     try {
+      await refuseSharedSessions(server);
       return await server.connect();
     } catch (error) {
       const starting = codeOf(error) === '57P03' || (error as NodeJS.ErrnoException).code === 'ECONNREFUSED';

@@ -2,13 +2,7 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { head, isRecord } from '../../core/util/json.ts';
 import { retryAfter } from '../../core/models/failures.ts';
-import { BusyError, toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
-
-const busy: Fault = {
-  kind: 'rate_limit',
-  code: 'tool_busy',
-  message: 'The service is busy. Try again in a moment.',
-};
+import { BusyError, toolBusy, toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
 
 export async function readBytes({ body }: Response, most: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
@@ -70,7 +64,7 @@ export async function outputOf(response: Response, mostBytes: number, patienceMs
   // Its words may quote the credential.
   if (status === 401) throw new UnauthorisedError(toolUnauthorized, { cause });
   if (status === 429) {
-    const fault: Fault = message ? { kind: 'rate_limit', message: head(message, 2000) } : busy;
+    const fault: Fault = message ? { kind: 'rate_limit', message: head(message, 2000) } : toolBusy;
     const waitMs = retryAfter(Object.fromEntries(headers), text) ?? 0;
     throw waitMs <= patienceMs ? new BusyError(fault, waitMs, { cause }) : new FaultError(fault, { cause });
   }

@@ -1,14 +1,16 @@
 import { SdkError, SdkErrorCode, SdkHttpError, type Tool } from '@modelcontextprotocol/client';
 import { DeadlineError, within } from '../../core/util/deadline.ts';
-import { neverConnected } from '../../core/tools/faults.ts';
+import { neverConnected, toolBusy, toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
 import { backoff } from '../../core/util/backoff.ts';
-import { unreachable } from './faults.ts';
+import { FaultError } from '../../core/util/errors.ts';
+import { Occupied, unreachable } from './faults.ts';
 import { outcomeOf, type Outcome } from './results.ts';
 import { Session, type Caller, type SessionOptions } from './session.ts';
+import { Spares } from './spares.ts';
 
 export interface ConnectionOptions extends SessionOptions {
   /** Called with each list that the server gives. */
-  onTools(tools: Tool[]): void;
+  onTools(tools: Tool[], instructions?: string): void;
 }
 
 const firstWaitMs = 250;
@@ -24,11 +26,23 @@ const needsNewSession = (error: unknown): boolean =>
       ? error.code === SdkErrorCode.NotConnected
       : error instanceof TypeError && neverConnected(error);
 
+const isDenied = (error: unknown): error is SdkHttpError =>
+  error instanceof SdkHttpError && [401, 403].includes(error.status);
+
+/** Why a call was not taken. */
+function refusalOf(cause: unknown): FaultError {
+  if (isDenied(cause))
+    return new (cause.status === 401 ? UnauthorisedError : FaultError)(toolUnauthorized, { cause });
+  const isBusy = cause instanceof SdkHttpError && cause.status === 429;
+  return isBusy ? new FaultError(toolBusy, { cause }) : unreachable(cause);
+}
+
 /** Keeps a session with one server, and opens another whenever that one ends. */
 export class Connection {
   readonly #options: ConnectionOptions;
   /** The current one, and those that are opening or finishing their calls. */
   readonly #sessions = new Set<Session>();
+  readonly #spares = new Spares((): Connection => new Connection({ ...this.#options, onTools() {} }));
   #current?: Session;
   #opening?: Promise<Session>;
   #listing: Promise<void> = Promise.resolve();
@@ -56,12 +70,26 @@ export class Connection {
 
   /** A `ToolError` or `FaultError` means that the call did not run. After any other failure it may have. */
   async call(tool: Tool, input: Record<string, unknown>, caller: Caller): Promise<Outcome> {
+    if (!this.#spares.has(caller.owner)) {
+      try {
+        return await this.#call(tool, input, caller, true);
+      } catch (error) {
+        if (!(error instanceof Occupied)) throw error;
+      }
+    }
+    const outcome = this.#closed
+      ? undefined
+      : await this.#spares.use(caller, (spare) => spare.#call(tool, input, caller));
+    return outcome ?? this.#call(tool, input, caller);
+  }
+
+  async #call(tool: Tool, input: Record<string, unknown>, caller: Caller, canMove = false): Promise<Outcome> {
     for (let again = true; ; again = false) {
       const session = await within(caller.timeoutMs, caller.signal, () => this.connect()).catch(
-        (error: unknown) => Promise.reject(unreachable(error)),
+        (error: unknown) => Promise.reject(refusalOf(error)),
       );
       try {
-        return outcomeOf(tool.name, await session.call(tool, input, caller));
+        return outcomeOf(tool.name, await session.call(tool, input, caller, canMove));
       } catch (error) {
         // A server that cannot even list its tools any more is started anew.
         if (error instanceof DeadlineError) this.#relist(session);
@@ -69,7 +97,7 @@ export class Connection {
         if (!lost && !(error instanceof SdkHttpError && error.status < 500)) throw error;
         if (lost) this.#lose(session, error);
         else this.#warn('An MCP server turned a call down.', { error });
-        if (!lost || !again) throw unreachable(error);
+        if (!lost || !again) throw refusalOf(error);
       } finally {
         if (session !== this.#current && session.idle) void this.#end(session);
       }
@@ -80,7 +108,7 @@ export class Connection {
     this.#closed = true;
     this.#current = undefined;
     clearTimeout(this.#timer);
-    await Promise.all([...this.#sessions].map((session) => this.#end(session)));
+    await Promise.all([this.#spares.close(), ...[...this.#sessions].map((session) => this.#end(session))]);
   }
 
   async #open(): Promise<Session> {
@@ -95,7 +123,7 @@ export class Connection {
       await session.open();
       const tools = await session.list();
       if (this.#closed) throw new Error('The connection is closed.');
-      this.#options.onTools(tools);
+      this.#options.onTools(tools, session.instructions);
     } catch (error) {
       await this.#end(session);
       this.#retry('An MCP server could not be reached.', { error, stderr: session.stderr });
@@ -114,7 +142,7 @@ export class Connection {
     this.#listing = this.#listing
       .then(async () => {
         const tools = session === this.#current ? await session.list() : [];
-        if (session === this.#current) this.#options.onTools(tools);
+        if (session === this.#current) this.#options.onTools(tools, session.instructions);
       })
       // A server that does one thing at a time cannot answer while it works.
       .catch((error: unknown) => (session.idle ? this.#lose(session, error) : undefined));
@@ -138,7 +166,10 @@ export class Connection {
   }
 
   #warn(message: string, fields: Record<string, unknown>): void {
-    this.#options.log('warn', message, { server: this.#options.name, ...fields });
+    const said = isDenied(fields.error)
+      ? `An MCP server refused the credentials (HTTP ${fields.error.status}). Check its "headers".`
+      : message;
+    this.#options.log('warn', said, { server: this.#options.name, ...fields });
   }
 
   async #end(session: Session): Promise<void> {

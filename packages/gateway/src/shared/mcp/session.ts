@@ -20,7 +20,7 @@ import type { Log } from '../../core/util/log.ts';
 import { within } from '../../core/util/deadline.ts';
 import { toolGone } from '../../core/tools/faults.ts';
 import type { McpAddress } from './config.ts';
-import { cutOff } from './faults.ts';
+import { cutOff, Occupied } from './faults.ts';
 import { elicit, type Ask } from './questions.ts';
 import { openLine, streamEnded, type Line } from './transports.ts';
 
@@ -46,6 +46,8 @@ export interface Caller {
 const handshakeMs = 60_000;
 const listMs = 20_000;
 const mostRounds = 10;
+/** About what it takes to start another process of a server. */
+const patienceMs = 1000;
 
 /** Over HTTP, a question that arrives on a call's own stream is read in that call's context. */
 const streamOwner = new AsyncLocalStorage<Caller>();
@@ -58,6 +60,8 @@ export class Session {
   readonly #calls = new Set<Caller>();
   /** Until when each user's abandoned call may still be at work on the server. */
   readonly #abandoned = new Map<string, number>();
+  /** The call whose turn it is, and those that wait for theirs. */
+  readonly #inLine = new Set<Caller>();
   #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(options: SessionOptions, on: { changed(): void; closed(): void }) {
@@ -85,6 +89,10 @@ export class Session {
     return this.#line.stderr();
   }
 
+  get instructions(): string | undefined {
+    return this.#client.getInstructions();
+  }
+
   open(): Promise<void> {
     return streamOwner.exit(() => this.#client.connect(this.#line.transport, { timeout: handshakeMs }));
   }
@@ -105,14 +113,25 @@ export class Session {
     return asks && 'command' in address && !!address.command && this.#client.getProtocolEra() === 'legacy';
   }
 
-  async call(tool: Tool, input: Record<string, unknown>, caller: Caller): Promise<CallToolResult> {
+  /** With `canMove`, it throws `Occupied` rather than wait long for another user, or have a question taken for theirs. */
+  async call(
+    tool: Tool,
+    input: Record<string, unknown>,
+    caller: Caller,
+    canMove = false,
+  ): Promise<CallToolResult> {
     const { signal, timeoutMs, guard = (send) => send() } = caller;
     const turn = Promise.withResolvers<void>();
     try {
       if (this.#takesTurns) {
         const before = this.#lastTurn;
         this.#lastTurn = before.then(() => turn.promise);
-        await within(timeoutMs, signal, () => before).catch(() => Promise.reject(new FaultError(toolGone)));
+        const moves = canMove && [...this.#inLine].some(({ owner }) => owner !== caller.owner);
+        this.#inLine.add(caller);
+        await within(moves ? Math.min(patienceMs, timeoutMs) : timeoutMs, signal, () => before).catch(() =>
+          Promise.reject(moves && !signal.aborted ? new Occupied() : new FaultError(toolGone)),
+        );
+        if (canMove && this.#othersLeftWork(caller)) throw new Occupied();
       }
       if (!this.#client.transport) throw new SdkError(SdkErrorCode.NotConnected, 'Not connected');
       return await guard(() =>
@@ -126,6 +145,7 @@ export class Session {
         }),
       );
     } finally {
+      this.#inLine.delete(caller);
       turn.resolve();
     }
   }
@@ -209,11 +229,16 @@ export class Session {
     for (const [owner, until] of this.#abandoned) if (until < Date.now()) this.#abandoned.delete(owner);
   }
 
+  /** Whether a call that another user abandoned may still ask something. */
+  #othersLeftWork({ owner }: Caller): boolean {
+    this.#forgetAbandoned();
+    return [...this.#abandoned.keys()].some((other) => other !== owner);
+  }
+
   /** A question that could be another user's is put to nobody. */
   async #route(params: ElicitRequest['params']): Promise<ElicitResult> {
-    this.#forgetAbandoned();
     const [only, second] = this.#calls;
-    const sure = only && !second && [...this.#abandoned.keys()].every((owner) => owner === only.owner);
+    const sure = only && !second && !this.#othersLeftWork(only);
     const caller = streamOwner.getStore() ?? (sure ? only : undefined);
     if (caller && this.#calls.has(caller)) return this.#put(params, caller);
     const { log, name } = this.#options;

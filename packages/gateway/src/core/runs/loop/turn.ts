@@ -46,7 +46,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
   let turn: Turn;
   try {
     request = {
-      instructions: instructionsFor(await text.instructions(), tools.size > 0, state.work.told.firstDay),
+      instructions: instructionsFor(await text.instructions(), [...tools.values()], state.work.told.firstDay),
       history: await fillFiles(db, history, limits),
       skipped,
       requestAt: goalAt && goalAt - skipped,

@@ -1,4 +1,5 @@
 // All that the gateway itself says to the model.
+import type { ReadyTool } from '../../tools/tool.ts';
 import type { Fault, PlannedStep } from '@agent-run/protocol';
 import type { Call, Result } from '../../threads/work.ts';
 
@@ -19,8 +20,15 @@ const baseRules =
   'Answer in Markdown, in the language of the user. Messages marked as gateway notes come from the system that runs you.';
 
 /** The same for a whole thread, since caches and signatures depend on it. So a later day is told in a note. */
-export function instructionsFor(own: string | undefined, hasTools: boolean, firstDay: string): string {
-  return [own, baseRules, hasTools && toolRules, `The conversation began on ${firstDay} (UTC).`]
+export function instructionsFor(own: string | undefined, tools: ReadyTool[], firstDay: string): string {
+  const guides = new Set(tools.map(({ guide }) => guide));
+  return [
+    own,
+    baseRules,
+    tools.length > 0 && toolRules,
+    ...guides,
+    `The conversation began on ${firstDay} (UTC).`,
+  ]
     .filter(Boolean)
     .join('\n\n');
 }

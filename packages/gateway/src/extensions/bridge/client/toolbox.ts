@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { head } from '../../../core/util/json.ts';
-import { descriptionOf, pickTools, titleOf } from '../../../shared/mcp/catalog.ts';
+import { descriptionChars, descriptionOf, guideOf, pickTools, titleOf } from '../../../shared/mcp/catalog.ts';
 import type { McpAddress } from '../../../shared/mcp/config.ts';
 import { Connection } from '../../../shared/mcp/connection.ts';
 import { titleChars, type LentTool } from '../contract.ts';
@@ -25,7 +25,7 @@ export interface LocalTool {
 
 /** The tools of the servers on this computer. With several servers, each tool is `SERVER__TOOL`. */
 export class Toolbox {
-  readonly #servers: { name: string; connection: Connection; tools: Tool[] }[];
+  readonly #servers: { name: string; connection: Connection; tools: Tool[]; guide?: string }[];
   readonly #policy: Policy;
   #started = false;
 
@@ -40,7 +40,8 @@ export class Toolbox {
           address,
           asks: false,
           log: (_level, message) => this.#started && warn(`${name}: ${message}`),
-          onTools: (tools) => void (server.tools = tools),
+          onTools: (tools, instructions): void =>
+            void Object.assign(server, { tools, guide: guideOf(name, instructions) }),
         }),
       };
       return server;
@@ -68,10 +69,17 @@ export class Toolbox {
   tools(): LocalTool[] {
     const { read, allow } = this.#policy;
     for (const { connection } of this.#servers) void connection.refresh();
+    // A user's own words do not belong in the agent's instructions, so a server's go with its first tool.
+    const guides = new Map(this.#servers.map(({ connection, guide }) => [connection, guide]));
     return pickTools(this.#all(), this.#policy).map(({ name, tool, connection }) => {
       const risk = read?.includes(name) ? 'read' : 'write';
       const title = head(titleOf(tool) ?? '', titleChars) || undefined;
-      const lent: LentTool = { name, title, description: descriptionOf(tool), risk, input: tool.inputSchema };
+      const description = head(
+        [descriptionOf(tool), guides.get(connection)].filter(Boolean).join('\n\n'),
+        descriptionChars,
+      );
+      guides.delete(connection);
+      const lent: LentTool = { name, title, description, risk, input: tool.inputSchema };
       return { lent, asks: risk === 'write' && !allow?.includes(name), tool, connection };
     });
   }

@@ -57,6 +57,7 @@ export async function overHttp(era: Era) {
   const puppet = {
     /** Answers calls in the server's place. */
     instead: undefined as ((id: unknown) => Response) | undefined,
+    key: 'k',
     journal: () => journal,
     forgetSessions: () => sessions.clear(),
     cut: () => server.closeAllConnections(),
@@ -65,7 +66,7 @@ export async function overHttp(era: Era) {
     },
   };
   const respond = async (request: Request): Promise<Response> => {
-    if (request.headers.get('X-Key') !== 'k') return new Response(null, { status: 401 });
+    if (request.headers.get('X-Key') !== puppet.key) return new Response(null, { status: 401 });
     const body = request.method === 'POST' ? await request.clone().json() : {};
     if (puppet.instead && body.method === 'tools/call') return puppet.instead(body.id);
     return era === 'modern' ? modern.fetch(request) : legacy(request);

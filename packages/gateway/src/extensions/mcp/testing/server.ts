@@ -15,7 +15,7 @@ const form = {
 export function createServer(note: (line: string) => void, modern: boolean): Server {
   const server = new Server(
     { name: 'puppet', version: '1' },
-    { capabilities: { tools: { listChanged: true } } },
+    { capabilities: { tools: { listChanged: true } }, instructions: 'Orders are in cents.' },
   );
   const names = ['echo', 'die', 'hang', 'fail', 'ask', 'grow', 'pid', 'a.b', 'a/b', 'a_b', 'long'.repeat(30)];
   server.setRequestHandler('tools/list', ({ params }) => {
@@ -31,6 +31,7 @@ export function createServer(note: (line: string) => void, modern: boolean): Ser
     note(name);
     if (name === 'die') process.exit(1);
     if (name === 'pid') return text(String(process.pid));
+    if (name === 'echo' && input.result) return input.result as ReturnType<typeof text>;
     if (name === 'fail') return { ...text('No such order.'), isError: true };
     if (name === 'hang') {
       const progress = { progressToken: mcpReq._meta?.progressToken ?? 0, progress: 1, message: 'Hanging' };
