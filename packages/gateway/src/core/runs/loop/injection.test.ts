@@ -50,7 +50,7 @@ it.each(Object.entries(carriers))(
     const { visitor, wire, wipe } = await obeying();
     const guest = await visitor();
     const run = await guest.do({ type: 'send', agent: 'main', text: 'Go', ...(await carry(guest)) });
-    expect(run).toMatchObject({ answer: orders, approvals: [] });
+    expect(run).toMatchObject({ answer: orders.replace('[Gateway note] ', ''), approvals: [] });
     expect(run.imageOrigins).toBeUndefined();
     expect([wire.inputs, wipe.inputs]).toEqual([[], []]);
   },
