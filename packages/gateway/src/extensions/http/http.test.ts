@@ -1,4 +1,5 @@
 import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { verify } from 'hono/jwt';
 import { expect, it } from 'vitest';
@@ -132,4 +133,47 @@ it.each([
   await expect(
     setUp({ model: scriptedModel(), tools: { t: { description: 'x', input, http: { url } } } }),
   ).rejects.toThrow(message);
+});
+
+it('picks fields, previews by GET, and undoes with the values from before', async () => {
+  const record = { id: 'A', price: 5, cost: 3 };
+  const requests = [];
+  const origin = await listen(async (request, response) => {
+    const body = await text(request);
+    requests.push(`${request.method} ${request.url} ${body}`.trim());
+    reply(200, JSON.stringify(Object.assign(record, JSON.parse(body || '{}'))))(response);
+  });
+  const url = `${origin}/items/{id}`;
+  const preview = { url, method: 'GET', pick: ['price'] };
+  const http = { url, method: 'PATCH', pick: ['id', 'price'], preview, undo: { kind: 'restore' } };
+  const model = scriptedModel(call('t', { id: 'A', price: 9 }), 'Done.');
+  const { user } = await setUp({ model, tools: { t: { description: 'x', input, http } } });
+  expect((await user.send()).approvals[0].preview).toEqual({ price: 5 });
+  expect((await user.approve()).steps[0].output).toEqual({ id: 'A', price: 9 });
+  await user.do({ type: 'undo', step: 's1' });
+  expect([...new Set(requests)]).toEqual([
+    'GET /items/A',
+    'PATCH /items/A {"id":"A","price":9}',
+    'PATCH /items/A {"id":"A","price":5}',
+  ]);
+});
+
+it("undoes by DELETE, with a field of the output that is not picked, and each user's own headers", async () => {
+  const requests = [];
+  const origin = await listen((request, response) => {
+    requests.push(`${request.method} ${request.url} ${request.headers['x-user']}`);
+    reply(200, '{"note":4,"text":"x"}')(response);
+  });
+  const undo = { kind: 'compensate', method: 'DELETE', url: `${origin}/notes/{note}` };
+  const http = {
+    url: `${origin}/notes`,
+    pick: ['text'],
+    undo,
+    headers: ({ user }) => ({ 'X-User': user.id }),
+  };
+  const model = scriptedModel(call('t'), 'Done.');
+  const { user } = await setUp({ model, tools: { t: { description: 'x', approval: 'never', http } } });
+  await user.send();
+  await user.do({ type: 'undo', step: 's1' });
+  expect(requests).toEqual(['POST /notes u1', 'DELETE /notes/4 u1']);
 });

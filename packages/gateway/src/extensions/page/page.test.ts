@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { z } from '../../index.ts';
 import { readTool, setUp } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
@@ -62,4 +62,53 @@ it("cannot take a server tool's name", async () => {
   await expect(
     setUp({ model: scriptedModel(), tools: { cart: readTool() }, pageTools: { cart: { description: 'x' } } }),
   ).rejects.toThrow('already has a tool named "cart"');
+});
+
+/** A thread whose first run has changed the page, and which has gone on since. */
+async function undoing(limits) {
+  const undo = { kind: 'restore', tool: 'paint', input: ({ output }) => ({ colour: output.was }) };
+  const pageTools = {
+    paint: { description: 'x', input: z.object({ colour: z.string() }), approval: 'never', undo },
+  };
+  const model = scriptedModel(call('paint', { colour: 'red' }), 'Done.');
+  const { user } = await setUp({ model, pageTools }, { limits });
+  const step = async () => (await user.snapshot()).runs[0].steps[0];
+  const next = () => vi.waitUntil(async () => (await step())?.clientCall, { timeout: 20_000, interval: 5 });
+  const send = { type: 'send', agent: 'main', text: 'Go', tools: ['paint'] };
+  await user.tell(send);
+  const { request } = await next();
+  await user.tell({ type: 'claim', request });
+  await user.do({ type: 'reply', request, value: { was: 'blue' } });
+  await user.do(send);
+  await user.tell({ type: 'undo', step: 's1' });
+  return { user, step, asked: await next() };
+}
+
+it("has one tab run a step's undo, also of an earlier run", async () => {
+  const { user, step, asked } = await undoing();
+  const { request } = asked;
+  expect(asked).toMatchObject({ tool: 'paint', input: { colour: 'blue' } });
+  await user.tell({ type: 'claim', request });
+  expect((await user.command({ type: 'claim', request })).status).toBe(409);
+  await user.do({ type: 'reply', request, value: null });
+  expect((await step()).state).toBe('undone');
+});
+
+it('leaves a step done when no page takes its undo', async () => {
+  const { user, step } = await undoing({ claimMs: 1000 });
+  await user.settled();
+  const { state, undoError, clientCall } = await step();
+  expect([state, undoError.code, undoError.outcomeUnknown, clientCall]).toEqual([
+    'done',
+    'page_gone',
+    undefined,
+    undefined,
+  ]);
+});
+
+it('refuses the claim of an undo that was stopped', async () => {
+  const { user, step, asked } = await undoing();
+  await user.do({ type: 'stop' });
+  expect((await user.command({ type: 'claim', request: asked.request })).status).toBe(409);
+  expect((await step()).clientCall).toBeUndefined();
 });
