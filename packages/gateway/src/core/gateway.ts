@@ -11,7 +11,7 @@ import { removeExpired } from './runs/retention.ts';
 import { agentRoutes } from './http/agents.ts';
 import { checkOrigin, crossOrigin } from './http/callers.ts';
 import { fileRoutes } from './http/files.ts';
-import { errorHandler, limitBody, type Api } from './http/http.ts';
+import { errorHandler, limitBody, peerOf, type Api } from './http/http.ts';
 import { recordRefusals } from './http/refusals.ts';
 import { threadRoutes } from './http/threads.ts';
 import { widgetRoutes } from './http/widget.ts';
@@ -103,6 +103,7 @@ export function createGatewayWith(extensions: Extension[], config: Config): Gate
 
   const withServices: MiddlewareHandler<Api> = async (c, next) => {
     if (closing.signal.aborted) throw shuttingDown();
+    c.set('peer', peerOf(c));
     c.set('services', await started);
     if (c.var.services.store.isOverloaded?.())
       throw new Refusal(503, 'overloaded', 'The gateway is too busy. Try again in a moment.', 2000);

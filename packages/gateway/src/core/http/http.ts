@@ -13,6 +13,7 @@ import type { Services } from '../runs/services.ts';
 export interface Api {
   Variables: {
     services: Services;
+    peer?: string;
     /** Set once they are known, for the record of a refusal. */
     user?: User;
     command?: string;
@@ -37,13 +38,19 @@ export function errorHandler(log: Log): ErrorHandler {
 const incomingOf = (c: ApiContext) =>
   (c.env as { incoming?: IncomingMessage & { body?: unknown; rawBody?: unknown } } | undefined)?.incoming;
 
+/** As the host tells it: by `address`, with Node's request, or with Bun's server. Bun knows only the request that it made itself. */
+export function peerOf(c: ApiContext): string | undefined {
+  const env = c.env as
+    | { address?: unknown; requestIP?(request: Request): { address: string } | null }
+    | undefined;
+  if (env?.requestIP) return env.requestIP(c.req.raw)?.address;
+  return typeof env?.address === 'string' ? env.address : incomingOf(c)?.socket.remoteAddress;
+}
+
 /** Limits by address are for visitors only. */
 export function addressOf(c: ApiContext): string {
   if (c.var.user?.visitor === false) return '';
-  return c.var.services.settings.addressOf(
-    incomingOf(c)?.socket.remoteAddress,
-    c.req.header('X-Forwarded-For'),
-  );
+  return c.var.services.settings.addressOf(c.var.peer, c.req.header('X-Forwarded-For'));
 }
 
 /** Checks a part of a request, and names each field that is wrong. */

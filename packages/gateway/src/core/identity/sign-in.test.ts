@@ -109,3 +109,27 @@ describe('an address', () => {
     expect(log.mock.calls).toEqual([['warn', expect.stringContaining('"proxies"')]]);
   });
 });
+
+describe('behind a fetch handler', () => {
+  const visit = async (gateway, headers, env) =>
+    (await gateway.fetch(new Request('http://site.example/v1/visitors', { method: 'POST', headers }), env))
+      .status;
+  const start = async (config) =>
+    (await setUp({ model, access: 'public' }, { limits: { visitorsPerHour: 1 }, ...config })).gateway;
+
+  it('visitors are told apart by the last address that the server in front wrote', async () => {
+    const gateway = await start({ proxies: ['10.0.0.0/8'] });
+    const statuses = [];
+    for (const hops of ['192.0.2.1', '192.0.2.2, 10.0.0.1', '203.0.113.9, 192.0.2.1', '192.0.2.2'])
+      statuses.push(await visit(gateway, { 'X-Forwarded-For': hops }));
+    expect(statuses).toEqual([200, 200, 429, 429]);
+  });
+
+  it('an address that the host passes counts, whatever the header says', async () => {
+    const gateway = await start();
+    const from = (address, claimed) => visit(gateway, { 'X-Forwarded-For': claimed }, { address });
+    expect(await from('192.0.2.1', '203.0.113.1')).toBe(200);
+    expect(await from('192.0.2.1', '203.0.113.2')).toBe(429);
+    expect(await from('192.0.2.2', '203.0.113.1')).toBe(200);
+  });
+});

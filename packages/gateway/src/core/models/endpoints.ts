@@ -1,4 +1,3 @@
-import { findPackageJSON } from 'node:module';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { ConfigError } from '../util/errors.ts';
@@ -137,7 +136,7 @@ function keyFromEnvironment(
 
 function isInstalled(name: string): boolean {
   try {
-    return !!findPackageJSON(name, import.meta.url);
+    return !!import.meta.resolve(name);
   } catch {
     return false;
   }

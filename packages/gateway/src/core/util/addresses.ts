@@ -21,7 +21,10 @@ export function network(given: string): string {
 
 export type AddressOf = (peer: string | undefined, forwardedFor: string | undefined) => string;
 
-/** Anyone can send `X-Forwarded-For`, so it is read from the right, and only as far as our own proxies wrote it. */
+/**
+ * Anyone can send `X-Forwarded-For`, so it is read from the right, and only as far as our own proxies wrote it. A
+ * `fetch` handler has no peer: the server around it is then the first of those proxies.
+ */
 export function addressReader(proxies: string[], log: Log): AddressOf {
   const trusted = new BlockList();
   for (const [address = '', bits] of proxies.map((proxy) => proxy.split('/'))) {
@@ -31,14 +34,15 @@ export function addressReader(proxies: string[], log: Log): AddressOf {
     isIP(address) > 0 && trusted.check(address, familyOf(address));
   const seen = { peer: '', times: 0, warned: false };
 
-  return (peer = 'unknown', forwardedFor) => {
-    let address = plain(peer);
+  return (given, forwardedFor) => {
     const hops = forwardedFor?.split(',').map(plain) ?? [];
+    const peer = given ?? (isIP(hops.at(-1) ?? '') ? (hops.pop() as string) : 'unknown');
+    let address = plain(peer);
     while (isProxy(address) && isIP(hops.at(-1) ?? '')) address = hops.pop() as string;
 
     // A stock nginx adds no header at all, so a loopback or private peer that keeps coming is a sign too.
     Object.assign(seen, { peer: address, times: seen.peer === address ? seen.times + 1 : 1 });
-    const unlisted = !!forwardedFor && !isProxy(plain(peer));
+    const unlisted = !!given && !!forwardedFor && !isProxy(plain(peer));
     if (
       !seen.warned &&
       (unlisted ||
@@ -48,7 +52,9 @@ export function addressReader(proxies: string[], log: Log): AddressOf {
       seen.warned = true;
       log(
         'warn',
-        `All visitors seem to come from ${address}, so they share its limits. If that is your proxy, list it in "proxies" and have it set X-Forwarded-For.`,
+        address === 'unknown'
+          ? 'The host tells no address, so all visitors share the limits of one. Pass it: gateway.fetch(request, { address }).'
+          : `All visitors seem to come from ${address}, so they share its limits. If that is your proxy, list it in "proxies" and have it set X-Forwarded-For.`,
       );
     }
     return network(address);

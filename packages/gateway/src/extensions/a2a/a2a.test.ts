@@ -11,7 +11,7 @@ import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { expect, it, onTestFinished } from 'vitest';
-import { lastingDatabase, setUp, states } from '../../testing/gateway.ts';
+import { Client, lastingDatabase, setUp, states } from '../../testing/gateway.ts';
 import { call, never, scriptedModel } from '../../testing/model.ts';
 import { pinned } from './connect.ts';
 
@@ -24,7 +24,7 @@ async function remoteAgent(act, answer) {
       { url: 'http://127.0.0.1:1/rpc', protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
     ],
   });
-  const seen = { messages: [], cancelled: [] };
+  const seen = { messages: [], cancelled: [], keys: [] };
   const tellerOf = (bus, taskId, contextId) => ({
     status: (state, text) =>
       bus.publish(
@@ -75,6 +75,11 @@ async function remoteAgent(act, answer) {
   };
   const rpc = new JsonRpcTransportHandler(new DefaultRequestHandler(card, new InMemoryTaskStore(), executor));
   const app = new Hono()
+    .use(async (c, next) => {
+      const key = c.req.header('X-Key');
+      seen.keys.push(key);
+      return key === 'old-key' && c.req.method === 'POST' ? c.body(null, 401) : next();
+    })
     .get('/.well-known/agent-card.json', (c) => c.json(AgentCard.toJSON(card)))
     .post('/rpc', async (c) => {
       if (answer) return answer(c);
@@ -238,3 +243,20 @@ it.each([
   ['https://agents.example/research', 'http://internal/research/../admin', 'https://agents.example/research'],
   ['https://agents.example', 'http://internal//other.example/x', 'https://agents.example//other.example/x'],
 ])('pins the card: %s and %s', (configured, fromCard, url) => expect(pinned(configured, fromCard)).toBe(url));
+
+it("sends each user's own headers, also to cancel, and waits for a new credential when one is refused", async () => {
+  const remote = await remoteAgent(async ({ status }) => (status('WORKING', 'Reading'), never));
+  const a2a = { ...remote.a2a, headers: async ({ credential }) => ({ 'X-Key': credential }) };
+  const authenticate = (token) => ({ id: 'ann', credential: token });
+  const { gateway } = await setUp(asTool({ a2a }), { authenticate });
+  const before = new Client(gateway, 'old-key');
+  await before.start();
+  await before.until((run) => run.pause === 'paused');
+  expect([remote.keys.splice(0), remote.messages]).toEqual([['old-key', 'old-key'], []]);
+
+  const after = new Client(gateway, 'new-key', before.thread);
+  await after.tell({ type: 'resume' });
+  await after.until(({ steps }) => steps[0].progress?.label);
+  await after.do({ type: 'stop' });
+  expect([remote.cancelled.length, new Set(remote.keys)]).toEqual([1, new Set(['new-key'])]);
+});

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { fields, httpHeaders, serviceUrl } from '../../core/config/fields.ts';
+import { fields, requestHeaders, serviceUrl } from '../../core/config/fields.ts';
 import type { Declared } from '../../core/config/types.ts';
 
 export const a2aConfig = fields({
   /** Where the agent is. Its card is at `/.well-known/agent-card.json` below this, unless `cardPath` says otherwise. */
   url: serviceUrl,
   cardPath: z.string().startsWith('/').optional(),
-  headers: httpHeaders.optional(),
+  headers: requestHeaders.optional(),
 });
 export type A2aConfig = z.input<typeof a2aConfig>;
 

@@ -5,6 +5,9 @@ import {
   RestTransportFactory,
   type Client,
 } from '@a2a-js/sdk/client';
+import type { LookupContext } from '../../core/config/types.ts';
+import { toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
+import { headersFor } from '../../shared/headers.ts';
 import type { A2aConfig } from './config.ts';
 
 /** A card often names an internal address, and could name any. Only its path is taken, and only if it lies below ours. */
@@ -16,11 +19,17 @@ export function pinned(configured: string, fromCard: string): string {
 }
 
 /** Reads the card for each step, which costs one request and never leaves us with a stale one. */
-export async function connect({ url, cardPath, headers }: A2aConfig, signal: AbortSignal): Promise<Client> {
-  const fetchImpl: typeof fetch = (input, init) => {
+export async function connect(config: A2aConfig, context: LookupContext): Promise<Client> {
+  const { url, cardPath } = config;
+  const { signal } = context;
+  const headers = await headersFor(config.headers, context);
+  const fetchImpl: typeof fetch = async (input, init) => {
     const all = new Headers(init?.headers);
-    for (const [name, value] of Object.entries(headers ?? {})) all.set(name, value);
-    return fetch(input, { ...init, headers: all, signal, redirect: 'error' });
+    for (const [name, value] of Object.entries(headers)) all.set(name, value);
+    const response = await fetch(input, { ...init, headers: all, signal, redirect: 'error' });
+    if (response.status !== 401) return response;
+    await response.body?.cancel();
+    throw new UnauthorisedError(toolUnauthorized, { cause: new Error('The agent answered 401.') });
   };
   const options = { fetchImpl, legacyCompat: { enabled: true } };
   const card = await new DefaultAgentCardResolver(options).resolve(url.replace(/\/?$/, '/'), cardPath);

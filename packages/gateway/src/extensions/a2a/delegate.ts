@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SendMessageRequest, TaskState } from '@a2a-js/sdk';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import type { Fault } from '@agent-run/protocol';
+import type { LookupContext } from '../../core/config/types.ts';
 import { FaultError } from '../../core/util/errors.ts';
 import { head } from '../../core/util/json.ts';
 import { toolUnreachable, withUnknownOutcome } from '../../core/tools/faults.ts';
@@ -15,6 +16,10 @@ import type { ExtensionContext } from '../../core/tools/context.ts';
 const pollMs = 1000;
 const unreachable: Fault = { ...toolUnreachable, message: 'The other agent could not be reached.' };
 
+/** A refusal says that nothing has happened, which is not known of a task that is under way. */
+const lostSight = (error: unknown): unknown =>
+  error instanceof FaultError ? new Error('The task could not be asked for.', { cause: error }) : error;
+
 /** Gives the remote agent a message, or goes on with the task in the checkpoint, until it has ended or needs the person. */
 export async function delegate(
   config: A2aConfig,
@@ -24,9 +29,10 @@ export async function delegate(
 ): Promise<RemoteWork | Suspension> {
   const { signal, reply, checkpoint, limits, log } = context;
   let taskId = context.state as string | null | undefined;
-  const client = await connect(config, signal).catch((error: unknown) => {
+  const client = await connect(config, context).catch((error: unknown) => {
     log('warn', "A remote agent's card could not be read.", { url: config.url, error });
-    throw taskId ? error : new FaultError(unreachable);
+    if (taskId) throw lostSight(error);
+    throw error instanceof FaultError ? error : new FaultError(unreachable);
   });
   const work = new RemoteWork(limits.outputBytes);
   const show = (): void => {
@@ -67,12 +73,14 @@ export async function delegate(
 
   for (let wait = 0; work.isWorking; wait = pollMs) {
     if (!taskId) throw new Error('The agent ended its reply with neither a task nor a message.');
+    // The next worker, or the next credential, asks for it.
+    if (wait > 0 && context.isLeaving()) return new Suspension(undefined, { handsOver: true });
     await sleep(wait, undefined, { signal });
     const task = await client
       .getTask({ id: taskId, tenant: '', historyLength: 0 })
       .catch(async (error: unknown) => {
         if (error instanceof TaskNotFoundError) await checkpoint(null);
-        throw error;
+        throw lostSight(error);
       });
     work.take({ payload: { $case: 'task', value: task } });
     show();
@@ -93,6 +101,6 @@ export async function delegate(
   );
 }
 
-export async function cancel(config: A2aConfig, id: string | null, signal: AbortSignal): Promise<void> {
-  if (id) await (await connect(config, signal)).cancelTask({ id, tenant: '', metadata: undefined });
+export async function cancel(config: A2aConfig, id: string | null, context: LookupContext): Promise<void> {
+  if (id) await (await connect(config, context)).cancelTask({ id, tenant: '', metadata: undefined });
 }

@@ -52,7 +52,7 @@ function addRemote(agent: ReadyAgent, name: string, { a2a, ...declared }: A2aToo
     {
       source: 'a2a',
       resumable: true,
-      cancel: (id: string | null, { signal }) => cancel(a2a, id, signal),
+      cancel: (id: string | null, context) => cancel(a2a, id, context),
       // What a whole remote agent sends is the answer.
       ...(agent.definition.a2a ? { repeatable: false } : { hasForeignExtras: true }),
     },
