@@ -192,6 +192,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'step.undone':
       return patchStep({ ...run, outdated: !!run.checked }, event.step, {
         state: 'undone',
+        skipped: undefined,
         undoing: undefined,
       });
     case 'undo.failed': {

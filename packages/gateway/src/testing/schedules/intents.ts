@@ -52,7 +52,7 @@ function editedInput({ input }: Partial<Approval> = {}, pick: number, serial: nu
       { ...request, repeat: !request.repeat },
       { ...request, columns: { n: 'No such column' } },
     ][(pick % 5) % 3];
-  return { n: pick % 8 === 5 ? 'invalid' : pick % 8 === 6 ? refusedEdit : 1000 + serial };
+  return { n: pick % 8 === 5 ? 'invalid' : pick % 8 === 6 ? refusedEdit : 1000 + 2 * serial + (pick % 2) };
 }
 
 function editedPlan(run: Run, pick: number, serial: number): CommandOf<'review'>['steps'] {

@@ -57,7 +57,6 @@ it(
         'approval.requested edited',
         'approval.requested held',
         'approval.resolved approved',
-        'approval.resolved withdrawn',
         'approval.resolved expired',
         'message.resolved delivered',
         'message.resolved next_run',
@@ -162,7 +161,11 @@ it.each([
   },
   {
     name: 'a message comes while rows are being allowed',
-    schedule: { replies: [calls('pay_batch')], lags: [40], actions: [does('send', 'step')] },
+    schedule: {
+      replies: [calls('pay_batch')],
+      lags: [150],
+      actions: [does('stall', 'step', 1), does('send', 3)],
+    },
     reached: { type: 'step.failed', error: expect.objectContaining({ message: '0 of 3 rows done.' }) },
   },
   {
@@ -182,6 +185,57 @@ it.each([
       actions: [does('pause', 'step'), does('reprice')],
     },
     reached: { type: 'approval.requested', again: 'changed' },
+  },
+  {
+    name: "facts change under a batch's approval",
+    schedule: { replies: [calls('set_batch')], actions: [does('reprice')] },
+    reached: { type: 'approval.requested', again: 'changed' },
+  },
+  {
+    name: 'an edit has other facts',
+    schedule: { replies: [calls('set')], actions: [does('edit')] },
+    reached: { type: 'approval.requested', again: 'edited' },
+  },
+  {
+    name: 'a message comes during the last look at the facts',
+    schedule: { replies: [calls('set')], lags: [40], actions: [does('approve_and_send', 'rest', 1)] },
+    reached: { type: 'step.skipped', cause: 'held' },
+  },
+  {
+    name: 'the user tries to approve what is for staff, and then undoes it',
+    schedule: {
+      replies: [calls('refund')],
+      actions: [{ ...does('approve'), choice: 59 }, does('end_and_undo')],
+    },
+    reached: { type: 'approval.requested', undo: true },
+  },
+  {
+    name: 'a write is retried after "Don\'t ask again"',
+    schedule: {
+      replies: [calls('set')],
+      fates: [tool('throws')],
+      actions: [does('remember'), does('retry')],
+    },
+    reached: { type: 'step.finished' },
+  },
+  {
+    name: 'one row of a batch is refused',
+    schedule: { replies: [calls('pay_batch')], fates: [tool('refuses')] },
+    reached: { type: 'step.failed', error: expect.objectContaining({ inPart: true }) },
+  },
+  {
+    name: 'a batch that failed in part is skipped, and then undone',
+    schedule: {
+      replies: [calls('set_batch')],
+      fates: [tool('refuses')],
+      actions: [does('skip', 'end'), does('undo')],
+    },
+    reached: { type: 'step.undone' },
+  },
+  {
+    name: 'a request is withdrawn just as staff approve it',
+    schedule: { replies: [calls('refund')], actions: [does('withdraw_request'), does('approve', 0)] },
+    reached: { type: 'approval.resolved' },
   },
   {
     name: 'a batch is approved whose rows have all run before',
