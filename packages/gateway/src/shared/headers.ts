@@ -20,7 +20,8 @@ export async function headersFor(
   let given: unknown;
   try {
     given = await headers({ user, credential, signal });
-  } catch (cause) {
+  } catch (error) {
+    const cause = credential ? (await import('../core/util/hide.ts')).hider(credential)(error) : error;
     throw new FaultError(faultOf(cause), { cause });
   }
   const set = isRecord(given) && Object.entries(given).filter(([, value]) => (value ?? false) !== false);

@@ -39,7 +39,9 @@ function inputOf(
   // The model can make up field names where a schema allows any, and those would be conversation text.
   const declared = tool?.schema.json.properties;
   const fields = Object.keys(input).filter((name) => isRecord(declared) && Object.hasOwn(declared, name));
-  const listed = (tool?.definition.audit ?? []).filter((name) => Object.hasOwn(input, name));
+  const settings =
+    tool?.definition ?? agent?.toolSources.map((source) => source.declared?.get(call.tool)).find(Boolean);
+  const listed = (settings?.audit ?? []).filter((name) => Object.hasOwn(input, name));
   return {
     fields,
     values:

@@ -55,8 +55,11 @@ export const owns = (user: User, row: ThreadRow): boolean =>
 
 /** The user's roles that a tool of their site names as its approver. */
 export function approverRoles(settings: Settings, user: User): string[] {
-  const named = agentsOf(settings, user.site).flatMap(({ tools }) =>
-    [...tools.values()].map(({ definition }) => definition.approver),
+  const named = agentsOf(settings, user.site).flatMap(({ tools, toolSources }) =>
+    [
+      ...[...tools.values()].map(({ definition }) => definition),
+      ...toolSources.flatMap(({ declared }) => [...(declared?.values() ?? [])]),
+    ].map(({ approver }) => approver),
   );
   return user.roles.filter((role) => named.includes(role));
 }

@@ -19,10 +19,11 @@ export async function currentTools(
   agent: ReadyAgent,
   work: Work,
   credential?: string,
+  wanted?: string,
 ): Promise<Map<string, ReadyTool>> {
   await Promise.all(agent.toolSources.map(async (source) => source.refresh?.()));
   const lent = await Promise.all(
-    agent.toolSources.map(async (source) => (await source.toolsOf?.(work.user, credential)) ?? []),
+    agent.toolSources.map(async (source) => (await source.toolsOf?.(work.user, credential, wanted)) ?? []),
   );
   return toolsFor(
     [...agent.tools.values(), ...lent.flat().filter(({ name }) => !agent.tools.has(name))],

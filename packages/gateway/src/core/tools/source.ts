@@ -1,11 +1,15 @@
-import type { User } from '../config/types.ts';
+import type { Declared, User } from '../config/types.ts';
 import type { ReadyTool } from './tool.ts';
 
 /** Where an agent's tools come from, if they change or hold a connection. It keeps `agent.tools` up to date. */
 export interface ToolSource {
   /** Called before the tools are used. Never rejects, and waits only briefly for a server that is away. */
   refresh?(): Promise<void>;
-  /** Tools that only this user has, just now. */
-  toolsOf?(user: User, credential?: string): Promise<ReadyTool[]>;
+  /** Tools that only this user has, just now. It rejects only if it cannot tell whether they have `wanted`, with the reason. */
+  toolsOf?(user: User, credential?: string, wanted?: string): Promise<ReadyTool[]>;
+  /** What the config says of such tools, by name. */
+  declared?: Map<string, Pick<Declared, 'approver' | 'audit'>>;
+  /** A model's turn cannot do without the user's credential either, so it waits for one as a step does. */
+  needsCredential?: boolean;
   close?(): Promise<void>;
 }

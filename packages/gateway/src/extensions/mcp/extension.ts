@@ -1,7 +1,9 @@
+import { requestHeaders } from '../../core/config/fields.ts';
+import type { RequestHeaders } from '../../core/config/types.ts';
 import type { Extension } from '../../core/extension.ts';
-import { mcpConfig, type McpServer } from '../../shared/mcp/config.ts';
+import { mcpConfigWith, type McpServer as ServerWith } from '../../shared/mcp/config.ts';
 
-export type { McpServer };
+export type McpServer = ServerWith<RequestHeaders>;
 
 declare module '../../core/config/types.ts' {
   interface Agent {
@@ -11,6 +13,6 @@ declare module '../../core/config/types.ts' {
 
 /** The tools of MCP servers. */
 export const mcp: Extension = {
-  config: { agent: { mcp: mcpConfig } },
+  config: { agent: { mcp: mcpConfigWith(requestHeaders) } },
   tools: () => import('./tools.ts'),
 };

@@ -5,31 +5,34 @@ import { bySourceName, names, toolSettings, undoByTool, type UndoByTool } from '
 
 const tool = toolSettings({ undo: undoByTool });
 
-const server = fields({
-  command: z.string().min(1).optional(),
-  args: names,
-  env: texts.optional(),
-  cwd: z.string().min(1).optional(),
-  url: serviceUrl.optional(),
-  headers: httpHeaders.optional(),
-  only: names,
-  except: names,
-  tools: z.record(z.string(), tool).optional(),
-  ask: z.boolean().optional(),
-  lazy: z.boolean().optional(),
-  startMs: timerMs.optional(),
-  timeoutMs: timerMs.optional(),
-}).refine(
-  ({ command, args, env, cwd, url, headers }) =>
-    url ? !(command ?? args ?? env ?? cwd) : command && !headers,
-  'needs either "command" (with args, env, cwd) or "url" (with headers)',
-);
+const serverWith = (headerField: z.ZodType) =>
+  fields({
+    command: z.string().min(1).optional(),
+    args: names,
+    env: texts.optional(),
+    cwd: z.string().min(1).optional(),
+    url: serviceUrl.optional(),
+    headers: headerField.optional(),
+    only: names,
+    except: names,
+    tools: z.record(z.string(), tool).optional(),
+    ask: z.boolean().optional(),
+    lazy: z.boolean().optional(),
+    startMs: timerMs.optional(),
+    timeoutMs: timerMs.optional(),
+  }).refine(
+    ({ command, args, env, cwd, url, headers }) =>
+      url ? !(command ?? args ?? env ?? cwd) : command && !headers,
+    'needs either "command" (with args, env, cwd) or "url" (with headers)',
+  );
 
-export const mcpConfig = bySourceName(server);
+/** A bridge has one user, so only the gateway takes a function for `headers`. */
+export const mcpConfigWith = (headers: z.ZodType) => bySourceName(serverWith(headers));
+export const mcpConfig = mcpConfigWith(httpHeaders);
 
-export type McpAddress =
+export type McpAddress<Headers = Record<string, string>> =
   | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | { url: string; headers?: Record<string, string> };
+  | { url: string; headers?: Headers };
 
 export type McpTool = Partial<Pick<Declared, Exclude<keyof z.input<typeof tool>, 'pick' | 'undo'>>> & {
   /** The fields of the result that are kept. Default: all. */
@@ -38,7 +41,7 @@ export type McpTool = Partial<Pick<Declared, Exclude<keyof z.input<typeof tool>,
   undo?: UndoByTool;
 };
 
-export type McpServer = McpAddress & {
+export type McpServer<Headers = Record<string, string>> = McpAddress<Headers> & {
   /** The tools to offer, by the server's names for them. Default: all. */
   only?: string[];
   except?: string[];

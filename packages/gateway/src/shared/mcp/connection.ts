@@ -30,7 +30,7 @@ const isDenied = (error: unknown): error is SdkHttpError =>
   error instanceof SdkHttpError && [401, 403].includes(error.status);
 
 /** Why a call was not taken. */
-function refusalOf(cause: unknown): FaultError {
+export function refusalOf(cause: unknown): FaultError {
   if (isDenied(cause))
     return new (cause.status === 401 ? UnauthorisedError : FaultError)(toolUnauthorized, { cause });
   const isBusy = cause instanceof SdkHttpError && cause.status === 429;

@@ -60,8 +60,10 @@ export function createCredentials(settings: Settings, services: () => Services):
         hide: hider(credential ?? ''),
         hasRunOut,
         waitInstead(task, failure) {
-          if (task.kind === 'turn' || task.kind === 'cancel') return undefined;
-          const { wasRefused } = task.kind === 'undo' ? task.undo : task.call;
+          if (task.kind === 'cancel') return undefined;
+          // A turn has no call, and is not made again after a refusal.
+          const wasRefused =
+            task.kind === 'turn' || (task.kind === 'undo' ? task.undo : task.call).wasRefused;
           // If a new credential is refused too, its age was not the cause.
           const waits = failure
             ? failure.error instanceof UnauthorisedError && !failure.mayHaveActed && !wasRefused

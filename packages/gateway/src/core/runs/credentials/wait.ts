@@ -1,6 +1,7 @@
 import type { Draft } from '../../threads/draft.ts';
 import type { Task, Undo } from '../../threads/work.ts';
 import { setPhase, storedCall } from '../loop/calls.ts';
+import { dropTurn } from '../loop/lifecycle.ts';
 
 /**
  * Puts a task that has changed nothing back in line, and holds the thread until its user brings a credential.
@@ -8,7 +9,8 @@ import { setPhase, storedCall } from '../loop/calls.ts';
  */
 export function waitForUser(draft: Draft, task: Task, used: string | undefined, wasRefused: boolean): void {
   const { work } = draft;
-  if (task.kind === 'undo') {
+  if (task.kind === 'turn') dropTurn(draft);
+  else if (task.kind === 'undo') {
     const { entered, wasRefused: before } = task.undo;
     Object.assign(work.undos[0] as Undo, { ticket: undefined, entered, wasRefused: wasRefused || before });
   } else if ('call' in task) {

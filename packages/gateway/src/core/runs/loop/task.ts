@@ -104,7 +104,7 @@ export async function authoriseStored(
   input: unknown,
 ): Promise<Authorised> {
   const { services, agent, user, work, signal } = context;
-  const tool = (await currentTools(agent, work, context.credential)).get(name);
+  const tool = (await currentTools(agent, work, context.credential, name)).get(name);
   if (!tool) throw new FaultError(toolGone);
   return authorise(tool, input, { user, signal, limits: services.settings.limits });
 }

@@ -23,7 +23,9 @@ class Unwanted extends Error {
 }
 
 function perform(context: TaskContext, task: Task, state: ThreadState): Promise<void> {
-  const wait = context.waitInstead();
+  const needsCredential =
+    task.kind !== 'turn' || context.agent.toolSources.some((source) => source.needsCredential);
+  const wait = needsCredential && context.waitInstead();
   if (wait) return context.change(wait);
   if (task.kind === 'turn') return runTurn(context, state);
   if (task.kind === 'undo') return executeUndo(context, task.undo);

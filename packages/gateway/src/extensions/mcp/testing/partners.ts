@@ -58,6 +58,8 @@ export async function overHttp(era: Era) {
     /** Answers calls in the server's place. */
     instead: undefined as ((id: unknown) => Response) | undefined,
     key: 'k',
+    /** The headers of each request. */
+    requests: [] as Headers[],
     journal: () => journal,
     forgetSessions: () => sessions.clear(),
     cut: () => server.closeAllConnections(),
@@ -66,6 +68,7 @@ export async function overHttp(era: Era) {
     },
   };
   const respond = async (request: Request): Promise<Response> => {
+    puppet.requests.push(request.headers);
     if (request.headers.get('X-Key') !== puppet.key) return new Response(null, { status: 401 });
     const body = request.method === 'POST' ? await request.clone().json() : {};
     if (puppet.instead && body.method === 'tools/call') return puppet.instead(body.id);
