@@ -141,6 +141,22 @@ it('holds a refund for staff, who edit and approve one and reject another', asyn
   expect([...errors, ...staffErrors]).toEqual([]);
 });
 
+it('revokes a user after confirmation', async () => {
+  const { page, shopper, errors } = await startDemo();
+  const ann = await shopper('ann');
+  await ann.send('Hello');
+  await page.goto(`/console#token=${await tokenOf('olga', ['operator'])}`);
+  await open(page, 'Runs');
+  await page.getByRole('link', { name: 'Hello' }).click();
+  await page.getByRole('button', { name: 'Revoke access…' }).click();
+  await page.getByRole('button', { name: 'Revoke access', exact: true }).click();
+  await shows(page, 'Access was revoked');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => page.getByRole('dialog').count()).toBe(0);
+  await expect(ann.send('Hello')).rejects.toThrow('token_revoked');
+  expect(errors).toEqual([]);
+});
+
 it('finds runs by failing tool, by words and by page, keeps text as text, and erases after confirmation', async () => {
   const { page, conditions, shopper, errors } = await startDemo();
   await conditions({ failNext: 'query_inventory_db' });

@@ -8,6 +8,7 @@ import { agentName, empty, theirs } from '../controls.ts';
 import { controlsFor } from '../controls-for.ts';
 import '../elements/erase.ts';
 import '../elements/replay.ts';
+import '../elements/revoke.ts';
 import { entryStyles, entryView } from '../entry.ts';
 import { moment } from '../format.ts';
 import { href } from '../route.ts';
@@ -149,6 +150,8 @@ class RunView extends Screen {
   protected override render(): unknown {
     const { src, entries = [] } = this.#opened.value ?? {};
     const user = entries.find((entry) => entry.user)?.user;
+    const revoke =
+      src && user ? html`<console-revoke .api=${this.api} .subject=${user}></console-revoke>` : nothing;
     const erase = (kind: string, subject?: string): unknown =>
       src && subject
         ? html`<console-erase
@@ -158,7 +161,7 @@ class RunView extends Screen {
             @erased=${this.#onErased}
           ></console-erase>`
         : nothing;
-    return html`${this.heading('Run', 'As its user saw it. That you opened it is on record.', [erase('thread', this.route.thread), erase('user', user)])}
+    return html`${this.heading('Run', 'As its user saw it. That you opened it is on record.', [revoke, erase('thread', this.route.thread), erase('user', user)])}
     ${this.loaded(this.#opened, (opened) => this.#show(opened))}`;
   }
 }
