@@ -144,8 +144,10 @@ describe('<agent-approval>', () => {
     const stage = await mount(stories.staff);
     for (const name of ['card-label', 'step-state', 'activity'])
       expect(textOf(stage.part(name))).to.contain('Waiting for staff');
-    expect(stage.part('approval').querySelector('button, input')).to.equal(null);
+    expect([...stage.part('approval').querySelectorAll('button, input')].map(textOf)).to.eql(['Withdraw request']);
     expect(stage.all('.i-spinner')).to.be.empty;
+    await stage.click('withdraw');
+    expect(stage.commands).to.eql([{ type: 'withdraw', approval: 'a1' }]);
   });
 
   it('sends no second decision while one is on its way', async () => {
