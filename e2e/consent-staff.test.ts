@@ -128,6 +128,19 @@ it('tells an operator whom a run waits for, and shows its rating’s comment and
   await part(runs, 'step-image').waitFor();
 });
 
+it('brings a batch back to its place in the inbox after staff pick another column', async () => {
+  const { gateway, as, tool, user } = await propose('SKU,Price,Sale\nP1,10,7\n', { approver: 'finance' });
+  const { token } = await as({ user: 'fin', roles: ['finance'] });
+  const staff = await newPage();
+  await staff.goto(`${await serveApp(gateway)}/console#token=${token}`);
+  await part(staff, 'batch-setting').locator('select').last().selectOption('Sale');
+  await part(staff, 'approval-notice').waitFor();
+  await part(staff, 'approve').click();
+  await shows(staff, 'Approved with changes');
+  await user.settled();
+  expect(tool.inputs).toEqual([{ sku: 'P1', price: 7 }]);
+});
+
 it('replays a batch with its rows, on record, and for operators alone', async () => {
   const blog = { secret: 'the-secret-of-another-site-0123456789', agents: ['main'], roles: ['operator'] };
   const { gateway, user, as } = await propose(priceFile(3), {}, { sites: { blog } });

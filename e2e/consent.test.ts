@@ -109,6 +109,10 @@ it('keeps an edit over a reload and a message, and offers it when the call comes
   await user.until(({ approvals }) => approvals.length === 2);
   await shows(page, 'step-skipped', 'Cancelled');
   await expect.poll(() => field.inputValue()).toBe('65');
+  // This card's facts have not been in view, so even the agent's own value is not approved from the form.
+  await field.fill('70');
+  expect(await part(page, 'approve').innerText()).toBe('Review edit');
+  await field.fill('65');
   await ask(page, 'Go lower');
   await shows(page, 'card-heading', 'Set the kettle to $60');
   await part(page, 'restore-edit').click();
@@ -135,7 +139,8 @@ it('keeps an edited plan over a reload and a message', async () => {
   expect(await page.getByLabel('Step 1', { exact: true }).inputValue()).toBe('Only look at May');
   await part(page, 'review-accept').click();
   await reaches(page, 'done');
-  expect((await user.run()).steps.at(-1)).toMatchObject({ tool: 'pay', skipped: 'removed' });
+  const { steps } = await user.run();
+  expect(steps.map(({ description }) => description)).toEqual(['Look', 'Only look at May']);
 });
 
 it('keeps a half-filled form and an attachment over a reload, and the form over a message', async () => {

@@ -143,6 +143,11 @@ describe('parts', () => {
     const { x, width } = chart.getBoundingClientRect();
     chart.dispatchEvent(new PointerEvent('pointermove', { clientX: x + width / 2 }));
     await look(widget, 'chart-tip');
+
+    widget = show(stories.proofs);
+    await look(widget, 'proven');
+    (await part(widget, 'proven')).focus();
+    await look(widget, 'proof-working');
   }
 
   async function firstVisit() {

@@ -119,9 +119,12 @@ describe('<agent-approval>', () => {
   it('does not let a double click approve the next one', async () => {
     const stage = await mount([...planned(), asked(), asked({ approval: 'a2', step: 's3' })], alone);
     const click = (detail) => stage.part('approve').dispatchEvent(new MouseEvent('click', { detail }));
+    const ready = () =>
+      waitUntil(() => stage.part('approve').ariaDisabled === 'false', '', { timeout: 20_000 });
+    await ready();
     click(1);
     await stage.emit({ type: 'approval.resolved', approval: 'a1', decision: 'approved' });
-    await waitUntil(() => stage.part('approve').ariaDisabled === 'false', '', { timeout: 20_000 });
+    await ready();
     click(2);
     expect(stage.commands).to.have.length(1);
     click(1);
@@ -144,7 +147,9 @@ describe('<agent-approval>', () => {
     const stage = await mount(stories.staff);
     for (const name of ['card-label', 'step-state', 'activity'])
       expect(textOf(stage.part(name))).to.contain('Waiting for staff');
-    expect([...stage.part('approval').querySelectorAll('button, input')].map(textOf)).to.eql(['Withdraw request']);
+    expect([...stage.part('approval').querySelectorAll('button, input')].map(textOf)).to.eql([
+      'Withdraw request',
+    ]);
     expect(stage.all('.i-spinner')).to.be.empty;
     await stage.click('withdraw');
     expect(stage.commands).to.eql([{ type: 'withdraw', approval: 'a1' }]);

@@ -5,6 +5,8 @@ export interface Draft {
   seenAt: number;
   /** Absent until the person, or an edit of theirs that was kept, has opened the form. */
   editing?: boolean;
+  /** It was that edit, and not the person. */
+  restored?: boolean;
   form?: SchemaForm;
   explaining?: boolean;
 }

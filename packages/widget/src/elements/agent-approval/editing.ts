@@ -48,7 +48,7 @@ export function editing(approval: Approval, draft: Draft, scope: RunScope): Card
     restore();
   }
   const slot = slotOf(view, id);
-  if (slot.value) draft.editing ??= true;
+  if (slot.value && draft.editing === undefined) draft.editing = draft.restored = true;
   if (!draft.editing) return {};
   const form = (draft.form ??= new SchemaForm(host, schema, input, slot));
   const hasFacts = !isBlank(preview);
@@ -57,10 +57,11 @@ export function editing(approval: Approval, draft: Draft, scope: RunScope): Card
     notice: undefined,
     input: form.render(t),
     onCancel() {
-      draft.form = undefined;
+      draft.form = draft.restored = undefined;
       slot.keep();
     },
-    ...(form.changed && {
+    // A form that came back by itself has hidden this card's facts from the start.
+    ...((form.changed || (hasFacts && draft.restored)) && {
       action: hasFacts ? say('approval.reviewEdit') : undefined,
       edit: { type: hasFacts ? 'revise' : 'approve', input: form.value },
     }),

@@ -50,7 +50,7 @@ export function together(scope: RunScope, { open, toggle, settling, editing }: L
     if (isRepeat(event) || settling) return;
     for (const { id } of calls) scope.ask({ type: 'approve', approval: id });
   };
-  const held = calls.some(({ id }) => scope.busy({ approval: id }));
+  const held = total === 0 || calls.some(({ id }) => scope.busy({ approval: id }));
   const label = open ? say('approval.oneByOne') : say('approval.reviewAll', { total });
   // The button comes after the last call and does not stick, so the way to it leads past them all.
   return html`<div class="together">
