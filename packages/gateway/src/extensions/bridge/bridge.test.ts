@@ -1,6 +1,8 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { lastingDatabase, readTool } from '../../testing/gateway.ts';
 import { obedient, order, stepOf } from '../mcp/testing/agent.ts';
+import { overHttp } from '../mcp/testing/partners.ts';
+import { Toolbox } from './client/toolbox.ts';
 import { goneAfterMs } from './contract.ts';
 import { lentName } from './registry.ts';
 
@@ -35,6 +37,16 @@ it.each([{}, { bridge: true, allow: () => false }])(
     expect((await register((await obedient(agent)).user)).body.error.code).toBe('no_bridge');
   },
 );
+
+it("lends a server's instructions with its first tool", async () => {
+  const toolbox = new Toolbox({ s: (await overHttp('modern')).address }, { only: ['fail', 'pid'] }, () => {});
+  onTestFinished(() => toolbox.close());
+  await toolbox.start();
+  expect(toolbox.tools().map(({ lent }) => lent.description)).toEqual([
+    expect.stringContaining('Orders are in cents.'),
+    'pid',
+  ]);
+});
 
 it('bounds what is registered', async () => {
   const { user } = await obedient({ bridge: true });

@@ -16,9 +16,13 @@ export const open: OpenTools = async (agent, { settings }) => {
   return {
     needsCredential: servers.some(({ needsCredential }) => needsCredential),
     declared: new Map(servers.flatMap(({ declared }) => [...(declared ?? [])])),
-    refresh: async () => void (await ofAll((server) => server.refresh?.())),
+    async refresh() {
+      await ofAll((server) => server.refresh?.());
+    },
     toolsOf: async (...asked) =>
       (await ofAll((server) => server.toolsOf?.(...asked))).flatMap((tools) => tools ?? []),
-    close: async () => void (await ofAll((server) => server.close?.())),
+    async close() {
+      await ofAll((server) => server.close?.());
+    },
   };
 };

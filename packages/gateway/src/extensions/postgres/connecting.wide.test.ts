@@ -40,7 +40,7 @@ async function pooled(settings) {
   // It refuses to run as root, as PostgreSQL does.
   const { uid, gid } = statSync(postgres.folder);
   const child = spawn(program, [file], { uid, gid, stdio: 'ignore' });
-  onTestFinished(async () => void (child.kill('SIGKILL') && (await once(child, 'exit'))));
+  onTestFinished(() => child.kill('SIGKILL') && once(child, 'exit'));
   await vi.waitFor(() => query(url.href, 'select'), { timeout: 20_000 });
   return url.href;
 }

@@ -24,7 +24,7 @@ class Revoke extends Confirmed {
   protected override async act(): Promise<void> {
     const path = `admin/users/${encodeURIComponent(this.subject)}/revocation`;
     const { stopped } = (await (await this.api.call(path, { method: 'POST' })).json()) as { stopped: number };
-    this.#outcome = `Access was revoked, and ${counted(stopped, 'thread was', 'threads were')} stopped.`;
+    this.#outcome = `Access was revoked. ${stopped ? `${counted(stopped, 'thread was', 'threads were')} stopped.` : 'Nothing of theirs was running or waiting.'}`;
   }
 }
 
