@@ -7,7 +7,7 @@ const kinds = {
     message: 'The gateway cannot reach its database. Try again in a moment.',
     advice: 'The database cannot be reached. Runs wait, and go on when it is back.',
   },
-  store_locked: {
+  locked: {
     retryMs: 2000,
     message: 'Another program has locked the database. Try again in a moment.',
     advice: 'Another program has locked the SQLite file. Runs wait, and go on when it ends its transaction.',
@@ -29,7 +29,7 @@ export class Outage extends Refusal {
   constructor(code: keyof typeof kinds, cause?: unknown) {
     const { message, retryMs, advice } = kinds[code];
     // To a client, a lock is one more way for the store to be away.
-    super(503, code === 'store_locked' ? 'store_unavailable' : code, message, retryMs);
+    super(503, code === 'locked' ? 'store_unavailable' : code, message, retryMs);
     this.advice = advice;
     this.cause = cause;
   }

@@ -49,7 +49,7 @@ function adapt(database: DatabaseSync, log?: Log): SqliteDatabase {
       waitForLocks(0);
       clearTimeout(resting);
       resting = setTimeout(waitForLocks, lockWait.restMs, lockWait.ms).unref();
-      throw outage('store_locked', error);
+      throw outage('locked', error);
     }
   };
   const statements = new Map<string, SqliteStatement>();

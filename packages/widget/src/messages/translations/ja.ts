@@ -492,6 +492,7 @@ export default {
   'error.tool_timeout': 'ツールが時間内に応答しませんでした。',
   'error.tool_unauthorized':
     'サービスがこのサイトの認証情報を拒否しました。サイトの管理者にお知らせください。',
+  'error.tool_busy': 'サービスが混み合っています。しばらくしてからもう一度お試しください。',
   'error.tool_unreachable': 'ツールがサービスに接続できませんでした。',
   'error.tool_failed': 'ツールで問題が発生しました。',
   'error.page_gone': 'この操作を行うページが開かれていません。ページを開いて、もう一度お試しください。',

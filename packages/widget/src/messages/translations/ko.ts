@@ -489,6 +489,7 @@ export default {
   'error.tool_changed': '도구가 이 입력을 더 이상 받지 않습니다. 다시 요청하세요.',
   'error.tool_timeout': '도구가 제시간에 응답하지 않았습니다.',
   'error.tool_unauthorized': '서비스가 이 사이트의 인증 정보를 거부했습니다. 사이트 운영자에게 알려 주세요.',
+  'error.tool_busy': '서비스가 혼잡합니다. 잠시 후 다시 시도하세요.',
   'error.tool_unreachable': '도구가 서비스에 연결하지 못했습니다.',
   'error.tool_failed': '도구에서 문제가 발생했습니다.',
   'error.page_gone': '이 작업을 수행하는 페이지가 닫혀 있습니다. 페이지를 열고 다시 시도하세요.',
