@@ -33,6 +33,8 @@ export function fellShort(step: Step): boolean {
 
 /** Whether `retry` can run this step again. It works in a thread's latest run only. */
 export function canRetry(step: Step): boolean {
+  // Only a backend can make its calls.
+  if (step.source === 'backend') return false;
   return step.state === 'failed' ? step.error?.kind !== 'invalid_input' : step.skipped === 'expired';
 }
 

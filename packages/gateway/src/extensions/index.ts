@@ -1,6 +1,7 @@
 import type { Extension } from '../core/extension.ts';
 import { a2a } from './a2a/extension.ts';
 import { agUi } from './ag-ui/extension.ts';
+import { backend } from './backend/extension.ts';
 import { batch } from './batch/extension.ts';
 import { bridge } from './bridge/extension.ts';
 import { components } from './components/extension.ts';
@@ -22,6 +23,7 @@ export const extensions: Extension[] = [
   batch,
   mcp,
   bridge,
+  backend,
   agUi,
   operators,
   editors,

@@ -1,5 +1,6 @@
 // The config's types that extensions bring. Naming a file here also gives users the fields that it adds to the core's.
 export type { A2aTool } from './a2a/config.ts';
+export type { BackendConfig } from './backend/config.ts';
 export type { BatchConfig } from './batch/extension.ts';
 export type { BridgeConfig } from './bridge/extension.ts';
 export type { ComponentSpec } from './components/config.ts';

@@ -1,6 +1,7 @@
-import type { Fault } from '@agent-run/protocol';
+import type { AttachedFile, Fault } from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
 import type { UserPart } from '../models/types.ts';
+import type { Ask } from '../tools/backend.ts';
 import type { Shown } from '../tools/facts.ts';
 
 /** A call's outcome, worded for the model. */
@@ -33,6 +34,8 @@ export interface Call {
   step?: string;
   /** Writes wait for their turn. */
   write?: boolean;
+  /** The agent's backend runs it. `fixed`: its input cannot be edited. */
+  remote?: { fixed?: boolean };
   cite?: number;
   /** The open approval or question. */
   request?: string;
@@ -108,6 +111,22 @@ export interface UndoRequest {
   undo: Undo;
 }
 
+/** What a backend waits for, with the approval's step or the question as which it was put to the person. */
+export interface Waiting {
+  ask: Ask;
+  run?: string;
+  step?: string;
+  question?: string;
+}
+
+export interface BackendWork {
+  conversation: string;
+  waiting: Waiting[];
+  unsent: { id: string; text: string; files?: AttachedFile[] }[];
+  /** The latest request did not reach it, so a retry makes the same one. */
+  unheard?: boolean;
+}
+
 /** What the loop knows of a thread besides its events. Stored with every change, and never served. */
 export interface Work {
   /** As of their latest command, so that a lost role counts. */
@@ -149,6 +168,7 @@ export interface Work {
   lasting: [string, string][];
   /** What the numbers count once a run, and have counted. */
   counted: string[];
+  backend?: BackendWork;
   run: RunWork;
 }
 
@@ -161,8 +181,11 @@ export interface RunWork {
   longestPlan?: number;
   /** What has come since the model's last turn: the ids of the user's messages, and the latest result's number. */
   news?: { messages: string[]; cite?: number };
-  /** The model call under way. `last` says why it may call no more tools. */
-  turn?: { ticket: number; last?: 'rounds' | 'loop' | 'stopped' };
+  /** The model call under way. `last` says why it may call no more tools. One that was `sent` to a backend is not made again. */
+  turn?: { ticket: number; last?: 'rounds' | 'loop' | 'stopped'; sent?: boolean };
+  /** For a backend: the messages that are on their way to it or there, and what the page supplied with the latest. */
+  handedOn?: string[];
+  context?: string;
   /** The user stopped the run and then retried a step, which starts nothing else. */
   answerOnly?: boolean;
   /** Steps that the user has accepted in a review. */

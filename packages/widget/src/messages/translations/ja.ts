@@ -485,6 +485,8 @@ export default {
   'error.model_output_limit': '回答する前にモデルの出力上限に達しました。一度に頼む量を減らしてください。',
   'error.no_answer':
     'アシスタントは作業を続けましたが、回答に至りませんでした。再試行するか、一度に頼む量を減らしてください。',
+  'error.backend_cut_off': 'アシスタントの処理が途中で切れました。',
+  'error.backend_unreachable': 'アシスタントに接続できませんでした。しばらくしてからもう一度お試しください。',
   'error.given_up': '作業が続けて中断されたため、終了しました。もう一度お試しいただけます。',
   'error.agent_gone': 'このアシスタントは利用できなくなりました。',
   'error.tool_gone': 'このツールは現在利用できません。',

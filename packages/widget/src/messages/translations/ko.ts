@@ -483,6 +483,8 @@ export default {
   'error.model_output_limit': '답변하기 전에 모델의 출력 한도에 도달했습니다. 한 번에 더 적게 요청해 보세요.',
   'error.no_answer':
     '어시스턴트가 작업을 계속했지만 답을 내지 못했습니다. 다시 시도하거나 한 번에 더 적게 요청하세요.',
+  'error.backend_cut_off': '어시스턴트의 작업이 도중에 끊겼습니다.',
+  'error.backend_unreachable': '어시스턴트에 연결할 수 없습니다. 잠시 후 다시 시도하세요.',
   'error.given_up': '작업이 연달아 중단되어 종료했습니다. 다시 시도할 수 있습니다.',
   'error.agent_gone': '이 어시스턴트는 더 이상 사용할 수 없습니다.',
   'error.tool_gone': '지금은 이 도구를 사용할 수 없습니다.',

@@ -63,16 +63,16 @@ function pick(schema: unknown, text: string): unknown {
   return field ? { [field[0]]: value } : [value];
 }
 
-function replyIn(text: string, { step, choices, schema, view }: Question): unknown {
+function replyIn(text: string, { step, choices, schema, view }: Question, isRemote: boolean): unknown {
   if (choices || schema) return pick(schema ?? { enum: choices }, text);
   // The model reads its own question's free text as the message that it is.
-  return step && !view ? text : undefined;
+  return (step || isRemote) && !view ? text : undefined;
 }
 
 /** A message that fits an open question is its reply, whichever box it was typed into. Any other ends the tools' questions. */
 export function answerQuestions(draft: Draft, { id, text, files }: Omit<Message, 'state'>): void {
   for (const question of files ? [] : openQuestions(draft.run)) {
-    const value = replyIn(text, question);
+    const value = replyIn(text, question, !!draft.peek.backend);
     if (value === undefined) continue;
     draft.emit({ type: 'message.resolved', message: id, outcome: 'replied' });
     return reply(draft, { request: question.id, value });

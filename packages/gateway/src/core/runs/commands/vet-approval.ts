@@ -83,7 +83,9 @@ export async function vetApproval(
       'The edit cannot be checked until the user is back, since their sign-in has run out.',
     );
   }
-  const tool = agent && (await currentTools(agent, work, credential)).get(call.tool);
+  const tool = call.remote
+    ? agent?.backend?.toolOf({ name: call.tool, input: call.input }, true)
+    : agent && (await currentTools(agent, work, credential)).get(call.tool);
   if (!tool && !edits) return undefined;
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');
   const shown = call.shown ?? (await shownBy(approval, row.id, store.db, limits));
@@ -103,7 +105,8 @@ export async function vetApproval(
   }
 
   const hasActed = call.before?.inPart || call.before?.outcomeUnknown;
-  if (approval.approvedBy || (tool.prepares && hasActed && isEdited)) throw notEditable();
+  if (approval.approvedBy || (tool.prepares && hasActed && isEdited) || call.remote?.fixed)
+    throw notEditable();
   const edit = isEdited
     ? { input, label: labelOf(tool, value, log), changed: changedValues(call.input, input) }
     : undefined;

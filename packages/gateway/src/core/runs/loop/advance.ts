@@ -48,10 +48,12 @@ export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
     return;
   }
   if (draft.run.review === 'open') return;
-  startCalls(draft);
+  // A backend runs its own calls, in the turn that tells it what the person has decided.
+  if (!agent.backend) startCalls(draft);
+  const awaited = openCalls(draft).filter(({ phase }) => !agent.backend || phase === 'asked');
   const { run, cancellations } = draft.work;
   // A cancellation may have something to tell the model.
-  if (openCalls(draft).length + cancellations.length === 0 && !run.turn) startRound(draft, agent);
+  if (awaited.length + cancellations.length === 0 && !run.turn) startRound(draft, agent);
 }
 
 function expireApprovals(draft: Draft): void {
@@ -113,7 +115,7 @@ function ask(draft: Draft, call: Call): void {
   draft.emit({ type: 'question.asked', request: call.request, ...questionOf(call.input) });
 }
 
-function startRound(draft: Draft, { definition }: ReadyAgent): void {
+function startRound(draft: Draft, { definition, backend }: ReadyAgent): void {
   const { work } = draft;
   // Many models make one call a turn, so each planned step may need a round of its own.
   const maxRounds = definition.maxRounds ?? unplannedRounds + (work.run.longestPlan ?? 0);
@@ -122,6 +124,7 @@ function startRound(draft: Draft, { definition }: ReadyAgent): void {
     addUserMessage(draft, message);
     work.run.answerOnly = undefined;
   }
+  if (backend) work.run.context = work.contexts.at(-1)?.json ?? work.run.context;
   work.contexts = [];
   const round = ++work.run.round;
   const looping = Object.values(work.run.repeats).some((times) => times >= sameResultLimit);

@@ -1,4 +1,4 @@
-import type { Check, FieldsOf } from '@agent-run/protocol';
+import type { Check, Fault, FieldsOf } from '@agent-run/protocol';
 import type { HistoryMessage, Model, Turn, TurnRequest } from '../../models/types.ts';
 import type { Verdict } from '../../trust/index.ts';
 import type { Checked, Evidence } from '../../trust/types.ts';
@@ -16,6 +16,12 @@ import { notes } from './wording.ts';
 const MOST_COMPUTED = 60;
 const MOST_PROBLEMS = 30;
 const MOST_RESTING = 100;
+
+export const noAnswer: Fault = {
+  kind: 'loop',
+  code: 'no_answer',
+  message: 'The assistant kept working without coming to an answer. Try again, or ask for less at once.',
+};
 
 export interface Answer {
   /** As it is read. */
@@ -100,17 +106,17 @@ const improves = (second: Verdict, first: Verdict): boolean =>
   second.problems.length < first.problems.length &&
   (second.proofs?.length ?? 0) * 2 >= (first.proofs?.length ?? 0);
 
-/** Computes and checks a turn's answer. What is left unproven goes back to the model once. */
+/** Computes and checks a turn's answer. What is left unproven goes back once, if the gateway's `own` model wrote it. */
 export async function settleAnswer(
   context: TaskContext,
   text: TurnText,
-  request: TurnRequest,
-  turn: Turn,
+  first: string,
   goal: string,
+  own?: { request: TurnRequest; turn: Turn },
 ): Promise<Answer> {
   const { agent, work, signal, log } = context;
   const { definition } = agent;
-  let presented = await text.present(turn.text);
+  let presented = await text.present(first);
   const unchecked = (...checks: Check[]): Answer => ({
     text: presented.text,
     checked: { checks },
@@ -118,27 +124,32 @@ export async function settleAnswer(
   });
   const hasFailedFormula = presented.formulas.some(({ problem }) => problem);
   if (work.last.cite === 0 && !definition.verify && !hasFailedFormula) return unchecked();
-  if (!definition.model && !definition.verify) {
+  if (!definition.model && !agent.backend && !definition.verify) {
     // Its only evidence would be itself.
     const detail = 'Another agent wrote this, and its sources could not be checked.';
     return unchecked({ name: 'remote_agent', passed: false, detail });
   }
 
   try {
-    const computed = computedIn(request.history);
-    const load = (written: string) => text.load([turn.text, presented.text, written, ...computed].join());
+    const computed = computedIn(own?.request.history ?? []);
+    const load = (written: string) => text.load([first, presented.text, written, ...computed].join());
     let { checker, evidence } = await load('');
     const isChecked = evidence.sources.length > 0 || hasFailedFormula;
     let verdict: Verdict = isChecked
       ? await checker.check(presented, computed)
       : { checks: [], problems: [] };
     let repair: HistoryMessage[] = [];
-    if (verdict.problems.length > 0 && text.hasFormulas && turn.calls.length === 0 && !turn.cutShort) {
+    if (
+      verdict.problems.length > 0 &&
+      text.hasFormulas &&
+      own?.turn.calls.length === 0 &&
+      !own.turn.cutShort
+    ) {
       const note: HistoryMessage = {
         role: 'user',
         content: [{ type: 'text', text: notes.unproven(verdict.problems.slice(0, MOST_PROBLEMS)) }],
       };
-      const again = await writeAgain(context, request, [turn.message, note]);
+      const again = await writeAgain(context, own.request, [own.turn.message, note]);
       if (again) {
         const second = await text.present(again.text);
         ({ checker, evidence } = await load(again.text + second.text));

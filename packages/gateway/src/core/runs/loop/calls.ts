@@ -9,8 +9,8 @@ import { editedInput, failed, notes, notRun } from './wording.ts';
 export type StepCall = Call & { step: string; cite: number };
 
 /** The draft's own copy of the call that a task works on. */
-export const storedCall = (draft: Draft, { ticket }: Call): StepCall =>
-  draft.work.run.calls.find((call) => call.ticket === ticket) as StepCall;
+export const storedCall = (draft: Draft, { ticket, remote, step }: Call): StepCall =>
+  draft.work.run.calls.find((call) => (remote ? call.step === step : call.ticket === ticket)) as StepCall;
 
 export const openCalls = (draft: Draft): Call[] =>
   draft.work.run.calls.filter(({ phase }) => phase !== 'settled');
@@ -56,6 +56,7 @@ export function settle(draft: Draft, call: Call, result: Result, sameAs: unknown
   const { work } = draft;
   work.run.crashes = 0;
   if (call.cite) (work.run.news ??= { messages: [] }).cite = call.cite;
+  if (call.remote) return;
   if (call.told) {
     work.notes.push(notes.retried(call, result));
     return;

@@ -40,7 +40,7 @@ export function askApproval(
     approval: call.request,
     step: call.step,
     input: role && !isShown(draft.peek, tool) ? null : input,
-    schema: tool.prepares || grant ? undefined : tool.schema.json,
+    schema: tool.prepares || grant || call.remote?.fixed ? undefined : tool.schema.json,
     reversibility: tool.reversibility,
     expiresAt: grant?.until ?? draft.now + limits.approvalMs,
     preview: forUser ? facts : undefined,

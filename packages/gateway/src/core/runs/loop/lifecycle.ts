@@ -41,7 +41,11 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
       message: words.id,
       files: words.files,
       signOff: signOff || undefined,
-      hasTools: toolsFor(agent?.tools.values(), work).size > 0 || !!agent?.toolSources.length || undefined,
+      hasTools:
+        toolsFor(agent?.tools.values(), work).size > 0 ||
+        !!agent?.toolSources.length ||
+        !!agent?.backend ||
+        undefined,
       imageOrigins: imageOrigins && toOrigins(imageOrigins),
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),

@@ -1,11 +1,10 @@
-import type { Fault } from '@agent-run/protocol';
 import { FaultError } from '../../util/errors.ts';
 import { fillFiles } from './attachments.ts';
 import type { Model, Turn, TurnRequest } from '../../models/types.ts';
 import { currentTools } from '../sources.ts';
 import { readEvidence, readHistory } from '../../store/reads.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
-import { conclude, settleAnswer } from './answer.ts';
+import { conclude, noAnswer, settleAnswer } from './answer.ts';
 import { examine, takeIn, type Examined } from './intake.ts';
 import { currentPart, finishRun } from './lifecycle.ts';
 import { offerOf } from './offer.ts';
@@ -14,12 +13,6 @@ import { TurnText } from './turn-text.ts';
 import { requestReview } from './review.ts';
 import type { TaskContext } from './task.ts';
 import { instructionsFor, why } from './wording.ts';
-
-const noAnswer: Fault = {
-  kind: 'loop',
-  code: 'no_answer',
-  message: 'The assistant kept working without coming to an answer. Try again, or ask for less at once.',
-};
 
 function newsOf({ run, work }: ThreadState): TurnRequest['news'] {
   const { messages = [], cite } = work.run.news ?? {};
@@ -30,6 +23,7 @@ function newsOf({ run, work }: ThreadState): TurnRequest['news'] {
 /** One model call, from its first token to its stored calls or its checked answer. */
 export async function runTurn(context: TaskContext, state: ThreadState): Promise<void> {
   const { services, thread, agent, user, signal, log, change } = context;
+  if (agent.backend) return (await import('./backend/turn.ts')).runBackendTurn(context, agent.backend);
   const { db } = services.store;
   const { limits } = services.settings;
   const last = state.work.run.turn?.last;
@@ -104,7 +98,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
     why: why.lastTurn,
   }));
   const answer = turn.text.trim()
-    ? await settleAnswer(context, text, request, turn, state.run?.goal ?? '')
+    ? await settleAnswer(context, text, turn.text, state.run?.goal ?? '', { request, turn })
     : undefined;
   return change((draft) => {
     const part = currentPart(draft);

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { declared } from '../../core/config/declared.ts';
+import { fields, requestHeaders, serviceUrl } from '../../core/config/fields.ts';
+import type { Declared, RequestHeaders } from '../../core/config/types.ts';
+
+const { label, risk, show, reveal, approver } = declared;
+
+export const backendConfig = fields({
+  url: serviceUrl,
+  headers: requestHeaders.optional(),
+  tools: z.record(z.string(), fields({ label, risk, show, reveal, approver })).optional(),
+});
+
+export interface BackendConfig {
+  /** The route that runs the agent. */
+  url: string;
+  headers?: RequestHeaders;
+  /** How its tools are shown, by their names. One that is not listed is a read, unless it asks for approval. */
+  tools?: Record<string, Pick<Declared, 'label' | 'risk' | 'show' | 'reveal' | 'approver'>>;
+}
+
+declare module '../../core/config/types.ts' {
+  interface Agent {
+    /** An AG-UI server that does all the work, in place of a model. */
+    agui?: BackendConfig;
+    /** A route that answers with the AI SDK's UI message stream, in place of a model. */
+    uiStream?: BackendConfig;
+  }
+}
