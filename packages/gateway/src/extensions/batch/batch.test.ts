@@ -96,7 +96,7 @@ describe('before the approval', () => {
   it('shows the rows to staff only while they are to decide', async () => {
     const { user, as, run } = await propose(priceFile(3), { approver: 'finance' });
     const [staff, other] = await Promise.all(
-      [['finance'], ['operator']].map((roles) => as({ user: 'staff', roles }, user.thread)),
+      [['finance'], ['support']].map((roles) => as({ user: 'staff', roles }, user.thread)),
     );
     expect([(await rowsOf(staff, '?offset=1&limit=1')).rows, (await rowsOf(other)).error.code]).toMatchObject(
       [[{ line: 3 }], 'thread_not_found'],

@@ -34,6 +34,8 @@ it('leaves the person’s draft and its file alone when the page sends a message
   const { widget, input, chips } = await withFile();
   await sendKeys({ type: 'Read it' });
   await widget.send('Where is my order?');
+  // Or the upload would reach the next test's gateway.
+  await until(() => gateway.files.size);
   expect([sent(), input.value, chips()]).to.eql([[['Where is my order?', undefined]], 'Read it', 1]);
 });
 
