@@ -161,7 +161,7 @@ it('picks fields, previews by GET, and undoes with the values from before', asyn
 it("undoes by DELETE, with a field of the output that is not picked, and each user's own headers", async () => {
   const requests = [];
   const origin = await listen((request, response) => {
-    requests.push(`${request.method} ${request.url} ${request.headers['x-user']}`);
+    requests.push([request.method, request.url, request.headers['x-user']].join(' '));
     reply(200, '{"note":4,"text":"x"}')(response);
   });
   const undo = { kind: 'compensate', method: 'DELETE', url: `${origin}/notes/{note}` };

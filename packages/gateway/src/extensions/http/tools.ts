@@ -4,19 +4,27 @@ import { toSchema } from '../../core/tools/schema.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import { jsonBody, type Request } from '../../shared/http/request.ts';
-import { checkRestorable, httpTool, valuesBefore, type Requests } from '../../shared/http/tool.ts';
+import {
+  changedFields,
+  checkRestorable,
+  httpTool,
+  valuesBefore,
+  type Requests,
+} from '../../shared/http/tool.ts';
 import { fieldsIn, fillUrl, withQuery } from '../../shared/http/url.ts';
 import { pickFields } from '../../shared/tools/pick.ts';
 import type { HttpConfig, HttpTool } from './config.ts';
 
 type Address = Pick<HttpConfig, 'url' | 'method'>;
 
+const hasBody = (method?: string): boolean => method !== 'GET' && method !== 'DELETE';
+
 /** `values` fill the URL, and `rest` is the query or the body. */
 function requestTo({ url: template, method = 'POST' }: Address, values: unknown, rest?: unknown): Request {
   const url = fillUrl(template, values);
-  return method === 'GET' || method === 'DELETE'
-    ? { method, url: withQuery(url, template, rest) }
-    : { method, url, ...jsonBody(rest) };
+  return hasBody(method)
+    ? { method, url, ...jsonBody(rest) }
+    : { method, url: withQuery(url, template, rest) };
 }
 
 function undoOf({ http, input: schema }: HttpTool, path: string): Requests['undo'] {
@@ -30,7 +38,7 @@ function undoOf({ http, input: schema }: HttpTool, path: string): Requests['undo
       request({ input, output, before }) {
         const own = undo.input?.({ input, output, before });
         const values = Object.assign({}, ...[input, undo.url && output, own].filter(isRecord)) as unknown;
-        return requestTo({ url, method }, values, own ?? (method === 'POST' ? { input, output } : {}));
+        return requestTo({ url, method }, values, own ?? (hasBody(method) ? { input, output } : {}));
       },
     };
   }
@@ -39,17 +47,15 @@ function undoOf({ http, input: schema }: HttpTool, path: string): Requests['undo
       `${path}.undo: needs a "url", or else a "preview" that gives the values to put back`,
     );
   const inputSchema = toSchema(schema);
-  const changed = (input: object): string[] =>
-    Object.keys(input).filter((field) => !fieldsIn(url).includes(field));
+  const changed = (input: object, before: unknown): string[] =>
+    changedFields(method, input, inputSchema.json, before).filter((field) => !fieldsIn(url).includes(field));
   return {
     ...undo,
     needsBefore: true,
     check: (input, before) =>
-      checkRestorable(changed(input), before, inputSchema, (old) => ({ ...input, ...old })),
+      checkRestorable(changed(input, before), before, inputSchema, (old) => ({ ...input, ...old })),
     request({ input, before }) {
-      // A PUT also empties the fields that it leaves out.
-      const all = method === 'PUT' ? (inputSchema.json.properties as object | undefined) : undefined;
-      const old = { ...input, ...valuesBefore(changed({ ...all, ...input }), before) };
+      const old = { ...input, ...valuesBefore(changed(input, before), before) };
       return requestTo({ url, method }, old, old);
     },
   };

@@ -189,6 +189,13 @@ it('asks no approval for a change whose old value could not be put back', async 
   expect([approvals, writes()]).toEqual([[], []]);
 });
 
+it('asks none for a PUT that would empty such a field', async () => {
+  const { make, ticket } = await withTicket();
+  ticket.title = { en: 'Leak' };
+  const { steps } = await make('putTicket', { id: '7', body: { state: 'closed' } });
+  expect(steps[0].error.message).toContain('cannot change title,');
+});
+
 it('knows that nothing changed when the read before the write fails', async () => {
   let reads = 0;
   const { make, user, writes } = await withTicket(() =>

@@ -3,7 +3,7 @@ import { toSchema } from '../../core/tools/schema.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import type { Request } from '../../shared/http/request.ts';
-import { checkRestorable, valuesBefore, type Requests } from '../../shared/http/tool.ts';
+import { changedFields, checkRestorable, valuesBefore, type Requests } from '../../shared/http/tool.ts';
 import type { OperationSettings } from './config.ts';
 import type { Operation, Parameter } from './operations.ts';
 
@@ -70,17 +70,16 @@ export function previewOf(api: Api, own: Operation, path: string): Requests['pre
 /** The call again, with the values from before it. */
 function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>, 'check' | 'request'> {
   const schema = toSchema(own.input);
-  const changed = ({ body }: { body?: object }): string[] => Object.keys(body ?? {});
-  // A PUT also empties the fields that it leaves out.
-  const replaced = own.method === 'PUT' ? Object.keys(own.body?.schema.properties ?? {}) : [];
+  const changed = ({ body = {} }: { body?: object }, before: unknown): string[] =>
+    changedFields(own.method, body, own.body?.schema ?? {}, before);
   return {
     check: (input, before) =>
-      checkRestorable(changed(input), before, schema, (old) => ({
+      checkRestorable(changed(input, before), before, schema, (old) => ({
         ...input,
         body: { ...input.body, ...old },
       })),
     request: ({ input, before }) =>
-      api.request(own, { ...input, body: valuesBefore([...changed(input), ...replaced], before) }),
+      api.request(own, { ...input, body: valuesBefore(changed(input, before), before) }),
   };
 }
 

@@ -2,7 +2,13 @@ import type { Fault } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { head, isRecord } from '../../core/util/json.ts';
 import { retryAfter } from '../../core/models/failures.ts';
-import { BusyError, toolBusy, toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
+import {
+  BusyError,
+  faultOf,
+  toolBusy,
+  toolUnauthorized,
+  UnauthorisedError,
+} from '../../core/tools/faults.ts';
 
 export async function readBytes({ body }: Response, most: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
@@ -61,8 +67,8 @@ export async function outputOf(response: Response, mostBytes: number, patienceMs
     .then(read)
     .then(messageIn, () => undefined);
   const cause = new Error(`The backend answered ${status}.`);
-  // Its words may quote the credential.
-  if (status === 401) throw new UnauthorisedError(toolUnauthorized, { cause });
+  if (status === 401)
+    throw new UnauthorisedError(message ? faultOf(new ToolError(message)) : toolUnauthorized, { cause });
   if (status === 429) {
     const fault: Fault = message ? { kind: 'rate_limit', message: head(message, 2000) } : toolBusy;
     const waitMs = retryAfter(Object.fromEntries(headers), text) ?? 0;

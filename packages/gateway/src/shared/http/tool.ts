@@ -1,4 +1,5 @@
 // A tool whose call, preview and undo are HTTP requests.
+import type { JsonSchema } from '@agent-run/protocol';
 import type { Declared, LookupContext, Tool } from '../../core/config/types.ts';
 import { extended } from '../../core/tools/context.ts';
 import { faultOf, isRefusal } from '../../core/tools/faults.ts';
@@ -37,6 +38,19 @@ export const valuesBefore = (fields: string[], before: unknown): Record<string, 
       isRecord(before) && Object.hasOwn(before, field) ? [[field, before[field]]] : [],
     ),
   );
+
+/** The fields that a request changes. A PUT also empties those of its schema that it leaves out. */
+export function changedFields(
+  method: string | undefined,
+  sent: object,
+  schema: JsonSchema,
+  before: any,
+): string[] {
+  const emptied = method === 'PUT' ? Object.keys(schema.properties ?? {}) : [];
+  return [
+    ...new Set([...Object.keys(sent), ...emptied.filter((field) => (before?.[field] ?? null) !== null)]),
+  ];
+}
 
 /** The person is told that a change can be undone, so each old value must be one that can be sent back. */
 export async function checkRestorable(
