@@ -1,5 +1,5 @@
 // An agent whose run is as large as its message says.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { defineAgent, defineTool, z } from 'agent-run/gateway';
 import { streamingModel } from '../../packages/gateway/src/testing/model.ts';
 
@@ -18,7 +18,7 @@ const read = defineTool({
   input: z.object({ page: z.number(), rows: z.number(), reports: z.number(), note: z.string() }),
   risk: 'read',
   async run({ page, rows, reports }, { progress }) {
-    for (let done = 0; done < reports; done++) await breathe(progress({ done, total: reports }));
+    for (let done = 0; done < reports; done++) await setImmediate(progress({ done, total: reports }));
     return Array.from({ length: rows }, (_, row) => ({
       order: `A-${page}-${row}`,
       city: ['Lyon', 'Busan', 'Leeds'][row % 3],
@@ -31,7 +31,7 @@ async function* reply(job: Job, round: number): AsyncGenerator<object> {
   const { rounds = 0, calls = 1, rows = 1, reports = 0, inputWords = 0, answerWords = 10 } = job;
   const answers = round >= rounds;
   for (let word = 0; answers && word < answerWords; word++)
-    yield await breathe({ type: 'text-delta', id: 'text', delta: 'answer ' });
+    yield await setImmediate({ type: 'text-delta', id: 'text', delta: 'answer ' });
   for (let call = 0; !answers && call < calls; call++) {
     const id = crypto.randomUUID();
     const input = JSON.stringify({

@@ -21,7 +21,7 @@ const input = z.object({
 });
 
 export function createRefund(shop: Shop): Tool {
-  function vet({ order: id, amount }: z.infer<typeof input>): { order: Order; due: number } {
+  function validate({ order: id, amount }: z.infer<typeof input>): { order: Order; due: number } {
     const order = orderOf(shop, id);
     if (!order) throw new ToolError(`There is no order #${id}. The Orders page lists them.`);
     const left = refundable(order);
@@ -41,7 +41,7 @@ export function createRefund(shop: Shop): Tool {
     audit: ['order', 'amount'],
     label: ({ order, amount }) => `Refund ${amount ? `${dollars(amount)} of ` : ''}order #${order}`,
     preview(asked) {
-      const { order, due } = vet(asked);
+      const { order, due } = validate(asked);
       return {
         customer: order.customer,
         bought: `${order.quantity} × ${order.product}`,
@@ -53,7 +53,7 @@ export function createRefund(shop: Shop): Tool {
     async run(asked, context): Promise<Refunded> {
       await takeTime(shop, context, 'Refunding', `order #${asked.order}`);
       const earlier = refundedUnder(shop, context.idempotencyKey);
-      const refunded = earlier ?? vet(asked).due;
+      const refunded = earlier ?? validate(asked).due;
       if (earlier === undefined) payBack(shop, context.idempotencyKey, asked.order, refunded);
       return { order: asked.order, refunded };
     },

@@ -18,7 +18,7 @@ import { widgetRoutes } from './http/widget.ts';
 import type { Services } from './runs/services.ts';
 import { logUnlessOutage } from './store/outage.ts';
 import { openDatabase, storeOn } from './store/store.ts';
-import { Hub } from './threads/hub.ts';
+import { PubSub } from './threads/pubsub.ts';
 import { Threads } from './threads/threads.ts';
 import type { Extension, SharedDatabase } from './extension.ts';
 import { closeTools, createHost, enginesOf, extensionRoutes, openTools, routesOf } from './host.ts';
@@ -45,16 +45,16 @@ async function openServices(
     log: settings.log,
   });
   const store = storeOn(database);
-  const hub = new Hub();
+  const pubsub = new PubSub();
   const records = createRecords(settings, store, await store.key('audit'));
-  const threads = new Threads(store, hub, records.of);
+  const threads = new Threads(store, pubsub, records.of);
   const hasCredentials =
     settings.authenticate || [...settings.sites.values()].some(({ jwks }) => jwks?.credential);
   const services: Services = {
     records,
     settings,
     store,
-    hub,
+    pubsub,
     closing,
     threads,
     tokens: createTokens(settings, await store.key('visitors')),
@@ -68,7 +68,7 @@ async function openServices(
         settings,
         db: store.db,
         threads,
-        hub,
+        pubsub,
         createWorkers: (lease) => new WorkerPool(() => services, lease),
       }) ?? localScheduler(() => services),
   };
@@ -169,7 +169,7 @@ export function createGatewayWith(extensions: Extension[], config: Config): Gate
     chores.abort();
     await Promise.all([services?.scheduler.drain(), tidying]);
     closing.abort();
-    services?.hub.publishAll();
+    services?.pubsub.publishAll();
     await services?.store.close();
     await closeTools(settings);
   }

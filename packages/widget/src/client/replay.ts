@@ -3,7 +3,7 @@ import { Failure } from './failure.ts';
 import { Feed } from './feed.ts';
 import { exchange } from './http.ts';
 import { ndjsonDecoder } from './ndjson.ts';
-import type { Source, SourceListener, SourceState, SourceError } from './source.ts';
+import type { Driver, DriverListener, DriverState, DriverError } from './driver.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
 const isText = (...values: unknown[]): boolean => values.every((value) => typeof value === 'string');
@@ -29,13 +29,13 @@ function isSound(event: RunEvent): boolean {
 }
 
 /** Shows an NDJSON stream from any URL, read-only. */
-export class Replay implements Source {
+export class Replay implements Driver {
   readonly #feed: Feed;
-  readonly #listener: SourceListener;
-  #error?: SourceError;
+  readonly #listener: DriverListener;
+  #error?: DriverError;
   #started = false;
 
-  constructor(src: string, listener: SourceListener, timing: Timing = defaultTiming) {
+  constructor(src: string, listener: DriverListener, timing: Timing = defaultTiming) {
     this.#listener = listener;
     this.#feed = new Feed({
       // The source may send no pings, and can only be read again from its start.
@@ -61,7 +61,7 @@ export class Replay implements Source {
     });
   }
 
-  state(): SourceState {
+  state(): DriverState {
     const { thread, connection } = this.#feed;
     const loading = connection !== 'idle' && connection !== 'offline' && thread.runs.length === 0;
     return { thread, connection, pending: [], earlier: false, loading, error: this.#error };

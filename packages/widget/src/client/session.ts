@@ -5,7 +5,7 @@ import { visitor } from './credentials.ts';
 import { asFailure, Failure, loaded } from './failure.ts';
 import { Gateway, type GatewaySettings } from './gateway.ts';
 import type { PageTools } from './page-tools.ts';
-import type { Source, SourceListener, SourceState, SourceError } from './source.ts';
+import type { Driver, DriverListener, DriverState, DriverError } from './driver.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
 export interface SessionSettings extends GatewaySettings {
@@ -19,22 +19,22 @@ export interface SessionSettings extends GatewaySettings {
 const onDemand = () => loaded(import('./on-demand.ts'));
 
 /** One agent on one gateway, for whoever is using the page: which thread is open, and what is wrong. */
-export class Session implements Source {
+export class Session implements Driver {
   readonly #gateway: Gateway;
-  readonly #listener: SourceListener;
+  readonly #listener: DriverListener;
   readonly #host: ConversationHost;
   #settings: SessionSettings;
   #conversation: Conversation;
   /** Those that were left with commands on their way, which no other user's token may carry. */
   #left: Conversation[] = [];
   #directory: ThreadDirectory;
-  #error?: SourceError;
+  #error?: DriverError;
   #agent?: AgentList['agents'][number];
   #greeted = false;
   #page?: AbortController;
   #tabs?: BroadcastChannel;
 
-  constructor(settings: SessionSettings, listener: SourceListener, timing: Timing = defaultTiming) {
+  constructor(settings: SessionSettings, listener: DriverListener, timing: Timing = defaultTiming) {
     this.#settings = settings;
     this.#listener = listener;
     this.#gateway = new Gateway(
@@ -59,7 +59,7 @@ export class Session implements Source {
     this.#directory = this.#createDirectory();
   }
 
-  state(): SourceState {
+  state(): DriverState {
     const conversation = this.#conversation;
     const { feed, outbox, pending, earlier, loading, resending, exists, id, kept } = conversation;
     return {
@@ -256,7 +256,7 @@ export class Session implements Source {
     this.#open(this.#pageChoice(), draft);
   }
 
-  #fail(from: Conversation, error: SourceError): void {
+  #fail(from: Conversation, error: DriverError): void {
     const { failure, intent } = error;
     const current = from === this.#conversation;
     if (!current && !intent) return;
@@ -267,7 +267,7 @@ export class Session implements Source {
     if (intent || gone || !this.#error?.intent || from.feed.connection === 'offline') this.#report(error);
   }
 
-  #report(error: SourceError): void {
+  #report(error: DriverError): void {
     const repeated = !error.intent && this.#error?.failure.code === error.failure.code;
     this.#error = error;
     this.#listener.onChange([]);

@@ -1,6 +1,6 @@
 import type { RunEvent } from '@agent-run/protocol';
 import { Session, type SessionSettings } from '../client/session.ts';
-import type { SourceState, SourceError } from '../client/source.ts';
+import type { DriverState, DriverError } from '../client/driver.ts';
 import type { Timing } from '../client/timing.ts';
 import { FakeGateway, gatewayUrl, tokenFor } from './fake-gateway.ts';
 
@@ -20,10 +20,10 @@ export interface Page {
   session: Session;
   settings: SessionSettings;
   events: RunEvent[];
-  errors: SourceError[];
+  errors: DriverError[];
   /** Every state that was published. */
-  states: SourceState[];
-  readonly now: SourceState;
+  states: DriverState[];
+  readonly now: DriverState;
   readonly draft: string | undefined;
   send(text: string): Promise<{ seq: number }>;
 }

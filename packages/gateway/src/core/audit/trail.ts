@@ -1,5 +1,5 @@
 // Reading the audit trail, a page at a time, so that memory stays flat and live streams get their turn.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { AuditPage } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Db } from '../store/database.ts';
@@ -22,7 +22,7 @@ export async function* pages(
   last: number,
   { site, onProgress }: Reading,
 ): AsyncGenerator<AuditRow[]> {
-  for (let after = Number.MIN_SAFE_INTEGER; ; await breathe()) {
+  for (let after = Number.MIN_SAFE_INTEGER; ; await setImmediate()) {
     let query = db.selectFrom('audit').selectAll().where('n', '>', after).where('n', '<=', last);
     if (site) query = query.where('site', '=', site);
     const rows = await query.orderBy('n').limit(pageSize).execute();

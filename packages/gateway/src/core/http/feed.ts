@@ -45,7 +45,7 @@ export function feed(
   /** When the reader must come back, with a new token. */
   endAt = Infinity,
 ): ReadableStream<Uint8Array> {
-  const { store, hub, settings, closing } = services;
+  const { store, pubsub, settings, closing } = services;
   let controller: ReadableStreamDefaultController<Uint8Array>;
   let cursor = after;
   let limit = pageSize;
@@ -123,7 +123,7 @@ export function feed(
     void catchUp();
   }
 
-  const unsubscribe = hub.subscribe(thread, onUpdate);
+  const unsubscribe = pubsub.subscribe(thread, onUpdate);
   const pings = setInterval(ping, settings.limits.pingMs).unref();
   const leftMs = endAt - Date.now();
   const expiry = leftMs > 0 && leftMs < longestTimer ? setTimeout(() => end(), leftMs).unref() : undefined;

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { Actor } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import { userIdOf } from '../identity/tokens.ts';
@@ -77,15 +77,15 @@ export async function eraseThreads(
   actor: Actor,
   before?: number,
 ): Promise<void> {
-  const { store, threads, hub, scheduler } = services;
+  const { store, threads, pubsub, scheduler } = services;
   for (const group of groupsOf(rows)) {
     await store.write(true, (db) => empty(services, db, group, actor, before));
     await threads.forget(group.map(({ id }) => id));
     for (const { id } of group) {
       scheduler.wake(id);
-      hub.publish(id);
+      pubsub.publish(id);
     }
-    await breathe();
+    await setImmediate();
   }
   if (rows.length > 0) await store.scrub();
 }

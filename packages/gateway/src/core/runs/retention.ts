@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { appendAudit } from '../store/audit-chain.ts';
 import type { Services } from './services.ts';
 import { eraseThreads } from './erase.ts';
@@ -80,7 +80,7 @@ export async function removeExpired(services: Services, stop: AbortSignal): Prom
 
   let removed = false;
   for (const chore of chores) {
-    for (; !stop.aborted && (await chore()); await breathe()) removed = true;
+    for (; !stop.aborted && (await chore()); await setImmediate()) removed = true;
   }
   await store.db.deleteFrom('counters').where('resets_at', '<=', now).execute();
   if (removed) await store.scrub();

@@ -3,7 +3,7 @@ import type { Quotas } from '../identity/quotas.ts';
 import type { Credential, Tokens } from '../identity/tokens.ts';
 import type { Records } from '../audit/records.ts';
 import type { Store } from '../store/store.ts';
-import type { Hub } from '../threads/hub.ts';
+import type { PubSub } from '../threads/pubsub.ts';
 import type { Threads } from '../threads/threads.ts';
 import type { User } from '../config/types.ts';
 import type { Draft } from '../threads/draft.ts';
@@ -55,7 +55,7 @@ export interface Credentials {
 export interface Services {
   settings: Settings;
   store: Store;
-  hub: Hub;
+  pubsub: PubSub;
   threads: Threads;
   tokens: Tokens;
   /** Loaded only if the config can give users one. */

@@ -7,7 +7,7 @@ import { readRuns } from '../store/reads.ts';
 import type { Store } from '../store/store.ts';
 import { toChange, type Change, type Recorder } from './change.ts';
 import { Draft, type ThreadState } from './draft.ts';
-import type { Hub } from './hub.ts';
+import type { PubSub } from './pubsub.ts';
 import type { Tail } from './tail.ts';
 import { parseWork } from './work.ts';
 
@@ -32,16 +32,16 @@ const retryMs = 500;
 /** The one way to change a thread: decide on its state, store, and only then tell the readers. */
 export class Threads {
   readonly #store: Store;
-  readonly #hub: Hub;
+  readonly #pubsub: PubSub;
   readonly #record: Recorder;
   /** Only threads that are in use, so one that waits for a person costs no memory. */
   readonly #entries = new Map<string, Entry>();
   #waitsOutOutages = true;
 
-  constructor(store: Store, hub: Hub, record: Recorder) {
+  constructor(store: Store, pubsub: PubSub, record: Recorder) {
     this.#record = record;
     this.#store = store;
-    this.#hub = hub;
+    this.#pubsub = pubsub;
   }
 
   /** Keeps the thread's state in memory while `use` runs. */
@@ -115,7 +115,7 @@ export class Threads {
         } finally {
           // What seems to have failed may have been stored, so readers must look for themselves.
           if (stored) this.#announce(entry, change);
-          else this.#hub.publish(id);
+          else this.#pubsub.publish(id);
         }
         if (stored) return result;
       }
@@ -130,7 +130,7 @@ export class Threads {
     return this.retryOnOutage(async () => {
       if (await wasStored?.()) {
         await this.drop(id);
-        this.#hub.publish(id);
+        this.#pubsub.publish(id);
         return result;
       }
       wasStored = undefined;
@@ -226,6 +226,6 @@ export class Threads {
 
   #announce(entry: Entry, { commit, next }: Change): void {
     entry.state = next;
-    this.#hub.publish(commit.thread, commit.update);
+    this.#pubsub.publish(commit.thread, commit.update);
   }
 }

@@ -1,5 +1,5 @@
 // Everything that happens before the approval: the file becomes stored rows, and those become the preview.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { rowStates, type BatchPreview, type BatchRequest, type BatchRow } from '@agent-run/protocol';
 import { findTables, tableBytes } from '../../core/files/files.ts';
 import { readTable } from '../../core/files/tables/read.ts';
@@ -65,7 +65,7 @@ async function checkAll<Item>(
   const rows: BatchRow[] = [];
   await inLanes(limits.batchConcurrency, async () => {
     for (const [index, item] of waiting) {
-      if (index % 50 === 0) await breathe();
+      if (index % 50 === 0) await setImmediate();
       rows[index] = await check(item);
     }
   });

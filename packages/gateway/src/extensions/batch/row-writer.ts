@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { BatchRow, RowState } from '@agent-run/protocol';
 import { allEnded } from '../../core/util/all-ended.ts';
 import type { ExtensionLookup, Write } from '../../core/tools/context.ts';
@@ -24,7 +24,7 @@ export class RowWriter {
   store(...writes: Write[]): Promise<void> {
     this.#queue.push(...writes);
     this.#next ??= this.#last
-      .then(() => breathe())
+      .then(() => setImmediate())
       .then(async () => {
         const taken = this.#queue.splice(0);
         this.#next = undefined;

@@ -1,5 +1,5 @@
 // How a batch is stored. Its rows are numbered by their line, and number 0 is about the batch as a whole.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { BatchPage, BatchRow, RowState } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
 import type { Tables } from '../../core/store/tables.ts';
@@ -82,7 +82,7 @@ export async function* eachRow(
   states?: RowState[],
   order: 'asc' | 'desc' = 'asc',
 ): AsyncGenerator<BatchRow> {
-  for (let last: number | undefined; ; await breathe()) {
+  for (let last: number | undefined; ; await setImmediate()) {
     const page = await where.read((db) =>
       selectRows(db, where, states)
         .select(['n', 'state', 'json'])

@@ -1,5 +1,5 @@
 // What the audit trail says of a batch, beyond its step's own entries.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { AuditFacts, RowState } from '@agent-run/protocol';
 import type { ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
@@ -30,7 +30,7 @@ export async function noteStart(tool: ReadyTool, states: RowState[], lookup: Ext
     const values = listed.length > 0 ? listed.splice(0, rowsPerEntry) : undefined;
     const batch = { rows, digest, values };
     await lookup.audit({ action: 'batch.started', tool: tool.name, risk: tool.risk, batch });
-    await breathe();
+    await setImmediate();
   } while (listed.length > 0);
 }
 

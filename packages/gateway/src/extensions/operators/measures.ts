@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { Duration, Measures, MeasuresReport, ModelUsage, Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
 import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
@@ -98,7 +98,7 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
     .where('grain', '=', step);
   if (query.agent) all = all.where('agent', '=', query.agent);
   if (query.tool) all = all.where('tool', 'in', ['', query.tool]);
-  for (let start = from; start < to; start += periodsPerRead * span, await breathe()) {
+  for (let start = from; start < to; start += periodsPerRead * span, await setImmediate()) {
     const rows = await all
       .where('period', '>=', start)
       .where('period', '<', Math.min(to, start + periodsPerRead * span))

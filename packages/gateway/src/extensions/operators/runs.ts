@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { InboxItem, RunList, RunSummary } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Db } from '../../core/store/database.ts';
@@ -80,7 +80,7 @@ async function scan(
   for (
     let scanned = 0, size = limit + 1;
     scanned < mostScanned;
-    scanned += size, size = sliceSize, await breathe()
+    scanned += size, size = sliceSize, await setImmediate()
   ) {
     const [at, thread, run] = next?.split('.') ?? [];
     const slice = next

@@ -25,16 +25,16 @@ export function clusterScheduler(
   let isStale = false;
 
   function hear({ thread, update }: Notice): void {
-    const { threads, hub } = host;
+    const { threads, pubsub } = host;
     void threads.drop(thread);
     if (pool.has(thread)) pool.wake(thread);
-    hub.publish(thread, update);
+    pubsub.publish(thread, update);
   }
 
   function catchUp(): void {
     isStale = false;
     for (const thread of pool.threads()) hear({ thread });
-    host.hub.publishAll();
+    host.pubsub.publishAll();
   }
 
   const membership = new Membership(host, server, channel, {

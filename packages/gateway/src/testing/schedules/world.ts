@@ -12,7 +12,7 @@ import type { Services } from '../../core/runs/services.ts';
 import { createCommitter } from '../../core/store/commit.ts';
 import { Outage } from '../../core/store/outage.ts';
 import { openStore, type Store } from '../../core/store/store.ts';
-import { Hub } from '../../core/threads/hub.ts';
+import { PubSub } from '../../core/threads/pubsub.ts';
 import { Threads } from '../../core/threads/threads.ts';
 import { batch } from '../../extensions/batch/extension.ts';
 import { open as addBatches } from '../../extensions/batch/tools.ts';
@@ -181,10 +181,10 @@ export class World {
     for (const add of [addPageTools, addBatches])
       void add(settings.agents.get('main') as ReadyAgent, {} as Host);
     const records = createRecords(settings, store, secret);
-    const on = (data: Store, hub = new Hub()) => ({
+    const on = (data: Store, pubsub = new PubSub()) => ({
       store: data,
-      hub,
-      threads: new Threads(data, hub, records.of),
+      pubsub,
+      threads: new Threads(data, pubsub, records.of),
     });
     const services: Services = {
       ...on(store),
@@ -209,8 +209,8 @@ export class World {
 
   /** Gateways that share a database tell each other what they have stored. */
   async #tellOfChange(): Promise<void> {
-    const { threads, hub } = this.current.services;
+    const { threads, pubsub } = this.current.services;
     await threads.forget([thread]);
-    hub.publish(thread);
+    pubsub.publish(thread);
   }
 }

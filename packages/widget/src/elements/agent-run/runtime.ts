@@ -2,7 +2,7 @@ import { answerOf, isWaiting, statusOf, trustOf, type Intent, type RunEvent } fr
 import { ContextProvider } from '@lit/context';
 import { asFailure, Failure, loaded } from '../../client/failure.ts';
 import { Session } from '../../client/session.ts';
-import type { Source, SourceListener } from '../../client/source.ts';
+import type { Driver, DriverListener } from '../../client/driver.ts';
 import { viewContext, type AgentView } from '../../context.ts';
 import { createTranslate, loadTranslation, type Messages, type Translate } from '../../messages/translate.ts';
 import { canExplain, explain, loadExplanations, type Names, type Wording } from '../../client/explain.ts';
@@ -15,13 +15,13 @@ const suspicious =
 
 let replay: typeof import('../../client/replay.ts') | undefined;
 
-/** Joins an `<agent-run>` to its source: settings go in, and the view, attributes and events come out. */
+/** Joins an `<agent-run>` to its driver: settings go in, and the view, attributes and events come out. */
 class AgentRuntime implements Runtime {
   readonly #shell: Shell;
   readonly #home: string;
   readonly #layout: Layout;
   readonly #provider: ContextProvider<typeof viewContext, HTMLElement>;
-  #source?: Source;
+  #driver?: Driver;
   #names: Names = { gateway: '', agent: '', src: '' };
   #words?: { lang: string; messages?: Messages; ready?: Promise<void> };
   /** Absent until the first language has arrived, so that English never flashes. */
@@ -40,14 +40,14 @@ class AgentRuntime implements Runtime {
     this.#layout = new Layout(shell);
     this.#provider = new ContextProvider(element, { context: viewContext });
     element.addEventListener('agent-command', (event) => {
-      if (this.#source instanceof Session)
-        this.#source.command((event as CustomEvent<Intent>).detail).catch(() => {});
+      if (this.#driver instanceof Session)
+        this.#driver.command((event as CustomEvent<Intent>).detail).catch(() => {});
     });
     this.#configure();
   }
 
   get threadId(): string | undefined {
-    return this.#source?.state().controls?.threadId;
+    return this.#driver?.state().controls?.threadId;
   }
 
   /** Put off, so that a move or several settings count as one change. */
@@ -58,13 +58,13 @@ class AgentRuntime implements Runtime {
 
   async command(intent: Intent): Promise<{ seq: number }> {
     this.#configure();
-    const source = this.#source;
+    const driver = this.#driver;
     // The page may have set a token in the same breath.
-    const verifying = source instanceof Session && source.identified();
+    const verifying = driver instanceof Session && driver.identified();
     if (verifying) await verifying;
     try {
-      if (!(source instanceof Session)) throw new Failure('read_only');
-      return await source.command(intent);
+      if (!(driver instanceof Session)) throw new Failure('read_only');
+      return await driver.command(intent);
     } catch (error) {
       const failure = asFailure(error);
       throw Object.assign(new Error(await this.#tell(failure), { cause: failure }), { code: failure.code });
@@ -93,25 +93,25 @@ class AgentRuntime implements Runtime {
         ...(pageData && (await (await pageData).pageDataOf(shell, (failure) => void this.#report(failure)))),
       }),
     };
-    let source = this.#source;
-    if (!source || JSON.stringify(names) !== JSON.stringify(this.#names)) {
-      source?.close();
-      const listener: SourceListener = {
+    let driver = this.#driver;
+    if (!driver || JSON.stringify(names) !== JSON.stringify(this.#names)) {
+      driver?.close();
+      const listener: DriverListener = {
         onChange: (events) => {
-          if (source === this.#source) this.#publish(events);
+          if (driver === this.#driver) this.#publish(events);
         },
         onError: ({ failure, intent }) => {
-          if (source === this.#source) void this.#report(failure, intent);
+          if (driver === this.#driver) void this.#report(failure, intent);
         },
       };
       if (names.src && !replay) return this.#loadReplay();
-      this.#source = source =
+      this.#driver = driver =
         replay && names.src ? new replay.Replay(names.src, listener) : new Session(sessionSettings, listener);
       this.#names = names;
-    } else if (source instanceof Session) source.configure(sessionSettings);
+    } else if (driver instanceof Session) driver.configure(sessionSettings);
 
-    if (element.isConnected) source.connect();
-    else source.disconnect();
+    if (element.isConnected) driver.connect();
+    else driver.disconnect();
     this.#publish([]);
     if (element.isConnected && !this.#connected) this.#provider.hostConnected();
     this.#connected = element.isConnected;
@@ -146,7 +146,7 @@ class AgentRuntime implements Runtime {
   }
 
   #loadReplay(): void {
-    this.#source = undefined;
+    this.#driver = undefined;
     import('../../client/replay.ts').then(
       (module) => {
         replay = module;
@@ -157,10 +157,10 @@ class AgentRuntime implements Runtime {
   }
 
   #publish(events: RunEvent[]): void {
-    const [source, t] = [this.#source, this.#t];
-    if (!source) return;
+    const [driver, t] = [this.#driver, this.#t];
+    if (!driver) return;
     const { element, settings, fire, floating } = this.#shell;
-    const { error, title, controls, loading, ...state } = source.state();
+    const { error, title, controls, loading, ...state } = driver.state();
     const run = state.thread.runs.at(-1);
     const answer = run && answerOf(run)?.id;
     const onlyText =
@@ -196,8 +196,8 @@ class AgentRuntime implements Runtime {
           privacyUrl,
           explain: shown,
         },
-        loadEarlier: () => source.loadEarlier(),
-        reconnect: () => source.reconnect(),
+        loadEarlier: () => driver.loadEarlier(),
+        reconnect: () => driver.reconnect(),
       };
       this.#provider.setValue(view);
       const advice = element.preview && this.#advice;
@@ -207,11 +207,11 @@ class AgentRuntime implements Runtime {
         waiting: run && isWaiting(run),
         sawEvents: this.#sawEvents,
         advice,
-        dismiss: () => source.dismiss(),
+        dismiss: () => driver.dismiss(),
       });
     }
     for (const event of events) fire('agent-event', event);
-    if (t && !loading && source instanceof Session) this.#takeUnsent(source);
+    if (t && !loading && driver instanceof Session) this.#takeUnsent(driver);
   }
 
   /** Once it is known who the user is, the session stores what they write. */

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { CsvError, parse, type InfoRecord, type Options } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import type { Limits } from '../../config/limits.ts';
@@ -30,7 +30,7 @@ function separatorOf(start: Buffer): string {
 /** A piece at a time, so that other streams get their turn. */
 async function* pieces(bytes: Buffer): AsyncGenerator<Buffer> {
   for (let at = 0; at < bytes.length; at += chunkBytes) {
-    await breathe();
+    await setImmediate();
     yield bytes.subarray(at, at + chunkBytes);
   }
 }

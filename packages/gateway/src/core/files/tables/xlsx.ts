@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { extname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { unzipSync } from 'fflate';
 import type { Limits } from '../../config/limits.ts';
 import { headerLines, Sheet, TableError, type Table } from './sheet.ts';
@@ -52,7 +52,7 @@ async function collect(printed: AsyncIterable<string>, limits: Limits): Promise<
   for await (const json of printed) {
     // One long text can be shared by any number of cells.
     if ((size += json.length) > limits.batchUnzippedBytes) throw tooLarge(limits);
-    if (++lines % 200 === 0) await breathe();
+    if (++lines % 200 === 0) await setImmediate();
     const item = JSON.parse(json) as Printed;
     if ('cells' in item) {
       withCurrent((sheet) => sheet.add(item));

@@ -11,7 +11,7 @@ import { newStep, relabel, setPlan } from '../loop/plan.ts';
 import { resolveUndoRequest, undoRequestOf } from '../loop/undo-approvals.ts';
 import { why } from '../loop/wording.ts';
 import { conflict, openApproval } from './open.ts';
-import type { VettedApproval } from './vet-approval.ts';
+import type { ValidatedApproval } from './validate-approval.ts';
 
 const callWaitingOn = (draft: Draft, request: string): StepCall =>
   openCalls(draft).find((call) => call.request === request) as StepCall;
@@ -19,7 +19,7 @@ const callWaitingOn = (draft: Draft, request: string): StepCall =>
 const byOf = ({ sender }: Draft): 'staff' | undefined => (sender?.staff ? 'staff' : undefined);
 
 /** It follows the event that resolves the approval, which its evidence belongs to. */
-function takeEdit(draft: Draft, call: StepCall, { edit }: VettedApproval): void {
+function takeEdit(draft: Draft, call: StepCall, { edit }: ValidatedApproval): void {
   if (!edit) return;
   draft.addEvidence(JSON.stringify(edit.changed));
   call.original ??= call.input;
@@ -29,7 +29,7 @@ function takeEdit(draft: Draft, call: StepCall, { edit }: VettedApproval): void 
 }
 
 /** An earlier attempt may have taken effect with the input as it was, and its step must go on saying so. */
-const needsOwnStep = ({ before }: StepCall, { edit, tool }: VettedApproval): boolean =>
+const needsOwnStep = ({ before }: StepCall, { edit, tool }: ValidatedApproval): boolean =>
   !!edit && !!before?.outcomeUnknown && !tool.prepares;
 
 /** Ends the call with its earlier failure, and gives one like it in a new step. The model hears of that as a retry. */
@@ -47,8 +47,8 @@ function branchOff(draft: Draft, call: StepCall, tool: ReadyTool): StepCall {
 }
 
 /** Nothing runs: a new approval takes the place of this one. Gives the call that it is about. */
-function replace(draft: Draft, asked: StepCall, vetted: VettedApproval, limits: Limits): StepCall {
-  const { tool, unseen = { cause: 'edited', facts: vetted.shown.facts } } = vetted;
+function replace(draft: Draft, asked: StepCall, validated: ValidatedApproval, limits: Limits): StepCall {
+  const { tool, unseen = { cause: 'edited', facts: validated.shown.facts } } = validated;
   const cause = unseen.cause ?? 'changed';
   const by = cause === 'edited' ? byOf(draft) : undefined;
   draft.emit({
@@ -58,8 +58,8 @@ function replace(draft: Draft, asked: StepCall, vetted: VettedApproval, limits: 
     cause,
     by,
   });
-  const call = needsOwnStep(asked, vetted) ? branchOff(draft, asked, tool) : asked;
-  takeEdit(draft, call, vetted);
+  const call = needsOwnStep(asked, validated) ? branchOff(draft, asked, tool) : asked;
+  takeEdit(draft, call, validated);
   askAgain(draft, call, tool, { cause, facts: unseen.facts, after: asked }, limits);
   return call;
 }
@@ -85,7 +85,7 @@ function clear(draft: Draft, call: StepCall, approval: Approval, limits: Limits)
 export function approve(
   draft: Draft,
   command: CommandOf<'approve' | 'revise'>,
-  vetted: VettedApproval | undefined,
+  validated: ValidatedApproval | undefined,
   limits: Limits,
 ): void {
   const by = byOf(draft);
@@ -103,14 +103,14 @@ export function approve(
     );
   }
   const call = callWaitingOn(draft, approval.id);
-  call.shown ??= vetted?.shown;
-  if (vetted?.unseen) return void replace(draft, call, vetted, limits);
-  if (vetted && needsOwnStep(call, vetted)) {
-    const { request } = replace(draft, call, vetted, limits);
+  call.shown ??= validated?.shown;
+  if (validated?.unseen) return void replace(draft, call, validated, limits);
+  if (validated && needsOwnStep(call, validated)) {
+    const { request } = replace(draft, call, validated, limits);
     return approve(draft, { ...command, approval: request as string }, undefined, limits);
   }
-  const hidden = vetted && by && !isShown(draft.peek, vetted.tool);
-  const input = vetted?.edit && (hidden ? null : vetted.edit.input);
+  const hidden = validated && by && !isShown(draft.peek, validated.tool);
+  const input = validated?.edit && (hidden ? null : validated.edit.input);
   draft.emit({
     type: 'approval.resolved',
     approval: approval.id,
@@ -119,7 +119,7 @@ export function approve(
     remember: forGood,
     by,
   });
-  if (vetted) takeEdit(draft, call, vetted);
+  if (validated) takeEdit(draft, call, validated);
   clear(draft, call, approval, limits);
   if (forGood) remember(draft, call.tool);
 }

@@ -22,12 +22,12 @@ import type { Draft } from '../../threads/draft.ts';
 import { answerQuestions, claim, reply } from './replies.ts';
 import { approve, reject, withdrawRequest } from './approvals.ts';
 import { conflict } from './open.ts';
-import type { Vetted } from './vet.ts';
+import type { Validated } from './validate.ts';
 
 export interface Setting {
   agent: ReadyAgent | undefined;
   limits: Limits;
-  vetted: Vetted;
+  validated: Validated;
 }
 
 function mustBeGoing(draft: Draft): void {
@@ -43,7 +43,7 @@ function stepOf(draft: Draft, id: string): Step {
 function send(
   draft: Draft,
   { id, text, context, page, locale, tools = [] }: CommandOf<'send'>,
-  { agent, limits, vetted: { files } }: Setting,
+  { agent, limits, validated: { files } }: Setting,
 ): void {
   const { thread, work } = draft;
   work.locale = locale;
@@ -153,8 +153,8 @@ function skip(draft: Draft, id: string): void {
 }
 
 export function decide(draft: Draft, command: Command, setting: Setting): void {
-  const { agent, vetted, limits } = setting;
-  draft.earlier = vetted.earlier?.run;
+  const { agent, validated, limits } = setting;
+  draft.earlier = validated.earlier?.run;
   const about = draft.earlier ?? draft.latest;
   const undoRequest = 'approval' in command ? undoRequestOf(draft.peek, command.approval) : undefined;
   if (command.run !== undefined && command.run !== (undoRequest?.undo.run ?? about?.id))
@@ -169,7 +169,7 @@ export function decide(draft: Draft, command: Command, setting: Setting): void {
       return review(draft, agent, command);
     case 'approve':
     case 'revise':
-      return approve(draft, command, vetted.approval, limits);
+      return approve(draft, command, validated.approval, limits);
     case 'reject':
       return reject(draft, command);
     case 'reply':
@@ -195,7 +195,7 @@ export function decide(draft: Draft, command: Command, setting: Setting): void {
       if (!about || !draft.run.ended)
         throw conflict('run_going', 'Undo works between runs. Wait for this one to end, or stop it.');
       mustNotBeUndoing(draft);
-      if (vetted.earlier && vetted.earlier.seq !== draft.seq)
+      if (validated.earlier && validated.earlier.seq !== draft.seq)
         throw conflict('undo_going', 'The conversation has just changed. Try again.');
       return requestUndo(draft, about, command.step, limits);
     case 'accept':

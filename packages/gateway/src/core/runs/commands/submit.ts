@@ -15,7 +15,7 @@ import { newWork } from '../../threads/work.ts';
 import { containStrays } from '../../tools/strays.ts';
 import { decide } from './decide.ts';
 import { conflict } from './open.ts';
-import { vet } from './vet.ts';
+import { validate } from './validate.ts';
 import { undoRequestOf } from '../loop/undo-approvals.ts';
 
 export interface Submission {
@@ -85,8 +85,8 @@ async function carryOut(services: Services, submission: Submission, state: Threa
   const caller = staff ? state.work.user : user;
   const { tool } =
     state.work.run.calls.find(({ request }) => isDecision(command) && request === command.approval) ?? {};
-  const vetted = await containStrays({ log: settings.log, tool }, () =>
-    vet(services, agent, caller, state, command),
+  const validated = await containStrays({ log: settings.log, tool }, () =>
+    validate(services, agent, caller, state, command),
   );
   if (command.type === 'send' || command.type === 'retry') await quotas.admitRun(user, agentId, address);
   else if (command.type !== 'stop') await quotas.admitCommand(user);
@@ -111,7 +111,7 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         // A revocation finds only the work that was stored before it.
         if (draft.base.row.activity === 'idle') draft.writes.push((db) => refuseIfRevoked(db, user));
         draft.work.user = staff ? draft.work.user : user;
-        decide(draft, command, { agent, limits, vetted });
+        decide(draft, command, { agent, limits, validated });
         if (!services.credentials) draft.work.credential = undefined;
         else if (!staff) services.credentials.renew(draft, user);
         advance(draft, agent);

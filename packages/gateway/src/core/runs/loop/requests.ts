@@ -37,7 +37,7 @@ async function until(
 ): Promise<Waiting> {
   let changed = Promise.withResolvers<void>();
   const wake = (): void => changed.resolve();
-  const unsubscribe = services.hub.subscribe(thread, wake);
+  const unsubscribe = services.pubsub.subscribe(thread, wake);
   signal.addEventListener('abort', wake);
   try {
     for (;;) {

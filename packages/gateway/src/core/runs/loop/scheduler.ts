@@ -3,7 +3,7 @@ import type { Services, Scheduler } from '../services.ts';
 import { logUnlessOutage } from '../../store/outage.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { Db } from '../../store/database.ts';
-import type { Hub } from '../../threads/hub.ts';
+import type { PubSub } from '../../threads/pubsub.ts';
 import type { Threads } from '../../threads/threads.ts';
 import { WorkerPool } from './worker-pool.ts';
 import { soleLease, type Lease } from './lease.ts';
@@ -13,7 +13,7 @@ export interface SchedulerHost {
   settings: Settings;
   db: Db;
   threads: Pick<Threads, 'read' | 'drop'>;
-  hub: Pick<Hub, 'publish' | 'publishAll'>;
+  pubsub: Pick<PubSub, 'publish' | 'publishAll'>;
   createWorkers(lease: () => Lease): WorkerPool;
 }
 

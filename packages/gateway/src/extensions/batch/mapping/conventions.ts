@@ -1,5 +1,5 @@
 // What a table's cells say about each other: how it writes numbers and dates, and each column's currency.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { BatchRequest } from '@agent-run/protocol';
 import type { Sheet } from '../../../core/files/tables/sheet.ts';
 import { textOf, type Line } from '../../../core/files/tables/types.ts';
@@ -55,7 +55,7 @@ export async function survey(
   const written = new Map(columns.map(({ index }) => [index, new Set<string>()]));
   let commas = false;
   for (const [count, { cells }] of rows.entries()) {
-    if (count % 500 === 0) await breathe();
+    if (count % 500 === 0) await setImmediate();
     for (const { kind, index } of columns) {
       const cell = cells[index];
       if (!cell) continue;

@@ -10,20 +10,20 @@ import { runNumber, type ThreadState } from '../../threads/draft.ts';
 import { toSchema } from '../../tools/schema.ts';
 import { onClient } from '../loop/calls.ts';
 import { openQuestion } from './open.ts';
-import { vetApproval, type VettedApproval } from './vet-approval.ts';
+import { validateApproval, type ValidatedApproval } from './validate-approval.ts';
 
-export interface Vetted {
+export interface Validated {
   files?: AttachedFile[];
-  approval?: VettedApproval;
+  approval?: ValidatedApproval;
   /** The run that an after-the-fact command is about, if that is not the latest. */
   earlier?: { run: Run; seq: number };
 }
 
-async function vetReply(
+async function validateReply(
   { settings }: Services,
   { run, work }: ThreadState,
   { request, value }: CommandOf<'reply'>,
-): Promise<Vetted> {
+): Promise<Validated> {
   if (onClient(work).some(({ clientCall }) => clientCall?.request === request)) return {};
   const { schema, choices, view } = openQuestion(run, request);
   const text: JsonSchema = { type: 'string', pattern: '\\S', maxLength: settings.limits.messageChars };
@@ -34,13 +34,13 @@ async function vetReply(
   return {};
 }
 
-async function vetSend(
+async function validateSend(
   { settings: { limits }, store }: Services,
   agent: ReadyAgent | undefined,
   user: User,
   thread: string,
   command: CommandOf<'send'>,
-): Promise<Vetted> {
+): Promise<Validated> {
   const { text, context, page = '', files = [] } = command;
   const sizes = [
     ['The message', text.length, 'messageChars'],
@@ -88,17 +88,17 @@ async function runOfStep(
   return found?.run;
 }
 
-export async function vet(
+export async function validate(
   services: Services,
   agent: ReadyAgent | undefined,
   user: User,
   state: ThreadState,
   command: Command,
-): Promise<Vetted> {
+): Promise<Validated> {
   if (command.type === 'approve' || command.type === 'revise')
-    return { approval: await vetApproval(services, agent, user, state, command) };
-  if (command.type === 'send') return vetSend(services, agent, user, state.row.id, command);
-  if (command.type === 'reply') return vetReply(services, state, command);
+    return { approval: await validateApproval(services, agent, user, state, command) };
+  if (command.type === 'send') return validateSend(services, agent, user, state.row.id, command);
+  if (command.type === 'reply') return validateReply(services, state, command);
   const afterTheFact = command.type === 'accept' || command.type === 'feedback' || command.type === 'undo';
   const id = afterTheFact ? (command.run ?? (await runOfStep(services, state, command))) : undefined;
   if (!id || id === state.run?.id || !/^r\d{1,9}$/.test(id)) return {};

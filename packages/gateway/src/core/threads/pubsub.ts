@@ -4,7 +4,7 @@ import type { Update } from '../store/database.ts';
 export type Listener = (update?: Update) => void;
 
 /** Tells this process's readers of a thread that its log has grown. */
-export class Hub {
+export class PubSub {
   readonly #listeners = new Map<string, Set<Listener>>();
 
   subscribe(thread: string, listener: Listener): () => void {

@@ -2,27 +2,27 @@ import type { Command, RunEvent } from '@agent-run/protocol';
 import type { AgentView, Controls } from '../context.ts';
 import type { Failure } from './failure.ts';
 
-export interface SourceError {
+export interface DriverError {
   failure: Failure;
   intent?: Command;
 }
 
-export interface SourceState extends Pick<AgentView, 'thread' | 'connection' | 'pending' | 'earlier'> {
+export interface DriverState extends Pick<AgentView, 'thread' | 'connection' | 'pending' | 'earlier'> {
   loading: boolean;
-  error?: SourceError;
+  error?: DriverError;
   /** The agent's own name for itself. */
   title?: string;
   controls?: Omit<Controls, 'placeholder' | 'notice' | 'privacyUrl' | 'explain'>;
 }
 
-export interface SourceListener {
+export interface DriverListener {
   onChange(events: RunEvent[]): void;
-  onError(error: SourceError): void;
+  onError(error: DriverError): void;
 }
 
 /** Where a widget's state comes from: a gateway, or a recording. */
-export interface Source {
-  state(): SourceState;
+export interface Driver {
+  state(): DriverState;
   /** Between these two, the element is on a page. */
   connect(): void;
   disconnect(): void;

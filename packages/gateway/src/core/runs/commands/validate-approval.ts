@@ -17,7 +17,7 @@ import type { Db } from '../../store/database.ts';
 import type { Call } from '../../threads/work.ts';
 import type { Services } from '../services.ts';
 
-export interface VettedApproval {
+export interface ValidatedApproval {
   tool: ReadyTool;
   shown: NonNullable<Call['shown']>;
   /** The input as the person changed it. `changed` holds the values that are their own. */
@@ -44,7 +44,7 @@ async function shownBy(
   thread: string,
   db: Db,
   limits: Limits,
-): Promise<VettedApproval['shown']> {
+): Promise<ValidatedApproval['shown']> {
   const listed = await db
     .selectFrom('inbox')
     .select('json')
@@ -57,13 +57,13 @@ async function shownBy(
 }
 
 /** What an `approve` or a `revise` comes to, where that is more than the approval as it was asked. */
-export async function vetApproval(
+export async function validateApproval(
   { settings: { limits, log }, store, tokens, credentials }: Services,
   agent: ReadyAgent | undefined,
   user: User,
   { row, run, work }: ThreadState,
   command: CommandOf<'approve' | 'revise'>,
-): Promise<VettedApproval | undefined> {
+): Promise<ValidatedApproval | undefined> {
   const edits = command.type === 'revise' || command.input !== undefined;
   if (undoRequestOf(work, command.approval)) {
     if (edits) throw notEditable();
