@@ -6,7 +6,7 @@ const folder = new URL('../src/messages/translations/', import.meta.url);
 /** The loader has room only for what a screen reader needs. Its other strings wait for the translation. */
 const loaderKeys = ['shell.heading', 'composer.label', 'composer.send', 'status.sending', 'launcher.close'];
 
-/** Fills in `src/messages/languages.ts`, so that a language is one file and needs no entry anywhere else. */
+/** Fills in `src/messages/languages.ts` from the translations, so that the loader's few strings are not written twice. */
 export function languages(): Plugin {
   return {
     name: 'languages',

@@ -31,12 +31,17 @@ function validLocale(lang: string): string {
   }
 }
 
+// Listed, since the bundler's helper for a computed path would add 0.2 kB gzipped to the first download.
+const translations: Record<string, (() => Promise<{ default: Messages }>) | undefined> = {
+  ar: () => import('./translations/ar.ts'),
+  ja: () => import('./translations/ja.ts'),
+  ko: () => import('./translations/ko.ts'),
+};
+
 /** Nothing to wait for in English. A language that is not built in, or does not arrive, leaves English. */
 export function loadTranslation(lang: string): Promise<Messages | undefined> | undefined {
-  const language = validLocale(lang).replace(/-.*/, '');
-  if (language === 'en') return undefined;
-  return import(`./translations/${language}.ts`).then(
-    (module: { default: Messages }) => module.default,
+  return translations[validLocale(lang).replace(/-.*/, '')]?.().then(
+    (module) => module.default,
     () => undefined,
   );
 }
