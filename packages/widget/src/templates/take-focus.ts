@@ -2,7 +2,7 @@ import { noChange } from 'lit';
 import { Directive, directive, type ElementPart } from 'lit/directive.js';
 
 /** Focuses an element once, when it appears. Only for one that the person's own click has brought up. */
-export const takeFocus = directive(
+export const takeFocus: () => unknown = directive(
   class extends Directive {
     #done = false;
 

@@ -27,7 +27,7 @@ export const providers = {
     baseURL: 'https://api.anthropic.com/v1',
     keyVariables: ['ANTHROPIC_API_KEY'],
     urlVariable: 'ANTHROPIC_BASE_URL',
-    async connect({ model, apiKey, baseURL }) {
+    async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {
       const { createAnthropic } = await import('@ai-sdk/anthropic');
       return createAnthropic({ apiKey, baseURL, fetch })(model);
     },
@@ -36,7 +36,7 @@ export const providers = {
     baseURL: 'https://api.openai.com/v1',
     keyVariables: ['OPENAI_API_KEY'],
     urlVariable: 'OPENAI_BASE_URL',
-    async connect({ model, apiKey, baseURL }) {
+    async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {
       const { createOpenAI } = await import('@ai-sdk/openai');
       return createOpenAI({ apiKey, baseURL, fetch }).responses(model);
     },
@@ -44,7 +44,7 @@ export const providers = {
   google: {
     baseURL: 'https://generativelanguage.googleapis.com/v1beta',
     keyVariables: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
-    async connect({ model, apiKey, baseURL }) {
+    async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {
       const { createGoogle } = await import('@ai-sdk/google');
       return createGoogle({ apiKey, baseURL, fetch })(model);
     },
@@ -65,7 +65,7 @@ export const providers = {
     },
     hosts: /^[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.com$/,
     keyVariables: ['AZURE_API_KEY', 'AZURE_OPENAI_API_KEY'],
-    async connect({ model, apiKey, baseURL }) {
+    async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {
       const { createAzure } = await import('@ai-sdk/azure');
       // The portal shows a resource's address without the API's path.
       const api = baseURL.replace(/(\.azure\.com)\/?$/, '$1/openai');
@@ -82,7 +82,7 @@ export const providers = {
     keyVariables: ['AWS_BEARER_TOKEN_BEDROCK'],
     urlVariable: 'AWS_ENDPOINT_URL_BEDROCK_RUNTIME',
     signs: () => !!variable('AWS_ACCESS_KEY_ID') && !!variable('AWS_SECRET_ACCESS_KEY'),
-    async connect({ model, apiKey = '', baseURL }) {
+    async connect({ model, apiKey = '', baseURL }): Promise<LanguageModelV4> {
       const { createAmazonBedrock } = await import('@ai-sdk/amazon-bedrock');
       const region = /bedrock-runtime(?:-fips)?\.([\w-]+)/.exec(baseURL)?.[1] ?? awsRegion();
       return createAmazonBedrock({ apiKey, baseURL, region, fetch })(model);
@@ -92,7 +92,7 @@ export const providers = {
     package: '@openrouter/ai-sdk-provider',
     baseURL: 'https://openrouter.ai/api/v1',
     keyVariables: ['OPENROUTER_API_KEY'],
-    async connect({ model, apiKey, baseURL }) {
+    async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {
       const { createOpenRouter } = await import('@openrouter/ai-sdk-provider');
       return createOpenRouter({ apiKey, baseURL, fetch, compatibility: 'strict' }).chat(model);
     },
