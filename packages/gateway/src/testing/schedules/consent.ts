@@ -30,12 +30,15 @@ function decisionOn(record: Record, { id, step, replaces }: Approval, seq: numbe
   const { approvals } = record.runAt(seq);
   const hasMoved = approvals.some((earlier) => earlier.id === replaces && earlier.step !== step);
   const at = (of?: number): number | undefined => record.events.find((event) => event.seq === of)?.at;
-  return record.sent.find(
-    ({ command, replies: [reply] }) =>
-      command.type === 'approve' &&
-      (command.approval === id
-        ? reply === seq
-        : hasMoved && command.approval === replaces && at(reply) === at(seq)),
+  const approving = (approval: string | undefined, isThen: (reply?: number) => boolean): Sent | undefined =>
+    record.sent.find(
+      ({ command, replies }) =>
+        command.type === 'approve' && command.approval === approval && isThen(replies[0]),
+    );
+  // The edit and a click on its new card can fall in the same millisecond.
+  return (
+    approving(id, (reply) => reply === seq) ??
+    (hasMoved ? approving(replaces, (reply) => at(reply) === at(seq)) : undefined)
   );
 }
 
