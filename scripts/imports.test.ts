@@ -103,6 +103,15 @@ it("the gateway starts with its core and the extensions' declarations", () => {
   expect(named(beyondCore.filter(({ to }) => !/\/(extension|config)\.ts$/.test(to)))).toEqual([]);
 });
 
+it.each(['files/upload.ts', 'runs/erase.ts', 'runs/revoke.ts', 'runs/loop/execute-undo.ts'])(
+  'the gateway loads core/%s only when it is first needed',
+  (file) => {
+    const isIt = ({ to }: Import) => to === `${gateway}/core/${file}`;
+    expect(gatewayImports.some(isIt)).toBe(true);
+    expect(named(loadedAtOnce(`${gateway}/index.ts`).filter(isIt))).toEqual([]);
+  },
+);
+
 it('the gateway loads a model provider only when a config names it', () => {
   const edges = loadedAtOnce('packages/gateway/src/index.ts');
   expect(named(edges.filter(({ to }) => to.startsWith('@ai-sdk/') && to !== '@ai-sdk/provider'))).toEqual([]);

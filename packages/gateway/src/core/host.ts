@@ -6,8 +6,6 @@ import { userOf } from './http/callers.ts';
 import { addressOf, jsonBody, limitBody, type Api, type ApiContext } from './http/http.ts';
 import { stream } from './http/threads.ts';
 import { submit } from './runs/commands/submit.ts';
-import { eraseThreads, eraseUser } from './runs/erase.ts';
-import { revokeUser } from './runs/revoke.ts';
 import type { Services } from './runs/services.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Engine } from './store/database.ts';
@@ -24,9 +22,12 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
     },
     retryOnOutage: (query) => services().threads.retryOnOutage(query),
     loadThread: (id) => services().threads.read(id),
-    eraseThreads: (threads, actor) => eraseThreads(services(), threads, actor),
-    eraseUser: (site, owner, actor) => eraseUser(services(), site, owner, actor),
-    revokeUser: (site, owner, by) => revokeUser(services(), site, owner, by),
+    eraseThreads: async (threads, actor) =>
+      (await import('./runs/erase.ts')).eraseThreads(services(), threads, actor),
+    eraseUser: async (site, owner, actor) =>
+      (await import('./runs/erase.ts')).eraseUser(services(), site, owner, actor),
+    revokeUser: async (site, owner, by) =>
+      (await import('./runs/revoke.ts')).revokeUser(services(), site, owner, by),
   };
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { AttachedFile, AttachmentRules } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Limits } from '../config/limits.ts';
@@ -7,14 +6,7 @@ import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
 import { ownerId } from '../identity/tokens.ts';
 import type { Db } from '../store/database.ts';
-import { titled } from '../threads/titles.ts';
-import { tableEndings, tableTypes } from './types.ts';
-
-/** What every provider takes as it is. SVG is not among them: it is a document that can hold scripts. */
-const binaryTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp', 'application/pdf'];
-const textEndings = ['.txt', '.md', '.json', '.log'];
-export const textType = 'text/plain';
-const endings = [...textEndings, ...Object.keys(tableEndings)];
+import { binaryTypes, endings, tableTypes } from './types.ts';
 
 /** A table is stored as this, a line break and its bytes in base64, so that a model call reads only the start. */
 export interface Outline {
@@ -23,9 +15,6 @@ export interface Outline {
   sheets: unknown[];
 }
 const outlineChars = 64 * 1024;
-
-/** An upload that is never sent is removed after this. */
-const unsentMs = 24 * 3_600_000;
 
 /** What the user may attach for this agent, if anything. */
 export function attachmentRules(
@@ -39,48 +28,6 @@ export function attachmentRules(
     maxBytes: limits.fileBytes,
     types: [...binaryTypes, ...endings],
   };
-}
-
-const unsupported = (name: string, why: string, code = 'file_type'): Refusal =>
-  new Refusal(422, code, `"${name}" cannot be attached: ${why}`);
-
-async function readContent(
-  name: string,
-  bytes: Uint8Array,
-  limits: Limits,
-): Promise<{ type: string; data: string }> {
-  const ending = name.slice(name.lastIndexOf('.')).toLowerCase();
-  let tableType = tableEndings[ending as keyof typeof tableEndings] as string | undefined;
-  if (textEndings.includes(ending)) {
-    const { text, encoding } = (await import('./text.ts')).decodeText(bytes);
-    if (text.includes('\0')) throw unsupported(name, 'it is not text.');
-    // Excel gives its "Unicode Text" and "Text (Tab delimited)" this ending.
-    const isExcels = ending === '.txt' && !/^(ascii|utf-8)/.test(encoding) && /^.*\t/.test(text);
-    // As JSON, so that any store can hold any character.
-    if (!isExcels) return { type: textType, data: JSON.stringify(text) };
-    tableType = tableEndings['.tsv'];
-  }
-  const base64 = Buffer.from(bytes).toString('base64');
-  if (tableType) {
-    const { outlineOf, readTable } = await import('./tables/read.ts');
-    const sheets = outlineOf(await readTable(tableType, bytes, limits));
-    return {
-      type: tableType,
-      data: `${JSON.stringify({ uploadedAt: Date.now(), sheets } satisfies Outline)}\n${base64}`,
-    };
-  }
-  // The content decides the type, since a provider refuses a whole request over one mislabelled image.
-  const { fileTypeFromBuffer } = await import('file-type');
-  const type = (await fileTypeFromBuffer(bytes.subarray(0, 4100)).catch(() => undefined))?.mime;
-  if (type && binaryTypes.includes(type)) return { type, data: base64 };
-  throw unsupported(name, `use a PNG, JPEG, GIF, WebP or PDF, or text or a table (${endings.join(', ')}).`);
-}
-
-async function readUpload(name: string, bytes: Uint8Array, limits: Limits): ReturnType<typeof readContent> {
-  if (bytes.length === 0) throw unsupported(name, 'it is empty.');
-  return readContent(name, bytes, limits).catch((error: Error) => {
-    throw error.name === 'TableError' ? unsupported(name, error.message, 'file_table') : error;
-  });
 }
 
 /** One table, or those of a thread, newest first. */
@@ -106,36 +53,6 @@ export async function findTables(
 export async function tableBytes(db: Db, id: string): Promise<Uint8Array> {
   const { data } = await db.selectFrom('files').select('data').where('id', '=', id).executeTakeFirstOrThrow();
   return Buffer.from(data.slice(data.indexOf('\n') + 1), 'base64');
-}
-
-export async function storeUpload(
-  db: Db,
-  limits: Limits,
-  user: User,
-  givenName: string,
-  bytes: Uint8Array,
-): Promise<AttachedFile> {
-  const name =
-    titled(
-      givenName
-        .replace(/^.*[/\\]/, '')
-        .replace(/\p{Cf}/gu, '')
-        .slice(-100),
-    ).title || 'file';
-  const { type, data } = await readUpload(name, bytes, limits);
-  const file = { id: randomUUID(), name, type, size: bytes.length };
-  await db
-    .insertInto('files')
-    .values({
-      ...file,
-      data,
-      site: user.site,
-      user_id: ownerId(user),
-      thread: null,
-      expires_at: Date.now() + unsentMs,
-    })
-    .execute();
-  return file;
 }
 
 /** The user's own uploads, in the order given. A file belongs to the first thread that it is sent in. */

@@ -7,7 +7,6 @@ import { agentFor } from '../identity/access.ts';
 import { ownerId } from '../identity/tokens.ts';
 import { digest } from '../util/json.ts';
 import { actorOf } from '../audit/audit.ts';
-import { eraseUser } from '../runs/erase.ts';
 import { optionalUser, sitesOf, userOf } from './callers.ts';
 import { addressOf, type Api, type ApiContext } from './http.ts';
 
@@ -37,6 +36,7 @@ export const agentRoutes = new Hono<Api>()
   .delete('/me', async (c) => {
     const user = await userOf(c);
     await c.var.services.quotas.admitErasure(user, addressOf(c));
+    const { eraseUser } = await import('../runs/erase.ts');
     return c.json({ threads: await eraseUser(c.var.services, user.site, ownerId(user), actorOf(user)) });
   })
 

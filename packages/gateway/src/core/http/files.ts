@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { agentsOf } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
-import { attachmentRules, storeUpload } from '../files/files.ts';
+import { attachmentRules } from '../files/files.ts';
 import { ownerId } from '../identity/tokens.ts';
 import { userOf } from './callers.ts';
 import { addressOf, limitBody, parseWith, type Api } from './http.ts';
@@ -47,6 +47,7 @@ export const fileRoutes = new Hono<Api>()
       const bytes = new Uint8Array(await c.req.arrayBuffer());
       await services.quotas.admitUpload(user, addressOf(c), bytes.length);
       await services.quotas.admitBytes(user, bytes.length);
+      const { storeUpload } = await import('../files/upload.ts');
       return c.json(await storeUpload(services.store.db, services.settings.limits, user, name, bytes), 201);
     },
   );

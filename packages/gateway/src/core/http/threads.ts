@@ -18,7 +18,6 @@ import { actorOf } from '../audit/audit.ts';
 import { entryOf } from '../store/audit-chain.ts';
 import { readRuns, readThread, type ThreadRow } from '../store/reads.ts';
 import { runId, runNumber } from '../threads/draft.ts';
-import { eraseThreads } from '../runs/erase.ts';
 import { feed, ndjson, sse, type Format } from './feed.ts';
 import { threadNotFound } from '../threads/threads.ts';
 import { searchKey, titled } from '../threads/titles.ts';
@@ -171,6 +170,7 @@ export const threadRoutes = new Hono<Api>()
 
   .delete('/:thread', async (c) => {
     const row = await ownThread(c);
+    const { eraseThreads } = await import('../runs/erase.ts');
     await eraseThreads(c.var.services, [row], actorOf(row.user));
     return c.body(null, 204);
   })

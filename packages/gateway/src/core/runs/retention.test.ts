@@ -10,7 +10,6 @@ it('spares a thread that is used again just as it expires', async () => {
   const { user } = await setUp({ model: scriptedModel('Done.') }, { limits: { threadMs: 300 } });
   const afterwards = Promise.withResolvers();
   vi.mocked(eraseThreads).mockImplementation(async (services, due, ...rest) => {
-    if (due.length === 0) return;
     vi.mocked(eraseThreads).mockReset();
     await user.send('Again');
     await real.eraseThreads(services, due, ...rest);

@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { appendAudit } from '../store/audit-chain.ts';
 import type { Services } from './services.ts';
-import { eraseThreads } from './erase.ts';
 
 const batch = 200;
 
@@ -65,8 +64,10 @@ async function expireThreads(services: Services, before: number): Promise<boolea
     .where('activity', '!=', 'working')
     .limit(batch)
     .execute();
+  if (due.length === 0) return false;
+  const { eraseThreads } = await import('./erase.ts');
   await eraseThreads(services, due, { kind: 'gateway' }, before);
-  return due.length > 0;
+  return true;
 }
 
 /** Removes what has been kept for as long as the limits say, a little at a time. */

@@ -2,6 +2,7 @@ import type { AttachedFile, Fault } from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
 import type { UserPart } from '../models/types.ts';
 import type { Ask } from '../tools/backend.ts';
+import type { Client } from '../tools/context.ts';
 import type { Shown } from '../tools/facts.ts';
 
 /** A call's outcome, worded for the model. */
@@ -41,9 +42,9 @@ export interface Call {
   request?: string;
   /** The tool may have been entered, in this attempt. */
   entered?: boolean;
-  /** The running tool's open question, or its open request to the page or the bridge. */
+  /** The running tool's open question, or its open request to a client. */
   question?: string;
-  clientCall?: { request: string; from: 'page' | 'bridge'; claimed?: boolean };
+  clientCall?: { request: string; from: Client['from']; claimed?: boolean };
   reply?: { value: unknown; error?: string };
   /** The tool's last checkpoint, and whether it wants to hear of a Stop. */
   state?: unknown;

@@ -1,10 +1,17 @@
 // A tool is handed only its documented context. An extension's tool trades that in here for the few things more that it needs.
-import type { AuditFacts } from '@agent-run/protocol';
+import type { AuditFacts, EventOf, Fault } from '@agent-run/protocol';
 import type { Limits } from '../config/limits.ts';
 import type { LookupContext, ToolContext } from '../config/types.ts';
 import type { Db } from '../store/database.ts';
 import type { Hide } from '../util/hide.ts';
 import type { Log } from '../util/log.ts';
+
+/** A program on the user's side that claims calls from the log and runs them. */
+export interface Client {
+  from: EventOf<'tool.requested'>['from'];
+  /** For a call that none has claimed in time. */
+  gone: Fault;
+}
 
 export type Write = (db: Db) => Promise<unknown>;
 
@@ -31,8 +38,8 @@ export interface ExtensionLookup extends LookupContext {
   writeLate: (writes: Write[]) => Promise<void>;
   /** Adds an entry about this step to the audit trail. */
   audit: (facts: Pick<AuditFacts, 'action' | 'tool' | 'risk' | 'batch' | 'lines'>) => Promise<void>;
-  /** Only in an undo: has the page run one of its functions, once. */
-  undoOnPage?: (call: { tool: string; input: unknown }) => Promise<unknown>;
+  /** Only in an undo: has a client run one of its functions, once. */
+  undoOnClient?: (client: Client, call: { tool: string; input: unknown }) => Promise<unknown>;
   /** The trail's keyed digest of these texts. */
   auditDigest: (texts: AsyncIterable<string>) => Promise<string>;
 }
@@ -51,8 +58,8 @@ export interface ExtensionContext extends ExtensionLookup, ToolContext {
   stream: (text: string) => void;
   /** Why a long tool should suspend: the person has asked for a pause, or has written a message that the model must read. */
   interruption: () => Promise<'pause' | 'message' | undefined>;
-  /** Has the page or the bridge run this call, once, and gives its result. */
-  runOnClient: (from: 'page' | 'bridge') => Promise<unknown>;
+  /** Has a client run this call, once, and gives its result. */
+  runOnClient: (client: Client) => Promise<unknown>;
   /** Makes the step undoable from now on, even if it then fails: some of its work is done. */
   offerUndo: () => Promise<void>;
 }

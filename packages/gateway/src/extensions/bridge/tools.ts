@@ -13,7 +13,16 @@ import { defaultLabel } from '../../shared/mcp/labels.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import { answer, goneAfterMs, type LentTool } from './contract.ts';
 import { lentName, readBridge, type Bridge } from './registry.ts';
-import { extended, type ExtensionContext } from '../../core/tools/context.ts';
+import { extended, type Client, type ExtensionContext } from '../../core/tools/context.ts';
+
+const client: Client = {
+  from: 'bridge',
+  gone: {
+    kind: 'network',
+    code: 'bridge_gone',
+    message: 'Your computer is not connected. Start "agent-run bridge" and try again.',
+  },
+};
 
 /** A person may take minutes to answer, so it is the bridge's silence, and not the clock, that ends a lost call. */
 async function untilGone(
@@ -55,7 +64,7 @@ function lentTool(tool: LentTool, bridge: Bridge, limits: Limits): ReadyTool {
     const over = new AbortController();
     const gone = untilGone(context, bridge.id, AbortSignal.any([context.signal, over.signal]));
     const reply = answer.parse(
-      await Promise.race([context.runOnClient('bridge'), gone]).finally(() => over.abort()),
+      await Promise.race([context.runOnClient(client), gone]).finally(() => over.abort()),
     );
     if ('cut' in reply)
       throw reply.cut === 'timeout' ? new DeadlineError('The bridge gave the call up.') : cutOff();

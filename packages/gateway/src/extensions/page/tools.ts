@@ -1,9 +1,18 @@
 import { addTool } from '../../core/settings/settings.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import type { ToolContext } from '../../core/config/types.ts';
-import { extended } from '../../core/tools/context.ts';
+import { extended, type Client } from '../../core/tools/context.ts';
 import type { Traits } from '../../core/tools/tool.ts';
 import { undoThrough } from '../../shared/tools/undo.ts';
+
+const page: Client = {
+  from: 'page',
+  gone: {
+    kind: 'network',
+    code: 'page_gone',
+    message: 'The page that does this is no longer open. Open it and try again.',
+  },
+};
 
 const traits: Traits = {
   source: 'page',
@@ -17,8 +26,8 @@ const traits: Traits = {
 export const open: OpenTools = (agent) => {
   for (const [name, tool] of Object.entries(agent.definition.pageTools ?? {})) {
     const run = (_input: unknown, context: ToolContext): Promise<unknown> =>
-      extended(context).runOnClient('page');
-    const undo = undoThrough(tool.undo, (call, context) => extended(context).undoOnPage?.(call));
+      extended(context).runOnClient(page);
+    const undo = undoThrough(tool.undo, (call, context) => extended(context).undoOnClient?.(page, call));
     addTool(agent, name, { ...tool, retries: 0, run, undo }, traits, `pageTools.${name}`);
   }
 };

@@ -1,7 +1,7 @@
 import { commandSchema, openApprovals, type CommandOf, type Intent, type Run } from '@agent-run/protocol';
 import { vi } from 'vitest';
 import { submit } from '../../core/runs/commands/submit.ts';
-import { storeUpload } from '../../core/files/files.ts';
+import { storeUpload } from '../../core/files/upload.ts';
 import { Refusal } from '../../core/util/errors.ts';
 import { Outage } from '../../core/store/outage.ts';
 import { readThread } from '../../core/store/reads.ts';

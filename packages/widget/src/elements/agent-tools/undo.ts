@@ -16,7 +16,7 @@ import { button, isRepeat, type Button, type RunScope } from '../../templates/sc
 export type Confirm = (id?: string) => void;
 
 /** Its undo is a write of its own, or is for staff to approve. */
-export const needsConfirming = (run: Run, step: Step): boolean =>
+const needsConfirming = (run: Run, step: Step): boolean =>
   step.reversibility === 'compensate' || !!undoApproverOf(run, step);
 
 /** Absent while a run is going, and held while another undo is. With `confirm`, it calls that and sends nothing. */

@@ -5,8 +5,8 @@ import { note, notes } from './wording.ts';
 import { clip } from '../../util/clip.ts';
 import type { HistoryMessage, UserPart } from '../../models/types.ts';
 import type { Db } from '../../store/database.ts';
-import { findTables, textType } from '../../files/files.ts';
-import { tableTypes } from '../../files/types.ts';
+import { findTables } from '../../files/files.ts';
+import { tableTypes, textType } from '../../files/types.ts';
 
 /** Providers cap a request at about 20 MB, and base64 adds a third. */
 const sentBytes = 14 * 1024 * 1024;

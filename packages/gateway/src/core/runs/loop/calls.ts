@@ -25,14 +25,14 @@ export const cutOffFault = ({ write }: Call): Fault =>
 export const callOfStep = (draft: Draft, step: string): Call | undefined =>
   draft.work.run.calls.findLast((call) => call.step === step);
 
-/** Closes what the call's tool has asked of the person, the page or the bridge. */
+/** Closes what the call's tool has asked of the person or of a client. */
 export function dropRequests(draft: Draft, call: Call): void {
   if (call.question) draft.emit({ type: 'question.resolved', request: call.question, decision: 'cancelled' });
   call.question = undefined;
   dropClientCall(draft, call);
 }
 
-/** A call or an undo, as far as it has the page or the bridge do its work. `run` is for one of an earlier run. */
+/** A call or an undo, as far as it has a client do its work. `run` is for one of an earlier run. */
 export type OnClient = Pick<Call, 'ticket' | 'clientCall' | 'reply'> & { run?: string };
 
 export const onClient = ({ run, undos }: Work): OnClient[] => [...run.calls, ...undos];

@@ -71,7 +71,7 @@ export function askAgain(
 export const isWithStaff = (draft: Draft, call: Call): boolean =>
   !!call.again?.byStaff || draft.run.approvals.some(({ id, approver }) => approver && id === call.request);
 
-/** It waits for the page or the bridge, which has not begun it and may not without a claim. */
+/** It waits for a client, which has not begun it and may not without a claim. */
 export const isUnclaimed = ({ clientCall }: Call): boolean => !!clientCall && !clientCall.claimed;
 
 /** Closes a call that has not started, so that the model reads the user's message first. */

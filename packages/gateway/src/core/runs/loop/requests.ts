@@ -1,10 +1,10 @@
-// What a running step asks of the person, the page or the bridge, and how their replies reach it.
+// What a running step asks of the person or of a client, and how their replies reach it.
 import { randomUUID } from 'node:crypto';
-import type { Fault } from '@agent-run/protocol';
 import type { Question } from '../../config/types.ts';
 import { FaultError, ToolError } from '../../util/errors.ts';
 import type { Draft } from '../../threads/draft.ts';
 import type { Call, Work } from '../../threads/work.ts';
+import type { Client } from '../../tools/context.ts';
 import { DeadlineError, within } from '../../util/deadline.ts';
 import { dropClientCall, dropRequests, onClient, storedCall, type OnClient, type StepCall } from './calls.ts';
 import type { TaskContext } from './task.ts';
@@ -83,25 +83,12 @@ export async function askLive(
   });
 }
 
-const away = {
-  page: {
-    kind: 'network',
-    code: 'page_gone',
-    message: 'The page that does this is no longer open. Open it and try again.',
-  },
-  bridge: {
-    kind: 'network',
-    code: 'bridge_gone',
-    message: 'Your computer is not connected. Start "agent-run bridge" and try again.',
-  },
-} satisfies Record<string, Fault>;
-
 /** Whoever claims the call first runs it. One that nobody has claimed is known not to have run. */
 export async function runOnClient(
   context: TaskContext,
   call: OnClient & Pick<StepCall, 'step' | 'tool' | 'input'>,
   signal: AbortSignal,
-  from: 'page' | 'bridge',
+  { from, gone }: Client,
   unclocked: <Result>(work: Promise<Result>) => Promise<Result>,
 ): Promise<unknown> {
   const { step, tool, input, run, ticket } = call;
@@ -124,7 +111,7 @@ export async function runOnClient(
     });
   }
   const { reply } = await until(context, call, signal, ({ clientCall }) => !clientCall);
-  if (!reply) throw new FaultError(away[from]);
+  if (!reply) throw new FaultError(gone);
   if (reply.error !== undefined) throw new ToolError(reply.error);
   return reply.value;
 }

@@ -62,7 +62,7 @@ export class RunningStep {
       // One at a time, since a step has one open question.
       ask: (question) =>
         unclocked((questions = questions.catch(() => {}).then(() => askLive(task, call, signal, question)))),
-      runOnClient: (from) => runOnClient(task, call, signal, from, unclocked),
+      runOnClient: (client) => runOnClient(task, call, signal, client, unclocked),
       async interruption() {
         const { run } = (await task.services.threads.watch(task.thread)) ?? {};
         return run?.pause

@@ -7,6 +7,8 @@ import '../../../extensions/batch/recheck.ts';
 import '../../../extensions/batch/run.ts';
 import '../../../extensions/batch/undo.ts';
 import '../../trust/index.ts';
+import '../erase.ts';
+import './execute-undo.ts';
 import { play } from '../../../testing/schedules/play.ts';
 import { schedules } from '../../../testing/schedules/schedule.ts';
 

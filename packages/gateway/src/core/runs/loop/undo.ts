@@ -10,23 +10,20 @@ import {
 } from '@agent-run/protocol';
 import type { Draft } from '../../threads/draft.ts';
 import type { Undo } from '../../threads/work.ts';
-import { attempt, reportFailure, type Failure } from '../../tools/attempt.ts';
-import type { Authorised } from '../../tools/authorise.ts';
-import { lookupFor, type ExtensionLookup } from '../../tools/context.ts';
-import { forgetUndo, keepDone, readUndo, undoExpired, type UndoOwner } from '../../tools/undo-store.ts';
-import { FaultError, Refusal } from '../../util/errors.ts';
+import { keepDone, undoExpired, type UndoOwner } from '../../tools/undo-store.ts';
+import { Refusal } from '../../util/errors.ts';
 import { dropClientCall } from './calls.ts';
-import { Reporter } from './reporter.ts';
-import { runOnClient } from './requests.ts';
-import { authoriseStored, lookupOf, type TaskContext } from './task.ts';
 import { notes } from './wording.ts';
 import { askForUndo } from './undo-approvals.ts';
 import type { Limits } from '../../config/limits.ts';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import { withUnknownOutcome } from '../../tools/faults.ts';
-import { Suspension } from '../../tools/results.ts';
 
-const irreversible: Fault = { kind: 'tool_error', code: 'irreversible', message: 'This cannot be undone.' };
+export const irreversible: Fault = {
+  kind: 'tool_error',
+  code: 'irreversible',
+  message: 'This cannot be undone.',
+};
 const obstacle = (step: Step): Fault => (step.undoUntil ? undoExpired : irreversible);
 
 /** Stores the rest of what a step's undo needs, and gives the time until which there can be one. */
@@ -68,7 +65,7 @@ export function requestUndo(draft: Draft, run: Run, id: string | undefined, limi
 }
 
 /** No answer may pass on the strength of what was taken back: neither one that is written again, nor a later run's. */
-function withdrawResult(draft: Draft, cite: number, tool: string): void {
+export function withdrawResult(draft: Draft, cite: number, tool: string): void {
   draft.addEvidence({ cite, tool, succeeded: false, input: null, output: null });
   for (const { run, cites } of draft.work.resting ?? [])
     if (cites.includes(cite)) draft.emit({ type: 'answer.outdated' }, run);
@@ -93,58 +90,4 @@ export function failUndo(draft: Draft, error: Fault): void {
   if (cite && mayHaveUndone(error)) withdrawResult(draft, cite, tool);
   if (error.inPart) draft.work.notes.push(notes.undoneInPart(tool, error));
   else if (error.outcomeUnknown) draft.work.notes.push(notes.undoUnknown(tool));
-}
-
-export async function executeUndo(
-  context: TaskContext,
-  { step, run, tool: name, runStartedAt, cite, ticket }: Undo,
-): Promise<void> {
-  const { change } = context;
-  const reporter = new Reporter(context, run, step);
-  const lookup = { ...lookupOf(context, step, run), progress: reporter.progress };
-  const fail = (failure: Failure): Promise<void> => {
-    const wait = context.waitInstead(failure);
-    if (wait) return change(wait);
-    const fault = reportFailure(failure, name, lookup);
-    return change((draft) => failUndo(draft, fault));
-  };
-
-  let call: Authorised, output: unknown, kept: unknown;
-  try {
-    const data = await readUndo(lookup);
-    const done = data.done as { input: unknown; output: unknown };
-    [output, kept] = [done.output, data.kept];
-    call = await authoriseStored(context, name, done.input);
-    if (!call.tool.definition.undo) throw new FaultError(irreversible);
-  } catch (error) {
-    return fail({ error });
-  }
-  const { tool, input } = call;
-
-  await change((draft) => {
-    (draft.work.undos[0] as Undo).entered = true;
-    draft.durable = true;
-  });
-  const outcome = await attempt(call, lookup, {
-    isUndo: true,
-    enter(value, signal, unclocked) {
-      const undoOnPage: ExtensionLookup['undoOnPage'] = (pageCall) =>
-        runOnClient(context, { ...pageCall, step, run, ticket }, signal, 'page', unclocked);
-      const done = { input: value, output, kept };
-      return tool.definition.undo?.run(done, lookupFor({ ...lookup, undoOnPage }, signal));
-    },
-  });
-  reporter.finish();
-  if ('error' in outcome) return fail(outcome);
-  // With a new ticket, the thread's next worker goes on with it.
-  if (outcome.result instanceof Suspension)
-    return change((draft) => void ((draft.work.undos[0] as Undo).ticket = undefined));
-  await change((draft) => {
-    draft.work.undos.shift();
-    draft.emit({ type: 'step.undone', step }, run);
-    if (cite) withdrawResult(draft, cite, name);
-    draft.work.notes.push(notes.undone(name, input));
-    draft.amounts.push({ name: 'writes_undone', tool: name, at: runStartedAt });
-    draft.writes.push(forgetUndo(lookup));
-  });
 }

@@ -16,7 +16,6 @@ import { reclaim, recover } from './recover.ts';
 import { performWithCare } from './suspects.ts';
 import type { TaskContext } from './task.ts';
 import { runTurn } from './turn.ts';
-import { executeUndo } from './undo.ts';
 
 class Unwanted extends Error {
   override name = 'AbortError';
@@ -28,7 +27,8 @@ function perform(context: TaskContext, task: Task, state: ThreadState): Promise<
   const wait = needsCredential && context.waitInstead();
   if (wait) return context.change(wait);
   if (task.kind === 'turn') return runTurn(context, state);
-  if (task.kind === 'undo') return executeUndo(context, task.undo);
+  if (task.kind === 'undo')
+    return import('./execute-undo.ts').then(({ executeUndo }) => executeUndo(context, task.undo));
   if (task.kind === 'cancel') return cancelWork(context, task.cancellation);
   return (task.kind === 'check' ? checkCall : executeCall)(context, task.call as StepCall);
 }
