@@ -1,43 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { ask, collectErrors, useBrowser } from './support/browser.ts';
-import { hostNames, startHost } from './support/mounted.ts';
-import { part, reaches } from './support/stage.ts';
+import { useBrowser } from './support/browser.ts';
+import { expectWidgetAndPages, hostNames, startHost } from './support/mounted.ts';
 
 const newPage = useBrowser();
 
 it.each(hostNames)('under a path in %s, it serves the widget, a run and its own pages', async (name) => {
-  const { url, turns } = await startHost(name);
-  const page = await newPage();
-  const errors = collectErrors(page);
-  await page.goto(url);
-
-  // A parser that read this file and wrote it out again would round the number.
-  const buffer = Buffer.from('{"invoice": 12345678901234567891}');
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), part(page, 'attach').click()]);
-  await chooser.setFiles({ name: 'bill.json', mimeType: 'application/json', buffer });
-  await part(page, 'attachment').waitFor();
-  await ask(page, 'Pay this, 부탁해요');
-  const first = await turns.next();
-  expect(JSON.stringify(first.body.messages)).toMatch(/^(?=.*12345678901234567891).*Pay this, 부탁해요/);
-  first.call('pay').end();
-  await part(page, 'approve').click();
-
-  // The model has not finished, so nothing on the way may be holding the text back.
-  const second = (await turns.next()).say('It is ');
-  await part(page, 'answer').filter({ hasText: 'It is' }).waitFor();
-  second.say('paid.').end();
-  await reaches(page, 'done');
-  await page.reload();
-  await part(page, 'answer').filter({ hasText: 'It is paid.' }).waitFor();
-
-  await page.goto(`${url}/assistant/embed/main`);
-  await part(page, 'input').waitFor();
-  await page.goto(`${url}/assistant/builder/`);
-  expect(await page.getByLabel('Your snippet').inputValue()).toContain(`${url}/assistant/agent-run.js`);
-  await page.goto(`${url}/assistant/console/`);
-  await page.locator('agent-console input').first().waitFor();
-  expect(errors).toEqual([]);
+  await expectWidgetAndPages(await newPage(), await startHost(name));
 });
 
 describe.each(hostNames)('in %s', (name) => {

@@ -2,11 +2,15 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { signToken } from 'agent-run/gateway';
+import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { secret } from '../../packages/gateway/src/testing/gateway.ts';
 import { fromRoot, root } from '../../scripts/lib/paths.ts';
+import { ask, collectErrors } from './browser.ts';
 import { serveCli } from './cli.ts';
 import { servePuppets } from './puppets.ts';
+import { part, reaches } from './stage.ts';
 
 const listening = "console.log('The site is listening on http://127.0.0.1:' + server.address().port)";
 
@@ -33,13 +37,18 @@ const hosts = {
 
 export const hostNames = Object.keys(hosts);
 
-export async function startHost(name: keyof typeof hosts, limits: object = {}) {
+/** The code under one of the guide's headings. */
+export function recipesFor(host: string): string[] {
   const guide = readFileSync(fromRoot('docs/mounting.md'), 'utf8');
-  const [, recipe = ''] = new RegExp(`## ${name.split(' ')[0]}\\s+\`\`\`js\n([^\`]+)`).exec(guide) ?? [];
+  const section = guide.split('\n## ').find((text) => text.startsWith(`${host}\n`)) ?? '';
+  return Array.from(section.matchAll(/```js\n([^]+?)```/g), ([, code]) => code as string);
+}
+
+/** A config and a page with the widget, whichever server serves them. */
+export async function siteFiles(limits: object = {}) {
   const { url: baseURL, turns } = await servePuppets();
   const token = await signToken({ user: 'u1', secret });
-  const cwd = tempFolder({
-    'server.mjs': hosts[name](recipe),
+  const files = {
     'agent-run.config.mjs': `export default {
       secret: '${secret}',
       limits: ${JSON.stringify({ firstTokenMs: 600_000, idleMs: 600_000, ...limits })},
@@ -55,7 +64,14 @@ export async function startHost(name: keyof typeof hosts, limits: object = {}) {
     'public/favicon.ico': '',
     'public/index.html': `<!doctype html><script src="/assistant/agent-run.js" defer></script>
       <agent-run agent="main" token="${token}"></agent-run>`,
-  });
+  };
+  return { files, token, turns };
+}
+
+export async function startHost(name: keyof typeof hosts, limits: object = {}) {
+  const [recipe = ''] = recipesFor(name.split(' ')[0] as string);
+  const { files, token, turns } = await siteFiles(limits);
+  const cwd = tempFolder({ ...files, 'server.mjs': hosts[name](recipe) });
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(root, join(cwd, 'node_modules/agent-run'));
   for (const library of ['@hono', 'hono', 'express', 'compression']) {
@@ -63,4 +79,40 @@ export async function startHost(name: keyof typeof hosts, limits: object = {}) {
   }
   const { url } = await serveCli([], { cwd, program: [process.execPath, 'server.mjs'] });
   return { url, token, turns };
+}
+
+/** Uses the widget on the site's page, with a file, an approval and a reload, and opens the gateway's own pages. */
+export async function expectWidgetAndPages(
+  page: Page,
+  { url, turns }: { url: string; turns: Awaited<ReturnType<typeof servePuppets>>['turns'] },
+) {
+  const errors = collectErrors(page);
+  await page.goto(`${url}/index.html`);
+
+  // A parser that read this file and wrote it out again would round the number.
+  const buffer = Buffer.from('{"invoice": 12345678901234567891}');
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), part(page, 'attach').click()]);
+  await chooser.setFiles({ name: 'bill.json', mimeType: 'application/json', buffer });
+  await part(page, 'attachment').waitFor();
+  await ask(page, 'Pay this, 부탁해요');
+  const first = await turns.next();
+  expect(JSON.stringify(first.body.messages)).toMatch(/^(?=.*12345678901234567891).*Pay this, 부탁해요/);
+  first.call('pay').end();
+  await part(page, 'approve').click();
+
+  // The model has not finished, so nothing on the way may be holding the text back.
+  const second = (await turns.next()).say('It is ');
+  await part(page, 'answer').filter({ hasText: 'It is' }).waitFor();
+  second.say('paid.').end();
+  await reaches(page, 'done');
+  await page.reload();
+  await part(page, 'answer').filter({ hasText: 'It is paid.' }).waitFor();
+
+  await page.goto(`${url}/assistant/embed/main`);
+  await part(page, 'input').waitFor();
+  await page.goto(`${url}/assistant/builder/`);
+  expect(await page.getByLabel('Your snippet').inputValue()).toContain(`${url}/assistant/agent-run.js`);
+  await page.goto(`${url}/assistant/console/`);
+  await page.locator('agent-console input').first().waitFor();
+  expect(errors).toEqual([]);
 }
