@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { lastingDatabase, readTool } from '../../testing/gateway.ts';
+import { Client, lastingDatabase, readTool, setUp } from '../../testing/gateway.ts';
+import { call as calling, scriptedModel } from '../../testing/model.ts';
 import { obedient, order, stepOf } from '../mcp/testing/agent.ts';
 import { overHttp } from '../mcp/testing/partners.ts';
 import { Toolbox } from './client/toolbox.ts';
@@ -119,4 +120,18 @@ it.each([
   }
   expect((await stepOf(user.settled())).error.outcomeUnknown).toBe(true);
   expect((await status(user)).connected).toBe(!!value);
+});
+
+it("leaves a run the claims and the credential that came from its user's page", async () => {
+  const after = readTool({ run: (_, { user, credential }) => [user.claims, credential === 'from-the-page'] });
+  const model = scriptedModel(calling('bridge__look'), calling('after'), 'Done.');
+  const authenticate = (credential) => ({ id: 'u1', claims: { tenant: 't1' }, credential });
+  const { gateway, user: bridge } = await setUp({ model, bridge: true, tools: { after } }, { authenticate });
+  const page = new Client(gateway, 'from-the-page', bridge.thread);
+  const { id } = (await register(bridge)).body;
+  await page.start();
+  const { request } = await nextCall(bridge, id);
+  await bridge.tell({ type: 'claim', request });
+  const { steps } = await bridge.do({ type: 'reply', request, value: { output: 'seen' } });
+  expect(steps[1].output).toEqual([{ tenant: 't1' }, true]);
 });

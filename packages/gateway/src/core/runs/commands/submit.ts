@@ -11,7 +11,7 @@ import { readReceipt } from '../../store/reads.ts';
 import type { ThreadState } from '../../threads/draft.ts';
 import { threadNotFound } from '../../threads/threads.ts';
 import { titled } from '../../threads/titles.ts';
-import { newWork } from '../../threads/work.ts';
+import { newWork, type Work } from '../../threads/work.ts';
 import { containStrays } from '../../tools/strays.ts';
 import { decide } from './decide.ts';
 import { conflict } from './open.ts';
@@ -30,6 +30,10 @@ const alwaysAllowed = new Set<Command['type']>(['stop', 'pause', 'withdraw']);
 
 const isDecision = (command: Command): command is CommandOf<'approve' | 'revise' | 'reject'> =>
   command.type === 'approve' || command.type === 'revise' || command.type === 'reject';
+
+const isFromBridge = (command: Command, { run }: Work): boolean =>
+  'request' in command &&
+  run.calls.some(({ clientCall }) => clientCall?.from === 'bridge' && clientCall.request === command.request);
 
 function newThread({ thread, user, command }: Submission): ThreadState {
   if (command.type !== 'send') throw threadNotFound();
@@ -110,10 +114,12 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
         // A revocation finds only the work that was stored before it.
         if (draft.base.row.activity === 'idle') draft.writes.push((db) => refuseIfRevoked(db, user));
-        draft.work.user = staff ? draft.work.user : user;
+        // A bridge has a token of its own, which lacks the claims and the credential of the page's.
+        const fromBridge = isFromBridge(command, draft.peek);
+        if (!staff) draft.work.user = fromBridge ? { ...user, claims: draft.peek.user.claims } : user;
         decide(draft, command, { agent, limits, validated });
         if (!services.credentials) draft.work.credential = undefined;
-        else if (!staff) services.credentials.renew(draft, user);
+        else if (!staff && !fromBridge) services.credentials.renew(draft, user);
         advance(draft, agent);
         draft.work.holder ??= holder;
         return receipt.seq;

@@ -30,7 +30,7 @@ const authenticating = (minutes) => (token) => {
   };
 };
 
-async function start(agent, config = {}, thread = undefined) {
+async function start(agent, config = {}, thread?: string) {
   const setup = await setUp(agent, { authenticate: authenticating(10), ...config });
   const ann = new Client(setup.gateway, 'ann 1', thread);
   return {
@@ -52,13 +52,11 @@ function later(minutes) {
   onTestFinished(() => vi.useRealTimers());
 }
 
-function rowsIn(file, table) {
+function rowsIn(file) {
   const db = new DatabaseSync(file, { readOnly: true });
   try {
     const tables = db.prepare("select name from sqlite_master where type = 'table'").all();
-    return tables.flatMap(({ name }) =>
-      table && name !== table ? [] : db.prepare(`select * from "${name}"`).all(),
-    );
+    return tables.flatMap(({ name }) => db.prepare(`select * from "${String(name)}"`).all());
   } finally {
     db.close();
   }
