@@ -39,8 +39,10 @@ async function install() {
 /** All of 127.0.0.0/8 is this machine on Linux, which gives the visitors addresses of their own. */
 const visitFrom = (url, localAddress) =>
   new Promise((resolve, reject) => {
-    request(`${url}/assistant/v1/visitors`, { method: 'POST', localAddress }, (response) =>
-      resolve(response.resume().statusCode),
+    request(
+      `${url}/assistant/v1/visitors`,
+      { method: 'POST', localAddress, headers: { Origin: url } },
+      (response) => resolve(response.resume().statusCode),
     )
       .on('error', reject)
       .end();

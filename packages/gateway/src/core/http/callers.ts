@@ -25,8 +25,11 @@ function admits(c: ApiContext, { origins }: ReadySite): boolean {
   const origin = c.req.header('Origin');
   if (origin === undefined || origins.includes(origin) || origins.includes('*')) return true;
   // The gateway's own pages. A proxy may have changed the scheme and the host, and then only the browser knows.
+  // Next.js puts its own address into the URL, and leaves the header as it came.
+  const hosts = [new URL(c.req.url).host, c.req.header('Host')];
   return (
-    c.req.header('Sec-Fetch-Site') === 'same-origin' || URL.parse(origin)?.host === new URL(c.req.url).host
+    c.req.header('Sec-Fetch-Site') === 'same-origin' ||
+    hosts.some((host) => host && host === URL.parse(origin)?.host)
   );
 }
 

@@ -17,7 +17,8 @@ function refuse(c: Context, status: 404 | 503, code: string, message: string): R
 }
 
 async function script(c: Context, file: URL, cacheControl: string): Promise<Response> {
-  const encoding = encodings.find(
+  // Next.js drops a response's `Content-Encoding`, and compresses by itself.
+  const encoding = ('nextUrl' in c.req.raw ? [] : encodings).find(
     ({ name, suffix }) =>
       accepts(c, { header: 'Accept-Encoding', supports: [name], default: 'identity' }) === name &&
       existsSync(new URL(file.href + suffix)),
