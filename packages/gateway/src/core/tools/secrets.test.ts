@@ -54,7 +54,7 @@ it.each(
   api_key APIKey X-Api-Key OPENAI_API_KEY aws_secret_access_key privateKey accessToken refresh_token
   reset_password_token remember_token totp_secret Set-Cookie cvv recovery_codes`.split(/\s+/),
 )('masks the field %s', (name) => {
-  expect(masked({ rows: [{ [name]: 'x' }, { [name]: 123 }, { [name]: ['x'] }] }).rows).toEqual([
+  expect(masked({ rows: [{ [name]: 'x' }, { [name]: 12_345_678_901 }, { [name]: ['x'] }] }).rows).toEqual([
     { [name]: mask },
     { [name]: mask },
     { [name]: [mask] },
@@ -63,6 +63,11 @@ it.each(
 
 it.each([
   [{ token: random }, { token: mask }],
+  [
+    { cvv: 123, password: 123_456, newPassword: '1234', backup_codes: ['12345678', 87_654_321] },
+    { cvv: mask, password: mask, newPassword: mask, backup_codes: [mask, mask] },
+  ],
+  ['password: 123456', `password: ${mask}`],
   [
     { name: 'DB_PASSWORD', value: 'x' },
     { name: 'DB_PASSWORD', value: mask },
@@ -91,4 +96,9 @@ it.each([
   'Forgot your password: click here. It costs $2$ or $5. See https://a.example:8080/a@b and ann@a.example',
   'https://shop.example/sk-ii-facial-treatment-essence-230ml-limited-edition',
   'const password = readPassword();',
+  { has_password: 1, must_change_password: 0, is_secret: 'no', requires_api_key: 'true', cvc: 'required' },
+  { api_keys: 3, secrets: '12', failed_passwords: 140, session_tokens: 48_213, session_key: 9158 },
+  { 'Forgot password': 1204, brands: [{ name: "Victoria's Secret", value: 1299.5 }] },
+  "Reset password: 120 tickets. Password: 8 characters or more. Victoria's Secret: $1,299.50",
+  'http://localhost:3000?email=ann@a.example\nhttps://a.example:8443,bo@a.example',
 ])('leaves %j', (given) => expect(masked(given)).toEqual(given));

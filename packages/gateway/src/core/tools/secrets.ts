@@ -20,6 +20,13 @@ const secretName = new RegExp(
 const tokenName = /^((github|gh|gitlab|slack|npm|hf)_)?token$/;
 const isRandom = (text: string): boolean => /^(?!0x)(?=.*\d)[\w.+/=~-]{20,}$/.test(text);
 
+/** As SQLite, MySQL and settings files write a flag or no value. */
+const flag = /^([01]|true|false|yes|no|on|off|null|none|required|optional|enabled|disabled)?$/i;
+/** Secrets that can be a few digits. Under other names, such as "Forgot password" or "Victoria's Secret", those are a count or an amount. */
+const numericSecret =
+  /(^|_)(cvv2?|cvc|codes)$|(?<!(forgot|forgotten|reset|change|lost|wrong|invalid|bad|weak|expired|no|with)_(my_)?)(password|passwd|pass|pwd)$/;
+const figure = /^[-+\p{Sc}]?(\d{1,3}(,\d{3})+|\d{1,7})(\.\d+)?[%.]?$/u;
+
 /** What is a secret wherever it stands. */
 const secretText = new RegExp(
   [
@@ -28,7 +35,7 @@ const secretText = new RegExp(
     String.raw`\$(?:2[abxy]?\$\d\d|scrypt|[156y]|P)\$[\w./+=$]{20,}|\$argon2(?:id?|d)\$[\w/+=,$]{20,}`,
     String.raw`\bpbkdf2_sha\d+\$[\w./+=$]{20,}`,
     // The password in a URL, and the credentials in a header.
-    String.raw`(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@"]{1,256}(?=@)`,
+    String.raw`(?<=:\/\/[^\s:/@]{0,64}:)(?!\d{1,5}[?#,;|])[^\s/@"]{1,256}(?=@)`,
     String.raw`(?<=\bBearer )(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{20,}`,
     // JWTs, and the keys of OpenAI, Anthropic, Stripe, GitHub, GitLab, Slack, Shopify, AWS and Google.
     String.raw`(?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}|sk-(?=[\w-]{0,64}[A-Z])[\w-]{32,}|sk-[a-z\d]{32,}|[sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}|gh[pousr]_\w{36,}|github_pat_\w{40,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{20,}|shp(?:at|ss|ca)_\w{32}|A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{35})`,
@@ -51,26 +58,35 @@ const wordsOf = (name: string): string =>
     .replace(/[\s.-]+/g, '_')
     .toLowerCase();
 
-/** A result's JSON, with each secret replaced. Flags, empty values and the result's shape stay. */
+type Kind = 'secret' | 'numeric' | 'token' | 'plain';
+
+function kindOf(name: string): Kind {
+  const words = wordsOf(name);
+  if (secretName.test(words)) return numericSecret.test(words) ? 'numeric' : 'secret';
+  return tokenName.test(words) ? 'token' : 'plain';
+}
+
+/** A result's JSON, with each secret replaced. Flags, counts, empty values and the result's shape stay. */
 export function maskSecrets(json: string, { reveal = [] }: Pick<Tool, 'reveal'>): string {
   if (reveal === true || !hint.test(json)) return json;
   const revealed = new Set(reveal || []);
-  const kinds = new Map<string, 'secret' | 'token' | 'plain'>();
+  const kinds = new Map<string, Kind>();
 
   function isSecret(name: string, value: string): boolean {
-    if (!kinds.has(name)) {
-      const words = wordsOf(name);
-      kinds.set(name, secretName.test(words) ? 'secret' : tokenName.test(words) ? 'token' : 'plain');
-    }
+    if (!kinds.has(name)) kinds.set(name, kindOf(name));
     const kind = kinds.get(name);
-    return kind === 'secret' ? value !== '' : kind === 'token' && isRandom(value);
+    if (kind === 'plain' || flag.test(value)) return false;
+    if (kind === 'token') return isRandom(value);
+    return !figure.test(value) || (kind === 'numeric' && value.length >= 3);
   }
 
   const inText = (text: string): string =>
     text
-      .replace(assignment, (whole, name: string, sign: string, value: string) =>
-        !revealed.has(name) && isSecret(name, value) ? name + sign + mask : whole,
-      )
+      .replace(assignment, (whole, name: string, sign: string, value: string) => {
+        // As in "Reset password: 120 tickets".
+        const isCount = sign === ': ' && value.length < 4 && figure.test(value);
+        return !revealed.has(name) && !isCount && isSecret(name, value) ? name + sign + mask : whole;
+      })
       .replace(secretText, mask);
 
   /** `columns` names the cells of rows that are lists. */
