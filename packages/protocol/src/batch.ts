@@ -19,6 +19,7 @@ export type LineCause =
   | 'total'
   | 'note'
   | 'other_table'
+  | 'header'
   | 'repeated_header'
   | 'extra_cells'
   | 'ran_before';

@@ -58,6 +58,7 @@ export const batchMessages = {
   'batch.cause.total': 'Looks like a row of totals.',
   'batch.cause.note': 'Looks like a note below the table.',
   'batch.cause.other_table': 'Belongs to another table.',
+  'batch.cause.header': 'Read as the header. If it is a row, add column names above it.',
   'batch.cause.repeated_header': 'Repeats the header.',
   'batch.cause.extra_cells':
     'Has more cells than the header. Put quotes around a value that holds the separator.',

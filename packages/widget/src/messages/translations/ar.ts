@@ -433,6 +433,7 @@ const strings = {
   'batch.cause.total': 'يبدو صف مجاميع.',
   'batch.cause.note': 'يبدو ملاحظة أسفل الجدول.',
   'batch.cause.other_table': 'يتبع جدولًا آخر.',
+  'batch.cause.header': 'قُرئ على أنه صف العناوين. إن كان صف بيانات فأضف أسماء الأعمدة فوقه.',
   'batch.cause.repeated_header': 'يكرر صف العناوين.',
   'batch.cause.extra_cells': 'خلاياه أكثر من العناوين. ضع القيمة التي تحوي الفاصل بين علامتي اقتباس.',
   'batch.cause.ran_before': 'نُفِّذ في دفعة سابقة.',

@@ -400,6 +400,7 @@ export default {
   'batch.cause.total': '合計の行のようです。',
   'batch.cause.note': '表の下の注記のようです。',
   'batch.cause.other_table': '別の表の行です。',
+  'batch.cause.header': '見出しとして読み込まれました。データの行であれば、上に列名の行を追加してください。',
   'batch.cause.repeated_header': '見出しの繰り返しです。',
   'batch.cause.extra_cells': '見出しよりセルが多くあります。区切り文字を含む値は引用符で囲んでください。',
   'batch.cause.ran_before': '以前の一括処理で実行済みです。',

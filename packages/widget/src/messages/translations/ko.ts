@@ -400,6 +400,7 @@ export default {
   'batch.cause.total': '합계 행으로 보입니다.',
   'batch.cause.note': '표 아래의 메모로 보입니다.',
   'batch.cause.other_table': '다른 표에 속한 행입니다.',
+  'batch.cause.header': '머리글로 읽은 행입니다. 데이터 행이라면 위에 열 이름을 추가하세요.',
   'batch.cause.repeated_header': '머리글이 반복된 행입니다.',
   'batch.cause.extra_cells': '머리글보다 셀이 많습니다. 구분 기호가 든 값은 따옴표로 묶으세요.',
   'batch.cause.ran_before': '이전 일괄 작업에서 이미 실행되었습니다.',

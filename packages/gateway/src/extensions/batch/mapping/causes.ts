@@ -10,6 +10,7 @@ const words: Record<LineCause | CellCause, string> = {
   total: 'It looks like a row of totals',
   note: 'It looks like a note below the table',
   other_table: 'It belongs to another table',
+  header: 'It is read as the header. If it is a row, add a line of column names above it',
   repeated_header: 'It repeats the header',
   extra_cells: 'It has more cells than the header. Put quotes around a value that holds the separator',
   ran_before: 'It has already run in an earlier batch',

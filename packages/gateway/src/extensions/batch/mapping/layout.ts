@@ -46,8 +46,7 @@ const totalWord =
 const totalAlone = new RegExp(`^(?:${totalWord}|average|result|grand result|평균|平均|계|計)$`);
 const totalOf = new RegExp(`^(?:${totalWord}):? (?<after>.+)$|^(?<before>.+) (?:${totalWord}|result)$`);
 
-const labelOf = ({ cells }: Line): string =>
-  folded(cells.find(isFilled)).replace(/^[[(*]+ ?| ?[:*\]]+$/g, '');
+const bare = (cell: Cell | undefined): string => folded(cell).replace(/^[[(*]+ ?| ?[:*\]]+$/g, '');
 const numberOf = (cell: Cell | undefined): number => {
   const { readings } = amountOf(cell ?? '');
   return readings['.'] ?? readings[','] ?? 0;
@@ -62,11 +61,27 @@ function addsUp(line: Line, rows: Line[]): boolean {
   });
 }
 
+const isSubtotal = ({ cells }: Line): boolean =>
+  cells.some((cell) =>
+    /^(?:(?:grand|sub)[- ]?total|sous-total|zwischensumme|소 ?계|小[計计])$/.test(bare(cell)),
+  );
+
+/** Bounded, since a long list can be full of names like a total's. */
+const sumsUp = (line: Line, group: Line[], all: Line[], isLast: boolean): boolean =>
+  (group.length <= 100 && addsUp(line, group)) || (isLast && addsUp(line, all));
+
 /** Products are called "Colgate Total" too, so a label with more in it than the word needs a second sign. */
 function isTotal(line: Line, group: Line[], all: Line[], isLast: boolean, below: () => Line[]): boolean {
   if (line.sums) return true;
-  const label = labelOf(line);
+  const label = bare(line.cells.find(isFilled));
   if (totalAlone.test(label)) return all.length > 0 || addsUp(line, below());
+  // The word may stand after a category or a date, or be missing.
+  const isLabelled = line.cells.some((cell) => isWord(cell) && totalAlone.test(bare(cell)));
+  const isNarrow = (): boolean => widthOf(line) < Math.min(...all.slice(-20).map(widthOf));
+  const isBare = isLast && !isFilled(line.cells[0]) && !line.cells.some(isWord) && isNarrow();
+  if ((isLabelled || isBare) && sumsUp(line, group, all, isLast)) return true;
+  // A group of one row has no sum to check.
+  if (isLabelled && group.length === 1 && isSubtotal(line)) return true;
   const { before, after } = totalOf.exec(label)?.groups ?? {};
   const subject = before ?? after;
   if (subject === undefined || all.length === 0) return false;
@@ -75,10 +90,8 @@ function isTotal(line: Line, group: Line[], all: Line[], isLast: boolean, below:
     (isLast && after !== undefined) ||
     [group[0], last].some((row) => row?.cells.some((cell) => folded(cell) === subject)) ||
     // It lacks what the rows have, such as their names or dates.
-    widthOf(line) < Math.min(...all.slice(-20).map(widthOf)) ||
-    // Bounded, since a long list can be full of such names.
-    (group.length <= 100 && addsUp(line, group)) ||
-    (isLast && addsUp(line, all))
+    isNarrow() ||
+    sumsUp(line, group, all, isLast)
   );
 }
 

@@ -114,6 +114,14 @@ describe('a CSV file', () => {
       {},
       [['Total', 1], says('repeats the header'), says("spreadsheet's error"), says('row of totals')],
     ],
+    [
+      'kind,id,n\nTea,a,1\nTea,b,2\nTea,Total,3\nMug,c,4\nMug,Subtotal,4\nGym,Total,9',
+      {},
+      [['a', 1], ['b', 2], says('row of totals'), ['c', 4], says('row of totals'), ['Total', 9]],
+    ],
+    ['id,n,m\n1,1,4\n2,2,5\n,3,9', {}, [['1', 1], ['2', 2], says('row of totals')]],
+    ['a,1.50\nb,2', { columns: { id: '#1', n: '#2' } }, [says('1 It is read as the header'), ['b', 2]]],
+    ['id,2027\nb,2', { columns: { id: 'id', n: '2027' } }, [['b', 2]]],
   ])('guesses nothing (%j, %j)', async (file, request, rows) => {
     expect(await read(file, undefined, request)).toEqual(rows);
   });

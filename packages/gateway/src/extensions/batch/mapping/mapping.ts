@@ -51,6 +51,13 @@ function constantsOf(request: BatchRequest, field: (name: string) => Field): Rec
   return Object.fromEntries(given);
 }
 
+/** A file may have no header, and its first row must not vanish as one. A year does head a column. */
+function isValue(cell: Cell | undefined, field: Field): boolean {
+  if (!isFilled(cell) || !['number', 'date'].includes(field.kind)) return false;
+  const converted = convert(cell, field, {});
+  return ('value' in converted || !!converted.choice) && !/^(19|20)\d\d$/.test(textOf(cell));
+}
+
 /** A tool takes a bare number, so a column of several currencies runs only once one of them is picked. */
 function inOneCurrency(
   converted: Converted,
@@ -97,7 +104,7 @@ export async function mapRows(
 
   const { sheet, at } = locate(table, request, titles, lenient);
   const headed = sheet.lines.slice(at);
-  const [header, ...lines] = headed as [Line, ...Line[]];
+  const [header, ...below] = headed as [Line, ...Line[]];
   const columns = fields
     .filter((name) => !isConstant(name))
     .map((name): Column => {
@@ -112,6 +119,8 @@ export async function mapRows(
       return { ...field(name), name, header: shown, index, required: required.includes(name) };
     });
   const stray = strayLines(headed, !!sheet.origin.separator);
+  if (columns.some((column) => isValue(header.cells[column.index], column))) stray.set(header, 'header');
+  const lines = stray.has(header) ? headed : below;
   const rows = lines.filter((line) => !stray.has(line));
   const { conventions: settled, currencies } = await survey(sheet, rows, columns, request);
   const conventions: Conventions = {
