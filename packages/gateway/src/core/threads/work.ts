@@ -51,8 +51,6 @@ export interface Call {
   cancels?: boolean;
   /** While the tool rests between pieces of work: how the step ends if it never goes on. */
   soFar?: Fault;
-  /** The run was paused after it had begun, so its facts are looked up again before it goes on. */
-  wasPaused?: boolean;
   /** Names the task that works on the call. A task whose ticket is gone can store nothing. */
   ticket?: number;
   /** Kept until it is in the history. */

@@ -20,6 +20,8 @@ export interface Work {
   /** An undo is a write, and is never repeated unasked. */
   isUndo?: boolean;
   onRetry?(): Promise<unknown>;
+  /** Whether the person has written since. A write that has surely done nothing is then not tried again. */
+  isHeld?(): Promise<boolean>;
 }
 
 /** What the user and the model hear of a failure. The rest goes to the log. */
@@ -65,6 +67,8 @@ export async function attempt(call: Authorised, lookup: ExtensionLookup, work: W
       // A Stop ends the wait, and the next try then fails before the tool is entered.
       const waitMs = (busy?.waitMs ?? 0) + backoff(failures, 200, 5000);
       await sleep(waitMs, undefined, { signal: outer }).catch(() => {});
+      // One that may have acted goes on, since only its repeat can tell what came of it.
+      if (!mayHaveActed && (await work.isHeld?.())) return { error: hide(error) };
     }
   }
 }

@@ -54,7 +54,10 @@ export function rowChecker(
   };
 }
 
-/** For a retry. Old facts would mislead, so a row whose `preview` now fails has none. */
+/**
+ * For the rest of a batch. A row that is refused now is left out, unless its own earlier attempt may be the cause. Old
+ * facts would mislead, so a row whose `preview` fails has none.
+ */
 export async function previewAgain(
   tool: ReadyTool,
   row: BatchRow,
@@ -64,6 +67,7 @@ export async function previewAgain(
     return { ...row, ...(await previewOf(await authorise(tool, row.input, lookup), row.line, lookup)) };
   } catch (error) {
     lookup.signal.throwIfAborted();
-    return { ...row, preview: undefined, problem: rowFault(tool, row.line, error, lookup) };
+    const state = isRefusal(error) && row.state !== 'unknown' ? 'invalid' : row.state;
+    return { ...row, state, preview: undefined, problem: rowFault(tool, row.line, error, lookup) };
   }
 }

@@ -145,6 +145,46 @@ describe('a paused batch whose facts change', () => {
   });
 });
 
+it('leaves out a row that `preview` has come to refuse during a pause', async () => {
+  let paid = false;
+  const setup = await proposed(3, {
+    preview: ({ price }) => (paid && price === 2 ? Promise.reject(new ToolError('Paid already.')) : {}),
+    run: ({ price }) => price === 1 && setup.user.tell({ type: 'pause' }),
+  });
+  await setup.user.approve();
+  paid = true;
+  const { preview } = openOne(await setup.user.do({ type: 'resume' }));
+  await setup.user.approve();
+  expect([setup.ran(), preview]).toMatchObject([
+    '13',
+    { rows: 1, leftOut: [{ lines: [3], problem: { message: 'Paid already.' } }] },
+  ]);
+});
+
+it.each([
+  ['closes', 60_000, 'done done done'],
+  ['is cut off', 0, 'unknown done done'],
+])('shows the rest again if its facts change after the gateway %s', async (_name, drainMs, rows) => {
+  let old = 10;
+  const [db, slow] = [await lastingDatabase(), slowAt(1)];
+  const tool = { preview: () => ({ old }), run: slow.run };
+  const { user, gateway, agent, start, ran } = await proposed(3, tool, [batch], { db, limits: { drainMs } });
+  await start();
+  await slow.reached;
+  const closed = gateway.close();
+  if (drainMs) {
+    await expect.poll(async () => (await gateway.request('/readyz')).status).toBe(503);
+    slow.open();
+  }
+  await closed;
+  old = 20;
+  const again = await (await setUp(agent, { db })).as({}, user.thread);
+  const asked = openOne(await again.settled());
+  expect([asked.again, asked.preview.rows, ran()]).toEqual(['changed', 2, '1']);
+  await again.approve();
+  expect([ran(), await rowStates(again)]).toEqual(['123', rows]);
+});
+
 describe('an edit of a retry', () => {
   const input = { ...mapping, columns: { sku: 'SKU' }, constants: { price: 7 } };
   async function retried(isRefused) {

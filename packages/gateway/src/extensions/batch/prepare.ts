@@ -161,8 +161,8 @@ async function refreshPreviews(tool: ReadyTool, head: Head, lookup: ExtensionLoo
     const rows = await checkAll(some, (row) => previewAgain(tool, row, lookup), lookup);
     await lookup.write(
       rows.map((row) => (db) => {
-        const { json } = stored(lookup, row);
-        return updateRows(db, lookup).set({ json }).where('n', '=', row.line).execute();
+        const { state, json } = stored(lookup, row);
+        return updateRows(db, lookup).set({ state, json }).where('n', '=', row.line).execute();
       }),
     );
   };

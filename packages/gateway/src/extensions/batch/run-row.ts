@@ -97,7 +97,10 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
       // They may have written while the row was being stored and allowed.
       (await context.interruption())
         ? undefined
-        : attempt(call, lookup, { enter: (value, signal) => definition.run(value, rowContext(signal)) }),
+        : attempt(call, lookup, {
+            enter: (value, signal) => definition.run(value, rowContext(signal)),
+            isHeld: async () => (await context.interruption()) === 'message',
+          }),
     (error: unknown): Outcome => ({ error }),
   );
   if (!outcome) {

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { ToolError, z } from '../../../index.ts';
 import { approverOf, gate, openOne } from '../../../testing/consent.ts';
 import { flaky, lastingDatabase, readTool, setUp, spyTool, states } from '../../../testing/gateway.ts';
+import { BusyError, toolBusy } from '../../tools/faults.ts';
 import { call, never, scriptedModel } from '../../../testing/model.ts';
 
 const kettle = call('set', { product: 'kettle', price: 70 });
@@ -467,4 +468,20 @@ it('runs all six calls that wait when the first is approved for good', async () 
   const { user, set } = await shop([six], { undo: { kind: 'restore', run() {} } });
   expect((await user.approve({ remember: true })).status).toBe('done');
   expect(set.inputs.map(({ price }) => price)).toEqual([1, 2, 3, 4, 5, 6]);
+});
+
+it.each([
+  ['ends the repeats of a write that was turned away', new BusyError(toolBusy, 0), 76, 'set failed'],
+  ['lets a repeat settle a write that may have acted', new Error('lost'), 70, 'set done'],
+])('a message %s', async (_name, error, price, state) => {
+  let tries = 0;
+  const { user, prices } = await shop([kettle], {
+    idempotent: true,
+    async run() {
+      if (tries++ > 0) return;
+      await user.start('Cancel that');
+      throw error;
+    },
+  });
+  expect([states(await user.approve()), prices.kettle]).toEqual([[state], price]);
 });

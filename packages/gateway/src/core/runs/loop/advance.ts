@@ -44,7 +44,6 @@ export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
   if (draft.run.pause) {
     if (draft.run.pause !== 'requested' || tasksOf(draft.work).length > 0) return;
     draft.emit({ type: 'run.paused' });
-    for (const call of openCalls(draft)) if (call.entered) call.wasPaused = true;
     return;
   }
   if (draft.run.review === 'open') return;

@@ -35,7 +35,7 @@ async function recheck(
 ): Promise<((draft: Draft) => void) | undefined> {
   const { shown, step, input } = call;
   // A call that was entered may have changed its own facts. Only a tool that `prepares` can show what is left of it.
-  if (!shown || (call.entered && !(tool.prepares && call.wasPaused))) return undefined;
+  if (!shown || (call.entered && !tool.prepares)) return undefined;
   const scope = previewScopeOf(context, step);
   const changed = tool.prepares
     ? (await isPreparedOutdated(tool, input, shown, scope)) && {}
@@ -69,7 +69,6 @@ async function execute(context: TaskContext, call: StepCall): Promise<void> {
       phase: 'running',
       entered: true,
       soFar: undefined,
-      wasPaused: undefined,
     });
     // An earlier attempt at a write may have taken effect whatever this one does, unless the tool keeps track itself.
     if (!call.write || tool.resumable) storedCall(draft, call).before = undefined;
@@ -82,6 +81,7 @@ async function execute(context: TaskContext, call: StepCall): Promise<void> {
   const running = new RunningStep(context, call, tool);
   const outcome = await attempt(authorised, running.lookup, {
     enter: (value, signal, unclocked) => tool.definition.run(value, running.contextOf(signal, unclocked)),
+    isHeld: () => running.hasUnread(),
     onRetry: () => change((draft) => draft.amounts.push({ name: 'tool_retries', tool: tool.name })),
   });
   let end: (draft: Draft) => void;

@@ -37,6 +37,12 @@ export class RunningStep {
     this.undoData = new UndoKeeper(this.lookup, this.#idempotencyKey);
   }
 
+  /** Whether this is a write, and the model has yet to read a message. */
+  async hasUnread(): Promise<boolean> {
+    const { run } = (await this.#task.services.threads.watch(this.#task.thread)) ?? {};
+    return !!run && !!this.#call.write && queuedMessages(run).length > 0;
+  }
+
   /** For one try. */
   contextOf(signal: AbortSignal, unclocked: Unclocked): ToolContext {
     const [task, call, tool] = [this.#task, this.#call, this.#tool];
