@@ -4,6 +4,7 @@ import { defaultDb } from '../../core/config/limits.ts';
 import { verifyTrail } from '../../core/audit/verify.ts';
 import { backUp } from '../../core/store/backup.ts';
 import { copyStore } from '../../core/store/copy.ts';
+import { StoreInUseError } from '../../core/store/sqlite.ts';
 import { engineFor, openStore } from '../../core/store/store.ts';
 import { CliError, command, group } from '../../shared/command.ts';
 import { storeFlags } from '../load-config.ts';
@@ -34,8 +35,8 @@ const copy = command(
       );
     if (!existsSync(from)) throw new CliError(`There is no file at ${resolve(from)}. Check --from.`);
     // Opened as a gateway opens it, so that none can add to it what the copy would lack.
-    const source = await openStore(from).catch((error: Error) => {
-      throw error.message.startsWith('Another gateway')
+    const source = await openStore(from).catch((error: unknown) => {
+      throw error instanceof StoreInUseError
         ? new CliError(`Stop the gateway that uses ${from}, and copy again.`)
         : error;
     });

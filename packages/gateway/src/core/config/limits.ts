@@ -1,5 +1,4 @@
-const minute = 60_000;
-const day = 24 * 60 * minute;
+import { day, minute } from '../util/durations.ts';
 
 export const defaultLimits = {
   firstTokenMs: 3 * minute,

@@ -8,10 +8,7 @@ import { addTallies, tokenKinds } from '../store/tallies.ts';
 import { count, recount } from '../store/counters.ts';
 import type { Db } from '../store/database.ts';
 import { ownerId } from './tokens.ts';
-
-const minute = 60_000;
-const hour = 60 * minute;
-const day = 24 * hour;
+import { day, hour, minute } from '../util/durations.ts';
 
 export interface Quotas {
   admitVisitor(address: string): Promise<void>;

@@ -6,6 +6,7 @@ import type { Endpoint } from './endpoints.ts';
 import { meaningOf, type Failure } from './failures.ts';
 import { callsAsText, fileNames } from './history.ts';
 import { lessonsFrom, sizeLesson } from './lessons.ts';
+import { note } from './note.ts';
 import { lessonsOf, withOrigin, type Lessons } from './origin.ts';
 import { prepare, type Prepared } from './prompt.ts';
 import { quotes, report } from './report.ts';
@@ -43,12 +44,12 @@ function withReminder(request: TurnRequest): TurnRequest {
   const mayCall = request.toolChoice === 'auto' && request.tools.length > 0;
   // A small model that is also offered an answer in words makes the result up.
   const text = mayCall
-    ? '[Gateway note] You wrote a tool call as text, so nothing ran and you have no result. Write your call again, and nothing else, exactly in the format that is given for function calls.'
-    : '[Gateway note] No tool can be called now. Answer the user in plain words, from what you have.';
-  const note: HistoryMessage = { role: 'user', content: [{ type: 'text', text }] };
+    ? 'You wrote a tool call as text, so nothing ran and you have no result. Write your call again, and nothing else, exactly in the format that is given for function calls.'
+    : 'No tool can be called now. Answer the user in plain words, from what you have.';
+  const reminder: HistoryMessage = { role: 'user', content: [{ type: 'text', text: note(text) }] };
   return {
     ...request,
-    history: [...request.history, note],
+    history: [...request.history, reminder],
     tools: mayCall ? request.tools : [],
     reminded: mayCall,
   };

@@ -3,10 +3,10 @@ import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import type { Database, Db } from './database.ts';
 import { requestScrub, claimScrub, scrubRequestedAt } from './pending-scrub.ts';
+import { day } from '../util/durations.ts';
 
 /** A file of this size is rebuilt in about a tenth of a second. */
 const smallBytes = 16 * 1024 * 1024;
-const day = 86_400_000;
 
 const vacuumScript = `
   const { DatabaseSync } = require('node:sqlite');

@@ -80,6 +80,8 @@ function adapt(database: DatabaseSync, log?: Log): SqliteDatabase {
   };
 }
 
+export class StoreInUseError extends ConfigError {}
+
 /**
  * Holds the file for this process. The lock is the operating system's, so it ends with the process however that
  * ends; and it is on a file of its own, so that backups and reports can still read the store.
@@ -91,7 +93,7 @@ function lock(file: string): DatabaseSync {
     return holder;
   } catch (cause) {
     holder.close();
-    throw new ConfigError(
+    throw new StoreInUseError(
       `Another gateway is already using ${file}, and two would repeat each other's work. Stop it, or give this one its own file with --db.`,
       { cause },
     );

@@ -14,6 +14,7 @@ import { explain, firstConnection, setUp } from './setup.ts';
 import { requestScrub, claimScrub, scrubRequestedAt } from '../../core/store/pending-scrub.ts';
 import { threadTables, extensionTables, type Tables } from '../../core/store/tables.ts';
 import type { SharedDatabase } from '../../core/extension.ts';
+import { hour } from '../../core/util/durations.ts';
 
 /** No run keeps a connection. Transactions have their own, so that a flood of reads cannot hold commits up. */
 const connections = { statements: 10, transactions: 4 };
@@ -100,7 +101,6 @@ function transactions(pool: PostgresPool, db: Db, onUnknownOutcome: () => void):
 }
 
 const smallBytes = 256 * 1024 * 1024;
-const hour = 3_600_000;
 
 /** A vacuum reads every index of a table, so a large store has one an hour after an erasure, for all erasures since. */
 async function tidy(db: Db): Promise<void> {

@@ -1,7 +1,8 @@
 // The history names files and does not hold them, so that it stays small. They are filled in for each model call.
 import type { AttachedFile } from '@agent-run/protocol';
 import type { Limits } from '../../config/limits.ts';
-import { note, notes } from './wording.ts';
+import { note } from '../../models/note.ts';
+import { notes } from './wording.ts';
 import { clip } from '../../util/clip.ts';
 import type { HistoryMessage, UserPart } from '../../models/types.ts';
 import type { Db } from '../../store/database.ts';

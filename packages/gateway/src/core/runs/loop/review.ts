@@ -8,7 +8,8 @@ import { labelChars, type ReadyTool } from '../../tools/tool.ts';
 import { callOfStep, close, countVeto, openCalls, settle } from './calls.ts';
 import { finishRun } from './lifecycle.ts';
 import { newStep, openSteps, setPlan } from './plan.ts';
-import { note, notRun, reviewed, why } from './wording.ts';
+import { note } from '../../models/note.ts';
+import { notRun, reviewed, why } from './wording.ts';
 
 /** Opens the review if the plan holds a step that the user has not accepted. */
 export function requestReview(draft: Draft, tools: Map<string, ReadyTool>): void {

@@ -2,6 +2,7 @@
 import type { ReadyTool } from '../../tools/tool.ts';
 import type { Fault, PlannedStep } from '@agent-run/protocol';
 import type { Call, Result } from '../../threads/work.ts';
+import { note } from '../../models/note.ts';
 
 // The rules for calls come last: a small model that has just read of marks and braces writes its calls with them.
 const toolRules = `How you write an answer, once results have come:
@@ -33,7 +34,6 @@ export function instructionsFor(own: string | undefined, tools: ReadyTool[], fir
     .join('\n\n');
 }
 
-export const note = (text: string): string => `[Gateway note] ${text}`;
 export const notRun = (why: string): Result => ({ text: `Not run: ${why}`, isError: true });
 export const failed = ({ message }: Fault, whyNoMore?: string): Result => ({
   text: `Failed: ${message}${whyNoMore ? ` The rest was not run: ${whyNoMore}` : ''}`,
