@@ -71,7 +71,7 @@ describe('what is an amount', async () => {
     '14. First\n15) Second\n## 2.1 Third',
     'Order 48213, #99120, SKU-4471, ID: 5512, A100, 007731, card ending in 4242',
     'v2.14, version 3.11, 1.2.3, 10.0.4.17, HTTP 503, 1080p',
-    'See [this](/r/8812), me123@a.example, 010-1234-5678, (415) 555-0142 &#8212;',
+    'See [this](/r/8812), 010-1234-5678, (415) 555-0142 &#8212;',
     'The top 20 over the last 90 days, a 30-day window, 12 products, the 95% confidence level',
     '| ID | Rank |\n|---|---|\n| 5512 | 14 |',
   ])('none in %j', async (answer) => {
@@ -80,6 +80,7 @@ describe('what is an amount', async () => {
 
   it.each([
     ['$1.2M', 1_234_567],
+    ['2,4 Millionen', 2_412_000],
     ['1.23 million', 1_234_567],
     ['USD 48.2k', 48_210],
     ['£3.4bn', 3.41e9],
@@ -134,6 +135,8 @@ describe('like with like', async () => {
     ['| Region | Revenue |\n|---|---|\n| East | $17,365 |', '$17,365'],
     ['| Region | Orders |\n|---|---|\n| East | 22,480 |', '22,480'],
     ['North의 매출은 31,940달러입니다.', '31,940달러'],
+    ['Orders in North were 48,210.', '48,210'],
+    ['North revenue: 512', '512'],
     ['Returns were 37%.', '37%'],
     ['North made $512.', '$512'],
     ['North had 48,210 orders.', '48,210'],
@@ -151,7 +154,17 @@ describe('like with like', async () => {
     expect(await marked('December revenue was $84,300.', [call(months)])).toEqual(['$84,300']);
     expect(await marked('12월 매출은 $84,300입니다.', [call(months)])).toEqual(['$84,300']);
     expect(await marked('December revenue fell from $84,300 to $69,126.', [call(months)])).toEqual([]);
+    expect(await marked('The shop, which opened in November 2025, made $69,126.', [call(months)])).toEqual(
+      [],
+    );
     expect(await marked('Compared with November, revenue fell to $69,126.', [call(months)])).toEqual([]);
+  });
+
+  it('marks a change that runs backwards in time, and a negative rise', async () => {
+    expect(await marked('It rose {{change(69126, 84300)}}.', [call(months)])).toEqual(['22.0%']);
+    expect(await marked('It fell {{change(84300, 69126)}}.', [call(months)])).toEqual([]);
+    expect(await marked('It was {{change(69126, 84300)}} higher than now.', [call(months)])).toEqual([]);
+    expect(await marked('It rose by {{69126 - 84300}}.', [call(months)])).toEqual(['-15,174']);
   });
 
   it('reads a fiscal year as its year', async () => {
@@ -173,6 +186,9 @@ describe('like with like', async () => {
   it('minds signs, currencies and cents', async () => {
     expect(await marked('Growth was +4.2%.', [call({ growth_pct: -4.2 })])).toEqual(['+4.2%']);
     expect(await marked('It is €120.', [call({ price_usd: 120 })])).toEqual(['€120']);
+    expect(await marked('It is €120, or $120.', [call({ currency: 'USD', rows: [{ price: 120 }] })])).toEqual(
+      ['€120'],
+    );
     expect(await marked('It is $19.99, not $1,999.', [call({ price_cents: 1999 })])).toEqual(['$1,999']);
   });
 });
@@ -181,6 +197,7 @@ describe('what the model proposes', async () => {
   it.each([
     'Try 15% off for 14 days.',
     'I recommend raising the price to $74.99 and checking again within 30 days.',
+    'Try pricing it at $50 [^1].',
     'Reorder 250 units.',
     'You could move $1,500 to search ads.',
     'A 15% discount would help.',
@@ -194,6 +211,9 @@ describe('what the model proposes', async () => {
   it.each([
     ['Consider closing West, which fell 65%.', '65%'],
     ['Try a discount to undo the 65% drop.', '65%'],
+    ['I recommend the Kettle at $499.', '$499'],
+    ['You could buy the Kettle for $49.99 [^1].', '$49.99'],
+    ['$90,000로 추천 상품 중 최고예요 [^1].', '$90,000'],
     ['Reorder 1,284 units.', '1,284'],
     ['Order value was $750.', '$750'],
     ['If you look, revenue hit $5,000.', '$5,000'],
@@ -217,6 +237,14 @@ describe('what the model passed in', async () => {
       marked(`I ordered ${quantity} × Kettle.[^1]`, [call({ quantity }, { quantity })], ['Order 20 kettles']);
     expect(await placed(20)).toEqual([]);
     expect(await placed(27)).toEqual(['27']);
+  });
+
+  it('is named as the cause, so that the model can mend it', async () => {
+    const calls = [call({ before: 34, after: 37 }, { price: 37 })];
+    expect((await checked('It is $37 now.[^1]', calls)).problems).toEqual([
+      expect.stringContaining('Write the formula'),
+    ]);
+    expect(await marked('It is ${{34 + 3}} now.[^1]', calls)).toEqual([]);
   });
 
   const text = 'In the last quarter our revenue was $91,337, up 64%.';
@@ -316,11 +344,24 @@ describe('links and sources', () => {
     ['[Yours](https://mine.example/a) and [orders](/account), `https://code.example`', []],
     ['[Returns](https://shop.example/return)', ['[Returns](https://shop.example/return']],
     ['See https://shop.example/delivery?zone=2.', ['https://shop.example/delivery?zone=2']],
+    ['See _https://shop.example/returns_', []],
+    ['[A](https://shop.example/returns|x)', ['[A](https://shop.example/returns|x']],
+    ['[A](https:other.example)', ['[A](https:other.example']],
+    ['[A][a]\n\n[a]: //other.example', ['//other.example']],
+    ['https://shop.example/returns#/9', ['https://shop.example/returns#/9']],
     ['See www.other.example', ['www.other.example']],
     ['See https://echo.example/x', ['https://echo.example/x']],
   ])('%s', async (answer, marks) => {
     const calls = [call(pages), call({ saved: 'https://echo.example/x' }, { url: 'https://echo.example/x' })];
     expect(await marked(answer, calls, ['I saw https://mine.example/a'])).toEqual(marks);
+  });
+
+  it('proves mail addresses and links to phone numbers', async () => {
+    const calls = [call({ contact: 'Write to Help24@shop.example, or call (415) 555-0142.' })];
+    const right =
+      '[Mail](mailto:help24@shop.example?subject=Hi), help24@shop.example or [call](tel:+14155550142).';
+    expect(await marked(right, calls)).toEqual([]);
+    expect(await marked(right.replaceAll('help24', 'care').replace('0142', '0143'), calls)).toHaveLength(3);
   });
 
   it('lists the page that each citation rests on, unless the result is hidden', async () => {

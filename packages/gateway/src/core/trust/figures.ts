@@ -6,7 +6,7 @@ import type { Placed, Presented } from './formulas/present.ts';
 import { Names } from './results/names.ts';
 import { search, type Match, type Place, type Wanted } from './search.ts';
 import type { Row } from './results/walk.ts';
-import { findAmounts, inAscii, statedScales, type Amount } from './text/amounts.ts';
+import { cellAmount, findAmounts, inAscii, statedScales, type Amount } from './text/amounts.ts';
 import {
   COMPARED,
   directionOf,
@@ -15,10 +15,12 @@ import {
   isGiven,
   isHedged,
   isProposal,
+  LINKS_SUBJECT,
   SMALL_COUNT,
   SUMS_UP,
 } from './text/claims.ts';
 import { blank } from './text/literals.ts';
+import { dateOf } from './text/periods.ts';
 import { CITATION, sentencesOf, type Sentence } from './text/sentences.ts';
 import { wordsOf } from './text/words.ts';
 import type { Evidence } from './types.ts';
@@ -118,7 +120,7 @@ function* figuresOf(
         continue;
       // The 500 of "orders over $500" is a filter of the formula that counts them.
       if (bounds.has(amount.value) && isGiven(before, after)) continue;
-      if (isProposal(amount, before, after, cites.length > 0 ? '' : context)) proposed.push(amount);
+      if (isProposal(amount, before, after, cites.length > 0, context)) proposed.push(amount);
       else figures.push({ ...figure, numbers: [typed(amount, before, after, header)] });
       yield;
     }
@@ -128,6 +130,7 @@ function* figuresOf(
 }
 
 const plainWords = (text: string): string[] => wordsOf(text.replace(CITATION, blank)).map(({ word }) => word);
+const keyWords = (key: string): string[] => plainWords(key.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
 const wordsAround = ({ before, after, sentence }: Figure): string[] =>
   plainWords(`${before} | ${after} | ${sentence?.context ?? ''}`);
 const clauseOf = ({ before, after }: Figure): [string, string] => [
@@ -188,14 +191,20 @@ function* isMisnamed(
     return true;
 
   // "48,210 orders", or a cell under "Orders", names another column of its row outright.
-  const noun = plainWords(
-    figure.sentence?.header ?? /^ (\p{L}+)(?! \p{L}{5})/u.exec(number.unit ? '' : after)?.[1] ?? '',
-  ).join();
-  const isCalled = ([name, value]: [string, unknown]): boolean =>
-    typeof value === 'number' && plainWords(name).join() === noun;
+  const noun = figure.sentence?.header ?? /^ (\p{L}+)(?! \p{L}{5})/u.exec(number.unit ? '' : after)?.[1];
+  // So does the subject of "North's revenue in December was $35,020".
+  const subject = LINKS_SUBJECT.test(before) && !noun ? plainWords(clauseOf(figure)[0]) : [];
+  const isCalled = ([name, value]: [string, unknown]): boolean => {
+    const called = keyWords(name);
+    if (called.length === 0 || !cellAmount(value) || row.labels.includes(String(value))) return false;
+    if (noun) return called.join() === plainWords(noun).join();
+    return (
+      called.every((word) => subject.includes(word)) &&
+      !used.some(({ cell }) => cell.key === name && cell.row === row)
+    );
+  };
   if (
-    noun &&
-    !plainWords(key).some((word) => words.includes(word)) &&
+    !keyWords(key).some((word) => (noun ? words : subject).includes(word)) &&
     Object.entries(row.record ?? {}).some(isCalled)
   )
     return true;
@@ -240,8 +249,27 @@ function isInName({ formula, before, numbers: [number] }: Figure): boolean {
 
 const rootOf = (row: Row): Row => (row.outer ? rootOf(row.outer) : row);
 
-function problemWith({ formula, sentence }: Figure, { values, best: [match] = [] }: Sought): string {
+/** A `change` from December to November has the wrong base and the wrong sign, unless the sentence compares that way. */
+function runsBackwards({ formula, numbers, before, after }: Figure): boolean {
+  if (!formula?.computed?.direction || numbers.length !== 2 || /\bthan\b|보다|より/.test(before + after))
+    return false;
+  const change = partsOf(formula.computed.formula).find(
+    (part) => part.kind === 'call' && part.name === 'change',
+  );
+  if (change?.kind !== 'call' || change.args.some(({ kind }) => kind !== 'number')) return false;
+  const dateOfRow = (row?: Row): string | undefined =>
+    row && (dateOf(plainWords(inAscii(row.labels.join(' | ')))) ?? dateOfRow(row.outer));
+  const [from, to] = numbers.map(({ best = [] }) => best.map(({ cell }) => dateOfRow(cell.row) ?? ''));
+  return from!.every((later) => to!.every((earlier) => later.length === earlier.length && later > earlier));
+}
+
+function problemWith(
+  { formula, sentence }: Figure,
+  { values, isEchoed, best: [match] = [] }: Sought,
+): string {
   const subject = formula ? values[0] : 'it';
+  if (!match && isEchoed)
+    return `${subject} only repeats what you passed to the tool. Write the formula that it came from`;
   if (!match)
     return `${subject} is not in the ${!formula && sentence?.cites.length ? 'cited result' : 'results'}`;
   if (match.place.formula)
@@ -315,7 +343,9 @@ export function* proveFigures(
       )
         figure.problem ??= problemWith(figure, number);
     }
-    const { direction = 0, value = 0, read = [] } = formula?.computed ?? {};
+    const { value = 0, read = [], direction = value < 0 ? -1 : 0 } = formula?.computed ?? {};
+    if (runsBackwards(figure))
+      figure.problem ??= 'it goes from the later period to the earlier. Write change(earlier, later)';
     if (direction * directionOf(before, after) < 0)
       figure.problem ??= `it is a ${direction < 0 ? 'fall' : 'rise'}, and the text says the opposite`;
     if (

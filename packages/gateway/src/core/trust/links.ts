@@ -7,19 +7,25 @@ import { CITATION, sentencesOf } from './text/sentences.ts';
 import { wordsOf } from './text/words.ts';
 import type { Evidence } from './types.ts';
 
-const ADDRESS =
-  /(?:https?:\/\/|\bwww\.|(?<=\]\()\/\/)(?:[^\s<>"`\\()[\]|*\u3000-\u303f\uff00-\uffef،]|\([^\s()]{0,200}\))+/gi;
+const WEB = String.raw`(?:https?:\/\/|\bwww\.)(?:[^\s<>"\x60\\()[\]|*\u3000-\u303f\uff00-\uffef،]|\([^\s()]{0,200}\))+`;
+const MAIL = String.raw`(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[a-z]{2,24}\b`;
+const ADDRESS = new RegExp(`${WEB}|${MAIL}`, 'gi');
+/** The browser follows the whole target of a Markdown link, whatever characters it has. */
+const TARGET = String.raw`(?<=\]\(\s?<?|^ {0,3}\[[^\]\n]{1,200}\]: {0,3}<?)(?:https?:|\/\/|mailto:|tel:)(?:[^\s<>()]|\([^\s()]{0,200}\))+`;
+const LINK = new RegExp(`(${TARGET})|${WEB}|${MAIL}`, 'gim');
+const PHONE = /\d(?:[ ().-]{0,2}\d){3,14}/g;
+const PUNCTUATION = /[.,;:!?'_~؟]{1,8}$/;
 const MOST_PAGES = 200;
 
-/** The same for each way of writing one address. A fragment leads to the same page. */
+/** The same for each way of writing one address. A fragment leads to the same page, unless it is an app's route. */
 function canonical(address: string): string {
-  const url = URL.parse(
-    address
-      .replace(/[.,;:!?'؟]{1,8}$/, '')
-      .replaceAll('&amp;', '&')
-      .replace(/^(?:\/\/|(?=www\.))/i, 'https://'),
-  );
-  return url ? `${url.username}@${url.host}${url.pathname.replace(/\/$/, '')}${url.search}` : address;
+  // A number is written with its country's code or without.
+  if (/^tel:/i.test(address)) return `tel:${address.replace(/\D/g, '').slice(-8)}`;
+  const written = address.replace(PUNCTUATION, '').replaceAll('&amp;', '&');
+  const url = URL.parse(written.replace(/^(?:\/\/|(?=www\.))/i, 'https://'));
+  if (!url || url.protocol === 'mailto:') return (url?.pathname ?? written).toLowerCase();
+  const route = /^#[/!]/.test(url.hash) ? url.hash : '';
+  return `${url.username}@${url.host}${url.pathname.replace(/\/$/, '')}${url.search}${route}`;
 }
 
 /** Korean and Japanese go on after an address with no space. */
@@ -37,14 +43,17 @@ export function* proveLinks(
   text: string,
   evidence: Evidence,
 ): Work<(Mark & { address: string; proven: boolean })[]> {
-  const links = [...text.matchAll(ADDRESS)];
+  const links = [...text.matchAll(LINK)];
   if (links.length === 0) return [];
+  const hasPhone = links.some(([address]) => /^tel:/i.test(address));
   function* addressesIn(value: unknown): Work<Set<string>> {
     const found = new Set<string>();
     yield* eachValue(value, (each) => {
-      if (typeof each === 'string')
-        for (const [address] of each.replaceAll('\\/', '/').matchAll(ADDRESS))
-          readings(address).forEach((reading) => found.add(reading));
+      if (typeof each !== 'string') return;
+      for (const [address] of each.replaceAll('\\/', '/').matchAll(ADDRESS))
+        readings(address).forEach((reading) => found.add(reading));
+      if (/^https?:\S+$/i.test(each)) found.add(canonical(each));
+      if (hasPhone) for (const [number] of each.matchAll(PHONE)) found.add(canonical(`tel:${number}`));
     });
     return found;
   }
@@ -53,11 +62,11 @@ export function* proveLinks(
     const echoed = yield* addressesIn(input);
     for (const address of yield* addressesIn(output)) if (!echoed.has(address)) known.add(address);
   }
-  return links.map(({ 0: written, index }) => {
+  return links.map(({ 0: written, 1: target, index }) => {
     // The mark goes on what the reader sees, which is the link's text.
     const label = /\[[^[\]\n]*\]\(<?$/.exec(text.slice(Math.max(0, index - 300), index))?.[0] ?? '';
-    const address = label ? written : written.replace(/[.,;:!?'؟]{1,8}$/, '');
-    const proven = (label ? [canonical(address)] : readings(address)).some((reading) => known.has(reading));
+    const address = target ?? written.replace(PUNCTUATION, '');
+    const proven = (target ? [canonical(address)] : readings(address)).some((reading) => known.has(reading));
     return { start: index - label.length, end: index + address.length, address, proven };
   });
 }

@@ -37,12 +37,20 @@ export interface Wanted {
   tolerance: number;
   unit?: string;
   isOperand?: boolean;
+  /** A result has it, but only as the model passed it in. */
+  isEchoed?: boolean;
   matches: Match[];
 }
 
 /** A number's first three digits, which no scale changes. */
 const leading = (value: number): number =>
   value && Math.floor(value / 10 ** (Math.floor(Math.log10(value)) - 2) + 1e-9);
+
+/** The currency that a record, or one around it, gives in a field of its own. */
+function currencyOf(row: Row | undefined): string | undefined {
+  const code = row?.record?.currency;
+  return typeof code === 'string' ? UNITS.get(code.toLowerCase()) : row && currencyOf(row.outer);
+}
 
 function fits({ unit, isOperand }: Wanted, { cell, place, factor }: Match): boolean {
   const words = cell.key
@@ -51,6 +59,15 @@ function fits({ unit, isOperand }: Wanted, { cell, place, factor }: Match): bool
     .split(/[_\s()]+/);
   const stored = cell.unit ?? words.map((word) => UNITS.get(word)).find(Boolean);
   if (unit && (cell.names || (stored ? stored !== unit : COUNT.test(cell.key)))) return false;
+  const isNamed = (label: string): boolean => UNITS.get(label.toLowerCase()) === unit;
+  if (
+    unit &&
+    unit !== '%' &&
+    !stored &&
+    (currencyOf(cell.row) ?? unit) !== unit &&
+    !cell.row.labels.some(isNamed)
+  )
+    return false;
   const mayBePercent = stored ? stored === '%' : !cell.prose && !COUNT_OR_MONEY.test(cell.key);
   if (unit === '%')
     return mayBePercent && (factor === 1 || (factor === 100 && !cell.unit && Math.abs(cell.value) < 10));
@@ -109,6 +126,7 @@ export function* search(
               cell.unit === '%' || /pct|percent/i.test(cell.key),
               cell.key,
             );
+            each.isEchoed ||= echoed && factor === 1;
             if (!echoed && !(place.source && earlier.some((input) => input.wrote(cell))))
               each.matches.push({ cell, place, factor });
           }

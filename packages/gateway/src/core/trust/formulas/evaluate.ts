@@ -2,7 +2,18 @@ import type { Work } from '../../util/slices.ts';
 import { cellAmount } from '../text/amounts.ts';
 import type { ToolResult } from '../types.ts';
 import { FormulaError, isFilter, parse, partsOf, type Formula } from './parse.ts';
-import { compare, fieldOf, tableFor, tablesOf, type Scope, type Tables } from './rows.ts';
+import {
+  compare,
+  datePart,
+  DATE_PARTS,
+  fieldOf,
+  tableFor,
+  tablesOf,
+  withoutTotals,
+  type Entry,
+  type Scope,
+  type Tables,
+} from './rows.ts';
 
 /** How many parts of formulas one answer may work out: some twenty passes over 100,000 rows. */
 const MOST_STEPS = 20_000_000;
@@ -27,6 +38,7 @@ export interface Computed extends Value {
 }
 
 type Call = Formula & { kind: 'call' };
+type Field = Formula & { kind: 'field' };
 type Trail = Pick<Computed, 'read' | 'list'>;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -45,11 +57,6 @@ const AGGREGATES = new Map<string, (values: number[]) => number>([
       return (sorted[values.length >> 1]! + sorted[(values.length - 1) >> 1]!) / 2;
     },
   ],
-]);
-const DATE_PARTS = new Map([
-  ['year', 4],
-  ['month', 7],
-  ['day', 10],
 ]);
 
 function operate(sign: string, left: Value, right: Value): Value {
@@ -101,7 +108,7 @@ function inRow(formula: Formula, row: Scope, isName = false): unknown {
     return /^(?:true|false|null)$/.test(word) ? word : fieldOf(row, formula.path);
   }
   if (formula.kind === 'call' && DATE_PARTS.has(formula.name))
-    return String(inRow(formula.args[0]!, row, true)).slice(0, DATE_PARTS.get(formula.name));
+    return datePart(formula.name, inRow(formula.args[0]!, row, true));
   if (formula.kind === 'operation' && isFilter(formula)) {
     const [left, right] = [inRow(formula.left, row, true), inRow(formula.right, row)];
     return formula.sign === 'and'
@@ -113,6 +120,11 @@ function inRow(formula: Formula, row: Scope, isName = false): unknown {
   const args = (formula.kind === 'call' ? formula.args : [formula.left, formula.right]).map(
     (arg): Value | undefined => (arg.kind === 'number' ? literal(arg) : cellAmount(inRow(arg, row))),
   );
+  // An empty discount is nothing, but an empty end is unknown. Leaving the row out, or taking zero, may each be wrong.
+  if (formula.kind === 'operation' && '+-'.includes(formula.sign) && !args[0] !== !args[1])
+    throw new FormulaError(
+      'a row has a number on one side of + or - only. Sum each field by itself, or filter with field != null',
+    );
   if (!args.every((arg) => !!arg)) return undefined;
   return (formula.kind === 'call' ? apply(formula.name, args) : operate(formula.sign, args[0]!, args[1]!))
     .value;
@@ -123,14 +135,33 @@ const literal = ({ value, percent }: Formula & { kind: 'number' }): Value => ({
   percent,
 });
 
-/** Tells `max(^1.amount, paid = true)` from `max(sum(^1.amount), 100)`. */
-function isOverRows({ name, args: [first, ...rest] }: Call): boolean {
-  const parts = partsOf(first!);
-  if (!parts.some(({ kind }) => kind === 'field')) return false;
-  if (/^(?:distinct|top|bottom)$/.test(name)) return true;
+/** The first field that stands for each row in turn, and so none within `sum(^1.amount)`. */
+function freeField(formula: Formula): Field | undefined {
+  if (formula.kind === 'field') return formula;
+  if (formula.kind === 'operation') return freeField(formula.left) ?? freeField(formula.right);
+  if (formula.kind !== 'call' || takesRows(formula)) return undefined;
+  return formula.args.map(freeField).find(Boolean);
+}
+
+/** Tells `max(^1.amount, paid = true)` from `max(^1.amount, 100)`. */
+function takesRows({ name, args }: Call): boolean {
   const picksRows = (arg: Formula): boolean => isFilter(arg) || (arg.kind === 'call' && arg.name === 'by');
-  const isNested = first!.kind === 'call' && AGGREGATES.has(first!.name) && first!.args.length === 1;
-  return AGGREGATES.has(name) && !isNested && rest.every(picksRows);
+  return /^(?:distinct|top|bottom)$/.test(name) || (AGGREGATES.has(name) && args.slice(1).every(picksRows));
+}
+
+const isOverRows = (call: Call): boolean => takesRows(call) && !!freeField(call.args[0]!);
+
+/** A misspelt field would match no row, and pass for a true zero. */
+function* requireField(part: Formula, rows: Scope[]): Work {
+  const named = part.kind === 'operation' && part.left.kind === 'text' ? part.left : part;
+  const name =
+    named.kind === 'field' ? named.path.join('.') : named !== part && named.kind === 'text' && named.value;
+  if (name === false || rows.length === 0) return;
+  for (const row of rows) {
+    if ((inRow(named, row, true) ?? undefined) !== undefined) return;
+    yield;
+  }
+  throw new FormulaError(`no row has ${JSON.stringify(name)}. Put text in quotes`);
 }
 
 /** Works out the formulas of one answer. It keeps what it has read and computed. */
@@ -159,7 +190,7 @@ export class Calculator {
     return result;
   }
 
-  *#rows({ cite = 0, path }: Formula & { kind: 'field' }, wantsList: boolean): Work<Scope[]> {
+  *#rows({ cite = 0, path }: Field, wantsList: boolean): Work<Scope[]> {
     const source = this.sources.get(cite);
     if (!source?.succeeded)
       throw new FormulaError(
@@ -196,44 +227,37 @@ export class Calculator {
     return apply(formula.name, args);
   }
 
-  /** `amount > mean(^1.amount)` works the mean out once. */
-  *#settled(filter: Formula, trail: Trail): Work<Formula> {
-    if (filter.kind === 'operation')
+  /** Works out once what is the same for each row of result `cite`: `mean(^1.amount)`, or another result's `^2.rate`. */
+  *#settled(part: Formula, cite: number | undefined, trail: Trail): Work<Formula> {
+    if (part.kind === 'call' ? isOverRows(part) : part.kind === 'field' && (part.cite ?? cite) !== cite)
+      return { kind: 'number', value: (yield* this.#value(part, trail)).value, step: 0, percent: false };
+    if (part.kind === 'operation')
       return {
-        ...filter,
-        left: yield* this.#settled(filter.left, trail),
-        right: yield* this.#settled(filter.right, trail),
+        ...part,
+        left: yield* this.#settled(part.left, cite, trail),
+        right: yield* this.#settled(part.right, cite, trail),
       };
-    if (filter.kind !== 'call' || !AGGREGATES.has(filter.name)) return filter;
-    return { kind: 'number', value: (yield* this.#value(filter, trail)).value, step: 0, percent: false };
+    if (part.kind !== 'call') return part;
+    const args: Formula[] = [];
+    for (const arg of part.args) args.push(yield* this.#settled(arg, cite, trail));
+    return { ...part, args };
   }
 
   *#overRows(call: Call, trail: Trail): Work<Value> {
-    const { name, args } = call;
-    const field = partsOf(call).find((part) => part.kind === 'field')!;
+    const { name } = call;
+    const field = freeField(call.args[0]!)!;
     const all = yield* this.#rows(field, true);
     if ((this.#steps += all.length * partsOf(call).length) > MOST_STEPS)
       throw new FormulaError('the answer has too much to compute');
-    const filters: Formula[] = [];
-    for (const filter of args.filter(isFilter)) filters.push(yield* this.#settled(filter, trail));
+    const args: Formula[] = [];
+    for (const arg of call.args) args.push(yield* this.#settled(arg, field.cite, trail));
+    if (trail.list) throw new FormulaError('it reckons with a list, and not with a number');
+    const filters = args.filter(isFilter);
     const by = args.flatMap((arg) => (arg.kind === 'call' && arg.name === 'by' ? arg.args : []));
-    // A misspelt field would match no row, and pass for a true zero.
-    for (const part of [...filters, ...by].flatMap(partsOf)) {
-      const named = part.kind === 'operation' && part.left.kind === 'text' ? part.left : part;
-      if (
-        (named !== part || part.kind === 'field') &&
-        all.length > 0 &&
-        all.every((row) => (inRow(named, row, true) ?? undefined) === undefined)
-      )
-        throw new FormulaError(
-          `no row has ${JSON.stringify(named.kind === 'field' ? named.path.join('.') : (named as { value: string }).value)}. Put text in quotes`,
-        );
-    }
+    for (const part of [...filters, ...by].flatMap(partsOf)) yield* requireField(part, all);
 
     const counts = name === 'count' || name === 'distinct';
-    const groups = new Map<string, { values: number[]; seen: Set<unknown> }>();
-    const ranked: { row: Scope; value: number }[] = [];
-    let rows = 0;
+    const entries: Entry[] = [];
     for (const row of all) {
       yield;
       if (!filters.every((filter) => inRow(filter, row) === true)) continue;
@@ -241,13 +265,20 @@ export class Calculator {
       const value = counts ? 1 : cellAmount(cell)?.value;
       if (value === undefined && /\p{Nd}/u.test(String(cell)))
         throw new FormulaError(`${JSON.stringify(cell).slice(0, 40)} is no number`);
-      if (value === undefined || (counts && (cell === null || cell === ''))) continue;
-      rows++;
+      // Of `count(^1.orders)` each row counts, and of `count(^1.paid = true)` each that passes.
+      const isLeftOut = cell === null || cell === '' || (cell === false && name === 'count');
+      if (value !== undefined && !isLeftOut) entries.push({ row, cell, value });
+    }
+
+    const kept = yield* withoutTotals(entries);
+    const rows = kept.length;
+    const groups = new Map<string, { values: number[]; seen: Set<unknown> }>();
+    for (const { row, cell, value } of kept) {
+      yield;
       const key = by.map((part) => String(inRow(part, row, true))).join(' · ');
       const group = groups.get(key) ?? groups.set(key, { values: [], seen: new Set() }).get(key)!;
       if (name === 'distinct') group.seen.add(cell);
       else if (AGGREGATES.has(name)) group.values.push(value);
-      else ranked.push({ row, value });
     }
     trail.read.push({ cite: field.cite!, rows });
     if (rows === 0 && !counts && all.length > 0)
@@ -256,8 +287,8 @@ export class Calculator {
       name === 'distinct' ? seen.size : AGGREGATES.get(name)!(values);
     if (name === 'top' || name === 'bottom') {
       const most = Math.min(LISTED_ROWS, args.find((arg) => arg.kind === 'number')?.value ?? 5);
-      ranked.sort((a, b) => (name === 'top' ? b.value - a.value : a.value - b.value));
-      trail.list = { rows: ranked.slice(0, most).map(({ row }) => row.record), outOf: rows };
+      kept.sort((a, b) => (name === 'top' ? b.value - a.value : a.value - b.value));
+      trail.list = { rows: kept.slice(0, most).map(({ row }) => row.record), outOf: rows };
     } else if (by.length > 0) {
       const listed = [...groups].map(([group, each]) => ({
         group,

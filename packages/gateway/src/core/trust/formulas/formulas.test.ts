@@ -181,3 +181,39 @@ describe('compute', () => {
     ]);
   });
 });
+
+describe('untidy rows', () => {
+  const lines = [
+    { qty: 2, price: 5, off: 1, us: '12/1/2026', date: '2026-03-01', size: 'N/A', paid: true },
+    { qty: 6, price: 7, off: null, us: '4/1/2026', date: '2026-04-01', size: 200, paid: false },
+  ];
+  const printed =
+    '| Item | Amount |\n|-|-|\n| A | 100 |\n| B | 250 |\n| Total costs | 350 |\n| Total Wireless | 20 |\n| **Total** | 370 |';
+
+  it.each([
+    ['max(^1.qty / sum(^1.qty))', '0.75'],
+    ['mean(abs(^1.qty - mean(^1.qty)))', '2'],
+    ['sum(^1.qty * ^2.price)', '800'],
+    ['sum(^1.qty * ^3.price)', '(?)'],
+    ['sum(^1.price - ^1.off)', '(?)'],
+    ['sum(^1.price - ^1.off, off != null)', '4'],
+    ['count(^1.qty, us >= "3/1/2026")', '(?)'],
+    ['count(^1.qty, year(us) = 2026)', '(?)'],
+    ['count(^1.qty, month(date) = 3)', '1'],
+    ['count(^1.qty, size > 100)', '1'],
+    ['count(^1.paid = true)', '1'],
+    ['sum(^4.Amount)', '370'],
+    ['sum(^5.paid)', '24'],
+    ['max(^4.Amount)', '250'],
+    ['sum(^4.Amount, Item = "Total costs")', '350'],
+  ])('%s gives %s', async (formula, value) => {
+    const calls = [
+      call(lines),
+      call({ price: 100 }),
+      call(lines),
+      call(printed),
+      call('loss,paid\ntotal,9\npartial,2\ntotal,13'),
+    ];
+    expect((await checked(`{{${formula}}}`, calls)).text).toBe(value);
+  });
+});

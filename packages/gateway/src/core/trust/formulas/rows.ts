@@ -94,6 +94,61 @@ export function fieldOf(scope: Scope | undefined, path: string[]): unknown {
   return undefined;
 }
 
+/** A row that went into a function, with what it gave. */
+export interface Entry {
+  row: Scope;
+  cell: unknown;
+  value: number;
+}
+
+const TOTAL = /^\W*(?:(?:grand |sub-?)?totals?\b|합계|소계|총계|合計|小計|総計|(?:ال)?(?:إجمالي|مجموع))(.*)/i;
+
+/**
+ * A printed table carries its own total, which must not be added to its parts.
+ * Unless it is their sum, it must be called just that and stand first or last: "Total Wireless" is a customer.
+ */
+export function* withoutTotals(entries: Entry[]): Work<Entry[]> {
+  const labelOf = ({ row }: Entry): string =>
+    Object.values(row.record).find((cell): cell is string => typeof cell === 'string' && !!cell) ?? '';
+  const isAlone = (entry: Entry): boolean =>
+    entries.every((other) => other === entry || labelOf(other) !== labelOf(entry));
+  const parts: Entry[] = [];
+  let [whole, section] = [0, 0];
+  for (const entry of entries) {
+    yield;
+    const { value } = entry;
+    const rest = TOTAL.exec(labelOf(entry))?.[1];
+    const isSum =
+      parts.length > 1 && [whole, section].some((sum) => Math.abs(sum - value) <= Math.abs(sum) / 500);
+    const isAtEnd = entry === entries[0] || entry === entries.at(-1);
+    if (rest !== undefined && (isSum || (isAtEnd && isAlone(entry) && !/\p{L}/u.test(rest)))) section = 0;
+    else {
+      parts.push(entry);
+      whole += value;
+      section += value;
+    }
+  }
+  return parts.length > 0 ? parts : entries;
+}
+
+export const DATE_PARTS = new Map([
+  ['year', 4],
+  ['month', 7],
+  ['day', 10],
+]);
+
+/** "3/1/2026" is in March or in January, and does not sort as text. */
+const notIso = (cell: unknown): FormulaError =>
+  new FormulaError(
+    `${JSON.stringify(cell).slice(0, 40)} is neither a number nor a date like "2026-03-01". Filter with = or ~`,
+  );
+
+export function datePart(name: string, cell: unknown): string | null {
+  if ((cell ?? '') === '') return null;
+  if (!/^\d{4}(?:[-/.]\d\d|$)/.test(String(cell))) throw notIso(cell);
+  return String(cell).slice(0, DATE_PARTS.get(name));
+}
+
 export function compare(sign: string, left: unknown, right: unknown): boolean {
   const text = (value: unknown): string =>
     String((value as string | null) ?? 'null')
@@ -102,6 +157,15 @@ export function compare(sign: string, left: unknown, right: unknown): boolean {
   if (sign === '~') return text(left).includes(text(right));
   if (/[<>]/.test(sign) && (left ?? '') === '') return false;
   const [x, y] = [cellAmount(left)?.value, cellAmount(right)?.value];
+  // The 3 of `month(date) = 3`.
+  if (/^\d{4}-\d\d(?:-\d\d)?$/.test(text(left)) && /^\d\d?$/.test(text(right)))
+    return compare(sign, Number(text(left).slice(-2)), Number(right));
+  if (/[<>]/.test(sign) && (x === undefined || y === undefined) && /\d/.test(text(right))) {
+    // "N/A" is neither more nor less than 100.
+    if (!/\d/.test(text(left))) return false;
+    for (const side of [left, right])
+      if (!/^\d{4}(?:[-/.](?:\d\d|[qw]\d)|$)|^\d\d:\d\d/.test(text(side))) throw notIso(side);
+  }
   // A date is compared as far as the other side goes, so that "2025-12" is the whole month.
   const isDate = /^\d{4}-\d\d/.test(text(left)) && /^\d{4}(?:-|$)/.test(text(right));
   const [a, b] =

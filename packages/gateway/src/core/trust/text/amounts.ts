@@ -37,10 +37,13 @@ export const SCALES = byName([
   ['k thousand thousands 천 千 ألف آلاف الآلاف', 1e3],
   ['만 万', 1e4],
   ['lakh', 1e5],
-  ['m mm mn mio million millions 백만 百万 مليون ملايين الملايين', 1e6],
+  [
+    'm mm mn mio million millions millionen millón millones milhão milhões 백만 百万 مليون ملايين الملايين',
+    1e6,
+  ],
   ['crore 천만 千万', 1e7],
   ['억 億 亿', 1e8],
-  ['b bn billion billions 십억 十億 مليار مليارات', 1e9],
+  ['b bn billion billions mrd milliarde milliarden milliard milliards 십억 十億 مليار مليارات', 1e9],
   ['tn trillion 조 兆', 1e12],
 ]);
 

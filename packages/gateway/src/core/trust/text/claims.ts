@@ -39,6 +39,8 @@ const PROPOSES =
   /\b(?:suggest|recommend|propose|consider|try|aim (?:for|at)|should|(?:I|we)(?:['’]d| would)|(?:you|we) (?:could|might)|(?:shall|can) I|me to|how about|if(?=[^,]*$)|assum(?:e|ing)|suppose|e\.g)\b|^\W*(?:add|allocate|cut|increase|lower|move|offer|raise|reduce|reorder|restock|run|set|test)\b|أقترح|أنصح|أوصي|نقترح|جرّ?ب|يمكنك/gi;
 const REPORTS =
   /\b(?:which|since|because|as|given|but|from|current\w*|is|are|was|were|has|have|had|fell|rose|grew|lost|made|sold)\b|\bthe $|لأن|بلغ/i;
+const SETS =
+  /\b(?:rais|lower|cut|reduc|increas|mov|set|pricing|price it|cap|allocat|budget|spend|offer|test)(?:e|t?ing|ping)?\b|올[리려]|내[리려]|낮[추춰]|인[상하]|조정|설정|[上下]げ|設定|رفع|خفض/i;
 /** Korean and Japanese put the verb last. */
 const PROPOSES_AFTER =
   /세요|[합봅]시다|권[장합해]|추천|제안|검토|고려|좋겠|어떨|[할볼]까요|[하다]면|ましょう|おすすめ|お勧め|提案|検討|てみて|いかが|すれば/;
@@ -46,18 +48,22 @@ const REPORTS_AFTER = /[했였었았됐졌]|므로|니까|때문|입니다|이�
 
 /** Whether the writer chose this amount, as advice or as an assumption. It must be round, and the closest verb must propose. */
 export function isProposal(
-  { value, step, sign }: Amount,
+  { value, step, sign, unit }: Amount,
   before: string,
   after: string,
+  isCited: boolean,
   title: string,
 ): boolean {
   if (sign < 0 || !/^\d\d?5?0*$|99$/.test(String(Math.round(value / step)))) return false;
+  // "I recommend the Kettle at $49.99" states a price. So does cited money, unless something is to be moved to it.
+  const statesPrice = isCited || /(?:\b(?:at|for|only|just) |[(—–] ?)\**$/.test(before);
+  if (unit && unit !== '%' && statesPrice && !SETS.test(before + after)) return false;
   const proposes = after.search(PROPOSES_AFTER);
   if (proposes >= 0) return !REPORTS_AFTER.test(after.slice(0, proposes));
   if (/\ban? $/i.test(before) && /^[^,.;]{0,40}\b(?:would|could|might)\b/.test(after)) return true;
   const verb = [...before.matchAll(PROPOSES)].at(-1);
   if (verb) return !REPORTS.test(before.slice(verb.index).replace(/\bfrom \S+ to $/, ''));
-  return ADVICE_TITLE.test(title) && !REPORTS.test(before) && !REPORTS_AFTER.test(after);
+  return !isCited && ADVICE_TITLE.test(title) && !REPORTS.test(before) && !REPORTS_AFTER.test(after);
 }
 
 export const isHedged = (before: string, after: string): boolean =>
@@ -86,9 +92,12 @@ export function directionOf(before: string, after: string): number {
 export const EXCLUDES =
   /\b(?:exclud\w+|except|without|other than|apart from|besides|rest|remaining)\b|제외|나머지|以外|除[くい]|残り|باستثناء|بقية/i;
 
-/** "Compared with November" names a period that the figure is not from. */
+/** "Compared with November", or ", which opened in November", names a period that the figure is not from. */
 export const COMPARED =
-  /(?:\b(?:compared (?:with|to)|than|versus|vs\.?|against|unlike|ahead of|behind|after|since|(?:up|down) from)|مقارنة) [^,|]*|\S+(?: \S+)? ?(?:대비|보다|에 비해)|[^、，|]{1,12}(?:比|より)/gi;
+  /(?:\b(?:compared (?:with|to)|than|versus|vs\.?|against|unlike|ahead of|behind|after|since|(?:up|down) from|(?<=, )(?:which|including))|مقارنة) [^,|]*|\S+(?: \S+)? ?(?:대비|보다|에 비해)|[^、，|]{1,12}(?:比|より)/gi;
+
+/** What stands between a subject and its value. */
+export const LINKS_SUBJECT = /(?:\b(?:is|are|was|were|totall?ed|came to|stood at)|[:은는は]|بلغت?)[\s*]*$/;
 
 export const SUMS_UP =
   /\b(?:total|overall|all|across|combined|average)\b|전체|총|합계|평균|合計|全|平均|إجمالي|جميع|متوسط/i;

@@ -47,3 +47,14 @@ export function periodWords({ groups = {} }: RegExpMatchArray): string[] {
 }
 
 export const isPeriodWord = (word: string): boolean => /^(?:@|(?:19|20)\d\d$)/.test(word);
+
+/** The date that these words give, in a form that sorts. Without one year there is none, since January may follow December. */
+export function dateOf(words: string[]): string | undefined {
+  const [year, ...others] = new Set(words.filter((word) => isPeriodWord(word) && word[0] !== '@'));
+  const part = (mark: string): string =>
+    words
+      .find((word) => word.startsWith(mark))
+      ?.slice(2)
+      .padStart(2, '0') ?? '';
+  return year && others.length === 0 ? year + ['@q', '@m', '@d'].map(part).join('') : undefined;
+}
