@@ -15,16 +15,16 @@ export interface Api {
   request(operation: Operation, input: any): Request;
 }
 
-const hasField = ({ parameters }: Operation, key: string): boolean =>
-  parameters.some((one) => one.key === key);
-
 /**
  * The call's field that means the same as this parameter of another operation. In the path, a name is not enough: the
  * `id` of /orders/{id}/refunds is not that of /refunds/{id}. So the two paths must agree up to it.
  */
 function counterpart(parameter: Parameter, other: Operation, own: Operation): string | undefined {
+  // An optional one can name the record too, as `locale` or `branch` does.
   if (parameter.in !== 'path')
-    return parameter.required && hasField(own, parameter.key) ? parameter.key : undefined;
+    return own.parameters.find(
+      (one) => one.key === parameter.key && (parameter.required || one.in === parameter.in),
+    )?.key;
   const [theirs, ours] = [other.url.split('/'), own.url.split('/')];
   const at = theirs.findIndex((segment) => segment.includes(`{${parameter.key}}`));
   const shape = (segments: string[]): string =>
@@ -67,19 +67,53 @@ export function previewOf(api: Api, own: Operation, path: string): Requests['pre
   };
 }
 
+/** A call that changes the field which its path holds, such as a slug, moves the record. */
+function movedTo({ parameters }: Operation, input: any, before: any): object {
+  const moved = parameters.filter(
+    ({ key, name, in: place }) =>
+      place === 'path' && input.body?.[name] !== undefined && String(before?.[name]) === String(input[key]),
+  );
+  return Object.fromEntries(moved.map(({ key, name }) => [key, input.body[name]]));
+}
+
+/** After `POST /notes`, the `noteId` of `/notes/{noteId}` is the reply's `id`. */
+function idOfCreated(own: Operation, other: Operation): string | undefined {
+  const [, collection, key] = /\/([^/{}]+)\/\{([\w-]+(?:Id|ID|[_-]id))\}\/?$/.exec(other.url) ?? [];
+  return own.method === 'POST' && own.url.replace(/\/$/, '').endsWith(`/${collection}`) ? key : undefined;
+}
+
+/** A merge patch keeps the keys that it does not name, so those that the call added are named as null. */
+function withoutAdded(old: unknown, sent: unknown): unknown {
+  if (!isRecord(old) || !isRecord(sent)) return old;
+  const named = Object.entries(sent).map(([key, value]) => [
+    key,
+    Object.hasOwn(old, key) ? withoutAdded(old[key], value) : null,
+  ]);
+  return { ...old, ...Object.fromEntries(named) };
+}
+
 /** The call again, with the values from before it. */
 function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>, 'check' | 'request'> {
   const schema = toSchema(own.input);
   const changed = ({ body = {} }: { body?: object }, before: unknown): string[] =>
     changedFields(own.method, body, own.body?.schema ?? {}, before);
+  const { type = '' } = own.body ?? {};
+  // A form leaves out what is null or an empty list, so the new value would stay.
+  const sendable = (before: unknown): unknown =>
+    type.includes('json') || !isRecord(before)
+      ? before
+      : Object.fromEntries(Object.entries(before).filter(([, old]) => [old ?? []].flat().length > 0));
   return {
     check: (input, before) =>
-      checkRestorable(changed(input, before), before, schema, (old) => ({
+      checkRestorable(changed(input, before), sendable(before), schema, (old) => ({
         ...input,
         body: { ...input.body, ...old },
       })),
-    request: ({ input, before }) =>
-      api.request(own, { ...input, body: valuesBefore(changed(input, before), before) }),
+    request({ input, before }) {
+      const old = valuesBefore(changed(input, before), before);
+      const body = type.includes('merge-patch') ? withoutAdded(old, input.body) : old;
+      return api.request(own, { ...input, ...movedTo(own, input, before), body });
+    },
   };
 }
 
@@ -103,14 +137,23 @@ export function undoOf(
   if (other.body?.required && !undo.input)
     throw new ConfigError(`${path}.input: is needed, to give "${other.id}" its body`);
   const { from, missing } = link(own, other);
+  const created = missing.find((key) => key === idOfCreated(own, other));
   return {
     ...undo,
     needsBefore: !!undo.input,
-    needs: missing,
+    needs: created ? [...missing, 'id'] : missing,
     request(done) {
       const output = isRecord(done.output) ? done.output : {};
-      const fromOutput = Object.fromEntries(missing.map((key) => [key, output[key]]));
-      return api.request(other, { ...from(done.input), ...fromOutput, ...(undo.input?.(done) as object) });
+      const fromOutput = missing.map((key) => [
+        key,
+        output[key] ?? (key === created ? output.id : undefined),
+      ]);
+      return api.request(other, {
+        ...from(done.input),
+        ...(other.id === own.id && movedTo(own, done.input, done.before)),
+        ...Object.fromEntries(fromOutput),
+        ...(undo.input?.(done) as object),
+      });
     },
   };
 }
