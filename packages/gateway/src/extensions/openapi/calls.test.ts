@@ -52,6 +52,9 @@ const document = documentOf(
       put: { operationId: 'putTicket', requestBody: body({ title: string, state: string }) },
     },
     '/tickets/{id}/notes': { post: { operationId: 'addNote', requestBody: body({ text: string }) } },
+    '/tickets/export': { get: { operationId: 'exportAll' } },
+    '/files/{path}/history': { get: { operationId: 'fileHistory' } },
+    '/report': { get: { operationId: 'report', responses: { 200: { content: { 'text/csv': {} } } } } },
     '/notes/{id}': { delete: { operationId: 'deleteNote' } },
   },
   { components: { securitySchemes: { sudo: { type: 'apiKey', in: 'query', name: 'sudo' } } } },
@@ -108,6 +111,10 @@ it.each([
   ['getFile', { ...file, path: '/a' }],
   ['getFile', { ...file, 'X-Version': '2\r\nX-Act-As: root' }],
   ['getFile', { ...file, 'X-Act-As': 'root' }],
+  ['getTicket', { id: 'Export' }],
+  ['getFile', { ...file, path: 'a/history' }],
+  ['search', { ids: ['1|2'] }],
+  ['charge', { body: { _method: 'DELETE' } }],
   ['search', { sudo: 'root' }],
   ['search', { range: { sudo: 'root' } }],
 ])('sends nothing for %s with %j, and tells the model', async (id, input) => {
@@ -115,6 +122,12 @@ it.each([
   await make(id, input);
   expect(seen).toEqual([]);
   expect(model.heard().at(-1)).toContain('the input is invalid');
+});
+
+it('asks for a type of reply that the operation has', async () => {
+  const { make, seen } = await withApi({ document });
+  for (const id of ['report', 'exportAll']) await make(id, {});
+  expect(seen.map(({ headers }) => headers.accept)).toEqual(['text/csv', 'application/json']);
 });
 
 it('follows no redirect', async () => {

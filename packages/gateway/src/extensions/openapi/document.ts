@@ -1,9 +1,11 @@
 // Reads a document of any version as OpenAPI 3.1, and follows its references.
 import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
 import { upgradeFromTwoToThree } from '@scalar/openapi-upgrader/2.0-to-3.0';
 import { upgradeFromThreeToThreeOne } from '@scalar/openapi-upgrader/3.0-to-3.1';
 import { isRecord } from '../../core/util/json.ts';
 import { readBytes } from '../../shared/http/reply.ts';
+import { bundle, pointAt, refersOutside } from './bundle.ts';
 import type { OpenApi } from './config.ts';
 
 /** A part of a document. Nothing has vouched for its shape. */
@@ -41,33 +43,37 @@ async function parse(bytes: Uint8Array): Promise<unknown> {
 
 export async function readDocument(api: OpenApi): Promise<Node> {
   const { document: source } = api;
-  const url = addressOf(api);
-  const document: unknown =
-    typeof source === 'string' || source instanceof URL
-      ? await parse(await (url ? download(url, api) : readFile(source)))
-      : JSON.parse(JSON.stringify(source));
-  const { swagger, openapi, paths } = (isRecord(document) ? document : {}) as Node;
+  const fetched = addressOf(api);
+  const url =
+    fetched ?? (typeof source === 'string' ? pathToFileURL(source) : source instanceof URL && source);
+  const load = async (from: URL): Promise<unknown> =>
+    parse(await (fetched ? download(from, api) : readFile(from)));
+  const given: unknown = url ? await load(url) : JSON.parse(JSON.stringify(source));
+  const root = (isRecord(given) ? given : {}) as Node;
+  const { swagger, openapi } = root;
   // YAML reads an unquoted 2.0 as a number.
   const version = String(
     typeof (swagger ?? openapi) === 'number' ? (swagger ?? openapi).toFixed(1) : (swagger ?? openapi),
   );
   if (!(swagger ? /^2\.0/ : /^3\.\d/).test(version))
     throw new Error('it has neither "openapi: 3.x" nor "swagger: 2.0" at its top');
-  if (!isRecord(paths)) throw new Error('it has no "paths"');
+  const document = url && refersOutside(root) ? await bundle(root, url, load) : root;
+  if (!isRecord(document.paths)) throw new Error('it has no "paths"');
+  // Swagger's default is the scheme that served the document. The upgrade would take plain HTTP.
+  const schemes = document.schemes?.length ? document.schemes : [fetched?.protocol.slice(0, -1) ?? 'https'];
   return upgradeFromThreeToThreeOne(
-    upgradeFromTwoToThree({ ...(document as Node), [swagger ? 'swagger' : 'openapi']: version }),
+    upgradeFromTwoToThree({
+      ...document,
+      ...(swagger ? { swagger: version, schemes } : { openapi: version }),
+    }),
   );
 }
 
 /** What a reference names. */
-export function targetOf(document: Node, ref: string): unknown {
-  if (!ref.startsWith('#/'))
-    throw new Error(`"${ref}" is outside the document. Bundle its files into one, as "redocly bundle" does`);
-  const target = decodeURIComponent(ref)
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
-    .reduce<any>((node, key) => (node && Object.hasOwn(node, key) ? node[key] : undefined), document);
+export function targetOf(document: Node, { $ref: ref, $problem }: Node): unknown {
+  if ($problem || !ref.startsWith('#/'))
+    throw new Error(`"${ref}" cannot be followed: ${$problem ?? 'give the document as a file or a URL'}`);
+  const target = pointAt(document, ref);
   if (target === undefined) throw new Error(`"${ref}" names nothing in the document`);
   return target;
 }
@@ -78,7 +84,7 @@ export function resolve(document: Node, node: unknown, followed: string[] = []):
   const { $ref, ...rest } = node;
   if (typeof $ref !== 'string') return node;
   if (followed.includes($ref)) throw new Error(`"${$ref}" refers to itself`);
-  return { ...resolve(document, targetOf(document, $ref), [...followed, $ref]), ...rest };
+  return { ...resolve(document, targetOf(document, node), [...followed, $ref]), ...rest };
 }
 
 /** The URL of one of these servers, with the defaults of its variables. One on the `preferred` origin comes first. */
@@ -93,5 +99,8 @@ export function serverIn(servers: unknown, preferred?: URL): URL | undefined {
       return url && /^https?:$/.test(url.protocol) ? url : [];
     },
   );
-  return urls.find(({ origin }) => origin === preferred?.origin) ?? urls[0];
+  const [first] = urls;
+  // The order of Swagger's `schemes` means nothing, and the calls carry credentials.
+  const secure = urls.find(({ href }) => href === first?.href.replace(/^http:/, 'https:'));
+  return urls.find(({ origin }) => origin === preferred?.origin) ?? secure ?? first;
 }

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { tempFolder } from '../../testing/folder.ts';
 import { setUp } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
+import { readDocument, serverIn } from './document.ts';
 import { documentOf, serveApi, withApi } from './testing.ts';
 
 const swagger = `swagger: 2.0
@@ -81,9 +82,14 @@ it.each([
     /\.document: "add" \(POST \/a\).*"#\/a\/B"/,
   ],
   [
-    'a reference to another file',
+    'an object that refers to a file',
     () => ({ document: posting({ $ref: 'b.yaml#/B' }) }),
-    /outside the document/,
+    /as a file or a URL/,
+  ],
+  [
+    'a reference to a missing file',
+    () => ({ document: saved(JSON.stringify(posting({ $ref: 'b.yaml#/B' }))) }),
+    /"add" \(POST \/a\).*"b.yaml#\/B".*ENOENT/,
   ],
   ['a misspelt operation', () => ({ only: ['getOrders'] }), /\.only: .*"getOrders".*nearest are: getOrder,/],
   ['a misspelt exception', () => ({ except: ['delete'] }), /\.except: .*no operation "delete"/],
@@ -151,4 +157,67 @@ it('names an operation that has no id, or one that providers would refuse', asyn
   await make('get_a_id', { id: 'x' });
   await make('b_list');
   expect(lines()).toEqual(['GET /a/x', 'GET /b']);
+});
+
+const inFiles = {
+  'OpenAPI 3': {
+    'api.yaml': `{openapi: 3.0.3, info: {description: {$ref: none.md}}, paths: {'/pets/{id}': {$ref: paths.yaml#/pet}},
+      components: {schemas: {$ref: index.yaml}}}`,
+    'index.yaml': 'Name: {type: string}',
+    'paths.yaml': `
+id: {name: id, in: path, schema: {type: integer}}
+pet:
+  put:
+    operationId: putPet
+    parameters: [$ref: '#/id']
+    requestBody: {content: {application/json: {schema: {$ref: pet.yaml}}}}`,
+    'pet.yaml': `type: object
+properties: {name: {$ref: 'api.yaml#/components/schemas/Name'}, age: {type: integer, nullable: true}, parent: {$ref: pet.yaml}}`,
+  },
+  'Swagger 2': {
+    'api.yaml': `{swagger: '2.0', paths: {'/pets/{id}': {$ref: paths.yaml#/pet}}, definitions: {Name: {type: string}}}`,
+    'paths.yaml': `
+id: {name: id, in: path, type: integer}
+pet: {put: {operationId: putPet, parameters: [$ref: '#/id', {name: pet, in: body, schema: {$ref: pet.yaml}}]}}`,
+    'pet.yaml': `type: object
+properties: {name: {$ref: 'api.yaml#/definitions/Name'}, age: {type: integer, x-nullable: true}, parent: {$ref: pet.yaml}}`,
+  },
+};
+
+it.each(Object.entries(inFiles))('reads %s from several files, local or served', async (_name, files) => {
+  const { origin } = await serveApi(({ line }) => new Response(files[line.slice('GET /'.length)]));
+  for (const document of [join(tempFolder(files), 'api.yaml'), `${origin}/api.yaml`]) {
+    const { specOf } = await withApi({ document });
+    expect((await specOf('putPet')).inputSchema.properties).toEqual({
+      id: { type: 'integer' },
+      body: {
+        type: 'object',
+        properties: {
+          name: { type: 'string' },
+          age: { type: ['integer', 'null'] },
+          parent: { type: 'object' },
+        },
+      },
+    });
+  }
+});
+
+it('lets a fetched document refer to no local file and no other origin', async () => {
+  const other = await serveApi();
+  for (const $ref of [`file://${saved('type: string')}`, `${other.origin}/a.json`]) {
+    const { origin } = await serveApi(() => posting({ $ref }));
+    await expect(withApi({ document: `${origin}/api.json` })).rejects.toThrow(`it is not on ${origin}`);
+  }
+  expect(other.seen).toEqual([]);
+});
+
+it.each([
+  [undefined, 'https:'],
+  [['http', 'https'], 'https:'],
+  [['http'], 'http:'],
+])("calls Swagger's schemes %j over %s", async (schemes, protocol) => {
+  const { servers } = await readDocument({
+    document: { swagger: '2.0', host: 'app.example', schemes, paths: {} },
+  });
+  expect(serverIn(servers)?.protocol).toBe(protocol);
 });

@@ -1,6 +1,7 @@
 // The operations of a document, and the input that each takes.
 import type { JsonSchema } from '@agent-run/protocol';
 import { head, isRecord } from '../../core/util/json.ts';
+import { pointAt } from './bundle.ts';
 import { resolve, serverIn, type Node } from './document.ts';
 import type { OpenApi } from './config.ts';
 import { isFile, standalone } from './schema.ts';
@@ -35,6 +36,7 @@ export interface Operation extends Entry {
   /** `brackets` are the fields of a form that are sent as `a[0]` or `a[b]`. */
   body?: { type: string; required: boolean; schema: JsonSchema; brackets: string[] };
   input: JsonSchema;
+  accept?: string;
 }
 
 /** The operation is in order, but no model can call it. */
@@ -57,6 +59,30 @@ export function entriesOf(document: Node): Map<string, Entry> {
     }
   }
   return entries;
+}
+
+/**
+ * The operation that a router would give this URL to instead: `/users/export` is not `/users/{id}`. Of two paths that
+ * fit, the one with a fixed word where they first differ wins.
+ */
+export function rivalFor(own: Operation, { pathname }: URL, entries: Iterable<Entry>): Entry | undefined {
+  const segmentsOf = (path: string): string[] =>
+    path
+      .replace(/\/?([?#].*)?$/, '')
+      .toLowerCase()
+      .split('/');
+  const isOpen = (segment = '{'): boolean => segment.includes('{');
+  const ours = segmentsOf(own.path);
+  // The server's own path comes first.
+  const sent = segmentsOf(pathname).slice(segmentsOf(own.url.replace(/^\w+:\/\//, '')).length - ours.length);
+  const fits = (segment: string, at: number): boolean =>
+    at === 0 || /^\{[^}]*\}$/.test(segment) || segment === decodeURIComponent(sent[at] as string);
+  return Iterator.from(entries).find(({ method, path }) => {
+    const theirs = segmentsOf(path);
+    if (method !== own.method || theirs.length !== sent.length || !theirs.every(fits)) return false;
+    const differs = theirs.findIndex((segment, at) => isOpen(segment) !== isOpen(ours[at]));
+    return differs >= 0 && !isOpen(theirs[differs]);
+  });
 }
 
 /** Who is calling, and how the message travels, is never the model's to say. */
@@ -152,6 +178,19 @@ function needsFile(document: Node, schema: unknown): boolean {
   );
 }
 
+/** A server that has only JSON:API or CSV answers 406 to a request for plain JSON. */
+function acceptOf(document: Node, { node }: Entry): string | undefined {
+  const types = Object.entries<Node | null>(node.responses ?? {})
+    .filter(([status]) => status.startsWith('2'))
+    .map(([, reply]) => (typeof reply?.$ref === 'string' ? (pointAt(document, reply.$ref) as Node) : reply))
+    .flatMap((reply) => Object.keys(reply?.content ?? {}));
+  if (types.some((type) => /^application\/json|\*/.test(type))) return undefined;
+  return (
+    types.find((type) => /\+json\b/.test(type)) ??
+    types.find((type) => /^text\/(plain|csv|markdown)/.test(type))
+  );
+}
+
 export function operationOf(document: Node, entry: Entry, api: OpenApi, base: URL): Operation {
   const servers: unknown = entry.node.servers ?? entry.pathItem.servers;
   const server =
@@ -172,6 +211,7 @@ export function operationOf(document: Node, entry: Entry, api: OpenApi, base: UR
     url: server.origin + server.pathname.replace(/\/$/, '') + path,
     parameters,
     body,
+    accept: acceptOf(document, entry),
     input: {
       type: 'object',
       properties: Object.fromEntries(inputs.map(({ key, schema }) => [key, schema])),

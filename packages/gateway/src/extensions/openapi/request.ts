@@ -18,12 +18,21 @@ function nested(name: string, value: unknown): Pair[] {
 
 const separators: Record<string, string> = { spaceDelimited: ' ', pipeDelimited: '|' };
 
-function joined({ style, explode }: Parameter, value: unknown): string {
+function joined({ key: field, style, explode }: Parameter, value: unknown): string {
   if (style === 'json') return JSON.stringify(value);
   const items = isRecord(value)
     ? Object.entries(value).map(([key, item]) => `${key}${explode ? '=' : ','}${asText(item)}`)
     : [value].flat().map(asText);
-  return items.join(separators[style] ?? ',');
+  const separator = separators[style] ?? ',';
+  // The server would read more values than the approval showed.
+  if (
+    typeof value === 'object' &&
+    Object.entries(value ?? {})
+      .flat()
+      .some((item) => asText(item).includes(separator))
+  )
+    throw new InputError(`${field}: no item can hold "${separator}".`);
+  return items.join(separator);
 }
 
 function inQuery(parameter: Parameter, value: unknown): Pair[] {
@@ -43,9 +52,12 @@ function inQuery(parameter: Parameter, value: unknown): Pair[] {
 }
 
 function encode(
-  { type, brackets }: NonNullable<Operation['body']>,
+  { type, brackets, schema }: NonNullable<Operation['body']>,
   value: unknown,
 ): Pick<Request, 'headers' | 'body'> {
+  // Rails and Laravel take it for the request's method, which would be another operation.
+  if (isRecord(value) && '_method' in value && !Object.hasOwn(schema.properties ?? {}, '_method'))
+    throw new InputError('body: has no field "_method".');
   if (type.includes('json')) return jsonBody(value, type);
   if (type.startsWith('text/')) return { headers: { 'Content-Type': type }, body: asText(value) };
   if (!isRecord(value)) throw new InputError('body: must be an object.');
@@ -85,7 +97,8 @@ export function requestOf(
     if (!/^[ -~]*$/.test(text)) throw new InputError(`${one.key}: can hold only ASCII, on one line.`);
     return [one.name, text];
   });
-  const { body, method } = operation;
+  const { body, method, accept } = operation;
+  if (accept) headers.push(['Accept', accept]);
   // Many servers refuse an empty body where they expect JSON, even if the document calls it optional.
   const value = input.body ?? (body?.schema.type === 'object' ? {} : undefined);
   const encoded = body && value !== undefined ? encode(body, value) : {};

@@ -86,7 +86,7 @@ function expand(document: Node, root: unknown, levels: number, room: number): Js
     const node: Node = given;
     const parts: Node[] = [];
     if (typeof node.$ref === 'string') {
-      const target = targetOf(document, node.$ref);
+      const target = targetOf(document, node);
       const repeats = above.includes(node.$ref);
       parts.push(repeats ? ownKeywords(target as Node) : visit(target, depth, [...above, node.$ref]));
     }

@@ -1,5 +1,6 @@
 import type { OpenTools } from '../../core/extension.ts';
 import { addTool, type ReadyAgent, type Settings } from '../../core/settings/settings.ts';
+import { InputError } from '../../core/tools/results.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { httpTool } from '../../shared/http/tool.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
@@ -7,7 +8,7 @@ import { pickFields } from '../../shared/tools/pick.ts';
 import { addressOf, readDocument, serverIn, type Node } from './document.ts';
 import type { OpenApi } from './config.ts';
 import { previewOf, undoOf, type Api } from './links.ts';
-import { entriesOf, operationOf, Unsupported, type Entry } from './operations.ts';
+import { entriesOf, operationOf, rivalFor, Unsupported, type Entry } from './operations.ts';
 import { requestOf } from './request.ts';
 import { descriptionOf, labelFor } from './wording.ts';
 
@@ -86,7 +87,13 @@ async function openApi(agent: ReadyAgent, settings: Settings, name: string, conf
     settingsOf: (id) => (Object.hasOwn(tools, id) && tools[id]) || {},
     isRead: ({ id, method }) =>
       (api.settingsOf(id).risk ?? (/^(GET|HEAD)$/.test(method) && 'read')) === 'read',
-    request: (operation, input) => requestOf(operation, input, slashes),
+    request(operation, input) {
+      const request = requestOf(operation, input, slashes);
+      const rival = rivalFor(operation, request.url, entries.values());
+      if (rival)
+        throw new InputError(`With these values the path is that of another operation, ${rival.path}.`);
+      return request;
+    },
   };
 
   const spellings = Map.groupBy(entries.keys(), plainId);
