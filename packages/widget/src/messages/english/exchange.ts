@@ -2,7 +2,7 @@
 export const exchangeMessages = {
   'message.queued': 'Queued',
   'message.delivered': 'Delivered',
-  'message.withdraw': 'Withdraw',
+  'message.withdraw': 'Unsend',
   'question.heading': 'Question',
   'question.send': 'Reply',
   'message.files': 'Attachments',

@@ -62,7 +62,7 @@ const strings = {
   'message.you': 'أنت:',
   'message.queued': 'في الانتظار',
   'message.delivered': 'تم التسليم',
-  'message.withdraw': 'سحب',
+  'message.withdraw': 'إلغاء الإرسال',
   'message.files': 'المرفقات',
   'question.heading': 'سؤال',
   'question.send': 'رد',

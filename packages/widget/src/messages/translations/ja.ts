@@ -58,7 +58,7 @@ export default {
   'message.you': 'あなた：',
   'message.queued': '待機中',
   'message.delivered': '伝達済み',
-  'message.withdraw': '取り下げる',
+  'message.withdraw': '送信取消',
   'message.files': '添付ファイル',
   'question.heading': '質問',
   'question.send': '回答',

@@ -58,7 +58,7 @@ export default {
   'message.you': '나:',
   'message.queued': '대기 중',
   'message.delivered': '전달됨',
-  'message.withdraw': '회수',
+  'message.withdraw': '보내기 취소',
   'message.files': '첨부 파일',
   'question.heading': '질문',
   'question.send': '답하기',
