@@ -304,6 +304,49 @@ describe('an undo', () => {
     expect([undone, await rowStates(again)]).toEqual([[4, 3, 2, 1], rows]);
   });
 
+  /** One price, which starts at 10. */
+  function onePrice({ afterRun = async () => {}, beforeUndo = () => {} }) {
+    const shop = { price: 10 };
+    const tool = {
+      idempotent: true,
+      batch: { key: ['sku'] },
+      async run({ price }, { keepForUndo }) {
+        await keepForUndo(shop.price);
+        shop.price = price;
+        await afterRun();
+      },
+      undo: { kind: 'restore', run: ({ kept }) => (beforeUndo(), (shop.price = kept)) },
+    };
+    return { shop, tool };
+  }
+
+  it('restores what a row had before a stopped batch tried it', async () => {
+    const slow = gate();
+    const { shop, tool } = onePrice({ afterRun: () => slow.pass() });
+    const { user, start } = await proposed(1, tool, [batch, batch]);
+    await start();
+    await slow.reached;
+    await user.tell({ type: 'stop' });
+    slow.open();
+    await user.send('Go on');
+    await user.approve();
+    expect([states(await user.do({ type: 'undo' })), shop.price]).toEqual([['set_price_batch undone'], 10]);
+  });
+
+  it('takes duplicates back in their order, also when the last refuses at first', async () => {
+    let tries = 0;
+    const { shop, tool } = onePrice({
+      beforeUndo() {
+        if (tries++ === 0) throw new ToolError('Locked.');
+      },
+    });
+    const { user } = await proposed('SKU,Price\nA,20\nA,30', tool);
+    await user.approve();
+    await user.do({ type: 'undo' });
+    await user.do({ type: 'undo', step: 's1' });
+    expect([await rowStates(user), shop.price]).toEqual(['undone undone', 10]);
+  });
+
   it('restores what a row had before its first attempt', async () => {
     const shop = { price: 10, tries: 0 };
     const { user } = await proposed(1, {

@@ -4,6 +4,7 @@ import type { ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 import { digest } from '../../core/util/json.ts';
 import { problemOf } from './mapping/causes.ts';
+import { rowLookup } from './row.ts';
 import { eachRow, stored, updateRows, type Head } from './rows.ts';
 
 const rowsPerCommit = 200;
@@ -11,13 +12,12 @@ const rowsPerCommit = 200;
 export const ranBefore = ({ problem }: Pick<BatchRow, 'problem'>): boolean =>
   problem?.causes?.[0]?.code === 'ran_before';
 
-/** How often each input has taken effect, or may have, in the thread's other batches of this tool. */
-async function finishedElsewhere(
+/** The steps of the thread's other batches of this tool that have started, oldest first. */
+async function otherBatches(
   tool: ReadyTool,
   file: string,
-  lookup: ExtensionLookup,
-): Promise<Map<string, number>> {
-  const { thread, step, read } = lookup;
+  { thread, step, read }: ExtensionLookup,
+): Promise<string[]> {
   const heads = await read((db) =>
     db
       .selectFrom('batch_rows')
@@ -27,16 +27,43 @@ async function finishedElsewhere(
       .where('step', '!=', step)
       .execute(),
   );
+  return heads
+    .filter(({ json }) => {
+      const head = JSON.parse(json) as Head;
+      return head.started && (head.tool ? head.tool === tool.name : head.preview.file === file);
+    })
+    .map((other) => other.step)
+    .toSorted(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+/**
+ * The rows of the batch before this one whose outcome is unknown, as steps by their input's digest. If such a row took
+ * effect, only it saw the value from before. What still older batches saw may be out of date.
+ */
+export async function unsettledRows(
+  tool: ReadyTool,
+  file: string,
+  lookup: ExtensionLookup,
+): Promise<Map<string, string>> {
+  const rows = new Map<string, string>();
+  const step = tool.definition.undo && (await otherBatches(tool, file, lookup)).at(-1);
+  if (!step) return rows;
+  const earlier = { ...lookup, step };
+  for await (const { input, line } of eachRow(earlier, ['running', 'unknown'], 'desc'))
+    rows.set(digest(input), rowLookup(earlier, line).step);
+  return rows;
+}
+
+/** How often each input has taken effect, or may have, in the thread's other batches of this tool. */
+async function finishedElsewhere(
+  tool: ReadyTool,
+  file: string,
+  lookup: ExtensionLookup,
+): Promise<Map<string, number>> {
   const unsure: RowState[] = tool.repeatable ? [] : ['running', 'unknown', 'undoing', 'undo_unknown'];
   const times = new Map<string, number>();
-  for (const other of heads) {
-    const head = JSON.parse(other.json) as Head;
-    if (!head.started || (head.tool ? head.tool !== tool.name : head.preview.file !== file)) continue;
-    for await (const { input } of eachRow({ thread, step: other.step, read }, [
-      'done',
-      'undo_failed',
-      ...unsure,
-    ])) {
+  for (const step of await otherBatches(tool, file, lookup)) {
+    for await (const { input } of eachRow({ ...lookup, step }, ['done', 'undo_failed', ...unsure])) {
       const key = digest(input);
       times.set(key, (times.get(key) ?? 0) + 1);
     }

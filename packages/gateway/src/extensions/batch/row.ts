@@ -40,6 +40,9 @@ export async function withProgress<Result>(
   }
 }
 
+/** The same for a row and its duplicates. */
+export const groupOf = ({ duplicateOf, line }: BatchRow): number => duplicateOf ?? line;
+
 export const inLanes = (count: number, lane: () => Promise<void>): Promise<void> =>
   allEnded(Array.from({ length: count }, lane));
 

@@ -6,7 +6,7 @@ import { contextFor, type ExtensionContext } from '../../core/tools/context.ts';
 import { Rich } from '../../core/tools/results.ts';
 import { maskSecrets } from '../../core/tools/secrets.ts';
 import { labelChars, type ReadyTool } from '../../core/tools/tool.ts';
-import { keepDone, UndoKeeper } from '../../core/tools/undo-store.ts';
+import { copyKept, keepDone, UndoKeeper } from '../../core/tools/undo-store.ts';
 import { within } from '../../core/util/deadline.ts';
 import { digest, head, shrink, toJson } from '../../core/util/json.ts';
 import type { RowWriter } from './row-writer.ts';
@@ -22,6 +22,8 @@ export interface Running {
   report: (progress: Progress) => void;
   /** Called before a row is stored as done. */
   offerUndo: () => Promise<void>;
+  /** From `unsettledRows`. */
+  unsettled: Map<string, string>;
 }
 
 /** The tool has done its work by now, so a result that cannot be kept or shown is no failure. */
@@ -91,6 +93,8 @@ export async function runRow(running: Running, given: BatchRow): Promise<RowStat
       },
     });
 
+  const earlier = running.unsettled.size > 0 && running.unsettled.get(digest(row.input));
+  if (earlier) await writer.store(copyKept(earlier, lookup, idempotencyKey));
   await writer.enter(row, 'running');
   const outcome = await authorise(tool, row.input, lookup).then(
     async (call) =>

@@ -2,7 +2,7 @@ import type { BatchRow, Fault, RowState } from '@agent-run/protocol';
 import { FaultError } from '../../core/util/errors.ts';
 import { Suspension } from '../../core/tools/results.ts';
 import { RowWriter } from './row-writer.ts';
-import { describe, inLanes, mostFailures, rowCount, withProgress } from './row.ts';
+import { describe, groupOf, inLanes, mostFailures, rowCount, withProgress } from './row.ts';
 import {
   countRows,
   eachRow,
@@ -18,11 +18,9 @@ import { runRow, type Running } from './run-row.ts';
 import { noteStart, noteStates } from './trail.ts';
 import type { ExtensionContext, ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { ranBefore } from './earlier.ts';
+import { ranBefore, unsettledRows } from './earlier.ts';
 
 const namedRows = 10;
-
-const groupOf = ({ duplicateOf, line }: BatchRow): number => duplicateOf ?? line;
 
 async function firstRows(
   context: ExtensionContext,
@@ -160,6 +158,7 @@ export async function run(tool: ReadyTool, context: ExtensionContext): Promise<u
   const writer = new RowWriter(context);
   const total = head.preview.rows;
   const waiting = async (): Promise<number> => sumOf(await countRows(context), ['ready']);
+  const unsettled = await unsettledRows(tool, head.preview.file, context);
   let offered: Promise<void> | undefined;
   const offerUndo = (): Promise<void> => (offered ??= context.offerUndo());
 
@@ -175,7 +174,7 @@ export async function run(tool: ReadyTool, context: ExtensionContext): Promise<u
         });
       context.progress({ done: total - left, total });
       tripped = await withProgress(context, (report) =>
-        runRows({ tool, context, writer, report, offerUndo }, head, left),
+        runRows({ tool, context, writer, report, offerUndo, unsettled }, head, left),
       );
     }
     // The time for an undo counts from the end.

@@ -6,7 +6,7 @@ import type { ReadyTool } from '../../core/tools/tool.ts';
 import { forgetUndo, readUndo } from '../../core/tools/undo-store.ts';
 import { FaultError } from '../../core/util/errors.ts';
 import { RowWriter } from './row-writer.ts';
-import { mostFailures, rowCount, rowFault, rowLookup, withProgress } from './row.ts';
+import { groupOf, mostFailures, rowCount, rowFault, rowLookup, withProgress } from './row.ts';
 import { countRows, eachRow, markCutOff, sumOf } from './rows.ts';
 import { noteStates } from './trail.ts';
 import { Suspension } from '../../core/tools/results.ts';
@@ -50,9 +50,14 @@ export async function undo(tool: ReadyTool, lookup: ExtensionLookup): Promise<Su
   try {
     await withProgress(lookup, async (report) => {
       let [done, breakdowns] = [0, 0];
+      // A row that is restored after its earlier duplicate would bring that one's value back.
+      const held = new Set<number>();
       for await (const row of eachRow(lookup, standing, 'desc')) {
         if ((handsOver = lookup.isLeaving())) break;
-        breakdowns = (await undoRow(tool, row, writer, lookup)) === 'undo_unknown' ? breakdowns + 1 : 0;
+        if (held.has(groupOf(row))) continue;
+        const state = await undoRow(tool, row, writer, lookup);
+        if (state === 'undo_failed' && tool.reversibility === 'restore') held.add(groupOf(row));
+        breakdowns = state === 'undo_unknown' ? breakdowns + 1 : 0;
         report({ done: ++done, total, row: row.line });
         // A service that is down would otherwise leave every row unknown, and none of those is tried again.
         if (breakdowns >= mostFailures) break;
