@@ -130,6 +130,16 @@ it('asks for a type of reply that the operation has', async () => {
   expect(seen.map(({ headers }) => headers.accept)).toEqual(['text/csv', 'application/json']);
 });
 
+it.each([200, 401, 403])('hides a key that a %i reply quotes', async (status) => {
+  const key = 'the-key-of-this-site';
+  const { make, model, logs } = await withApi({ document, headers: { 'X-Api-Key': key } }, () =>
+    Response.json({ message: `About ${key}.` }, { status }),
+  );
+  const run = await make('search');
+  expect(model.heard().at(-1)).toContain('About [masked secret].');
+  expect(JSON.stringify([run, model.requests, logs])).not.toContain(key);
+});
+
 it('follows no redirect', async () => {
   const other = await serveApi();
   const { make } = await withApi({ document, tools: { search: { retries: 0 } } }, () =>

@@ -3,6 +3,7 @@ import { signClaims } from '../../core/identity/tokens.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
+import { hider, type Hide } from '../../core/util/hide.ts';
 import { toJson } from '../../core/util/json.ts';
 import { headersFor } from '../headers.ts';
 import { outputOf } from './reply.ts';
@@ -56,6 +57,14 @@ async function headersOf(
   return headers;
 }
 
+/** An API may quote a key that it refuses. That can be the site's own, or one that was made from the user's credential. */
+function keyHider(headers: Headers): Hide {
+  const hiders = [...headers]
+    .filter(([name]) => /authorization|api-?key|token|secret/.test(name))
+    .flatMap(([, value]) => /\S{16,}$/.exec(value)?.map(hider) ?? []);
+  return (value) => hiders.reduce((rest, hide) => hide(rest), value);
+}
+
 export async function send(
   backend: Backend,
   request: Request,
@@ -64,15 +73,19 @@ export async function send(
 ): Promise<{ output: unknown; headers: Headers }> {
   const { url, method, body } = request;
   const { limits, log } = backend.settings;
+  let hide: Hide = (value) => value;
   try {
     const headers = await headersOf(backend, request, context);
+    hide = keyHider(headers);
     if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
     const response = await fetch(url, { method, headers, signal: context.signal, redirect: 'manual', body });
-    return { output: await outputOf(response, limits.outputBytes, patienceMs), headers: response.headers };
+    const output = await outputOf(response, limits.outputBytes, patienceMs);
+    return { output: hide(output), headers: response.headers };
   } catch (error) {
     // A write that never left is known not to have happened. A read is left to be tried again.
-    const known =
-      !repeatable && neverConnected(error) ? new FaultError(faultOf(error), { cause: error }) : error;
+    const known = hide(
+      !repeatable && neverConnected(error) ? new FaultError(faultOf(error), { cause: error }) : error,
+    );
     if (known instanceof FaultError)
       log('warn', 'An HTTP tool was not carried out.', {
         tool: backend.tool,
