@@ -22,6 +22,16 @@ async function approved(stage) {
 }
 
 describe('<agent-approval>', () => {
+  for (const [name, body, words] of [
+    ['shows the fields of a body beside the others', { state: 'closed' }, 'ID 7 State closed'],
+    ['keeps a body apart whose field would hide another', { id: 8 }, 'ID 7 Body ID 8'],
+  ]) {
+    it(name, async () => {
+      const stage = await mount([...planned(), asked({ input: { id: 7, body } })], alone);
+      expect(stage.text).to.contain(words);
+    });
+  }
+
   it('says what will happen, to what, whether it can be undone and when it expires', async () => {
     const stage = await mount([...planned(), asked({ preview: { amountPaid: 120 } })], alone);
     for (const words of [

@@ -5,7 +5,7 @@ import { consentMessages } from '../../messages/english/consent.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import { fields, isRecord, labelled, labelOf, visible } from '../../templates/fields.ts';
+import { fields, isRecord, labelled, labelOf, unwrapped, visible } from '../../templates/fields.ts';
 import { note, type RunScope } from '../../templates/scope.ts';
 import type { CardChanges } from './card-state.ts';
 
@@ -58,7 +58,10 @@ export function askedAgain(approval: Approval, { host, run, t }: RunScope): Card
       say(`approval.again.${why}`),
       calm ? '' : 'warn',
     ),
-    input: earlier && again === 'edited' ? compared(earlier.input, approval.input, t) : undefined,
+    input:
+      earlier && again === 'edited'
+        ? compared(unwrapped(earlier.input), unwrapped(approval.input), t)
+        : undefined,
     facts: previous === undefined ? undefined : compared(previous, preview, t),
     action: again === 'held' ? say('approval.confirm') : undefined,
   };
