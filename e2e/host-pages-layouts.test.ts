@@ -50,6 +50,7 @@ describe('a closed popup', () => {
     await part('approve').click();
     await part('answer').waitFor();
     await page.locator('agent-run[status=done]').waitFor({ state: 'attached' });
+    await part('close').click();
     calls.length = 0;
     await page.reload({ waitUntil: 'networkidle' });
     expect([await part('launcher').getAttribute('part'), calls]).toEqual(['launcher', []]);

@@ -39,7 +39,9 @@ const plannedStep = z.object({
   /** Writes only. */
   reversibility: maybe(reversibility),
   /** Where the tool lives, if not in the gateway's config. A `component` step only shows something. */
-  source: maybe(z.enum(['http', 'mcp', 'a2a', 'page', 'bridge', 'component', 'batch', 'backend'])),
+  source: maybe(
+    z.enum(['http', 'mcp', 'a2a', 'page', 'bridge', 'component', 'batch', 'backend', 'navigation']),
+  ),
   /** The component that will show the result, so that its skeleton can show before. */
   component: maybe(text),
 });

@@ -4,7 +4,7 @@ import type { Chunks } from './elements/agent-run/shell.ts';
 
 export type { GetToken } from './client/credentials.ts';
 export type { AgentView } from './context.ts';
-export { AgentRun, type AgentError } from './elements/agent-run/agent-run.ts';
+export { AgentRun, type AgentChange, type AgentError } from './elements/agent-run/agent-run.ts';
 export type { MessageKey, Messages } from './messages/translate.ts';
 
 // Lit needs a DOM, so the rest waits for the first element. A bundle's own address says nothing of the gateway.

@@ -50,9 +50,10 @@ function refresh() {
   }, 100);
 }
 
+agent.addEventListener('agent-change', refresh);
+// A failure that was ordered with "Fail next" is used up now, which that switch must show.
 agent.addEventListener('agent-event', (event) => {
-  const { type } = /** @type {CustomEvent} */ (event).detail;
-  if (['step.finished', 'step.failed', 'step.undone'].includes(type)) refresh();
+  if (/** @type {CustomEvent} */ (event).detail.type === 'step.failed') refresh();
 });
 
 for (const button of document.querySelectorAll('.suggestions button')) {

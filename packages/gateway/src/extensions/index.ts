@@ -8,6 +8,7 @@ import { components } from './components/extension.ts';
 import { editors } from './editors/extension.ts';
 import { http } from './http/extension.ts';
 import { mcp } from './mcp/extension.ts';
+import { navigation } from './navigation/extension.ts';
 import { openapi } from './openapi/extension.ts';
 import { operators } from './operators/extension.ts';
 import { page } from './page/extension.ts';
@@ -19,6 +20,7 @@ export const extensions: Extension[] = [
   openapi,
   a2a,
   page,
+  navigation,
   components,
   batch,
   mcp,

@@ -8,4 +8,5 @@ export type { EmbedConfig } from './editors/extension.ts';
 export type { HttpTool } from './http/config.ts';
 export type { McpServer } from './mcp/extension.ts';
 export type { OpenApi } from './openapi/config.ts';
+export type { Destinations } from './navigation/extension.ts';
 export type { PageTool } from './page/extension.ts';

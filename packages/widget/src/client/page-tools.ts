@@ -1,4 +1,4 @@
-// Runs the functions that the page offers through `tools`. Loaded only if it offers some.
+// Runs the functions that the page offers through `tools`. Loaded only if it offers some, or a call comes.
 import type { Intent, Step } from '@agent-run/protocol';
 import type { Conversation } from './conversation.ts';
 import { asFailure } from './failure.ts';
@@ -61,13 +61,26 @@ async function serve(
   );
 }
 
-export function runPageTools(gateway: Gateway, { id, feed }: Conversation, tools: PageTools): void {
-  for (const { clientCall: call, state, undoing } of feed.thread.runs.flatMap(({ steps }) => steps)) {
+/** For a page that has no router to lend. The gateway hears first, since nothing can be sent from a page that is gone. */
+async function navigate(gateway: Gateway, thread: string, call: ClientCall): Promise<void> {
+  const url = new URL((call.input as { path: string }).path, location.origin);
+  // In a frame it is the frame that would leave, and the widget with it.
+  const can = url.origin === location.origin && self === top;
+  await serve(gateway, thread, call, () => {
+    if (!can) throw new Error('This page cannot be left from here. Give the user a link.');
+  });
+  if (can) location.assign(url);
+}
+
+export function runPageTools(gateway: Gateway, { id, feed }: Conversation, tools: PageTools = {}): void {
+  for (const { clientCall: call, source, state, undoing } of feed.thread.runs.flatMap(({ steps }) => steps)) {
     if ((state !== 'running' && !undoing) || call?.from !== 'page' || seen.has(call.request)) continue;
     const run = Object.hasOwn(tools, call.tool) ? tools[call.tool] : undefined;
-    if (typeof run !== 'function') continue;
+    if (typeof run !== 'function' && source !== 'navigation') continue;
     seen.add(call.request);
     // If the claim is refused, another tab has the call. If the gateway is away, it fails the step itself.
-    serve(gateway, id, call, run.bind(tools)).catch(() => {});
+    const served =
+      typeof run === 'function' ? serve(gateway, id, call, run.bind(tools)) : navigate(gateway, id, call);
+    served.catch(() => {});
   }
 }

@@ -176,7 +176,8 @@ export class Session implements Driver {
 
   #runPageTools(): void {
     const { tools } = this.#settings;
-    if (tools)
+    // The widget has one such tool of its own.
+    if (tools || this.#conversation.feed.thread.runs.at(-1)?.steps.some((step) => step.clientCall))
       onDemand().then(
         ({ runPageTools }) => runPageTools(this.#gateway, this.#conversation, tools),
         () => {},

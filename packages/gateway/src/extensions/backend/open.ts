@@ -10,11 +10,13 @@ import type { Protocol } from './protocol.ts';
 
 /** Neither protocol sends a tool's schema, so the form for an edit follows the input's own shape. */
 function schemaOf(input: unknown): JsonSchema {
-  const properties = Object.entries(isRecord(input) ? input : {}).map(([name, value]) => [
+  const fields = Object.entries(isRecord(input) ? input : {});
+  const required = fields.flatMap(([name, value]) => (value === null || value === '' ? [] : name));
+  const properties = fields.map(([name, value]) => [
     name,
     typeof value === 'object' ? {} : { type: typeof value },
   ]);
-  return { type: 'object', properties: Object.fromEntries(properties) };
+  return { type: 'object', properties: Object.fromEntries(properties), required };
 }
 
 function backendOf(config: BackendConfig, protocol: Protocol): Backend {

@@ -1,18 +1,10 @@
 import { addTool } from '../../core/settings/settings.ts';
 import type { OpenTools } from '../../core/extension.ts';
 import type { ToolContext } from '../../core/config/types.ts';
-import { extended, type Client } from '../../core/tools/context.ts';
+import { extended } from '../../core/tools/context.ts';
 import type { Traits } from '../../core/tools/tool.ts';
+import { page } from '../../shared/tools/page.ts';
 import { undoThrough } from '../../shared/tools/undo.ts';
-
-const page: Client = {
-  from: 'page',
-  gone: {
-    kind: 'network',
-    code: 'page_gone',
-    message: 'The page that does this is no longer open. Open it and try again.',
-  },
-};
 
 const traits: Traits = {
   source: 'page',

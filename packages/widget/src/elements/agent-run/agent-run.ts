@@ -18,6 +18,13 @@ export interface AgentError {
   intent?: Intent;
 }
 
+/** The `detail` of `agent-change`. */
+export interface AgentChange {
+  tool: string;
+  /** It is the tool's undo that took effect. */
+  undone: boolean;
+}
+
 /** Each also has a property, in camel case. */
 const attributes =
   'agent gateway token-url token thread heading placeholder transport src starters notice privacy-url page-context context'.split(
@@ -67,6 +74,7 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  * @attr {Status} status - Set by the element: the status of the latest run.
  * @attr {Trust} trust - Set by the element: how far the latest answer can be trusted.
  * @fires {CustomEvent<RunEvent>} agent-event - Each event of the thread, as it arrives.
+ * @fires {CustomEvent<AgentChange>} agent-change - A write or an undo has taken effect, so the page's data may be out of date.
  * @fires {CustomEvent<AgentError>} agent-error - Something could not be done, or the set-up has a mistake.
  * @fires {CustomEvent<boolean>} agent-toggle - A popup or sidebar has opened (`true`) or closed.
  * @slot - The family's elements, in place of the default layout.
@@ -251,6 +259,7 @@ declare global {
   }
   interface HTMLElementEventMap {
     'agent-event': CustomEvent<RunEvent>;
+    'agent-change': CustomEvent<AgentChange>;
     'agent-error': CustomEvent<AgentError>;
     'agent-toggle': CustomEvent<boolean>;
   }

@@ -6,6 +6,7 @@ import type { Driver, DriverListener } from '../../client/driver.ts';
 import { viewContext, type AgentView } from '../../context.ts';
 import { createTranslate, loadTranslation, type Messages, type Translate } from '../../messages/translate.ts';
 import { canExplain, explain, loadExplanations, type Names, type Wording } from '../../client/explain.ts';
+import { changeIn } from './change.ts';
 import { Layout } from './layout.ts';
 import type { Runtime, Shell } from './shell.ts';
 
@@ -210,7 +211,11 @@ class AgentRuntime implements Runtime {
         dismiss: () => driver.dismiss(),
       });
     }
-    for (const event of events) fire('agent-event', event);
+    for (const event of events) {
+      fire('agent-event', event);
+      const change = controls && changeIn(event, state.thread);
+      if (change) fire('agent-change', change);
+    }
     if (t && !loading && driver instanceof Session) this.#takeUnsent(driver);
   }
 

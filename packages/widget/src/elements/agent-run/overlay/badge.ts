@@ -2,6 +2,7 @@ import { glyph, make } from '../../../first-paint/dom.ts';
 import { launcherMessages } from '../../../messages/english/launcher.ts';
 import { translator } from '../../../messages/translator.ts';
 import type { LauncherHandle } from '../shell.ts';
+import { note } from './note.ts';
 
 type State = 'working' | 'waiting' | 'ended';
 
@@ -50,16 +51,6 @@ export class Badge {
     if (going) this.#state = waiting ? 'waiting' : 'working';
     else if (!run) this.#state = undefined;
     else if (this.#going ?? (sawEvents || wasBusy())) this.#state = 'ended';
-    if (going !== this.#going) this.#note((this.#going = going));
-  }
-
-  #note(going: boolean): void {
-    const key = this.#handle.shell.storageKey('busy');
-    try {
-      if (going) localStorage.setItem(key, '1');
-      else localStorage.removeItem(key);
-    } catch {
-      // Without storage, a closed popup does not take up its run after a reload.
-    }
+    if (going !== this.#going) note('localStorage', shell.storageKey('busy'), (this.#going = going));
   }
 }

@@ -23,6 +23,13 @@ export function float(shell: Shell, load: Load): Overlay {
     }
   };
 
+  try {
+    // Left by the window of the page before.
+    if (sessionStorage[shell.storageKey('open')]) element.open = true;
+  } catch {
+    // Without storage, each page starts closed.
+  }
+
   function update(): void {
     place(layer, shell.floating && root);
     launcher.ariaExpanded = `${element.open}`;

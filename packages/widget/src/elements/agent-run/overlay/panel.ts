@@ -2,6 +2,7 @@ import { belongsToIme } from '../../../first-paint/enter-to-send.ts';
 import type { LauncherHandle, Overlay } from '../shell.ts';
 import { glyph, make } from '../../../first-paint/dom.ts';
 import { Badge } from './badge.ts';
+import { note } from './note.ts';
 import { styles } from './panel.styles.ts';
 
 const cross = 'm4 4 8 8M12 4l-8 8';
@@ -16,6 +17,7 @@ export class Panel implements Overlay {
   readonly #badge: Badge;
   #onPage?: AbortController;
   #wasOpen = false;
+  #remembered?: boolean;
   /** The window holds the focus until there is a field to give it to. */
   #focusDue = false;
 
@@ -58,6 +60,7 @@ export class Panel implements Overlay {
     // The close button belongs at the end of the header, whose language may not be the page's.
     this.#close.dir = box.querySelector('section')?.dir ?? '';
     this.#present();
+    this.#remember();
     this.#badge.update();
     if (this.#focusDue && state) this.#focusComposer();
     if (element.open !== this.#wasOpen) shell.fire('agent-toggle', (this.#wasOpen = element.open));
@@ -85,6 +88,14 @@ export class Panel implements Overlay {
     else if (modal || focused) (open ? panel : launcher).focus({ preventScroll: true });
     // On a phone the composer would bring up the keyboard unasked.
     this.#focusDue = open && !field && !matchMedia('(pointer: coarse)').matches;
+  }
+
+  /** For the tab's next page. A window that fills the screen would hide that page and take its focus. */
+  #remember(): void {
+    const { element, storageKey } = this.#handle.shell;
+    const staysOpen = element.open && !element.preview && !this.#small.matches;
+    if (staysOpen !== this.#remembered)
+      note('sessionStorage', storageKey('open'), (this.#remembered = staysOpen));
   }
 
   #focusComposer(): void {
