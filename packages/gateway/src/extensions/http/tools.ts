@@ -12,7 +12,6 @@ import {
   type Requests,
 } from '../../shared/http/tool.ts';
 import { fieldsIn, fillUrl, withQuery } from '../../shared/http/url.ts';
-import { pickFields } from '../../shared/tools/pick.ts';
 import type { HttpConfig, HttpTool } from './config.ts';
 
 type Address = Pick<HttpConfig, 'url' | 'method'>;
@@ -78,7 +77,7 @@ export const open: OpenTools = (agent, { settings }) => {
       { tool: name, headers: http.headers, secret, settings },
       {
         request: (input) => requestTo(http, input, input),
-        read: (output) => pickFields(output, kept),
+        pick: kept,
         preview: preview && {
           pick: preview.pick,
           // A GET reads the record as it is, and the new values in its query could act as filters.

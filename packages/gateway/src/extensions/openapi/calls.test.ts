@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { documentOf, serveApi, withApi } from './testing.ts';
 
@@ -160,6 +161,29 @@ it('keeps the picked fields, and says that a list has more pages', async () => {
     hasMorePages: true,
     thisPage: [{ id: 1, owner: { name: 'Ana' }, tags: [{ name: 'a' }] }],
   });
+});
+
+it('fails a read whose "pick" misses the rows, and logs what to write', async () => {
+  const tools = { search: { pick: ['id'], retries: 0 } };
+  const { make, logs } = await withApi({ document, tools }, () => ({ count: 1, results: [{ id: 1 }] }));
+  expect((await make('search')).steps[0].state).toBe('failed');
+  expect(inspect(logs)).toContain('write "results.id"');
+});
+
+it('sends a 64-bit id to its last digit, as a number where the body wants one', async () => {
+  const [id, long] = [{ type: 'integer' }, '9007199254740993'];
+  const requestBody = body({
+    owners: { type: 'array', items: { anyOf: [id, { type: 'null' }] } },
+    note: string,
+  });
+  const parameters = [{ name: 'id', in: 'path', schema: id }];
+  const { make, seen } = await withApi({
+    document: documentOf({ '/a/{id}': { put: { operationId: 'put', parameters, requestBody } } }),
+    tools: { put: { approval: 'never' } },
+  });
+  await make('put', { id: long, body: { owners: [long], note: long } });
+  await make('put', { id: `${long}x` });
+  expect(seen).toMatchObject([{ line: `PUT /a/${long}`, body: `{"owners":[${long}],"note":"${long}"}` }]);
 });
 
 it('gives visitors only the reads that "only" names', async () => {

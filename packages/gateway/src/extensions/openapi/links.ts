@@ -1,10 +1,12 @@
 // A write's preview and undo, as other operations.
+import type { JsonSchema } from '@agent-run/protocol';
 import { toSchema } from '../../core/tools/schema.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import type { Request } from '../../shared/http/request.ts';
 import { changedFields, checkRestorable, valuesBefore, type Requests } from '../../shared/http/tool.ts';
 import type { OperationSettings } from './config.ts';
+import { withLongIntegers } from './long-integers.ts';
 import type { Operation, Parameter } from './operations.ts';
 
 /** One API of the config. Each `path` is a place in the config, for errors. */
@@ -94,7 +96,11 @@ function withoutAdded(old: unknown, sent: unknown): unknown {
 
 /** The call again, with the values from before it. */
 function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>, 'check' | 'request'> {
-  const schema = toSchema(own.input);
+  // An old value is the API's own, also where that is a time without a zone or an empty address.
+  const withoutFormats = JSON.stringify(own.input, (key, value: unknown) =>
+    key === 'format' && typeof value === 'string' ? undefined : value,
+  );
+  const schema = withLongIntegers(toSchema(JSON.parse(withoutFormats) as JsonSchema));
   const changed = ({ body = {} }: { body?: object }, before: unknown): string[] =>
     changedFields(own.method, body, own.body?.schema ?? {}, before);
   const { type = '' } = own.body ?? {};

@@ -3,6 +3,7 @@ import { InputError } from '../../core/tools/results.ts';
 import { isRecord } from '../../core/util/json.ts';
 import { jsonBody, type Request } from '../../shared/http/request.ts';
 import { asText, fillUrl } from '../../shared/http/url.ts';
+import { withRawIntegers } from './long-integers.ts';
 import type { Operation, Parameter } from './operations.ts';
 
 type Pair = [name: string, value: string];
@@ -58,7 +59,7 @@ function encode(
   // Rails and Laravel take it for the request's method, which would be another operation.
   if (isRecord(value) && '_method' in value && !Object.hasOwn(schema.properties ?? {}, '_method'))
     throw new InputError('body: has no field "_method".');
-  if (type.includes('json')) return jsonBody(value, type);
+  if (type.includes('json')) return jsonBody(withRawIntegers(value, schema), type);
   if (type.startsWith('text/')) return { headers: { 'Content-Type': type }, body: asText(value) };
   if (!isRecord(value)) throw new InputError('body: must be an object.');
   const body = type.startsWith('multipart/') ? new FormData() : new URLSearchParams();

@@ -4,10 +4,10 @@ import { InputError } from '../../core/tools/results.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { httpTool } from '../../shared/http/tool.ts';
 import { qualifiedName } from '../../shared/mcp/names.ts';
-import { pickFields } from '../../shared/tools/pick.ts';
 import { addressOf, readDocument, serverIn, type Node } from './document.ts';
 import type { OpenApi } from './config.ts';
 import { previewOf, undoOf, type Api } from './links.ts';
+import { withLongIntegers } from './long-integers.ts';
 import { entriesOf, operationOf, rivalFor, Unsupported, type Entry } from './operations.ts';
 import { requestOf } from './request.ts';
 import { descriptionOf, labelFor } from './wording.ts';
@@ -119,19 +119,21 @@ async function openApi(agent: ReadyAgent, settings: Settings, name: string, conf
       { tool, headers, secret, settings },
       {
         request: (input) => api.request(operation, input),
-        read: (output, replied) => withPaging(pickFields(output, kept), replied),
+        pick: kept,
+        read: withPaging,
         preview: previewOf(api, operation, `${at}.preview`),
         undo,
       },
     );
     const topics = [operation.node.tags ?? []].flat().map(String);
-    addTool(
+    const ready = addTool(
       agent,
       tool,
       definition,
       { source: 'http', needsSignIn: !only, catalogue: { name, topics } },
       field,
     );
+    ready.schema = withLongIntegers(ready.schema);
   }
 
   const leftOut: string[] = [];

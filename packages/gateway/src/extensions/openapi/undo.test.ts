@@ -5,10 +5,11 @@ const string = { type: 'string' };
 const properties = {
   slug: string,
   title: string,
+  due: { ...string, format: 'date-time' },
   tags: { type: 'array', items: string },
   meta: { type: 'object' },
 };
-const page = { slug: 'home', title: 'Home', tags: [], meta: { a: 1 } };
+const page = { slug: 'home', title: 'Home', due: '2030-01-01', tags: [], meta: { a: 1 } };
 
 /** Makes the change and undoes it. */
 async function changePage(input, { type = 'application/json', undo = {} } = {}) {
@@ -39,6 +40,11 @@ it.each([{}, ownInput])('restores the record that an optional parameter names', 
 it('finds a renamed record under its new name', async () => {
   const { writes } = await changePage({ body: { slug: 'start' } });
   expect(writes[1]).toBe('PATCH /pages/start {"slug":"home"}');
+});
+
+it("puts back a value that is not in the document's format", async () => {
+  const { writes } = await changePage({ body: { due: '2031-01-01T00:00:00Z' } });
+  expect(writes[1]).toBe('PATCH /pages/home {"due":"2030-01-01"}');
 });
 
 it('removes the keys that a merge patch added', async () => {

@@ -7,7 +7,7 @@ import type { Schema } from '../../core/tools/schema.ts';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { digest, isRecord } from '../../core/util/json.ts';
 import type { UndoSettings } from '../tools/config.ts';
-import { pickFields } from '../tools/pick.ts';
+import { checkPicked, pickFields } from '../tools/pick.ts';
 import { send, type Backend, type Request } from './request.ts';
 
 /** `before` is the preview's whole reply, just before the change. */
@@ -20,8 +20,10 @@ export interface Done {
 /** Each `request` throws an `InputError` for values that cannot be sent. */
 export interface Requests {
   request(input: any): Request;
-  /** Makes the tool's output from the reply. */
-  read(output: unknown, headers: Headers): unknown;
+  /** The fields of the reply that are kept. */
+  pick?: string[];
+  /** Makes the tool's output from those. */
+  read?(output: unknown, headers: Headers): unknown;
   preview?: { request(input: any): Request; pick?: string[] };
   undo?: Omit<UndoSettings, 'input'> & {
     request(done: Done): Request;
@@ -100,7 +102,9 @@ export function httpTool(declared: Declared, backend: Backend, requests: Request
         await beforeWrite(async () => context.keepForUndo(await look(input, context)));
       const { idempotencyKey } = context;
       const { output, headers } = await send(backend, request, context, { ...sending, idempotencyKey });
-      return requests.read(output, headers);
+      if (isRead) checkPicked(output, requests.pick);
+      const picked = pickFields(output, requests.pick);
+      return requests.read ? requests.read(picked, headers) : picked;
     },
     async preview(input, context) {
       // Nobody is asked to approve a call that cannot be made.
