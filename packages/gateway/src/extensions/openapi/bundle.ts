@@ -1,17 +1,9 @@
 // Makes one document of a document that refers to other files.
 import { isRecord } from '../../core/util/json.ts';
-import type { Node } from './document.ts';
+import { pointAt, type Node } from './node.ts';
 
 const mostFiles = 5000;
 const mostInlined = 100_000;
-
-/** What a JSON pointer, such as `#/a/b`, names. */
-export const pointAt = (root: unknown, fragment: string): unknown =>
-  decodeURIComponent(fragment)
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
-    .reduce<any>((node, key) => (node && Object.hasOwn(node, key) ? node[key] : undefined), root);
 
 /** `schemas` is the map of named schemas. */
 type Place = 'schema' | 'schemas' | 'other';

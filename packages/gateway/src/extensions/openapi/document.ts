@@ -5,11 +5,9 @@ import { upgradeFromTwoToThree } from '@scalar/openapi-upgrader/2.0-to-3.0';
 import { upgradeFromThreeToThreeOne } from '@scalar/openapi-upgrader/3.0-to-3.1';
 import { isRecord } from '../../core/util/json.ts';
 import { readBytes } from '../../shared/http/reply.ts';
-import { bundle, pointAt, refersOutside } from './bundle.ts';
+import { bundle, refersOutside } from './bundle.ts';
 import type { OpenApi } from './config.ts';
-
-/** A part of a document. Nothing has vouched for its shape. */
-export type Node = Record<string, any>;
+import { pointAt, type Node } from './node.ts';
 
 const fetchMs = 20_000;
 /** GitHub's is 13 MB. */

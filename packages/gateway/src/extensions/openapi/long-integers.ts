@@ -2,7 +2,7 @@
 import type { JsonSchema } from '@agent-run/protocol';
 import type { Schema } from '../../core/tools/schema.ts';
 import { isRecord } from '../../core/util/json.ts';
-import type { Node } from './document.ts';
+import type { Node } from './node.ts';
 
 const choicesOf = (schema: Node | undefined): Node[] =>
   schema ? [schema, ...(schema.anyOf ?? []).flatMap(choicesOf)] : [];

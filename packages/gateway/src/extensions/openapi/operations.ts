@@ -1,8 +1,8 @@
 // The operations of a document, and the input that each takes.
 import type { JsonSchema } from '@agent-run/protocol';
 import { head, isRecord } from '../../core/util/json.ts';
-import { pointAt } from './bundle.ts';
-import { resolve, serverIn, type Node } from './document.ts';
+import { resolve, serverIn } from './document.ts';
+import { pointAt, type Node } from './node.ts';
 import type { OpenApi } from './config.ts';
 import { isFile, standalone } from './schema.ts';
 

@@ -1,7 +1,8 @@
 // A document's schema as one that stands alone, is small enough for a prompt, and that every provider takes.
 import type { JsonSchema } from '@agent-run/protocol';
 import { head, isRecord } from '../../core/util/json.ts';
-import { targetOf, type Node } from './document.ts';
+import { targetOf } from './document.ts';
+import type { Node } from './node.ts';
 
 const deepest = 8;
 const mostNodes = 300;
