@@ -1,4 +1,4 @@
-import { upstreamFetch as fetch } from './upstream.ts';
+import { upstreamFetch } from './upstream.ts';
 
 export interface Connection {
   model: string;
@@ -15,7 +15,11 @@ function nameOutputLimit(body: Record<string, unknown>): Record<string, unknown>
   return { max_completion_tokens: body.max_tokens, ...body, max_tokens: undefined };
 }
 
-export async function connectCompatible({ model, apiKey, baseURL }: Connection, name = 'compatible') {
+export async function connectCompatible(
+  { model, apiKey, baseURL }: Connection,
+  name = 'compatible',
+  fetch = upstreamFetch,
+) {
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
   const settings = {
     apiKey,

@@ -97,3 +97,11 @@ it.each(['ollama:qwen3:8b', { baseURL: 'http://127.0.0.1:11434/v1', model: 'qwen
     expect(JSON.parse(fetch.mock.lastCall[1].body).model).toBe('qwen3:8b');
   },
 );
+
+it("speaks the Responses API to OpenAI's newest models, also when only the address is given", async () => {
+  const fetch = vi.fn(async () => new Response('{}'));
+  vi.mocked(upstreamFetch).mockImplementation(fetch);
+  const config = { baseURL: 'https://api.openai.com/v1', model: 'gpt-5.4', apiKey: 'k' };
+  await start(config, { limits: { modelRetries: 0 } }).fault;
+  expect(fetch.mock.lastCall[0]).toBe('https://api.openai.com/v1/responses');
+});

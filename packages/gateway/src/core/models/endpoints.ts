@@ -5,7 +5,7 @@ import type { ModelSettings } from '../config/models.ts';
 import type { Lessons } from './origin.ts';
 import { providers, type Provider } from './providers.ts';
 import type { ServedModel } from './types.ts';
-import { connectCompatible } from './compatible.ts';
+import { connectUnknown } from './ollama/detect.ts';
 
 /** One entry of an agent's list of models, checked. */
 export interface Endpoint extends ModelSettings {
@@ -185,8 +185,12 @@ function addressOf(entry: Entry, path: string): Address {
   if (provider !== undefined) return fromProvider(provider, model, entry, path);
   // Ollama's compatible API would cut long requests in silence.
   if (baseURL && new URL(baseURL).port === '11434') return fromProvider('ollama', model, entry, path);
+  // Over Chat Completions, OpenAI's newest models refuse tools while they reason.
+  if (baseURL && apiKey && isOwnHost(baseURL, providers.openai) && /^gpt-[5-9](?!.*search)/.test(model))
+    return fromProvider('openai', model, entry, path);
   if (baseURL) {
-    return { name: `compatible:${model}`, apiKey, model: connectCompatible({ model, baseURL, apiKey }) };
+    const connection = { model, baseURL, apiKey, headers: entry.headers, contextTokens: entry.contextTokens };
+    return { name: `compatible:${model}`, apiKey, model: connectUnknown(connection) };
   }
   const colon = model.indexOf(':');
   if (colon < 0) throw new ConfigError(`${path} is "${model}", which names no provider. ${forms}`);

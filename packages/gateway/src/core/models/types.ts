@@ -5,7 +5,7 @@ import type { Log } from '../util/log.ts';
 
 export interface ServedModel extends LanguageModelV4 {
   /** Asks its server, before each call, what window the call will have and whether the model must load first. */
-  inspect?(signal: AbortSignal): Promise<{ window: number; loading: boolean }>;
+  inspect?(signal: AbortSignal): Promise<{ window: number; loading: boolean } | undefined>;
   /** Whether its server answers, for one that is silent while it works. */
   isUp?: () => Promise<boolean>;
 }

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { chat, refuse, serve, sse } from '../../../testing/model-api.ts';
+import { createModel } from '../index.ts';
 import { after, attaching, calling, result, user } from '../testing/history.ts';
 import { start } from '../testing/turn.ts';
 import { ollamaSchema } from './schema.ts';
@@ -165,3 +166,31 @@ it('says a schema in the keywords that Ollama keeps', () => {
     },
   });
 });
+
+it.each([
+  [true, 'Hi', 1],
+  [false, 'Cut', 2],
+])(
+  'knows an Ollama on any port by its first frame (own API served: %s)',
+  async (isServed, text, compatibleCalls) => {
+    const frame = {
+      system_fingerprint: 'fp_ollama',
+      choices: [{ index: 0, delta: { content: 'Cut' }, finish_reason: 'stop' }],
+    };
+    const server = await serve((response) => {
+      const { url } = response.req;
+      if (url === '/v1/chat/completions')
+        return response
+          .setHeader('content-type', 'text/event-stream')
+          .end(`data: ${JSON.stringify(frame)}\n\ndata: [DONE]\n\n`);
+      if (!isServed) return response.writeHead(404).end();
+      return (url === '/api/chat' ? hi : lines({ version: '0.24.0' }))(response);
+    });
+    const model = createModel({ ...server.as('ollama', 'q'), provider: undefined }, 'model');
+    for (let turn = 0; turn < 2; turn++) {
+      const seen = start(model);
+      expect([(await seen.turn).text, seen.text]).toEqual([text, text]);
+    }
+    expect(server.requests.filter(({ url }) => url.startsWith('/v1'))).toHaveLength(compatibleCalls);
+  },
+);
