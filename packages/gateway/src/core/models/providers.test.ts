@@ -1,16 +1,12 @@
-import { findPackageJSON } from 'node:module';
 import { crc32 } from 'node:zlib';
 import { afterEach, expect, it, vi } from 'vitest';
 import { chat, refuse, serve, sse } from '../../testing/model-api.ts';
 import { createModel } from './index.ts';
+import { providers } from './providers.ts';
 import { after, calling, result, user } from './testing/history.ts';
 import { start } from './testing/turn.ts';
 import { upstreamFetch } from './upstream.ts';
 
-vi.mock('node:module', async (original) => {
-  const module = await original();
-  return { ...module, findPackageJSON: vi.fn(module.findPackageJSON) };
-});
 // Some tests name the providers' real hosts, which nothing here may reach.
 vi.mock('./upstream.ts', { spy: true });
 afterEach(() => {
@@ -24,15 +20,10 @@ function setEnvironment(values) {
   for (const [name, value] of Object.entries(values)) vi.stubEnv(name, value);
 }
 
-it.each([
-  ['azure:chat', '@ai-sdk/azure'],
-  ['bedrock:x', '@ai-sdk/amazon-bedrock'],
-  ['openrouter:a/b', '@openrouter/ai-sdk-provider'],
-])('says which package %s lacks', (model, name) => {
-  vi.mocked(findPackageJSON).mockImplementation(() => {
-    throw new Error('Cannot find package');
-  });
-  expect(() => createModel(model, 'm')).toThrow(`npm install ${name}`);
+it.each(['azure', 'bedrock', 'openrouter'])('says which package %s lacks', (name) => {
+  const missing = `${providers[name].package}-not-installed`;
+  using _ = vi.spyOn(providers[name], 'package', 'get').mockReturnValue(missing);
+  expect(() => createModel(`${name}:x`, 'm')).toThrow(`npm install ${missing}`);
 });
 
 const azure = 'https://shop.openai.azure.com/openai/v1/responses?api-version=v1';
