@@ -164,7 +164,10 @@ describe('like with like', async () => {
     expect(await marked('It rose {{change(69126, 84300)}}.', [call(months)])).toEqual(['22.0%']);
     expect(await marked('It fell {{change(84300, 69126)}}.', [call(months)])).toEqual([]);
     expect(await marked('It was {{change(69126, 84300)}} higher than now.', [call(months)])).toEqual([]);
-    expect(await marked('It rose by {{69126 - 84300}}.', [call(months)])).toEqual(['-15,174']);
+    expect((await checked('It fell by ${{69126 - 84300}}.', [call(months)])).text).toBe(
+      'It fell by $15,174.',
+    );
+    expect(await marked('It rose by ${{69126 - 84300}}.', [call(months)])).toEqual(['-15,174']);
   });
 
   it('reads a fiscal year as its year', async () => {
@@ -408,6 +411,12 @@ describe('proofs', () => {
       },
       { start: 52, end: 59, working: 'sum(revenue)', from: [{ cite: 1, rows: 4 }] },
     ]);
+  });
+
+  it('show no filter whose bound may be from a hidden result', async () => {
+    const calls = [call(regions), { ...call({ target: 30_555 }), shown: 'none' }];
+    const { proofs } = await checked('{{count(^1.revenue, revenue > 30555)}} met the target.', calls);
+    expect(proofs).toEqual([{ start: 0, end: 1, from: [{ cite: 1 }], working: '' }]);
   });
 
   it('show nothing that `show` hides', async () => {

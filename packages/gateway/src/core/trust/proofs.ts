@@ -2,7 +2,7 @@
 import type { Origin, Proof } from '@agent-run/protocol';
 import { head } from '../util/json.ts';
 import type { Figure } from './figures.ts';
-import { working } from './formulas/parse.ts';
+import { isFilter, partsOf, working } from './formulas/parse.ts';
 import { formatter, type Placed } from './formulas/present.ts';
 import type { Match } from './search.ts';
 import type { Cell, Row } from './results/walk.ts';
@@ -46,6 +46,9 @@ export function proofsOf(figures: Figure[], { sources }: Evidence, locale?: stri
       },
     ];
 
+  const hidesAny = sources.some(
+    ({ succeeded, output, shown }) => succeeded && output !== null && shown !== 'all',
+  );
   const proofs: Proof[] = [];
   for (const { at, formula, proof } of figures) {
     if (!proof || proofs.length === MOST_PROOFS) continue;
@@ -56,6 +59,8 @@ export function proofsOf(figures: Figure[], { sources }: Evidence, locale?: stri
         sources.some((source) => source.cite === cite && source.shown === 'all');
       // With one operand hidden, the others and the value would give it away.
       const isOpen =
+        // A filter's bound may have been taken from a hidden result.
+        !(hidesAny && partsOf(tree).some(isFilter)) &&
         read.every(({ cite }) => isShown(cite)) &&
         proof.every(({ place }) => place.visible || worked.get(place.formula)?.working);
       const from = [...read, ...shown.from].map((origin: Origin) =>

@@ -130,3 +130,18 @@ it('withdraws a request from staff', async () => {
   expect((await client.resume(waiting, { withdraw: approval })).outcome.type).toBe('success');
   expect((await user.run()).steps).toMatchObject([{ skipCause: 'withdrawn' }]);
 });
+
+it.each([
+  ['a formula', [['They come to {', '{sum(^1.am', 'ount)}', '} in all.']]],
+  [
+    'an answer that is written again',
+    ['They come to 999 in all.', 'They come to {{sum(^1.amount)}} in all.'],
+  ],
+])('ends with the computed value of %s', async (_, replies) => {
+  const look = readTool({ run: () => [{ amount: 120 }, { amount: 230 }] });
+  const { user } = await setUp({ model: scriptedModel(call('look'), ...replies), tools: { look } });
+  const client = clientOf(user);
+  await client.say('How much?');
+  expect(client.agent.messages.at(-1).content).toBe('They come to 350 in all.');
+  expect(JSON.stringify(client.agent.messages)).not.toContain('^1.am');
+});

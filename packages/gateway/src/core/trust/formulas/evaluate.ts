@@ -272,28 +272,27 @@ export class Calculator {
 
     const kept = yield* withoutTotals(entries);
     const rows = kept.length;
-    const groups = new Map<string, { values: number[]; seen: Set<unknown> }>();
-    for (const { row, cell, value } of kept) {
+    const groups = new Map<string, Entry[]>();
+    for (const entry of by.length > 0 ? kept : []) {
       yield;
-      const key = by.map((part) => String(inRow(part, row, true))).join(' · ');
-      const group = groups.get(key) ?? groups.set(key, { values: [], seen: new Set() }).get(key)!;
-      if (name === 'distinct') group.seen.add(cell);
-      else if (AGGREGATES.has(name)) group.values.push(value);
+      const key = by.map((part) => String(inRow(part, entry.row, true))).join(' · ');
+      if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
     }
     trail.read.push({ cite: field.cite!, rows });
     if (rows === 0 && !counts && all.length > 0)
       throw new FormulaError('no row with a number passes its filters');
-    const valueOf = ({ values, seen } = { values: [] as number[], seen: new Set() }): number =>
-      name === 'distinct' ? seen.size : AGGREGATES.get(name)!(values);
+    const valueOf = (group: Entry[]): number =>
+      name === 'distinct'
+        ? new Set(group.map(({ cell }) => cell)).size
+        : AGGREGATES.get(name)!(group.map(({ value }) => value));
     if (name === 'top' || name === 'bottom') {
       const most = Math.min(LISTED_ROWS, args.find((arg) => arg.kind === 'number')?.value ?? 5);
       kept.sort((a, b) => (name === 'top' ? b.value - a.value : a.value - b.value));
       trail.list = { rows: kept.slice(0, most).map(({ row }) => row.record), outOf: rows };
     } else if (by.length > 0) {
-      const listed = [...groups].map(([group, each]) => ({
-        group,
-        value: Number(valueOf(each).toPrecision(12)),
-      }));
+      const listed: { group: string; value: number }[] = [];
+      for (const [group, each] of groups)
+        yield void listed.push({ group, value: Number(valueOf(each).toPrecision(12)) });
       listed.sort((a, b) => b.value - a.value);
       // The largest and the smallest.
       trail.list = {
@@ -301,6 +300,6 @@ export class Calculator {
         outOf: listed.length,
       };
     }
-    return { value: trail.list ? NaN : valueOf(groups.get('')) };
+    return { value: trail.list ? NaN : valueOf(kept) };
   }
 }

@@ -204,6 +204,7 @@ describe('untidy rows', () => {
     ['count(^1.paid = true)', '1'],
     ['sum(^4.Amount)', '370'],
     ['sum(^5.paid)', '24'],
+    ['sum(^6.Betrag)', '3,700.5'],
     ['max(^4.Amount)', '250'],
     ['sum(^4.Amount, Item = "Total costs")', '350'],
   ])('%s gives %s', async (formula, value) => {
@@ -213,6 +214,7 @@ describe('untidy rows', () => {
       call(lines),
       call(printed),
       call('loss,paid\ntotal,9\npartial,2\ntotal,13'),
+      call('Posten;Betrag\nA;1.200\nB;2.500,50'),
     ];
     expect((await checked(`{{${formula}}}`, calls)).text).toBe(value);
   });

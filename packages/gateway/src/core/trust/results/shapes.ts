@@ -6,7 +6,11 @@ import { cellAmount } from '../text/amounts.ts';
 import { cellsOf, TABLE_RULE } from '../text/sentences.ts';
 
 const CSV_SLICE = 20_000;
+const DECIMAL_COMMA = /^\W{0,3}(?:[\d.]{1,20},\d\d?|\d{1,3}(?:\.\d{3}){2,5})\W{0,3}$/;
+const ONE_POINT = /^\W{0,3}\d{1,3}\.\d{3}\W{0,3}$/;
 
+const matches = (pattern: RegExp, cell: unknown): cell is string =>
+  typeof cell === 'string' && pattern.test(cell);
 export const isYear = (value: unknown): boolean => /^(?:19|20)\d\d$/.test(String(value));
 const isFigure = (cell: unknown): boolean => !isYear(cell) && !!cellAmount(cell);
 
@@ -14,9 +18,17 @@ function* records(names: string[], rows: unknown[][]): Work<object[]> {
   const keys = names.map((name, column) =>
     name && names.indexOf(name) === column ? name : `${name} (${column + 1})`.trim(),
   );
+  // Beside "2.500,50", "1.200" is twelve hundred.
+  const hasDecimalComma = keys.map(() => false);
+  for (const row of rows) {
+    for (const column of keys.keys()) hasDecimalComma[column] ||= matches(DECIMAL_COMMA, row[column]);
+    yield;
+  }
+  const read = (cell: unknown, column: number): unknown =>
+    hasDecimalComma[column] && matches(ONE_POINT, cell) ? cell.replace('.', '') : cell;
   const list: object[] = [];
   for (const row of rows)
-    yield void list.push(Object.fromEntries(keys.map((key, column) => [key, row[column]])));
+    yield void list.push(Object.fromEntries(keys.map((key, column) => [key, read(row[column], column)])));
   return list;
 }
 

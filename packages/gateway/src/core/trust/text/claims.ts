@@ -78,7 +78,7 @@ export const isGiven = (before: string, after: string): boolean =>
   ) || /^\S{0,3} ?(?:이[상하내]|미만|초과|넘|예산|아니|以[上下内]|未満|超|ではな)/.test(after);
 
 const SAYS_BEFORE =
-  /(?:\b(?:(up|rose|grew|increased?|gained|climbed)|down|fell|dropped|declined?|decreased?|shrank)(?: by| of)?|(?:(ارتفع|زاد|ارتفاع|زيادة)|انخفض|تراجع|انخفاض)\S* (?:بنسبة|قدره))[\s*]*$/i;
+  /(?:\b(?:(up|rose|grew|increased?|gained|climbed)|down|fell|dropped|declined?|decreased?|shrank)(?: by| of)?|(?:(ارتفع|زاد|ارتفاع|زيادة)|انخفض|تراجع|انخفاض)\S* (?:بنسبة|قدره))[\s*$€£¥₩₹]*$/i;
 const SAYS_AFTER =
   /^[\s*%]*(?:(increase|rise|growth|higher|more|증가|상승|늘|の?増|上昇)|decrease|drop|decline|lower|less|감소|하락|줄|の?減|下落)/;
 
