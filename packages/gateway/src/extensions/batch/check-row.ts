@@ -56,7 +56,8 @@ export function rowChecker(
 
 /**
  * For the rest of a batch. A row that is refused now is left out, unless its own earlier attempt may be the cause. Old
- * facts would mislead, so a row whose `preview` fails has none.
+ * facts would mislead, so a row whose `preview` fails has none. Staff's approval may still stand, and rests on the
+ * facts that they saw, so such a row is left out of their batch.
  */
 export async function previewAgain(
   tool: ReadyTool,
@@ -67,7 +68,8 @@ export async function previewAgain(
     return { ...row, ...(await previewOf(await authorise(tool, row.input, lookup), row.line, lookup)) };
   } catch (error) {
     lookup.signal.throwIfAborted();
-    const state = isRefusal(error) && row.state !== 'unknown' ? 'invalid' : row.state;
+    const isLeftOut = isRefusal(error) || !!tool.definition.approver;
+    const state = isLeftOut && row.state !== 'unknown' ? 'invalid' : row.state;
     return { ...row, state, preview: undefined, problem: rowFault(tool, row.line, error, lookup) };
   }
 }

@@ -161,6 +161,24 @@ it('leaves out a row that `preview` has come to refuse during a pause', async ()
   ]);
 });
 
+it('runs no row under staff’s approval once its facts cannot be looked up', async () => {
+  let looksLeft = Infinity;
+  const slow = slowAt(1);
+  const preview = ({ price }) => (price === 2 && looksLeft-- <= 0 ? Promise.reject(new Error('Down')) : {});
+  const tool = { approver: 'finance', preview, run: slow.run };
+  const { user, staff, ran } = await proposed(3, tool, [batch, batch]);
+  await staff.decide('approve');
+  await slow.reached;
+  await user.tell({ type: 'send', agent: 'main', text: 'Wait. No, go on.' });
+  // The look that upholds staff's approval works, and the one for the new card does not.
+  looksLeft = 1;
+  slow.open();
+  const asked = openOne(await user.settled());
+  expect(asked).toMatchObject({ approvedBy: 'finance', preview: { rows: 1, leftOut: [{ lines: [3] }] } });
+  await user.approve();
+  expect(ran()).toBe('13');
+});
+
 it.each([
   ['closes', 60_000, 'done done done'],
   ['is cut off', 0, 'unknown done done'],

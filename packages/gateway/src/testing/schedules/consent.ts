@@ -69,7 +69,9 @@ function consentIn(record: Record, event: EventOf<'approval.resolved'>, approval
     approvedBy && granted?.decision === 'approved' && canonical(granted.input) === input,
     `Event ${seq} lets the user approve what staff have not.`,
   );
-  return { input, seq, card: cardOf(record, granted.id, input) };
+  // A row that has been left out since may not run.
+  const stillShown = [...(cardOf(record, granted.id, input) ?? [])].filter(([n]) => card?.has(n));
+  return { input, seq, card: new Map(stillShown) };
 }
 
 /** Whether "Don't ask again" covers this call: not if it is a retry, or the user has been asked about it anew. */

@@ -156,9 +156,9 @@ const partsOf = (prompt: LanguageModelV4Message[]): string[] =>
 const isAsStored = (prompt: LanguageModelV4Message[]): boolean =>
   !JSON.stringify(prompt.at(-1)).includes('No tool can be called now');
 
-function historyOnlyGrows({ prompts }: Record): void {
+function historyOnlyGrows({ prompts, senders }: Record): void {
   const whole = partsOf(prompts.findLast(isAsStored) ?? []);
-  let before: string[] = [];
+  const before = new Map<unknown, string[]>();
   for (const prompt of prompts) {
     everyCallHasOneResult(prompt);
     const parts = partsOf(prompt);
@@ -166,12 +166,12 @@ function historyOnlyGrows({ prompts }: Record): void {
       const said = (all: string[]): string[] => all.join().match(/Message \d+\./g) ?? [];
       assert.deepEqual(
         said(parts),
-        said(before),
+        said(before.get(senders.get(prompt)) ?? []),
         "A turn that is asked for again lacks some of the user's words.",
       );
       continue;
     }
-    before = parts;
+    before.set(senders.get(prompt), parts);
     const changed = parts.findIndex((part, index) => part !== whole[index]);
     assert.equal(changed, -1, `The history was rewritten.\n${parts[changed]}\nbecame\n${whole[changed]}`);
   }

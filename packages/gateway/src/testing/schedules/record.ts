@@ -63,6 +63,8 @@ export class Record {
   readonly entries: Entry[] = [];
   readonly undos: (Visit & { kept?: Pick<Entry, 'n' | 'before'>; tookEffect: boolean })[] = [];
   readonly prompts: LanguageModelV4Prompt[] = [];
+  /** The gateway that sent each. One that had stalled sends its own after those of its successors. */
+  readonly senders = new Map<LanguageModelV4Prompt, object>();
   /** The whole text of each reply that the model set out to give. */
   readonly texts: string[] = [];
   /** What went wrong where nobody could throw. */

@@ -159,9 +159,14 @@ export class World {
     };
 
     const { review, maxRounds } = this.#schedule;
+    const shared = this.#model;
     const model: LanguageModelV4 = {
-      ...this.#model,
-      doStream: (options) => awake.then(() => this.#model.doStream(options)),
+      ...shared,
+      async doStream(options) {
+        await awake;
+        record.senders.set(options.prompt, store);
+        return shared.doStream(options);
+      },
     };
     const tools = this.backend.toolsIn({ awake: () => awake, isAbandoned: () => abandoned });
     const config: Config = {
