@@ -54,12 +54,6 @@ export function fields(value: unknown, t: Translate): unknown {
   return html`<i class="muted">${t(value == null ? 'data.none' : 'data.empty')}</i>`;
 }
 
-/** An API call's `body` means nothing to a person, so its fields join the others, unless one would hide another. */
-export function unwrapped(input: unknown): unknown {
-  const { body, ...rest } = isRecord(input) ? input : {};
-  return isRecord(body) && !Object.keys(body).some((key) => key in rest) ? { ...rest, ...body } : input;
-}
-
 /** There is nothing to show, as with the input of a tool that takes none. */
 export const isBlank = (value: unknown): boolean =>
   value === undefined || (isRecord(value) && Object.keys(value).length === 0);

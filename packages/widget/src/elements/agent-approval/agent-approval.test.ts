@@ -28,7 +28,7 @@ describe('<agent-approval>', () => {
   ]) {
     it(name, async () => {
       const stage = await mount([...planned(), asked({ input: { id: 7, body } })], alone);
-      expect(stage.text).to.contain(words);
+      await waitUntil(() => stage.text.includes(words));
     });
   }
 

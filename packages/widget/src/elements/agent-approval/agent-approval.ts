@@ -14,7 +14,7 @@ import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import type { Translate } from '../../messages/translate.ts';
-import { fields, fieldStyles, isBlank, unwrapped, visible } from '../../templates/fields.ts';
+import { fields, fieldStyles, isBlank, visible } from '../../templates/fields.ts';
 import {
   button,
   doubleClickMs,
@@ -205,6 +205,7 @@ export class AgentApproval extends RunElement {
     const loading =
       (approval.again ||
         approval.undo ||
+        (approval.input as { body?: unknown } | null)?.body ||
         approver ||
         draft.editing ||
         draft.explaining ||
@@ -213,7 +214,7 @@ export class AgentApproval extends RunElement {
     const {
       title = description,
       notice,
-      input = fields(unwrapped(approval.input), t),
+      input = fields(approval.input, t),
       facts = fields(approval.preview, t),
     } = changes;
     const noInput = batchPreview?.source || (isBlank(approval.input ?? undefined) && !draft.editing);

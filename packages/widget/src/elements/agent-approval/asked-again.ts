@@ -5,11 +5,17 @@ import { consentMessages } from '../../messages/english/consent.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import { fields, isRecord, labelled, labelOf, unwrapped, visible } from '../../templates/fields.ts';
+import { fields, isRecord, labelled, labelOf, visible } from '../../templates/fields.ts';
 import { note, type RunScope } from '../../templates/scope.ts';
 import type { CardChanges } from './card-state.ts';
 
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** An API call's `body` means nothing to a person, so its fields join the others, unless one would hide another. */
+function unwrapped(input: unknown): unknown {
+  const { body, ...rest } = isRecord(input) ? input : {};
+  return isRecord(body) && !Object.keys(body).some((key) => key in rest) ? { ...rest, ...body } : input;
+}
 
 /** All of `now`, with the earlier value beside each that differs. */
 function compared(before: unknown, now: unknown, t: Translate): unknown {
@@ -32,6 +38,7 @@ export function askedAgain(approval: Approval, { host, run, t }: RunScope): Card
   const say = translator(t, consentMessages);
   const step = run.steps.find(({ id }) => id === approval.step);
   exportParts(host, 'approval-notice restore-edit');
+  const input = fields(unwrapped(approval.input), t);
   if (approval.undo) {
     const effect =
       step?.undoLabel ??
@@ -39,9 +46,10 @@ export function askedAgain(approval: Approval, { host, run, t }: RunScope): Card
     return {
       title: say('approval.undo', { step: step?.description ?? '' }),
       notice: note('approval-notice', 'undo', visible(effect), 'warn'),
+      input,
     };
   }
-  if (!again) return {};
+  if (!again) return { input };
   const earlier = run.approvals.find(({ id }) => id === replaces);
   const why = approver
     ? again === 'edited'
@@ -61,7 +69,7 @@ export function askedAgain(approval: Approval, { host, run, t }: RunScope): Card
     input:
       earlier && again === 'edited'
         ? compared(unwrapped(earlier.input), unwrapped(approval.input), t)
-        : undefined,
+        : input,
     facts: previous === undefined ? undefined : compared(previous, preview, t),
     action: again === 'held' ? say('approval.confirm') : undefined,
   };

@@ -1,4 +1,4 @@
-// The cards that are being edited, are asked again, are about an undo or wait for staff.
+// The cards that are being edited, are asked again, are about an undo or an API call's body, or wait for staff.
 import type { Approval } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import { belongsToIme } from '../../first-paint/index.ts';

@@ -4,7 +4,7 @@ import { css, html, nothing } from 'lit';
 import { consentMessages } from '../../messages/english/consent.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import { fields, isBlank, unwrapped, visible } from '../../templates/fields.ts';
+import { fields, isBlank, visible } from '../../templates/fields.ts';
 import { button, isRepeat, refusal, type Click, type RunScope } from '../../templates/scope.ts';
 import { reversibilityTag } from '../../templates/step.ts';
 import { askedAgain, askedAgainStyles } from './asked-again.ts';
@@ -23,7 +23,7 @@ function item(approval: Approval, scope: RunScope): unknown {
   const label = run.steps.find(({ id }) => id === approval.step)?.description ?? '';
   const {
     notice,
-    input = fields(unwrapped(approval.input), t),
+    input = fields(approval.input, t),
     facts = fields(approval.preview, t),
   } = askedAgain(approval, scope);
   return html`<li part="approval-item">
