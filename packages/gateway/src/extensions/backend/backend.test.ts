@@ -274,3 +274,14 @@ it('refuses settings that a backend would not obey', async () => {
   );
   await expect(setUp({ agui, review: true })).rejects.toThrow('agents.main.review: has no effect');
 });
+
+it('takes no approval of a call for one of its second request', async () => {
+  const again = [interrupt({ reason: 'tool_call', toolCallId: 'refund' })];
+  const { url, requests } = await serve(askRefund, again, [finish], [say('Left it.'), finish]);
+  const { user } = await setUp({ agui: { url } });
+  await user.send();
+  await user.approve();
+  const { steps } = await user.send('Wait');
+  expect(steps).toMatchObject([{ skipCause: 'message' }]);
+  expect(requests[2].resume).toMatchObject([{ payload: { approved: false } }]);
+});

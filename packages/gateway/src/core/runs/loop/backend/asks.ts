@@ -28,6 +28,8 @@ export function putToPerson(draft: Draft, context: TaskContext, backend: Backend
     remoteCalls(draft).find(({ id }) => id === ask.call.id) ?? addCall(draft, ask.call, tool, label);
   restCall(draft, call);
   Object.assign(call, { input: ask.call.input, write: true, remote: { fixed: !ask.editable } });
+  // A call can ask twice, and the first verdict says nothing of the second.
+  Object.assign(call, { approved: false, original: undefined });
   const asWrite = { description: label, risk: tool.risk, reversibility: tool.reversibility };
   setPlan(
     draft,
