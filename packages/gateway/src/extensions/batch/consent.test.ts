@@ -161,6 +161,21 @@ it('leaves out a row that `preview` has come to refuse during a pause', async ()
   ]);
 });
 
+it('goes on after a pause while a retried read waits for its approval', async () => {
+  const tool = priceTool({ run: ({ price }) => price === 1 && user.tell({ type: 'pause' }) });
+  const run = () => Promise.reject(new ToolError('Down.'));
+  const look = { description: 'Look', input: { type: 'object' }, risk: 'read', approval: 'always', run };
+  const model = scriptedModel([call('look', {}), batch], 'Done.');
+  const { user } = await setUp({ model, tools: { look, set_price: tool } }, { limits: { batchConcurrency: 1 } });
+  const { id } = await upload(user, 'prices.csv', priceFile(3));
+  await user.do({ type: 'send', agent: 'main', text: 'Go', files: [id] });
+  await user.approve();
+  await user.approve();
+  await user.do({ type: 'retry', step: 's1' });
+  const resumed = await user.do({ type: 'resume' });
+  expect([openOne(resumed).step, resumed.steps[1].state, tool.inputs.length]).toEqual(['s1', 'done', 3]);
+});
+
 it('runs no row under staff’s approval once its facts cannot be looked up', async () => {
   let looksLeft = Infinity;
   const slow = slowAt(1);

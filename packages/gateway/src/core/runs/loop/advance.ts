@@ -86,7 +86,10 @@ function startCalls(draft: Draft): void {
     else if (call.phase === 'new' && call.step) setPhase(draft, call, 'checking');
     else if (call.phase === 'new') ask(draft, call);
   }
-  if (reads.length === 0) startWrites(draft);
+  if (reads.length === 0) return startWrites(draft);
+  // A write that has begun, and rested for a pause or a restart, does not wait for a read that was retried meanwhile.
+  const resting = open.find(({ write, entered, phase }) => write && entered && phase === 'cleared');
+  if (resting) setPhase(draft, resting, 'starting');
 }
 
 function startWrites(draft: Draft): void {
