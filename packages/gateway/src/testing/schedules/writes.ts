@@ -156,11 +156,12 @@ export function undosRunOnce(record: Record): void {
   }
   assert.deepEqual([...open], [], 'An undo never ended.');
 
-  for (const { step, seq } of record.undos) {
+  for (const { step, seq, tookEffect } of record.undos) {
     const request = requests.find(
       (one) => one.step === stepOfRow(step) && one.seq <= seq && !one.entered.has(step),
     );
     assert(request, `The undo of ${step} ran more often than it was asked for.`);
-    request.entered.add(step);
+    // A batch's undo that goes on after a restart tries again the rows that refused, which did nothing.
+    if (tookEffect || !isRow(step)) request.entered.add(step);
   }
 }
