@@ -1,3 +1,5 @@
+import { globSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { defaultReporter } from '@web/test-runner';
@@ -31,6 +33,17 @@ export default {
       target: 'es2023',
       tsconfig: fileURLToPath(new URL('tsconfig.json', import.meta.url)),
     }),
+    {
+      // As Vite does, for the translations.
+      name: 'import-glob',
+      transform: ({ path, body }) =>
+        path.endsWith('.ts')
+          ? body.replace(/import\.meta\.glob\("(.+?)"\)/, (_, pattern) => {
+              const files = globSync(pattern, { cwd: join(import.meta.dirname, dirname(path)) });
+              return `{${files.map((file) => `'./${file}': () => import('./${file}')`).join()}}`;
+            })
+          : undefined,
+    },
   ],
   reporters: [defaultReporter(), tallyReporter()],
   // Generous, so that a slow machine fails no test.

@@ -31,16 +31,11 @@ function validLocale(lang: string): string {
   }
 }
 
-// Listed, since the bundler's helper for a computed path would add 0.2 kB gzipped to the first download.
-const translations: Record<string, (() => Promise<{ default: Messages }>) | undefined> = {
-  ar: () => import('./translations/ar.ts'),
-  ja: () => import('./translations/ja.ts'),
-  ko: () => import('./translations/ko.ts'),
-};
+const translations = import.meta.glob<{ default: Messages }>('./translations/*.ts');
 
 /** Nothing to wait for in English. A language that is not built in, or does not arrive, leaves English. */
 export function loadTranslation(lang: string): Promise<Messages | undefined> | undefined {
-  return translations[validLocale(lang).replace(/-.*/, '')]?.().then(
+  return translations[`./translations/${validLocale(lang).replace(/-.*/, '')}.ts`]?.().then(
     (module) => module.default,
     () => undefined,
   );

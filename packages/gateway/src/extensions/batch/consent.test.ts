@@ -166,7 +166,10 @@ it('goes on after a pause while a retried read waits for its approval', async ()
   const run = () => Promise.reject(new ToolError('Down.'));
   const look = { description: 'Look', input: { type: 'object' }, risk: 'read', approval: 'always', run };
   const model = scriptedModel([call('look', {}), batch], 'Done.');
-  const { user } = await setUp({ model, tools: { look, set_price: tool } }, { limits: { batchConcurrency: 1 } });
+  const { user } = await setUp(
+    { model, tools: { look, set_price: tool } },
+    { limits: { batchConcurrency: 1 } },
+  );
   const { id } = await upload(user, 'prices.csv', priceFile(3));
   await user.do({ type: 'send', agent: 'main', text: 'Go', files: [id] });
   await user.approve();

@@ -35,7 +35,7 @@ function endingOf({ run, t }: RunScope): Ending | undefined {
     default:
       if (ended && run.outdated)
         return { text: say('answer.outdated'), icon: 'alert', tone: 'warn', retry: say('answer.rewrite') };
-      return cutShort ? { text: t(`cut.${cutShort}`), icon: 'alert', tone: 'warn' } : undefined;
+      return cutShort ? { text: say(`cut.${cutShort}`), icon: 'alert', tone: 'warn' } : undefined;
   }
 }
 

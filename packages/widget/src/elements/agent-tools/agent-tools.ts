@@ -163,10 +163,11 @@ export class AgentTools extends RunElement {
     if (this.step || !this.shownRun || !this.#steps(this.shownRun).includes(step)) return false;
     this.#toggled.add(step.id);
     this.#opened();
-    void Promise.all([loadCard(), this.updateComplete]).then(
-      ([{ goTo }]) => goTo(this, step),
-      () => {},
-    );
+    void this.updateComplete.then(() => {
+      const row = this.renderRoot.querySelector<HTMLElement>(`[data-step="${CSS.escape(step.id)}"]`);
+      row?.focus({ preventScroll: true });
+      row?.parentElement?.scrollIntoView({ block: 'nearest' });
+    });
     return true;
   }
 

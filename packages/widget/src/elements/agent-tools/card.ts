@@ -1,5 +1,5 @@
 import type { Step } from '@agent-run/protocol';
-import { css, html, nothing, type ReactiveElement } from 'lit';
+import { css, html, nothing } from 'lit';
 import { cardMessages } from '../../messages/english/card.ts';
 import { translator } from '../../messages/translator.ts';
 import { sourceMessages } from '../../messages/english/sources.ts';
@@ -14,13 +14,6 @@ const section = (caption: string, content: unknown): unknown =>
     <p class="caption" part="caption">${caption}</p>
     ${content}
   </div>`;
-
-/** Takes the reader and the keyboard to a step's row. */
-export function goTo({ renderRoot }: ReactiveElement, { id }: Step): void {
-  const row = renderRoot.querySelector<HTMLElement>(`[data-step="${CSS.escape(id)}"]`);
-  row?.focus({ preventScroll: true });
-  row?.parentElement?.scrollIntoView({ block: 'nearest' });
-}
 
 /** What an open step shows. */
 export function card(step: Step, scope: RunScope, pages: Map<string, number>): unknown {

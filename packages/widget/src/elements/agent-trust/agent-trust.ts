@@ -1,4 +1,4 @@
-import { answerOf, shortfallsOf, trustOf, type Run, type Trust } from '@agent-run/protocol';
+import { answerOf, shortfallsOf, trustOf, type Run, type Shortfall, type Trust } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
@@ -6,7 +6,7 @@ import { icon, type IconName } from '../../icons.ts';
 import { commandButton, type RunScope } from '../../templates/scope.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-trust.styles.ts';
-import { shortfallText } from './shortfall.ts';
+import { isAnswerFault, shortfallText } from './shortfall.ts';
 
 const icons: Record<Trust, IconName> = {
   draft: 'edit',
@@ -48,6 +48,12 @@ export class AgentTrust extends RunElement {
     this.open = false;
   }
 
+  #explain(shortfall: Shortfall, scope: RunScope): unknown {
+    return isAnswerFault(shortfall)
+      ? this.#reasons.render(scope.t, ({ faultText }) => faultText(shortfall, scope))
+      : shortfallText(shortfall, scope);
+  }
+
   protected override renderRun(scope: RunScope): unknown {
     const { run, t } = scope;
     const trust = trustOf(run);
@@ -55,7 +61,7 @@ export class AgentTrust extends RunElement {
     const [shortfall] = this.open ? [] : shortfallsOf(run);
     const hadNothing = run.checked?.checks.every(({ name, total }) => name === 'citations' || total === 0);
     const summary = shortfall
-      ? shortfallText(shortfall, scope)
+      ? this.#explain(shortfall, scope)
       : hadNothing && trust !== 'draft'
         ? t('trust.nothing')
         : nothing;

@@ -1,15 +1,32 @@
-import { trustReasons, type TrustReason } from '@agent-run/protocol';
+import { trustReasons, type Check, type TrustReason } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
 import { translator } from '../../messages/translator.ts';
+import { endingMessages } from '../../messages/english/ending.ts';
 import { reasonsMessages } from '../../messages/english/reasons.ts';
 import type { RunScope } from '../../templates/scope.ts';
-import { isCounted, shortfallText } from './shortfall.ts';
+import { shortfallText, type AnswerFault } from './shortfall.ts';
 
 interface Line {
   tone: 'check' | 'alert' | 'info';
   text: string;
   detail?: string;
+}
+
+/** One of the gateway's own checks, which count what they look at. */
+const isCounted = (
+  check: Check,
+): check is Check & { name: 'citations' | 'links' | 'figures' | 'component_figures'; total: number } =>
+  /^(citations|links|(component_)?figures)$/.test(check.name) && check.total !== undefined;
+
+export function faultText(reason: AnswerFault, { t }: RunScope): string {
+  if (reason.code === 'cut_short') return translator(t, endingMessages)(`cut.${reason.why}`);
+  const say = translator(t, reasonsMessages);
+  const { check } = reason;
+  if (check.name === 'unchecked') return say('trust.unchecked');
+  return check.failed && isCounted(check)
+    ? say(`trust.${check.name}.failed`, { count: check.failed, total: check.total })
+    : say('trust.check.failed', { name: check.name });
 }
 
 function lineOf(reason: TrustReason, scope: RunScope): Line {
@@ -21,7 +38,7 @@ function lineOf(reason: TrustReason, scope: RunScope): Line {
       if (!check.passed)
         return {
           tone: 'alert',
-          text: shortfallText(reason, scope),
+          text: faultText(reason, scope),
           detail: name === 'unchecked' ? undefined : detail,
         };
       if (!isCounted(check)) return { tone: 'check', text: say('trust.check.passed', { name }), detail };
@@ -39,8 +56,9 @@ function lineOf(reason: TrustReason, scope: RunScope): Line {
       return { tone: 'check', text: say('trust.signed_off') };
     case 'awaiting_sign_off':
       return { tone: 'info', text: say('trust.awaiting_sign_off') };
-    case 'step_fell_short':
     case 'cut_short':
+      return { tone: 'alert', text: faultText(reason, scope) };
+    case 'step_fell_short':
       return { tone: 'alert', text: shortfallText(reason, scope) };
     default:
       return { tone: 'info', text: shortfallText(reason, scope) };

@@ -1,4 +1,4 @@
-/** The English strings of what a trust level rests on. Those that lower it are in run.ts. */
+/** The English strings of what a trust level rests on. Those that a first answer can need are in run.ts. */
 export const reasonsMessages = {
   'trust.limit': 'These checks compare the answer with the tools’ results. It can still be wrong.',
   'trust.awaiting_sign_off': 'Not accepted yet',
@@ -16,4 +16,10 @@ export const reasonsMessages = {
   'trust.component_figures.passed.other': '{count} figures in tables, charts or cards traced',
   'trust.links.passed': 'Links found in the results, the instructions or your words: {count}',
   'trust.check.passed': 'Check passed: {name}',
+  'trust.citations.failed': 'Citations with no successful step: {count} of {total}',
+  'trust.figures.failed': 'Figures not traced to the results: {count} of {total}',
+  'trust.component_figures.failed': 'Figures in tables, charts or cards not traced: {count} of {total}',
+  'trust.links.failed': 'Links not found in the results: {count} of {total}',
+  'trust.unchecked': 'The answer could not be checked',
+  'trust.check.failed': 'Check failed: {name}',
 };

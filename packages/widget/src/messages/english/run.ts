@@ -84,9 +84,6 @@ export const runMessages = {
   'answer.untraced': 'Not proven by the results',
   'answer.table': 'Table',
   'answer.image': 'Image',
-  'cut.rounds': 'Cut short: the agent used all its rounds.',
-  'cut.loop': 'Cut short: the agent kept repeating itself.',
-  'cut.length': 'Cut short: the answer reached its length limit.',
 
   'trust.draft': 'Draft',
   'trust.partial': 'Partial',
@@ -98,13 +95,7 @@ export const runMessages = {
   'trust.changed': 'A step changed after this answer',
   'trust.outdated': 'Out of date: a step has changed since',
   'trust.missed': '{state}: {step}',
-  'trust.citations.failed': 'Citations with no successful step: {count} of {total}',
-  'trust.figures.failed': 'Figures not traced to the results: {count} of {total}',
-  'trust.component_figures.failed': 'Figures in tables, charts or cards not traced: {count} of {total}',
-  'trust.links.failed': 'Links not found in the results: {count} of {total}',
   'trust.nothing': 'No figures or links to check',
-  'trust.unchecked': 'The answer could not be checked',
-  'trust.check.failed': 'Check failed: {name}',
 
   'status.loading': 'Starting the model…',
   'status.thinking': 'Thinking…',
