@@ -56,7 +56,8 @@ it.each([
     { user: 'u1', actor: { kind } },
   ]);
 
-  await sleep(2);
+  // Tokens are dated in whole seconds.
+  await sleep(1002 - (Date.now() % 1000));
   expect((await (await as({}, user.thread)).run()).status).toBe('stopped');
 });
 

@@ -53,7 +53,7 @@ export async function signToken(options: TokenOptions): Promise<string> {
   if (!secret)
     throw new ConfigError(`There is no secret to sign with. Set AGENT_RUN_SECRET. ${secretAdvice}`);
   return signClaims(
-    { sub: user, aud: audience, iss: site, roles, iat: Date.now() / 1000 },
+    { sub: user, aud: audience, iss: site, roles, iat: Math.floor(Date.now() / 1000) },
     secret,
     expiresInSeconds,
   );
