@@ -141,7 +141,7 @@ export class World {
         for (const event of landing) record.add(event);
         return done;
       });
-      if (abandoned && landing.length > 0) void this.#tellOfChange();
+      if (abandoned) void this.#tellOfChange();
       if (mishap?.kind === 'crash_after_commit') await crash(mishap.wakesAfterMs);
       if (mishap?.kind === 'lose_reply') throw errorOf(mishap);
       return result;

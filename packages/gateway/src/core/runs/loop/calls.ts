@@ -145,7 +145,7 @@ export function close(
     draft.emit({ type: 'step.failed', step, error: before });
     if (reason === 'given_up') draft.emit({ type: 'step.skipped', step, reason });
     // Nothing has changed, so a model that already knows of the failure hears nothing.
-    return call.told ? setPhase(draft, call, 'settled') : settle(draft, call, failed(before));
+    return call.told ? setPhase(draft, call, 'settled') : settleRun(draft, call, failed(before));
   }
   if (step) draft.emit({ type: 'step.skipped', step, reason, cause });
   // A model that repeats a call which gave way is not going round in circles.
