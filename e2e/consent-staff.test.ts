@@ -75,6 +75,8 @@ it('has the user confirm what staff approved past their message, and does not as
 it('brings the user a rejection with its reason', async () => {
   const { page, staff } = await waiting();
   await part(staff, 'explain').click();
+  // The field loads on demand, and takes the focus.
+  await staff.locator('input:focus, textarea:focus').waitFor();
   await staff.keyboard.type('Outside the window\n');
   await shows(page, 'Staff rejected this. Reason: Outside the window');
 });

@@ -1,5 +1,7 @@
 import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
+import type { Hide } from '../../util/hide.ts';
+import type { Log } from '../../util/log.ts';
 import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
@@ -37,6 +39,12 @@ function toolOf(task: Task): string | undefined {
   if (task.kind === 'turn') return undefined;
   return (task.kind === 'undo' ? task.undo : task.kind === 'cancel' ? task.cancellation : task.call).tool;
 }
+
+/** Made apart from the task: a socket that is kept alive holds on to this log, and must not hold the run's results. */
+const taskLog =
+  (log: Log, about: object, hide: Hide): Log =>
+  (level, message, fields) =>
+    log(level, message, { ...about, ...hide(fields) });
 
 /**
  * Does one thread's tasks, for as long as it has any. It decides nothing: it starts the tasks that the stored work
@@ -182,13 +190,7 @@ export class Worker {
       hide,
       waitInstead: (failure) => held?.waitInstead(task, failure),
       signal: controller.signal,
-      log: (level, message, fields) =>
-        services.settings.log(level, message, {
-          thread,
-          run: state.run?.id,
-          agent: agent.id,
-          ...hide(fields),
-        }),
+      log: taskLog(services.settings.log, { thread, run: state.run?.id, agent: agent.id }, hide),
       isLeaving: () => this.#mode !== 'working' || !!held?.hasRunOut(),
       guard: (enter) => this.#lease.guard(controller.signal, enter),
       change: (decide) => services.threads.changeWithRetry(thread, (draft) => fenced(draft, decide)),
