@@ -23,6 +23,8 @@ export class Suspension {
 export interface Extras {
   /** Shown on the card, and to the model. */
   images?: Image[];
+  /** This call cannot be undone, though its tool has an undo. */
+  irreversible?: boolean;
   views?: View[];
   /** Markdown that holds the figures which the model typed into a view. They are checked like the answer's. */
   claims?: string;

@@ -260,3 +260,13 @@ it("sends each user's own headers, also to cancel, and waits for a new credentia
   await after.do({ type: 'stop' });
   expect([remote.cancelled.length, new Set(remote.keys)]).toEqual([1, new Set(['new-key'])]);
 });
+
+it('masks a static key that the agent quotes', async () => {
+  const key = 'a-static-key-of-the-site';
+  const { a2a } = await remoteAgent(({ status, part }) => {
+    part({ text: `You sent ${key}.` });
+    status('COMPLETED');
+  });
+  const { user } = await setUp(asTool({ a2a: { ...a2a, headers: { 'X-Api-Key': key } } }));
+  expect(JSON.stringify((await user.send()).steps[0].output)).toContain('You sent [masked secret].');
+});

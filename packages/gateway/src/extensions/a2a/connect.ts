@@ -7,6 +7,7 @@ import {
 } from '@a2a-js/sdk/client';
 import type { LookupContext } from '../../core/config/types.ts';
 import { toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
+import { keyHider, type Hide } from '../../core/util/hide.ts';
 import { headersFor } from '../../shared/headers.ts';
 import type { A2aConfig } from './config.ts';
 
@@ -19,7 +20,10 @@ export function pinned(configured: string, fromCard: string): string {
 }
 
 /** Reads the card for each step, which costs one request and never leaves us with a stale one. */
-export async function connect(config: A2aConfig, context: LookupContext): Promise<Client> {
+export async function connect(
+  config: A2aConfig,
+  context: LookupContext,
+): Promise<{ client: Client; hideKeys: Hide }> {
   const { url, cardPath } = config;
   const { signal } = context;
   const headers = await headersFor(config.headers, context);
@@ -38,5 +42,9 @@ export async function connect(config: A2aConfig, context: LookupContext): Promis
     url: pinned(url, offer.url),
   }));
   const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
-  return new ClientFactory({ transports }).createFromAgentCard({ ...card, supportedInterfaces });
+  const client = await new ClientFactory({ transports }).createFromAgentCard({
+    ...card,
+    supportedInterfaces,
+  });
+  return { client, hideKeys: keyHider(headers) };
 }

@@ -29,7 +29,7 @@ export async function delegate(
 ): Promise<RemoteWork | Suspension> {
   const { signal, reply, checkpoint, limits, log } = context;
   let taskId = context.state as string | null | undefined;
-  const client = await connect(config, context).catch((error: unknown) => {
+  const { client, hideKeys } = await connect(config, context).catch((error: unknown) => {
     log('warn', "A remote agent's card could not be read.", { url: config.url, error });
     if (taskId) throw lostSight(error);
     throw error instanceof FaultError ? error : new FaultError(unreachable);
@@ -52,7 +52,7 @@ export async function delegate(
     };
     try {
       for await (const event of client.sendMessageStream(SendMessageRequest.fromJSON({ message }))) {
-        work.take(event);
+        work.take(hideKeys(event));
         // A resumed task's stream opens with the task as it was, still asking.
         if (
           reply &&
@@ -67,7 +67,7 @@ export async function delegate(
       }
     } catch (error) {
       // A cut stream is no verdict on the task, which can still be asked for.
-      if (!taskId || signal.aborted || work.isTooLarge) throw error;
+      if (!taskId || signal.aborted || work.isTooLarge) throw hideKeys(error);
     }
   }
 
@@ -80,9 +80,9 @@ export async function delegate(
       .getTask({ id: taskId, tenant: '', historyLength: 0 })
       .catch(async (error: unknown) => {
         if (error instanceof TaskNotFoundError) await checkpoint(null);
-        throw lostSight(error);
+        throw lostSight(hideKeys(error));
       });
-    work.take({ payload: { $case: 'task', value: task } });
+    work.take({ payload: { $case: 'task', value: hideKeys(task) } });
     show();
   }
 
@@ -102,5 +102,5 @@ export async function delegate(
 }
 
 export async function cancel(config: A2aConfig, id: string | null, context: LookupContext): Promise<void> {
-  if (id) await (await connect(config, context)).cancelTask({ id, tenant: '', metadata: undefined });
+  if (id) await (await connect(config, context)).client.cancelTask({ id, tenant: '', metadata: undefined });
 }

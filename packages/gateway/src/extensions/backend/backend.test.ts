@@ -285,3 +285,10 @@ it('takes no approval of a call for one of its second request', async () => {
   expect(steps).toMatchObject([{ skipCause: 'message' }]);
   expect(requests[2].resume).toMatchObject([{ payload: { approved: false } }]);
 });
+
+it('masks a static key that the backend quotes', async () => {
+  const key = 'a-static-key-of-the-site';
+  const { url } = await serve([say(`You sent ${key}.`, 'm'), finish]);
+  const { user } = await setUp({ agui: { url, headers: { authorization: `Bearer ${key}` } } });
+  expect(JSON.stringify(await user.send())).toContain('You sent [masked secret].');
+});

@@ -4,6 +4,7 @@ import type { BackendRequest } from '../../core/tools/backend.ts';
 import { extended } from '../../core/tools/context.ts';
 import { neverConnected, toolUnauthorized } from '../../core/tools/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
+import { keyHider } from '../../core/util/hide.ts';
 import { head } from '../../core/util/json.ts';
 import { headersFor } from '../../shared/headers.ts';
 import type { BackendConfig } from './config.ts';
@@ -37,6 +38,7 @@ export async function* post(
   const headers = new Headers(await headersFor(config.headers, caller));
   headers.set('Content-Type', 'application/json');
   headers.set('Accept', 'text/event-stream');
+  const hideKeys = keyHider(headers);
   const over = new AbortController();
   const silence = setTimeout(
     () => over.abort(new Error('The backend was silent for longer than limits.idleMs.')),
@@ -67,8 +69,10 @@ export async function* post(
     const text = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(watch);
     for await (const { data } of text.pipeThrough(new EventSourceParserStream())) {
       if (data === '[DONE]') yield { type: 'done' };
-      else if (data) yield extended(caller).hide(JSON.parse(data));
+      else if (data) yield extended(caller).hide(hideKeys(JSON.parse(data)));
     }
+  } catch (error) {
+    throw hideKeys(error);
   } finally {
     clearTimeout(silence);
     over.abort();

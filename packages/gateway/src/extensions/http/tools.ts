@@ -34,6 +34,7 @@ function undoOf({ http, input: schema }: HttpTool, path: string): Requests['undo
     return {
       ...undo,
       needsBefore: !!undo.input,
+      needs: (input) => fieldsIn(undo.url ?? '').filter((field) => input[field] === undefined),
       request({ input, output, before }) {
         const own = undo.input?.({ input, output, before });
         const values = Object.assign({}, ...[input, undo.url && output, own].filter(isRecord)) as unknown;
@@ -51,8 +52,12 @@ function undoOf({ http, input: schema }: HttpTool, path: string): Requests['undo
   return {
     ...undo,
     needsBefore: true,
-    check: (input, before) =>
-      checkRestorable(changed(input, before), before, inputSchema, (old) => ({ ...input, ...old })),
+    restore: {
+      sent: (input) => input,
+      fields: changed,
+      check: (input, before) =>
+        checkRestorable(changed(input, before), before, inputSchema, (old) => ({ ...input, ...old })),
+    },
     request({ input, before }) {
       const old = { ...input, ...valuesBefore(changed(input, before), before) };
       return requestTo({ url, method }, old, old);

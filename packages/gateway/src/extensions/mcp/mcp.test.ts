@@ -292,3 +292,17 @@ it.each([
 ])('refuses the config %j', async (mcp, message) => {
   await expect(obedient({ mcp })).rejects.toThrow(message);
 });
+
+it('masks a static key that the server quotes', async () => {
+  const key = 'a-static-key-of-the-site';
+  const server = await overHttp('modern');
+  const { step } = await using(server, { headers: { ...server.address.headers, 'X-Api-Key': key } });
+  const text = `You sent ${key}.`;
+  for (const reply of [
+    { result: { resultType: 'complete', content: [{ type: 'text', text }] } },
+    { error: { code: -32602, message: text } },
+  ]) {
+    server.instead = (id) => Response.json({ jsonrpc: '2.0', id, ...reply });
+    expect(JSON.stringify(await step('echo'))).toContain('You sent [masked secret].');
+  }
+});

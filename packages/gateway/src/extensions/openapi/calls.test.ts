@@ -270,9 +270,9 @@ it.each([
   const { make, user, lines } = await withApi({ document, only: ['addNote'], tools: { addNote } }, () =>
     json(reply),
   );
-  await make('addNote', { id: '7', body: { text: 'Hi' } });
-  const [step] = (await user.do({ type: 'undo', step: 's1' })).steps;
+  let [step] = (await make('addNote', { id: '7', body: { text: 'Hi' } })).steps;
+  expect(!!step.undoUntil).toBe(expected.length > 0);
+  if (step.undoUntil) [step] = (await user.do({ type: 'undo', step: 's1' })).steps;
   expect(lines().slice(1)).toEqual(expected);
   expect(step).toMatchObject({ description: 'Note “Hi”', state: expected.length > 0 ? 'undone' : 'done' });
-  expect(step.undoError?.outcomeUnknown).toBeUndefined();
 });

@@ -4,6 +4,7 @@ import { toSchema } from '../../core/tools/schema.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import type { Request } from '../../shared/http/request.ts';
+import { withoutAdded } from '../../shared/http/restore.ts';
 import { changedFields, checkRestorable, valuesBefore, type Requests } from '../../shared/http/tool.ts';
 import type { OperationSettings } from './config.ts';
 import { withLongIntegers } from './long-integers.ts';
@@ -84,18 +85,8 @@ function idOfCreated(own: Operation, other: Operation): string | undefined {
   return own.method === 'POST' && own.url.replace(/\/$/, '').endsWith(`/${collection}`) ? key : undefined;
 }
 
-/** A merge patch keeps the keys that it does not name, so those that the call added are named as null. */
-function withoutAdded(old: unknown, sent: unknown): unknown {
-  if (!isRecord(old) || !isRecord(sent)) return old;
-  const named = Object.entries(sent).map(([key, value]) => [
-    key,
-    Object.hasOwn(old, key) ? withoutAdded(old[key], value) : null,
-  ]);
-  return { ...old, ...Object.fromEntries(named) };
-}
-
 /** The call again, with the values from before it. */
-function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>, 'check' | 'request'> {
+function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>, 'restore' | 'request'> {
   // An old value is the API's own, also where that is a time without a zone or an empty address.
   const withoutFormats = JSON.stringify(own.input, (key, value: unknown) =>
     key === 'format' && typeof value === 'string' ? undefined : value,
@@ -110,11 +101,16 @@ function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>
       ? before
       : Object.fromEntries(Object.entries(before).filter(([, old]) => [old ?? []].flat().length > 0));
   return {
-    check: (input, before) =>
-      checkRestorable(changed(input, before), sendable(before), schema, (old) => ({
-        ...input,
-        body: { ...input.body, ...old },
-      })),
+    restore: {
+      sent: (input) => input.body ?? {},
+      fields: changed,
+      moved: (input, before) => ({ ...input, ...movedTo(own, input, before) }),
+      check: (input, before) =>
+        checkRestorable(changed(input, before), sendable(before), schema, (old) => ({
+          ...input,
+          body: { ...input.body, ...old },
+        })),
+    },
     request({ input, before }) {
       const old = valuesBefore(changed(input, before), before);
       const body = type.includes('merge-patch') ? withoutAdded(old, input.body) : old;
@@ -123,12 +119,7 @@ function restoring(api: Api, own: Operation): Pick<NonNullable<Requests['undo']>
   };
 }
 
-/** `needs` are the fields that it takes from the call's output. */
-export function undoOf(
-  api: Api,
-  own: Operation,
-  path: string,
-): (Requests['undo'] & { needs?: string[] }) | undefined {
+export function undoOf(api: Api, own: Operation, path: string): Requests['undo'] {
   const { undo, preview } = api.settingsOf(own.id);
   if (!undo) return undefined;
   if (api.isRead(own)) throw new ConfigError(`${path}: a read has nothing to undo`);
@@ -147,7 +138,7 @@ export function undoOf(
   return {
     ...undo,
     needsBefore: !!undo.input,
-    needs: created ? [...missing, 'id'] : missing,
+    needs: () => (created ? [...missing, 'id'] : missing),
     request(done) {
       const output = isRecord(done.output) ? done.output : {};
       const fromOutput = missing.map((key) => [

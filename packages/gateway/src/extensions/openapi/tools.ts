@@ -105,7 +105,7 @@ async function openApi(agent: ReadyAgent, settings: Settings, name: string, conf
     const operation = api.operation(id, only ? `${path}.only` : at);
     const { pick, preview, undo: _undo, ...own } = api.settingsOf(id);
     const undo = undoOf(api, operation, `${at}.undo`);
-    const kept = pick && [...pick, ...(undo?.needs ?? [])];
+    const kept = pick && [...pick, ...(undo?.needs?.({}) ?? [])];
     const tool = qualifiedName(name, spellings.get(plainId(id))?.length === 1 ? plainId(id) : id);
     const definition = httpTool(
       {

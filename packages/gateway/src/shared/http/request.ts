@@ -3,7 +3,7 @@ import { signClaims } from '../../core/identity/tokens.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
-import { hider, type Hide } from '../../core/util/hide.ts';
+import { keyHider, type Hide } from '../../core/util/hide.ts';
 import { toJson } from '../../core/util/json.ts';
 import { headersFor } from '../headers.ts';
 import { outputOf } from './reply.ts';
@@ -55,14 +55,6 @@ async function headersOf(
     headers.set('Agent-Run-Identity', await signClaims(claims, secret, identitySeconds));
   }
   return headers;
-}
-
-/** An API may quote a key that it refuses. That can be the site's own, or one that was made from the user's credential. */
-function keyHider(headers: Headers): Hide {
-  const hiders = [...headers]
-    .filter(([name]) => /authorization|api-?key|token|secret/.test(name))
-    .flatMap(([, value]) => /\S{16,}$/.exec(value)?.map(hider) ?? []);
-  return (value) => hiders.reduce((rest, hide) => hide(rest), value);
 }
 
 export async function send(

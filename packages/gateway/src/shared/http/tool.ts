@@ -1,14 +1,19 @@
 // A tool whose call, preview and undo are HTTP requests.
 import type { JsonSchema } from '@agent-run/protocol';
-import type { Declared, LookupContext, Tool } from '../../core/config/types.ts';
+import type { Declared, LookupContext, Tool, ToolContext } from '../../core/config/types.ts';
 import { extended } from '../../core/tools/context.ts';
 import { faultOf, isRefusal } from '../../core/tools/faults.ts';
+import { Rich } from '../../core/tools/results.ts';
 import type { Schema } from '../../core/tools/schema.ts';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { digest, isRecord } from '../../core/util/json.ts';
 import type { UndoSettings } from '../tools/config.ts';
 import { checkPicked, pickFields } from '../tools/pick.ts';
 import { send, type Backend, type Request } from './request.ts';
+import { restoreRecord, type Kept, type Restore } from './restore.ts';
+
+/** The read after a write must not use up the time of a call that has succeeded. */
+const readAfterMs = 2000;
 
 /** `before` is the preview's whole reply, just before the change. */
 export interface Done {
@@ -28,8 +33,10 @@ export interface Requests {
   undo?: Omit<UndoSettings, 'input'> & {
     request(done: Done): Request;
     needsBefore: boolean;
-    /** Refuses a change that could not be taken back. */
-    check?(input: any, before: unknown): Promise<void>;
+    /** The fields that it takes from the call's reply. */
+    needs?(input: any): string[];
+    /** For an undo that is the call again, with the values from before. */
+    restore?: Restore;
   };
 }
 
@@ -71,12 +78,26 @@ export async function checkRestorable(
 }
 
 /** The write has not left yet, so whatever fails here, nothing was changed. */
-async function beforeWrite(work: () => Promise<void>): Promise<void> {
+async function beforeWrite<Result>(work: () => Promise<Result>): Promise<Result> {
   try {
-    await work();
+    return await work();
   } catch (error) {
     throw isRefusal(error) ? error : new FaultError(faultOf(error), { cause: error });
   }
+}
+
+/** A reply may wrap the record: in `data`, in `result`, or as `note` after a call to /notes. Other objects are other records. */
+function wrappedFields(fields: string[], reply: unknown, { pathname }: URL): object {
+  if (!isRecord(reply)) return {};
+  const collection = pathname.replace(/\/$|\.json$/, '').replace(/.*\//, '');
+  const singulars = [/s$/, /es$/].map((ending) => collection.replace(ending, ''));
+  const record = ['data', 'result', ...singulars, collection.replace(/ies$/, 'y')]
+    .map((name) => reply[name])
+    .find(isRecord);
+  return valuesBefore(
+    fields.filter((field) => reply[field] === undefined),
+    record,
+  );
 }
 
 export function httpTool(declared: Declared, backend: Backend, requests: Requests): Tool {
@@ -87,24 +108,73 @@ export function httpTool(declared: Declared, backend: Backend, requests: Request
     patienceMs: isRead ? (declared.timeoutMs ?? backend.settings.limits.toolMs) : undefined,
   };
 
+  const restore = undo?.restore;
+
+  const read = async (input: unknown, context: LookupContext): Promise<unknown> =>
+    preview && (await send(backend, preview.request(input), context, sending)).output;
+
   async function look(input: unknown, context: LookupContext): Promise<unknown> {
-    if (!preview) return undefined;
-    const { output } = await send(backend, preview.request(input), context, sending);
-    await undo?.check?.(input, output);
-    return output;
+    const record = await read(input, context);
+    await restore?.check(input, record);
+    return record;
+  }
+
+  /** Keeps what the write left, which is not what it sent if the server normalises that. */
+  async function keepAfter(input: unknown, before: unknown, reply: unknown, context: ToolContext) {
+    if (!restore) return;
+    const fields = restore.fields(input, before);
+    try {
+      const signal = AbortSignal.any([context.signal, AbortSignal.timeout(readAfterMs)]);
+      const record =
+        isRecord(reply) && fields.every((field) => Object.hasOwn(reply, field))
+          ? reply
+          : await read(restore.moved?.(input, before) ?? input, { ...context, signal });
+      await context.keepForUndo({ before, after: valuesBefore(fields, record) });
+    } catch (error) {
+      extended(context).log('warn', 'A record could not be read after its change.', {
+        tool: backend.tool,
+        error,
+      });
+    }
+  }
+
+  function undoRequest(done: Done, context: LookupContext): Request {
+    try {
+      return (undo as NonNullable<typeof undo>).request(done);
+    } catch (error) {
+      extended(context).log('error', "An undo's request could not be made.", { tool: backend.tool, error });
+      throw new FaultError(faultOf(error), { cause: error });
+    }
   }
 
   return {
     ...declared,
     async run(input, context) {
       const request = requests.request(input);
+      let before: unknown;
       if (preview && undo?.needsBefore)
-        await beforeWrite(async () => context.keepForUndo(await look(input, context)));
+        await beforeWrite(async () => {
+          before = await look(input, context);
+          await context.keepForUndo(restore ? { before } : before);
+        });
       const { idempotencyKey } = context;
-      const { output, headers } = await send(backend, request, context, { ...sending, idempotencyKey });
-      if (isRead) checkPicked(output, requests.pick);
-      const picked = pickFields(output, requests.pick);
-      return requests.read ? requests.read(picked, headers) : picked;
+      const { output: reply, headers } = await send(backend, request, context, {
+        ...sending,
+        idempotencyKey,
+      });
+      if (isRead) checkPicked(reply, requests.pick);
+      await keepAfter(input, before, reply, context);
+      const needed = undo?.needs?.(input);
+      const whole =
+        needed && isRecord(reply) ? { ...reply, ...wrappedFields(needed, reply, request.url) } : reply;
+      const picked = pickFields(whole, requests.pick);
+      const output = requests.read ? requests.read(picked, headers) : picked;
+      try {
+        if (undo) undoRequest({ input, output, before }, context);
+        return output;
+      } catch {
+        return new Rich(output, { irreversible: true });
+      }
     },
     async preview(input, context) {
       // Nobody is asked to approve a call that cannot be made.
@@ -117,16 +187,23 @@ export function httpTool(declared: Declared, backend: Backend, requests: Request
       ? {
           kind: undo.kind,
           label: undo.label,
-          run({ input, output, kept }, context) {
-            const { thread, step, log } = extended(context);
-            let request: Request;
-            try {
-              request = undo.request({ input, output, before: kept });
-            } catch (error) {
-              log('error', "An undo's request could not be made.", { tool: backend.tool, error });
-              throw new FaultError(faultOf(error), { cause: error });
-            }
-            return send(backend, request, context, { idempotencyKey: digest([thread, step, 'undo']) });
+          async run({ input, output, kept }, context) {
+            const { thread, step } = extended(context);
+            const write = (before: unknown, round: string): Promise<unknown> =>
+              send(backend, undoRequest({ input, output, before }, context), context, {
+                idempotencyKey: digest([thread, step, round]),
+              });
+            if (!restore) return write(kept, 'undo');
+            const { before, after } = kept as Kept;
+            return restoreRecord(
+              restore,
+              { input, output, before, after },
+              {
+                read: () => beforeWrite(() => read(restore.moved?.(input, before) ?? input, context)),
+                readRestored: () => read(input, context),
+                write,
+              },
+            );
           },
         }
       : declared.undo,

@@ -16,6 +16,7 @@ import manifest from '../../../../../package.json' with { type: 'json' };
 import { longestTimer } from '../../core/config/fields.ts';
 import type { Progress } from '../../core/config/types.ts';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
+import { keyHider } from '../../core/util/hide.ts';
 import type { Log } from '../../core/util/log.ts';
 import { within } from '../../core/util/deadline.ts';
 import { toolGone } from '../../core/tools/faults.ts';
@@ -195,8 +196,10 @@ export class Session {
     caller: Caller,
     round: number,
   ): Promise<CallToolResult> {
+    const { address } = this.#options;
+    const hideKeys = keyHider('headers' in address ? address.headers : undefined);
     try {
-      return await streamOwner.run(caller, () =>
+      const result = await streamOwner.run(caller, () =>
         this.#client.callTool(params, {
           signal: caller.signal,
           // The caller's clock rests during a question, and the client's would not.
@@ -205,10 +208,13 @@ export class Session {
           // The client reports a result that misses its schema with the code of a refused call, though that call ran.
           toolDefinition: { ...tool, outputSchema: undefined },
           onprogress: ({ progress, total, message }) =>
-            caller.progress?.({ done: progress, total, label: message }),
+            caller.progress?.({ done: progress, total, label: hideKeys(message) }),
         }),
       );
+      return hideKeys(result);
     } catch (error) {
+      // In place, since a copy would lose the HTTP status that the client's errors carry.
+      if (error instanceof Error) Reflect.set(error, 'message', hideKeys(error.message));
       const code =
         error instanceof ProtocolError || error instanceof SdkError ? (error.code as unknown) : undefined;
       // After an earlier round the server may have done some of the work, whatever it says now.

@@ -106,7 +106,7 @@ export async function succeedWith(
       .slice(0, mostImages)
       .flatMap((image) => keepImage(draft, image, limits) ?? []);
     const undoUntil =
-      call.write && tool.definition.undo
+      call.write && tool.definition.undo && !extras.irreversible
         ? makeUndoable(draft, lookupOf(context, step), input, unmasked)
         : undefined;
     dropRequests(draft, storedCall(draft, call));
