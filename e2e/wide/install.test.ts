@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { tempFolder, writeFiles } from '../../packages/gateway/src/testing/folder.ts';
-import { asInstaller } from '../../scripts/lib/network/index.ts';
+import { asInstaller, registerServer } from '../../scripts/lib/network/index.ts';
 import { fromRoot, root } from '../../scripts/lib/paths.ts';
 import { collectErrors, useBrowser } from '../support/browser.ts';
 import { type CliOptions, runCli, serveCli } from '../support/cli.ts';
@@ -77,6 +77,8 @@ async function installPacked(folder: string): Promise<string> {
 
 async function expectDemo(args: string[], options: CliOptions) {
   const { url, stop } = await serveCli(args, options);
+  // What `npm start` runs is an installer, whose servers do not register themselves.
+  registerServer(Number(new URL(url).port));
   const page = await newPage();
   const errors = collectErrors(page);
   await page.goto(url);

@@ -14,7 +14,7 @@ function copyButton(labels: MarkdownOptions['labels']): VElement {
     // So that an update leaves "Copied" alone.
     source: labels.copy + labels.copied,
     enhance: async (button) => {
-      // oxlint-disable-next-line unicorn/prefer-add-event-listener -- It replaces that of another language.
+      // Assigned, so that it replaces the listener of another language.
       button.onclick = () => {
         const code = button.closest('.md-code')!.querySelector('code')!;
         // A final newline would run a pasted command at once.
