@@ -133,7 +133,8 @@ async function plan(): Promise<void> {
       ...outline.map((piece, index) => call(0, index === 0 ? 'plan' : undefined, piece)),
       ...['a', 'b', 'c'].map((tool, index) => call(index + 1, tool, '{}')),
     ],
-    answerOf(50).map((content) => ({ content })),
+    // With no digits, which would be unproven figures and cost a second call.
+    answerOf(50).map((piece) => ({ content: piece.replace(/\d/g, 'x') })),
   ];
   const contestant = await start('agent-run', model.url);
   const [over, firstStep]: [number[], number[]] = [[], []];

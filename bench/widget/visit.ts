@@ -127,7 +127,10 @@ export class Visit {
     await this.probe('until', ended);
     const cpuMs = (await this.#threadMs()) - before;
 
-    const shown = await this.probe<{ text: string; missing: string[] }>('read', answer, tags);
+    const read = () => this.probe<{ text: string; missing: string[] }>('read', answer, tags);
+    // A short answer can end before what it loads on demand has arrived.
+    if (this.#name !== 'floor' && (await read()).missing.length > 0) await sleep(1000);
+    const shown = await read();
     const whole = shown.text.match(word)?.join() === text.match(word)?.join();
     assert.ok(whole, `${this.#name} lost or changed words.`);
     if (this.#name !== 'floor')
