@@ -48,7 +48,7 @@ it('runs the main job under a strict policy: plan, a failed read, retry, approva
   }
   expect(await part('citation').count()).toBeGreaterThanOrEqual(5);
   await part('proven').first().hover();
-  expect(await part('proof').innerText()).toMatch(/^Copied\s+Revenue/);
+  expect(await part('proof').innerText()).toMatch(/^Quoted\s+Revenue/);
   await part('accept').click();
   await page.locator('agent-run[trust=final]').waitFor();
 

@@ -26,7 +26,7 @@ describe("a figure's proof", () => {
     await expect(stage.page).to.be.accessible();
     await sendKeys({ press: 'ArrowRight' });
     expect(focused()).to.equal(stage.part('proven', 1));
-    await waitUntil(() => stage.text.includes('Copied Revenue · Trail jacket · December 2026 48,200 from'));
+    await waitUntil(() => stage.text.includes('Quoted Revenue · Trail jacket · December 2026 48,200 from'));
     await sendKeys({ press: 'Escape' });
     expect(stage.parts('proof')).to.be.empty;
   });
@@ -35,7 +35,7 @@ describe("a figure's proof", () => {
     const stage = await mount(stories.proofs, alone);
     const { x, y } = stage.part('proven', 2).getBoundingClientRect();
     await sendMouse({ type: 'move', position: [Math.round(x) + 4, Math.round(y) + 4] });
-    expect(textOf(await tipOf(stage))).to.match(/^Copied from [^·]+$/);
+    expect(textOf(await tipOf(stage))).to.match(/^Quoted from [^·]+$/);
     await sendMouse({ type: 'move', position: [0, 0] });
     expect(stage.parts('proof')).to.be.empty;
   });

@@ -1,6 +1,6 @@
 /** The English strings of a figure's proof, and of an answer's sources. */
 export const proofMessages = {
-  'proof.copied': 'Copied',
+  'proof.copied': 'Quoted',
   'proof.computed': 'Computed',
   'proof.from': 'from {step}',
   'proof.step': 'step {n}',
