@@ -7,6 +7,7 @@ import { bridge } from './bridge/extension.ts';
 import { components } from './components/extension.ts';
 import { editors } from './editors/extension.ts';
 import { http } from './http/extension.ts';
+import { knowledge } from './knowledge/extension.ts';
 import { mcp } from './mcp/extension.ts';
 import { navigation } from './navigation/extension.ts';
 import { openapi } from './openapi/extension.ts';
@@ -21,6 +22,7 @@ export const extensions: Extension[] = [
   a2a,
   page,
   navigation,
+  knowledge,
   components,
   batch,
   mcp,

@@ -6,6 +6,7 @@ export type { BridgeConfig } from './bridge/extension.ts';
 export type { ComponentSpec } from './components/config.ts';
 export type { EmbedConfig } from './editors/extension.ts';
 export type { HttpTool } from './http/config.ts';
+export type { KnowledgeSource } from './knowledge/config.ts';
 export type { McpServer } from './mcp/extension.ts';
 export type { OpenApi } from './openapi/config.ts';
 export type { Destinations } from './navigation/extension.ts';

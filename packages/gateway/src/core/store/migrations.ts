@@ -168,6 +168,51 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       json: 'text',
     });
   },
+  async (db) => {
+    await createTable(db, 'knowledge_sources', ['id'], {
+      id: 'text',
+      version: 'integer',
+      wanted_at: 'bigint',
+      due_at: 'bigint',
+      holder: 'text?',
+      held_until: 'bigint',
+      started_at: 'bigint?',
+      read_at: 'bigint?',
+      done: 'integer',
+      total: 'integer',
+      problem: 'text?',
+    });
+    await createTable(db, 'knowledge_pages', ['source', 'url'], {
+      source: 'text',
+      url: 'text',
+      state: 'text',
+      cause: 'text?',
+      title: 'text',
+      digest: 'text?',
+      checked_at: 'bigint',
+      json: 'text',
+    });
+    await createIndex(db, 'knowledge_pages', ['source', 'digest']);
+    await createTable(db, 'knowledge_passages', ['source', 'url', 'n'], {
+      source: 'text',
+      url: 'text',
+      n: 'integer',
+      title: 'text',
+      heading: 'text',
+      anchor: 'text',
+      text: 'text',
+    });
+    await createTable(db, 'knowledge_searches', ['thread', 'run'], {
+      thread: 'text',
+      run: 'text',
+      site: 'text',
+      agent: 'text',
+      query: 'text',
+      at: 'bigint',
+      found: 'text?',
+    });
+    await createIndex(db, 'knowledge_searches', ['site', 'agent', 'at']);
+  },
 ];
 
 export const formatVersion = migrations.length;

@@ -104,6 +104,53 @@ export interface Tables {
   bridges: { site: string; user_id: string; json: string; seen_at: number };
   /** `state` is the row's own, and `json` holds its input, result and log. */
   batch_rows: { thread: string; step: string; n: number; state: string; json: string };
+  /** A site, sitemap, folder or set of short answers of one agent, and where its reading stands. */
+  knowledge_sources: {
+    id: string;
+    /** Rises in each transaction that changes its passages. */
+    version: number;
+    /** When an instance last had it in its config or content. One that none has for long is deleted. */
+    wanted_at: number;
+    due_at: number;
+    holder: string | null;
+    held_until: number;
+    /** Of the reading that is under way, or was cut off. */
+    started_at: number | null;
+    read_at: number | null;
+    done: number;
+    total: number;
+    problem: string | null;
+  };
+  /** `digest` changes with the page's passages, and is null if it has none. `json` is what spares the next reading work. */
+  knowledge_pages: {
+    source: string;
+    url: string;
+    state: 'read' | 'skipped' | 'failed';
+    cause: string | null;
+    title: string;
+    digest: string | null;
+    checked_at: number;
+    json: string;
+  };
+  knowledge_passages: {
+    source: string;
+    url: string;
+    n: number;
+    title: string;
+    heading: string;
+    anchor: string;
+    text: string;
+  };
+  /** A run that searched. `found` lists its results until the answer is known; a row that stays was in vain. */
+  knowledge_searches: {
+    thread: string;
+    run: string;
+    site: string;
+    agent: string;
+    query: string;
+    at: number;
+    found: string | null;
+  };
   counters: { scope: string; amount: number; resets_at: number };
   settings: { name: string; value: string };
 }
@@ -123,4 +170,4 @@ export const threadTables = [
 ] as const;
 
 /** Their rows are erased by the extension that keeps them, and scrubbed with the rest. */
-export const extensionTables = ['batch_rows', 'bridges'] as const;
+export const extensionTables = ['batch_rows', 'bridges', 'knowledge_searches'] as const;
