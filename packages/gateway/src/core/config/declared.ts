@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { isRecord } from '../util/json.ts';
-import { fn, timerMs, named } from './fields.ts';
+import { fields, fn, timerMs, named } from './fields.ts';
+
+const times = z.int().min(1).optional();
+export const visitorRate = fields({ perVisitor: times, perAddress: times, perSite: times });
 
 /** What can be said of any tool, wherever it runs. */
 export const declared = {
@@ -8,6 +11,12 @@ export const declared = {
   risk: z.enum(['read', 'write']).optional(),
   label: z.union([z.string(), fn], 'must be a string or a function of the input').optional(),
   allow: fn.optional(),
+  visitors: z
+    .union(
+      [z.boolean(), visitorRate],
+      'must be true, false or { perVisitor, perAddress, perSite }, each 1 or more',
+    )
+    .optional(),
   approval: z
     .union([z.enum(['always', 'never']), fn], 'must be "always", "never" or a function of the input')
     .optional(),

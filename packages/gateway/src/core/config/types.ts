@@ -65,6 +65,16 @@ export type RequestHeaders =
   | Record<string, string>
   | ((context: LookupContext) => Maybe<Record<string, string | undefined>>);
 
+/** How often in 24 hours. */
+export interface VisitorRate {
+  /** Default: 3. */
+  perVisitor?: number;
+  /** All visitors at one address. Default: 10. */
+  perAddress?: number;
+  /** All visitors of a site. Default: 100. */
+  perSite?: number;
+}
+
 // Methods, not function properties: a tool with a precise input must fit a record of any tools.
 export interface Tool<Input = any, Output = any> {
   description: string;
@@ -77,6 +87,8 @@ export interface Tool<Input = any, Output = any> {
   run(input: Input, context: ToolContext): Maybe<Output>;
   /** Authority, as opposed to consent: asked before the approval and again before running. */
   allow?(user: User, input: Input): Maybe<boolean>;
+  /** Whether visitors get it, and how often. A write always has a rate. Default: they get reads only. */
+  visitors?: boolean | VisitorRate;
   /** Default: writes ask and reads do not. */
   approval?: 'always' | 'never' | ((input: Input) => Maybe<boolean>);
   /** A role: someone else who has it decides the approval, not the user. */

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 // By these paths, since the whole of jose takes three times as long to load.
 import { decodeProtectedHeader } from 'jose/decode/protected_header';
 import { JWSSignatureVerificationFailed, JWTClaimValidationFailed, JWTExpired } from 'jose/errors';
@@ -76,6 +76,8 @@ export interface Tokens {
   credentialOf(user: User): Credential | undefined;
   /** A token for a new visitor, or a fresh one for a known `id`. */
   forVisitor(site: string, id?: string): Promise<string>;
+  /** Tells addresses apart without naming them. */
+  digestOf(address: string): string;
 }
 
 const claimRules: Record<string, string> = {
@@ -186,6 +188,7 @@ export function createTokens(settings: Settings, visitorKey: string): Tokens {
   return {
     identify: (token) => identify(token).catch((error: unknown) => Promise.reject(refusalFor(error))),
     credentialOf: (user) => credentials.get(user),
+    digestOf: (address) => createHmac('sha256', visitorKey).update(`address ${address}`).digest('base64url'),
     forVisitor: (site, id = visitorPrefix + randomUUID()) =>
       signClaims({ sub: id, aud: audience, iss: visitorIssuer, site }, visitorKey, visitorSeconds),
   };

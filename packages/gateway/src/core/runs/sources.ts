@@ -2,14 +2,15 @@ import type { ReadyAgent } from '../settings/settings.ts';
 import type { Work } from '../threads/work.ts';
 import type { ReadyTool } from '../tools/tool.ts';
 
-/** Of these tools, those that the thread's user has. Visitors cannot use writes, so their model never hears of them. */
+/** Of these tools, those that the thread's user has. A visitor's model never hears of the others. */
 export function toolsFor(
   tools: Iterable<ReadyTool> | undefined,
   { user, pageTools }: Work,
 ): Map<string, ReadyTool> {
   const usable = [...(tools ?? [])].filter(
-    ({ name, risk, needsPage, needsSignIn }) =>
-      (!user.visitor || (risk === 'read' && !needsSignIn)) && (!needsPage || pageTools.includes(name)),
+    ({ name, risk, needsPage, needsSignIn, definition }) =>
+      (!user.visitor || (definition.visitors ?? (risk === 'read' && !needsSignIn))) &&
+      (!needsPage || pageTools.includes(name)),
   );
   return new Map(usable.map((tool) => [tool.name, tool]));
 }

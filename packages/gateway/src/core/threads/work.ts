@@ -130,6 +130,8 @@ export interface BackendWork {
 export interface Work {
   /** As of their latest command, so that a lost role counts. */
   user: User;
+  /** For a visitor: a keyed digest of the address of that command. */
+  address?: string;
   /**
    * Theirs too, while the thread can go on without them. It is `awaited` when it has run out, and `paused` says that the
    * run was paused for that alone.

@@ -49,6 +49,7 @@ export async function attempt(call: Authorised, lookup: ExtensionLookup, work: W
     try {
       // Parsed anew, since the try before may have changed its argument.
       const { value } = failures === 0 ? call : await authorise(tool, input, lookup);
+      await lookup.admitUse(tool, work.isUndo ? 'undo' : 'call');
       const result = await guard(() =>
         within(timeoutMs, outer, (signal, unclocked) => {
           entered = true;

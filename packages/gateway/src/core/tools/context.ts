@@ -5,6 +5,7 @@ import type { LookupContext, ToolContext } from '../config/types.ts';
 import type { Db } from '../store/database.ts';
 import type { Hide } from '../util/hide.ts';
 import type { Log } from '../util/log.ts';
+import type { ReadyTool } from './tool.ts';
 
 /** A program on the user's side that claims calls from the log and runs them. */
 export interface Client {
@@ -12,6 +13,9 @@ export interface Client {
   /** For a call that none has claimed in time. */
   gone: Fault;
 }
+
+/** `look` only asks whether a call would pass. Undos are counted apart, so that the last call can be taken back too. */
+export type Use = 'look' | 'call' | 'undo';
 
 export type Write = (db: Db) => Promise<unknown>;
 
@@ -28,6 +32,8 @@ export interface ExtensionLookup extends LookupContext {
   progress: ToolContext['progress'];
   /** Wraps each further call that changes the world: an instance that froze may have lost the run. */
   guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
+  /** Counts a visitor's use of a tool against its rate, and throws once that is used up. */
+  admitUse: (tool: ReadyTool, use: Use) => Promise<void>;
   /** Whether long work should hand over: the gateway is closing, or the credential has run out. */
   isLeaving: () => boolean;
   /** Waits out an outage. */

@@ -23,8 +23,10 @@ export interface Traits {
   previewMs?: number;
   /** It is offered only while the user's page says that it can run it, so even a visitor sees its input and result. */
   needsPage?: boolean;
-  /** Visitors do not get it, even if it is a read. */
+  /** Visitors do not get it by default, even if it is a read. */
   needsSignIn?: boolean;
+  /** What the model may give of its input. This drops the other fields, so that only a person's edit can set them. */
+  proposal?: Schema;
   /** It is one of many that came together. Where there are too many to offer at once, the model searches for these. */
   catalogue?: { name: string; topics?: string[] };
   /** It only shows something: it needs no review, and makes its own view. */

@@ -117,6 +117,7 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         // A bridge has a token of its own, which lacks the claims and the credential of the page's.
         const fromBridge = isFromBridge(command, draft.peek);
         if (!staff) draft.work.user = fromBridge ? { ...user, claims: draft.peek.user.claims } : user;
+        if (user.visitor) draft.work.address = services.tokens.digestOf(address);
         decide(draft, command, { agent, limits, validated });
         if (!services.credentials) draft.work.credential = undefined;
         else if (!staff && !fromBridge) services.credentials.renew(draft, user);

@@ -67,10 +67,10 @@ export const computeSchema = toSchema(z.object({ formulas: z.array(z.string()).m
 
 /** Every tool that the model is offered. */
 export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, search?: ToolSearch): ToolSpec[] {
-  const specs = (search?.listed ?? [...tools.values()]).map(({ name, definition, schema }) => ({
+  const specs = (search?.listed ?? [...tools.values()]).map(({ name, definition, schema, proposal }) => ({
     name,
     description: definition.description,
-    schema: schema.json,
+    schema: (proposal ?? schema).json,
   }));
   if (search) specs.push({ name: search.name, description: search.description, schema: search.schema.json });
   if (tools.size > 0) {

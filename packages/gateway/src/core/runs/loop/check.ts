@@ -6,7 +6,7 @@ import { within } from '../../util/deadline.ts';
 import { canonical } from '../../util/json.ts';
 import { setPhase, storedCall, type StepCall } from './calls.ts';
 import { askApproval, canRemember } from './consent.ts';
-import { authoriseStored, failWith, previewScopeOf, type TaskContext } from './task.ts';
+import { authoriseStored, failWith, lookupOf, previewScopeOf, type TaskContext } from './task.ts';
 
 const isRemembered = ({ remembered }: Work, call: StepCall, tool: ReadyTool): boolean =>
   !call.mustAsk && canRemember(tool) && remembered.includes(tool.name);
@@ -31,6 +31,8 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
   try {
     const authorised = await authoriseStored(context, call.tool, call.input);
     ({ tool } = authorised);
+    // Nobody is asked to approve what could not run.
+    await lookupOf(context, call.step).admitUse(tool, 'look');
     asks = await within(limits.toolMs, signal, () => needsApproval(work, call, authorised));
     // Before it is prepared anew, which replaces what staff saw.
     if (call.grant) isOutdated = await isPreparedOutdated(tool, call.input, call.shown, scope);

@@ -72,6 +72,7 @@ export function examine(
 
       const isSearch = name === search?.name;
       const schema =
+        tool?.proposal ??
         (isSearch ? search : tool)?.schema ??
         (name === 'plan' ? planSchema : name === 'compute' ? computeSchema : askSchema);
       const admitted = await within(limits.toolMs, context.signal, () => admit(schema, call.input)).catch(

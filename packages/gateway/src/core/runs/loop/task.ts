@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
+import { admitUse } from './visitor-rate.ts';
 import { FaultError } from '../../util/errors.ts';
 import type { Hide } from '../../util/hide.ts';
 import type { Log } from '../../util/log.ts';
@@ -60,6 +61,7 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
     isLeaving,
     limits: settings.limits,
     progress() {},
+    admitUse: (tool, use) => threads.retryOnOutage(() => admitUse(store.db, context.work, tool, use)),
     read: (query) => threads.retryOnOutage(() => query(store.db)),
     write: (writes, durable = false) =>
       change((draft) => {
