@@ -4,6 +4,7 @@ export * from './apply.ts';
 export * from './audit.ts';
 export * from './batch.ts';
 export * from './commands.ts';
+export * from './content.ts';
 export * from './csv.ts';
 export * from './events.ts';
 export * from './state.ts';

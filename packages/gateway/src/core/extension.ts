@@ -9,6 +9,7 @@ import type { RouteDescription, RouteKey } from './http/catalogue.ts';
 import type { Format } from './http/feed.ts';
 import type { SchedulerHost } from './runs/loop/scheduler.ts';
 import type { Erasure, Scheduler } from './runs/services.ts';
+import type { ContentOf, ContentSource } from './settings/content.ts';
 import type { ReadyAgent, Settings } from './settings/settings.ts';
 import type { Database, Db, Engine } from './store/database.ts';
 import type { ThreadRow } from './store/reads.ts';
@@ -28,6 +29,8 @@ export interface Extension {
   routes?: Record<RouteKey, () => Promise<Route>>;
   /** Opens a `db` whose URL has one of its schemes. */
   database?: Engine<SharedDatabase>;
+  /** Keeps what editors write. One extension at most has it. */
+  content?: ContentSource;
   /** Called whether or not the config uses the extension, since an earlier config may have. */
   erase?: Erasure;
   /** Runs on every instance, at the start and then once a minute or more often. It must end soon after `stop`. */
@@ -47,6 +50,7 @@ export interface Host {
   readonly audit: Pick<Records, 'note' | 'noteThrottled'>;
   /** Aborts when the gateway has drained, and whatever waits must end. */
   readonly closing: AbortSignal;
+  content: ContentOf;
   /** Repeats a query until an outage of the store is over. `db` refuses at once. */
   retryOnOutage<Result>(query: () => Promise<Result>): Promise<Result>;
   /** A thread's latest run and its work. Nothing, for an id that was never used. */

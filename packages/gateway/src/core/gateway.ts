@@ -1,4 +1,5 @@
 import { Hono, type Handler, type MiddlewareHandler } from 'hono';
+import { noContent } from './settings/content.ts';
 import { resolveConfig, type Settings } from './settings/settings.ts';
 import type { Config } from './config/types.ts';
 import { Refusal } from './util/errors.ts';
@@ -50,8 +51,11 @@ async function openServices(
   const threads = new Threads(store, pubsub, records.of);
   const hasCredentials =
     settings.authenticate || [...settings.sites.values()].some(({ jwks }) => jwks?.credential);
+  const contentSource = extensions.find(({ content }) => content)?.content;
   const services: Services = {
     records,
+    content: async (agent, site, stage = 'live') =>
+      contentSource?.({ settings, db: store.db }, agent, site, stage) ?? noContent,
     settings,
     store,
     pubsub,

@@ -20,6 +20,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
     get audit() {
       return services().records;
     },
+    content: (...asked) => services().content(...asked),
     retryOnOutage: (query) => services().threads.retryOnOutage(query),
     loadThread: (id) => services().threads.read(id),
     eraseThreads: async (threads, actor) =>

@@ -1,4 +1,4 @@
-import type { Check, JsonSchema } from '@agent-run/protocol';
+import type { Check, JsonSchema, Stage } from '@agent-run/protocol';
 import type { z } from 'zod';
 import type { Log } from '../util/log.ts';
 import type { Limits } from './limits.ts';
@@ -14,6 +14,8 @@ export interface User {
   visitor: boolean;
   /** What else their token says, or what `authenticate` gave. */
   claims: Record<string, any>;
+  /** An editor who is trying the agent in the console. No write runs for them. */
+  trial?: Stage;
 }
 
 export interface Image {

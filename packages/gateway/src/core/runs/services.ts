@@ -1,3 +1,4 @@
+import type { ContentOf } from '../settings/content.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Quotas } from '../identity/quotas.ts';
 import type { Credential, Tokens } from '../identity/tokens.ts';
@@ -62,6 +63,7 @@ export interface Services {
   credentials?: Credentials;
   quotas: Quotas;
   records: Records;
+  content: ContentOf;
   scheduler: Scheduler;
   erasures: Erasure[];
   /** Aborts when the gateway has drained and its streams must end. */

@@ -212,6 +212,15 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       found: 'text?',
     });
     await createIndex(db, 'knowledge_searches', ['site', 'agent', 'at']);
+    await createTable(db, 'contents', ['site', 'agent', 'version'], {
+      site: 'text',
+      agent: 'text',
+      version: 'integer',
+      revision: 'integer',
+      author: 'text?',
+      saved_at: 'bigint',
+      json: 'text',
+    });
   },
 ];
 

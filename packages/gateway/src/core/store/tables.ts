@@ -151,6 +151,16 @@ export interface Tables {
     at: number;
     found: string | null;
   };
+  /** What editors wrote. Version 0 is the draft, whose `revision` rises with each change, and the highest is live. */
+  contents: {
+    site: string;
+    agent: string;
+    version: number;
+    revision: number;
+    author: string | null;
+    saved_at: number;
+    json: string;
+  };
   counters: { scope: string; amount: number; resets_at: number };
   settings: { name: string; value: string };
 }
@@ -170,4 +180,4 @@ export const threadTables = [
 ] as const;
 
 /** Their rows are erased by the extension that keeps them, and scrubbed with the rest. */
-export const extensionTables = ['batch_rows', 'bridges', 'knowledge_searches'] as const;
+export const extensionTables = ['contents', 'batch_rows', 'bridges', 'knowledge_searches'] as const;

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Fault } from '@agent-run/protocol';
 import { backoff } from '../util/backoff.ts';
 import { within, type Unclocked } from '../util/deadline.ts';
+import { FaultError } from '../util/errors.ts';
 import { authorise, type Authorised } from './authorise.ts';
 import type { ExtensionLookup } from './context.ts';
-import { BusyError, faultOf, isRefusal, withUnknownOutcome } from './faults.ts';
+import { BusyError, faultOf, isRefusal, onlyTrial, withUnknownOutcome } from './faults.ts';
 
 export interface Failure {
   error: unknown;
@@ -40,6 +41,7 @@ export function reportFailure(
  */
 export async function attempt(call: Authorised, lookup: ExtensionLookup, work: Work): Promise<Outcome> {
   const { tool, input } = call;
+  if (lookup.user.trial && (tool.risk === 'write' || work.isUndo)) return { error: new FaultError(onlyTrial) };
   const { limits, log, guard, hide, step, signal: outer } = lookup;
   const { timeoutMs = limits.toolMs, retries = 2 } = tool.definition;
   const tries = tool.repeatable && !work.isUndo ? 1 + retries : 1;

@@ -11,6 +11,12 @@ export const notAllowed: Fault = {
   message: 'You are not allowed to do this. Ask someone who is.',
 };
 
+export const onlyTrial: Fault = {
+  kind: 'permission_denied',
+  code: 'only_trial',
+  message: 'This is a trial, so nothing was sent or changed.',
+};
+
 export const interrupted: Fault = {
   kind: 'interrupted',
   code: 'step_interrupted',

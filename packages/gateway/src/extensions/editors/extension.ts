@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Extension } from '../../core/extension.ts';
 import { fields } from '../../core/config/fields.ts';
+import { noContent } from '../../core/settings/content.ts';
+import { isEditable } from './editable.ts';
 
 const embedConfig = fields({
   /** The URL of CSS for the `/embed` page. */
@@ -15,6 +17,10 @@ declare module '../../core/config/types.ts' {
   interface Config {
     embed?: EmbedConfig;
   }
+  interface Agent {
+    /** Editors may change it in the console. Default: only a public agent with `knowledge` and no other tools. */
+    editable?: boolean;
+  }
 }
 
 const builder = () => import('./builder.ts');
@@ -22,7 +28,11 @@ const embed = () => import('./embed.ts');
 
 /** The pages for people who write no code: one that builds a snippet, and the widget as a page. */
 export const editors: Extension = {
-  config: { gateway: { embed: embedConfig } },
+  config: { gateway: { embed: embedConfig }, agent: { editable: z.boolean() } },
+  async content(gateway, id, ...asked) {
+    const agent = gateway.settings.agents.get(id)?.definition;
+    return agent && isEditable(agent) ? (await import('./read.ts')).readContent(gateway, id, ...asked) : noContent;
+  },
   routes: {
     'GET /builder': async () => (await builder()).show,
     'GET /builder/': async () => (await builder()).redirect,

@@ -32,16 +32,23 @@ export class TurnText {
 
   /** The agent's own, for this user. Without them the model is not called, since they may hold its limits. */
   instructions(): Promise<string | undefined> {
+    return (this.#instructions ??= this.#readInstructions());
+  }
+
+  /** An editor's text takes the place of the config's, and follows what a function gives. */
+  async #readInstructions(): Promise<string | undefined> {
     const { services, agent, user, signal, log } = this.#context;
     const { instructions } = agent.definition;
-    if (typeof instructions !== 'function') return Promise.resolve(instructions);
-    return (this.#instructions ??= within(services.settings.limits.toolMs, signal, async () =>
+    const edited = (await services.content(agent.id, user.site, user.trial)).instructions;
+    if (typeof instructions !== 'function') return edited ?? instructions;
+    const own = await within(services.settings.limits.toolMs, signal, async () =>
       z.string().parse(await instructions(user)),
     ).catch((error: unknown) => {
       signal.throwIfAborted();
       log('error', "An agent's instructions() failed.", { error });
       throw new FaultError(noInstructions);
-    }));
+    });
+    return edited ? `${own}\n\n${edited}` : own;
   }
 
   /** Whether a reader may get something else than this text. */
