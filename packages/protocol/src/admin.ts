@@ -3,11 +3,13 @@ import type { Approval, Step } from './state.ts';
 import type { Status } from './status.ts';
 import type { Trust } from './trust.ts';
 
-/** `GET /v1/admin/me`: for operators and approvers. */
+/** `GET /v1/admin/me`: for everyone who may use the console. */
 export interface Staff {
   user: string;
   site: string;
   operator: boolean;
+  /** The caller's roles that have screens in the console, such as `operator` and `editor`. */
+  roles: string[];
   /** The caller's roles that some tool names as its `approver`. */
   approverRoles: string[];
   agents: { id: string; title?: string; tools: string[] }[];

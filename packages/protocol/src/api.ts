@@ -57,6 +57,9 @@ export interface AgentList {
     attachments?: AttachmentRules;
     /** The agent takes tools from `agent-run bridge`. */
     bridge?: boolean;
+    /** What the site's editors have published. */
+    greeting?: string;
+    starters?: string[];
   }[];
   /** The same for every token of one user. */
   user?: string;

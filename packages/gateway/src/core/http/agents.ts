@@ -41,7 +41,7 @@ export const agentRoutes = new Hono<Api>()
   })
 
   .get('/agents', async (c) => {
-    const { settings } = c.var.services;
+    const { settings, content } = c.var.services;
     const user = await optionalUser(c);
     const site = visitorSite(c);
     const usable = async (id: string): Promise<boolean> =>
@@ -56,7 +56,10 @@ export const agentRoutes = new Hono<Api>()
         definition: { title, access = 'signed-in' },
       } = agent;
       const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
-      if (await usable(id)) agents.push({ id, title, access, attachments, ...agent.listing });
+      if (!(await usable(id))) continue;
+      const { greeting, starters } = await content(id, user?.site ?? site?.name ?? '', user?.trial);
+      const welcome = { greeting, starters: starters.length > 0 ? starters : undefined };
+      agents.push({ id, title, access, attachments, ...welcome, ...agent.listing });
     }
     return c.json<AgentList>({ agents, user: user && digest([user.site, ownerId(user)]).slice(0, 22) });
   });

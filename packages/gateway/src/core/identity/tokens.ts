@@ -1,4 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { trialPrefix } from '@agent-run/protocol';
 // By these paths, since the whole of jose takes three times as long to load.
 import { decodeProtectedHeader } from 'jose/decode/protected_header';
 import { JWSSignatureVerificationFailed, JWTClaimValidationFailed, JWTExpired } from 'jose/errors';
@@ -185,8 +186,17 @@ export function createTokens(settings: Settings, visitorKey: string): Tokens {
     }
   }
 
+  /** A trial is the editor's own token with fewer rights, so it expires and is revoked with that. */
+  async function withTrial(token: string): Promise<User> {
+    const trial = (['live', 'draft'] as const).find((stage) => token.startsWith(trialPrefix(stage)));
+    if (!trial) return identify(token);
+    const user = await identify(token.slice(trialPrefix(trial).length));
+    if (!user.roles.includes('editor')) throw tokenInvalid('a trial needs the role "editor"');
+    return Object.assign(user, { trial });
+  }
+
   return {
-    identify: (token) => identify(token).catch((error: unknown) => Promise.reject(refusalFor(error))),
+    identify: (token) => withTrial(token).catch((error: unknown) => Promise.reject(refusalFor(error))),
     credentialOf: (user) => credentials.get(user),
     digestOf: (address) => createHmac('sha256', visitorKey).update(`address ${address}`).digest('base64url'),
     forVisitor: (site, id = visitorPrefix + randomUUID()) =>

@@ -41,7 +41,8 @@ export function reportFailure(
  */
 export async function attempt(call: Authorised, lookup: ExtensionLookup, work: Work): Promise<Outcome> {
   const { tool, input } = call;
-  if (lookup.user.trial && (tool.risk === 'write' || work.isUndo)) return { error: new FaultError(onlyTrial) };
+  if (lookup.user.trial && (tool.risk === 'write' || work.isUndo))
+    return { error: new FaultError(onlyTrial) };
   const { limits, log, guard, hide, step, signal: outer } = lookup;
   const { timeoutMs = limits.toolMs, retries = 2 } = tool.definition;
   const tries = tool.repeatable && !work.isUndo ? 1 + retries : 1;

@@ -31,7 +31,9 @@ export const editors: Extension = {
   config: { gateway: { embed: embedConfig }, agent: { editable: z.boolean() } },
   async content(gateway, id, ...asked) {
     const agent = gateway.settings.agents.get(id)?.definition;
-    return agent && isEditable(agent) ? (await import('./read.ts')).readContent(gateway, id, ...asked) : noContent;
+    return agent && isEditable(agent)
+      ? (await import('./read.ts')).readContent(gateway, id, ...asked)
+      : noContent;
   },
   routes: {
     'GET /builder': async () => (await builder()).show,

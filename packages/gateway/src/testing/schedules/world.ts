@@ -3,6 +3,7 @@ import type { RunEvent } from '@agent-run/protocol';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import type { Config } from '../../core/config/types.ts';
 import type { Host } from '../../core/extension.ts';
+import { noContent } from '../../core/settings/content.ts';
 import { resolveConfig, type ReadyAgent } from '../../core/settings/settings.ts';
 import { createQuotas } from '../../core/identity/quotas.ts';
 import { createTokens } from '../../core/identity/tokens.ts';
@@ -192,6 +193,7 @@ export class World {
       threads: new Threads(data, pubsub, records.of),
     });
     const services: Services = {
+    content: async () => noContent,
       ...on(store),
       settings,
       records,

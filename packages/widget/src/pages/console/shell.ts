@@ -24,20 +24,34 @@ interface Page {
   view: string;
   title: string;
   tag: StaticValue;
+  /** Any of these roles shows it. `approver` stands for every role that a tool names as one. */
+  roles: string[];
   /** A page with no icon is reached from the one that it is `under`. */
   icon?: IconName;
   under?: string;
 }
 
-const inbox: Page = { view: 'inbox', title: 'Inbox', tag: literal`console-inbox`, icon: 'shield' };
-const overview: Page = { view: 'overview', title: 'Overview', tag: literal`console-overview`, icon: 'clock' };
+const inbox: Page = {
+  view: 'inbox',
+  title: 'Inbox',
+  tag: literal`console-inbox`,
+  roles: ['operator', 'approver', 'editor'],
+  icon: 'shield',
+};
+
+/** Everyone starts on the first that they have. */
 const pages: Page[] = [
-  overview,
-  { view: 'runs', title: 'Runs', tag: literal`console-runs`, icon: 'comment' },
-  { view: 'run', title: 'Run', tag: literal`console-run`, under: 'runs' },
-  { view: 'trail', title: 'Audit trail', tag: literal`console-trail`, icon: 'history' },
+  { view: 'overview', title: 'Overview', tag: literal`console-overview`, roles: ['operator'], icon: 'clock' },
+  { view: 'runs', title: 'Runs', tag: literal`console-runs`, roles: ['operator'], icon: 'comment' },
+  { view: 'run', title: 'Run', tag: literal`console-run`, roles: ['operator'], under: 'runs' },
+  { view: 'trail', title: 'Audit trail', tag: literal`console-trail`, roles: ['operator'], icon: 'history' },
   inbox,
 ];
+
+function pagesOf({ roles, approverRoles }: Staff): Page[] {
+  const held = approverRoles.length > 0 ? [...roles, 'approver'] : roles;
+  return pages.filter((page) => page.roles.some((role) => held.includes(role)));
+}
 
 /** Signs the person in, then shows the page that the address names. */
 class AgentConsole extends LitElement {
@@ -110,8 +124,9 @@ class AgentConsole extends LitElement {
     if (this.staff) await this.#focusPage();
   };
 
-  #page({ operator }: Staff): Page {
-    return operator ? (pages.find(({ view }) => view === this.route.view) ?? overview) : inbox;
+  #page(staff: Staff): Page {
+    const own = pagesOf(staff);
+    return own.find(({ view }) => view === this.route.view) ?? own[0] ?? inbox;
   }
 
   protected override updated(): void {
@@ -145,13 +160,11 @@ class AgentConsole extends LitElement {
       </main>`;
     }
     const page = this.#page(staff);
-    const roles = [...(staff.operator ? ['operator'] : []), ...staff.approverRoles];
+    const roles = [...staff.roles, ...staff.approverRoles];
     return html`<div class="frame">
       <header>
         ${brand}
-        <nav aria-label="Console">
-          ${(staff.operator ? pages : [inbox]).map((each) => this.#link(each, page))}
-        </nav>
+        <nav aria-label="Console">${pagesOf(staff).map((each) => this.#link(each, page))}</nav>
         <div class="who">
           <p><b>${theirs(staff.user)}</b><span class="muted">${[...new Set(roles)].join(', ')}</span></p>
           <button class="small quiet" @click=${this.#signOut}>Sign out</button>

@@ -8,7 +8,7 @@ import { grains } from '../../../core/store/tallies.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';
 import { adminQueries } from './queries.ts';
-import { isOperator } from '../../../core/identity/access.ts';
+import { approverRoles, isOperator } from '../../../core/identity/access.ts';
 import { operator, staff } from './staff.ts';
 
 export const metrics: Route = {
@@ -23,21 +23,27 @@ export const metrics: Route = {
   },
 };
 
+/** Each has screens of its own in the console. */
+const consoleRoles = ['operator', 'editor'];
+
 export const me: Route = {
   who: 'staff',
   summary: 'What the caller may do in the console.',
   async handle(c, host) {
-    const { user, roles } = await staff(host);
+    const user = await host.user();
+    const roles = consoleRoles.filter((role) => user.roles.includes(role));
+    const approving = roles.length > 0 ? approverRoles(host.settings, user) : (await staff(host)).roles;
     const agents = agentsOf(host.settings, user.site).map(({ id, definition, tools }) => ({
       id,
       title: definition.title,
-      tools: [...tools.keys()],
+      tools: isOperator(user) || approving.length > 0 ? [...tools.keys()] : [],
     }));
     return c.json<Staff>({
       user: user.id,
       site: user.site,
       operator: isOperator(user),
-      approverRoles: roles,
+      roles,
+      approverRoles: approving,
       agents,
     });
   },
