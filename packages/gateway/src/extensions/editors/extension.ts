@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Extension } from '../../core/extension.ts';
 import { fields } from '../../core/config/fields.ts';
 import { noContent } from '../../core/settings/content.ts';
-import { isEditable } from './editable.ts';
+import { isEditable } from '../../shared/editable.ts';
 
 const embedConfig = fields({
   /** The URL of CSS for the `/embed` page. */

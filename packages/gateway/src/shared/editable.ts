@@ -1,4 +1,4 @@
-import type { Agent } from '../../core/config/types.ts';
+import type { Agent } from '../core/config/types.ts';
 
 /** These give an agent nothing that instructions could turn against a user. Any other field, and any new one, might. */
 const harmless = new Set([
