@@ -1,11 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
 import { languages } from './plugins/languages.ts';
+import { hashPlaceholder, oneHash } from './plugins/one-hash.ts';
 import { minifyTemplates } from './plugins/templates.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
-const chunkName = 'agent-run/[name]-[hash:6].js';
+const chunkName = `agent-run/[name]-${hashPlaceholder}.js`;
 
 /**
  * Builds `src/NAME.ts` as one file that shares no chunk with the app, and gives the file's name. `chunks` are the
@@ -53,7 +54,7 @@ function entryPoints(): Plugin {
         this.error(`The app imports ${app.imports[0]}, which would cost a further round trip.`);
       const chunks = {
         app: app.fileName,
-        panel: await buildApart('panel', { dir, entryFileNames: chunkName }),
+        panel: await buildApart('panel', { dir, entryFileNames: 'agent-run/[name]-[hash:6].js' }),
       };
       // In a function, since a classic script would leave its names on the page.
       const wrap = { postBanner: '(()=>{', postFooter: '})()' };
@@ -65,7 +66,7 @@ function entryPoints(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [languages(), minifyTemplates(), entryPoints()],
+  plugins: [languages(), minifyTemplates(), oneHash(), entryPoints()],
   resolve: { alias: [{ find: /\/first-paint\/index\.ts$/, replacement: '/first-paint/from-loader.ts' }] },
   build: {
     target,
