@@ -66,11 +66,13 @@ export interface MeasuresReport {
   models: ModelUsage[];
 }
 
-/** Tokens. `input` includes `cachedInput`, and `output` includes `reasoning`. */
+/** Tokens. `input` includes `cachedInput` and `cacheWrite`, and `output` includes `reasoning`. */
 export interface ModelUsage {
   model: string;
   input: number;
   cachedInput: number;
+  /** Written to the provider's cache, where that is counted. */
+  cacheWrite?: number;
   output: number;
   reasoning: number;
 }

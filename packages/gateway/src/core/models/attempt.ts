@@ -206,6 +206,7 @@ function usageOf(
   return {
     input,
     cachedInput: Math.min(input, whole(inputTokens?.cacheRead)),
+    ...(inputTokens?.cacheWrite ? { cacheWrite: whole(inputTokens.cacheWrite) } : {}),
     output: whole(outputTokens?.total) || Math.max(unseen, Math.ceil(reply.tokens)),
     reasoning: whole(outputTokens?.reasoning),
   };

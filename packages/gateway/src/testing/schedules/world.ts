@@ -193,7 +193,7 @@ export class World {
       threads: new Threads(data, pubsub, records.of),
     });
     const services: Services = {
-    content: async () => noContent,
+      content: async () => noContent,
       ...on(store),
       settings,
       records,
