@@ -15,6 +15,6 @@ console.log(
   `\n${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`,
 );
 console.log(`${versions.join(', ')}\n`);
-for (const name of named ? [named] : ['widget', 'gateway']) {
+for (const name of named ? [named] : ['widget', 'gateway', 'tokens']) {
   execFileSync(process.execPath, [fromRoot(`bench/${name}.ts`), ...args], { stdio: 'inherit' });
 }

@@ -4,6 +4,12 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
+/** A request to the model. */
+export interface Sent {
+  tools?: object[];
+  messages: { role: string; content?: string | null; tool_calls?: object[] }[];
+}
+
 export interface Script {
   /** The deltas of each turn, each sent `gapMs` after the one before. */
   turns: object[][];
@@ -11,7 +17,24 @@ export interface Script {
   /** When each delta was sent, and when each turn was asked for and over. */
   sentAt: number[];
   turnTimes: [number, number][];
+  /** The requests, if it `records`. */
+  sent: Sent[];
+  records: boolean;
 }
+
+let calls = 0;
+/** A turn that calls these tools. */
+export const calling = (...tools: [name: string, input: object][]): object[] =>
+  tools.map(([name, input], index) => ({
+    tool_calls: [
+      {
+        index,
+        id: `call_${++calls}`,
+        type: 'function',
+        function: { name, arguments: JSON.stringify(input) },
+      },
+    ],
+  }));
 
 const frame = (delta: object, finish: string | null = null): string =>
   `data: ${JSON.stringify({ id: 'chatcmpl-0123456789', object: 'chat.completion.chunk', created: 1, model: 'scripted', choices: [{ index: 0, delta, finish_reason: finish }] })}\n\n`;
@@ -19,7 +42,7 @@ const frame = (delta: object, finish: string | null = null): string =>
 export interface Model {
   url: string;
   /** Gives the words that ask for this script. */
-  script(turns: object[][], gapMs: number): Script & { prompt: string };
+  script(turns: object[][], gapMs: number, records?: boolean): Script & { prompt: string };
   close(): void;
 }
 
@@ -27,10 +50,12 @@ export async function startModel(): Promise<Model> {
   const scripts = new Map<string, Script>();
   let count = 0;
   const server = createServer({ keepAliveTimeout: 65_000 }, async (request, response) => {
-    const prompt = /script-\d+/.exec(await text(request))?.[0] ?? '';
+    const body = await text(request);
+    const prompt = /script-\d+/.exec(body)?.[0] ?? '';
     const script = scripts.get(prompt);
     const deltas = script?.turns[script.turnTimes.length];
     if (!script || !deltas) return void response.writeHead(400).end();
+    if (script.records) script.sent.push(JSON.parse(body) as Sent);
     const times: [number, number] = [performance.now(), 0];
     if (script.turnTimes.push(times) === script.turns.length) scripts.delete(prompt);
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
@@ -50,8 +75,16 @@ export async function startModel(): Promise<Model> {
   await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    script(turns, gapMs) {
-      const script = { turns, gapMs, sentAt: [], turnTimes: [], prompt: `script-${++count}` };
+    script(turns, gapMs, records = false) {
+      const script = {
+        turns,
+        gapMs,
+        sentAt: [],
+        turnTimes: [],
+        sent: [],
+        records,
+        prompt: `script-${++count}`,
+      };
       scripts.set(script.prompt, script);
       return script;
     },

@@ -1,5 +1,6 @@
 // This is the only file that knows how the gateway words things for a model.
 import type { LanguageModelV4Prompt, LanguageModelV4ToolResultOutput } from '@ai-sdk/provider';
+import { readResult } from 'agent-run/gateway';
 
 export type Outcome =
   /** `ran` is the input that ran, where the user edited it. */
@@ -41,9 +42,9 @@ const planEdit = new RegExp(
 );
 
 /** A result that was cut to fit the model is no longer JSON. */
-function json(text = ''): unknown {
+function json(text = '', parse: (text: string) => unknown = JSON.parse): unknown {
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch {
     return undefined;
   }
@@ -57,7 +58,7 @@ function quoteAfter(opening: string, text: string): string | undefined {
 function outcomeOf(result: string): Outcome | undefined {
   const [first = '', note = ''] = result.split('\n');
   const [, cite, rows] = /^(\[\^\d+\]) (.*)$/s.exec(first) ?? [];
-  const output = json(rows);
+  const output = json(rows, readResult);
   if (cite && output !== undefined)
     return { state: 'done', cite, output, ran: json(/\{.*\}/s.exec(note)?.[0]) };
   if (/^Not run: the user (?:removed|skipped)/.test(first)) return { state: 'removed' };

@@ -42,6 +42,8 @@ export const listed = (names: string[]): string => names.slice(0, 30).join(', ')
 export function valueAt(root: unknown, where = ''): unknown {
   let value = unpacked(root);
   for (const key of where.split(/[.[\]]/).filter(Boolean)) {
+    // The model is sent a long list as its `$columns` and `$rows`.
+    if (key === '$rows' && Array.isArray(value)) continue;
     const holder = isRecord(value) || Array.isArray(value) ? value : {};
     if (!Object.prototype.propertyIsEnumerable.call(holder, key))
       throw new InputError(

@@ -5,6 +5,7 @@ import { keepImage } from '../../files/images.ts';
 import { countBytes } from '../../identity/quotas.ts';
 import { shrink, toJson } from '../../util/json.ts';
 import { clip } from '../../util/clip.ts';
+import { writeResult } from '../../util/packed.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
 import { Rich } from '../../tools/results.ts';
@@ -132,7 +133,7 @@ export async function succeedWith(
     if (context.user.visitor)
       draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
-    const text = `[^${cite}] ${clip(json, limits.toolResultChars)}${tool.caveat ? `\n${tool.caveat}` : ''}`;
+    const text = `[^${cite}] ${clip(writeResult(plain), limits.toolResultChars)}${tool.caveat ? `\n${tool.caveat}` : ''}`;
     settleRun(draft, storedCall(draft, call), { text }, json);
     if (images.length > 0)
       draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);

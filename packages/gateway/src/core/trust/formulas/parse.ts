@@ -49,6 +49,8 @@ export function parse(source: string): Formula {
     if (!bare) return all;
     const text = inAscii(bare)
       .replace(/\[(\^\d+)\]/g, '$1')
+      // The model is sent a long list as its `$columns` and `$rows`.
+      .replaceAll('.$rows', '')
       .replaceAll('،', ',')
       .replaceAll('\\', '');
     return groups
