@@ -6,6 +6,7 @@ import { scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { violationsOf } from './support/axe.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 import { accentOf, getAnswer, part, serveAgents } from './support/editors.ts';
+import { expectUsable } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 const heading = 'Q&A "now" <b>[#1]</b> 100% “안녕”';
@@ -271,6 +272,7 @@ it.each([
   await page.getByLabel('The message to send').waitFor();
   expect(await violationsOf(page)).toEqual([]);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
+  if (colorScheme === 'light') await expectUsable(page);
 
   await page.goto(`${url}/embed/support`);
   await getAnswer(page.locator('agent-run'));

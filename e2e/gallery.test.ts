@@ -5,6 +5,7 @@ import { storyTitles } from '../demo/src/gallery/stories.ts';
 import { violationsOf } from './support/axe.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
+import { expectUsable } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 
@@ -47,6 +48,11 @@ it.each([
   },
   180_000,
 );
+
+it('has nothing covered, cut off or too faint in any state', async () => {
+  const { page } = await openGallery('/gallery');
+  await expectUsable(page);
+});
 
 it('applies the CSS of the theming guide as it is typed, and keeps it over a reload', async () => {
   const { page, errors } = await openGallery('/gallery');

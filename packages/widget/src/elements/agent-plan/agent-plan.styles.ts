@@ -25,7 +25,7 @@ export const styles = css`
   }
   .heading[aria-expanded='true'],
   div.heading {
-    margin-block-end: -8px;
+    padding-block-end: 0;
     background: none;
   }
   .i-done {

@@ -51,11 +51,18 @@ export const pageStyles = css`
     color: var(--_link);
     font-size: 13px;
   }
-  main {
+  main,
+  .pair {
     display: grid;
-    grid-template-columns: 380px minmax(0, 1fr);
+    grid-template-columns: minmax(0, 1fr);
     gap: 20px;
+  }
+  main {
     padding-block: 20px 48px;
+  }
+  /* A box of their own, at whose end the preview stops sticking. */
+  .pair {
+    grid-template-columns: 380px minmax(0, 1fr);
   }
   .card {
     display: flex;
@@ -66,10 +73,6 @@ export const pageStyles = css`
     border-radius: 14px;
     background: var(--_surface);
     box-shadow: 0 1px 2px #0000000a;
-  }
-  .wide,
-  .blank {
-    grid-column: 1 / -1;
   }
   .blank {
     align-items: center;
@@ -121,9 +124,12 @@ export const pageStyles = css`
     }
   }
   @media (width < 900px) {
-    main {
+    main,
+    .pair {
       grid-template-columns: minmax(0, 1fr);
       gap: 12px;
+    }
+    main {
       padding-block-start: 12px;
     }
     .card:not(.window) {

@@ -86,27 +86,29 @@ export class AgentBuilder extends LitElement {
   }
 
   #steps(agents: Agent[]): TemplateResult {
-    return html`<section class="card choices" aria-labelledby="choose">
-        <h2 id="choose"><span class="number">1</span> Make it yours</h2>
-        ${controls(this.choices, this.colourText, agents, (name, value) => this.#set(name, value))}
-      </section>
-      <section class="card window" aria-labelledby="live">
-        <div class="bar">
-          <span class="dots"></span>
-          <h2 id="live">Live preview</h2>
-          <span class="muted">The real agent: ask it something</span>
-        </div>
-        <iframe
-          title="The agent on an example page"
-          src="${gateway}/builder/preview"
-          @load=${({ target }: Event) => (this.stage = (target as HTMLIFrameElement).contentDocument)}
-        ></iframe>
-      </section>
-      <section class="card wide" aria-labelledby="paste">
+    return html`<div class="pair">
+        <section class="card choices" aria-labelledby="choose">
+          <h2 id="choose"><span class="number">1</span> Make it yours</h2>
+          ${controls(this.choices, this.colourText, agents, (name, value) => this.#set(name, value))}
+        </section>
+        <section class="card window" aria-labelledby="live">
+          <div class="bar">
+            <span class="dots"></span>
+            <h2 id="live">Live preview</h2>
+            <span class="muted">The real agent: ask it something</span>
+          </div>
+          <iframe
+            title="The agent on an example page"
+            src="${gateway}/builder/preview"
+            @load=${({ target }: Event) => (this.stage = (target as HTMLIFrameElement).contentDocument)}
+          ></iframe>
+        </section>
+      </div>
+      <section class="card" aria-labelledby="paste">
         <h2 id="paste"><span class="number">2</span> Paste it into your site</h2>
         <builder-snippet .choices=${this.choices}></builder-snippet>
       </section>
-      <section class="card wide" aria-labelledby="check">
+      <section class="card" aria-labelledby="check">
         <h2 id="check"><span class="number">3</span> Check that it will work</h2>
         <builder-checks .agent=${this.choices.agent} .agents=${agents.map(({ id }) => id)}></builder-checks>
       </section>`;

@@ -73,17 +73,17 @@ export const controlStyles = css`
       0 0 0 4px var(--_text);
   }
   .colours span {
-    position: relative;
+    display: flex;
     flex: 1 1 120px;
+    align-items: center;
+    gap: 4px;
   }
-  #accent {
-    padding-inline-start: 38px;
+  #accent,
+  #page-context {
     font-family: var(--_mono);
   }
   [type='color'] {
-    position: absolute;
-    inset-inline-start: 5px;
-    inset-block-start: 5px;
+    flex: none;
     inline-size: 28px;
     block-size: 28px;
     min-block-size: 0;
