@@ -76,7 +76,7 @@ export interface RouteHost extends Host {
   stream(thread: string, after: number, format: Format): Promise<Response>;
 }
 
-/** The description goes into `/openapi.json`, and a test holds `handle` to its `who`. */
+/** The description goes into `/openapi.json`. Only callers among `who` reach `handle`, which for `owner` checks whose the thing is. */
 export interface Route extends RouteDescription {
   /** Default: `bodyBytes`. */
   bodyLimit?: 'bodyBytes' | 'fileBytes';

@@ -1,14 +1,17 @@
 // The core's side of the extension interface.
 import { Hono, type MiddlewareHandler } from 'hono';
 import { setsAnyOf } from './config/schema.ts';
+import type { User } from './config/types.ts';
 import type { Extension, Host, Route, RouteContext, RouteHost, SharedDatabase } from './extension.ts';
 import { userOf } from './http/callers.ts';
 import { addressOf, jsonBody, limitBody, type Api, type ApiContext } from './http/http.ts';
 import { stream } from './http/threads.ts';
+import { staffRoles } from './identity/access.ts';
 import { submit } from './runs/commands/submit.ts';
 import type { Services } from './runs/services.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Engine } from './store/database.ts';
+import { Refusal } from './util/errors.ts';
 
 export function createHost(settings: Settings, closing: AbortSignal, services: () => Services): Host {
   return {
@@ -51,9 +54,23 @@ export async function closeTools({ agents }: Settings): Promise<void> {
 export const enginesOf = (extensions: Extension[]): Engine<SharedDatabase>[] =>
   extensions.flatMap(({ database }) => database ?? []);
 
-function routeHost(host: Host, c: ApiContext): RouteHost {
+/** Refuses a caller who is not among `who`. Whose a thing is, only its route can tell. */
+function admit(settings: Settings, user: User, who: Exclude<Route['who'], 'anyone'>): User {
+  if (who === 'user' || who === 'owner' || (who === 'member' && !user.visitor)) return user;
+  if (who === 'member') throw new Refusal(403, 'sign_in_required', 'Only a signed-in user can do this.');
+  const wanted = who === 'staff' ? undefined : [who].flat();
+  if (staffRoles(settings, user).some((role) => wanted?.includes(role) ?? true)) return user;
+  const [role = 'operator'] = wanted ?? [];
+  throw new Refusal(
+    403,
+    `${role}s_only`,
+    `This needs a token with the role "${role}". Try: agent-run token --user ID --role ${role}`,
+  );
+}
+
+function routeHost(host: Host, c: ApiContext, admitted?: User): RouteHost {
   const own: Omit<RouteHost, keyof Host> = {
-    user: () => userOf(c),
+    user: async () => admitted ?? userOf(c),
     json: () => jsonBody(c),
     async submit(thread, command) {
       c.set('command', command.type);
@@ -80,8 +97,11 @@ export function extensionRoutes(
     const [method = '', path = ''] = key.replace(/\{(\w+)\}/g, ':$1').split(' ');
     const limit: MiddlewareHandler<Api> = async (c, next) =>
       limitBody((await load()).bodyLimit ?? 'bodyBytes')(c, next);
-    const handle = async (c: ApiContext): Promise<Response> =>
-      (await load()).handle(c as unknown as RouteContext, routeHost(host, c));
+    const handle = async (c: ApiContext): Promise<Response> => {
+      const route = await load();
+      const user = route.who === 'anyone' ? undefined : admit(host.settings, await userOf(c), route.who);
+      return route.handle(c as unknown as RouteContext, routeHost(host, c, user));
+    };
     const prepare: MiddlewareHandler<Api> = async (c, next) =>
       (await load()).who === 'anyone' ? next() : withServices(c, next);
     if (path.startsWith('/v1/')) api.on(method, path.slice('/v1'.length), limit, handle);

@@ -52,13 +52,13 @@ describe('/openapi.json', () => {
   });
 });
 
+const roles = ['operator', 'debugger', 'editor'];
 const admitted = {
-  anyone: ['stranger', 'visitor', 'other user', 'other site', 'operator'],
-  user: ['visitor', 'other user', 'other site', 'operator'],
-  member: ['other user', 'other site', 'operator'],
+  anyone: ['stranger', 'visitor', 'other user', 'other site', ...roles],
+  user: ['visitor', 'other user', 'other site', ...roles],
+  member: ['other user', 'other site', ...roles],
   owner: [],
-  staff: ['operator'],
-  operator: ['operator'],
+  staff: roles,
 };
 
 it.each(await allRoutes(routesOf(extensions)))('%s admits only whom it should', async (key, { who }) => {
@@ -68,7 +68,9 @@ it.each(await allRoutes(routesOf(extensions)))('%s admits only whom it should', 
     visitor: await visitor(),
     'other user': await as({ user: 'u2' }),
     // The owner's own name, and a role that this site may not grant.
-    'other site': await as({ site: 'blog', secret: blog.secret, roles: ['operator'] }),
+    'other site': await as({ site: 'blog', secret: blog.secret, roles }),
+    debugger: await as({ user: 'staff2', roles: ['debugger'] }),
+    editor: await as({ user: 'staff3', roles: ['editor'] }),
     operator: await as({ user: 'staff1', roles: ['operator'] }),
   };
   const values = {
@@ -86,10 +88,13 @@ it.each(await allRoutes(routesOf(extensions)))('%s admits only whom it should', 
 
   for (const [name, caller] of Object.entries(callers)) {
     const response = await caller.fetch(method, path, body);
-    expect([name, refusals.includes(response.status)]).toEqual([name, !admitted[who].includes(name)]);
+    expect([name, refusals.includes(response.status)]).toEqual([
+      name,
+      !(admitted[who] ?? [who].flat()).includes(name),
+    ]);
     // Files that the build makes are not there when the source is run.
     if (who !== 'anyone' || response.status !== 503) expect(response.status).toBeLessThan(500);
-    if (name !== 'operator') expect(await response.text()).not.toContain('PRIVATE');
+    if (name !== 'operator' && name !== 'debugger') expect(await response.text()).not.toContain('PRIVATE');
   }
   if (who === 'owner')
     expect(await (await user.fetch(method, path, body)).text()).not.toMatch(

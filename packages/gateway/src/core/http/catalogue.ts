@@ -1,6 +1,7 @@
 // The core's routes, with who may call each. /openapi.json is made from these and the extensions', and tests hold the routes to it.
 import { commandSchema, eventSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
+import type { StaffRole } from '../identity/access.ts';
 import { uploadQuery } from './files.ts';
 import { renameBody, threadQueries } from './threads.ts';
 
@@ -9,15 +10,19 @@ export const callers = {
   user: 'Any user or visitor.',
   member: 'Any signed-in user.',
   owner: 'Only the user whose it is; anyone else gets a 404.',
-  staff: "Operators, and holders of a tool's approver role.",
+  staff: 'Anyone with a role in the console.',
   operator: 'Operators, for their own site.',
+  debugger: 'Debuggers, for their own site.',
+  editor: 'Editors, for their own site.',
+  approver: "Holders of a tool's approver role.",
 };
 
 /** Parameters are written as in OpenAPI: `GET /v1/threads/{thread}`. */
 export type RouteKey = `${'GET' | 'POST' | 'PATCH' | 'DELETE'} /${string}`;
 
 export interface RouteDescription {
-  who: keyof typeof callers;
+  /** Of a list, any one will do. */
+  who: keyof typeof callers | StaffRole[];
   summary: string;
   query?: z.ZodObject;
   /** A schema of JSON, or a media type. */

@@ -21,7 +21,10 @@ function operation(path: string, route: RouteDescription): object {
   const { properties = {}, required = [] } = query ? jsonSchema(query) : {};
   return {
     summary,
-    description: callers[who],
+    description: [who]
+      .flat()
+      .map((each) => callers[each])
+      .join(' '),
     security: who === 'anyone' ? [] : [{ token: [] }],
     parameters: [
       ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({

@@ -67,3 +67,13 @@ export function approverRoles(settings: Settings, user: User): string[] {
 export const isEditor = (user: User): boolean => user.roles.includes('editor');
 
 export const isOperator = (user: User): boolean => user.roles.includes('operator');
+
+const namedRoles = ['operator', 'debugger', 'editor'] as const;
+
+/** `approver` stands for any role that a tool names. */
+export type StaffRole = (typeof namedRoles)[number] | 'approver';
+
+export const staffRoles = (settings: Settings, user: User): StaffRole[] => [
+  ...namedRoles.filter((role) => user.roles.includes(role)),
+  ...(approverRoles(settings, user).length > 0 ? ['approver' as const] : []),
+];

@@ -21,7 +21,6 @@ const lookEveryMs = 250;
 
 async function lender(host: RouteHost): Promise<User> {
   const user = await host.user();
-  if (user.visitor) throw new Refusal(403, 'sign_in_required', "A bridge needs a signed-in user's token.");
   for (const { id, definition } of agentsOf(host.settings, user.site))
     if (definition.bridge && (await agentFor(host.settings, user, id).then(Boolean, () => false)))
       return user;

@@ -7,14 +7,13 @@ import { ndjson } from '../../../core/http/feed.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';
 import { adminQueries } from './queries.ts';
-import { operator } from './staff.ts';
 
 export const list: Route = {
   who: 'operator',
   summary: 'The audit trail, newest first.',
   query: adminQueries.audit,
   async handle(c, host) {
-    const { site } = await operator(host);
+    const { site } = await host.user();
     return c.json(await listEntries(host.db, site, parseWith(adminQueries.audit, c.req.query())));
   },
 };
@@ -25,7 +24,7 @@ export const download: Route = {
   query: adminQueries.export,
   reply: 'application/x-ndjson',
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     const { format } = parseWith(adminQueries.export, c.req.query());
     await host.audit.note(user.site, { action: 'trail.exported', actor: actorOf(user, true) });
     const bytes = Readable.from(exportTrail(host.db, format, { site: user.site }), { objectMode: false });
@@ -41,7 +40,6 @@ export const verify: Route = {
   summary: "Checks the trail's hash chain.",
   query: adminQueries.verify,
   async handle(c, host) {
-    await operator(host);
     return c.json(await verifyTrail(host.db, parseWith(adminQueries.verify, c.req.query()).head));
   },
 };

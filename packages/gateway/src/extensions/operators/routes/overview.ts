@@ -8,64 +8,59 @@ import { grains } from '../../../core/store/tallies.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';
 import { adminQueries } from './queries.ts';
-import { approverRoles, isOperator } from '../../../core/identity/access.ts';
-import { operator, staff } from './staff.ts';
+import { approverRoles, isOperator, staffRoles } from '../../../core/identity/access.ts';
 
 export const metrics: Route = {
   who: 'operator',
   summary: 'The measures, for Prometheus.',
   reply: 'text/plain',
   async handle(c, host) {
-    const { site } = await operator(host);
+    const { site } = await host.user();
     return c.body(await prometheus(host.db, site), 200, {
       'Content-Type': 'text/plain; version=0.0.4; charset=utf-8',
     });
   },
 };
 
-/** Each has screens of its own in the console. */
-const consoleRoles = ['operator', 'editor'];
-
 export const me: Route = {
   who: 'staff',
   summary: 'What the caller may do in the console.',
   async handle(c, host) {
     const user = await host.user();
-    const roles = consoleRoles.filter((role) => user.roles.includes(role));
-    const approving = roles.length > 0 ? approverRoles(host.settings, user) : (await staff(host)).roles;
+    const roles = staffRoles(host.settings, user);
     const agents = agentsOf(host.settings, user.site).map(({ id, definition, tools }) => ({
       id,
       title: definition.title,
-      tools: isOperator(user) || approving.length > 0 ? [...tools.keys()] : [],
+      tools: roles.some((role) => role !== 'editor') ? [...tools.keys()] : [],
     }));
     return c.json<Staff>({
       user: user.id,
       site: user.site,
       operator: isOperator(user),
-      roles,
-      approverRoles: approving,
+      roles: roles.filter((role) => role !== 'approver'),
+      approverRoles: approverRoles(host.settings, user),
       agents,
     });
   },
 };
 
 export const approvals: Route = {
-  who: 'staff',
+  who: ['operator', 'approver'],
   summary: 'Approvals that wait for the caller.',
   query: adminQueries.inbox,
   async handle(c, host) {
-    const { user, roles } = await staff(host);
+    const user = await host.user();
     const query = parseWith(adminQueries.inbox, c.req.query());
-    return c.json(await readInbox(host.db, user, roles, query));
+    return c.json(await readInbox(host.db, user, approverRoles(host.settings, user), query));
   },
 };
 
 export const measures: Route = {
-  who: 'operator',
+  who: ['operator', 'debugger'],
   summary: 'The measures, by period, agent and tool.',
   query: adminQueries.measures,
   async handle(c, host) {
-    const { site } = await operator(host);
+    const { site } = await host.user();
     const {
       to = Date.now() + 1,
       from = to - 30 * grains.day,

@@ -2,15 +2,13 @@ import { actorOf } from '../../../core/audit/audit.ts';
 import type { Route } from '../../../core/extension.ts';
 import { liftRevocation } from '../../../core/identity/revocations.ts';
 import { ownerId, userIdOf } from '../../../core/identity/tokens.ts';
-import { Refusal } from '../../../core/util/errors.ts';
 import { namedOwner } from './queries.ts';
-import { operator } from './staff.ts';
 
 export const revoke: Route = {
   who: 'operator',
   summary: "Ends a user's tokens, and stops their runs and requests.",
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     return c.json({ stopped: await host.revokeUser(user.site, namedOwner(c), { user, staff: true }) });
   },
 };
@@ -21,7 +19,6 @@ export const revokeSelf: Route = {
   summary: "Ends the caller's tokens, and stops their runs and requests.",
   async handle(c, host) {
     const user = await host.user();
-    if (user.visitor) throw new Refusal(403, 'sign_in_required', 'Only a signed-in user can do this.');
     return c.json({ stopped: await host.revokeUser(user.site, ownerId(user), { user, staff: false }) });
   },
 };
@@ -31,7 +28,7 @@ export const lift: Route = {
   summary: "Takes all of a revoked user's unexpired tokens again.",
   status: 204,
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     const owner = namedOwner(c);
     await liftRevocation(host.db, user.site, owner);
     await host.audit.note(user.site, {

@@ -12,7 +12,6 @@ import { runParam, threadId } from '../../../core/http/params.ts';
 import type { Route, RouteContext, Host } from '../../../core/extension.ts';
 import { eventSchema } from '@agent-run/protocol';
 import { adminQueries, namedOwner } from './queries.ts';
-import { operator } from './staff.ts';
 
 async function siteThread(c: RouteContext, host: Host, { site }: User): Promise<ThreadRow> {
   const row = await readThread(host.db, threadId(c));
@@ -21,11 +20,11 @@ async function siteThread(c: RouteContext, host: Host, { site }: User): Promise<
 }
 
 export const search: Route = {
-  who: 'operator',
+  who: ['operator', 'debugger'],
   summary: 'Searches the runs.',
   query: adminQueries.runs,
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     const query = parseWith(adminQueries.runs, c.req.query());
     // The list shows how each run starts, so looking at it is on record too.
     await host.audit.noteThrottled(user.site, { action: 'runs.searched', actor: actorOf(user, true) }, 1);
@@ -34,11 +33,11 @@ export const search: Route = {
 };
 
 export const replay: Route = {
-  who: 'operator',
+  who: ['operator', 'debugger'],
   summary: 'Replays a run, and records that it was opened.',
   reply: eventSchema,
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     const row = await siteThread(c, host, user);
     const run = parseWith(runParam, c.req.param('run'));
     const lines = await readRunLines(host.db, row.id, runNumber(run));
@@ -51,11 +50,11 @@ export const replay: Route = {
 };
 
 export const picture: Route = {
-  who: 'operator',
+  who: ['operator', 'debugger'],
   summary: "An image of a thread's, for its replay.",
   reply: 'image/*',
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     const row = await siteThread(c, host, user);
     const file = await host.db
       .selectFrom('files')
@@ -74,7 +73,7 @@ export const eraseThread: Route = {
   summary: 'Erases a thread.',
   status: 204,
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     await host.eraseThreads([await siteThread(c, host, user)], actorOf(user, true));
     return c.body(null, 204);
   },
@@ -84,7 +83,7 @@ export const eraseUser: Route = {
   who: 'operator',
   summary: "Erases all of a user's threads and files.",
   async handle(c, host) {
-    const user = await operator(host);
+    const user = await host.user();
     return c.json({ threads: await host.eraseUser(user.site, namedOwner(c), actorOf(user, true)) });
   },
 };
