@@ -6,7 +6,7 @@ import { fromRoot } from './lib/paths.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
-const browserLibraries = ['lit', '@lit/context', '@lit/task', 'marked', 'temml', '@speed-highlight/core'];
+const browserLibraries = ['lit', '@lit/context', '@lit/task', 'temml', '@speed-highlight/core'];
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>
@@ -26,11 +26,16 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
     allows: (edge) =>
       edge.to === '@agent-run/protocol' ||
       safeZod(edge) ||
-      within(edge.to, [...browserLibraries, 'eventsource-parser']),
+      within(edge.to, [...browserLibraries, 'eventsource-parser', 'marked']),
   },
   {
     folder: 'packages/gateway',
-    entries: ['index.ts', 'cli/main.ts', 'core/files/tables/workbook-reader.ts'],
+    entries: [
+      'index.ts',
+      'cli/main.ts',
+      'core/files/tables/workbook-reader.ts',
+      'extensions/knowledge/extract/page-parser.ts',
+    ],
     may: 'the protocol and run-time dependencies',
     allows: ({ from, to, kind }) =>
       (kind === 'type' && to === 'analyzer-typescript') ||

@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { build } from 'vite';
 import manifest from '../../package.json' with { type: 'json' };
@@ -47,11 +47,15 @@ async function widget(): Promise<void> {
   copyFileSync(fromRoot('LICENSE'), fromRoot('packages/widget/LICENSE'));
 }
 
+const pageParser = 'packages/gateway/src/extensions/knowledge/extract/page-parser.ts';
+
 async function gateway(): Promise<void> {
   await bundle('gateway', {
     index: 'packages/gateway/src/index.ts',
     cli: 'packages/gateway/src/cli/main.ts',
     'workbook-reader': 'packages/gateway/src/core/files/tables/workbook-reader.ts',
+    // It goes with its extension's folder.
+    ...(existsSync(fromRoot(pageParser)) && { 'page-parser': pageParser }),
   });
   chmodSync(bin, 0o755);
   copyFileSync(fromRoot(`node_modules/${inlined}/LICENSE`), fromRoot(`dist/gateway/${inlined}.LICENSE`));

@@ -1,0 +1,90 @@
+import { attribute, childrenOf, elementsIn, isElement, isHeading, textOf } from './dom.ts';
+import type { Element, Node } from './dom.ts';
+import type { Section } from './types.ts';
+
+const blocks =
+  /^(p|div|br|hr|li|dt|dd|tr|ul|ol|dl|pre|table|caption|section|article|aside|header|blockquote|figure|figcaption|address|details|label|fieldset)$/;
+
+/** A question that unfolds and a term that can be linked to head their text, as a heading does. */
+function levelOf(element: Element): number | undefined {
+  if (isHeading(element)) return Number(element.tagName[1]);
+  if (element.tagName === 'summary' || (element.tagName === 'dt' && attribute(element, 'id'))) return 7;
+  return undefined;
+}
+
+const idOf = (element: Element): string | undefined =>
+  attribute(element, 'id') || (element.tagName === 'a' ? attribute(element, 'name') : undefined);
+
+/** Also what would end an address in Markdown. */
+const encode = (text: string): string =>
+  encodeURIComponent(text.toWellFormed()).replace(/[()*]/g, (char) => `%${char.charCodeAt(0).toString(16)}`);
+
+/** Browsers scroll to quoted text, which serves a heading that has no id. A model has to copy it, so it must be short. */
+function quoting(heading: string): string {
+  const quoted = encode(heading).replaceAll('-', '%2D');
+  return quoted.length <= 100 ? `:~:text=${quoted}` : '';
+}
+
+/** The text under each heading. `anchorFor` names a heading that has no id. */
+export function sectionsOf(root: Node, anchorFor?: (heading: string) => string): Section[] {
+  const sections: Section[] = [];
+  let trail: { level: number; text: string; anchor: string }[] = [];
+  let text = '';
+  let isLineStart = true;
+  /** The latest id with no text after it, such as that of a section which a heading opens. */
+  let nearId: string | undefined;
+
+  function endSection(): void {
+    const heading = trail.map((each) => each.text).join(' › ');
+    if (text.trim()) sections.push({ heading, anchor: trail.at(-1)?.anchor ?? '', text: text.trim() });
+    [text, isLineStart] = ['', true];
+  }
+  function write(more: string): void {
+    if (!more) return;
+    text += more;
+    isLineStart = more.endsWith('\n');
+    if (more.trim()) nearId = undefined;
+  }
+  const endLine = (): void => write(isLineStart ? '' : '\n');
+
+  function openSection(element: Element, level: number, words: string): void {
+    endSection();
+    trail = trail.filter((outer) => outer.level < level);
+    const id = [element, ...elementsIn(element)].map(idOf).find(Boolean) ?? nearId ?? anchorFor?.(words);
+    const anchor = id ? encode(id) : level > 1 ? quoting(words) : '';
+    trail.push({ level, text: words.slice(0, 200), anchor: anchor || (trail.at(-1)?.anchor ?? '') });
+    nearId = undefined;
+  }
+
+  function walk(node: Node, isCode: boolean, isCell: boolean): void {
+    if ('value' in node) {
+      const flowing = node.value.replace(/\s+/g, ' ');
+      return write(isCode ? node.value : isLineStart ? flowing.trimStart() : flowing);
+    }
+    if (!isElement(node)) return childrenOf(node).forEach((child) => walk(child, isCode, isCell));
+    const { tagName } = node;
+    const level = levelOf(node);
+    if (level && textOf(node)) return openSection(node, level, textOf(node));
+    const isBlock = blocks.test(tagName);
+    // A row stays on one line, unless its table only lays out the page.
+    const divide = (): void =>
+      !isBlock ? undefined : isCell && tagName !== 'tr' ? write(isLineStart ? '' : ' ') : endLine();
+    const opensCell = /^t[dh]$/.test(tagName);
+    divide();
+    if (opensCell && !isLineStart) write(' | ');
+    if (tagName === 'li') write('- ');
+    const outer = trail;
+    nearId = idOf(node) ?? nearId;
+    const inCell = opensCell ? textOf(node).length < 500 : isCell;
+    for (const child of node.childNodes) walk(child, isCode || tagName === 'pre', inCell);
+    divide();
+    if (/^(details|dl)$/.test(tagName) && trail !== outer) {
+      endSection();
+      trail = outer;
+    }
+  }
+
+  walk(root, false, false);
+  endSection();
+  return sections;
+}
