@@ -68,7 +68,7 @@ export function* check({ text, formulas }: Presented, evidence: Evidence, locale
       [...unproven, ...invented].map(({ start, end }) => ({ start, end })).sort((a, b) => a.start - b.start),
     ),
     proofs: orNone(proofsOf(figures, evidence, locale)),
-    sources: orNone(yield* pagesOf(prose, evidence)),
+    sources: orNone(yield* pagesOf(prose, evidence, formulas)),
     problems: [
       ...broken.map((cite) => `[^${cite}]: no result that succeeded has this number`),
       ...unproven.map(

@@ -1,11 +1,16 @@
 // The way into this folder. The loop loads it when an answer first needs it.
+import { writeResult } from '../util/packed.ts';
 import { inTurns, type Work } from '../util/slices.ts';
 import { check, type Verdict } from './check.ts';
 import { Calculator } from './formulas/evaluate.ts';
+import { outlineOf, type Outline } from './formulas/outline.ts';
 import { place, present, type Placed, type Presented } from './formulas/present.ts';
 import type { Evidence } from './types.ts';
 
 export type { Presented, Verdict };
+
+export const outline = (output: unknown, room: number): Promise<Outline | undefined> =>
+  inTurns(outlineOf(output, room));
 
 /** Computes and checks what the model writes in one turn. Each job runs in slices, between other requests. */
 export class Checker {
@@ -44,7 +49,7 @@ export class Checker {
       if (!computed) return `${source} failed: ${problem}`;
       const { list, value, percent } = computed;
       const shown = list
-        ? JSON.stringify(list)
+        ? writeResult(list)
         : `${Number((percent ? value * 100 : value).toPrecision(13))}${percent ? '%' : ''}`;
       return `${source} = ${shown}`;
     });

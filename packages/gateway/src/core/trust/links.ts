@@ -2,6 +2,7 @@
 import type { Mark, Page } from '@agent-run/protocol';
 import { head, isRecord } from '../util/json.ts';
 import type { Work } from '../util/slices.ts';
+import type { Placed } from './formulas/present.ts';
 import { mayBePacked, unpacked } from './results/shapes.ts';
 import { CITATION, sentencesOf } from './text/sentences.ts';
 import { wordsOf } from './text/words.ts';
@@ -72,14 +73,17 @@ export function* proveLinks(
 }
 
 /** The pages behind the citations. Of a result with several, each citing sentence gets the one with most of its words. */
-export function* pagesOf(text: string, { sources }: Evidence): Work<Page[]> {
+export function* pagesOf(text: string, { sources }: Evidence, formulas: Placed[]): Work<Page[]> {
   const listed = new Set<Page>();
   const sentences = [...sentencesOf(text)];
-  for (const { cite, succeeded, shown, output, picked } of sources) {
+  for (const { cite, succeeded, shown, output, outline, picked } of sources) {
     const citing = sentences.filter(({ cites }) => cites.includes(cite)).slice(0, MOST_PAGES);
     if (citing.length === 0 || !succeeded || output === null || (shown !== 'all' && shown !== 'picked'))
       continue;
-    const visible = shown === 'all' ? output : picked;
+    const fetched = formulas.flatMap(
+      ({ computed }) => (computed?.read.at(-1)?.cite === cite && computed.list) || [],
+    );
+    const visible = shown === 'all' ? (outline ? [fetched, outline] : output) : picked;
     const records: { page: Page; record: object }[] = [];
     yield* eachValue(mayBePacked(visible) ? yield* unpacked(visible) : visible, (record) => {
       if (!isRecord(record) || records.length === MOST_PAGES) return;

@@ -147,8 +147,9 @@ export function* search(
         { source, input, visible: true },
         { table: `${source.tool} shown`, labels: [] },
       );
+    // The model cannot have copied from rows that it never read, and among so many, any number would find a match.
     yield* read(
-      source.output,
+      source.outline ?? source.output,
       { source, input, visible: source.shown === 'all' },
       { table: source.tool, labels },
     );

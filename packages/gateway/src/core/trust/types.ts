@@ -9,6 +9,8 @@ export interface ToolResult {
   /** What the model passed in, which is no evidence even when the output repeats it. */
   input: unknown;
   output: unknown;
+  /** What the model read in place of an output that was too large. */
+  outline?: unknown;
   /** How much of the output the browser may have: a proof or a component must show no more. */
   shown?: 'all' | 'picked' | 'none';
   picked?: unknown;

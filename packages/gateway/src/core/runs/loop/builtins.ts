@@ -65,6 +65,9 @@ export function questionOf(input: unknown): Omit<FieldsOf<'question.asked'>, 're
 
 export const computeSchema = toSchema(z.object({ formulas: z.array(z.string()).max(20) }));
 
+export const offersCompute = (agent: ReadyAgent, tools: Map<string, ReadyTool>): boolean =>
+  !!agent.definition.model && !tools.has('compute');
+
 /** Every tool that the model is offered. */
 export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, search?: ToolSearch): ToolSpec[] {
   const specs = (search?.listed ?? [...tools.values()]).map(({ name, definition, schema, proposal }) => ({
@@ -89,7 +92,7 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, sear
       schema: { type: 'object', properties: { steps: { type: 'array', items: step } }, required: ['steps'] },
     });
   }
-  if (tools.size > 0 && agent.definition.model && !tools.has('compute')) {
+  if (tools.size > 0 && offersCompute(agent, tools)) {
     specs.push({
       name: 'compute',
       description:

@@ -4,8 +4,6 @@ import { fileReference } from './attachments.ts';
 import { keepImage } from '../../files/images.ts';
 import { countBytes } from '../../identity/quotas.ts';
 import { shrink, toJson } from '../../util/json.ts';
-import { clip } from '../../util/clip.ts';
-import { writeResult } from '../../util/packed.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
 import { Rich } from '../../tools/results.ts';
@@ -13,6 +11,7 @@ import { maskSecrets } from '../../tools/secrets.ts';
 import type { Authorised } from '../../tools/authorise.ts';
 import { undoLabelOf, type ReadyTool } from '../../tools/tool.ts';
 import { digestOf, dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
+import { readingOf } from './reading.ts';
 import { lookupOf, type TaskContext } from './task.ts';
 import { makeUndoable } from './undo.ts';
 import { notes } from './wording.ts';
@@ -99,6 +98,7 @@ export async function succeedWith(
   const views = whole?.map((view) => ({ ...view, props: shrink(view.props, limits.shownBytes) }));
   const cut = forBrowser.cut || (views && toJson(views) !== toJson(whole)) || undefined;
   const undoLabel = undoLabelOf(tool, { input: value, output: plain }, context.log);
+  const reading = await readingOf(context, tool, cite, { json, plain });
 
   return (draft) => {
     const { unknownWrites } = draft.work;
@@ -127,13 +127,14 @@ export async function succeedWith(
       succeeded: true,
       input,
       output: tool.provesNothing ? null : plain,
+      outline: reading.outline,
       shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
       picked: tool.definition.show && forBrowser.output,
     });
     if (context.user.visitor)
       draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
-    const text = `[^${cite}] ${clip(writeResult(plain), limits.toolResultChars)}${tool.caveat ? `\n${tool.caveat}` : ''}`;
+    const text = tool.caveat ? `${reading.text}\n${tool.caveat}` : reading.text;
     settleRun(draft, storedCall(draft, call), { text }, json);
     if (images.length > 0)
       draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);

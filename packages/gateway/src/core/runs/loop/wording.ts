@@ -34,6 +34,15 @@ export function instructionsFor(own: string | undefined, tools: ReadyTool[], fir
     .join('\n\n');
 }
 
+/** Follows a result's outline, so that only a run with such a result pays for it. */
+export const tooLargeToRead = (cite: number): string =>
+  `This result is too large to read. "lists" describes all of its rows. "start" has only the first few, so conclude nothing from those. Call "compute", which reads every row, with formulas like these and this result's own columns:
+sum(^${cite}.amount, by(region), date = "2025-03") groups; so do count, mean, min and max, also by(month(date))
+top(sum(^${cite}.amount, by(customer)), 5) ranks groups, and top(^${cite}.amount, 5) or bottom ranks rows
+rows(^${cite}, id = 8812) or rows(^${cite}, name ~ "part") finds rows
+rows(^${cite}, id, name, status = "open", 100, 200) gives two columns of 100 rows, after the first 200
+Where there are several lists, name one: ^${cite}.orders.amount`;
+
 export const notRun = (why: string): Result => ({ text: `Not run: ${why}`, isError: true });
 export const failed = ({ message }: Fault, whyNoMore?: string): Result => ({
   text: `Failed: ${message}${whyNoMore ? ` The rest was not run: ${whyNoMore}` : ''}`,

@@ -17,7 +17,10 @@ import {
 
 /** How many parts of formulas one answer may work out: some twenty passes over 100,000 rows. */
 const MOST_STEPS = 20_000_000;
-export const LISTED_ROWS = 30;
+export const LISTED_ROWS = 100;
+/** How many rows are listed when a formula does not say. */
+const USUAL_ROWS = { rows: 20, top: 5, bottom: 5 };
+const RANKING = 'to rank groups, write top(sum(^1.amount, by(customer), region = "North"), 5)';
 
 /** A percentage is held as its fraction, so that it can be reckoned with. */
 export interface Value {
@@ -33,7 +36,7 @@ export interface Computed extends Value {
   formula: Formula;
   /** The results that it read, with how many rows of each went in. */
   read: { cite: number; rows: number }[];
-  /** What `by`, `top` and `bottom` give in place of a value, and of how many. */
+  /** What `by`, `top`, `bottom` and `rows` give in place of a value, and of how many. */
   list?: { rows: Record<string, unknown>[]; outOf: number };
 }
 
@@ -146,10 +149,48 @@ function freeField(formula: Formula): Field | undefined {
 /** Tells `max(^1.amount, paid = true)` from `max(^1.amount, 100)`. */
 function takesRows({ name, args }: Call): boolean {
   const picksRows = (arg: Formula): boolean => isFilter(arg) || (arg.kind === 'call' && arg.name === 'by');
-  return /^(?:distinct|top|bottom)$/.test(name) || (AGGREGATES.has(name) && args.slice(1).every(picksRows));
+  return (
+    /^(?:distinct|top|bottom|rows)$/.test(name) || (AGGREGATES.has(name) && args.slice(1).every(picksRows))
+  );
 }
 
 const isOverRows = (call: Call): boolean => takesRows(call) && !!freeField(call.args[0]!);
+
+/** `top(sum(^1.amount, by(customer)), 5)` */
+const ranksGroups = ({ name, args: [first] }: Call): boolean =>
+  (name === 'top' || name === 'bottom') && first?.kind === 'call' && isOverRows(first);
+
+/** By value. A sort of 100,000 rows in one piece would hold up other requests, so their numbers are sorted instead. */
+function* ranked<Item extends { value: number }>(items: Item[], largestFirst: boolean): Work<Item[]> {
+  const byValue = new Map<number, Item[]>();
+  for (const item of items)
+    yield void (byValue.get(item.value)?.push(item) ?? byValue.set(item.value, [item]));
+  const values = Float64Array.from(byValue.keys()).sort();
+  const order: Item[] = [];
+  for (const value of largestFirst ? values.reverse() : values)
+    for (const item of byValue.get(value)!) yield void order.push(item);
+  return order;
+}
+
+/** The stretch of a list that a call asks for: so many, after so many. */
+function pageOf<Item>(items: Item[], { name, args }: Call): Item[] {
+  const [count = USUAL_ROWS[name as keyof typeof USUAL_ROWS], after = 0] = args.flatMap((arg) =>
+    arg.kind === 'number' ? arg.value : [],
+  );
+  return items.slice(after, after + Math.min(count, LISTED_ROWS));
+}
+
+/** The rows that a call lists: whole, or with the columns that it names after its first argument. */
+function listOf(entries: Entry[], call: Call): Trail['list'] {
+  const paths = call.args
+    .slice(1)
+    .flatMap((arg) => (arg.kind === 'field' ? [arg.path] : arg.kind === 'text' ? [[arg.value]] : []));
+  const cellsOf = ({ row }: Entry): Record<string, unknown> =>
+    paths.length > 0
+      ? Object.fromEntries(paths.map((path) => [path.join('.'), fieldOf(row, path)]))
+      : row.record;
+  return { rows: pageOf(entries, call).map(cellsOf), outOf: entries.length };
+}
 
 /** A misspelt field would match no row, and pass for a true zero. */
 function* requireField(part: Formula, rows: Scope[]): Work {
@@ -178,7 +219,7 @@ export class Calculator {
       const formula = parse(source);
       const trail: Trail = { read: [] };
       result = { ...(yield* this.#value(formula, trail)), ...trail, formula };
-      if (result.list && !(formula.kind === 'call' && isOverRows(formula)))
+      if (result.list && !(formula.kind === 'call' && (isOverRows(formula) || ranksGroups(formula))))
         throw new FormulaError('it reckons with a list, and not with a number');
       if (!result.list && !Number.isFinite(result.value))
         throw new FormulaError('it divides by zero, or no row has a number for it');
@@ -222,6 +263,10 @@ export class Calculator {
       return { value: amount.value };
     }
     if (isOverRows(formula)) return yield* this.#overRows(formula, trail);
+    if (ranksGroups(formula)) {
+      if (formula.args.slice(1).some(({ kind }) => kind !== 'number')) throw new FormulaError(RANKING);
+      return yield* this.#overRows(formula.args[0] as Call, trail, formula);
+    }
     const args: Value[] = [];
     for (const arg of formula.args) args.push(yield* this.#value(arg, trail));
     return apply(formula.name, args);
@@ -243,7 +288,8 @@ export class Calculator {
     return { ...part, args };
   }
 
-  *#overRows(call: Call, trail: Trail): Work<Value> {
+  /** `ranking` is the `top` or `bottom` around a call that groups. */
+  *#overRows(call: Call, trail: Trail, ranking?: Call): Work<Value> {
     const { name } = call;
     const field = freeField(call.args[0]!)!;
     const all = yield* this.#rows(field, true);
@@ -254,9 +300,12 @@ export class Calculator {
     if (trail.list) throw new FormulaError('it reckons with a list, and not with a number');
     const filters = args.filter(isFilter);
     const by = args.flatMap((arg) => (arg.kind === 'call' && arg.name === 'by' ? arg.args : []));
-    for (const part of [...filters, ...by].flatMap(partsOf)) yield* requireField(part, all);
+    const lists = name in USUAL_ROWS;
+    if (ranking ? lists || by.length === 0 : lists && by.length > 0) throw new FormulaError(RANKING);
+    const columns = args.slice(1).filter(({ kind }) => kind === 'field');
+    for (const part of [...filters, ...by, ...columns].flatMap(partsOf)) yield* requireField(part, all);
 
-    const counts = name === 'count' || name === 'distinct';
+    const counts = name === 'count' || name === 'distinct' || name === 'rows';
     const entries: Entry[] = [];
     for (const row of all) {
       yield;
@@ -267,10 +316,10 @@ export class Calculator {
         throw new FormulaError(`${JSON.stringify(cell).slice(0, 40)} is no number`);
       // Of `count(^1.orders)` each row counts, and of `count(^1.paid = true)` each that passes.
       const isLeftOut = cell === null || cell === '' || (cell === false && name === 'count');
-      if (value !== undefined && !isLeftOut) entries.push({ row, cell, value });
+      if (value !== undefined && (name === 'rows' || !isLeftOut)) entries.push({ row, cell, value });
     }
 
-    const kept = yield* withoutTotals(entries);
+    const kept = name === 'rows' ? entries : yield* withoutTotals(entries);
     const rows = kept.length;
     const groups = new Map<string, Entry[]>();
     for (const entry of by.length > 0 ? kept : []) {
@@ -285,20 +334,16 @@ export class Calculator {
       name === 'distinct'
         ? new Set(group.map(({ cell }) => cell)).size
         : AGGREGATES.get(name)!(group.map(({ value }) => value));
-    if (name === 'top' || name === 'bottom') {
-      const most = Math.min(LISTED_ROWS, args.find((arg) => arg.kind === 'number')?.value ?? 5);
-      kept.sort((a, b) => (name === 'top' ? b.value - a.value : a.value - b.value));
-      trail.list = { rows: kept.slice(0, most).map(({ row }) => row.record), outOf: rows };
+    if (lists) {
+      trail.list = listOf(name === 'rows' ? kept : yield* ranked(kept, name === 'top'), call);
     } else if (by.length > 0) {
       const listed: { group: string; value: number }[] = [];
       for (const [group, each] of groups)
         yield void listed.push({ group, value: Number(valueOf(each).toPrecision(12)) });
-      listed.sort((a, b) => b.value - a.value);
-      // The largest and the smallest.
-      trail.list = {
-        rows: listed.toSpliced(LISTED_ROWS - 5, Math.max(0, listed.length - LISTED_ROWS)),
-        outOf: listed.length,
-      };
+      const order = yield* ranked(listed, ranking?.name !== 'bottom');
+      // Unless it is told which, the largest and the smallest.
+      const ends = order.toSpliced(LISTED_ROWS - 5, Math.max(0, order.length - LISTED_ROWS));
+      trail.list = { rows: ranking ? pageOf(order, ranking) : ends, outOf: order.length };
     }
     return { value: trail.list ? NaN : valueOf(kept) };
   }

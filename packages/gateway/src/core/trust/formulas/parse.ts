@@ -85,6 +85,9 @@ export function parse(source: string): Formula {
     }
     if (isQuoted(token)) return { kind: 'text', value: token.slice(1, -1) };
     if (/^\^\d/.test(token)) return { kind: 'field', cite: Number(token.slice(1)), path: path([]) };
+    // No number holds so many digits, so it is an id.
+    if (/^\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)))
+      return { kind: 'text', value: token };
     const digits = /^\d+(?:\.(\d+))?(%?)$/.exec(token);
     if (digits)
       return {
@@ -194,7 +197,7 @@ export function operandsOf(formula: Formula, isFactor = false): (Formula & { kin
     return isFree ? [] : [formula];
   }
   if (formula.kind === 'call') {
-    const args = /^(?:round|top|bottom)$/.test(formula.name) ? formula.args.slice(0, 1) : formula.args;
+    const args = /^(?:round|top|bottom|rows)$/.test(formula.name) ? formula.args.slice(0, 1) : formula.args;
     return args.flatMap((arg) =>
       operandsOf(arg, arg.kind === 'number' && (arg.value <= SMALL_COUNT || formula.name === 'mod')),
     );

@@ -14,7 +14,7 @@ export interface Scope {
 /** A result's lists of records, and its single records, by path. */
 export type Tables = Map<string, { rows: Scope[]; keys: Set<string>; isList: boolean }>;
 
-const DEEPEST = 16;
+export const DEEPEST = 16;
 const loosely = (name: string): string => name.toLowerCase().replace(/[\s_]/g, '');
 
 export function* tablesOf(output: unknown): Work<Tables> {
@@ -137,6 +137,8 @@ export const DATE_PARTS = new Map([
   ['day', 10],
 ]);
 
+const MONTH = /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?: \d{4})?$/;
+
 /** "3/1/2026" is in March or in January, and does not sort as text. */
 const notIso = (cell: unknown): FormulaError =>
   new FormulaError(
@@ -157,6 +159,9 @@ export function compare(sign: string, left: unknown, right: unknown): boolean {
   if (sign === '~') return text(left).includes(text(right));
   if (/[<>]/.test(sign) && (left ?? '') === '') return false;
   const [x, y] = [cellAmount(left)?.value, cellAmount(right)?.value];
+  // It would match no row, and pass for a true zero.
+  if (/^\d{4}-\d\d/.test(text(left)) && MONTH.test(text(right)))
+    throw new FormulaError('write a month as "2026-03"');
   // The 3 of `month(date) = 3`.
   if (/^\d{4}-\d\d(?:-\d\d)?$/.test(text(left)) && /^\d\d?$/.test(text(right)))
     return compare(sign, Number(text(left).slice(-2)), Number(right));
@@ -169,7 +174,8 @@ export function compare(sign: string, left: unknown, right: unknown): boolean {
   // A date is compared as far as the other side goes, so that "2025-12" is the whole month.
   const isDate = /^\d{4}-\d\d/.test(text(left)) && /^\d{4}(?:-|$)/.test(text(right));
   const [a, b] =
-    x !== undefined && y !== undefined
+    // As numbers, two long ids may be rounded to the same one.
+    x !== undefined && y !== undefined && (/[<>]/.test(sign) || !/^\d{16,}$/.test(text(left)))
       ? [x, y]
       : [text(left).slice(0, isDate ? text(right).length : undefined), text(right)];
   return a === b ? sign.endsWith('=') && sign !== '!=' : sign === '!=' || sign.startsWith(a < b ? '<' : '>');

@@ -1,0 +1,118 @@
+import { answerOf } from '@agent-run/protocol';
+import { describe, expect, it } from 'vitest';
+import { readTool, setUp } from '../../../testing/gateway.ts';
+import { call, scriptedModel } from '../../../testing/model.ts';
+import { readResult } from '../../util/packed.ts';
+
+const orders = Array.from({ length: 3000 }, (_, row) => ({
+  id: 7000 + row,
+  date: `2026-0${1 + (row % 7)}-${10 + (row % 17)}`,
+  customer: `Customer ${String.fromCodePoint(65 + (row % 26), 97 + (row % 11))}`,
+  region: ['North', 'South', 'East', null][row % 4],
+  amount: 20 + ((row * 7919) % 99_991) / 100,
+}));
+const csv = [Object.keys(orders[0]), ...orders.map(Object.values)].map((row) => row.join(',')).join('\n');
+
+/** The largest first. */
+const totals = (rows, key) =>
+  [...Map.groupBy(rows, (row) => row[key])]
+    .map(([group, own]) => ({
+      group,
+      value: Number(own.reduce((sum, row) => sum + row.amount, 0).toFixed(2)),
+    }))
+    .sort((a, b) => b.value - a.value);
+
+async function asking(result, formula, answer = 'Done.') {
+  const model = scriptedModel(call('read'), call('compute', { formulas: [formula] }), answer);
+  const { user } = await setUp({ model, tools: { read: readTool({ run: () => result }) } });
+  const run = await user.do({ type: 'send', agent: 'main', text: 'Go' });
+  const [, read, computed] = model.heard();
+  const list = computed.startsWith(`${formula} = `)
+    ? readResult(computed.slice(formula.length + 3))
+    : computed;
+  return { run, read, list, calls: model.requests.length };
+}
+
+describe('a result that is too large to read', () => {
+  it('comes as its columns, their values or ranges, and a few rows', async () => {
+    const { read } = await asking({ currency: 'USD', orders }, 'count(^1)');
+    const { lists, start } = readResult(read.split('\n')[0].slice(5));
+    expect(start).toEqual({ currency: 'USD', orders: orders.slice(0, 5) });
+    expect(lists.orders).toMatchObject({
+      count: 3000,
+      columns: {
+        id: { min: 7000, max: 9999 },
+        date: { min: '2026-01-10', max: '2026-07-26' },
+        customer: {},
+        region: { values: ['North', 'South', 'East'], empty: 750 },
+      },
+    });
+    expect(read.length).toBeLessThan(2000);
+  });
+
+  it('keeps a text beside its list, and is only cut if it has no long list', async () => {
+    const text = 'A line of the page.\n'.repeat(500);
+    expect((await asking({ text, orders }, '1 + 1')).read).toContain(JSON.stringify(text));
+    expect((await asking(text.repeat(9), '1 + 1')).read).toMatch(/^[^]{30000,}characters left out/);
+  });
+
+  it.each([
+    ['records', orders],
+    ['CSV', csv],
+    ['JSON in a text', { text: JSON.stringify({ orders }) }],
+    ['columns and rows', { columns: Object.keys(orders[0]), rows: orders.map(Object.values) }],
+  ])('is grouped and filtered, as %s', async (_, result) => {
+    const march = orders.filter(({ date, region }) => date.startsWith('2026-03') && region === 'East');
+    const [{ group, value }] = totals(march, 'customer');
+    const { run, read, list, calls } = await asking(
+      result,
+      'sum(^1.amount, by(customer), date = "2026-03", region = "East")',
+      `Of 3,000 orders, ${group} bought most in March: $${value}.[^1]`,
+    );
+    expect(read.length).toBeLessThan(2000);
+    expect(list.rows[0]).toEqual({ group, value });
+    expect([run.trust, calls]).toEqual(['final', 3]);
+  });
+
+  it('has its groups ranked', async () => {
+    const ranking = totals(orders, 'customer');
+    const table = ranking.slice(0, 5).map(({ group, value }) => `| ${group} | $${value}[^1] |`);
+    const answer = ['| Customer | Total |', '| - | - |', ...table].join('\n');
+    const { run, list } = await asking(
+      { orders },
+      'top(sum(^1.orders.$rows.amount, by(customer)), 5)',
+      answer,
+    );
+    expect(list).toEqual({ rows: ranking.slice(0, 5), outOf: 286 });
+    expect([run.trust, run.checked.proofs.length]).toEqual(['final', 5]);
+    const least = await asking(orders, 'bottom(sum(^1.amount, by(customer)), 1)');
+    expect(least.list.rows).toEqual([ranking.at(-1)]);
+  });
+
+  it('gives a row that is asked for, and proves only what was read', async () => {
+    const [found, unread] = [orders[1812], orders[2500]];
+    const [right, guessed] = [found, unread].map(
+      ({ amount }) => `The order came to $${amount.toFixed(2)}.[^1]`,
+    );
+    const { run, list } = await asking(orders, 'rows(^1, id = 8812)', right);
+    expect(list).toEqual({ rows: [found], outOf: 1 });
+    expect([run.trust, answerOf(run).text]).toEqual(['final', right]);
+    expect((await asking(orders, 'rows(^1, id = 8812)', guessed)).run.trust).toBe('draft');
+  });
+
+  it.each([
+    ['rows(^1, id, region = null, 2, 1)', { rows: [{ id: 7007 }, { id: 7011 }], outOf: 750 }],
+    ['rows(^1.id = 1)', { rows: [], outOf: 0 }],
+    ['rows(^1, idd)', expect.stringContaining('no row has "idd"')],
+    ['top(^1.amount, 5, by(customer))', expect.stringContaining('to rank groups')],
+    ['top(sum(^1.amount, by(customer)), 5, id > 8000)', expect.stringContaining('to rank groups')],
+    ['count(^1, month(date) = "March")', expect.stringContaining('write a month as')],
+  ])('answers %s', async (formula, expected) => {
+    expect((await asking(orders, formula)).list).toEqual(expected);
+  });
+
+  it('tells long ids apart', async () => {
+    const rows = [{ id: '12345678901234567890' }, { id: '12345678901234567891' }];
+    expect((await asking(rows, 'rows(^1, id = 12345678901234567891)')).list.rows).toEqual([rows[1]]);
+  });
+});

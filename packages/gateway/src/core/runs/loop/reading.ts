@@ -1,0 +1,31 @@
+// What the model reads of a result.
+import type { ReadyTool } from '../../tools/tool.ts';
+import { clip } from '../../util/clip.ts';
+import { writeResult } from '../../util/packed.ts';
+import { offersCompute } from './builtins.ts';
+import type { TaskContext } from './task.ts';
+import { tooLargeToRead } from './wording.ts';
+
+/** No list gets this much shorter by naming its columns once. */
+const mostSaved = 10;
+
+export interface Reading {
+  text: string;
+  /** What it reads in place of the result, if that is an outline. */
+  outline?: unknown;
+}
+
+export async function readingOf(
+  { agent, services }: TaskContext,
+  tool: ReadyTool,
+  cite: number,
+  { json, plain }: { json: string; plain: unknown },
+): Promise<Reading> {
+  const room = services.settings.limits.toolResultChars;
+  const whole = json.length <= room * mostSaved ? writeResult(plain) : json;
+  if (whole.length > room && offersCompute(agent, agent.tools) && !tool.provesNothing) {
+    const outline = await (await import('../../trust/index.ts')).outline(plain, room);
+    if (outline) return { text: `[^${cite}] ${writeResult(outline)}\n${tooLargeToRead(cite)}`, outline };
+  }
+  return { text: `[^${cite}] ${clip(whole, room)}` };
+}
