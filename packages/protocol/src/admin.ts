@@ -1,4 +1,5 @@
 // The replies of `/v1/admin`.
+import type { Delivery } from './handover.ts';
 import type { Approval, Step } from './state.ts';
 import type { Status } from './status.ts';
 import type { Trust } from './trust.ts';
@@ -119,6 +120,8 @@ export interface InboxItem {
   undoLabel?: string;
   /** What the user has written since, oldest first: the latest 20 messages. */
   messages?: { id: string; text: string }[];
+  /** Of its announcement, if the agent has an `approvalWebhook`. */
+  delivery?: Delivery;
 }
 
 /** `GET /v1/admin/approvals?cursor=`, oldest first. Decide with `approve` or `reject` on the thread's own command route. */

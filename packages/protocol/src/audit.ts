@@ -33,6 +33,8 @@ export type AuditAction =
   | 'batch.started'
   | 'batch.settled'
   | 'request.refused'
+  | 'handover.done'
+  | 'handover.reopened'
   | 'thread.opened'
   | 'runs.searched'
   | 'thread.erased'
@@ -63,6 +65,8 @@ export interface AuditFacts {
   /** Whose thread it is. */
   user?: string;
   step?: string;
+  /** The id of a hand-over. */
+  handover?: string;
   tool?: string;
   risk?: 'read' | 'write';
   /** A plan's tools, or those of the steps to undo. */

@@ -40,7 +40,18 @@ const plannedStep = z.object({
   reversibility: maybe(reversibility),
   /** Where the tool lives, if not in the gateway's config. A `component` step only shows something. */
   source: maybe(
-    z.enum(['http', 'mcp', 'a2a', 'page', 'bridge', 'component', 'batch', 'backend', 'navigation']),
+    z.enum([
+      'http',
+      'mcp',
+      'a2a',
+      'page',
+      'bridge',
+      'component',
+      'batch',
+      'backend',
+      'navigation',
+      'handover',
+    ]),
   ),
   /** The component that will show the result, so that its skeleton can show before. */
   component: maybe(text),

@@ -7,6 +7,7 @@ export * from './commands.ts';
 export * from './content.ts';
 export * from './csv.ts';
 export * from './events.ts';
+export * from './handover.ts';
 export * from './state.ts';
 export * from './status.ts';
 export * from './trust-reasons.ts';

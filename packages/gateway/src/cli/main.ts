@@ -30,6 +30,10 @@ const commands: Record<string, Entry> = {
     load: () => import('./commands/demo.ts'),
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
+  'webhook-secret': {
+    summary: "Print the secret by which a webhook's receiver checks it",
+    load: () => import('./commands/webhook-secret.ts'),
+  },
   components: {
     summary: 'Turn a custom elements manifest into component specs',
     load: () => import('../extensions/components/command.ts'),

@@ -6,6 +6,7 @@ import { batch } from './batch/extension.ts';
 import { bridge } from './bridge/extension.ts';
 import { components } from './components/extension.ts';
 import { editors } from './editors/extension.ts';
+import { handover } from './handover/extension.ts';
 import { http } from './http/extension.ts';
 import { knowledge } from './knowledge/extension.ts';
 import { mcp } from './mcp/extension.ts';
@@ -23,6 +24,7 @@ export const extensions: Extension[] = [
   page,
   navigation,
   knowledge,
+  handover,
   components,
   batch,
   mcp,

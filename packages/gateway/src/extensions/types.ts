@@ -5,6 +5,7 @@ export type { BatchConfig } from './batch/extension.ts';
 export type { BridgeConfig } from './bridge/extension.ts';
 export type { ComponentSpec } from './components/config.ts';
 export type { EmbedConfig } from './editors/extension.ts';
+export type { HandoverConfig, Webhook } from './handover/config.ts';
 export type { HttpTool } from './http/config.ts';
 export type { KnowledgeSource } from './knowledge/config.ts';
 export type { McpServer } from './mcp/extension.ts';

@@ -7,13 +7,14 @@ import {
   type RunEvent,
 } from '@agent-run/protocol';
 import { userIdOf } from '../identity/tokens.ts';
+import type { ReadyAgent } from '../settings/settings.ts';
 import type { Draft } from '../threads/draft.ts';
 
 type Messages = NonNullable<InboxItem['messages']>;
 
 const mostMessages = 20;
 
-function add(draft: Draft, event: EventOf<'approval.requested'>, role: string): void {
+function add(draft: Draft, event: EventOf<'approval.requested'>, role: string, ready?: ReadyAgent): void {
   const { thread } = draft;
   const { site, agent, user_id: owner } = draft.base.row;
   const run = draft.runNamed(event.run);
@@ -42,6 +43,7 @@ function add(draft: Draft, event: EventOf<'approval.requested'>, role: string): 
       .values({ ...row, json: JSON.stringify(item) })
       .execute(),
   );
+  if (ready?.onStaffRequest) draft.writes.push(ready.onStaffRequest(item, site));
 }
 
 function changeMessages({ thread, writes }: Draft, id: string, text?: string): void {
@@ -83,14 +85,14 @@ function follow(draft: Draft, event: RunEvent): void {
     );
 }
 
-export function updateInbox(draft: Draft): void {
+export function updateInbox(draft: Draft, agent?: ReadyAgent): void {
   const { run, work } = draft.base;
   let isListed =
     !!work.undoRequests?.length || (!!run && openApprovals(run).some(({ approver }) => approver));
   for (const event of draft.events) {
     if (isListed) follow(draft, event);
     if (event.type !== 'approval.requested' || !event.approver) continue;
-    add(draft, event, event.approver);
+    add(draft, event, event.approver, agent);
     isListed = true;
   }
 }

@@ -6,7 +6,6 @@ import type { Tables } from '../store/tables.ts';
 import { runNumber, type Draft } from '../threads/draft.ts';
 import { searchKey, titled } from '../threads/titles.ts';
 import { isToolFailure } from './tally.ts';
-import { updateInbox } from './inbox.ts';
 
 function stateOf(
   run: Run | undefined,
@@ -80,5 +79,4 @@ function indexRun(draft: Draft, id: string): void {
 export function updateIndexes(draft: Draft): void {
   for (const id of new Set(draft.events.flatMap(({ type, run }) => (type === 'text.delta' ? [] : run))))
     indexRun(draft, id);
-  updateInbox(draft);
 }

@@ -4,6 +4,7 @@ import type { Store } from '../store/store.ts';
 import type { Details } from '../threads/draft.ts';
 import { auditOf } from './audit.ts';
 import { appendAudit } from '../store/audit-chain.ts';
+import { updateInbox } from './inbox.ts';
 import { updateIndexes } from './indexes.ts';
 import type { Recorder } from '../threads/change.ts';
 import { talliesOf } from './tally.ts';
@@ -24,8 +25,10 @@ export function createRecords({ agents }: Settings, store: Store, key: string): 
     of(draft) {
       const tallies = talliesOf(draft);
       if (!draft.changedWork) return { audit: [], tallies };
+      const agent = agents.get(draft.base.row.agent);
       updateIndexes(draft);
-      return { audit: auditOf(draft, agents.get(draft.base.row.agent), key), tallies };
+      updateInbox(draft, agent);
+      return { audit: auditOf(draft, agent, key), tallies };
     },
     note,
     async noteThrottled(site, details, perMinute) {

@@ -1,4 +1,4 @@
-import type { View, AgentList } from '@agent-run/protocol';
+import type { View, AgentList, InboxItem } from '@agent-run/protocol';
 import { ConfigError } from '../util/errors.ts';
 import { addressReader, type AddressOf } from '../util/addresses.ts';
 import { isRecord } from '../util/json.ts';
@@ -10,6 +10,7 @@ import { defaultDb, defaultLimits, type Limits } from '../config/limits.ts';
 import { checkConfig, secretAdvice, shortestSecret, type ConfigFields } from '../config/schema.ts';
 import type { Agent, Config, Jwks, Tool } from '../config/types.ts';
 import type { Backend } from '../tools/backend.ts';
+import type { Write } from '../tools/context.ts';
 import type { ToolSource } from '../tools/source.ts';
 
 export interface ReadyAgent {
@@ -25,6 +26,8 @@ export interface ReadyAgent {
   /** Checks properties against a component's spec. Never rejects: what does not fit is shown as plain data. */
   view?: (component: string, props: unknown) => Promise<View>;
   tools: Map<string, ReadyTool>;
+  /** Gives a write for the transaction that puts an approval into staff's inbox. */
+  onStaffRequest?: (item: InboxItem, site: string) => Write;
 }
 
 export interface ReadySite {

@@ -221,6 +221,36 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       saved_at: 'bigint',
       json: 'text',
     });
+
+    await createTable(db, 'handovers', ['id'], {
+      id: 'text',
+      thread: 'text',
+      run: 'text',
+      site: 'text',
+      agent: 'text',
+      created_at: 'bigint',
+      done: 'integer',
+      done_at: 'bigint?',
+      done_by: 'text?',
+      json: 'text',
+      conversation: 'text?',
+    });
+    await createIndex(db, 'handovers', ['site', 'done', 'created_at', 'id']);
+    await createIndex(db, 'handovers', ['thread']);
+    await createTable(db, 'deliveries', ['id'], {
+      id: 'text',
+      thread: 'text',
+      agent: 'text',
+      topic: 'text',
+      state: 'text',
+      attempts: 'integer',
+      next_at: 'bigint',
+      held_until: 'bigint',
+      cause: 'text?',
+      body: 'text',
+    });
+    await createIndex(db, 'deliveries', ['agent', 'topic', 'state', 'next_at']);
+    await createIndex(db, 'deliveries', ['thread']);
   },
 ];
 

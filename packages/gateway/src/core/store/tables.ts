@@ -161,6 +161,35 @@ export interface Tables {
     saved_at: number;
     json: string;
   };
+  /** A question that was left for a person. `json` holds it and the contact. */
+  handovers: {
+    id: string;
+    thread: string;
+    run: string;
+    site: string;
+    agent: string;
+    created_at: number;
+    done: 0 | 1;
+    done_at?: number | null;
+    done_by?: string | null;
+    json: string;
+    conversation: string | null;
+  };
+  /** A webhook, under the id of its hand-over or approval. Its `body` is emptied once it is delivered. */
+  deliveries: {
+    id: string;
+    thread: string;
+    agent: string;
+    /** The agent's field that names the receiver. */
+    topic: string;
+    state: 'pending' | 'delivered' | 'refused';
+    attempts: number;
+    next_at: number;
+    /** Until then, an instance is sending it. */
+    held_until: number;
+    cause?: string | null;
+    body: string;
+  };
   counters: { scope: string; amount: number; resets_at: number };
   settings: { name: string; value: string };
 }
@@ -180,4 +209,11 @@ export const threadTables = [
 ] as const;
 
 /** Their rows are erased by the extension that keeps them, and scrubbed with the rest. */
-export const extensionTables = ['contents', 'batch_rows', 'bridges', 'knowledge_searches'] as const;
+export const extensionTables = [
+  'contents',
+  'batch_rows',
+  'bridges',
+  'handovers',
+  'deliveries',
+  'knowledge_searches',
+] as const;

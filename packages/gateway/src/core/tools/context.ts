@@ -14,8 +14,11 @@ export interface Client {
   gone: Fault;
 }
 
-/** `look` only asks whether a call would pass. Undos are counted apart, so that the last call can be taken back too. */
-export type Use = 'look' | 'call' | 'undo';
+/**
+ * `look` only asks whether a call would pass. The others are counted apart, so that the last call can be taken back too,
+ * and one that is put to staff as a `request` does not count twice.
+ */
+export type Use = 'look' | 'call' | 'undo' | 'request';
 
 export type Write = (db: Db) => Promise<unknown>;
 

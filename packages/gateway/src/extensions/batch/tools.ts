@@ -9,8 +9,6 @@ import { extended } from '../../core/tools/context.ts';
 /** Each row has the tool's own timeout, so these only end a batch that is stuck. */
 const longestMs = 20 * 24 * 3_600_000;
 const previewMs = 3_600_000;
-/** It is each row that counts against the tool's rate for visitors. */
-const unlimited = { perVisitor: Infinity, perAddress: Infinity, perSite: Infinity };
 /** What providers take. */
 const nameChars = 64;
 
@@ -45,7 +43,7 @@ function addCompanion(agent: ReadyAgent, tool: ReadyTool): void {
       label: ({ file }: BatchRequest) => `${plainName(tool.name)}, for each row of ${file}`,
       approval: 'always',
       approver: definition.approver,
-      visitors: definition.visitors && unlimited,
+      visitors: definition.visitors,
       timeoutMs: longestMs,
       retries: 0,
       preview: async (request: BatchRequest, context) =>

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import type { User } from '../../core/config/types.ts';
 import { ownerId } from '../../core/identity/tokens.ts';
 import type { Db } from '../../core/store/database.ts';
+import { readDeliveries } from '../../shared/deliveries.ts';
 
 /** The approvals that wait for one of these roles, oldest first. Nobody decides their own. */
 export async function readInbox(
@@ -25,8 +26,15 @@ export async function readInbox(
     .limit(limit + 1)
     .execute();
   const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const deliveries = await readDeliveries(
+    db,
+    rows.map(({ approval }) => approval),
+  );
   return {
-    approvals: rows.slice(0, limit).map(({ json }) => JSON.parse(json) as InboxItem),
+    approvals: rows.slice(0, limit).map(({ approval, json }) => ({
+      ...(JSON.parse(json) as InboxItem),
+      delivery: deliveries.get(approval),
+    })),
     next: last && `${last.requested_at}.${last.approval}`,
   };
 }

@@ -31,12 +31,15 @@ export async function checkCall(context: TaskContext, call: StepCall): Promise<v
   try {
     const authorised = await authoriseStored(context, call.tool, call.input);
     ({ tool } = authorised);
+    const { admitUse } = lookupOf(context, call.step);
     // Nobody is asked to approve what could not run.
-    await lookupOf(context, call.step).admitUse(tool, 'look');
+    await admitUse(tool, 'look');
     asks = await within(limits.toolMs, signal, () => needsApproval(work, call, authorised));
     // Before it is prepared anew, which replaces what staff saw.
     if (call.grant) isOutdated = await isPreparedOutdated(tool, call.input, call.shown, scope);
     if (asks) facts = await lookUpFacts(tool, call.input, scope);
+    // Staff's attention is used up by a request, whether or not it runs.
+    if (asks && tool.definition.approver && !call.grant) await admitUse(tool, 'request');
   } catch (error) {
     return change(failWith(context, call, { error }));
   }

@@ -105,6 +105,20 @@ it('lets the last call be undone, gives nothing back for that, and holds undos t
   expect(await outcome(await at('192.0.2.1', first.token))).toBe('visitor_limit');
 });
 
+it("keeps visitors from filling staff's inbox, and lets what staff approve run", async () => {
+  const { at, as, outcome, book } = await open({
+    approval: 'always',
+    approver: 'clerk',
+    visitors: { perAddress: 1 },
+  });
+  const visitor = await at('192.0.2.1');
+  const [{ id }] = (await visitor.send()).approvals;
+  expect(await outcome(await at('192.0.2.1'))).toBe('visitor_limit');
+  await (await as({ roles: ['clerk'] }, visitor.thread)).tell({ type: 'approve', approval: id });
+  await visitor.settled();
+  expect(book.inputs).toHaveLength(1);
+});
+
 it("counts each of a batch's rows", async () => {
   const tool = priceTool({ visitors: true });
   const model = scriptedModel(call('set_price_batch', mapping), 'Done.');

@@ -29,7 +29,7 @@ export async function admitUse(db: Db, { user, address }: Work, tool: ReadyTool,
     ['perAddress', address],
     ['perSite', ''],
   ] as const) {
-    const scope = `${use === 'undo' ? 'undos' : 'calls'} ${JSON.stringify([user.site, tool.name, limit, who])}`;
+    const scope = `${use === 'look' ? 'call' : use} ${JSON.stringify([user.site, tool.name, limit, who])}`;
     const { amount, resetsAt } = await count(db, scope, cost, Date.now() + day);
     counted.push({ scope, resetsAt });
     if (amount - cost < (rate[limit] ?? defaultRate[limit])) continue;

@@ -24,6 +24,8 @@ const actions: Record<Exclude<AuditAction, 'trail.pruned'>, string> = {
   'plan.updated': 'Plan made',
   'review.resolved': 'Plan reviewed',
   'question.resolved': 'Question answered',
+  'handover.done': 'Hand-over marked as done',
+  'handover.reopened': 'Hand-over opened again',
   'request.refused': 'Request refused',
   'run.started': 'Run started',
   'run.paused': 'Run paused',
