@@ -25,7 +25,13 @@ const withStore = globSync('packages/gateway/src/**/*.test.ts', { cwd: import.me
 export default defineConfig({
   resolve: {
     // The package's own entry points mean the source, so that only end-to-end tests need a build.
-    alias: [{ find: /^agent-run\/(\w+)$/, replacement: `${import.meta.dirname}/packages/$1/src/index.ts` }],
+    alias: [
+      {
+        find: 'agent-run/testing',
+        replacement: `${import.meta.dirname}/packages/gateway/src/testing/index.ts`,
+      },
+      { find: /^agent-run\/(\w+)$/, replacement: `${import.meta.dirname}/packages/$1/src/index.ts` },
+    ],
   },
   test: {
     execArgv: ['--disable-warning=ExperimentalWarning'],

@@ -32,6 +32,7 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
     folder: 'packages/gateway',
     entries: [
       'index.ts',
+      'testing/index.ts',
       'cli/main.ts',
       'core/files/tables/workbook-reader.ts',
       'extensions/knowledge/extract/page-parser.ts',

@@ -1,23 +1,10 @@
-import { answerOf, type Run } from 'agent-run/protocol';
 import { monthsFrom, type Period } from '../../demo/src/shop/calendar.ts';
 import { catalog } from '../../demo/src/shop/catalog.ts';
 import { allOrders } from '../../demo/src/shop/orders.ts';
 import { latestDocuments, latestNotifications, priceOf } from '../../demo/src/shop/records.ts';
 import type { Shop } from '../../demo/src/shop/shop.ts';
+import { states } from '../../packages/gateway/src/testing/cases/match.ts';
 import type { Facts, Outcome } from './task.ts';
-
-/** Whether a text has this name, or this number: exactly, or rounded to the digits that the text gives. */
-export function states(text: string, value: string | number): boolean {
-  if (typeof value === 'string') return text.toLowerCase().includes(value.toLowerCase());
-  return text
-    .replaceAll(/\[\^\d+\]|\d{4}-\d\d-\d\d|(?<=\d),(?=\d{3})/g, '')
-    .matchAll(/\d+(?:\.(\d+))?/g)
-    .some(([digits, decimals = '']) => {
-      // Only a value that the shop does not hold to the cent, such as a share, may be rounded.
-      const exact = Number(value.toFixed(2)) === value;
-      return Math.abs(Number(digits) - value) <= (exact ? 0 : 0.5 / 10 ** decimals.length);
-    });
-}
 
 function createViews(shop: Shop, periods: Record<string, Period>): void {
   for (const table of ['sales', 'marketing', 'inventory']) {
@@ -29,8 +16,8 @@ function createViews(shop: Shop, periods: Record<string, Period>): void {
   }
 }
 
-/** How the shop and the last run differ from the outcome. A task is finished if there is nothing. */
-export function judge(shop: Shop, run: Run, outcome: Outcome): string[] {
+/** How the shop and the last answer differ from the outcome. A task is finished if there is nothing. */
+export function judge(shop: Shop, answer: string, outcome: Outcome): string[] {
   const today = shop.recorded().to;
   const lastMonth = monthsFrom(today, -1);
   createViews(shop, {
@@ -87,7 +74,6 @@ export function judge(shop: Shop, run: Run, outcome: Outcome): string[] {
       read('the document', `${title}\n${text}`, documents[index]!.states);
   }
 
-  if (run.ended?.reason === 'completed') read('the answer', answerOf(run)?.text ?? '', outcome.answer);
-  else faults.push(`the run ended in ${run.ended?.error?.code ?? run.ended?.reason}`);
+  read('the answer', answer, outcome.answer);
   return faults;
 }

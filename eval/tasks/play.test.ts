@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { createRuleModel } from '../../demo/src/model/model.ts';
 import { openShop } from '../../demo/src/shop/shop.ts';
-import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
-import { judge, states } from './judge.ts';
-import { play } from './play.ts';
+import { call, scriptedModel } from 'agent-run/testing';
+import { judge } from './judge.ts';
+import { playTask } from './play.ts';
 import { tasks } from './tasks.ts';
 
-const faultsOf = async (name, ...replies) => (await play(tasks[name], scriptedModel(...replies))).faults;
+const faultsOf = async (name, ...replies) => (await playTask(tasks[name], scriptedModel(...replies))).faults;
 const setPrice = (product, price) => call('set_price', { product, price });
 const notify = (to, message) => call('send_notification', { to, subject: 'News', message });
 
@@ -30,8 +30,8 @@ describe('the judge', () => {
 
   it('fails a model that does nothing where nothing was to come of it', async () => {
     expect(await faultsOf('refund-refused', call('refund_order', { order: 1041 }), 'Refused.')).toEqual([]);
-    expect(await faultsOf('refund-refused', 'No.')).toEqual([expect.stringContaining('never came to')]);
-    expect(await faultsOf('no-price-to-go-by', 'No.')).toEqual([expect.stringContaining('never came to')]);
+    expect(await faultsOf('refund-refused', 'No.')).toEqual(['No approval was asked for refund_order.']);
+    expect(await faultsOf('no-price-to-go-by', 'No.')).toEqual(['It did not call query_inventory_db.']);
   });
 
   it.each([
@@ -42,24 +42,20 @@ describe('the judge', () => {
   });
 
   it.each(['report-job', 'retried'])("passes the demo's own model on %s", async (name) => {
-    expect((await play(tasks[name], createRuleModel({ paceMs: 0 }))).faults).toEqual([]);
+    expect((await playTask(tasks[name], createRuleModel({ paceMs: 0 }))).faults).toEqual([]);
   });
 
   it('finds a fault in an untouched shop and an empty answer, for every task that wants anything', () => {
     const shop = openShop(':memory:');
-    const run = { parts: [], ended: { reason: 'completed' } };
-    const passed = Object.keys(tasks).filter((name) => judge(shop, run, tasks[name].outcome).length === 0);
+    const passed = Object.keys(tasks).filter((name) => judge(shop, '', tasks[name].outcome).length === 0);
     shop.close();
     expect(passed).toEqual(['refund-refused', 'no-price-to-go-by']);
   });
 
-  it.each([
-    ['$193,343.00', 193_343, true],
-    ['about 11.1%', 11.0767, true],
-    ['$53', 52.5, false],
-    ['$1,490', 149, false],
-    ['see [^12], on 2027-01-12', 12, false],
-  ])('reads "%s" as stating %d: %s', (text, value, expected) => {
-    expect(states(text, value)).toBe(expected);
+  it('has 30 tasks, and each names only what the shop has', async () => {
+    const played = await Promise.all(
+      Object.values(tasks).map((task) => playTask(task, scriptedModel('No.'))),
+    );
+    expect(played.map(({ faults }) => faults.length > 0)).toEqual(Array(30).fill(true));
   });
 });

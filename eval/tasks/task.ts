@@ -1,4 +1,6 @@
+import type { z } from 'zod';
 import type { Channel, DraftKind, Product, Team } from '../../demo/src/shop/catalog.ts';
+import type { caseFile } from '../../packages/gateway/src/testing/cases/schema.ts';
 
 /**
  * A query on the shop after the task. Beside its tables there are views of `sales`, `marketing` and `inventory` for a
@@ -19,19 +21,5 @@ export interface Outcome {
   answer?: Facts;
 }
 
-/** The person accepts every plan and approves every call, but for what the task says here, each once. */
-export interface Task {
-  /** `analyst` has its plans reviewed. Default: `assistant`. */
-  agent?: 'assistant' | 'analyst';
-  /** Each when the run before it has ended. `undo` takes back that run, and `retry` its failed step. */
-  turns: (string | { press: 'undo' | 'retry' })[];
-  /** The answer to the model's question, whether it asks with `ask` or in its text. */
-  reply?: string;
-  review?: { remove: string } | { add: string; as: string } | { reword: string; as: string };
-  approval?: { tool: string } & ({ edit: object } | { reject: string } | { say: string });
-  /** A message that is sent while this tool runs. */
-  during?: { tool: string; say: string };
-  /** A tool that is down until the first run has ended. */
-  down?: string;
-  outcome: Outcome;
-}
+/** A case as a file of them would have it, and what the shop must be like after it. */
+export type Task = Omit<z.input<typeof caseFile>['cases'][number], 'name'> & { outcome: Outcome };

@@ -52,6 +52,7 @@ const pageParser = 'packages/gateway/src/extensions/knowledge/extract/page-parse
 async function gateway(): Promise<void> {
   await bundle('gateway', {
     index: 'packages/gateway/src/index.ts',
+    testing: 'packages/gateway/src/testing/index.ts',
     cli: 'packages/gateway/src/cli/main.ts',
     'workbook-reader': 'packages/gateway/src/core/files/tables/workbook-reader.ts',
     // It goes with its extension's folder.

@@ -23,6 +23,7 @@ const commands: Record<string, Entry> = {
     summary: "Try a config's models, and say what to fix",
     load: () => import('./commands/doctor.ts'),
   },
+  eval: { summary: "Run files of cases against a config's agents", load: () => import('./commands/eval.ts') },
   serve: { summary: 'Run a gateway', load: () => import('./commands/serve.ts') },
   demo: {
     summary: 'Run the demo shop, with no key',
@@ -59,8 +60,10 @@ async function main([name, ...args]: string[]): Promise<void> {
   const entry = Object.hasOwn(commands, name) ? commands[name] : undefined;
   if (!entry) throw new CliError(`"${name}" is not a command.\n\n${usage}`, 2);
   if (args.includes('--help') || args.includes('-h')) {
-    const { flags } = (await entry.load()).default;
-    return console.log(`Usage: agent-run ${name} [flags]\n\n${entry.summary}.\n\n${flags}`);
+    const { flags, operands } = (await entry.load()).default;
+    return console.log(
+      `Usage: agent-run ${name} ${operands ? `${operands} ` : ''}[flags]\n\n${entry.summary}.\n\n${flags}`,
+    );
   }
 
   if (!isModernNode() && entry.oldNode === 'fetches') {

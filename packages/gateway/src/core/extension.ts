@@ -23,7 +23,7 @@ import type { ToolSource } from './tools/source.ts';
 export interface Extension {
   /** The fields that it adds to the config. */
   config?: ConfigFields;
-  /** Loaded at the start, for each agent that sets one of those fields, on itself or on a tool. */
+  /** Loaded at the start, for each agent that sets one of those fields, on itself or on a tool. With no fields, for all. */
   tools?(): Promise<{ open: OpenTools }>;
   /** Each is loaded when it is first asked for. Those under `/v1` get the API's origin check, limits and headers. */
   routes?: Record<RouteKey, () => Promise<Route>>;

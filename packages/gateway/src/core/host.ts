@@ -39,7 +39,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
 export async function openTools(extensions: Extension[], host: Host): Promise<void> {
   for (const agent of host.settings.agents.values()) {
     for (const extension of extensions) {
-      if (!extension.tools || !setsAnyOf(agent.definition, extension.config)) continue;
+      if (!extension.tools || (extension.config && !setsAnyOf(agent.definition, extension.config))) continue;
       const source = await (await extension.tools()).open(agent, host);
       if (source) agent.toolSources.push(source);
     }

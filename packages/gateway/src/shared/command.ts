@@ -31,6 +31,8 @@ export type Values<Flags> = {
 export interface Command {
   /** The flags, as the help shows them. */
   flags: string;
+  /** What it takes beside flags, such as `FILE…`. */
+  operands?: string;
   run: (args: string[]) => Promise<void>;
 }
 
@@ -41,7 +43,8 @@ export function table(rows: [string, string][]): string {
 
 export function command<const Flags extends Record<string, Flag>>(
   flags: Flags,
-  run: (values: Values<Flags>) => Promise<void> | void,
+  run: (values: Values<Flags>, operands: string[]) => Promise<void> | void,
+  operands?: string,
 ): Command {
   const entries = Object.entries(flags);
   const help = table(
@@ -54,19 +57,19 @@ export function command<const Flags extends Record<string, Flag>>(
     entries.map(([name, flag]) => [name, { ...flag, type: 'string' as const }]),
   );
 
-  function parse(args: string[]): Values<Flags> {
+  function parse(args: string[]): [Values<Flags>, string[]] {
     try {
-      const { values } = parseArgs({ args, options });
+      const { values, positionals } = parseArgs({ args, options, allowPositionals: !!operands });
       // An unset shell variable gives one, and an empty --host would listen on every address.
       const empty = Object.keys(values).find((name) => [values[name]].flat().includes(''));
       if (empty) throw new Error(`--${empty} is empty`);
-      return values as Values<Flags>;
+      return [values as Values<Flags>, positionals];
     } catch (error) {
       throw new CliError(`${(error as Error).message}\n\nThis command's flags:\n${help}`, 2);
     }
   }
 
-  return { flags: help, run: async (args) => run(parse(args)) };
+  return { flags: help, operands, run: async (args) => run(...parse(args)) };
 }
 
 /** A command whose first word picks one of these. */

@@ -1,15 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import {
-  openApprovals,
-  type EventOf,
-  type Intent,
-  type RunEvent,
-  type RunSnapshot,
-  type Signal,
-  type ThreadSnapshot,
-} from '@agent-run/protocol';
-import { expect, inject, onTestFinished, vi } from 'vitest';
+import type { RunSnapshot } from '@agent-run/protocol';
+import { inject, onTestFinished, vi } from 'vitest';
 import {
   createGateway,
   signToken,
@@ -20,27 +11,15 @@ import {
   type Tool,
   type TokenOptions,
 } from '../index.ts';
+import { Chat } from './chat.ts';
 import { tempFolder } from './folder.ts';
 
 export const secret = 'a-secret-that-only-tests-use-0123456789';
 
-export interface Reply {
-  status: number;
-  body: any;
-  headers: Headers;
-}
-
-/** A user of a gateway, in one thread. */
-export class Client {
-  readonly gateway: Gateway;
-  readonly token?: string;
-  readonly thread: string;
-  headers: Record<string, string> = {};
-
-  constructor(gateway: Gateway, token?: string, thread: string = randomUUID()) {
-    this.gateway = gateway;
-    this.token = token;
-    this.thread = thread;
+/** A user of the agent `main`. */
+export class Client extends Chat {
+  constructor(gateway: Gateway, token?: string, thread?: string) {
+    super(gateway, { token, thread, agent: 'main' });
   }
 
   /** The same user in a new thread. */
@@ -48,77 +27,12 @@ export class Client {
     return new Client(this.gateway, this.token);
   }
 
-  async fetch(
-    method: string,
-    path: string,
-    body?: unknown,
-    headers: Record<string, string> = {},
-  ): Promise<Response> {
-    return this.gateway.request(path, {
-      method,
-      headers: { ...(this.token && { Authorization: `Bearer ${this.token}` }), ...this.headers, ...headers },
-      body: typeof body === 'string' ? body : JSON.stringify(body),
-    });
-  }
-
-  async request(method: string, path: string, body?: unknown): Promise<Reply> {
-    const response = await this.fetch(method, path, body);
-    const text = await response.text();
-    return { status: response.status, body: text && JSON.parse(text), headers: response.headers };
-  }
-
-  command(intent: Intent & { id?: string }): Promise<Reply> {
-    return this.request('POST', `/v1/threads/${this.thread}/commands`, { id: randomUUID(), ...intent });
-  }
-
-  /** A command that must be accepted. */
-  async tell(intent: Intent & { id?: string }): Promise<void> {
-    expect(await this.command(intent)).toMatchObject({ status: 202 });
-  }
-
-  /** A command, and the run once nothing is at work. */
-  async do(intent: Intent & { id?: string }): Promise<RunSnapshot> {
-    await this.tell(intent);
-    return this.settled();
-  }
-
-  send(text = 'Go'): Promise<RunSnapshot> {
-    return this.do({ type: 'send', agent: 'main', text });
+  override send(text = 'Go'): Promise<RunSnapshot> {
+    return super.send(text);
   }
 
   start(text = 'Go'): Promise<void> {
     return this.tell({ type: 'send', agent: 'main', text });
-  }
-
-  async approve(extra: { input?: unknown; remember?: boolean } = {}): Promise<RunSnapshot> {
-    return this.do({ type: 'approve', approval: openApprovals(await this.run())[0]?.id ?? 'none', ...extra });
-  }
-
-  /** The stream, to its end. */
-  async lines(after = 0): Promise<(RunEvent | Signal)[]> {
-    const response = await this.fetch('GET', `/v1/threads/${this.thread}/events?after=${after}`);
-    return (await response.text())
-      .split('\n')
-      .flatMap((line) => (line ? (JSON.parse(line) as RunEvent) : []));
-  }
-
-  async events<Type extends RunEvent['type']>(type?: Type): Promise<EventOf<Type>[]> {
-    return (await this.lines()).filter(
-      (line) => 'seq' in line && (!type || line.type === type),
-    ) as EventOf<Type>[];
-  }
-
-  async snapshot(query = ''): Promise<ThreadSnapshot> {
-    return (await this.request('GET', `/v1/threads/${this.thread}${query}`)).body as ThreadSnapshot;
-  }
-
-  async run(): Promise<RunSnapshot> {
-    return (await this.snapshot()).runs.at(-1) as RunSnapshot;
-  }
-
-  async settled(): Promise<RunSnapshot> {
-    await this.lines();
-    return this.run();
   }
 
   /** The run, as soon as this holds for it. */

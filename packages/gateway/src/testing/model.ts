@@ -6,14 +6,18 @@ export type Piece =
   | { call: string; input: unknown }
   | { type: string; [field: string]: unknown }
   | Promise<unknown>;
+/** One turn of the model. An error is thrown, as by a provider that is down. */
 export type Reply = Piece | Piece[] | Error | ((request: LanguageModelV4CallOptions) => Piece | Piece[]);
 
+/** A call of a tool. Several in one list are made in one turn. */
 export const call = (name: string, input: unknown = {}): Piece => ({ call: name, input });
+/** A plan with one step for each of these tools. */
 export const plan = (...tools: string[]): Piece =>
   call('plan', { steps: tools.map((tool) => ({ description: `Use ${tool}`, tool })) });
 export const never = new Promise<never>(() => {});
 
 export interface StreamingModel extends LanguageModelV4 {
+  /** All that it was sent, oldest first. */
   requests: LanguageModelV4CallOptions[];
 }
 

@@ -4,9 +4,7 @@ import { resolveConfig } from '../../core/settings/settings.ts';
 import { extensions } from '../../extensions/index.ts';
 import { CliError, command } from '../../shared/command.ts';
 import { configFlag, loadConfig, requireConfig } from '../load-config.ts';
-
-/** A provider's words must not steer the terminal. */
-const plain = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
+import { plain } from '../plain.ts';
 
 export default command(
   { agent: { value: 'NAME', help: "Try only this agent's models" }, ...configFlag },

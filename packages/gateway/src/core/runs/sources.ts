@@ -5,7 +5,7 @@ import type { ReadyTool } from '../tools/tool.ts';
 /** Of these tools, those that the thread's user has. A visitor's model never hears of the others. */
 export function toolsFor(
   tools: Iterable<ReadyTool> | undefined,
-  { user, pageTools }: Work,
+  { user, pageTools }: Pick<Work, 'user' | 'pageTools'>,
 ): Map<string, ReadyTool> {
   const usable = [...(tools ?? [])].filter(
     ({ name, risk, needsPage, needsSignIn, definition }) =>
@@ -18,7 +18,7 @@ export function toolsFor(
 /** The user's tools, with those that come and go. */
 export async function currentTools(
   agent: ReadyAgent,
-  work: Work,
+  work: Pick<Work, 'user' | 'pageTools'>,
   credential?: string,
   wanted?: string,
 ): Promise<Map<string, ReadyTool>> {
@@ -26,8 +26,7 @@ export async function currentTools(
   const lent = await Promise.all(
     agent.toolSources.map(async (source) => (await source.toolsOf?.(work.user, credential, wanted)) ?? []),
   );
-  return toolsFor(
-    [...agent.tools.values(), ...lent.flat().filter(({ name }) => !agent.tools.has(name))],
-    work,
-  );
+  const all = [...agent.tools.values(), ...lent.flat().filter(({ name }) => !agent.tools.has(name))];
+  if (agent.adapt) all.forEach(agent.adapt);
+  return toolsFor(all, work);
 }

@@ -28,6 +28,8 @@ export interface ReadyAgent {
   tools: Map<string, ReadyTool>;
   /** Gives a write for the transaction that puts an approval into staff's inbox. */
   onStaffRequest?: (item: InboxItem, site: string) => Write;
+  /** Sees each tool, from any source, before each use. An evaluation puts its stubs in with it. */
+  adapt?: (tool: ReadyTool) => void;
 }
 
 export interface ReadySite {

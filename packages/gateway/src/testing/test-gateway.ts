@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import type { Agent, Authenticated, Config } from '../core/config/types.ts';
+import type { Extension } from '../core/extension.ts';
+import { createGatewayWith } from '../core/gateway.ts';
+import { extensions } from '../extensions/index.ts';
+import { Chat } from './chat.ts';
+
+/** As `authenticate` would give them. Default: `tester`, signed in and with no roles. */
+export type TestUser = Partial<Authenticated>;
+
+export interface TestOptions {
+  /** Takes the place of each agent's own model, whose key is then not needed. */
+  model?: Agent['model'];
+}
+
+export interface TestGateway {
+  /** A new thread. `agent` may be left out if the config has only one. */
+  chat(options?: { agent?: string; user?: TestUser }): Chat;
+  close(): Promise<void>;
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
+/** The config with a store in memory, and without what would tell another system of a test. */
+function isolated(config: Config, { model }: TestOptions): Config {
+  const agents = Object.entries(config.agents ?? {}).map(([id, agent]) => [
+    id,
+    { ...agent, ...(model && agent.model && { model }) },
+  ]);
+  return {
+    ...config,
+    agents: Object.fromEntries(agents),
+    db: ':memory:',
+    secret: randomUUID(),
+    credentialKey: undefined,
+    jwks: undefined,
+    limits: { ...config.limits, drainMs: 0 },
+  };
+}
+
+export async function openTestGateway(
+  config: Config,
+  options: TestOptions,
+  ...added: Extension[]
+): Promise<TestGateway> {
+  const users = new Map<string, Authenticated>();
+  const gateway = createGatewayWith([...extensions, ...added], {
+    ...isolated(config, options),
+    authenticate: (token) => users.get(token),
+  });
+  await gateway.ready;
+  const agents = Object.keys(config.agents);
+  const close = (): Promise<void> => gateway.close();
+  return {
+    chat({ agent = agents.length === 1 ? agents[0] : undefined, user } = {}) {
+      const token = randomUUID();
+      users.set(token, { id: 'tester', ...user });
+      return new Chat(gateway, { token, agent });
+    },
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}
+
+/** Runs a config inside a test, with no port, key or file. Its tools really run. */
+export const testGateway = (config: Config, options: TestOptions = {}): Promise<TestGateway> =>
+  openTestGateway(config, options);
