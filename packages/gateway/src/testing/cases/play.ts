@@ -6,7 +6,7 @@ import { judge, type SeenCall } from './judge.ts';
 import { nextMove, toolOf, type Pending } from './person.ts';
 import type { Ending, Sandbox } from './sandbox.ts';
 import type { Case, Turn } from './schema.ts';
-import type { Script } from './stubs.ts';
+import { requester, type Script } from './stubs.ts';
 
 /** One attempt at a case. */
 export interface Played extends Ending {
@@ -59,7 +59,7 @@ export async function play(sandbox: Sandbox, given: Case): Promise<Played> {
 
   let faults: string[] = [];
   for (const [index, turn] of given.turns.entries()) {
-    faults = await playTurn(turn).catch((error: unknown) => {
+    faults = await requester.run(script, playTurn, turn).catch((error: unknown) => {
       if (error instanceof RefusedError) return [`The gateway refused the person's move: ${error.message}`];
       throw error;
     });

@@ -1,5 +1,5 @@
 import { format } from 'node:util';
-import type { ModelUsage, RunSnapshot } from '@agent-run/protocol';
+import type { ModelUsage, RunSnapshot, ThreadSnapshot } from '@agent-run/protocol';
 import type { Config, User } from '../../core/config/types.ts';
 import type { Host } from '../../core/extension.ts';
 import { currentTools } from '../../core/runs/sources.ts';
@@ -150,7 +150,7 @@ export async function openSandbox(
       const calls = made.map(async ({ toolName: tool, input }): Promise<SeenCall | []> => {
         const { schema } = tools.get(tool) ?? {};
         if (!schema && tool === 'ask') return { tool, input };
-        if (!schema && ['plan', 'compute', 'search_tools'].includes(tool)) return [];
+        if (!schema && ['plan', 'compute', 'find_tools'].includes(tool)) return [];
         if (!schema) return { tool, input, refused: 'this user has no such tool' };
         const admitted = await admit(schema, input);
         return 'problem' in admitted
@@ -171,7 +171,8 @@ export async function openSandbox(
         return calls;
       },
       async close() {
-        const { runs = [] } = await chat.snapshot();
+        // There is no thread if its first message was refused.
+        const { runs = [] } = (await chat.snapshot()) as Partial<ThreadSnapshot>;
         const last = runs.at(-1);
         if (last && !last.ended) await chat.do({ type: 'stop' });
         threads.delete(chat.thread);

@@ -1,5 +1,6 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Tool } from '../../core/config/types.ts';
-import { extended } from '../../core/tools/context.ts';
+import { extended, type ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 import { ToolError } from '../../core/util/errors.ts';
 import { canonical, toJson } from '../../core/util/json.ts';
@@ -13,6 +14,9 @@ export interface Script extends Pick<Case, 'live'>, Pick<Turn, 'results'> {
   ran: Set<string>;
   onStart(tool: string): Promise<void>;
 }
+
+/** The preview of an edit is looked up within the person's request, and its context names no thread. */
+export const requester = new AsyncLocalStorage<Script>();
 
 /** Of the results for this input, the first that has not been given, and then the last again. */
 function cannedFor({ results = {}, used }: Script, tool: string, value: unknown): CannedResult | undefined {
@@ -58,8 +62,11 @@ function stubbed(tool: ReadyTool, scriptOf: (thread: string) => Script): Tool {
   };
   // What a canned result is about need not exist where the case runs.
   if (real.preview)
-    stub.preview = (input, context) =>
-      cannedFor(scriptOf(extended(context).thread), name, input) ? undefined : real.preview?.(input, context);
+    stub.preview = (input, context) => {
+      const thread = (extended(context) as ExtensionLookup | undefined)?.thread;
+      const script = thread ? scriptOf(thread) : requester.getStore();
+      return script && cannedFor(script, name, input) ? undefined : real.preview?.(input, context);
+    };
   return stub;
 }
 
