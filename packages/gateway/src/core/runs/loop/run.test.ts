@@ -376,7 +376,7 @@ describe('a result', () => {
     expect(step).toMatchObject({ cut: true, output: { total: 50_000 } });
     expect(JSON.stringify(step.output).length).toBeLessThan(270_000);
     expect(model.heard()[1].length).toBeLessThan(40_100);
-    expect(model.heard()[1]).toContain('left out');
+    expect(model.heard()[1]).toContain('too large to read');
   });
 
   it('reaches the browser only through show(), and a visitor not at all without it', async () => {

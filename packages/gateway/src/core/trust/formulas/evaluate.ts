@@ -163,8 +163,10 @@ const ranksGroups = ({ name, args: [first] }: Call): boolean =>
 /** By value. A sort of 100,000 rows in one piece would hold up other requests, so their numbers are sorted instead. */
 function* ranked<Item extends { value: number }>(items: Item[], largestFirst: boolean): Work<Item[]> {
   const byValue = new Map<number, Item[]>();
-  for (const item of items)
-    yield void (byValue.get(item.value)?.push(item) ?? byValue.set(item.value, [item]));
+  for (const item of items) {
+    if (!byValue.get(item.value)?.push(item)) byValue.set(item.value, [item]);
+    yield;
+  }
   const values = Float64Array.from(byValue.keys()).sort();
   const order: Item[] = [];
   for (const value of largestFirst ? values.reverse() : values)
