@@ -60,6 +60,8 @@ export interface AgentList {
     /** What the site's editors have published. */
     greeting?: string;
     starters?: string[];
+    /** Those starters also take the place of a page's own. */
+    everywhere?: boolean;
   }[];
   /** The same for every token of one user. */
   user?: string;

@@ -41,6 +41,11 @@ export type AuditAction =
   | 'user.erased'
   | 'user.revoked'
   | 'user.restored'
+  /** An editor's work on an agent's draft, and on what is live. */
+  | 'content.changed'
+  | 'content.discarded'
+  | 'content.published'
+  | 'content.restored'
   | 'trail.exported'
   | 'trail.pruned';
 
@@ -89,6 +94,8 @@ export interface AuditFacts {
   batch?: { rows: number; digest: string; values?: { line: number; values: Record<string, unknown> }[] };
   /** `batch.settled`: the file's lines in each state, such as `{ done: '2-40,42', failed: '41' }`. */
   lines?: Record<string, string>;
+  /** `content.*`: the fields that changed, the version that was published, and the one that it brought back. */
+  content?: { parts: string[]; version?: number; restored?: number };
   /** `trail.pruned`: the last entry that was removed. */
   through?: { n: number; hash: string };
 }

@@ -89,6 +89,7 @@ function amountsOf(
 }
 
 export function talliesOf(draft: Draft): Tally[] {
+  if (draft.peek.user.trial) return [];
   const { base, events } = draft;
   const { site, agent } = base.row;
   const tallies: Tally[] = [];

@@ -57,8 +57,8 @@ export const agentRoutes = new Hono<Api>()
       } = agent;
       const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
       if (!(await usable(id))) continue;
-      const { greeting, starters } = await content(id, user?.site ?? site?.name ?? '', user?.trial);
-      const welcome = { greeting, starters: starters.length > 0 ? starters : undefined };
+      const { greeting, starters, everywhere } = await content(id, user?.site ?? site?.name ?? '', user?.trial);
+      const welcome = { greeting, ...(starters.length > 0 && { starters, everywhere }) };
       agents.push({ id, title, access, attachments, ...welcome, ...agent.listing });
     }
     return c.json<AgentList>({ agents, user: user && digest([user.site, ownerId(user)]).slice(0, 22) });

@@ -217,7 +217,9 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       agent: 'text',
       version: 'integer',
       revision: 'integer',
+      restored: 'integer?',
       author: 'text?',
+      author_name: 'text?',
       saved_at: 'bigint',
       json: 'text',
     });

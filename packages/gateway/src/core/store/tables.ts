@@ -157,7 +157,10 @@ export interface Tables {
     agent: string;
     version: number;
     revision: number;
+    /** The version that this one brought back. */
+    restored: number | null;
     author: string | null;
+    author_name: string | null;
     saved_at: number;
     json: string;
   };

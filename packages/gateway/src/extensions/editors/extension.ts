@@ -24,18 +24,36 @@ declare module '../../core/config/types.ts' {
 }
 
 const builder = () => import('./builder.ts');
+const content = () => import('./content/routes.ts');
 const embed = () => import('./embed.ts');
 
-/** The pages for people who write no code: one that builds a snippet, and the widget as a page. */
+/** For people who write no code: a page that builds a snippet, the widget as a page, and an agent's own words. */
 export const editors: Extension = {
   config: { gateway: { embed: embedConfig }, agent: { editable: z.boolean() } },
   async content(gateway, id, ...asked) {
     const agent = gateway.settings.agents.get(id)?.definition;
     return agent && isEditable(agent)
-      ? (await import('./read.ts')).readContent(gateway, id, ...asked)
+      ? (await import('./content/read.ts')).readContent(gateway, id, ...asked)
       : noContent;
   },
+  erase: {
+    // What they wrote is the site's, and stays.
+    user: (db, site, author) =>
+      db
+        .updateTable('contents')
+        .set({ author: null, author_name: null })
+        .where((row) => row.and({ site, author }))
+        .execute(),
+  },
   routes: {
+    'POST /v1/admin/session': async () => (await import('./session.ts')).start,
+    'GET /v1/admin/content': async () => (await content()).agents,
+    'GET /v1/admin/agents/{agent}/content': async () => (await content()).read,
+    'PATCH /v1/admin/agents/{agent}/content': async () => (await content()).change,
+    'POST /v1/admin/agents/{agent}/content/publish': async () => (await content()).publish,
+    'POST /v1/admin/agents/{agent}/content/discard': async () => (await content()).discard,
+    'POST /v1/admin/agents/{agent}/content/restore': async () => (await content()).restore,
+    'GET /v1/admin/agents/{agent}/content/versions': async () => (await content()).history,
     'GET /builder': async () => (await builder()).show,
     'GET /builder/': async () => (await builder()).redirect,
     'GET /builder/preview': async () => (await builder()).preview,

@@ -1,6 +1,6 @@
 import type { Content, Stage } from '@agent-run/protocol';
-import { noContent, type ContentSource } from '../../core/settings/content.ts';
-import type { Db } from '../../core/store/database.ts';
+import { noContent, type ContentSource } from '../../../core/settings/content.ts';
+import type { Db } from '../../../core/store/database.ts';
 
 /** A site's agent. */
 export interface Subject {
