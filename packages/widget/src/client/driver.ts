@@ -1,4 +1,4 @@
-import type { Command, RunEvent } from '@agent-run/protocol';
+import type { AgentList, Command, RunEvent } from '@agent-run/protocol';
 import type { AgentView, Controls } from '../context.ts';
 import type { Failure } from './failure.ts';
 
@@ -10,8 +10,8 @@ export interface DriverError {
 export interface DriverState extends Pick<AgentView, 'thread' | 'connection' | 'pending' | 'earlier'> {
   loading: boolean;
   error?: DriverError;
-  /** The agent's own name for itself. */
-  title?: string;
+  /** What the gateway says of the agent. */
+  agent?: AgentList['agents'][number];
   controls?: Omit<Controls, 'placeholder' | 'notice' | 'privacyUrl' | 'explain'>;
 }
 

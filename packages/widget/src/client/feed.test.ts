@@ -187,7 +187,7 @@ it('keeps its one stream when the tab is hidden and shown during a run', async (
 it('publishes once for events that come together', async () => {
   const page = openPage();
   await page.send('Hi');
-  await until(() => page.now.thread.seq === 1 && page.now.title);
+  await until(() => page.now.thread.seq === 1 && page.now.agent);
   const published = page.states.length;
   const deltas = Array.from({ length: 100 }, (_, offset) => ({
     type: 'text.delta',

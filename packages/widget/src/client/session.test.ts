@@ -116,7 +116,7 @@ describe('a signed-in user', () => {
 describe('a visitor', () => {
   it('gets a token only on writing, and is the same one in each widget and on the next page', async () => {
     const [first, second] = [openPage({ token: '' }), openPage({ token: '' })];
-    await until(() => first.now.title && second.now.title);
+    await until(() => first.now.agent && second.now.agent);
     expect(gateway.seen.map(({ path }) => path)).to.deep.equal(['/v1/agents', '/v1/agents']);
     await Promise.all([first.send('One'), second.send('Two')]);
     const next = openPage({ token: '' });

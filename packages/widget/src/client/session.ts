@@ -69,7 +69,7 @@ export class Session implements Driver {
       earlier,
       loading,
       error: this.#error,
-      title: this.#agent?.title,
+      agent: this.#agent,
       controls: {
         draft: () => outbox.draft,
         keepDraft: (text) => {

@@ -57,7 +57,11 @@ export const agentRoutes = new Hono<Api>()
       } = agent;
       const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
       if (!(await usable(id))) continue;
-      const { greeting, starters, everywhere } = await content(id, user?.site ?? site?.name ?? '', user?.trial);
+      const { greeting, starters, everywhere } = await content(
+        id,
+        user?.site ?? site?.name ?? '',
+        user?.trial,
+      );
       const welcome = { greeting, ...(starters.length > 0 && { starters, everywhere }) };
       agents.push({ id, title, access, attachments, ...welcome, ...agent.listing });
     }

@@ -64,8 +64,6 @@ export function approverRoles(settings: Settings, user: User): string[] {
   return user.roles.filter((role) => named.includes(role));
 }
 
-export const isEditor = (user: User): boolean => user.roles.includes('editor');
-
 export const isOperator = (user: User): boolean => user.roles.includes('operator');
 
 const namedRoles = ['operator', 'debugger', 'editor'] as const;

@@ -6,10 +6,13 @@ import type { ReadyTool } from '../tools/tool.ts';
 export function toolsFor(
   tools: Iterable<ReadyTool> | undefined,
   { user, pageTools }: Pick<Work, 'user' | 'pageTools'>,
+  asVisitor = user.visitor,
 ): Map<string, ReadyTool> {
   const usable = [...(tools ?? [])].filter(
     ({ name, risk, needsPage, needsSignIn, definition }) =>
-      (!user.visitor || (definition.visitors ?? (risk === 'read' && !needsSignIn))) &&
+      // A trial asks nothing of staff.
+      !(user.trial && definition.approver) &&
+      (!asVisitor || (definition.visitors ?? (risk === 'read' && !needsSignIn))) &&
       (!needsPage || pageTools.includes(name)),
   );
   return new Map(usable.map((tool) => [tool.name, tool]));
@@ -28,5 +31,6 @@ export async function currentTools(
   );
   const all = [...agent.tools.values(), ...lent.flat().filter(({ name }) => !agent.tools.has(name))];
   if (agent.adapt) all.forEach(agent.adapt);
-  return toolsFor(all, work);
+  const { visitor, trial } = work.user;
+  return toolsFor(all, work, visitor || (!!trial && agent.definition.access === 'public'));
 }

@@ -13,7 +13,8 @@ const longestSeconds = 12 * 60 * 60;
  */
 export const start: Route = {
   who: 'editor',
-  summary: "Trades a link's token, once, for an editor's token that lasts as many seconds as its `console_session` says.",
+  summary:
+    "Trades a link's token, once, for an editor's token that lasts as many seconds as its `console_session` says.",
   async handle(c, host) {
     const { id, site, claims } = await host.user();
     const { console_session: seconds, ...kept } = claims;
@@ -25,7 +26,13 @@ export const start: Route = {
     const link = decodeJwt(c.req.header('Authorization') ?? '');
     const uses = await count(host.db, `link ${digest(link)}`, 1, Math.ceil(Number(link.exp) * 1000));
     if (uses.amount > 1) throw new Refusal(401, 'link_used', 'This link has been used. Get a new one.');
-    const identity = { sub: id, aud: 'agent-run', iss: site, roles: ['editor'], iat: Math.floor(Date.now() / 1000) };
+    const identity = {
+      sub: id,
+      aud: 'agent-run',
+      iss: site,
+      roles: ['editor'],
+      iat: Math.floor(Date.now() / 1000),
+    };
     const token = await signClaims({ ...kept, ...identity }, secret, Math.min(seconds, longestSeconds));
     return c.json({ token });
   },

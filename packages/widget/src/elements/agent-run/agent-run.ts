@@ -63,7 +63,7 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  * @attr {string} lang - By default, the page's language. `en`, `ko`, `ja` and `ar` are built in.
  * @attr {string} heading - By default, the agent's title.
  * @attr {string} placeholder - The text of the empty composer.
- * @attr {string} starters - Messages to offer before the first one: separated by `|`, or a JSON list.
+ * @attr {string} starters - Messages to offer before the first one: separated by `|`, or a JSON list. By default, those that the site's editors have published.
  * @attr {string} notice - Replaces the line that says that this is an AI and that the conversation is stored. `off` hides it.
  * @attr {string} privacy-url - Adds a link to the site's privacy policy to the notice.
  * @attr {string} context - JSON or text that goes to the agent with each message, as data.

@@ -166,7 +166,7 @@ export class Layout {
     </section>`;
   }
 
-  #empty({ view: { t, readOnly }, loading }: LayoutState): unknown {
+  #empty({ view: { t, readOnly }, agent, loading }: LayoutState): unknown {
     const start = (text: string, event: MouseEvent): void => {
       if (isRepeat(event)) return;
       this.#send(text);
@@ -181,11 +181,11 @@ export class Layout {
             ? nothing
             : html`<slot name="empty">
                   <span class="mark" part="mark">${icon('spark')}</span>
-                  <p class="greeting" part="greeting">${t('shell.empty')}</p>
+                  <p class="greeting" part="greeting">${agent?.greeting ?? t('shell.empty')}</p>
                   <p class="muted" part="hint">${t('shell.emptyHint')}</p>
                 </slot>
                 <div class="actions" part="starters">
-                  ${startersOf(this.#shell.settings.starters).map(
+                  ${startersOf((!agent?.everywhere && this.#shell.settings.starters) || agent?.starters).map(
                     (text) =>
                       html`<button
                         part="starter"

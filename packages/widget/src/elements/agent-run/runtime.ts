@@ -161,7 +161,7 @@ class AgentRuntime implements Runtime {
     const [driver, t] = [this.#driver, this.#t];
     if (!driver) return;
     const { element, settings, fire, floating } = this.#shell;
-    const { error, title, controls, loading, ...state } = driver.state();
+    const { error, agent, controls, loading, ...state } = driver.state();
     const run = state.thread.runs.at(-1);
     const answer = run && answerOf(run)?.id;
     const onlyText =
@@ -187,7 +187,7 @@ class AgentRuntime implements Runtime {
           error && canExplain(error.failure)
             ? { code: error.failure.code, message: shown(error.failure), intent: error.intent }
             : undefined,
-        heading: settings.heading || title || t('shell.heading'),
+        heading: settings.heading || agent?.title || t('shell.heading'),
         lang: t.locale,
         t,
         controls: controls && {
@@ -204,6 +204,7 @@ class AgentRuntime implements Runtime {
       const advice = element.preview && this.#advice;
       this.#layout.show({
         view,
+        agent,
         loading,
         waiting: run && isWaiting(run),
         sawEvents: this.#sawEvents,

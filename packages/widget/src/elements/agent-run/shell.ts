@@ -1,5 +1,6 @@
 // What the loader's element and the chunks that it loads know of each other.
 import type { Intent } from '@agent-run/protocol';
+import type { DriverState } from '../../client/driver.ts';
 import type { AgentView } from '../../context.ts';
 import type { Field } from '../../first-paint/field.ts';
 import type { firstPaintMessages } from '../../messages/english/first-paint.ts';
@@ -62,6 +63,7 @@ export interface Runtime {
 
 export interface LayoutState {
   view: AgentView;
+  agent?: DriverState['agent'];
   /** What the thread holds is not known yet. */
   loading: boolean;
   /** The latest run asks something of the person. */

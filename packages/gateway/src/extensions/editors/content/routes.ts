@@ -30,7 +30,8 @@ async function open(c: RouteContext, host: RouteHost): Promise<Opened> {
     throw new Refusal(404, 'unknown_agent', message);
   }
   const { instructions = '' } = agent.definition;
-  const origins = host.settings.sites.get(user.site)?.origins.filter((origin) => origin !== '*') ?? [];
+  // With a wildcard, an editor could have the gateway read servers that are no part of the site.
+  const origins = host.settings.sites.get(user.site)?.origins.filter((origin) => !origin.includes('*')) ?? [];
   const fixed = {
     origins,
     instructions: typeof instructions === 'string' ? instructions : undefined,
@@ -43,7 +44,11 @@ async function open(c: RouteContext, host: RouteHost): Promise<Opened> {
 /** Nobody publishes or throws away a change that they have not seen. */
 function mustHaveSeen(state: State, revision: number): void {
   if (revision !== state.revision)
-    throw new Refusal(409, 'content_changed', 'Someone has changed this meanwhile. Look it over, and try again.');
+    throw new Refusal(
+      409,
+      'content_changed',
+      'Someone has changed this meanwhile. Look it over, and try again.',
+    );
 }
 
 export const agents: Route = {
@@ -66,7 +71,8 @@ export const read: Route = {
   async handle(c, host) {
     const { subject, reply } = await open(c, host);
     const { known } = parseWith(readQuery, c.req.query());
-    if (known === (await host.content(subject.agent, subject.site, 'draft')).revision) return c.body(null, 204);
+    if (known === (await host.content(subject.agent, subject.site, 'draft')).revision)
+      return c.body(null, 204);
     return reply(await readState(host.db, subject));
   },
 };

@@ -1,4 +1,10 @@
-import { contentLimits as most, type Content, type ContentPart, type Editing, type Stage } from '@agent-run/protocol';
+import {
+  contentLimits as most,
+  type Content,
+  type ContentPart,
+  type Editing,
+  type Stage,
+} from '@agent-run/protocol';
 import { z } from 'zod';
 import { Refusal } from '../../../core/util/errors.ts';
 
@@ -24,17 +30,19 @@ const answer = z.strictObject({
 
 const part = z
   .string()
-  .regex(
-    new RegExp(`^(${Object.keys(fields).join('|')}|answer:[\\w-]{1,40})$`),
-    `must be one of ${Object.keys(fields).join(', ')}, or answer:ID`,
-  )
+  .regex(new RegExp(`^(${Object.keys(fields).join('|')}|answer:[\\w-]{1,40})$`), {
+    error: `must be one of ${Object.keys(fields).join(', ')}, or answer:ID`,
+    abort: true,
+  })
   .transform((name) => name as ContentPart);
 
 const change = z
   .strictObject({ part, from: z.unknown().optional(), to: z.unknown().optional() })
   .superRefine(({ part: name, to }, context) => {
     const [field, id] = name.split(':');
-    const schema = id ? answer.extend({ id: z.literal(id) }).optional() : fields[field as keyof typeof fields];
+    const schema = id
+      ? answer.extend({ id: z.literal(id) }).optional()
+      : fields[field as keyof typeof fields];
     for (const { message, path } of schema.safeParse(to).error?.issues ?? [])
       context.addIssue({ code: 'custom', message, path: ['to', ...path] });
   });
@@ -44,7 +52,11 @@ export const seenBody = z.strictObject({ revision: z.int().min(0) });
 export const restoreBody = seenBody.extend({ version: z.int32().min(0) });
 
 /** A source that is there already may stay, or an origin that left the config would lock the whole list. */
-export function checkDraft({ draft: before, live }: Pick<Editing, Stage>, draft: Content, origins: string[]): void {
+export function checkDraft(
+  { draft: before, live }: Pick<Editing, Stage>,
+  draft: Content,
+  origins: string[],
+): void {
   const known = new Set([...before.sources, ...live.sources]);
   if (draft.answers.length > Math.max(most.answers, before.answers.length))
     throw new Refusal(400, 'invalid_request', `There is room for ${most.answers} answers. Remove one first.`);

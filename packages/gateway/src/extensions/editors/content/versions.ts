@@ -118,7 +118,12 @@ export function update(
 }
 
 /** Makes an earlier version live again. The draft follows, except where it has changes of its own. */
-export async function goBack(state: State, { version }: { version: number }, db: Db, subject: Subject): Promise<Decision> {
+export async function goBack(
+  state: State,
+  { version }: { version: number },
+  db: Db,
+  subject: Subject,
+): Promise<Decision> {
   const row = await rowsOf(db, subject).where('version', '=', version).selectAll().executeTakeFirst();
   if (!row) throw new Refusal(404, 'unknown_version', `There is no version ${version}, or it is too old.`);
   const live = version === draftVersion ? original : contentOf(row);
