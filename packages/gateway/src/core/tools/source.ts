@@ -11,5 +11,7 @@ export interface ToolSource {
   declared?: Map<string, Pick<Declared, 'approver' | 'audit'>>;
   /** A model's turn cannot do without the user's credential either, so it waits for one as a step does. */
   needsCredential?: boolean;
+  /** Does now what its chore would do before its tools are of use. For a gateway in a test, which runs no chores. */
+  prepare?(): Promise<void>;
   close?(): Promise<void>;
 }
