@@ -6,7 +6,6 @@ import { minifyTemplates } from './plugins/templates.ts';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const target = 'es2022';
-const chunkName = `agent-run/[name]-${hashPlaceholder}.js`;
 
 /**
  * Builds `src/NAME.ts` as one file that shares no chunk with the app, and gives the file's name. `chunks` are the
@@ -74,7 +73,13 @@ export default defineConfig({
     rolldownOptions: {
       checks: { pluginTimings: false },
       preserveEntrySignatures: 'allow-extension',
-      output: { minify: true, comments: false, entryFileNames: chunkName, chunkFileNames: chunkName },
+      output: {
+        minify: true,
+        comments: false,
+        entryFileNames: `agent-run/[name]-${hashPlaceholder}.js`,
+        // The bundler numbers files that would have the same name.
+        chunkFileNames: `agent-run/${hashPlaceholder}-part.js`,
+      },
     },
   },
 });

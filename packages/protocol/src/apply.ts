@@ -24,7 +24,7 @@ function fields<Event extends RunEvent>(event: Event): Omit<Event, 'seq' | 'at' 
 
 function newRun(event: RunEvent & { type: 'run.started' }): Run {
   const lists = { steps: [], approvals: [], questions: [], messages: [], parts: [] };
-  const { goal, signOff, hasTools, imageOrigins, message, files } = event;
+  const { goal, signOff, hasTools, imageOrigins, message, files, replaces } = event;
   return {
     id: event.run,
     startedAt: event.at,
@@ -35,6 +35,7 @@ function newRun(event: RunEvent & { type: 'run.started' }): Run {
     imageOrigins,
     message,
     files,
+    replaces,
     ...lists,
   };
 }

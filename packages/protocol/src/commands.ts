@@ -16,6 +16,8 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** Needed by a thread's first message. */
     agent: maybe(id),
     text: z.string().check(z.regex(/\S/, 'must not be blank')),
+    /** It takes the place of the last message, whose run has ended. */
+    edit: maybe(z.boolean()),
     /** Ids from `POST /v1/files`. */
     files: maybe(z.array(z.uuid()).check(z.maxLength(100))),
     /** What the page knows, and its text. The model gets both as data. */

@@ -113,6 +113,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** The id of the `send` command that the goal came from. */
     message: maybe(text),
     files: maybe(z.array(attachedFile)),
+    /** The goal is an edit of the run before, which changed nothing and need not be shown any more. */
+    replaces: maybe(z.boolean()),
   }),
   event('round.started', { round: count, maxRounds: count }),
   event('model.loading', { loading: z.boolean() }),

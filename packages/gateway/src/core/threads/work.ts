@@ -173,6 +173,13 @@ export interface Work {
   run: RunWork;
 }
 
+/** `call` is the digest of its tool and input, where it is known to have taken effect. */
+export interface EarlierWrite {
+  step: string;
+  tool: string;
+  call?: string;
+}
+
 export interface RunWork {
   /** Where the goal stands in the history, so that it is kept when a long thread is cut. */
   goalAt?: number;
@@ -189,6 +196,10 @@ export interface RunWork {
   context?: string;
   /** The user stopped the run and then retried a step, which starts nothing else. */
   answerOnly?: boolean;
+  /** The answer to a run that has changed something is being written again, so no write may run. */
+  rewriting?: boolean;
+  /** The goal is an edit of a message that had led to these. */
+  earlierWrites?: EarlierWrite[];
   /** Steps that the user has accepted in a review. */
   accepted: string[];
   /** How often each call has given each result, by digest. */

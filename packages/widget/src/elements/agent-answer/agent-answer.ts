@@ -14,7 +14,7 @@ import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
 import { changeList, changeListStyles } from '../../templates/changes.ts';
 import { prose, proseStyles } from '../../templates/prose.ts';
-import { button, note, type RunScope } from '../../templates/scope.ts';
+import { button, commandButton, note, type RunScope } from '../../templates/scope.ts';
 import { revealStep } from '../agent-tools/agent-tools.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-answer.styles.ts';
@@ -60,6 +60,7 @@ const loadActions = () => import('./actions.ts');
  * @csspart retry - Has the answer written again.
  * @csspart answer-actions - The row of buttons below the answer.
  * @csspart copy - Copies the answer's Markdown.
+ * @csspart rewrite - Has a finished answer written again.
  * @csspart download - Saves it as a file.
  * @csspart rate - Each of the two thumbs.
  * @csspart rate-up - Also on the thumb for a good answer.
@@ -191,6 +192,7 @@ export class AgentAnswer extends RunElement {
     return html`<div class="actions" part="answer-actions">
         ${button({ part: 'copy', label: t('answer.copy'), look, icon: this.copied ? 'check' : 'copy' }, copy)}
         ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, async () => (await loadActions()).download(text, run))}
+        ${run.ended?.reason === 'completed' && !run.outdated ? commandButton(scope, { type: 'retry', run: run.id }, { part: 'rewrite', label: t('answer.rewrite'), look, icon: 'retry' }) : nothing}
         ${view.readOnly ? nothing : [thumb('up'), thumb('down')]}
         <span class="muted" role="status">${this.copied ? t('answer.copied') : nothing}</span>
       </div>

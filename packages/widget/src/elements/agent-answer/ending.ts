@@ -34,7 +34,7 @@ function endingOf({ run, t }: RunScope): Ending | undefined {
       return { text: say('answer.rejected'), icon: 'skipped' };
     default:
       if (ended && run.outdated)
-        return { text: say('answer.outdated'), icon: 'alert', tone: 'warn', retry: say('answer.rewrite') };
+        return { text: say('answer.outdated'), icon: 'alert', tone: 'warn', retry: t('answer.rewrite') };
       return cutShort ? { text: say(`cut.${cutShort}`), icon: 'alert', tone: 'warn' } : undefined;
   }
 }

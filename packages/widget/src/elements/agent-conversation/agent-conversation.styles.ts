@@ -40,6 +40,13 @@ export const styles = css`
     align-items: end;
     gap: 2px;
   }
+  .said {
+    display: flex;
+    align-items: center;
+    align-self: stretch;
+    justify-content: end;
+    gap: 4px;
+  }
   .bubble {
     max-inline-size: 88%;
     padding: 7px 12px;

@@ -9,7 +9,7 @@ import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
 import { fieldStyles } from '../../templates/fields.ts';
 import { prose, proseStyles } from '../../templates/prose.ts';
-import { button, scopeOf } from '../../templates/scope.ts';
+import { button, scopeOf, type RunScope } from '../../templates/scope.ts';
 import '../agent-answer/agent-answer.ts';
 import { AgentElement } from '../agent-element.ts';
 import '../agent-plan/agent-plan.ts';
@@ -17,8 +17,10 @@ import { revealStep } from '../agent-tools/agent-tools.ts';
 import '../agent-trust/agent-trust.ts';
 import { styles } from './agent-conversation.styles.ts';
 import { bubble, words } from './bubble.ts';
+import type { MessageEditor } from './message-editor.ts';
 
 const loadExchange = () => import('./exchange.ts');
+const loadEditor = () => import('./message-editor.ts');
 
 const sends = ({ pending }: AgentView) => pending.filter((intent) => intent.type === 'send');
 
@@ -26,7 +28,7 @@ const sends = ({ pending }: AgentView) => pending.filter((intent) => intent.type
  * The whole thread: each goal with its plan, badge and answer. It follows the stream while the reader is at the end.
  * It has the parts of `<agent-plan>`, `<agent-trust>` and `<agent-answer>` as well.
  * @tag agent-conversation
- * @fires {CustomEvent<Intent>} agent-command - `withdraw`, and the commands of the elements inside it.
+ * @fires {CustomEvent<Intent>} agent-command - `withdraw`, `send` for an edit, and the commands of the elements inside it.
  * @csspart conversation - The area that scrolls.
  * @csspart run - One goal and all that came of it.
  * @csspart goal - What the person asked for.
@@ -37,14 +39,25 @@ const sends = ({ pending }: AgentView) => pending.filter((intent) => intent.type
  * @csspart message-queued - Also on a message that has not reached the agent.
  * @csspart message-state - The line below a message.
  * @csspart withdraw - Takes a queued message back.
+ * @csspart message-edit - Opens the last message for editing.
+ * @csspart message-editor - The box in which it is edited.
+ * @csspart message-input - Its text field.
+ * @csspart message-send - Sends the edited message.
+ * @csspart message-cancel - Leaves the message as it was.
  * @csspart earlier - Loads earlier runs.
  * @csspart latest - Goes back to the end.
  */
 export class AgentConversation extends AgentElement {
   static override styles = [AgentElement.styles, fieldStyles, proseStyles, styles];
+  static override properties = { editing: { state: true } };
+
+  /** The run whose last message is being edited. */
+  private editing?: string;
 
   readonly #follow = new Follow(this);
   readonly #exchange = new Lazy(this, loadExchange);
+  readonly #lazyEditor = new Lazy(this, loadEditor);
+  #editor?: MessageEditor;
   #rendered?: AgentView;
 
   protected override answerGrew(): void {
@@ -55,6 +68,10 @@ export class AgentConversation extends AgentElement {
   protected override willUpdate(): void {
     const [before, { view }] = [this.#rendered, this];
     this.#rendered = view;
+    const { kept, threadId = '' } = view?.controls ?? {};
+    // An earlier page may have left an edit.
+    if (threadId !== before?.controls?.threadId)
+      this.editing = kept?.get<{ edit?: { run: string } }>(threadId)?.edit?.run;
     if (!before || !view) return;
     const first = before.thread.runs[0]?.id;
     if (sends(view).length > sends(before).length) this.#follow.toEnd();
@@ -72,7 +89,11 @@ export class AgentConversation extends AgentElement {
 
   #toEnd(): void {
     this.#follow.toEnd();
-    // The button is about to go.
+    this.#focusScroller();
+  }
+
+  /** For when the control that has the focus is about to go. */
+  #focusScroller(): void {
     this.renderRoot.querySelector<HTMLElement>('.scroller')?.focus({ preventScroll: true });
   }
 
@@ -92,10 +113,11 @@ export class AgentConversation extends AgentElement {
         <div class="runs">
           ${view.earlier ? button({ part: 'earlier', label: t('conversation.earlier'), look: 'small quiet earlier', icon: 'history' }, () => view.loadEarlier()) : nothing}
           ${repeat(
-            thread.runs,
+            // Whoever reads a record sees what was edited away, too.
+            thread.runs.filter((_, index) => readOnly || !thread.runs[index + 1]?.replaces),
             ({ id }) => id,
             (run) =>
-              guard([run, t, readOnly, run === latest && view.pending, this.#exchange.state], () =>
+              guard([run, t, readOnly, run === latest && view.pending, this.#exchange.state, this.#lazyEditor.state, this.editing], () =>
                 this.#run(view, run, run === latest),
               ),
           )}
@@ -107,6 +129,21 @@ export class AgentConversation extends AgentElement {
       </div>`;
   }
 
+  /** The run's last message, with the button that edits it, or its editor. */
+  #editable(text: string, scope: RunScope, show: (edit: unknown) => unknown): unknown {
+    const { run, t, live } = scope;
+    const close = (): void => {
+      this.editing = undefined;
+      this.#focusScroller();
+    };
+    if (this.editing === run.id)
+      return this.#lazyEditor.render(t, ({ MessageEditor }) =>
+        (this.#editor ??= new MessageEditor(this)).render(text, scope, close),
+      );
+    const look = { part: 'message-edit', label: t('message.edit'), look: 'icon small', icon: 'edit' } as const;
+    return show(live && run.ended ? button(look, () => (this.editing = run.id)) : nothing);
+  }
+
   #run(view: AgentView, run: Run, latest: boolean): unknown {
     const { t } = view;
     const scope = scopeOf(this, view, run, latest);
@@ -115,10 +152,15 @@ export class AgentConversation extends AgentElement {
     const aside = (part: Part): unknown =>
       guard([part, t], () => html`<div class="aside" part="aside">${prose(part, scope, revealStep)}</div>`);
     const [opening, ...asides] = run.parts.filter((part) => part.aside && part.text);
+    const last = run.messages.findLast(({ state }) => state === 'delivered');
     const messages = (state: Message['state']): unknown =>
       run.messages
         .filter((each) => each.state === state)
-        .map((each) => this.#exchange.render(t, ({ message }) => message(each, scope)));
+        .map((each) =>
+          this.#exchange.render(t, ({ message }) =>
+            each === last ? this.#editable(each.text, scope, (edit) => message(each, scope, edit)) : message(each, scope),
+          ),
+        );
     const questions = (early?: true): unknown =>
       run.questions
         .filter((each) => each.decision && !each.view && each.opening === early)
@@ -126,9 +168,10 @@ export class AgentConversation extends AgentElement {
     const files = run.files?.length
       ? this.#exchange.render(t, ({ attachments }) => attachments(run.files, t))
       : nothing;
+    const goal = (edit?: unknown): unknown => bubble('goal', words(run.goal), t, files, edit);
     return html`<div class="turn">
       <div class="run" part="run">
-        ${bubble('goal', words(run.goal), t, files)}
+        ${last ? goal() : this.#editable(run.goal, scope, goal)}
         <div part="agent-avatar"></div>
         ${opening && aside(opening)} ${questions(true)}
         ${run.steps.length > 0 || run.review === 'open' ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}

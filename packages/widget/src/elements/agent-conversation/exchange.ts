@@ -23,7 +23,7 @@ export function attachments(files: Message['files'], t: Translate): unknown {
 }
 
 /** What the person wrote while the run was going. */
-export function message({ id, text, state, files }: Message, scope: RunScope): unknown {
+export function message({ id, text, state, files }: Message, scope: RunScope, beside?: unknown): unknown {
   const { t } = scope;
   exportParts(scope.host, 'message-state withdraw');
   const say = translator(t, exchangeMessages);
@@ -34,7 +34,7 @@ export function message({ id, text, state, files }: Message, scope: RunScope): u
       ${say(queued ? 'message.queued' : 'message.delivered')}
       ${queued ? commandButton(scope, { type: 'withdraw', message: id }, withdraw) : nothing}
     </div>`;
-  return bubble(queued ? 'message message-queued' : 'message', words(text), t, below);
+  return bubble(queued ? 'message message-queued' : 'message', words(text), t, below, beside);
 }
 
 export function answered({ prompt, decision, value }: Question, t: Translate): unknown {

@@ -4,7 +4,6 @@ export const endingMessages = {
   'answer.rejected': 'The plan was rejected.',
   'answer.incomplete': 'The answer is incomplete.',
   'answer.outdated': 'This answer is out of date.',
-  'answer.rewrite': 'Write it again',
   'cut.rounds': 'Cut short: the agent used all its rounds.',
   'cut.loop': 'Cut short: the agent kept repeating itself.',
   'cut.length': 'Cut short: the answer reached its length limit.',

@@ -3,6 +3,7 @@ export const exchangeMessages = {
   'message.queued': 'Queued',
   'message.delivered': 'Delivered',
   'message.withdraw': 'Unsend',
+  'message.changesStay': 'The changes already made will stay.',
   'question.heading': 'Question',
   'question.send': 'Reply',
   'message.files': 'Attachments',

@@ -4,6 +4,7 @@ export const runMessages = {
   'conversation.earlier': 'Show earlier messages',
   'conversation.latest': 'Jump to latest',
   'message.you': 'You:',
+  'message.edit': 'Edit message',
 
   'action.retry': 'Retry',
   'action.skip': 'Skip',
@@ -77,6 +78,7 @@ export const runMessages = {
   'answer.noTools': 'Nothing was looked up or changed',
   'answer.failed': 'Something went wrong.',
   'answer.download': 'Download as Markdown',
+  'answer.rewrite': 'Write it again',
   'answer.up': 'Good answer',
   'answer.down': 'Bad answer',
   'answer.copy': 'Copy',

@@ -62,6 +62,8 @@ const strings = {
   'message.you': 'أنت:',
   'message.queued': 'في الانتظار',
   'message.delivered': 'تم التسليم',
+  'message.edit': 'تعديل الرسالة',
+  'message.changesStay': 'ستبقى التغييرات التي أُجريت كما هي.',
   'message.withdraw': 'إلغاء الإرسال',
   'message.files': 'المرفقات',
   'question.heading': 'سؤال',

@@ -58,6 +58,8 @@ export default {
   'message.you': 'あなた：',
   'message.queued': '待機中',
   'message.delivered': '伝達済み',
+  'message.edit': 'メッセージを編集',
+  'message.changesStay': 'すでに行われた変更はそのまま残ります。',
   'message.withdraw': '送信取消',
   'message.files': '添付ファイル',
   'question.heading': '質問',

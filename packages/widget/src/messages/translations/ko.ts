@@ -58,6 +58,8 @@ export default {
   'message.you': '나:',
   'message.queued': '대기 중',
   'message.delivered': '전달됨',
+  'message.edit': '메시지 수정',
+  'message.changesStay': '이미 적용된 변경은 그대로 유지됩니다.',
   'message.withdraw': '보내기 취소',
   'message.files': '첨부 파일',
   'question.heading': '질문',

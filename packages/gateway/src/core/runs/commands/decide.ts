@@ -1,6 +1,7 @@
 // Whether a command is possible in the thread's state, and what it does there.
 import {
   canRetry,
+  changesOf,
   openApprovals,
   queuedMessages,
   trustOf,
@@ -42,10 +43,13 @@ function stepOf(draft: Draft, id: string): Step {
 
 function send(
   draft: Draft,
-  { id, text, context, page, locale, tools = [] }: CommandOf<'send'>,
+  { id, text, context, page, locale, tools = [], edit }: CommandOf<'send'>,
   { agent, limits, validated: { files } }: Setting,
 ): void {
   const { thread, work } = draft;
+  if (edit && !draft.latest?.ended)
+    throw conflict('run_going', 'A message can be edited once its run has ended. Wait for that, or stop it.');
+  if (edit) mustNotBeUndoing(draft);
   work.locale = locale;
   work.pageTools = tools.filter((name) => agent?.tools.get(name)?.needsPage);
   if (context !== undefined || page)
@@ -56,7 +60,7 @@ function send(
       db.updateTable('files').set({ thread, expires_at: null }).where('id', 'in', ids).execute(),
     );
   }
-  if (!draft.latest || draft.run.ended) return startRun(draft, agent, { id, text, files });
+  if (!draft.latest || draft.run.ended) return startRun(draft, agent, { id, text, files }, edit);
   if (queuedMessages(draft.run).length >= limits.queuedMessages) {
     throw new Refusal(
       429,
@@ -109,6 +113,10 @@ function retryAnswer(draft: Draft): void {
   // After an error the history already ends where the model has to go on.
   if (reason === 'error' && error?.kind !== 'loop') return;
   draft.work.notes.push(notes.answerAgain);
+  if (reason === 'completed' && changesOf(draft.run).length > 0) {
+    Object.assign(draft.work.run, { rewriting: true, news: { messages: [], cite: draft.work.last.cite } });
+    return;
+  }
   const latest = draft.run.messages.findLast(({ state }) => state === 'delivered')?.id ?? draft.run.message;
   draft.work.run.news = { messages: latest ? [latest] : [] };
 }
@@ -120,6 +128,7 @@ function retryStep(draft: Draft, id: string): void {
     throw conflict('cannot_retry', 'Only a step that has failed can be tried again.');
   if (draft.run.ended?.reason === 'stopped') draft.work.run.answerOnly = true;
   if (draft.run.ended) reopen(draft);
+  draft.work.run.rewriting = undefined;
   if (!call.write) withdrawWrites(draft);
   draft.amounts.push({ name: 'user_retries', tool: call.tool });
   if (call.write) draft.amounts.push({ name: 'writes_proposed', tool: call.tool });

@@ -124,7 +124,7 @@ function startRound(draft: Draft, { definition, backend }: ReadyAgent): void {
   for (const message of queuedMessages(draft.run)) {
     draft.emit({ type: 'message.resolved', message: message.id, outcome: 'delivered' });
     addUserMessage(draft, message);
-    work.run.answerOnly = undefined;
+    work.run.answerOnly = work.run.rewriting = undefined;
   }
   if (backend) work.run.context = work.contexts.at(-1)?.json ?? work.run.context;
   work.contexts = [];

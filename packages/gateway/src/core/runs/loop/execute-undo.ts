@@ -7,6 +7,7 @@ import { FaultError } from '../../util/errors.ts';
 import { Reporter } from './reporter.ts';
 import { runOnClient } from './requests.ts';
 import { authoriseStored, lookupOf, type TaskContext } from './task.ts';
+import { forgetWrite } from './redo.ts';
 import { notes } from './wording.ts';
 import { Suspension } from '../../tools/results.ts';
 import { failUndo, irreversible, withdrawResult } from './undo.ts';
@@ -59,6 +60,7 @@ export async function executeUndo(
     draft.work.undos.shift();
     draft.emit({ type: 'step.undone', step }, run);
     if (cite) withdrawResult(draft, cite, name);
+    forgetWrite(draft, step);
     draft.work.notes.push(notes.undone(name, input));
     draft.amounts.push({ name: 'writes_undone', tool: name, at: runStartedAt });
     draft.writes.push(forgetUndo(lookup));

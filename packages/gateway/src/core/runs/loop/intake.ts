@@ -20,6 +20,7 @@ import { notRun, why } from './wording.ts';
 import { copyKept } from '../../tools/undo-store.ts';
 import { idempotencyKeyOf } from './running-step.ts';
 import { lastApprovalOf } from './consent.ts';
+import { whyNotAgain } from './redo.ts';
 
 export type Examined = { id: string; name: string; input: unknown } & (
   | {
@@ -103,6 +104,7 @@ export function examine(
 
 /** The model wants again what the user turned down or changed, or what may already have happened. */
 function needsFreshConsent(draft: Draft, call: Call): boolean {
+  if (draft.work.run.earlierWrites?.some(({ tool }) => tool === call.tool)) return true;
   const input = canonical(call.input);
   return draft.work.run.calls.some((earlier) => {
     if (earlier.tool !== call.tool) return false;
@@ -201,7 +203,9 @@ export function takeIn(
   const unplaced: { call: Call; tool: ReadyTool; label: string }[] = [];
   for (const entry of examined) {
     const call: Call = { id: entry.id, tool: entry.name, input: entry.input, phase: 'new' };
-    if (entry.kind === 'refused') {
+    const notAgain = entry.kind === 'tool' && entry.tool.risk === 'write' && whyNotAgain(draft, call);
+    if (notAgain) settle(draft, call, notRun(notAgain));
+    else if (entry.kind === 'refused') {
       // The model has not yet heard of the first, so the same refusal within one turn is no repeat.
       const key = canonical([entry.name, entry.why, entry.input]);
       settle(draft, call, notRun(entry.why), refused.has(key) ? entry.id : undefined);

@@ -8,6 +8,7 @@ import { dayOf, newRunWork } from '../../threads/work.ts';
 import type { UserPart } from '../../models/types.ts';
 import { close, openCalls, flushToHistory } from './calls.ts';
 import { openSteps } from './plan.ts';
+import { canBeReplaced, writesSoFar } from './redo.ts';
 import { notes, why } from './wording.ts';
 
 type Words = Pick<Message, 'id' | 'text' | 'files'>;
@@ -29,17 +30,22 @@ export function addUserMessage(draft: Draft, { id, text, files = [] }: Words): v
   draft.addEvidence(text);
 }
 
-export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Words): void {
+/** `edit` says that the words take the place of the user's last message. */
+export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Words, edit = false): void {
   const { work, latest } = draft;
   const { signOff, imageOrigins } = agent?.definition ?? {};
-  work.run = newRunWork();
+  const replaces = edit && canBeReplaced(draft);
+  work.run = { ...newRunWork(), earlierWrites: edit ? writesSoFar(draft) : undefined };
+  if (edit) work.notes.push(notes.edited);
   work.last.part++;
   draft.emit(
     {
       type: 'run.started',
       goal: words.text,
       message: words.id,
-      files: words.files,
+      // The model has the files of the message that is replaced, so they are only shown again.
+      files: replaces ? (words.files ?? latest?.files) : words.files,
+      replaces: replaces || undefined,
       signOff: signOff || undefined,
       hasTools:
         toolsFor(agent?.tools.values(), work).size > 0 ||

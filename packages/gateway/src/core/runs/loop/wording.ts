@@ -63,6 +63,9 @@ export const why = {
   skipped: 'the user skipped this step. Go on without it.',
   removed: 'the user removed this step from the plan. Go on without it.',
   planRejected: 'the user rejected the plan.',
+  rewriting: 'the user asked only for the answer to be written again. The changes above stand as they are.',
+  doneBeforeEdit:
+    'it was done before the user edited their message, and it stands. Its result is above. Tell the user so.',
   lastTurn: 'no more tools can be used in this run.',
   reworded: (words: string) =>
     `the user reworded this step as ${JSON.stringify(words)}. Call the tool again to fit that.`,
@@ -91,6 +94,9 @@ export const notes = {
   goOn: note('The user asked you to try again. Repeat no action that is already done.'),
   answerAgain: note(
     'The user asked for the answer to be written again. Repeat no action that is already done.',
+  ),
+  edited: note(
+    'The user edited their last message, and this one takes its place. Whatever was changed for it still stands.',
   ),
   unproven: (problems: string[]) =>
     note(
