@@ -80,6 +80,9 @@ describe('parts', () => {
     await click(widget, 'undo-all');
     await look(widget, 'undo-confirm');
 
+    await click(widget, 'message-edit');
+    await look(widget, 'message-editor');
+
     widget = show(stories.approval);
     await click(widget, 'edit');
     const field = await part(widget, 'field');

@@ -117,8 +117,17 @@ export class AgentConversation extends AgentElement {
             thread.runs.filter((_, index) => readOnly || !thread.runs[index + 1]?.replaces),
             ({ id }) => id,
             (run) =>
-              guard([run, t, readOnly, run === latest && view.pending, this.#exchange.state, this.#lazyEditor.state, this.editing], () =>
-                this.#run(view, run, run === latest),
+              guard(
+                [
+                  run,
+                  t,
+                  readOnly,
+                  run === latest && view.pending,
+                  this.#exchange.state,
+                  this.#lazyEditor.state,
+                  this.editing,
+                ],
+                () => this.#run(view, run, run === latest),
               ),
           )}
           ${sends(view).map(({ text }) => bubble(part, words(text), t))}
@@ -140,7 +149,12 @@ export class AgentConversation extends AgentElement {
       return this.#lazyEditor.render(t, ({ MessageEditor }) =>
         (this.#editor ??= new MessageEditor(this)).render(text, scope, close),
       );
-    const look = { part: 'message-edit', label: t('message.edit'), look: 'icon small', icon: 'edit' } as const;
+    const look = {
+      part: 'message-edit',
+      label: t('message.edit'),
+      look: 'icon small',
+      icon: 'edit',
+    } as const;
     return show(live && run.ended ? button(look, () => (this.editing = run.id)) : nothing);
   }
 
@@ -158,7 +172,9 @@ export class AgentConversation extends AgentElement {
         .filter((each) => each.state === state)
         .map((each) =>
           this.#exchange.render(t, ({ message }) =>
-            each === last ? this.#editable(each.text, scope, (edit) => message(each, scope, edit)) : message(each, scope),
+            each === last
+              ? this.#editable(each.text, scope, (edit) => message(each, scope, edit))
+              : message(each, scope),
           ),
         );
     const questions = (early?: true): unknown =>

@@ -28,7 +28,7 @@ import {
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
-import { undoRow, undoStyles } from './undo.ts';
+import { undoAll, undoRow, undoStyles } from './undo.ts';
 
 const icons: Record<StepState, IconName> = {
   pending: 'pending',
@@ -211,9 +211,16 @@ export class AgentTools extends RunElement {
 
   #all(scope: RunScope): unknown {
     const { run, t } = scope;
-    return run.undoAll || standingWrites(run).length > 1
-      ? this.#consent.render(t, ({ undoAll }) => undoAll(scope, this.#confirm, this.confirming === ''))
-      : nothing;
+    const left = run.undoAll ? standingWrites(run).filter((step) => step.undoError) : [];
+    const instead =
+      (left.length > 0 || this.confirming === '') &&
+      this.#consent.render(t, ({ leftOver, undoConsent }) =>
+        left.length > 0 ? leftOver(left, scope) : undoConsent(scope, this.#confirm),
+      );
+    return html`<div class="all actions">
+      <div role="status">${instead || nothing}</div>
+      ${instead ? nothing : undoAll(scope, this.#confirm)}
+    </div>`;
   }
 
   #step(step: Step, scope: RunScope): unknown {

@@ -7,7 +7,7 @@ import { exportParts } from '../../templates/export-parts.ts';
 import { visible } from '../../templates/fields.ts';
 import { button, commandButton, note, refusal, type RunScope } from '../../templates/scope.ts';
 import { takeFocus } from '../../templates/take-focus.ts';
-import { needsConfirming, undoButton, type Confirm } from './undo.ts';
+import { undoButton, type Confirm } from './undo.ts';
 
 /** The latest word on the step, and on its undo. */
 export function decision(step: Step, { host, run, t }: RunScope): unknown {
@@ -91,22 +91,8 @@ export function undoOutcome({ undoError: error, reversibility }: Step, { t }: Ru
   return html`<span part="error">${error.outcomeUnknown ? reason : say('undo.failed', { reason })}</span>`;
 }
 
-/** Below the steps: "Undo all", the question before it, or what it had to leave. */
-export function undoAll(scope: RunScope, confirm: Confirm, confirming: boolean): unknown {
-  const { run, t } = scope;
-  const writes = standingWrites(run);
-  const left = run.undoAll ? writes.filter((step) => step.undoError) : [];
-  const instead = left.length > 0 ? leftOver(left, scope) : confirming && undoConsent(scope, confirm);
-  const undoable = writes.filter((step) => canUndo(step, Date.now()));
-  const asksFirst = undoable.some((step) => needsConfirming(run, step));
-  const offered = !instead && writes.length > 1 && undoable.length > 0;
-  return html`<div class="all actions">
-    <div role="status">${instead || nothing}</div>
-    ${offered ? undoButton(scope, { part: 'undo-all', label: t('undo.all') }, undefined, asksFirst ? confirm : undefined) : nothing}
-  </div>`;
-}
-
-function leftOver(steps: Step[], { host, t }: RunScope): unknown {
+/** What "Undo all" had to leave. */
+export function leftOver(steps: Step[], { host, t }: RunScope): unknown {
   exportParts(host, 'undo-left');
   const list = html`${translator(t, consentMessages)('undo.left')}
     <ul class="items">
@@ -116,10 +102,6 @@ function leftOver(steps: Step[], { host, t }: RunScope): unknown {
 }
 
 export const styles = css`
-  .all:has([part]) {
-    padding: 8px 12px;
-    border-block-start: 1px solid var(--_border);
-  }
   .all > div {
     flex: auto;
   }

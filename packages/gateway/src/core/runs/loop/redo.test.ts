@@ -26,7 +26,12 @@ async function shop(...replies) {
 
 describe('a finished answer that is written again', () => {
   it.each([2, 3])('may read, but runs no order of %i after one of 2', async (count) => {
-    const { user, model, ordered } = await shop(order(2), 'Ordered.', [call('stock'), order(count)], 'It is ordered.');
+    const { user, model, ordered } = await shop(
+      order(2),
+      'Ordered.',
+      [call('stock'), order(count)],
+      'It is ordered.',
+    );
     await user.send();
     const run = await user.do({ type: 'retry' });
     expect(ordered).toEqual([2]);
@@ -78,7 +83,13 @@ describe('an edited message', () => {
   });
 
   it.each([0, 1])('may make a change again that was undone after %i edits', async (edits) => {
-    const { user, ordered } = await shop(order(2), 'Ordered.', ...Array(edits).fill('Noted.'), order(2), 'Ordered.');
+    const { user, ordered } = await shop(
+      order(2),
+      'Ordered.',
+      ...Array(edits).fill('Noted.'),
+      order(2),
+      'Ordered.',
+    );
     await user.send('Two kettles');
     if (edits) await user.do(edit('Two kettles, please'));
     await user.do({ type: 'undo', step: 's1' });

@@ -10,7 +10,9 @@ export function writesSoFar(draft: Draft): EarlierWrite[] {
   const { calls, earlierWrites = [] } = draft.work.run;
   const own = changesOf(draft.run).flatMap(({ step, tool, state }) => {
     const call = calls.findLast((each) => each.step === step);
-    return state === 'undone' ? [] : { step, tool, call: call && state === 'done' ? digestOf(call) : undefined };
+    return state === 'undone'
+      ? []
+      : { step, tool, call: call && state === 'done' ? digestOf(call) : undefined };
   });
   return [...earlierWrites, ...own];
 }
@@ -24,7 +26,9 @@ export function canBeReplaced({ run }: Draft): boolean {
 /** Why the model may not make this write now, if that is so. */
 export function whyNotAgain({ work: { run } }: Draft, call: Call): string | undefined {
   if (run.rewriting) return why.rewriting;
-  return run.earlierWrites?.some((earlier) => earlier.call === digestOf(call)) ? why.doneBeforeEdit : undefined;
+  return run.earlierWrites?.some((earlier) => earlier.call === digestOf(call))
+    ? why.doneBeforeEdit
+    : undefined;
 }
 
 export function forgetWrite({ work: { run } }: Draft, step: string): void {
