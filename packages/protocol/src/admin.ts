@@ -31,6 +31,12 @@ export interface Duration {
   count: number;
 }
 
+/** In US dollars. `usd` is null if the price of any call is unknown, and `known` is then the sum of the others. */
+export interface Cost {
+  usd: number | null;
+  known: number;
+}
+
 export interface Measures {
   runCompletionRate: Rate;
   approvalRate: Rate;
@@ -58,13 +64,13 @@ export interface MeasuresReport {
   to: number;
   /** Hours for up to three days, else UTC days. */
   step: 'hour' | 'day';
-  total: Measures;
+  total: { cost: Cost } & Measures;
   /** One for each step, empty ones too. */
-  series: ({ at: number } & Measures)[];
-  agents: ({ agent: string } & Measures)[];
+  series: ({ at: number; cost: Cost } & Measures)[];
+  agents: ({ agent: string; cost: Cost } & Measures)[];
   tools: ({ agent: string; tool: string } & Measures)[];
   /** The most used first. */
-  models: ModelUsage[];
+  models: ({ cost: Cost } & ModelUsage)[];
 }
 
 /** Tokens. `input` includes `cachedInput` and `cacheWrite`, and `output` includes `reasoning`. */
@@ -92,12 +98,17 @@ export interface RunSummary {
   waitsFor?: string;
   trust?: Trust;
   rating?: 'up' | 'down';
+  /** What the user wrote with the rating. */
+  comment?: string;
+  /** The code of the error that ended it. */
+  error?: string;
+  cost: Cost;
   /** The tools that failed in it. */
   failed: string[];
 }
 
 /**
- * `GET /v1/admin/runs?q=&agent=&status=&failed=TOOL&cursor=&limit=`, newest first. `q` looks in the goal, the user and the
+ * `GET /v1/admin/runs?q=&agent=&status=&trust=&rating=&error=&failed=TOOL&cursor=&limit=`, newest first. `q` looks in the goal, the user and the
  * thread's id. `GET /v1/admin/threads/:thread/runs/:run/events` replays one, as NDJSON.
  */
 export interface RunList {

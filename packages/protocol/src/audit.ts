@@ -36,6 +36,7 @@ export type AuditAction =
   | 'handover.done'
   | 'handover.reopened'
   | 'thread.opened'
+  | 'rounds.opened'
   | 'runs.searched'
   | 'thread.erased'
   | 'user.erased'

@@ -8,6 +8,7 @@ import type { User } from './config/types.ts';
 import type { RouteDescription, RouteKey } from './http/catalogue.ts';
 import type { Format } from './http/feed.ts';
 import type { SchedulerHost } from './runs/loop/scheduler.ts';
+import type { Observation } from './runs/observers.ts';
 import type { Erasure, Scheduler } from './runs/services.ts';
 import type { ContentOf, ContentSource } from './settings/content.ts';
 import type { ReadyAgent, Settings } from './settings/settings.ts';
@@ -33,6 +34,8 @@ export interface Extension {
   content?: ContentSource;
   /** Called whether or not the config uses the extension, since an earlier config may have. */
   erase?: Erasure;
+  /** Watches commands, tasks and calls to models. */
+  observe?: Observation;
   /** Runs on every instance, at the start and then once a minute or more often. It must end soon after `stop`. */
   chore?: (host: Host, stop: AbortSignal) => Promise<void>;
 }

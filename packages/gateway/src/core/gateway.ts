@@ -66,6 +66,7 @@ async function openServices(
       ? (await import('./runs/credentials/index.ts')).createCredentials(settings, () => services)
       : undefined,
     quotas: createQuotas(store.db, settings.limits),
+    observations: extensions.flatMap(({ observe }) => observe ?? []),
     erasures: extensions.flatMap(({ erase }) => erase ?? []),
     scheduler:
       database.createScheduler?.({

@@ -75,7 +75,15 @@ function routeHost(host: Host, c: ApiContext, admitted?: User): RouteHost {
     async submit(thread, command) {
       c.set('command', command.type);
       const user = c.var.user ?? (await userOf(c));
-      return (await submit(c.var.services, { thread, user, command, address: addressOf(c) })).seq;
+      return (
+        await submit(c.var.services, {
+          thread,
+          user,
+          command,
+          address: addressOf(c),
+          headers: c.req.raw.headers,
+        })
+      ).seq;
     },
     stream: (thread, after, format) => stream(c, thread, after, format),
   };

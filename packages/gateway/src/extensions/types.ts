@@ -12,3 +12,4 @@ export type { McpServer } from './mcp/extension.ts';
 export type { OpenApi } from './openapi/config.ts';
 export type { Destinations } from './navigation/extension.ts';
 export type { PageTool } from './page/extension.ts';
+export type { Price, Prices } from './operators/extension.ts';

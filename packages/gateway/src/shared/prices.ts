@@ -1,5 +1,5 @@
 // What a model's call costs. The list comes with its package, and is never fetched.
-import type { ModelUsage } from '@agent-run/protocol';
+import type { Cost, ModelUsage } from '@agent-run/protocol';
 import { calcPrice, type PriceOptions } from '@pydantic/genai-prices';
 
 /** US dollars for a million tokens. A kind that is left out costs what `input` or `output` does. */
@@ -61,4 +61,9 @@ export function costOf(usage: ModelUsage, prices?: Prices, at = Date.now()): num
   // The list also has models with no price for tokens, and only some of those are free.
   const isPriced = price?.model_price.input_mtok !== undefined || id.endsWith(':free');
   return price && isPriced ? price.total_price : null;
+}
+
+export function totalOf(dollars: (number | null)[]): Cost {
+  const known = dollars.reduce<number>((sum, each) => sum + (each ?? 0), 0);
+  return { usd: dollars.includes(null) ? null : known, known };
 }

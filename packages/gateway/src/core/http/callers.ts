@@ -16,7 +16,7 @@ export const crossOrigin = (): MiddlewareHandler =>
   cors({
     origin: (origin) => origin || null,
     allowMethods: ['GET', 'POST', 'PATCH', 'DELETE'],
-    allowHeaders: ['Authorization', 'Content-Type', 'Last-Event-ID'],
+    allowHeaders: ['Authorization', 'Content-Type', 'Last-Event-ID', 'traceparent', 'tracestate'],
     exposeHeaders: ['Retry-After', seqHeader],
     maxAge: 7200,
   });

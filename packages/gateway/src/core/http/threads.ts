@@ -207,7 +207,13 @@ export const threadRoutes = new Hono<Api>()
     const after = requestedCursor(c);
     const command = parseWith(commandSchema, await jsonBody(c), 'invalid_command');
     c.set('command', command.type);
-    const { seq, staff } = await submit(c.var.services, { thread, user, command, address: addressOf(c) });
+    const { seq, staff } = await submit(c.var.services, {
+      thread,
+      user,
+      command,
+      address: addressOf(c),
+      headers: c.req.raw.headers,
+    });
     // Staff may decide an approval, which is no right to read the conversation.
     const format = staff ? undefined : requestedFormat(c);
     c.header(seqHeader, String(seq));

@@ -36,7 +36,14 @@ it('reports tokens by model and kind', async () => {
   const operator = await as({ roles: ['operator'] });
   const { models, total } = (await operator.request('GET', '/v1/admin/measures')).body;
   expect(models).toEqual([
-    { model: 'test:a "b"', input: 48_200, cachedInput: 48_000, output: 100, reasoning: 60 },
+    {
+      model: 'test:a "b"',
+      input: 48_200,
+      cachedInput: 48_000,
+      output: 100,
+      reasoning: 60,
+      cost: { usd: null, known: 0 },
+    },
   ]);
   expect(total.tokens).toBe(48_300);
   expect(await (await operator.fetch('GET', '/metrics')).text()).toContain(

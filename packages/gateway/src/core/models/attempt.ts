@@ -9,14 +9,17 @@ import type { Endpoint } from './endpoints.ts';
 import { classify, type Failure } from './failures.ts';
 import type { Prepared } from './prompt.ts';
 import { Reply } from './reply.ts';
+import { withoutKeys } from './report.ts';
 import { taps, type Tap } from './shortcut.ts';
-import type { ServedModel, Turn, TurnRequest } from './types.ts';
+import type { Attempt, ServedModel, Turn, TurnRequest } from './types.ts';
 import { watchdog } from './watchdog.ts';
 
 interface Finish {
   finishReason: LanguageModelV4FinishReason;
   usage?: LanguageModelV4Usage;
 }
+
+type Seen = Pick<Attempt, 'startedAt' | 'firstOutputMs' | 'response'>;
 
 const closingMs = 1000;
 /** How far the estimate of a reply may pass the output limit. It leans high, and a server that keeps the limit must not be cut. */
@@ -38,6 +41,7 @@ async function stream(
   { options }: Prepared,
   reply: Reply,
   { signal, limits, onLoading }: TurnRequest,
+  seen: Seen,
 ): Promise<Finish | Failure> {
   signal.throwIfAborted();
   const upstream = new AbortController();
@@ -57,7 +61,9 @@ async function stream(
   /** Gives the end of a reply that may not go on. */
   function take(part: LanguageModelV4StreamPart): Finish | Failure | undefined {
     const first = reply.length === 0;
+    if (part.type === 'response-metadata') seen.response = part;
     if (!reply.take(part)) return undefined;
+    seen.firstOutputMs ??= Date.now() - seen.startedAt;
     unproductive = 0;
     dog.progress(reply.reasoning);
     if (first) onLoading?.(false);
@@ -214,7 +220,7 @@ function usageOf(
 
 /** One metered call of one model. Rejects only for a stop, a spent budget or a listener's own error. */
 export async function attempt(
-  { name, thinksFirst }: Endpoint,
+  endpoint: Endpoint,
   model: LanguageModelV4,
   wanted: Prepared,
   request: TurnRequest,
@@ -222,13 +228,32 @@ export async function attempt(
   request.signal.throwIfAborted();
   const { output, settle } = await request.meter(wanted.inputTokens, wanted.options.maxOutputTokens!);
   const prepared = { ...wanted, options: { ...wanted.options, maxOutputTokens: output } };
-  const reply = new Reply(request, thinksFirst);
+  const reply = new Reply(request, endpoint.thinksFirst);
   const began = performance.now();
+  const seen: Seen = { startedAt: Date.now() };
   let end: Finish | Failure | undefined;
+  let result: Turn | Failure | undefined;
   try {
-    end = await stream(model, prepared, reply, request);
-    return 'code' in end ? end : conclude(end, reply, prepared);
+    end = await stream(model, prepared, reply, request, seen);
+    return (result = 'code' in end ? end : conclude(end, reply, prepared));
   } finally {
-    await settle({ model: name, ...usageOf(end, reply, prepared, performance.now() - began) });
+    const ms = performance.now() - began;
+    const usage = { model: endpoint.name, ...usageOf(end, reply, prepared, ms) };
+    const finish = end && !('code' in end) ? end : undefined;
+    await settle(usage);
+    await request.onAttempt?.({
+      ...seen,
+      options: prepared.options,
+      baseURL: endpoint.baseURL,
+      isCheck: request.isCheck,
+      ms: Math.round(ms),
+      finishReason: finish && endingOf(finish.finishReason),
+      ...(result && 'code' in result
+        ? { failure: { ...result, detail: withoutKeys(result, endpoint) } }
+        : { message: result?.message }),
+      text: reply.text,
+      usage,
+      estimated: usage.input > 0 && !finish?.usage?.inputTokens.total,
+    });
   }
 }

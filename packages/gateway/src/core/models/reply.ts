@@ -66,6 +66,10 @@ export class Reply {
     this.#filter = new ThinkFilter({ show, retract }, thinksFirst);
   }
 
+  get text(): string {
+    return this.#blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+  }
+
   #count(output: string): void {
     this.length += output.length;
     this.tokens += tokensIn(output);

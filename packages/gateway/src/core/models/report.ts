@@ -27,22 +27,25 @@ function withoutEchoes(detail: string, { history }: TurnRequest): string {
 export const quotes = (request: TurnRequest, { detail = '' }: Failure): boolean =>
   withoutEchoes(detail, request) !== detail;
 
-/** Tells the operator the cause and the fix. `last` is set when the turn ends on this failure. */
-export function report(failure: Failure, endpoint: Endpoint, request: TurnRequest, last: boolean): void {
-  const { code, status, retryAfterMs, frames, detail = '' } = failure;
+export function withoutKeys({ detail = '' }: Failure, endpoint: Endpoint): string {
   // A short header is no secret, and may be part of any word.
   const secrets = [
     endpoint.apiKey ?? [],
     Object.values(endpoint.headers ?? {}).flatMap((value) => value.match(/\S{8,}/g) ?? []),
   ];
-  const keyless = secrets.flat().reduce((text, secret) => text.replaceAll(secret, '[key]'), detail);
+  return secrets.flat().reduce((text, secret) => text.replaceAll(secret, '[key]'), detail);
+}
+
+/** Tells the operator the cause and the fix. `last` is set when the turn ends on this failure. */
+export function report(failure: Failure, endpoint: Endpoint, request: TurnRequest, last: boolean): void {
+  const { code, status, retryAfterMs, frames } = failure;
   request.log(last ? 'error' : 'warn', 'model call failed', {
     model: endpoint.name,
     path: endpoint.path,
     code,
     status,
     retryAfterMs,
-    detail: withoutEchoes(keyless, request) || undefined,
+    detail: withoutEchoes(withoutKeys(failure, endpoint), request) || undefined,
     fix: fixFor(failure, endpoint),
     stack: frames,
   });

@@ -1,7 +1,8 @@
 import type { ErrorKind, JsonSchema, ModelUsage } from '@agent-run/protocol';
-import type { LanguageModelV4, LanguageModelV4Message } from '@ai-sdk/provider';
+import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4Message } from '@ai-sdk/provider';
 import type { Limits } from '../config/limits.ts';
 import type { Log } from '../util/log.ts';
+import type { Failure } from './failures.ts';
 
 export interface ServedModel extends LanguageModelV4 {
   /** Asks its server, before each call, what window the call will have and whether the model must load first. */
@@ -23,6 +24,26 @@ export interface ToolSpec {
   schema: JsonSchema;
 }
 
+/** One request to a model, and what came of it. */
+export interface Attempt {
+  /** Its headers and reasoning are not for keeping. */
+  options: LanguageModelV4CallOptions;
+  baseURL?: string;
+  isCheck?: boolean;
+  startedAt: number;
+  ms: number;
+  firstOutputMs?: number;
+  response?: { id?: string; modelId?: string };
+  finishReason?: string;
+  /** Neither is there if it was stopped. */
+  message?: HistoryMessage;
+  failure?: Failure;
+  /** As far as it came, without reasoning. */
+  text: string;
+  usage: ModelUsage;
+  estimated: boolean;
+}
+
 export interface TurnRequest {
   instructions: string;
   history: HistoryMessage[];
@@ -37,6 +58,8 @@ export interface TurnRequest {
   toolChoice: 'auto' | 'none';
   /** The model has been asked to write a call again. */
   reminded?: boolean;
+  /** The trust check has sent an answer back. */
+  isCheck?: boolean;
   signal: AbortSignal;
   limits: Limits;
   log: Log;
@@ -52,6 +75,8 @@ export interface TurnRequest {
   onLoading?: (loading: boolean) => void;
   /** The attempt is void, with all that it streamed; another follows at `until`. */
   onRetry(wait: { until: number; kind: ErrorKind }): void;
+  /** Called after each attempt, however it ended. */
+  onAttempt?: (attempt: Attempt) => Promise<void> | void;
   /**
    * Called before each attempt with its estimated input and the most output that it asks for. Rejects when a budget is
    * spent, and grants less output near its end. `settle` takes what the attempt used, however the attempt ended.

@@ -12,6 +12,7 @@ import type { Task, Work } from '../threads/work.ts';
 import type { Failure } from '../tools/attempt.ts';
 import type { Hide } from '../util/hide.ts';
 import type { Db } from '../store/database.ts';
+import type { Observation } from './observers.ts';
 
 /** Sees to it that a thread with something to do has a worker. */
 export interface Scheduler {
@@ -66,6 +67,7 @@ export interface Services {
   content: ContentOf;
   scheduler: Scheduler;
   erasures: Erasure[];
+  observations: Observation[];
   /** Aborts when the gateway has drained and its streams must end. */
   closing: AbortSignal;
 }

@@ -253,6 +253,19 @@ const migrations: ((db: Database) => Promise<void>)[] = [
     });
     await createIndex(db, 'deliveries', ['agent', 'topic', 'state', 'next_at']);
     await createIndex(db, 'deliveries', ['thread']);
+    await createTable(db, 'model_calls', ['thread', 'run', 'ticket', 'started_at', 'n'], {
+      thread: 'text',
+      run: 'integer',
+      ticket: 'integer',
+      started_at: 'bigint',
+      n: 'integer',
+      json: 'text',
+    });
+    await createTable(db, 'prompt_pieces', ['thread', 'digest'], {
+      thread: 'text',
+      digest: 'text',
+      json: 'text',
+    });
   },
 ];
 

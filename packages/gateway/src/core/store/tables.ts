@@ -193,6 +193,10 @@ export interface Tables {
     cause?: string | null;
     body: string;
   };
+  /** The `n`th request of a turn to a model. What it held is in `prompt_pieces`. */
+  model_calls: { thread: string; run: number; ticket: number; started_at: number; n: number; json: string };
+  /** Instructions, lists of tools, messages and lists of messages, each once in a thread. */
+  prompt_pieces: { thread: string; digest: string; json: string };
   counters: { scope: string; amount: number; resets_at: number };
   settings: { name: string; value: string };
 }
@@ -213,6 +217,8 @@ export const threadTables = [
 
 /** Their rows are erased by the extension that keeps them, and scrubbed with the rest. */
 export const extensionTables = [
+  'model_calls',
+  'prompt_pieces',
   'contents',
   'batch_rows',
   'bridges',

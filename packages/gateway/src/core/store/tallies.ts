@@ -32,6 +32,9 @@ export const durations = {
 
 export const tokenKinds = ['input', 'cachedInput', 'output', 'reasoning'] as const;
 
+/** `microdollars` is what the tokens that were `priced` cost. */
+type CostKind = 'cacheWrite' | 'priced' | 'microdollars';
+
 export type CountName = keyof typeof counts;
 export type DurationName = keyof typeof durations;
 
@@ -49,7 +52,10 @@ export interface Tally {
   tool: string;
   /** The start of the run that it belongs to. */
   at: number;
-  name: CountName | `${DurationName}.${number | 'sum'}` | `usage ${(typeof tokenKinds)[number]} ${string}`;
+  name:
+    | CountName
+    | `${DurationName}.${number | 'sum'}`
+    | `usage ${(typeof tokenKinds)[number] | CostKind} ${string}`;
   amount: number;
 }
 

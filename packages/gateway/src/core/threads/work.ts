@@ -149,6 +149,8 @@ export interface Work {
   contexts: { message: string; json: string }[];
   /** What the model has been told: the day on which the thread began, the latest day, and the context's digest. */
   told: { firstDay: string; day: string; context?: string };
+  /** The trace of the latest command's request, as its headers. */
+  caller?: Record<string, string>;
   /** The worker that has taken the open tasks. */
   holder?: string;
   /** In line, and done one at a time before anything else. */
@@ -183,6 +185,8 @@ export interface EarlierWrite {
 export interface RunWork {
   /** Where the goal stands in the history, so that it is kept when a long thread is cut. */
   goalAt?: number;
+  /** The run's first span, as headers, under which it goes on after a wait. */
+  trace?: Record<string, string>;
   calls: Call[];
   round: number;
   /** The steps in the longest plan that the model has made. */

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Duration, Measures, MeasuresReport, ModelUsage, Rate } from '@agent-run/protocol';
-import type { Db } from '../../core/store/database.ts';
+import type { Cost, Duration, Measures, MeasuresReport, ModelUsage, Rate } from '@agent-run/protocol';
+import type { Host } from '../../core/extension.ts';
 import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
+import { costOf, ownPrice, totalOf, type Prices } from '../../shared/prices.ts';
 
 type Sums = Map<string, number>;
 
@@ -49,7 +50,7 @@ export function usageOf(sums: Sums): ModelUsage[] {
   const models = new Map<string, ModelUsage>();
   for (const [name, amount] of sums) {
     const [, kind, model] = /^usage (\w+) (.*)/s.exec(name) ?? [];
-    if (!kind || !model) continue;
+    if (!kind || !model || kind === 'priced' || kind === 'microdollars') continue;
     const usage = models.get(model) ?? { model, input: 0, cachedInput: 0, output: 0, reasoning: 0 };
     models.set(model, { ...usage, [kind]: amount });
   }
@@ -79,7 +80,27 @@ export interface MeasuresQuery {
 
 const periodsPerRead = 8;
 
-export async function report(db: Db, site: string, query: MeasuresQuery): Promise<MeasuresReport> {
+/** What one agent's calls of one period cost, by model. Null stands for a part whose price is unknown. */
+function costsOf(sums: Sums, prices: Prices | undefined): [model: string, dollars: number | null][] {
+  return usageOf(sums).flatMap((usage): ReturnType<typeof costsOf> => {
+    const { model, input, output } = usage;
+    const priced = sums.get(`usage priced ${model}`) ?? 0;
+    const dollars = (sums.get(`usage microdollars ${model}`) ?? 0) / 1e6;
+    if (priced >= input + output) return [[model, dollars]];
+    // The config's prices have no tiers, so they fit a sum of calls, also of those from before the price was set.
+    if (ownPrice(prices, model)) return [[model, costOf(usage, prices)]];
+    return [
+      [model, dollars],
+      [model, null],
+    ];
+  });
+}
+
+export async function report(
+  { db, settings }: Host,
+  site: string,
+  query: MeasuresQuery,
+): Promise<MeasuresReport> {
   const step = query.to - query.from <= 3 * grains.day ? 'hour' : 'day';
   const span = grains[step];
   const from = Math.floor(query.from / span) * span;
@@ -90,6 +111,20 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
     new Groups<string>(),
     new Groups<string>(),
   ];
+
+  const costs = new Map<string, (number | null)[]>();
+  const costIn = (group: string): Cost => totalOf(costs.get(group) ?? []);
+
+  function addCosts(period: string, agent: string, sums: Sums): void {
+    const parts = costsOf(sums, settings.config.prices);
+    // What another agent, in place of a model, pays for its own is not seen here.
+    const isRemote = settings.agents.has(agent) && !settings.agents.get(agent)?.definition.model;
+    const byModel = usageOf(sums).reduce((sum, { input, output }) => sum + input + output, 0);
+    if ((isRemote && sums.has('runs_started')) || byModel < (sums.get('tokens') ?? 0)) parts.push(['', null]);
+    for (const [model, dollars] of parts)
+      for (const group of ['total', `period ${period}`, `agent ${agent}`, `model ${model}`])
+        (costs.get(group) ?? costs.set(group, []).get(group))?.push(dollars);
+  }
 
   let all = db
     .selectFrom('tallies')
@@ -103,6 +138,7 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
       .where('period', '>=', start)
       .where('period', '<', Math.min(to, start + periodsPerRead * span))
       .execute();
+    const cells = new Groups<string>();
     for (const { period, agent, tool, name, amount } of rows) {
       // Those of the model, or of the answer alone, are not the chosen tool's.
       if (query.tool && !tool && name.endsWith('_retries')) continue;
@@ -110,7 +146,9 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
       periods.add(period, name, amount);
       agents.add(agent, name, amount);
       if (tool) tools.add(`${agent} ${tool}`, name, amount);
+      else cells.add(`${period} ${agent}`, name, amount);
     }
+    for (const [cell, sums] of cells) addCosts(...(cell.split(' ') as [string, string]), sums);
   }
 
   const starts = Array.from({ length: (to - from) / span }, (_, index) => from + index * span);
@@ -118,10 +156,14 @@ export async function report(db: Db, site: string, query: MeasuresQuery): Promis
     from,
     to,
     step,
-    total: measuresOf(total.of(0)),
-    series: starts.map((at) => ({ at, ...measuresOf(periods.of(at)) })),
-    agents: [...agents].map(([agent, sums]) => ({ agent, ...measuresOf(sums) })),
-    models: usageOf(total.of(0)),
+    total: { ...measuresOf(total.of(0)), cost: costIn('total') },
+    series: starts.map((at) => ({ at, ...measuresOf(periods.of(at)), cost: costIn(`period ${at}`) })),
+    agents: [...agents].map(([agent, sums]) => ({
+      agent,
+      ...measuresOf(sums),
+      cost: costIn(`agent ${agent}`),
+    })),
+    models: usageOf(total.of(0)).map((usage) => ({ ...usage, cost: costIn(`model ${usage.model}`) })),
     tools: [...tools].map(([key, sums]) => {
       const [agent = '', tool = ''] = key.split(' ');
       return { agent, tool, ...measuresOf(sums) };

@@ -1,16 +1,22 @@
 import { setImmediate } from 'node:timers/promises';
-import type { InboxItem, RunList, RunSummary } from '@agent-run/protocol';
+import type { InboxItem, RunEvent, RunList, RunSummary } from '@agent-run/protocol';
 import { sql } from 'kysely';
+import type { Host } from '../../core/extension.ts';
 import type { Db } from '../../core/store/database.ts';
 import type { Tables } from '../../core/store/tables.ts';
-import { runId } from '../../core/threads/draft.ts';
+import { runId, runNumber } from '../../core/threads/draft.ts';
 import { searchKey } from '../../core/threads/titles.ts';
+import { costOfRun, readCalls } from './rounds/read.ts';
 
 export interface RunQuery {
   limit: number;
   q?: string;
   agent?: string;
   status?: string;
+  trust?: string;
+  rating?: string;
+  /** What went wrong: the run as a whole, a tool in it, or either. */
+  error?: 'any' | 'run' | 'tool';
   failed?: string;
   cursor?: string;
 }
@@ -21,7 +27,9 @@ const sliceSize = 500;
 /** A search that finds little returns what it has after this many runs, with a cursor to go on from. */
 const mostScanned = 50_000;
 
-function summary(row: Row): RunSummary {
+type Indexed = Omit<RunSummary, 'cost'>;
+
+function summary(row: Row): Indexed {
   return {
     thread: row.thread,
     run: runId(row.run),
@@ -38,7 +46,7 @@ function summary(row: Row): RunSummary {
 }
 
 /** Names the role that each unfinished run waits for. */
-async function withApprovers(db: Db, runs: RunSummary[]): Promise<RunSummary[]> {
+async function withApprovers(db: Db, runs: Indexed[]): Promise<Indexed[]> {
   const threads = runs.filter(({ endedAt }) => !endedAt).map(({ thread }) => thread);
   if (threads.length === 0) return runs;
   const rows = await db.selectFrom('inbox').select(['role', 'json']).where('thread', 'in', threads).execute();
@@ -50,21 +58,51 @@ async function withApprovers(db: Db, runs: RunSummary[]): Promise<RunSummary[]> 
   }));
 }
 
-export async function searchRuns(db: Db, site: string, query: RunQuery): Promise<RunList> {
-  const { runs, next } = await scan(db, site, query);
-  return { runs: await withApprovers(db, runs), next };
+/** The comment and the error, which only a run's events hold. */
+async function wordsOf(
+  db: Db,
+  { thread, run, rating, status }: Indexed,
+): Promise<Pick<RunSummary, 'comment' | 'error'>> {
+  if (!rating && status !== 'error') return {};
+  const rows = await db
+    .selectFrom('events')
+    .select('json')
+    .where('thread', '=', thread)
+    .where('run', '=', runNumber(run))
+    .where('json', 'like', '%"type":"run.%')
+    .orderBy('seq')
+    .execute();
+  const events = rows.map(({ json }) => JSON.parse(json) as RunEvent);
+  return {
+    comment: events.findLast((event) => event.type === 'run.rated')?.comment,
+    error:
+      status === 'error' ? events.findLast((event) => event.type === 'run.finished')?.error?.code : undefined,
+  };
+}
+
+export async function searchRuns({ db, settings }: Host, site: string, query: RunQuery): Promise<RunList> {
+  const { runs: found, next } = await scan(db, site, query);
+  const runs: RunSummary[] = [];
+  for (const run of await withApprovers(db, found)) {
+    const calls = await readCalls(db, run.thread, runNumber(run.run), settings.config.prices);
+    runs.push({ ...run, ...(await wordsOf(db, run)), cost: costOfRun(calls) });
+  }
+  return { runs, next };
 }
 
 /** Filters in slices, and not in SQL: one statement that scans every run would hold up the live streams. */
 async function scan(
   db: Db,
   site: string,
-  { limit, q = '', agent, status, failed, cursor }: RunQuery,
-): Promise<RunList> {
+  { limit, q = '', agent, status, trust, rating, error, failed, cursor }: RunQuery,
+): Promise<{ runs: Indexed[]; next?: string }> {
   const words = searchKey(q).split(' ');
   const matches = (row: Row): boolean =>
     (!agent || row.agent === agent) &&
     (!status || row.status === status) &&
+    (!trust || row.trust === trust) &&
+    (!rating || row.rating === rating) &&
+    (!error || (error !== 'tool' && row.status === 'error') || (error !== 'run' && row.failed !== '')) &&
     (!failed || row.failed.split(' ').includes(failed)) &&
     words.every((word) => row.search.includes(word));
   const all = db
@@ -75,7 +113,7 @@ async function scan(
     .orderBy('thread', 'desc')
     .orderBy('run', 'desc');
 
-  const runs: RunSummary[] = [];
+  const runs: Indexed[] = [];
   let next = cursor;
   for (
     let scanned = 0, size = limit + 1;

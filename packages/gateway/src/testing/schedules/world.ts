@@ -197,6 +197,7 @@ export class World {
       ...on(store),
       settings,
       records,
+      observations: [],
       erasures: [],
       closing: new AbortController().signal,
       tokens: createTokens(settings, secret),

@@ -71,6 +71,7 @@ export const timelineMessages = {
   'audit.call.refused': 'The agent tried a tool that it may not use.',
   'audit.request.refused': '{who} made a request that was refused ({outcome}).',
   'audit.thread.opened': '{who} opened the conversation.',
+  'audit.rounds.opened': '{who} opened what the model was sent.',
   'audit.thread.erased': '{who} erased the conversation.',
   'audit.content.changed': '{who} changed an agent’s draft.',
   'audit.content.discarded': '{who} discarded an agent’s draft.',

@@ -369,6 +369,7 @@ const strings = {
   'audit.call.refused': 'حاول الوكيل استخدام أداة غير مسموح له بها.',
   'audit.request.refused': '{who}: طلب مرفوض ({outcome}).',
   'audit.thread.opened': '{who}: فتح المحادثة.',
+  'audit.rounds.opened': '{who}: فتح ما أُرسل إلى النموذج.',
   'audit.thread.erased': '{who}: محو المحادثة.',
   'audit.content.changed': '{who}: تعديل مسودة وكيل.',
   'audit.content.discarded': '{who}: تجاهل مسودة وكيل.',

@@ -336,6 +336,7 @@ export default {
   'audit.call.refused': 'エージェントが許可されていないツールを使おうとしました。',
   'audit.request.refused': '{who}のリクエストは拒否されました（{outcome}）。',
   'audit.thread.opened': '{who}が会話を開きました。',
+  'audit.rounds.opened': '{who}がモデルに送られた内容を開きました。',
   'audit.thread.erased': '{who}が会話を消去しました。',
   'audit.content.changed': '{who}がエージェントの下書きを変更しました。',
   'audit.content.discarded': '{who}がエージェントの下書きを破棄しました。',

@@ -335,6 +335,7 @@ export default {
   'audit.call.refused': '에이전트가 사용할 수 없는 도구를 쓰려고 했습니다.',
   'audit.request.refused': '{who}: 요청이 거부되었습니다({outcome}).',
   'audit.thread.opened': '{who}: 대화를 열었습니다.',
+  'audit.rounds.opened': '{who}: 모델에 전송된 내용을 열었습니다.',
   'audit.thread.erased': '{who}: 대화를 삭제했습니다.',
   'audit.content.changed': '{who}: 에이전트의 초안을 수정했습니다.',
   'audit.content.discarded': '{who}: 에이전트의 초안을 폐기했습니다.',

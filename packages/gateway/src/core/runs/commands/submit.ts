@@ -22,6 +22,7 @@ export interface Submission {
   thread: string;
   user: User;
   address: string;
+  headers?: Headers;
   command: Command;
 }
 
@@ -96,6 +97,9 @@ async function carryOut(services: Services, submission: Submission, state: Threa
   else if (command.type !== 'stop') await quotas.admitCommand(user);
   if (command.type !== 'stop') await quotas.admitBytes(user, Buffer.byteLength(JSON.stringify(command)));
 
+  const { headers } = submission;
+  const trace = headers && (await services.observations.find((each) => each.callerOf)?.callerOf?.(headers));
+
   const store = (holder?: string): Promise<number> =>
     threads.change(
       thread,
@@ -118,6 +122,7 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         const fromBridge = isFromBridge(command, draft.peek);
         if (!staff) draft.work.user = fromBridge ? { ...user, claims: draft.peek.user.claims } : user;
         if (user.visitor) draft.work.address = services.tokens.digestOf(address);
+        draft.work.caller = trace;
         decide(draft, command, { agent, limits, validated });
         if (!services.credentials) draft.work.credential = undefined;
         else if (!staff && !fromBridge) services.credentials.renew(draft, user);

@@ -87,6 +87,7 @@ async function writeAgain(
       ...request,
       history: [...request.history, ...added],
       toolChoice: 'none',
+      isCheck: true,
       signal: AbortSignal.any([signal, failed.signal]),
       onText() {},
       onCallInput() {},

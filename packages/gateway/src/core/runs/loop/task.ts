@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { admitUse } from './visitor-rate.ts';
+import type { TurnRequest } from '../../models/types.ts';
 import { FaultError } from '../../util/errors.ts';
 import type { Hide } from '../../util/hide.ts';
 import type { Log } from '../../util/log.ts';
@@ -40,6 +41,8 @@ export interface TaskContext {
   guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
   /** Whether long work should hand over: the worker is leaving, or the credential has run out. */
   isLeaving: () => boolean;
+  /** For observers. */
+  onAttempt?: TurnRequest['onAttempt'];
   /** Changes the thread. Rejects, storing nothing, once the task is no longer wanted. */
   change: <Result>(decide: (draft: Draft) => Result) => Promise<Result>;
 }

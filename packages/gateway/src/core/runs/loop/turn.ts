@@ -54,6 +54,7 @@ export async function runTurn(context: TaskContext, state: ThreadState): Promise
       onText: stream.onText,
       onCallInput: last ? () => {} : stream.onCallInput,
       onRetry: stream.onRetry,
+      onAttempt: context.onAttempt,
       onLoading: stream.onLoading,
       signal,
       log,

@@ -2,6 +2,7 @@ import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import type { Hide } from '../../util/hide.ts';
 import type { Log } from '../../util/log.ts';
+import type { Observer } from '../observers.ts';
 import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
@@ -61,6 +62,8 @@ export class Worker {
   #nudge = Promise.withResolvers<void>();
   #mode: 'working' | 'draining' | 'leaving' = 'working';
   #failure?: { error: unknown };
+  #observers: Observer[] = [];
+  #state?: ThreadState;
 
   constructor(services: Services, thread: string, lease: Lease) {
     this.#lease = lease;
@@ -93,6 +96,7 @@ export class Worker {
       return false;
     } finally {
       for (const controller of this.#running.values()) controller.abort(new Unwanted());
+      for (const observer of this.#observers) observer.end?.(this.#state);
     }
   }
 
@@ -118,11 +122,12 @@ export class Worker {
   }
 
   async #work(): Promise<void> {
-    const { threads } = this.#services;
+    const { threads, observations } = this.#services;
     if (!(await this.#claim())) return;
+    this.#observers = await Promise.all(observations.flatMap((each) => each.worker() ?? []));
     for (;;) {
       this.#nudge = Promise.withResolvers();
-      const state = await threads.watch(this.#thread);
+      const state = (this.#state = await threads.watch(this.#thread));
       // The run is not to blame, so this does not count as a crash.
       if (this.#failure?.error instanceof Outage) return this.#handBack();
       if (this.#failure) throw this.#failure.error;
@@ -198,9 +203,13 @@ export class Worker {
 
     // What is cancelled first stores what it knows of its work.
     const aborted = [...this.#tools].flatMap(([signal, ended]) => (signal.aborted ? ended : []));
+    const observed = this.#observers.reduceRight(
+      (inner, observer) => (given: TaskContext) => observer.task(given, task, state, inner),
+      (given: TaskContext) => perform(given, task, state),
+    );
     const start = (): Promise<void> =>
       performWithCare(context, task, () =>
-        containStrays({ log: context.log, tool: toolOf(task) }, () => perform(context, task, state)),
+        containStrays({ log: context.log, tool: toolOf(task) }, () => observed(context)),
       );
     const done = (task.kind === 'cancel' ? Promise.all(aborted).then(start) : start())
       .catch((error: unknown) => {

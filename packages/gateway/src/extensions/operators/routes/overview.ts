@@ -73,6 +73,6 @@ export const measures: Route = {
         '"from" must be before "to", by three years at most. Both are epoch milliseconds.',
       );
     }
-    return c.json(await report(host.db, site, { from, to, ...filter }));
+    return c.json(await report(host, site, { from, to, ...filter }));
   },
 };

@@ -17,6 +17,9 @@ export const adminQueries = {
     q: z.string().max(200).optional(),
     agent: nameParam.optional(),
     status: nameParam.optional(),
+    trust: z.enum(['draft', 'partial', 'verified', 'final']).optional(),
+    rating: z.enum(['up', 'down']).optional(),
+    error: z.enum(['any', 'run', 'tool']).optional(),
     failed: nameParam.optional(),
     cursor: z
       .string()

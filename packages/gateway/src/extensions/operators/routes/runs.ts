@@ -2,6 +2,7 @@
 import type { User } from '../../../core/config/types.ts';
 import { Refusal } from '../../../core/util/errors.ts';
 import { actorOf, openedBy } from '../../../core/audit/audit.ts';
+import { readRounds } from '../rounds/read.ts';
 import { searchRuns } from '../runs.ts';
 import { readRunLines, readThread, type ThreadRow } from '../../../core/store/reads.ts';
 import { runNumber } from '../../../core/threads/draft.ts';
@@ -12,6 +13,9 @@ import { runParam, threadId } from '../../../core/http/params.ts';
 import type { Route, RouteContext, Host } from '../../../core/extension.ts';
 import { eventSchema } from '@agent-run/protocol';
 import { adminQueries, namedOwner } from './queries.ts';
+
+const runNotFound = (run: string): Refusal =>
+  new Refusal(404, 'run_not_found', `The thread has no run "${run}".`);
 
 async function siteThread(c: RouteContext, host: Host, { site }: User): Promise<ThreadRow> {
   const row = await readThread(host.db, threadId(c));
@@ -28,7 +32,7 @@ export const search: Route = {
     const query = parseWith(adminQueries.runs, c.req.query());
     // The list shows how each run starts, so looking at it is on record too.
     await host.audit.noteThrottled(user.site, { action: 'runs.searched', actor: actorOf(user, true) }, 1);
-    return c.json(await searchRuns(host.db, user.site, query));
+    return c.json(await searchRuns(host, user.site, query));
   },
 };
 
@@ -41,11 +45,25 @@ export const replay: Route = {
     const row = await siteThread(c, host, user);
     const run = parseWith(runParam, c.req.param('run'));
     const lines = await readRunLines(host.db, row.id, runNumber(run));
-    if (lines.length === 0) throw new Refusal(404, 'run_not_found', `The thread has no run "${run}".`);
+    if (lines.length === 0) throw runNotFound(run);
     await host.audit.note(user.site, { ...openedBy(user, row), run });
     return c.body(lines.map((line) => ndjson.event(line)).join('') + ndjson.signal({ type: 'idle' }), 200, {
       'Content-Type': ndjson.contentType,
     });
+  },
+};
+
+export const rounds: Route = {
+  who: 'debugger',
+  summary: "What a run's model was sent and what it replied. Records that this was opened.",
+  async handle(c, host) {
+    const user = await host.user();
+    const row = await siteThread(c, host, user);
+    const run = parseWith(runParam, c.req.param('run'));
+    const found = await readRounds(host.db, row.id, runNumber(run), host.settings.config.prices);
+    if (!found) throw runNotFound(run);
+    await host.audit.note(user.site, { ...openedBy(user, row), action: 'rounds.opened', run });
+    return c.json(found);
   },
 };
 

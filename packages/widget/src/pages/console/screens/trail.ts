@@ -46,6 +46,7 @@ const actions: Record<Exclude<AuditAction, 'trail.pruned'>, string> = {
   'step.reopened': 'Step retried',
   'step.undone': 'Step undone',
   'thread.opened': 'Thread opened by staff',
+  'rounds.opened': 'Rounds opened by staff',
   'thread.erased': 'Thread erased',
   'trail.exported': 'Trail exported',
   'undo.requested': 'Undo asked for',

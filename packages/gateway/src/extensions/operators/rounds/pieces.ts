@@ -1,0 +1,73 @@
+// Each round sends all that the one before did, so a thread keeps every piece once, under its digest.
+import { hash } from 'node:crypto';
+import type { ModelCall } from '@agent-run/protocol';
+import { insertAll, type Db } from '../../../core/store/database.ts';
+import { threadNotFound } from '../../../core/threads/threads.ts';
+
+/** The JSON in `model_calls`, with digests for what was sent and replied. */
+export interface StoredCall extends Omit<ModelCall, 'sent' | 'reply'> {
+  sent: { instructions: string; tools: string; messages: string };
+  reply?: string;
+}
+
+/** A list of messages, as an earlier list and the messages that follow it. */
+export interface List {
+  before?: string;
+  added: string[];
+}
+
+const digestOf = (text: string): string => hash('sha256', text, 'base64url').slice(0, 22);
+
+/** The pieces of one call. */
+export class Pieces {
+  readonly #texts = new Map<string, string>();
+  #messages: string[] = [];
+  /** The digest of the list up to each message. */
+  #starts: string[] = [];
+
+  add(json: string): string {
+    const digest = digestOf(json);
+    this.#texts.set(digest, json);
+    return digest;
+  }
+
+  addMessages(messages: string[]): string {
+    let list = '';
+    this.#messages = messages.map((json) => this.add(json));
+    this.#starts = this.#messages.map((digest) => (list = digestOf(list + digest)));
+    return list;
+  }
+
+  /** Call it in a change of the thread, so that no other writes or erases them meanwhile. */
+  async store(db: Db, thread: string): Promise<void> {
+    const stored = await db
+      .selectFrom('prompt_pieces')
+      .select('digest')
+      .where('thread', '=', thread)
+      .execute();
+    const known = new Set(stored.map(({ digest }) => digest));
+    const shared = this.#starts.findLastIndex((digest) => known.has(digest));
+    const list: List = { before: this.#starts[shared], added: this.#messages.slice(shared + 1) };
+    const rows = [...this.#texts, [this.#starts.at(-1) ?? '', JSON.stringify(list)] as const]
+      .filter(([digest]) => !known.has(digest))
+      .map(([digest, json]) => ({ thread, digest, json }));
+    await insertAll(db, 'prompt_pieces', rows);
+  }
+}
+
+/** Reads each piece of a thread once. Refuses if the thread has been erased meanwhile. */
+export function pieceReader(db: Db, thread: string): <Piece>(digest: string) => Promise<Piece> {
+  const read = new Map<string, unknown>();
+  return async <Piece>(digest: string) => {
+    if (!read.has(digest)) {
+      const row = await db
+        .selectFrom('prompt_pieces')
+        .select('json')
+        .where('thread', '=', thread)
+        .where('digest', '=', digest)
+        .executeTakeFirstOrThrow(threadNotFound);
+      read.set(digest, JSON.parse(row.json));
+    }
+    return read.get(digest) as Piece;
+  };
+}
