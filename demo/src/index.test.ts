@@ -37,6 +37,15 @@ async function start(options = {}) {
   };
 }
 
+it.each([
+  ['ko-KR,ko;q=0.9,en;q=0.8', 'ko'],
+  ['ko-KR', 'ko'],
+  ['en-GB,en;q=0.9,ko;q=0.8', 'en'],
+])('gives a browser that asks for %s the widget in %s', async (language, lang) => {
+  const response = await (await start()).request('/', { headers: { 'Accept-Language': language } });
+  expect(await response.text()).toMatch(new RegExp(`<agent-run[^>]* lang="${lang}"`));
+});
+
 it('gives each browser a user of its own', async () => {
   const demo = await start();
   const signIn = async () => (await demo.request('/')).headers.get('Set-Cookie').split(';')[0];

@@ -26,10 +26,13 @@ export interface Job {
   draft?: Draft;
   report?: boolean;
   notice?: Notice;
+  /** The price in the last form was none that the shop takes. */
+  priceRefused?: boolean;
   /** What the answer must own up to. */
   unknownProduct?: string;
   unsupported?: boolean;
   misread?: boolean;
+  notUnderstood?: boolean;
   cancelled?: boolean;
 }
 
@@ -139,6 +142,8 @@ export function startJob(earlier: Job, message: string, today: Day): Job {
     return withDelivery(withWork(job, reading, today, earlier.inquiries.at(-1)), reading);
 
   const { notice, report, focus, amount } = reading;
+  if (reading.stray && !notice && !report)
+    return { ...job, notUnderstood: true, unknownProduct: reading.unknownProduct };
   if (notice && notice.text) return withDelivery(job, reading);
   if (notice || report) {
     const refersBack = !/\b(?:an?|new) (?:message|notification|note)\b|메시지/i.test(message);
@@ -158,6 +163,13 @@ export function steerJob(job: Job, message: string, today: Day): Job {
   const reading = read(message, today);
   const delivers = reading.notice !== undefined || reading.report !== undefined;
   if (reading.manner.cancel && !delivers && !bringsWork(reading)) {
+    const { products } = reading.focus;
+    const others = job.prices.filter(
+      ({ candidates }) => !candidates.some((each) => products?.includes(each)),
+    );
+    if (products && others.length > 0) {
+      return others.length < job.prices.length ? { ...job, prices: others } : { ...job, misread: true };
+    }
     return { ...noJob, language: job.language, inquiries: job.inquiries, cancelled: true };
   }
   if (job.notice && lacksMessage(job) && !delivers)
@@ -178,9 +190,8 @@ export function steerJob(job: Job, message: string, today: Day): Job {
       : job;
     return withDelivery(withWork(kept, reading, today, job.inquiries.at(-1)), reading);
   }
-  if (!delivers && !hasFocus(reading) && !(reading.amount && (job.prices.length > 0 || job.draft))) {
-    return { ...job, misread: true };
-  }
+  const corrects = hasFocus(reading) || (reading.amount && (job.prices.length > 0 || job.draft));
+  if (!delivers && (!corrects || (reading.stray && !bringsWork(reading)))) return { ...job, misread: true };
   return withDelivery(withCorrection(job, reading, today), reading);
 }
 

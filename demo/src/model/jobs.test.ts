@@ -226,6 +226,51 @@ describe('a message during a run', () => {
   });
 });
 
+describe('what it does not understand', () => {
+  it.each([
+    'cancel the grinder change',
+    'Cancel the price change of the grinder to $139',
+    'undo the kettle',
+    'Order 1,000 kettles',
+    'Paint the grinder blue in October',
+    '그라인더 가격 변경 취소해줘',
+    '주전자 20개 주문해',
+  ])('is owned up to, and not guessed at: %s', async (text) => {
+    const { thread } = await startShop();
+    await thread.send('Set the grinder to $139');
+    await thread.approve();
+    const { steps, answer } = await thread.send(text);
+    expect(steps).toEqual([]);
+    expect(answer).toMatch(/^I did not understand|^말씀을 이해하지 못해/);
+  });
+
+  it('leaves the other price when one of two is called off', async () => {
+    const { thread } = await startShop();
+    await thread.send('Set the kettle to $59 and the grinder to $139');
+    expect(asked(await thread.send('cancel the grinder change'))).toEqual([
+      { product: 'Gooseneck Kettle', price: 59 },
+    ]);
+  });
+
+  it.each(['Kettle revenue', 'Why did sales drop?', 'Sales in March against April', 'Chart the profit'])(
+    'gets no dashboard on the Explore page: %s',
+    async (text) => {
+      const { thread } = await startShop('explorer');
+      expect(await thread.send(text)).toMatchObject({
+        steps: [],
+        answer: expect.stringMatching(/^I did not understand/),
+      });
+    },
+  );
+
+  it('is not a month on the Explore page', async () => {
+    const { thread, figure } = await startShop('explorer');
+    expect((await thread.send('October revenue')).answer).toContain(
+      `October 2026 was $${figure(revenueIn('2026-10'))}`,
+    );
+  });
+});
+
 describe('a price change', () => {
   it.each([
     ['Set the kettle to $59.50', 59.5],
@@ -291,6 +336,19 @@ describe('a question', () => {
     expectChecksPassed(await thread.approve());
     expect(sent(shop)).toMatchObject([
       { message: 'The price of French Press changed from $34 to $36 (+$2).' },
+    ]);
+  });
+
+  it.each([
+    ['Change a price', -5, 'A price is from $0.01 to $10,000'],
+    ['가격 바꿔줘', 1.005, '가격은 $0.01부터'],
+  ])('is asked again after a price that is none: %s, %d', async (text, price, rule) => {
+    const { thread } = await startShop();
+    await thread.send(text);
+    const again = await thread.reply({ product: 'French Press', price, notify: false });
+    expect(openQuestions(again)).toMatchObject([{ prompt: expect.stringContaining(rule) }]);
+    expect(asked(await thread.reply({ price: 36, notify: false }))).toEqual([
+      { product: 'French Press', price: 36 },
     ]);
   });
 

@@ -1,5 +1,7 @@
 import type { Day } from '../shop/calendar.ts';
 import { products } from '../shop/catalog.ts';
+import { dollars } from '../shop/numbers.ts';
+import { money, priceRange } from '../tools/writes.ts';
 import { isUnclear, lacksMessage, steerJob, type Job } from './job.ts';
 import type { PriceOrder } from './reading/prices.ts';
 import { isProduct } from './reading/vocabulary.ts';
@@ -32,10 +34,13 @@ function priceQuestion(job: Job, { candidates, amount, direction }: PriceOrder):
     fields.push({ name: 'notify', label: say('Tell the sales team', '영업팀에 알리기'), type: 'boolean' });
   }
   if (choices.length === 1) {
-    return {
-      question: say(`What should ${choices[0]} cost?`, `${choices[0]} 가격을 얼마로 할까요?`),
-      fields,
-    };
+    const [least, most] = [dollars(priceRange.min), dollars(priceRange.max)];
+    const rule = say(
+      `A price is from ${least} to ${most}, in whole cents. `,
+      `가격은 ${least}부터 ${most}까지, 센트 단위로 적어 주세요. `,
+    );
+    const question = say(`What should ${choices[0]} cost?`, `${choices[0]} 가격을 얼마로 할까요?`);
+    return { question: job.priceRefused ? rule + question : question, fields };
   }
   return {
     question: say('Which price should change, and to what?', '어느 제품의 가격을 얼마로 바꿀까요?'),
@@ -64,12 +69,14 @@ export function withReply(job: Job, reply: unknown, today: Day): Job {
   const { product, price, notify } = (reply ?? {}) as Record<string, unknown>;
   const unclear = job.prices.find(isUnclear);
   if (!unclear || typeof price !== 'number') return job;
+  const priceRefused = !money.safeParse(price).success;
   const settled: PriceOrder = {
     candidates: isProduct(product) ? [product] : unclear.candidates,
-    amount: { kind: 'to', value: price },
+    amount: priceRefused ? undefined : { kind: 'to', value: price },
   };
   return {
     ...job,
+    priceRefused,
     prices: job.prices.map((order) => (order === unclear ? settled : order)),
     notice: notify === true ? { teams: ['sales'] } : job.notice,
   };

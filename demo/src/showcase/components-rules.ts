@@ -1,9 +1,9 @@
 // What the rule-based model does as the explorer: each request is a script of turns.
 import { isDeepStrictEqual } from 'node:util';
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
-import { findProducts } from '../model/reading/vocabulary.ts';
+import { read } from '../model/reading/read.ts';
 import { transcriptOf, type Call } from '../model/transcript.ts';
-import { monthsFrom, periodName, type Day } from '../shop/calendar.ts';
+import { monthsFrom, periodBefore, periodName, type Day, type Period } from '../shop/calendar.ts';
 import { count, dollars } from '../shop/numbers.ts';
 import type { Inventory, Sales } from '../shop/queries.ts';
 
@@ -22,23 +22,23 @@ function plan(...steps: [tool: string, description: string][]): Call {
   return { tool: 'plan', input: { steps: steps.map(([tool, description]) => ({ tool, description })) } };
 }
 
-function lastMonth(today: Day): Call {
-  const before = monthsFrom(today, -2);
+function salesIn(period: Period): Call {
+  const before = periodBefore(period);
   return {
     tool: 'query_sales_db',
-    input: { ...monthsFrom(today, -1), compare_from: before.from, compare_to: before.to },
+    input: { ...period, compare_from: before.from, compare_to: before.to },
   };
 }
 
-function* dashboard(today: Day): Script {
+function* dashboard(period: Period, today: Day): Script {
   const [month, year] = (yield [
     plan(
-      ['query_sales_db', 'Last month’s sales'],
+      ['query_sales_db', `Sales, ${periodName(period)}`],
       ['query_sales_db', 'Twelve months of sales'],
       ['show_key_figures', 'Key figures'],
       ['show_line_chart', 'Revenue by month'],
     ),
-    lastMonth(today),
+    salesIn(period),
     { tool: 'query_sales_db', input: monthsFrom(today, -12, 12) },
   ]) as [Result, Result];
   const { cite } = month;
@@ -52,24 +52,24 @@ function* dashboard(today: Day): Script {
   ];
   const columns = [{ key: 'month' }, usd('revenue', 'Revenue')];
   yield [
-    { tool: 'show_key_figures', input: { title: periodName(monthsFrom(today, -1)), figures } },
+    { tool: 'show_key_figures', input: { title: periodName(period), figures } },
     {
       tool: 'show_line_chart',
       input: { title: 'Revenue by month', from: { cite: year.cite, path: 'by_month' }, columns },
     },
   ];
-  return `Revenue was ${dollars((month.output as Sales).total.revenue)} last month.[^${cite}]`;
+  return `Revenue for ${periodName(period)} was ${dollars((month.output as Sales).total.revenue)}.[^${cite}]`;
 }
 
-function* comparison(today: Day, chart: boolean): Script {
+function* comparison(period: Period, chart: boolean): Script {
   const [tool, title] = chart ? ['show_bar_chart', 'Revenue by channel'] : ['show_table', 'Sales by product'];
   const [{ cite, output }] = (yield [
-    plan(['query_sales_db', 'Last month’s sales'], [tool, title]),
-    lastMonth(today),
+    plan(['query_sales_db', `Sales, ${periodName(period)}`], [tool, title]),
+    salesIn(period),
   ]) as [Result];
-  const revenue = usd('revenue', 'Last month');
+  const revenue = usd('revenue', periodName(period));
   const columns = chart
-    ? [{ key: 'channel' }, revenue, usd('previous_revenue', 'The month before')]
+    ? [{ key: 'channel' }, revenue, usd('previous_revenue', periodName(periodBefore(period)))]
     : [{ key: 'product' }, revenue, { key: 'units' }, { key: 'change_percent', label: 'Change', unit: '%' }];
   yield [{ tool, input: { title, from: { cite, path: chart ? 'by_channel' : 'by_product' }, columns } }];
   const { by_channel: channels, by_product: products } = output as Sales;
@@ -120,12 +120,20 @@ function* highlight(product: string): Script {
 }
 
 function scriptFor(text: string, today: Day): Script | undefined {
-  const product = findProducts(text)[0]?.candidates[0];
+  const { focus, topics, unsupported, unknownProduct, prices, manner } = read(text, today);
+  if (unsupported || unknownProduct || manner.cancel) return undefined;
+  const product = focus.products?.[0];
   if (product && /highlight|find|where/.test(text)) return highlight(product);
   if (product && /discount|% off/.test(text)) return discount(product);
   if (/reorder|restock/.test(text)) return reorder();
-  if (/table|product|channel/.test(text)) return comparison(today, text.includes('channel'));
-  return /dashboard|revenue|sales|chart/.test(text) ? dashboard(today) : undefined;
+
+  // The rest show the whole shop's sales in one period, which must not pass for the answer to a narrower question.
+  const { period: asked = monthsFrom(today, -1), by: _, ...narrower } = focus;
+  const isOther = topics.some((topic) => topic !== 'sales') || prices.length > 0;
+  if (isOther || Object.keys(narrower).length > 0 || asked.from > today) return undefined;
+  const period = { ...asked, to: asked.to < today ? asked.to : today };
+  if (/table|product|channel/.test(text)) return comparison(period, text.includes('channel'));
+  return /dashboard|revenue|sales|chart/.test(text) ? dashboard(period, today) : undefined;
 }
 
 /** The model keeps nothing, so each turn plays the script again from its start, with the results so far. */
@@ -134,7 +142,7 @@ export function respond(prompt: LanguageModelV4Prompt, mayCall: boolean, today: 
   const [message, ...entries] = all.slice(all.findLastIndex(({ type }) => type === 'message'));
   const script = scriptFor(message?.type === 'message' ? message.text.toLowerCase() : '', today);
   if (!script)
-    return 'Ask me for a dashboard, a table of products, a chart of channels, a reorder or a discount.';
+    return 'I did not understand that. Ask me for a dashboard, a table of products, a chart of channels, a reorder or a discount.';
   const settled = entries.flatMap((entry) => ('call' in entry ? entry.call : []));
   for (let turn = script.next([]); ;) {
     if (turn.done) return turn.value;

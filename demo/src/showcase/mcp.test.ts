@@ -21,3 +21,19 @@ it("answers each of its page's suggestions", async () => {
   });
   expect((await user.send(folder)).answer).toContain('not connected');
 });
+
+it('reads a quantity whole, or says that it does not understand', async () => {
+  const { user } = await setUp(createBuyer(), { limits: { runsPerMinute: 100 } });
+  const tooMany = await user.send('Order 1,000 kettles');
+  expect(tooMany).toMatchObject({ approvals: [], answer: expect.stringMatching(/1,?000.*500/) });
+  for (const text of [
+    'Order 1.5k kettles',
+    'Order 2 dozen kettles',
+    'Order 5 mugs',
+    'Do not order 5 kettles',
+  ])
+    expect(await user.send(text)).toMatchObject({
+      steps: [],
+      answer: expect.stringMatching(/^I did not understand/),
+    });
+});

@@ -2,6 +2,7 @@
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import type { Agent } from 'agent-run/gateway';
 import { createRuleModel } from '../model/model.ts';
+import { findQuantity } from '../model/reading/quantity.ts';
 import { findProducts } from '../model/reading/vocabulary.ts';
 import { latestExchange, type Call, type SettledCall } from '../model/transcript.ts';
 import { catalog } from '../shop/catalog.ts';
@@ -47,14 +48,15 @@ function respond(prompt: LanguageModelV4Prompt, mayCall: boolean, tools: string[
   const { text, last } = latestExchange(prompt);
   if (last) return report(last);
 
-  const product = findProducts(text.toLowerCase())[0]?.candidates[0];
-  const quantity = Number(/\b(?:order|buy)\s+(\d+)/i.exec(text)?.[1]);
+  const [product, ...others] = findProducts(text.toLowerCase()).flatMap(({ candidates }) => candidates);
+  const orders = /\b(?:order|buy)\b/i.test(text);
+  const quantity = orders && findQuantity(text.toLowerCase());
   if (/computer|folder|files/i.test(text)) {
     if (mayCall && tools.includes(list)) return [{ tool: list, input: { path: '.' } }];
     return 'Your computer is not connected. Run the command on this page, and ask again.';
   }
-  if (!mayCall || !product)
-    return 'Name a product, and I will check what the supplier has. Or say “Order 20 kettles”.';
+  if (!mayCall || !product || others.length > 0 || (orders && !quantity))
+    return 'I did not understand that. Name one product, and I will check what the supplier has. Or say “Order 20 kettles”.';
   return [quantity ? { tool: place, input: { product, quantity } } : { tool: check, input: { product } }];
 }
 

@@ -7,6 +7,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Agent } from 'agent-run/gateway';
 import type { Hono } from 'hono';
 import { createRuleModel } from '../model/model.ts';
+import { findQuantity } from '../model/reading/quantity.ts';
 import { latestExchange, type Call, type SettledCall } from '../model/transcript.ts';
 
 function report({ tool, outcome }: SettledCall): string {
@@ -24,11 +25,11 @@ function report({ tool, outcome }: SettledCall): string {
 function respond(prompt: LanguageModelV4Prompt, mayCall: boolean): Call[] | string {
   const { text, last } = latestExchange(prompt);
   if (last) return report(last);
-  const parcels = Number(/(\d+)\s+parcels?/i.exec(text)?.[1]);
+  const parcels = /\d\s+parcels?/i.test(text) && findQuantity(text.toLowerCase());
   if (mayCall && parcels) return [{ tool: 'book_pickup', input: { parcels } }];
   if (mayCall && /ship|send|cost|route/i.test(text))
     return [{ tool: 'plan_route', input: { message: text } }];
-  return 'Ask what shipping to a city costs, or say “Book a pickup for 12 parcels”.';
+  return 'I did not understand that. Ask what shipping to a city costs, or say “Book a pickup for 12 parcels”.';
 }
 
 /** Starts the partners' server on loopback. Its code loads on the first request, so that the demo starts as quickly. */

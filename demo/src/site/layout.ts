@@ -9,6 +9,8 @@ interface View {
   page: Page;
   content: Html;
   agent: AgentId;
+  /** The widget's language. */
+  lang: string;
   conditions: Conditions;
   model?: string;
 }
@@ -45,7 +47,7 @@ const modelNote = (model?: string): Html =>
         <code>AGENT_RUN_MODEL=<wbr />provider:model</code>.
       </p>`;
 
-export function layout({ page, content, agent, conditions, model }: View): Html {
+export function layout({ page, content, agent, lang, conditions, model }: View): Html {
   const pageLink = ({ path, title, icon }: Page): Html =>
     html`<a href="${path}" aria-current="${path === page.path ? 'page' : 'false'}">
       <svg viewBox="0 0 24 24" aria-hidden="true"><path d="${icon}" /></svg>${title}
@@ -85,7 +87,7 @@ export function layout({ page, content, agent, conditions, model }: View): Html 
         </main>
         <aside id="agent" aria-label="Agent">
           ${page.agent ? '' : html`<nav aria-label="Agents">${agents.map(agentLink)}</nav>`}
-          <agent-run agent="${page.agent ?? agent}" token-url="/agent-token"></agent-run>
+          <agent-run agent="${page.agent ?? agent}" lang="${lang}" token-url="/agent-token"></agent-run>
         </aside>
         <footer>
           <a class="console" href="${consoleLink}" target="_blank"

@@ -68,7 +68,11 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
       c.header('Content-Security-Policy', policy);
       c.header('Cache-Control', 'no-store');
       const content = page.render(shop, shop.recorded().to);
-      return c.html(layout({ page, content, agent: chosenAgent(c), conditions: conditionsOf(shop), model }));
+      // The pages are in English, and the agent speaks both.
+      const lang = /^ko\b/.test(c.req.header('Accept-Language') ?? '') ? 'ko' : 'en';
+      return c.html(
+        layout({ page, content, lang, agent: chosenAgent(c), conditions: conditionsOf(shop), model }),
+      );
     });
   }
   serveAssets(site, assets);

@@ -11,6 +11,7 @@ import {
   cues,
   draftWords,
   findProducts,
+  hasStrayWord,
   named,
   withoutProducts,
 } from './vocabulary.ts';
@@ -48,6 +49,8 @@ export interface Reading {
   notice?: Notice | false;
   unknownProduct?: string;
   unsupported: boolean;
+  /** It has a word that the patterns do not know, which may be the very thing that it asks. */
+  stray: boolean;
   manner: Record<'followUp' | 'also' | 'instead' | 'cancel', boolean>;
 }
 
@@ -61,6 +64,8 @@ const setAside =
   /\b(?:instead of|rather than|, not) (?:the |to )?\S+(?: team| month| mug| beans)?|\S+(?<!지) ?(?:말고|대신|[이가] 아니라)/gi;
 const noReport =
   /\b(?:no|without(?: a| the)?|skip the|don'?t (?:write|need|save|make) (?:a|the)) report\b|보고서[는를]? ?(?:빼|필요 ?없|없이|취소|(?:쓰|만들|작성하)지 ?[마말])\S*/;
+
+const takesBack = /\b(?:cancel|undo|revert|don't|do not)\b|취소|되돌|지 ?마/;
 
 function findTimes(text: string, mentions: Mention[], today: Day): Focus & { backwards?: boolean } {
   const [first, last] = [mentions[0], mentions.at(-1)];
@@ -160,6 +165,7 @@ export function read(message: string, today: Day): Reading {
       refund,
       notice,
       unsupported: false,
+      stray: false,
       manner,
     };
   const dated = request.toLowerCase().replace(noReport, ' ').replace(yearBefore, ' ');
@@ -187,10 +193,14 @@ export function read(message: string, today: Day): Reading {
   const focus: Focus = Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
 
   const amount = limit ? undefined : findAmounts(text).at(-1);
+  // "Cancel the price change" asks for no work, and "Cancel that, set it to $5" does.
+  const lastClause = text.split(/[,.;!] |\band\b|하고 /).findLast((clause) => clause.trim()) ?? '';
+  const retracts = takesBack.test(lastClause) && notice === undefined && !cues.question.test(text);
   const ordersPrice =
     !draft &&
     cues.change.test(text) &&
     !cues.question.test(text) &&
+    !retracts &&
     (cues.prices.test(text) || (!!amount && !!focus.products));
   const direction = directionOf(text);
   const plain = withoutProducts(text).replaceAll(
@@ -200,7 +210,7 @@ export function read(message: string, today: Day): Reading {
 
   return {
     language,
-    topics: ordersPrice || draft ? [] : findTopics(text, focus),
+    topics: ordersPrice || draft || retracts ? [] : findTopics(text, focus),
     focus,
     premise: direction && backwards ? (direction === 'up' ? 'down' : 'up') : direction,
     stepsBack: periodBefore.test(text) && !cues.compare.test(text) && !focus.period,
@@ -211,6 +221,7 @@ export function read(message: string, today: Day): Reading {
     notice,
     unknownProduct: focus.products ? undefined : findUnknownProduct(plain),
     unsupported: cues.unsupported.test(text) && !draft,
+    stray: retracts || hasStrayWord(plain),
     manner: { ...manner, cancel: cues.cancel.test(text) },
   };
 }

@@ -87,6 +87,30 @@ export const anyOf = (words: Record<string, RegExp>): string =>
     .map(({ source }) => source)
     .join('|');
 
+const fillers =
+  /^(?:a|an|the|and|or|but|so|now|same|what|what's|how|about|for|in|on|of|at|to|by|per|from|with|since|between|through|until|during|over|it|its|that|this|one|ones|those|them|there|then|is|was|were|did|do|does|can|you|i|we|our|me|mean|meant|show|give|see|look|use|try|please|ok|okay|no|not|sorry|hi|hello|help|thanks|thank|many|much|before|previous|prior|months?|monthly|trend|products?|channels?|dollars?|percent|[은는이가을를의만도과와에]|이?랑|하고|에[는서]|부터|까지|으?로|그|전|그?전?[달월][은도]?|좀|그리고|(?:월|제품|상품|채널)별.*|(?:봐|보여|알려|해|어때|어땠|안녕|고마).*)$/;
+
+/** Whether some word is none of the shop's and no filler. In `text`, a `§` stands for each name. */
+export function hasStrayWord(text: string): boolean {
+  const { up, down, change, compare, units, all, also, instead, followUp, best, worst } = cues;
+  const known = [
+    fillers,
+    /[§\d]/,
+    up,
+    down,
+    change,
+    compare,
+    units,
+    all,
+    also,
+    instead,
+    followUp,
+    best,
+    worst,
+  ];
+  return (text.match(/[\p{L}\d§']+/gu) ?? []).some((word) => !known.some((pattern) => pattern.test(word)));
+}
+
 export const cues = {
   why: /\b(?:why|reasons?|caus\w+|explain|analy[sz]\w+|what happened|what went wrong|behind|drove)\b|왜|이유|원인|분석|무슨 일/,
   sales:

@@ -59,7 +59,7 @@ export function missingWrite(step: Step, voice: Voice): string {
 }
 
 export function admissions(
-  { unknownProduct, unsupported, misread, cancelled }: Job,
+  { unknownProduct, unsupported, misread, notUnderstood, cancelled }: Job,
   { say }: Voice,
 ): string[] {
   return [
@@ -70,6 +70,8 @@ export function admissions(
         "That is beyond the shop's data and my tools.",
         '그 요청은 가게의 자료와 제 도구로는 처리할 수 없습니다.',
       ),
+    notUnderstood &&
+      say('I did not understand that, so I did nothing.', '말씀을 이해하지 못해 아무것도 하지 않았습니다.'),
     misread &&
       say(
         'I did not understand your added instruction, so I went on as before.',
