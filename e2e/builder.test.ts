@@ -5,6 +5,7 @@ import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { violationsOf } from './support/axe.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
+import { serveCli } from './support/cli.ts';
 import { accentOf, getAnswer, part, serveAgents } from './support/editors.ts';
 import { expectUsable } from './support/usable/index.ts';
 
@@ -102,6 +103,59 @@ describe('/builder', () => {
     expect(errors).toEqual([]);
   });
 
+  it('offers an iframe nothing that needs its page, and gives it the visitor’s language', async () => {
+    const site = await serveSite();
+    const { page } = await openBuilder({ origins: [site.url] });
+    await choose(page, 'Main content');
+    await choose(page, 'Iframe');
+    expect(await page.locator('.choices').innerText()).not.toMatch(/(Match|Same as|reads of) the page/);
+    expect(await page.getByRole('radio', { name: 'Light' }).isChecked()).toBe(true);
+    site.body = await snippetOf(page);
+    expect(site.body).not.toContain('page-context');
+    const visitor = await newPage({ locale: 'ko-KR' });
+    await visitor.goto(site.url);
+    await expect.poll(() => part(visitor.frameLocator('iframe'), 'greeting').innerText()).toMatch(/[가-힣]/);
+    await choose(page, 'Script');
+    expect(await page.getByRole('radio', { name: 'Match the page' }).isChecked()).toBe(true);
+  });
+
+  it('has the agent read a part of the page', async () => {
+    const site = await serveSite();
+    const { page } = await openBuilder({ origins: [site.url] });
+    await choose(page, 'Main content');
+    expect(await snippetOf(page)).toContain('page-context="main"');
+    await page.getByLabel('Or one part').fill('#1 >');
+    await page.getByText('That is not a CSS selector').waitFor();
+    expect(await snippetOf(page)).not.toContain('page-context');
+    await page.getByLabel('Or one part').fill('main > [lang="en"]');
+    site.body = `<main>Menu<p lang="en">Open until nine</p></main>${await snippetOf(page)}`;
+    await page.goto(site.url);
+    const [sent] = await Promise.all([
+      page.waitForRequest(/\/commands/),
+      getAnswer(page.locator('agent-run')),
+    ]);
+    expect(sent.postDataJSON().page).toBe('Open until nine');
+  });
+
+  it('gives a snippet in the demo that answers on any port of this machine, and on a site that is named', async () => {
+    const { url } = await serveCli(['demo', '--origin', 'https://shop.example']);
+    const site = await serveSite();
+    const page = await newPage();
+    for (const kind of ['Script', 'Iframe']) {
+      await page.goto(`${url}/builder?agent=guide`);
+      await choose(page, kind);
+      site.body = await snippetOf(page);
+      await page.goto(site.url);
+      const widget = (kind === 'Iframe' ? page.frameLocator('iframe') : page).locator('agent-run');
+      await part(widget, 'input').fill('How much is the kettle?');
+      await part(widget, 'send').click();
+      await part(widget, 'answer').getByText('Gooseneck Kettle').waitFor();
+    }
+    const statusFor = async (Origin) => (await fetch(`${url}/v1/agents`, { headers: { Origin } })).status;
+    const origins = ['http://localhost', 'https://shop.example', 'http://localhost.example:80', 'null'];
+    expect(await Promise.all(origins.map(statusFor))).toEqual([200, 200, 403, 403]);
+  });
+
   it('keeps the last good colour while another is being typed', async () => {
     const { page } = await openBuilder();
     await page.getByLabel('Colour', { exact: true }).fill('C30');
@@ -151,6 +205,24 @@ describe('/builder', () => {
       [script.replace('></agent-run>', ' layout="Popup " />'), 'closing </agent-run> is missing'],
       [script.split('\n')[1], '<script is missing'],
       [script.replace('/ai/', '/'), 'but this gateway’s is'],
+      [
+        script.replace(`gateway="${url}"`, 'gateway="https://old.example"'),
+        'names the gateway https://old.example',
+      ],
+      [
+        script.replace(`gateway="${url}"`, `gateway="${url}/"`).replace('defer', 'type="module"'),
+        'No mistakes',
+      ],
+      [script.replace('defer', 'type="text/plain"'), 'do not run the script'],
+      [
+        `<iframe src="${url}/embed/guide" sandbox=""></iframe>`,
+        'allow-scripts allow-same-origin allow-forms',
+      ],
+      [`<iframe sandbox src="${url}/embed/guide"></iframe>`, '“sandbox” stops'],
+      [
+        `<iframe src="${url}/embed/guide" sandbox="allow-forms allow-scripts"></iframe>`,
+        'it: allow-same-origin.',
+      ],
       [script.replaceAll('<', '&lt;'), 'into ordinary text'],
       [
         `<iframe src="${url}/embed/nobody?accent=#c30"></iframe>`,

@@ -14,12 +14,17 @@ export interface DemoOptions {
   db: string;
   /** `provider:model`. Without it the rule-based model answers, whatever keys the environment holds. */
   model?: string;
+  /** Sites that may embed the demo's agents, beside those on this machine. */
+  origins?: string[];
 }
 
 export interface Demo {
   fetch: Hono['fetch'];
   close(): Promise<void>;
 }
+
+/** So that the builder's snippet answers on a page that is being tried out on this machine. */
+const localOrigins = ['http://localhost:*', 'http://127.0.0.1:*'];
 
 function signingSecret(file?: string): string {
   const fresh = randomBytes(32).toString('base64url');
@@ -28,7 +33,7 @@ function signingSecret(file?: string): string {
   return readFileSync(file, 'utf8').trim();
 }
 
-export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
+export async function createDemo({ db, model, origins = [] }: DemoOptions): Promise<Demo> {
   // The shop is a SQLite file even when the gateway's store is not.
   const file = /^postgres(ql)?:/.test(db) ? '.agent-run/demo.db' : db;
   const stem = file === ':memory:' ? undefined : file.replace(/\.db$/, '');
@@ -44,7 +49,7 @@ export async function createDemo({ db, model }: DemoOptions): Promise<Demo> {
     // The default limits guard a bill, and the rule-based model runs up none.
     const limits = model ? {} : { runsPerMinute: 600, tokensPerDay: 1_000_000_000 };
     const agents = { ...createAgents(shop, model || createRuleModel()), dispatcher: shipping.agent };
-    const gateway = createGateway({ db, secret, agents, limits });
+    const gateway = createGateway({ db, secret, agents, limits, origins: [...localOrigins, ...origins] });
     await gateway.ready;
     const app = createSite({ shop, secret, model }).all('*', (c) => gateway.fetch(c.req.raw, c.env));
     return {

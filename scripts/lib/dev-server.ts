@@ -17,7 +17,11 @@ const reloader = `
 
 await command(demoFlags, (flags) =>
   listen('The demo shop', flags, async () => {
-    const demo = await createDemo({ db: flags.db, model: process.env.AGENT_RUN_MODEL || undefined });
+    const demo = await createDemo({
+      db: flags.db,
+      origins: flags.origin,
+      model: process.env.AGENT_RUN_MODEL || undefined,
+    });
     return {
       close: () => demo.close(),
       async fetch(request, env) {

@@ -34,6 +34,7 @@ function post_attributes( array $options ): array {
 		'heading'     => $text( 'heading' ),
 		'placeholder' => $text( 'placeholder' ),
 		'starters'    => implode( '|', array_filter( array_map( 'trim', preg_split( '/[|\n]/', $text( 'starters' ) ) ), 'strlen' ) ),
+		'page-context' => tidy( $text( 'page-context' ) ),
 		'style'       => ( $accent ? "--agent-accent:$accent;" : '' ) . ( $height > 0 ? 'height:' . max( 320, $height ) . 'px;' : '' ),
 	);
 }

@@ -9,6 +9,7 @@ const origin = z.string().superRefine((text, context) => {
   const url = URL.parse(text);
   if (
     text === '*' ||
+    /^https?:\/\/(localhost|127\.0\.0\.1):\*$/.test(text) ||
     (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` && !text.includes('*'))
   )
     return;
@@ -70,7 +71,7 @@ const agent = {
   ask: z.boolean().optional(),
   attachments: z.boolean().optional(),
   maxRounds: z.int().min(1).max(1000).optional(),
-  imageOrigins: z.array(origin.refine((text) => text !== '*', 'must name each origin')).optional(),
+  imageOrigins: z.array(origin.refine((text) => !text.endsWith('*'), 'must name each origin')).optional(),
   verify: fn.optional(),
 };
 

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
-import type { ReadySite } from '../settings/settings.ts';
+import { listsOrigin, type ReadySite } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { refuseIfRevoked } from '../identity/revocations.ts';
 import { Refusal } from '../util/errors.ts';
@@ -23,7 +23,7 @@ export const crossOrigin = (): MiddlewareHandler =>
 
 function admits(c: ApiContext, { origins }: ReadySite): boolean {
   const origin = c.req.header('Origin');
-  if (origin === undefined || origins.includes(origin) || origins.includes('*')) return true;
+  if (origin === undefined || listsOrigin(origins, origin)) return true;
   // The gateway's own pages. A proxy may have changed the scheme and the host, and then only the browser knows.
   // Next.js puts its own address into the URL, and leaves the header as it came.
   const hosts = [new URL(c.req.url).host, c.req.header('Host')];

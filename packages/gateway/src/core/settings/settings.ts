@@ -59,6 +59,10 @@ export interface Settings {
 export const toOrigins = (origins: string[] = []): string[] =>
   origins.map((text) => URL.parse(text)?.origin ?? text);
 
+/** A list may hold `*`, for any origin, and `http://localhost:*`, for any port of this machine. */
+export const listsOrigin = (origins: string[], origin: string): boolean =>
+  [origin, '*', origin.replace(/(:\d+)?$/, ':*')].some((form) => origins.includes(form));
+
 export function agentsOf({ agents, sites }: Settings, site: string): ReadyAgent[] {
   return [...agents.values()].filter(({ id }) => sites.get(site)?.agents?.includes(id) !== false);
 }

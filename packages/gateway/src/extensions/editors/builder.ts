@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Context } from 'hono';
 import { html } from 'hono/html';
-import { toOrigins, publicAgents } from '../../core/settings/settings.ts';
+import { listsOrigin, toOrigins, publicAgents } from '../../core/settings/settings.ts';
 import { sendPage, dropSlash, type Page } from '../../core/http/page.ts';
 import type { Route } from '../../core/extension.ts';
 
@@ -72,9 +72,7 @@ export const site: Route = {
   summary: "Whether a site's address is listed, for the builder.",
   handle(c, { settings }) {
     const origin = c.req.query('origin') ?? '';
-    const listing = [...settings.sites.values()].filter(
-      ({ origins }) => origins.includes(origin) || origins.includes('*'),
-    );
+    const listing = [...settings.sites.values()].filter(({ origins }) => listsOrigin(origins, origin));
     const agents =
       listing.map(({ name }) => publicAgents(settings, name)).find(({ length }) => length > 0) ?? [];
     c.header('Cache-Control', 'no-store');

@@ -49,6 +49,9 @@ export const show: Route = {
       .filter((site) => !open || site.agents?.includes(agent) !== false)
       .flatMap(({ origins }) => origins);
 
+    // A frame cannot read its page's language, so the browser's first is the best there is.
+    const lang = c.req.header('Accept-Language')?.split(/[,;]/)[0];
+    c.header('Vary', 'Accept-Language');
     const { accent, ...given } = optionsOf(c.req.query());
     const attributes = Object.entries(given).map(([name, value]) => html` ${name}="${value}"`);
     const title = given.heading ?? open?.title ?? 'Assistant';
@@ -56,7 +59,7 @@ export const show: Route = {
       c,
       {
         title,
-        lang: given.lang,
+        lang: given.lang ?? optionsOf({ lang }).lang,
         css: css({ ...given, accent }),
         head: html`${stylesheet && html`<link rel="stylesheet" href="${stylesheet}" />`}
           <script src="../agent-run.js" defer></script>`,

@@ -4,11 +4,12 @@ import { state } from 'lit/decorators.js';
 import { icon } from '../../icons.ts';
 import { baseStyles, tokens } from '../../tokens.ts';
 import { pageStyles } from './agent-builder.styles.ts';
-import { changed, choicesFrom, colourOf, type Choices } from './choices.ts';
+import { changed, choicesFrom, colourOf, inFrame, type Choices } from './choices.ts';
 import { controlStyles } from './controls.styles.ts';
 import { controls } from './controls.ts';
 import { gateway, publicAgents, type Agent } from './gateway.ts';
 import { showPreview } from './preview.ts';
+import type { Kind } from './snippets.ts';
 import { sharedStyles } from './styles.ts';
 
 const blank = (title: string, content: TemplateResult): TemplateResult =>
@@ -24,6 +25,7 @@ export class AgentBuilder extends LitElement {
 
   @state() private choices = choicesFrom(new URLSearchParams(location.search));
   @state() private colourText = this.choices.accent;
+  @state() private kind: Kind = 'script';
   @state() private stage?: Document | null;
   #saving?: ReturnType<typeof setTimeout>;
 
@@ -48,8 +50,13 @@ export class AgentBuilder extends LitElement {
     );
   }
 
+  /** The choices as the chosen kind of snippet can keep them. */
+  get #kept(): Choices {
+    return this.kind === 'iframe' ? inFrame(this.choices) : this.choices;
+  }
+
   protected override updated(): void {
-    if (this.stage) showPreview(this.stage, this.choices);
+    if (this.stage) showPreview(this.stage, this.#kept);
   }
 
   protected override render(): TemplateResult {
@@ -89,7 +96,7 @@ export class AgentBuilder extends LitElement {
     return html`<div class="pair">
         <section class="card choices" aria-labelledby="choose">
           <h2 id="choose"><span class="number">1</span> Make it yours</h2>
-          ${controls(this.choices, this.colourText, agents, (name, value) => this.#set(name, value))}
+          ${controls(this.#kept, this.colourText, agents, this.kind === 'iframe', (name, value) => this.#set(name, value))}
         </section>
         <section class="card window" aria-labelledby="live">
           <div class="bar">
@@ -106,7 +113,11 @@ export class AgentBuilder extends LitElement {
       </div>
       <section class="card" aria-labelledby="paste">
         <h2 id="paste"><span class="number">2</span> Paste it into your site</h2>
-        <builder-snippet .choices=${this.choices}></builder-snippet>
+        <builder-snippet
+          .choices=${this.choices}
+          .kind=${this.kind}
+          .pick=${(kind: Kind) => (this.kind = kind)}
+        ></builder-snippet>
       </section>
       <section class="card" aria-labelledby="check">
         <h2 id="check"><span class="number">3</span> Check that it will work</h2>

@@ -38,9 +38,10 @@ function checkElement(text: string, agents: string[]): Finding[] {
   const options = attributesOf(
     text.slice(text.search(/<agent-run/i)).split(/<\/agent-run|<script/i)[0] ?? '',
   );
-  const script = [...text.matchAll(/<script[^<>]*/gi)]
-    .map(([opening]) => attributesOf(opening).get('src'))
-    .find((src) => src?.includes('agent-run.js'));
+  const tag = [...text.matchAll(/<script[^<>]*/gi)]
+    .map(([opening]) => attributesOf(opening))
+    .find((attributes) => attributes.get('src')?.includes('agent-run.js'));
+  const [script, type, named] = [tag?.get('src'), tag?.get('type'), options.get('gateway')];
   const right = `${gateway}/agent-run.js`;
   return [
     !script &&
@@ -48,6 +49,14 @@ function checkElement(text: string, agents: string[]): Finding[] {
     script &&
       script.split('?')[0] !== right &&
       doubt(`The script comes from ${script}, but this gateway’s is ${right}.`),
+    type &&
+      !/^(module|(text|application)\/(java|ecma)script)$/i.test(type) &&
+      mistake(
+        `With type="${type}", browsers do not run the script. A cookie banner or a speed plugin may have added that: exempt agent-run.js there.`,
+      ),
+    named &&
+      URL.parse(named, gateway)?.href.replace(/\/+$/, '') !== gateway &&
+      mistake(`The snippet names the gateway ${named}, but this one is ${gateway}.`),
     !/<\/agent-run>/i.test(text) &&
       mistake('The closing </agent-run> is missing, so the agent would swallow the rest of the page.'),
     options.has('token') &&
@@ -57,12 +66,25 @@ function checkElement(text: string, agents: string[]): Finding[] {
   ].filter((finding) => !!finding);
 }
 
+function checkSandbox(text: string): Finding[] {
+  // The bare word forbids as much as an empty value.
+  const allowed = attributesOf(text).get('sandbox') ?? (/\ssandbox[\s>]/i.test(text) ? '' : undefined);
+  if (allowed === undefined) return [];
+  const missing = ['allow-scripts', 'allow-same-origin', 'allow-forms'].filter(
+    (right) => !allowed.toLowerCase().split(/\s+/).includes(right),
+  );
+  return missing.length > 0
+    ? [mistake(`The iframe’s “sandbox” stops the agent. Remove it, or add to it: ${missing.join(' ')}.`)]
+    : [];
+}
+
 function checkFrame(text: string, agents: string[]): Finding[] {
   const src = attributesOf(text).get('src') ?? '';
   const start = `${gateway}/embed/`;
   if (!src.startsWith(start)) return [mistake(`The iframe’s address must start with ${start}.`)];
   return [
     ...checkAgent(src.slice(start.length).split(/[?#]/)[0], agents, false),
+    ...checkSandbox(text),
     ...(src.includes('=#')
       ? [mistake('A “#” ends the address, so what follows is lost. Write the colour without it.')]
       : []),

@@ -11,6 +11,8 @@ export const defaults = {
   heading: '',
   /** One on each line. */
   starters: '',
+  /** A CSS selector. */
+  'page-context': '',
 };
 
 /** What the editor has picked. */
@@ -25,6 +27,29 @@ export const lists = {
     ...Object.fromEntries(['en', ...Object.keys(languages)].map((code) => [code, ownName(code)])),
   },
 };
+
+/** An iframe cannot see its page, so it is offered nothing that depends on it. */
+export const frameLists = {
+  ...lists,
+  theme: { light: 'Light', dark: 'Dark' },
+  lang: { ...lists.lang, '': 'The visitor’s language' },
+};
+
+/** What an iframe makes of the choices. Left to itself it would follow the device, even on a page that is always light. */
+export const inFrame = (choices: Choices): Choices => ({
+  ...choices,
+  theme: choices.theme === 'dark' ? 'dark' : 'light',
+  'page-context': '',
+});
+
+export function isSelector(text: string): boolean {
+  try {
+    document.createDocumentFragment().querySelector(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** As `#rrggbb`, which is all that a colour input takes. */
 export function colourOf(text: string): string | undefined {
@@ -57,5 +82,6 @@ export function optionsOf(choices: Choices): Partial<Choices> {
     ...choices,
     heading: choices.heading.trim(),
     starters: starters.filter(Boolean).join('|'),
+    'page-context': isSelector(choices['page-context']) ? choices['page-context'].trim() : '',
   });
 }

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { colourOf, defaults, lists, type Choices } from './choices.ts';
+import { colourOf, defaults, frameLists, isSelector, lists, type Choices } from './choices.ts';
 import type { Agent } from './gateway.ts';
 
 const swatches = {
@@ -11,6 +11,8 @@ const swatches = {
   '#c2410c': 'Orange',
   '#27272a': 'Black',
 };
+
+const readings = { '': 'Nothing', main: 'Main content', body: 'Whole page' };
 
 export const valueOf = ({ target }: Event): string => (target as HTMLInputElement).value;
 
@@ -28,7 +30,12 @@ export function radios(
       ${Object.entries(labels).map(
         ([option, label]) =>
           html`<label>
-            <input type="radio" name=${legend} .checked=${option === value} @change=${() => pick(option)} />
+            <input
+              type="radio"
+              name=${legend}
+              .checked=${live(option === value)}
+              @change=${() => pick(option)}
+            />
             ${picture?.(option)} ${label}
           </label>`,
       )}
@@ -39,13 +46,32 @@ export function radios(
 const note = (id: string, warning: string | false, help = ''): TemplateResult =>
   html`<p id=${id} class="note ${warning ? 'warn' : ''}" aria-live="polite">${warning || help}</p>`;
 
+function pageContext(selector: string, set: (selector: string) => void): TemplateResult {
+  return html`<div class="field">
+    ${radios('What it reads of the page', readings, selector, set)}
+    <input
+      id="page-context"
+      aria-label="Or one part of the page, as a CSS selector"
+      placeholder="Or one part, such as #article"
+      spellcheck="false"
+      autocapitalize="none"
+      aria-describedby="page-context-note"
+      .value=${live(selector)}
+      @input=${(event: Event) => set(valueOf(event))}
+    />
+    ${note('page-context-note', !!selector.trim() && !isSelector(selector) && 'That is not a CSS selector, so it is left out. Write one like “main” or “#article”.', 'That text goes to the agent with each message.')}
+  </div>`;
+}
+
 /** `colourText` is what has been typed for the colour, which need not be one yet. */
 export function controls(
   choices: Choices,
   colourText: string,
   agents: Agent[],
+  framed: boolean,
   set: (name: keyof Choices, value: string) => void,
 ): TemplateResult {
+  const { theme, lang } = framed ? frameLists : lists;
   const typed = (name: keyof Choices) => (event: Event) => set(name, valueOf(event));
   const select = (name: keyof Choices, label: string, options: string[][]) =>
     html`<div class="field">
@@ -99,8 +125,8 @@ export function controls(
       </div>
       ${note('accent-note', !colourOf(colourText) && `Write a colour like ${defaults.accent}. Until then it stays ${choices.accent}.`)}
     </div>
-    ${radios('Light or dark', lists.theme, choices.theme, (value) => set('theme', value))}
-    ${select('lang', 'Language', Object.entries(lists.lang))}
+    ${radios('Light or dark', theme, choices.theme, (value) => set('theme', value))}
+    ${select('lang', 'Language', Object.entries(lang))}
     <div class="field">
       <label for="heading">Heading</label>
       <input
@@ -123,5 +149,6 @@ export function controls(
       ></textarea>
       ${note('starters-note', choices.starters.includes('|') && 'A “|” splits a question in two. Use another sign.', 'One on each line. A click asks it.')}
     </div>
+    ${framed ? '' : pageContext(choices['page-context'], (selector) => set('page-context', selector))}
   `;
 }

@@ -1,4 +1,4 @@
-import { optionsOf, type Choices } from './choices.ts';
+import { inFrame, optionsOf, type Choices } from './choices.ts';
 
 const entities: Record<string, string> = { '&': '&amp;', '"': '&quot;', '<': '&lt;', '>': '&gt;' };
 
@@ -22,9 +22,7 @@ export const snippets = {
   },
 
   iframe(choices: Choices, gateway: string): string {
-    // A frame cannot see its page, and would follow the visitor's device even on a page that is always light.
-    const theme = choices.theme === 'dark' ? 'dark' : 'light';
-    const { agent = '', ...options } = optionsOf({ ...choices, theme, layout: 'inline' });
+    const { agent = '', ...options } = optionsOf({ ...inFrame(choices), layout: 'inline' });
     const src = new URL(`${gateway}/embed/${agent}`);
     src.search = new URLSearchParams(options).toString();
     return tag('iframe', {
