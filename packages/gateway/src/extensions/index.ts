@@ -15,6 +15,7 @@ import { openapi } from './openapi/extension.ts';
 import { operators } from './operators/extension.ts';
 import { page } from './page/extension.ts';
 import { postgres } from './postgres/extension.ts';
+import { telemetry } from './telemetry/extension.ts';
 
 /** In the order in which they add tools: a batch wraps those before it, and those that can find a name taken come last. */
 export const extensions: Extension[] = [
@@ -31,6 +32,7 @@ export const extensions: Extension[] = [
   bridge,
   backend,
   agUi,
+  telemetry,
   operators,
   editors,
   postgres,

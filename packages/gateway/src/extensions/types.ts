@@ -13,3 +13,4 @@ export type { OpenApi } from './openapi/config.ts';
 export type { Destinations } from './navigation/extension.ts';
 export type { PageTool } from './page/extension.ts';
 export type { Price, Prices } from './operators/extension.ts';
+export type { TelemetryConfig } from './telemetry/extension.ts';

@@ -20,6 +20,7 @@ import { keyHider } from '../../core/util/hide.ts';
 import type { Log } from '../../core/util/log.ts';
 import { within } from '../../core/util/deadline.ts';
 import { toolGone } from '../../core/tools/faults.ts';
+import { isTracing } from '../tracing.ts';
 import type { McpAddress } from './config.ts';
 import { cutOff, Occupied } from './faults.ts';
 import { elicit, type Ask } from './questions.ts';
@@ -72,6 +73,8 @@ export class Session {
       { name: 'agent-run', version: manifest.version },
       {
         capabilities: options.asks ? { elicitation: { form: {} } } : {},
+        // It puts the trace into each request's `_meta`, which also reaches a server over stdio.
+        openTelemetry: isTracing(),
         // Some older servers never answer the probe for a newer version, and are then spoken to in their own.
         versionNegotiation: { mode: 'auto', probe: { timeoutMs: 8000 } },
         listChanged: { tools: { autoRefresh: false, debounceMs: 100, onChanged: () => on.changed() } },
