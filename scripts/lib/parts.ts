@@ -59,7 +59,8 @@ async function gateway(): Promise<void> {
     ...(existsSync(fromRoot(pageParser)) && { 'page-parser': pageParser }),
   });
   chmodSync(bin, 0o755);
-  copyFileSync(fromRoot(`node_modules/${inlined}/LICENSE`), fromRoot(`dist/gateway/${inlined}.LICENSE`));
+  for (const library of [inlined, 'porter2'])
+    copyFileSync(fromRoot(`node_modules/${library}/LICENSE`), fromRoot(`dist/gateway/${library}.LICENSE`));
 }
 
 /** All that it takes to run the package. Each part builds without the others. */

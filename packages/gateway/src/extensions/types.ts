@@ -8,6 +8,7 @@ export type { EmbedConfig } from './editors/extension.ts';
 export type { HandoverConfig, Webhook } from './handover/config.ts';
 export type { HttpTool } from './http/config.ts';
 export type { KnowledgeSource } from './knowledge/config.ts';
+export type { EmbeddingModelConfig } from './knowledge/search/config.ts';
 export type { McpServer } from './mcp/extension.ts';
 export type { OpenApi } from './openapi/config.ts';
 export type { Destinations } from './navigation/extension.ts';

@@ -7,6 +7,7 @@ const harmless = new Set([
   'model',
   'access',
   'knowledge',
+  'embeddingModel',
   'handover',
   'navigate',
   'ask',

@@ -1,4 +1,4 @@
-import type { LanguageModelV4 } from '@ai-sdk/provider';
+import type { LanguageModelV4, ProviderV4 } from '@ai-sdk/provider';
 import { upstreamFetch as fetch } from './upstream.ts';
 import type { Connection } from './compatible.ts';
 
@@ -20,6 +20,18 @@ export interface Provider {
 
 const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
 const awsRegion = (): string | undefined => variable('AWS_REGION') ?? variable('AWS_DEFAULT_REGION');
+
+export async function openAzure({ apiKey, baseURL }: Connection): Promise<ProviderV4> {
+  const { createAzure } = await import('@ai-sdk/azure');
+  // The portal shows a resource's address without the API's path.
+  return createAzure({ apiKey, baseURL: baseURL.replace(/(\.azure\.com)\/?$/, '$1/openai'), fetch });
+}
+
+export async function openBedrock({ apiKey = '', baseURL }: Connection): Promise<ProviderV4> {
+  const { createAmazonBedrock } = await import('@ai-sdk/amazon-bedrock');
+  const region = /bedrock-runtime(?:-fips)?\.([\w-]+)/.exec(baseURL)?.[1] ?? awsRegion();
+  return createAmazonBedrock({ apiKey, baseURL, region, fetch });
+}
 
 // Each is always given its base URL and key: left without, the packages read both from the environment.
 export const providers = {
@@ -65,12 +77,8 @@ export const providers = {
     },
     hosts: /^[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.com$/,
     keyVariables: ['AZURE_API_KEY', 'AZURE_OPENAI_API_KEY'],
-    async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {
-      const { createAzure } = await import('@ai-sdk/azure');
-      // The portal shows a resource's address without the API's path.
-      const api = baseURL.replace(/(\.azure\.com)\/?$/, '$1/openai');
-      return createAzure({ apiKey, baseURL: api, fetch }).responses(model);
-    },
+    connect: async (connection): Promise<LanguageModelV4> =>
+      (await openAzure(connection)).languageModel(connection.model),
   },
   bedrock: {
     package: '@ai-sdk/amazon-bedrock',
@@ -82,11 +90,8 @@ export const providers = {
     keyVariables: ['AWS_BEARER_TOKEN_BEDROCK'],
     urlVariable: 'AWS_ENDPOINT_URL_BEDROCK_RUNTIME',
     signs: () => !!variable('AWS_ACCESS_KEY_ID') && !!variable('AWS_SECRET_ACCESS_KEY'),
-    async connect({ model, apiKey = '', baseURL }): Promise<LanguageModelV4> {
-      const { createAmazonBedrock } = await import('@ai-sdk/amazon-bedrock');
-      const region = /bedrock-runtime(?:-fips)?\.([\w-]+)/.exec(baseURL)?.[1] ?? awsRegion();
-      return createAmazonBedrock({ apiKey, baseURL, region, fetch })(model);
-    },
+    connect: async (connection): Promise<LanguageModelV4> =>
+      (await openBedrock(connection)).languageModel(connection.model),
   },
   openrouter: {
     package: '@openrouter/ai-sdk-provider',

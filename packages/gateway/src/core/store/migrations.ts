@@ -181,6 +181,12 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       done: 'integer',
       total: 'integer',
       problem: 'text?',
+      embedding_until: 'bigint?',
+    });
+    await createTable(db, 'knowledge_vectors', ['source', 'key'], {
+      source: 'text',
+      key: 'text',
+      vector: 'text',
     });
     await createTable(db, 'knowledge_pages', ['source', 'url'], {
       source: 'text',

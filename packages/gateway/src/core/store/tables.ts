@@ -120,7 +120,11 @@ export interface Tables {
     done: number;
     total: number;
     problem: string | null;
+    /** Until when an instance is embedding its passages. */
+    embedding_until?: number | null;
   };
+  /** `key` is a hash of the model's name and the text. `vector` is base64, of one byte for each dimension. */
+  knowledge_vectors: { source: string; key: string; vector: string };
   /** `digest` changes with the page's passages, and is null if it has none. `json` is what spares the next reading work. */
   knowledge_pages: {
     source: string;

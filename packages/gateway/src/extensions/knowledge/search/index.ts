@@ -1,29 +1,61 @@
 import type { Host } from '../../../core/extension.ts';
 import type { ReadyAgent } from '../../../core/settings/settings.ts';
 import type { Passage } from '../passage.ts';
+import { createEmbedder } from './embedder.ts';
+import { Meaning } from './meaning.ts';
+import { readQuery } from './query.ts';
+import { rank } from './rank.ts';
+import { choose, passagesOf } from './results.ts';
+import { IndexedSource } from './source.ts';
 
 /** One agent's search of what is stored in `knowledge_pages` and `knowledge_passages`. */
 export interface Search {
-  /** The best passages of these sources and no others, as they are stored now. */
-  find(sources: string[], query: string, limit: number, signal: AbortSignal): Promise<Passage[]>;
-  /** Does ahead of time what a search of these sources would wait for. Every instance calls it in the background. */
+  /** The best passages of these sources and no others, as they are stored now. None, if nothing is relevant. */
+  find(
+    sources: string[],
+    query: string,
+    limit: number,
+    signal: AbortSignal,
+    keeps?: (url: string) => boolean,
+  ): Promise<Passage[]>;
+  /** Does ahead of time what a search of these sources would wait for, and embeds what is new, which can take minutes. */
   prepare(sources: string[], signal: AbortSignal): Promise<void>;
 }
 
+/** A source that is neither searched nor prepared for so long leaves the memory. */
+const idleMs = 60 * 60_000;
+
 /** Called at the start, before the store is open. */
-export function openSearch(_agent: ReadyAgent, host: Host): Search {
+export function openSearch({ id, definition: { embeddingModel } }: ReadyAgent, host: Host): Search {
+  const embedder =
+    embeddingModel !== undefined && createEmbedder(embeddingModel, `agents.${id}.embeddingModel`);
+  const meaning = embedder ? new Meaning(embedder, host) : undefined;
+  const known = new Map<string, { source: IndexedSource; usedAt: number }>();
+
+  async function current(ids: string[]): Promise<IndexedSource[]> {
+    const sources = [...new Set(ids)].map((name) => known.get(name)?.source ?? new IndexedSource(name, host));
+    for (const source of sources) known.set(source.id, { source, usedAt: Date.now() });
+    for (const source of sources) await source.catchUp();
+    return sources;
+  }
+
   return {
-    async find(sources, query, limit) {
-      const words = query.toLowerCase().split(/\s+/);
-      const rows = await host.db
-        .selectFrom('knowledge_passages')
-        .select(['url', 'title', 'heading', 'anchor', 'text'])
-        .where('source', 'in', sources)
-        .execute();
-      return rows
-        .filter(({ text }) => words.some((word) => text.toLowerCase().includes(word)))
-        .slice(0, limit);
+    async find(ids, text, limit, signal, keeps = () => true) {
+      if (!text.trim()) return [];
+      const [sources, vector] = await Promise.all([current(ids), meaning?.embedQuery(text, signal)]);
+      const indexes = sources.map(({ index }) => index);
+      const query = readQuery(text, indexes);
+      const { matches, isRelevant, weights } = rank(query, indexes, keeps);
+      const fused = vector && meaning?.fuse(vector, matches, sources, keeps);
+      if (!isRelevant && !fused?.isRelevant) return [];
+      return passagesOf(host.db, choose(fused?.matches ?? matches, limit), query, weights);
     },
-    prepare: async () => {},
+
+    async prepare(ids, signal) {
+      const sources = await current(ids);
+      for (const [name, { usedAt }] of known) if (usedAt < Date.now() - idleMs) known.delete(name);
+      for (const source of sources) await source.compact();
+      for (const source of sources) await meaning?.prepare(source, signal);
+    },
   };
 }

@@ -1,0 +1,145 @@
+// Search by meaning. Whatever goes wrong with the model, the search by words goes on without it.
+import { setImmediate } from 'node:timers/promises';
+import type { Host } from '../../../core/extension.ts';
+import type { Embedder } from './embedder.ts';
+import { Embedding, sameModel } from './embedding.ts';
+import { bestFirst, type Match } from './rank.ts';
+import type { IndexedSource } from './source.ts';
+import { nearest, similarity, type Vector } from './vectors.ts';
+
+/**
+ * No site covers many of these. Each model has its own idea of how alike unrelated texts are, and how near these come
+ * to a site's passages shows it.
+ */
+const strayQuestions = [
+  'How long should I boil an egg?',
+  'Who won the football match last night?',
+  'Why do penguins huddle in winter?',
+  'When did the Roman empire fall?',
+  'My knee hurts when I climb stairs',
+];
+const meaningShare = 0.5;
+/** How much of the way from chance to sameness a relevant passage has come. */
+const leastLead = 0.2;
+/** A visitor is waiting. */
+const queryMs = 3000;
+/** After a failure, so that not every visitor waits for a model that is down. */
+const restMs = 30_000;
+/** How often the model is checked for being the same. */
+const checkMs = 60 * 60_000;
+
+const bestOf = (matches: Match[]): number => matches.reduce((best, { score }) => Math.max(best, score), 0);
+
+interface SourceState {
+  embedding: Embedding;
+  /** The vectors that `chance` was measured with. */
+  strays?: Vector[];
+  /** The similarity that an unrelated question reaches in this source. */
+  chance: number;
+  working?: Promise<void>;
+}
+
+export interface Fused {
+  matches: Match[];
+  /** Whether any passage is clearly nearer than chance. */
+  isRelevant: boolean;
+}
+
+export class Meaning {
+  readonly #embedder: Embedder;
+  readonly #host: Host;
+  readonly #states = new WeakMap<IndexedSource, SourceState>();
+  #strays: Vector[] = [];
+  #checkAt = 0;
+  #restUntil = 0;
+
+  constructor(embedder: Embedder, host: Host) {
+    this.#embedder = embedder;
+    this.#host = host;
+  }
+
+  prepare(source: IndexedSource, signal: AbortSignal): Promise<void> {
+    const state = this.#states.get(source) ?? {
+      embedding: new Embedding(this.#host.db, source, this.#embedder),
+      chance: 1,
+    };
+    this.#states.set(source, state);
+    return (state.working ??= this.#fill(source, state, signal)
+      .catch((error: unknown) => this.#report(error, signal))
+      .finally(() => (state.working = undefined)));
+  }
+
+  async #fill(source: IndexedSource, state: SourceState, signal: AbortSignal): Promise<void> {
+    const lacks = source.index.entries.some((entry) => entry && !entry.vector);
+    if (lacks || Date.now() >= this.#checkAt) await this.#check(signal);
+    const strays = this.#strays;
+    if (state.strays === strays && !lacks) return;
+    if (state.strays !== strays)
+      for (const entry of source.index.entries) if (entry) entry.vector = undefined;
+    state.strays = strays;
+    try {
+      await state.embedding.fill(strays[0]!, signal);
+    } finally {
+      const reached: number[] = [];
+      for (const stray of strays)
+        reached.push(await setImmediate(bestOf(nearest(stray, source.index.entries))));
+      state.chance = reached.toSorted((a, b) => a - b)[strays.length >> 1]!;
+    }
+  }
+
+  async #check(signal: AbortSignal): Promise<void> {
+    const strays = await this.#embedder.embed(strayQuestions, 'query', signal);
+    const [known] = this.#strays;
+    if (!known || similarity(known, strays[0]!) < sameModel) this.#strays = strays;
+    this.#checkAt = Date.now() + checkMs;
+    this.#restUntil = 0;
+  }
+
+  #report(error: unknown, signal: AbortSignal): undefined {
+    if (signal.aborted) return;
+    this.#host.settings.log('warn', 'The embedding model failed. Search goes on by words.', { error });
+  }
+
+  /** Nothing while the model is down, or before any passage has a vector. */
+  async embedQuery(query: string, signal: AbortSignal): Promise<Vector | undefined> {
+    const [known] = this.#strays;
+    if (!known || Date.now() < this.#restUntil) return undefined;
+    try {
+      const [vector] = await this.#embedder.embed([query], 'query', signal, queryMs);
+      if (vector!.values.length === known.values.length) return vector;
+      this.#checkAt = 0;
+      throw new Error('Its vectors have changed in length, so the passages are embedded again.');
+    } catch (error) {
+      signal.throwIfAborted();
+      this.#restUntil = Date.now() + restMs;
+      return this.#report(error, signal);
+    }
+  }
+
+  /** The mean of both scores, each as a share of the best. A passage without a vector yet counts by its words alone. */
+  fuse(query: Vector, byWords: Match[], sources: IndexedSource[], keeps: (url: string) => boolean): Fused {
+    const states = sources.map((source) => this.#states.get(source));
+    if (states.some((state) => state && state.strays !== this.#strays))
+      return { matches: byWords, isRelevant: false };
+    const near = sources
+      .flatMap(({ index }) => nearest(query, index.entries))
+      .filter(({ entry }) => keeps(entry.page.url));
+    const chance = Math.max(
+      0,
+      ...states.map((state, at) => (state && sources[at]!.index.passages ? state.chance : 0)),
+    );
+    const [best, bestByWords] = [bestOf(near), bestOf(byWords)];
+    const enough = (1 - chance) * leastLead;
+    const lead = Math.max(best - chance, enough) || 1;
+    const shares = new Map(byWords.map(({ entry, score }) => [entry, score / bestByWords]));
+    const matches = [...new Set([...shares.keys(), ...near.map(({ entry }) => entry)])].map((entry) => {
+      const words = shares.get(entry) ?? 0;
+      const meaning = entry.vector ? (similarity(query, entry.vector) - chance) / lead : words;
+      return { entry, score: (1 - meaningShare) * words + meaningShare * Math.max(0, meaning) };
+    });
+    return {
+      matches: matches.filter(({ score }) => score > 0).toSorted(bestFirst),
+      isRelevant: best - chance > enough,
+    };
+  }
+}

@@ -1,0 +1,61 @@
+import { highest, type Match } from './rank.ts';
+import type { Entry } from './word-index.ts';
+
+/** An embedding at one byte for each dimension, which is a quarter of the memory and ranks all but the same. */
+export interface Vector {
+  values: Int8Array;
+  norm: number;
+  /** One bit for each dimension, for a first rough comparison with every passage. */
+  signs: number[];
+}
+
+/** So many pass the rough comparison, and are compared exactly. */
+const mostCandidates = 1000;
+
+function vectorOf(values: Int8Array): Vector {
+  const signs = Array.from({ length: Math.ceil(values.length / 32) }, () => 0);
+  let squares = 0;
+  for (let at = 0; at < values.length; at++) {
+    squares += values[at]! ** 2;
+    if (values[at]! > 0) signs[at >> 5]! |= 1 << (at & 31);
+  }
+  return { values, norm: Math.sqrt(squares) || 1, signs };
+}
+
+export function quantize(embedding: number[]): Vector {
+  const largest = embedding.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
+  return vectorOf(new Int8Array(embedding.map((value) => Math.round((127 * value) / largest))));
+}
+
+export const encode = ({ values }: Vector): string => Buffer.from(values).toString('base64');
+export const decode = (text: string): Vector => vectorOf(new Int8Array(Buffer.from(text, 'base64')));
+
+/** The cosine. Vectors of different lengths are from different models, and have nothing in common. */
+export function similarity(a: Vector, b: Vector): number {
+  if (a.values.length !== b.values.length) return 0;
+  let product = 0;
+  for (let at = 0; at < a.values.length; at++) product += a.values[at]! * b.values[at]!;
+  return product / (a.norm * b.norm);
+}
+
+function sameSigns({ signs: a }: Vector, { signs: b }: Vector): number {
+  let differing = 0;
+  for (let at = 0; at < a.length; at++) {
+    let bits = a[at]! ^ b[at]!;
+    bits -= (bits >>> 1) & 0x55555555;
+    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+    differing += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return 32 * a.length - differing;
+}
+
+/** The entries that are nearest in meaning, in no order. */
+export function nearest(query: Vector, entries: (Entry | undefined)[]): Match[] {
+  const rough = new Float64Array(entries.length);
+  for (const [slot, entry] of entries.entries())
+    if (entry?.vector) rough[slot] = 1 + sameSigns(query, entry.vector);
+  return highest(rough, mostCandidates).map((slot) => ({
+    entry: entries[slot]!,
+    score: similarity(query, entries[slot]!.vector!),
+  }));
+}
