@@ -40,8 +40,8 @@ export function refundTool(more: Partial<Tool> = {}): SpyTool {
   });
 }
 
-/** Opens the shop's page as its user, who says "Go". */
-export async function openShop(page: Page, agent: Omit<Agent, 'model'>, ...replies: Reply[]) {
+/** `page` is the user's, and `consoleAt` gives a view of the console, signed in as staff. */
+export async function serveShop(agent: Omit<Agent, 'model'>, ...replies: Reply[]) {
   const setup = await setUp({ ...agent, model: scriptedModel(...replies) } as Agent, {
     limits: { runsPerMinute: 100 },
   });
@@ -49,14 +49,24 @@ export async function openShop(page: Page, agent: Omit<Agent, 'model'>, ...repli
   const markup = `<!doctype html><html lang="en"><title>Shop</title><script src="/agent-run.js"></script>
     <agent-run agent="main" token="${user.token}" thread="${user.thread}" style="height: 680px"></agent-run>`;
   const url = await serveApp(new Hono().get('/shop', (c) => c.html(markup)).route('/', gateway));
-  await page.goto(`${url}/shop`);
+  const { token } = await as({ user: 'fin', roles: ['finance', 'operator'] });
+  return {
+    ...setup,
+    page: `${url}/shop`,
+    consoleAt: (view: string) => `${url}/console#view=${view}&token=${token}`,
+  };
+}
+
+/** Opens the shop's page as its user, who says "Go". */
+export async function openShop(page: Page, agent: Omit<Agent, 'model'>, ...replies: Reply[]) {
+  const { page: url, consoleAt, ...setup } = await serveShop(agent, ...replies);
+  await page.goto(url);
   await ask(page, 'Go');
   return {
     ...setup,
     async openConsole(view = 'inbox'): Promise<Page> {
-      const { token } = await as({ user: 'fin', roles: ['finance', 'operator'] });
       const staff = await page.context().newPage();
-      await staff.goto(`${url}/console#view=${view}&token=${token}`);
+      await staff.goto(consoleAt(view));
       return staff;
     },
   };

@@ -1,7 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { setUp } from '../../packages/gateway/src/testing/gateway.ts';
+import { listen, serveApp } from '../../packages/gateway/src/testing/listen.ts';
+import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
 import { serveCli } from '../support/cli.ts';
+import { price, priceTool, refundTool, serveShop } from '../support/shop-page.ts';
 import { Firefox, installEngines, WebKit } from './support/engines.ts';
 import { personAt } from './support/person.ts';
 
@@ -74,3 +78,71 @@ it.each(Object.entries({ Firefox, WebKit }))(
     await expect.poll(errors).toContain('style-src');
   },
 );
+
+describe.each(Object.entries({ Firefox, WebKit }))('%s', { timeout: 600_000 }, (_, start) => {
+  async function visit() {
+    const tab = await start();
+    const person = personAt(tab);
+    const typeInto = (selector, text) => person.click(selector).then(() => tab.type(text));
+    return { ...person, typeInto };
+  }
+
+  it('answers in an iframe on another site, and keeps the conversation there', async () => {
+    const host = await listen((_request, response) =>
+      response
+        .writeHead(200, { 'Content-Type': 'text/html' })
+        .end(
+          `<body style="margin: 0"><iframe src="${url}/embed/main" width="500" height="600" style="border: 0">`,
+        ),
+    );
+    // Another name makes it another site, whose frames get storage of their own.
+    const site = host.replace('127.0.0.1', 'localhost');
+    const model = scriptedModel('We open at nine.', 'And close at five.');
+    const { gateway } = await setUp({ model, access: 'public' }, { origins: [site] });
+    const url = await serveApp(gateway);
+    const { open, sees, typeInto, errors } = await visit();
+
+    await open(site, { inFrame: true });
+    await typeInto(part('input'), 'When do you open?\n');
+    await sees(part('answer'), 'We open at nine.');
+    await open(`${site}/contact`, { inFrame: true });
+    await sees(part('answer'), 'We open at nine.');
+    await typeInto(part('input'), 'Until when?\n');
+    await sees(part('answer'), 'And close at five.');
+    expect(await errors()).toBe('');
+  });
+
+  it('runs an edited approval as its card then reads, and staff decide the next in the inbox', async () => {
+    const { prices, tool } = priceTool();
+    const refund = refundTool();
+    const replies = [price('kettle', 7), call('refund', { amount: 34 }), 'Both are done.'];
+    const shop = await serveShop({ tools: { set_price: tool, refund } }, ...replies);
+    const { open, click, sees, typeInto, errors } = await visit();
+    // A click past the end of the number puts the caret there.
+    const amount = `${part('field')}:is([type=number], [inputmode=decimal])`;
+
+    await open(shop.page);
+    await typeInto(part('input'), 'Go\n');
+    await click(part('edit'));
+    await typeInto(amount, '9');
+    await click(part('approve'));
+    await sees(part('card-heading'), 'Set the kettle to $79');
+    expect(tool.inputs).toEqual([]);
+    await click(part('approve'));
+    await sees(part('approval-staff'));
+    expect(prices.kettle).toBe(79);
+
+    await open(shop.consoleAt('inbox'));
+    await click(part('edit'));
+    await typeInto(amount, '5');
+    await click(part('approve'));
+    await sees(part('card-heading'), 'Refund $345');
+    await click(part('approve'));
+    await sees('[role=status] *', 'Approved with changes');
+
+    await open(shop.page);
+    await sees(part('answer'), 'Both are done.');
+    expect(refund.inputs).toEqual([{ amount: 345 }]);
+    expect(await errors()).toBe('');
+  });
+});

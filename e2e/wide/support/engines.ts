@@ -14,6 +14,8 @@ import { ensureProgram } from '../../../scripts/lib/programs.ts';
 /** A browser's one tab, until the test ends. Clicks and keys are the browser's own, not events made by a script. */
 export interface Tab {
   goto(url: string): Promise<unknown>;
+  /** Until the next `goto`, `evaluate` runs in the page's first frame, which must lie at its top left corner. */
+  enterFrame(): Promise<unknown>;
   /** Gives the value of an expression, awaited. */
   evaluate(expression: string): Promise<unknown>;
   click(x: number, y: number): Promise<unknown>;
@@ -67,9 +69,14 @@ export async function Firefox(): Promise<Tab> {
   });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
+  let inFrame = false;
   return {
-    goto: (url) => page.goto(url, { timeout: 120_000 }),
-    evaluate: (expression) => page.evaluate(expression),
+    goto(url) {
+      inFrame = false;
+      return page.goto(url, { timeout: 120_000 });
+    },
+    enterFrame: async () => (inFrame = true),
+    evaluate: (expression) => (inFrame ? page.mainFrame().childFrames()[0]! : page).evaluate(expression),
     click: (x, y) => page.mouse.click(x, y),
     type: (text) => page.keyboard.type(text),
     screenshot: () => page.screenshot({ encoding: 'base64' }),
@@ -137,6 +144,7 @@ export async function WebKit(): Promise<Tab> {
     call('POST', `${session}/actions`, { actions: [{ id: type, type, actions }] });
   return {
     goto: (url) => call('POST', `${session}/url`, { url }),
+    enterFrame: () => call('POST', `${session}/frame`, { id: 0 }),
     evaluate: (expression) =>
       call('POST', `${session}/execute/sync`, { script: `return ${expression}`, args: [] }),
     click: (x, y) =>

@@ -45,8 +45,9 @@ export function personAt(tab: Tab) {
     ) as Promise<string[]>;
   return {
     texts,
-    async open(url: string): Promise<void> {
+    async open(url: string, { inFrame = false } = {}): Promise<void> {
       await tab.goto(url);
+      if (inFrame) await tab.enterFrame();
       await run(watchErrors);
     },
     async sees(selector: string, text = ''): Promise<void> {

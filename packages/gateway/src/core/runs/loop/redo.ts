@@ -18,9 +18,9 @@ export function writesSoFar(draft: Draft): EarlierWrite[] {
 }
 
 /** Whether a reader loses nothing when an edit takes the latest run's place. A backend may change things unasked. */
-export function canBeReplaced({ run }: Draft): boolean {
+export function canBeReplaced({ run, peek }: Draft): boolean {
   const steered = run.messages.some(({ state }) => state === 'delivered');
-  return !steered && changesOf(run).length === 0 && !run.steps.some(({ source }) => source === 'backend');
+  return !steered && changesOf(run).length === 0 && !(peek.backend && run.steps.length > 0);
 }
 
 /** Why the model may not make this write now, if that is so. */
