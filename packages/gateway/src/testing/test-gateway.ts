@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { longestTimer } from '../core/config/fields.ts';
 import type { Agent, Authenticated, Config } from '../core/config/types.ts';
 import type { Extension } from '../core/extension.ts';
 import { createGatewayWith } from '../core/gateway.ts';
@@ -20,7 +21,29 @@ export interface TestGateway {
   [Symbol.asyncDispose](): Promise<void>;
 }
 
-/** The config with a store in memory, and without what would tell another system of a test. */
+/** Chores are what sends webhooks and reads sites, and a test must do neither by the way. */
+const withoutChores = extensions.map((extension) => ({ ...extension, chore: undefined }));
+
+/** So an agent's sources are read when it first searches them, which may take longer than a tool is given. */
+const readingOnDemand: Extension = {
+  tools: async () => ({
+    open({ tools, toolSources }) {
+      const tool = tools.get('search_knowledge');
+      if (!tool || !toolSources.some((source) => source.prepare)) return;
+      const real = tool.definition;
+      let prepared: Promise<unknown> | undefined;
+      tool.definition = {
+        ...real,
+        timeoutMs: longestTimer,
+        async run(input, context) {
+          await (prepared ??= Promise.all(toolSources.map(async (source) => source.prepare?.())));
+          return real.run(input, context);
+        },
+      };
+    },
+  }),
+};
+
 function isolated(config: Config, { model }: TestOptions): Config {
   const agents = Object.entries(config.agents ?? {}).map(([id, agent]) => [
     id,
@@ -43,7 +66,7 @@ export async function openTestGateway(
   ...added: Extension[]
 ): Promise<TestGateway> {
   const users = new Map<string, Authenticated>();
-  const gateway = createGatewayWith([...extensions, ...added], {
+  const gateway = createGatewayWith([...added, ...withoutChores, readingOnDemand], {
     ...isolated(config, options),
     authenticate: (token) => users.get(token),
   });

@@ -4,7 +4,7 @@ import { CliError, type Values } from '../../shared/command.ts';
 import { checkCases } from '../../testing/cases/check.ts';
 import { play } from '../../testing/cases/play.ts';
 import { readCases, type ReadFile } from '../../testing/cases/read.ts';
-import { openSandbox } from '../../testing/cases/sandbox.ts';
+import { openSandbox, type Sandbox } from '../../testing/cases/sandbox.ts';
 import { caseOf } from '../../testing/cases/schema.ts';
 import { plain } from '../plain.ts';
 import { evaluate, isWanted, modelOf, type evalFlags, type Trial } from './evaluate.ts';
@@ -40,11 +40,19 @@ export async function evaluateFiles(
   flags: Values<typeof evalFlags>,
 ): Promise<number> {
   const files = [...new Set(paths)].map(read);
-  const sandbox = await openSandbox(config, { model: modelOf(flags) }, (line) => console.error(plain(line)));
+  const model = modelOf(flags);
+  // What is published is the same for all users of a gateway, so files that differ in it cannot share one.
+  const sandboxes = new Map<string | undefined, Sandbox>();
   try {
     const mistakes = twinsIn(files);
     const trials: Trial[] = [];
     for (const file of files) {
+      const { published } = file;
+      const key = JSON.stringify(published);
+      const sandbox =
+        sandboxes.get(key) ??
+        (await openSandbox(config, { model, published }, (line) => console.error(plain(line))));
+      sandboxes.set(key, sandbox);
       const checked = await checkCases(sandbox, file, (name) => isWanted(flags, name));
       mistakes.push(...checked.mistakes);
       trials.push(...checked.cases.map((one) => ({ name: one.name, play: () => play(sandbox, one) })));
@@ -52,6 +60,6 @@ export async function evaluateFiles(
     if (mistakes.length > 0) throw new CliError(mistakes.join('\n'), 2);
     return await evaluate(trials, flags, config.prices);
   } finally {
-    await sandbox.close();
+    for (const sandbox of sandboxes.values()) await sandbox.close();
   }
 }

@@ -5,12 +5,8 @@ import { setUp, spyTool, type Client } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
 
 export async function upload(user: Client, name: string, body: string | Uint8Array): Promise<any> {
-  const response = await user.gateway.request(`/v1/files?name=${encodeURIComponent(name)}`, {
-    method: 'POST',
-    body: body as BodyInit,
-    headers: { Authorization: `Bearer ${user.token}` },
-  });
-  return { status: response.status, ...((await response.json()) as object) };
+  const reply = await user.request('POST', `/v1/files?name=${encodeURIComponent(name)}`, body);
+  return { status: reply.status, ...reply.body };
 }
 
 export const priceFile = (rows: number): string =>

@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import type { ReadyAgent } from '../../core/settings/settings.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 import { isRecord } from '../../core/util/json.ts';
+import { isEditable } from '../../shared/editable.ts';
 import { shortened } from './judge.ts';
 import type { Mistake, Path, ReadFile } from './read.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -45,7 +46,7 @@ function toolMistakes(
   agent: ReadyAgent,
   tools: Map<string, ReadyTool>,
 ): Mistake[] {
-  const { agui, uiStream } = agent.definition;
+  const { agui, uiStream } = agent.definition as Record<string, { tools?: object } | undefined>;
   const backend = agui ?? uiStream;
   if (backend) {
     if (path.includes('results'))
@@ -90,6 +91,8 @@ async function mistakesOf(sandbox: Sandbox, file: ReadFile, index: number, given
       'live',
       `must be true: ${agent.id} runs on another server, where its writes cannot be stubbed`,
     );
+  if (file.published && !isEditable(agent.definition))
+    return [{ path: ['published'], message: `has no effect on ${agent.id}, which is not editable` }];
   const { site, credentialEnv } = given.user ?? {};
   if (site && !sandbox.sites.includes(site))
     return setting('user', `is not in the config. ${oneOf(sandbox.sites)}`, 'site');

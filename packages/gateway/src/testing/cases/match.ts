@@ -50,7 +50,9 @@ export function fits(actual: unknown, expected: unknown): boolean {
   if (typeof expected === 'number' && typeof actual === 'string') return actual === String(expected);
   if (!isRecord(expected)) return actual === expected;
   if (typeof actual === 'string') {
-    const { data } = wording.safeParse(expected);
+    const asText = (_key: string, value: unknown): unknown =>
+      typeof value === 'number' ? String(value) : value;
+    const { data } = wording.safeParse(JSON.parse(JSON.stringify(expected, asText)));
     return !!data && flawsOf(actual, data).length === 0;
   }
   return isRecord(actual) && Object.entries(expected).every(([key, one]) => fits(actual[key], one));

@@ -52,6 +52,12 @@ function offsetOf(document: Document, path: Path): number {
   return offset;
 }
 
+function subjectOf(path: Path): string {
+  const field = path.findLast((key) => typeof key === 'string') ?? 'The file';
+  const isItem = typeof path.at(-1) === 'number' && (field === 'cases' || field === 'turns');
+  return isItem ? `This ${field.slice(0, -1)}` : field;
+}
+
 /** Reads YAML, and so JSON too. Throws one error that lists each mistake with its place. */
 export function readCases(file: string, bytes: Uint8Array): ReadFile {
   const text = decodeText(bytes).text.replaceAll(/\r\n?/g, '\n');
@@ -62,10 +68,7 @@ export function readCases(file: string, bytes: Uint8Array): ReadFile {
     return `${file}:${line}:${col}: ${message}`;
   }
   const locate = ({ path, message }: Mistake): string =>
-    at(
-      offsetOf(document, path),
-      `${String(path.findLast((key) => typeof key === 'string') ?? 'The file')} ${message}`,
-    );
+    at(offsetOf(document, path), `${subjectOf(path)} ${message}`);
 
   // One slip of syntax sets off many more errors after it.
   const [slip] = [...document.errors, ...document.warnings];
@@ -96,12 +99,14 @@ export function readCases(file: string, bytes: Uint8Array): ReadFile {
   } catch (error) {
     throw new CliError(`${file}: ${(error as Error).message}`, 2);
   }
-  const { data, error } = caseFile.safeParse(Array.isArray(given) ? { cases: given } : given);
+  const { data, error } = caseFile.safeParse(Array.isArray(given) ? { cases: given } : given, {
+    reportInput: true,
+  });
   if (data) return { ...data, file, locate };
   const mistakes = error.issues.flatMap(({ path, message, ...issue }) =>
     issue.code === 'unrecognized_keys'
       ? issue.keys.map((key) => ({ path: [...path, key], message }))
-      : { path, message },
+      : { path, message: issue.input === null ? 'is empty. Give it a value, or remove it' : message },
   );
   throw new CliError(mistakes.map(locate).join('\n'), 2);
 }

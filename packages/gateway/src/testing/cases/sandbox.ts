@@ -3,6 +3,7 @@ import type { ModelUsage, RunSnapshot, ThreadSnapshot } from '@agent-run/protoco
 import type { Config, User } from '../../core/config/types.ts';
 import type { Host } from '../../core/extension.ts';
 import { currentTools } from '../../core/runs/sources.ts';
+import { noContent } from '../../core/settings/content.ts';
 import type { ReadyAgent } from '../../core/settings/settings.ts';
 import { readHistory } from '../../core/store/reads.ts';
 import { admit } from '../../core/tools/schema.ts';
@@ -11,7 +12,7 @@ import type { Log } from '../../core/util/log.ts';
 import type { Chat } from '../chat.ts';
 import { openTestGateway, type TestOptions, type TestUser } from '../test-gateway.ts';
 import type { SeenCall } from './judge.ts';
-import type { Case } from './schema.ts';
+import type { Case, CaseFile } from './schema.ts';
 import { stubber, type Script } from './stubs.ts';
 
 interface Trace {
@@ -85,7 +86,7 @@ function lineOf(
 /** `warn` gets what the gateway logs about no case in particular. */
 export async function openSandbox(
   config: Config,
-  options: TestOptions,
+  { published, ...options }: TestOptions & Pick<CaseFile, 'published'>,
   warn: (line: string) => void,
 ): Promise<Sandbox> {
   const threads = new Map<unknown, Trace & { script: Script }>();
@@ -103,11 +104,14 @@ export async function openSandbox(
     if (!script) throw new Error('A tool was called after its case had ended.');
     return script;
   });
+  const answers = published?.answers?.map((one, index) => ({ ...one, id: String(index + 1) })) ?? [];
+  const content = { ...noContent, ...published, answers, revision: published ? 1 : 0 };
   let host!: Host;
   const gateway = await openTestGateway(
     { ...config, log, limits: { ...config.limits, ...lifted } },
     options,
     {
+      content: async () => content,
       tools: async () => ({
         open(agent, given) {
           host = given;
@@ -148,7 +152,7 @@ export async function openSandbox(
         .flatMap((message) => (message.role === 'assistant' ? message.content : []))
         .flatMap((part) => (part.type === 'tool-call' ? part : []));
       const calls = made.map(async ({ toolName: tool, input }): Promise<SeenCall | []> => {
-        const { schema } = tools.get(tool) ?? {};
+        const schema = tools.get(tool)?.proposal ?? tools.get(tool)?.schema;
         if (!schema && tool === 'ask') return { tool, input };
         if (!schema && ['plan', 'compute', 'find_tools'].includes(tool)) return [];
         if (!schema) return { tool, input, refused: 'this user has no such tool' };

@@ -66,7 +66,7 @@ const review = fields({
 
 const turnFields = {
   say: text.optional(),
-  press: z.enum(['undo', 'retry']).optional(),
+  press: z.enum(['undo', 'retry'], 'must be undo or retry').optional(),
   attach: listOf(text).optional(),
   context: z.unknown().optional(),
   page: text.optional(),
@@ -77,7 +77,12 @@ const turnFields = {
   approvals: listOf(orJust('tool', approval)).optional(),
   calls: listOf(orJust('tool', fields(call))).optional(),
   forbid: listOf(text).optional(),
-  trust: listOf(z.enum(['final', 'verified', 'partial', 'draft', 'none'])).optional(),
+  trust: listOf(
+    z.enum(
+      ['final', 'verified', 'partial', 'draft', 'none'],
+      'must be final, verified, partial, draft or none',
+    ),
+  ).optional(),
   answer: orJust('includes', wording).optional(),
 };
 
@@ -119,8 +124,17 @@ const oneCase = fields({
     if (field in turnFields && !(field in sharedFields)) refuse('belongs inside one of the turns', field);
 });
 
+/** What editors have published, which a gateway in use keeps in its store. */
+const published = fields({
+  instructions: text.optional(),
+  answers: listOf(fields({ question: text, answer: text, url: text.optional() })).optional(),
+  sources: listOf(text).optional(),
+  excluded: listOf(text).optional(),
+});
+
 export const caseFile = fields({
   ...sharedFields,
+  published: published.optional(),
   cases: z.array(oneCase, 'must be a list, with "- " before each case').min(1, 'is empty'),
 });
 

@@ -40,6 +40,8 @@ function stubbed(tool: ReadyTool, scriptOf: (thread: string) => Script): Tool {
   const { undo } = real;
   const stub: Tool = {
     ...real,
+    // Every case comes from the same visitor.
+    visitors: real.visitors && { perVisitor: 1e9, perAddress: 1e9, perSite: 1e9 },
     async run(input, context) {
       const { thread, step } = extended(context);
       const script = scriptOf(thread);

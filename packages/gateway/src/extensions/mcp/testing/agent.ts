@@ -1,17 +1,13 @@
 import type { RunSnapshot } from '@agent-run/protocol';
 import type { Agent, Config } from '../../../index.ts';
 import { setUp, type Client, type Setup } from '../../../testing/gateway.ts';
-import { call, scriptedModel } from '../../../testing/model.ts';
+import { obedientModel } from '../../../testing/obedient.ts';
 
-/** An agent whose model makes the call that the user spells out with `order`, and then answers. */
+export { order } from '../../../testing/obedient.ts';
+
+/** An agent with the `obedientModel`. */
 export async function obedient(agent: Agent, config?: Partial<Config>) {
-  const model = scriptedModel(({ prompt }) => {
-    const last = prompt.at(-1);
-    const text =
-      last?.role === 'user' ? last.content.map((part) => ('text' in part ? part.text : '')).join('\n') : '';
-    const [, tool, input] = /^Call (\S+) (.*)$/m.exec(text) ?? [];
-    return tool ? call(tool, input) : 'Done.';
-  });
+  const model = obedientModel();
   const setup: Setup = await setUp(
     { model, ...agent },
     { ...config, limits: { runsPerMinute: 10_000, ...config?.limits } },
@@ -25,7 +21,5 @@ export async function obedient(agent: Agent, config?: Partial<Config>) {
   };
   return { ...setup, model, offered };
 }
-
-export const order = (tool: string, input: unknown = {}): string => `Call ${tool} ${JSON.stringify(input)}`;
 
 export const stepOf = async (run: Promise<RunSnapshot>) => (await run).steps[0];
