@@ -1,8 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Agent, Config } from '../../core/config/types.ts';
+import type { Agent } from '../../core/config/types.ts';
 import { CliError, wholeNumber, type Values } from '../../shared/command.ts';
-import { costOf } from '../../shared/prices.ts';
 import type { Played } from '../../testing/cases/play.ts';
 import { progressBar } from '../progress.ts';
 import { caseText, comparisonText, spentText, summaryText } from './report.ts';
@@ -52,7 +51,7 @@ function checkWritable(file: string): void {
 }
 
 /** Plays and reports the trials. Gives the exit code: 1 if any failed, or else 3 if any met an outage. */
-export async function evaluate(trials: Trial[], flags: Flags, prices?: Config['prices']): Promise<0 | 1 | 3> {
+export async function evaluate(trials: Trial[], flags: Flags): Promise<0 | 1 | 3> {
   const repeat = wholeNumber('repeat', flags.repeat, 1, 1000);
   const atOnce = wholeNumber('at-once', flags['at-once'], 1, 64);
   const unmatched = flags.only?.find(
@@ -77,9 +76,7 @@ export async function evaluate(trials: Trial[], flags: Flags, prices?: Config['p
       if (outages >= mostOutages) return;
       const start = Date.now();
       const played = await trial.play();
-      const costs = await Promise.all(played.usage.map(async (usage) => costOf(usage, prices)));
-      const { cost } = totalOf(costs.map((one) => ({ tokens: { input: 0, output: 0 }, cost: one })));
-      const attempt = { ...played, cost, ms: Date.now() - start };
+      const attempt = { ...played, ms: Date.now() - start };
       attempts.push(attempt);
       outages = played.outage ? outages + 1 : 0;
       spent = totalOf([spent, resultOf(trial.name, [attempt], 1)]);

@@ -58,7 +58,7 @@ export async function evaluateFiles(
       trials.push(...checked.cases.map((one) => ({ name: one.name, play: () => play(sandbox, one) })));
     }
     if (mistakes.length > 0) throw new CliError(mistakes.join('\n'), 2);
-    return await evaluate(trials, flags, config.prices);
+    return await evaluate(trials, flags);
   } finally {
     for (const sandbox of sandboxes.values()) await sandbox.close();
   }

@@ -18,7 +18,7 @@ const summary = z.object({
 const saved = z.object({ cases: z.array(summary) });
 
 export type Summary = z.infer<typeof summary>;
-export type Attempt = Played & { cost: number | null; ms: number };
+export type Attempt = Played & { ms: number };
 export type CaseResult = Summary & { attempts: Attempt[] };
 
 export function totalOf(parts: Pick<Summary, 'tokens' | 'cost'>[]): Pick<Summary, 'tokens' | 'cost'> {
@@ -33,10 +33,9 @@ export function totalOf(parts: Pick<Summary, 'tokens' | 'cost'>[]): Pick<Summary
 export function resultOf(name: string, attempts: Attempt[], planned: number): CaseResult {
   const judged = attempts.filter(({ outage }) => !outage);
   const failed = judged.filter(({ faults }) => faults.length > 0).length;
-  const spent = attempts.flatMap(({ usage, cost }) => [
-    { tokens: { input: 0, output: 0 }, cost },
-    ...usage.map((tokens) => ({ tokens, cost: 0 })),
-  ]);
+  const spent = attempts.flatMap(({ modelCalls }) =>
+    modelCalls.map(({ usage, cost }) => ({ tokens: usage, cost })),
+  );
   return {
     name,
     passed: judged.length - failed,

@@ -15,7 +15,7 @@ export interface Decoded {
  */
 export function decodeText(bytes: Uint8Array, chosen?: string): Decoded {
   const encoding =
-    chosen ?? chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length }).encoding ?? 'utf-8';
+    chosen ?? chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length || 1 }).encoding ?? 'utf-8';
   return { text: iconv.decode(bytes, encoding), encoding };
 }
 

@@ -5,7 +5,6 @@ import { Document, visit, type ScalarTag } from 'yaml';
 import type { Host } from '../../core/extension.ts';
 import { readEvidence, readRuns, type ThreadRow } from '../../core/store/reads.ts';
 import { runId } from '../../core/threads/draft.ts';
-import type { Work } from '../../core/threads/work.ts';
 import { maskSecrets } from '../../core/tools/secrets.ts';
 import { head, shrink } from '../../core/util/json.ts';
 
@@ -113,8 +112,9 @@ function invitation(run: Run, calls: Call[]): string[] {
 export async function writeCase(host: Host, row: ThreadRow, number: number): Promise<string | undefined> {
   const { runs } = await readRuns(host.db, row.id, mostTurns, number + 1);
   const last = runs.at(-1);
-  if (last?.id !== runId(number)) return undefined;
-  const { user, told } = (await host.loadThread(row.id))?.work as Work;
+  const state = await host.loadThread(row.id);
+  if (!state || last?.id !== runId(number)) return undefined;
+  const { user, told } = state.work;
   const notes = new Set<string>();
   if (number > mostTurns) notes.add(`Only the last ${mostTurns} messages of the conversation are here.`);
   if (told.context) notes.add('The page supplied a context. Add what the case needs of it with "context".');
@@ -130,12 +130,13 @@ export async function writeCase(host: Host, row: ThreadRow, number: number): Pro
   }
 
   const { instructions, answers, sources, excluded } = await host.content(row.agent, row.site, user.trial);
-  const { id, roles, claims = {}, site, visitor } = user;
+  const { id, roles, claims, site, visitor } = user;
   const about = masked({
     agent: row.agent,
     user: {
       ...(visitor ? { visitor } : { id, roles: unlessEmpty(roles) }),
-      claims: unlessEmpty(claims),
+      // A thread of an older version has none.
+      claims: unlessEmpty({ ...claims }),
       site: site === host.settings.defaultSite.name ? undefined : site,
     },
     published: unlessEmpty({

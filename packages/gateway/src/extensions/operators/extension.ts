@@ -42,6 +42,7 @@ export const operators: Extension = {
     'GET /v1/admin/runs': async () => (await runs()).search,
     'GET /v1/admin/threads/{thread}/runs/{run}/events': async () => (await runs()).replay,
     'GET /v1/admin/threads/{thread}/runs/{run}/rounds': async () => (await runs()).rounds,
+    'GET /v1/admin/threads/{thread}/runs/{run}/case': async () => (await runs()).exportCase,
     'GET /v1/admin/threads/{thread}/files/{id}': async () => (await runs()).picture,
     'DELETE /v1/admin/threads/{thread}': async () => (await runs()).eraseThread,
     'DELETE /v1/admin/users/{user}': async () => (await runs()).eraseUser,

@@ -50,7 +50,7 @@ it.each([
   ['- say: Hi\n  answer: { excludes: “sorry” }', 'c.yaml:2:23: These are curly quotes'],
   ['- say: Note: be quick', 'c.yaml:1:8: Put a text that has ": " in it in quotes'],
   ['- say: *now*', 'c.yaml:1:8: No anchor has this name'],
-  ['- say: Hi\n\tanswer: x', 'c.yaml:2:1:'],
+  ['- say: Hi\n\tanswer: x', 'c.yaml:2:2: Indent with plain spaces'],
   ['- say: Hi\n---\n- say: Ho', 'c.yaml:2:1: Remove the "---"'],
   ['', 'c.yaml:1:1: cases must be a list'],
   ['cases: []', 'c.yaml:1:1: cases is empty'],

@@ -72,7 +72,15 @@ export function readCases(file: string, bytes: Uint8Array): ReadFile {
 
   // One slip of syntax sets off many more errors after it.
   const [slip] = [...document.errors, ...document.warnings];
-  if (slip) throw new CliError(at(slip.pos[0], hints[slip.code] ?? slip.message), 2);
+  if (slip) {
+    const [offset] = slip.pos;
+    const isOddlyIndented = /^ *[\t\u00a0]/.test(text.slice(text.lastIndexOf('\n', offset) + 1));
+    const hint =
+      isOddlyIndented && !file.endsWith('.json')
+        ? 'Indent with plain spaces, and no tabs.'
+        : hints[slip.code];
+    throw new CliError(at(offset, hint ?? slip.message), 2);
+  }
   const traps: string[] = [];
   visit(document, {
     Scalar(place, scalar, path) {

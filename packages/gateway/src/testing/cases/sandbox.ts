@@ -1,5 +1,5 @@
 import { format } from 'node:util';
-import type { ModelUsage, RunSnapshot, ThreadSnapshot } from '@agent-run/protocol';
+import type { ModelCall, RunSnapshot, ThreadSnapshot } from '@agent-run/protocol';
 import type { Config, User } from '../../core/config/types.ts';
 import type { Host } from '../../core/extension.ts';
 import { currentTools } from '../../core/runs/sources.ts';
@@ -20,10 +20,10 @@ interface Trace {
   outage?: string;
   /** What the gateway logged, such as a tool's exception. */
   logs: string[];
-  usage: ModelUsage[];
 }
 
 export interface Ending extends Trace {
+  modelCalls: Pick<ModelCall, 'usage' | 'cost'>[];
   runs: RunSnapshot[];
 }
 
@@ -138,7 +138,7 @@ export async function openSandbox(
     const agent = agentOf(given) as ReadyAgent;
     const user = userOf(given);
     const chat = gateway.chat({ agent: agent.id, user });
-    const trace: Trace = { logs: [], usage: [] };
+    const trace: Trace = { logs: [] };
     threads.set(chat.thread, Object.assign(trace, { script }));
 
     /** From the model's history, since the events tell a visitor no input, and nobody of a call that was refused. */
@@ -181,8 +181,22 @@ export async function openSandbox(
         if (last && !last.ended) await chat.do({ type: 'stop' });
         threads.delete(chat.thread);
         const { code = '', message } = last?.ended?.error ?? {};
-        const { logs, usage, outage = outages.test(code) ? message : undefined } = trace;
-        return { runs, logs, usage, outage };
+        const { logs, outage = outages.test(code) ? message : undefined } = trace;
+        const rows = await host.db
+          .selectFrom('model_calls')
+          .select('json')
+          .where('thread', '=', chat.thread)
+          .execute();
+        const modelCalls = rows
+          .map(({ json }) => JSON.parse(json) as ModelCall)
+          .map(({ usage, cost }) => ({ usage, cost }));
+        // What another server spends is not known here.
+        if (!agent.definition.model)
+          modelCalls.push({
+            usage: { model: agent.id, input: 0, cachedInput: 0, output: 0, reasoning: 0 },
+            cost: null,
+          });
+        return { outage, logs, modelCalls, runs };
       },
     };
   }

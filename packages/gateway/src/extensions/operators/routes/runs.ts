@@ -67,6 +67,21 @@ export const rounds: Route = {
   },
 };
 
+export const exportCase: Route = {
+  who: 'debugger',
+  summary: 'A run as a file of cases for `agent-run eval`. Records that its rounds were opened.',
+  reply: 'application/yaml',
+  async handle(c, host) {
+    const user = await host.user();
+    const row = await siteThread(c, host, user);
+    const run = parseWith(runParam, c.req.param('run'));
+    const text = await (await import('../case.ts')).writeCase(host, row, runNumber(run));
+    if (!text) throw runNotFound(run);
+    await host.audit.note(user.site, { ...openedBy(user, row), action: 'rounds.opened', run });
+    return c.body(text, 200, { 'Content-Type': 'application/yaml; charset=utf-8' });
+  },
+};
+
 export const picture: Route = {
   who: ['operator', 'debugger'],
   summary: "An image of a thread's, for its replay.",

@@ -33,7 +33,9 @@ export interface Wording {
   title: string;
   body: unknown;
   /** Once it is done, for an action that leaves the screen as it was. The dialog then stays, to say so. */
-  outcome?: string;
+  outcome?: unknown;
+  /** It destroys nothing, so its button is not red. */
+  isHarmless?: boolean;
 }
 
 /** A button that does something grave to a thread or a user, once the person has confirmed it in a dialog. */
@@ -75,7 +77,7 @@ export abstract class Confirmed extends LitElement {
   };
 
   protected override render(): unknown {
-    const { action, title, body, outcome, icon: name } = this.wording;
+    const { action, title, body, outcome, isHarmless, icon: name } = this.wording;
     const [isBusy, isTold] = [this.phase === 'busy', this.phase === 'done' && !!outcome];
     return html`<button @click=${this.#ask}>${icon(name)}${action}…</button>
       <dialog class="panel" aria-labelledby="title">
@@ -85,7 +87,7 @@ export abstract class Confirmed extends LitElement {
           ${this.error ? problem(this.error) : nothing}
           <div class="actions">
             ${isTold ? nothing : html`<button type="button" @click=${this.close}>Cancel</button>`}
-            <button class=${isTold ? '' : 'danger'} aria-disabled=${isBusy}>
+            <button class=${isTold ? '' : isHarmless ? 'primary' : 'danger'} aria-disabled=${isBusy}>
               ${isBusy ? icon('spinner') : nothing}${isTold ? 'Close' : action}
             </button>
           </div>
