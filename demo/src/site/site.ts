@@ -85,7 +85,7 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
   }
   site.get('/agent-token', (c) => sendToken(c, signIn(c)));
   // A real host checks here that the person is staff. It is another identity: nobody decides their own refund.
-  site.get(staffTokenPath, (c) => sendToken(c, 'demo-staff', ['operator', refundApprover]));
+  site.get(staffTokenPath, (c) => sendToken(c, 'demo-staff', ['operator', 'debugger', refundApprover]));
 
   site.use('/demo/*', csrf(), bodyLimit({ maxSize: 1024 }));
   site.get('/demo/conditions', (c) => c.json(conditionsOf(shop)));

@@ -65,6 +65,8 @@ export type InspectedStep = Pick<
 >;
 
 export interface RunRounds {
+  agent: string;
+  user: string;
   /** In the order in which they were made. */
   calls: ModelCall[];
   /** What the calls refer to, each once. */

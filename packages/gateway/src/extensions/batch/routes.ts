@@ -56,7 +56,8 @@ async function find(c: RouteContext, host: RouteHost, forStaff: boolean): Promis
             .where('role', 'in', roles)
             .execute();
     if (!waiting.some(({ json }) => (JSON.parse(json) as InboxItem).approval.step === step)) {
-      if (row?.site !== user.site || !isOperator(user)) throw threadNotFound();
+      if (row?.site !== user.site || !(isOperator(user) || user.roles.includes('debugger')))
+        throw threadNotFound();
       await host.audit.note(user.site, { ...openedBy(user, row), step });
       asUser = true;
     }

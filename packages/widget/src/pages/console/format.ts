@@ -1,3 +1,4 @@
+import type { Cost } from '@agent-run/protocol';
 import { html } from 'lit';
 import { createTranslate } from '../../messages/translate.ts';
 
@@ -28,6 +29,22 @@ export function percent(share: number | null): string {
   if (share === null) return nothingYet;
   if (share > 0 && share < 0.001) return '<0.1%';
   return share > 0.999 && share < 1 ? '>99.9%' : percents.format(share);
+}
+
+const cents = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
+const fractions = new Intl.NumberFormat('en', {
+  style: 'currency',
+  currency: 'USD',
+  maximumSignificantDigits: 2,
+});
+
+/** Most calls cost less than a cent. */
+export const dollars = (usd: number | null): string =>
+  usd === null ? nothingYet : (usd > 0 && usd < 0.0995 ? fractions : cents).format(usd);
+
+export function money({ usd, known }: Cost): string {
+  if (usd !== null) return dollars(usd);
+  return known > 0 ? `${dollars(known)} + unknown` : 'Unknown';
 }
 
 export function duration(ms: number | null): string {

@@ -1,18 +1,22 @@
 // What each card of the overview says. docs/measures.md has the full definitions.
-import type { Duration, Measures, Rate } from '@agent-run/protocol';
-import { compact, count, counted, duration, percent } from './format.ts';
+import type { Duration, Measures, MeasuresReport, Rate } from '@agent-run/protocol';
+import { compact, count, counted, dollars, duration, money, percent } from './format.ts';
+
+type Figures = MeasuresReport['total'];
 
 export interface Measure {
   title: string;
   definition: string;
   /** Bars add up over time; rates and means are a line. */
-  kind: 'rate' | 'duration' | 'amount';
+  kind: 'rate' | 'mean' | 'amount';
   /** The tool filter narrows it. */
   byTool?: boolean;
-  value(measures: Measures): number | null;
+  value(measures: Figures): number | null;
   format(value: number | null): string;
+  /** In place of the formatted value, where a number does not say it all. */
+  text?(measures: Figures): string;
   /** The counts behind the value. */
-  basis(measures: Measures): string;
+  basis(measures: Figures): string;
 }
 
 type KeyOf<Value> = { [Key in keyof Measures]: Measures[Key] extends Value ? Key : never }[keyof Measures];
@@ -27,7 +31,7 @@ const rate = (key: KeyOf<Rate>, whole: string): Reading => ({
 });
 
 const time = (key: KeyOf<Duration>, whole: string): Reading => ({
-  kind: 'duration',
+  kind: 'mean',
   value: (measures) => measures[key].value,
   format: duration,
   basis: ({ [key]: times }) =>
@@ -123,5 +127,27 @@ export const usage: Measure[] = [
     format: percent,
     basis: ({ feedback: { up, down } }) =>
       up + down > 0 ? `${count(up)} up · ${count(down)} down` : 'No ratings',
+  },
+];
+
+export const costs: Measure[] = [
+  {
+    title: 'Cost',
+    definition: 'What the models’ tokens cost, in US dollars.',
+    kind: 'amount',
+    value: ({ cost }) => cost.known,
+    format: dollars,
+    text: ({ cost }) => money(cost),
+    basis: ({ cost, tokens }) =>
+      cost.usd === null ? 'The chart leaves out what has no price' : `${compact(tokens)} tokens`,
+  },
+  {
+    title: 'Cost of a run',
+    definition: 'The mean, with retries and second answers.',
+    kind: 'mean',
+    value: ({ cost, runs }) => (cost.usd === null || runs === 0 ? null : cost.usd / runs),
+    format: dollars,
+    text: ({ cost, runs }) => (cost.usd === null ? 'Unknown' : dollars(runs > 0 ? cost.usd / runs : null)),
+    basis: ({ runs }) => (runs > 0 ? counted(runs, 'run') : 'No runs'),
   },
 ];

@@ -41,9 +41,21 @@ const inbox: Page = {
 
 /** Everyone starts on the first that they have. */
 const pages: Page[] = [
-  { view: 'overview', title: 'Overview', tag: literal`console-overview`, roles: ['operator'], icon: 'clock' },
-  { view: 'runs', title: 'Runs', tag: literal`console-runs`, roles: ['operator'], icon: 'comment' },
-  { view: 'run', title: 'Run', tag: literal`console-run`, roles: ['operator'], under: 'runs' },
+  {
+    view: 'overview',
+    title: 'Overview',
+    tag: literal`console-overview`,
+    roles: ['operator', 'debugger'],
+    icon: 'clock',
+  },
+  {
+    view: 'runs',
+    title: 'Runs',
+    tag: literal`console-runs`,
+    roles: ['operator', 'debugger'],
+    icon: 'comment',
+  },
+  { view: 'run', title: 'Run', tag: literal`console-run`, roles: ['operator', 'debugger'], under: 'runs' },
   { view: 'trail', title: 'Audit trail', tag: literal`console-trail`, roles: ['operator'], icon: 'history' },
   inbox,
 ];

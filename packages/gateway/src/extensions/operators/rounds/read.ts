@@ -8,8 +8,9 @@ import type {
   RunEvent,
   RunRounds,
 } from '@agent-run/protocol';
+import { userIdOf } from '../../../core/identity/tokens.ts';
 import type { Db } from '../../../core/store/database.ts';
-import { readEvidence, readHistory, readRuns } from '../../../core/store/reads.ts';
+import { readEvidence, readHistory, readRuns, type ThreadRow } from '../../../core/store/reads.ts';
 import { runId } from '../../../core/threads/draft.ts';
 import { shrink } from '../../../core/util/json.ts';
 import { costOf, ownPrice, totalOf, type Prices } from '../../../shared/prices.ts';
@@ -97,7 +98,7 @@ async function historyOf(db: Db, thread: string, run: number): Promise<PromptMes
 
 export async function readRounds(
   db: Db,
-  thread: string,
+  { id: thread, agent, user_id: owner }: ThreadRow,
   number: number,
   prices?: Prices,
 ): Promise<RunRounds | undefined> {
@@ -145,6 +146,8 @@ export async function readRounds(
     });
   }
   return {
+    agent,
+    user: userIdOf(owner),
     calls,
     instructions,
     tools,

@@ -60,7 +60,7 @@ export const rounds: Route = {
     const user = await host.user();
     const row = await siteThread(c, host, user);
     const run = parseWith(runParam, c.req.param('run'));
-    const found = await readRounds(host.db, row.id, runNumber(run), host.settings.config.prices);
+    const found = await readRounds(host.db, row, runNumber(run), host.settings.config.prices);
     if (!found) throw runNotFound(run);
     await host.audit.note(user.site, { ...openedBy(user, row), action: 'rounds.opened', run });
     return c.json(found);

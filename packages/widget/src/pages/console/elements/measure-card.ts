@@ -164,11 +164,18 @@ class MeasureCard extends LitElement {
       <path class="dots" d=${dots.map(([x, y]) => `M${x} ${y}h.0001`).join('')} />`;
   }
 
+  #text(figures: MeasuresReport['total']): string {
+    const { measure } = this;
+    return measure.text?.(figures) ?? measure.format(measure.value(figures));
+  }
+
   #data(): unknown {
     const { measure } = this;
     const { series, step } = this.report;
-    const rows = series.filter((each) =>
-      measure.kind === 'amount' ? measure.value(each) : measure.value(each) !== null,
+    const rows = series.filter(
+      (each) =>
+        (measure.kind === 'amount' ? measure.value(each) : measure.value(each) !== null) ||
+        (measure.text && each.runs > 0),
     );
     if (rows.length === 0) return html`<p class="data">Nothing in this period.</p>`;
     return html`<div class="data" tabindex="0" role="group" aria-label="${measure.title} by ${step}">
@@ -185,7 +192,7 @@ class MeasureCard extends LitElement {
             (each) =>
               html`<tr>
                 <th scope="row">${stepName(each.at, step)}</th>
-                <td>${measure.format(measure.value(each))}</td>
+                <td>${this.#text(each)}</td>
                 <td>${measure.basis(each)}</td>
               </tr>`,
           )}
@@ -210,7 +217,7 @@ class MeasureCard extends LitElement {
       <h3>${measure.title}</h3>
       <p class="muted definition">${measure.definition}</p>
       <p class="figure">
-        <span class="value">${measure.format(measure.value(shown))}</span>
+        <span class="value">${this.#text(shown)}</span>
         ${at ? pill(stepName(at.at, step), 'accent') : this.unfiltered ? pill('All tools') : nothing}
       </p>
       <p class="muted basis">${measure.basis(shown)}</p>

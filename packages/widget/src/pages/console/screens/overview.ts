@@ -14,8 +14,8 @@ import {
   type Column,
 } from '../controls.ts';
 import '../elements/measure-card.ts';
-import { compact, count, duration, percent } from '../format.ts';
-import { outcomes, usage, type Measure } from '../measures.ts';
+import { compact, count, duration, money, percent } from '../format.ts';
+import { costs, outcomes, usage, type Measure } from '../measures.ts';
 import { href, refine, type Route } from '../route.ts';
 import { Screen } from './screen.ts';
 
@@ -64,8 +64,15 @@ const styles = css`
     gap: 12px;
     margin-block-start: 10px;
   }
+  .hint {
+    padding: 10px 16px;
+    border-block-start: 1px solid var(--_border);
+  }
   section + section {
     margin-block-start: 8px;
+  }
+  .pair {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
   }
   @media (width < 1240px) {
     .cards {
@@ -109,7 +116,7 @@ class Overview extends Screen {
   #cards(title: string, measures: Measure[], report: MeasuresReport): unknown {
     return html`<section>
       <h2>${title}</h2>
-      <div class="cards">
+      <div class="cards ${measures.length === 2 ? 'pair' : ''}">
         ${measures.map(
           (measure) =>
             html`<console-measure
@@ -172,6 +179,7 @@ class Overview extends Screen {
       figure('First progress', ({ timeToFirstProgress }) => duration(timeToFirstProgress.value)),
       figure('Completion', ({ timeToCompletion }) => duration(timeToCompletion.value)),
       figure('Tokens', ({ tokens }) => compact(tokens)),
+      figure('Cost', ({ cost }) => money(cost)),
     ];
     return html`<section class="panel">
       <h2>Agents</h2>
@@ -191,10 +199,18 @@ class Overview extends Screen {
       figure('Of it cached', ({ cachedInput }) => compact(cachedInput)),
       figure('Output', ({ output }) => compact(output)),
       figure('Of it reasoning', ({ reasoning }) => compact(reasoning)),
+      figure('Cost', ({ cost }) => money(cost)),
     ];
     return html`<section class="panel">
       <h2>Models <span class="muted">in tokens</span></h2>
       ${table('Models', columns, models)}
+      ${
+        models.some(({ cost }) => cost.usd === null)
+          ? html`<p class="muted hint">
+              To know a model’s cost, give its price under <code>prices</code> in the gateway’s config.
+            </p>`
+          : nothing
+      }
     </section>`;
   }
 
@@ -217,6 +233,7 @@ class Overview extends Screen {
           : nothing,
         this.#cards('Outcomes', outcomes, report),
         this.#cards('Usage', usage, report),
+        this.#cards('Spending', costs, report),
         this.#tools(report),
         this.#agents(report),
         this.#models(report),

@@ -1,4 +1,4 @@
-import type { AuditEntry, AuditPage } from '@agent-run/protocol';
+import type { AuditEntry, AuditPage, RunRounds } from '@agent-run/protocol';
 import { Task } from '@lit/task';
 import { css, html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
@@ -9,16 +9,19 @@ import { controlsFor } from '../controls-for.ts';
 import '../elements/erase.ts';
 import '../elements/replay.ts';
 import '../elements/revoke.ts';
+import '../elements/rounds.ts';
 import { entryStyles, entryView } from '../entry.ts';
-import { moment } from '../format.ts';
+import { counted, moment, money } from '../format.ts';
 import { href } from '../route.ts';
 import { Screen } from './screen.ts';
 
 interface Opened {
   /** Absent once the thread is erased. */
   src?: string;
-  /** Oldest first. */
-  entries: AuditEntry[];
+  /** For a debugger. */
+  rounds?: RunRounds;
+  /** For an operator, oldest first. */
+  entries?: AuditEntry[];
 }
 
 const styles = css`
@@ -28,6 +31,9 @@ const styles = css`
     align-items: start;
     gap: 16px;
   }
+  .with-rounds {
+    grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+  }
   agent-run {
     position: sticky;
     inset-block-start: 16px;
@@ -35,6 +41,7 @@ const styles = css`
   }
   .side {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     gap: 16px;
   }
   .facts {
@@ -73,17 +80,22 @@ class RunView extends Screen {
   readonly #opened = new Task(this, {
     args: () => [this.route.thread ?? '', this.route.run ?? ''] as const,
     task: async ([thread, run], { signal }): Promise<Opened> => {
-      const path = `admin/threads/${encodeURIComponent(thread)}/runs/${encodeURIComponent(run)}/events`;
+      const path = `admin/threads/${encodeURIComponent(thread)}/runs/${encodeURIComponent(run)}`;
+      const { operator, roles } = this.staff;
       const events = this.erased
         ? undefined
-        : await this.api.blob(path, { signal }).catch((error: { code?: string }) => {
+        : await this.api.blob(`${path}/events`, { signal }).catch((error: { code?: string }) => {
             if (error.code === 'thread_not_found') return undefined;
             throw error;
           });
-      // Second, so that it already holds this reading.
-      const entries = await this.#trail(thread, run, signal);
+      const rounds =
+        events && roles.includes('debugger')
+          ? await this.api.json<RunRounds>(`${path}/rounds`, { signal })
+          : undefined;
+      // Last, so that it already holds this reading.
+      const entries = operator ? await this.#trail(thread, run, signal) : undefined;
       URL.revokeObjectURL(this.#src);
-      return { src: events && (this.#src = URL.createObjectURL(events)), entries };
+      return { src: events && (this.#src = URL.createObjectURL(events)), rounds, entries };
     },
   });
 
@@ -114,11 +126,25 @@ class RunView extends Screen {
     this.renderRoot.querySelector<HTMLElement>('h1')?.focus();
   };
 
-  #show({ src, entries }: Opened): unknown {
+  #facts({ rounds, entries }: Opened): unknown {
     const { thread = '' } = this.route;
-    const { user, agent } = entries.find((entry) => entry.user) ?? {};
-    const name = agent && agentName(this.staff, agent);
-    return html`<div class="columns">
+    const { user, agent } = rounds ?? entries?.find((entry) => entry.user) ?? {};
+    const facts: [string, unknown][] = [
+      ['User', user ? html`<a href=${href({ view: 'runs', q: user })}>${theirs(user)}</a>` : 'Unknown'],
+      ['Agent', agent ? agentName(this.staff, agent) : 'Unknown'],
+      ['Thread', html`<a href=${href({ view: 'runs', q: thread })}>${theirs(thread)}</a>`],
+    ];
+    if (rounds?.calls.length)
+      facts.push(['Cost', `${money(rounds.cost)}, in ${counted(rounds.calls.length, 'call')} to a model`]);
+    if (entries)
+      facts.push(['Trail', html`<a href=${href({ view: 'trail', thread })}>All of the thread’s entries</a>`]);
+    return html`<div class="panel facts">${labelled(facts)}</div>`;
+  }
+
+  #show(opened: Opened): unknown {
+    const { src, rounds, entries } = opened;
+    const { thread = '' } = this.route;
+    return html`<div class="columns ${rounds ? 'with-rounds' : ''}">
       ${
         src
           ? html`<agent-run .src=${src}
@@ -129,20 +155,17 @@ class RunView extends Screen {
             </div>`
       }
       <div class="side">
-        <div class="panel facts">
-          ${labelled([
-            ['User', user ? html`<a href=${href({ view: 'runs', q: user })}>${theirs(user)}</a>` : 'Unknown'],
-            ['Agent', name ?? 'Unknown'],
-            ['Thread', html`<a href=${href({ view: 'runs', q: thread })}>${theirs(thread)}</a>`],
-            ['Trail', html`<a href=${href({ view: 'trail', thread })}>All of the thread’s entries</a>`],
-          ])}
-        </div>
-        <section class="panel">
-          <h2>This run’s trail</h2>
-          <ol>
-            ${entries.map((entry) => html`<li>${moment(entry.at)}${entryView(entry)}</li>`)}
-          </ol>
-        </section>
+        ${this.#facts(opened)} ${rounds && html`<console-rounds .rounds=${rounds}></console-rounds>`}
+        ${
+          entries &&
+          html`<section class="panel">
+            <h2>This run’s trail</h2>
+            <ol>
+              ${entries.map((entry) => html`<li>${moment(entry.at)}${entryView(entry)}</li>`)}
+            </ol>
+          </section>`
+        }
+        ${src && !rounds ? html`<p class="muted">With the role <code>debugger</code>, this page also shows what the model was sent.</p>` : nothing}
       </div>
     </div>`;
   }
@@ -161,7 +184,11 @@ class RunView extends Screen {
             @erased=${this.#onErased}
           ></console-erase>`
         : nothing;
-    return html`${this.heading('Run', 'As its user saw it. That you opened it is on record.', [revoke, erase('thread', this.route.thread), erase('user', user)])}
+    const actions = this.staff.operator
+      ? [revoke, erase('thread', this.route.thread), erase('user', user)]
+      : [];
+    const lead = `As its user${this.staff.roles.includes('debugger') ? ' and its model' : ''} saw it. That you opened it is on record.`;
+    return html`${this.heading('Run', lead, actions)}
     ${this.loaded(this.#opened, (opened) => this.#show(opened))}`;
   }
 }
