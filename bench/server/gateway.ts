@@ -51,9 +51,9 @@ export interface Served extends AsyncDisposable {
 }
 
 /** The built `agent-run serve`, in a process of its own. */
-export async function serve(db: string): Promise<Served> {
+export async function serve(db: string, config = shopConfig, env: object = {}): Promise<Served> {
   const flags = ['--expose-gc', '--import', join(import.meta.dirname, 'probe.ts')];
-  const server = await launch([process.execPath, ...process.execArgv, ...flags, ...serving(shopConfig, db)]);
+  const server = await launch([process.execPath, ...process.execArgv, ...flags, ...serving(config, db)], env);
   return {
     signIn: async (user = 'bench') =>
       new Client(

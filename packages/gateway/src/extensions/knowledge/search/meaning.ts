@@ -32,10 +32,10 @@ const bestOf = (matches: Match[]): number => matches.reduce((best, { score }) =>
 
 interface SourceState {
   embedding: Embedding;
-  /** The vectors that `chance` was measured with. */
+  /** Tells which model its vectors are from. */
   strays?: Vector[];
-  /** The similarity that an unrelated question reaches in this source. */
-  chance: number;
+  /** The similarity that an unrelated question reaches in this source. Unknown until it has been embedded. */
+  chance?: number;
   working?: Promise<void>;
 }
 
@@ -61,7 +61,6 @@ export class Meaning {
   prepare(source: IndexedSource, signal: AbortSignal): Promise<void> {
     const state = this.#states.get(source) ?? {
       embedding: new Embedding(this.#host.db, source, this.#embedder),
-      chance: 1,
     };
     this.#states.set(source, state);
     return (state.working ??= this.#fill(source, state, signal)
@@ -74,9 +73,10 @@ export class Meaning {
     if (lacks || Date.now() >= this.#checkAt) await this.#check(signal);
     const strays = this.#strays;
     if (state.strays === strays && !lacks) return;
-    if (state.strays !== strays)
+    if (state.strays !== strays) {
       for (const entry of source.index.entries) if (entry) entry.vector = undefined;
-    state.strays = strays;
+      Object.assign(state, { strays, chance: undefined });
+    }
     try {
       await state.embedding.fill(strays[0]!, signal);
     } finally {
@@ -118,16 +118,13 @@ export class Meaning {
 
   /** The mean of both scores, each as a share of the best. A passage without a vector yet counts by its words alone. */
   fuse(query: Vector, byWords: Match[], sources: IndexedSource[], keeps: (url: string) => boolean): Fused {
-    const states = sources.map((source) => this.#states.get(source));
-    if (states.some((state) => state && state.strays !== this.#strays))
+    const states = sources.flatMap((source) => this.#states.get(source) ?? []);
+    if (states.some(({ strays, chance }) => strays !== this.#strays || chance === undefined))
       return { matches: byWords, isRelevant: false };
     const near = sources
       .flatMap(({ index }) => nearest(query, index.entries))
       .filter(({ entry }) => keeps(entry.page.url));
-    const chance = Math.max(
-      0,
-      ...states.map((state, at) => (state && sources[at]!.index.passages ? state.chance : 0)),
-    );
+    const chance = Math.max(0, ...states.map((state) => state.chance!));
     const [best, bestByWords] = [bestOf(near), bestOf(byWords)];
     const enough = (1 - chance) * leastLead;
     const lead = Math.max(best - chance, enough) || 1;
