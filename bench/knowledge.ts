@@ -12,14 +12,18 @@ import { serve, type Client, type Served } from './server/gateway.ts';
 import { dbOption, openStores } from './server/stores.ts';
 import { headings, mustBeUnder, printGrowth, type Figures } from './server/timing.ts';
 
-const { values: flags } = parseArgs({ options: { ...dbOption, dimensions: { type: 'string', default: '0' } } });
+const { values: flags } = parseArgs({
+  options: { ...dbOption, dimensions: { type: 'string', default: '0' } },
+});
 await using stores = await openStores(flags.db);
 const config = join(import.meta.dirname, 'knowledge/config.ts');
 
 /** The time of the tool's step, by the gateway's own clock. */
 async function search(client: Client, text: string): Promise<{ ms: number; result: string }> {
   const lines = (await client.command(randomUUID(), { type: 'send', agent: 'help', text })).split('\n');
-  const [started, finished] = ['started', 'finished'].map((type) => lines.find((line) => line.includes(`"step.${type}"`)));
+  const [started, finished] = ['started', 'finished'].map((type) =>
+    lines.find((line) => line.includes(`"step.${type}"`)),
+  );
   assert.ok(started && finished, lines.join('\n'));
   return { ms: JSON.parse(finished).at - JSON.parse(started).at, result: finished };
 }
@@ -34,7 +38,9 @@ async function settle(gateway: Served, client: Client): Promise<{ cpuMs: number;
     await sleep(6000);
     const now = await gateway.usage();
     stallMs = Math.max(stallMs, now.stallMs);
-    const { sources } = await client.json<{ sources: { state: string }[] }>('/v1/admin/agents/help/knowledge');
+    const { sources } = await client.json<{ sources: { state: string }[] }>(
+      '/v1/admin/agents/help/knowledge',
+    );
     assert.notEqual(sources[0]?.state, 'failed');
     if (sources[0]?.state === 'ready' && now.cpuMs - last.cpuMs < 200) return { cpuMs: now.cpuMs, stallMs };
     last = now;
@@ -43,7 +49,9 @@ async function settle(gateway: Served, client: Client): Promise<{ cpuMs: number;
 
 async function measure(size: number): Promise<Figures> {
   const paths = Array.from({ length: size }, (_, page) => `/${page}`);
-  using site = await serveSite(paths, (path) => (/^\/\d+$/.test(path) ? pageOf(Number(path.slice(1))) : undefined));
+  using site = await serveSite(paths, (path) =>
+    /^\/\d+$/.test(path) ? pageOf(Number(path.slice(1))) : undefined,
+  );
   const db = await stores.create();
   const env = { KNOWLEDGE: JSON.stringify(site.source), DIMENSIONS: flags.dimensions };
   async function start<Result>(work: (gateway: Served, client: Client) => Promise<Result>): Promise<Result> {

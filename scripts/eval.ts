@@ -8,7 +8,9 @@ else {
   await runnerImport(fromRoot('eval/tasks/run.ts'), {
     root,
     resolve: {
-      alias: [{ find: /^@?agent-run\/(gateway|protocol)$/, replacement: fromRoot('packages/$1/src/index.ts') }],
+      alias: [
+        { find: /^@?agent-run\/(gateway|protocol)$/, replacement: fromRoot('packages/$1/src/index.ts') },
+      ],
     },
   });
 }

@@ -42,6 +42,8 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
       (kind === 'type' && to === 'analyzer-typescript') ||
       to === '@agent-run/protocol' ||
       serverLibrary(to) ||
+      // The build bundles it, so that it is one package less to install.
+      to === 'porter2' ||
       to === 'package.json' ||
       (from.includes('/cli/') && to === '#demo'),
   },

@@ -18,7 +18,10 @@ const embeddingModel: Agent['embeddingModel'] = {
   modelId: 'made-up',
   maxEmbeddingsPerCall: undefined,
   supportsParallelCalls: false,
-  doEmbed: async ({ values }) => ({ embeddings: values.map((text) => embeddingOf(text, dimensions)), warnings: [] }),
+  doEmbed: async ({ values }) => ({
+    embeddings: values.map((text) => embeddingOf(text, dimensions)),
+    warnings: [],
+  }),
 };
 
 const knowledge = JSON.parse(process.env.KNOWLEDGE!) as Agent['knowledge'];

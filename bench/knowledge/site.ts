@@ -31,7 +31,10 @@ export function pageOf(page: number): string {
 
 /** In place of a model: near for texts that begin with the same words. */
 export function embeddingOf(text: string, dimensions: number): number[] {
-  const seed = Array.from(text.slice(0, 12)).reduce((sum, letter) => Math.imul(sum, 31) + letter.charCodeAt(0), 0);
+  const seed = Array.from(text.slice(0, 12)).reduce(
+    (sum, letter) => Math.imul(sum, 31) + letter.charCodeAt(0),
+    0,
+  );
   const [topic, own] = [randomFrom(seed), randomFrom(seed + text.length)];
   return Array.from({ length: dimensions }, () => topic() + own() / 2 - 0.75);
 }

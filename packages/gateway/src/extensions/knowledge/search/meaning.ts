@@ -3,9 +3,10 @@ import { setImmediate } from 'node:timers/promises';
 import type { Host } from '../../../core/extension.ts';
 import type { Embedder } from './embedder.ts';
 import { Embedding, sameModel } from './embedding.ts';
-import { bestFirst, type Match } from './rank.ts';
+import { bestFirst, highest, type Match } from './rank.ts';
 import type { IndexedSource } from './source.ts';
-import { nearest, similarity, type Vector } from './vectors.ts';
+import { sameSigns, similarity, type Vector } from './vectors.ts';
+import type { Entry } from './word-index.ts';
 
 /**
  * No site covers many of these. Each model has its own idea of how alike unrelated texts are, and how near these come
@@ -27,6 +28,19 @@ const queryMs = 3000;
 const restMs = 30_000;
 /** How often the model is checked for being the same. */
 const checkMs = 60 * 60_000;
+/** So many pass the rough comparison, and are compared exactly. */
+const mostCandidates = 1000;
+
+/** The entries that are nearest in meaning, in no order. */
+export function nearest(query: Vector, entries: (Entry | undefined)[]): Match[] {
+  const rough = new Float64Array(entries.length);
+  for (const [slot, entry] of entries.entries())
+    if (entry?.vector) rough[slot] = 1 + sameSigns(query, entry.vector);
+  return highest(rough, mostCandidates).map((slot) => ({
+    entry: entries[slot]!,
+    score: similarity(query, entries[slot]!.vector!),
+  }));
+}
 
 const bestOf = (matches: Match[]): number => matches.reduce((best, { score }) => Math.max(best, score), 0);
 

@@ -1,6 +1,3 @@
-import { highest, type Match } from './rank.ts';
-import type { Entry } from './word-index.ts';
-
 /** An embedding at one byte for each dimension, which is a quarter of the memory and ranks all but the same. */
 export interface Vector {
   values: Int8Array;
@@ -8,9 +5,6 @@ export interface Vector {
   /** One bit for each dimension, for a first rough comparison with every passage. */
   signs: number[];
 }
-
-/** So many pass the rough comparison, and are compared exactly. */
-const mostCandidates = 1000;
 
 function vectorOf(values: Int8Array): Vector {
   const signs = Array.from({ length: Math.ceil(values.length / 32) }, () => 0);
@@ -38,7 +32,7 @@ export function similarity(a: Vector, b: Vector): number {
   return product / (a.norm * b.norm);
 }
 
-function sameSigns({ signs: a }: Vector, { signs: b }: Vector): number {
+export function sameSigns({ signs: a }: Vector, { signs: b }: Vector): number {
   let differing = 0;
   for (let at = 0; at < a.length; at++) {
     let bits = a[at]! ^ b[at]!;
@@ -47,15 +41,4 @@ function sameSigns({ signs: a }: Vector, { signs: b }: Vector): number {
     differing += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
   }
   return 32 * a.length - differing;
-}
-
-/** The entries that are nearest in meaning, in no order. */
-export function nearest(query: Vector, entries: (Entry | undefined)[]): Match[] {
-  const rough = new Float64Array(entries.length);
-  for (const [slot, entry] of entries.entries())
-    if (entry?.vector) rough[slot] = 1 + sameSigns(query, entry.vector);
-  return highest(rough, mostCandidates).map((slot) => ({
-    entry: entries[slot]!,
-    score: similarity(query, entries[slot]!.vector!),
-  }));
 }
