@@ -9,6 +9,7 @@ export * from './csv.ts';
 export * from './events.ts';
 export * from './handover.ts';
 export * from './rounds.ts';
+export * from './knowledge.ts';
 export * from './state.ts';
 export * from './status.ts';
 export * from './trust-reasons.ts';

@@ -1,4 +1,5 @@
 import { day, hour, minute } from '../../core/util/durations.ts';
+import type { Format } from './extract/types.ts';
 
 const megabyte = 1024 * 1024;
 
@@ -21,3 +22,6 @@ export const limits = {
   parserMegabytes: 512,
   readingMs: 12 * hour,
 };
+
+export const bytesFor = (format: Format): number => (format === 'pdf' ? limits.pdfBytes : limits.pageBytes);
+export const tooLarge = (format: Format): string => `It is larger than ${bytesFor(format) / megabyte} MB.`;

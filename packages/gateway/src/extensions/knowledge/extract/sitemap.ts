@@ -16,7 +16,7 @@ export function readSitemap(bytes: Uint8Array): Sitemap {
   let depth = 0;
   let entry: Record<string, string> = {};
   walk(text, {
-    open: () => void depth++,
+    open: () => depth++,
     close(name, value) {
       // Deeper down, an image has a `loc` too.
       if (--depth === 2) entry[name] = value.trim();

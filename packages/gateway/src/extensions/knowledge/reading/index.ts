@@ -1,0 +1,121 @@
+import type { Host } from '../../../core/extension.ts';
+import { logUnlessOutage } from '../../../core/store/outage.ts';
+import { hour } from '../../../core/util/durations.ts';
+import { Parser } from '../extract/parser.ts';
+import { Unreadable } from '../extract/types.ts';
+import { limits } from '../limits.ts';
+import type { Source } from '../sources.ts';
+import { crawl } from './crawl.ts';
+import { Fetcher, Throttled, type Turns } from './fetcher.ts';
+import { readFolder } from './folder.ts';
+import { asked, claim, type SourceRow } from './lease.ts';
+import { Pages, type Visit } from './pages.ts';
+import type { Reading } from './reading.ts';
+import { refreshPage } from './refresh-page.ts';
+
+const progressMs = 1000;
+/** In beats of `progressMs`. */
+const logEvery = 15;
+const firstRetryMs = 5000;
+
+const readingOf = ({ db }: Host, source: Source, signal: AbortSignal, turns?: Turns): Reading => ({
+  source,
+  signal,
+  pages: new Pages(db, source.id),
+  parser: new Parser(signal),
+  fetcher: new Fetcher(source, signal, turns),
+  startedAt: Date.now(),
+  isAsked: true,
+  progress: { done: 0, total: 0 },
+});
+
+/** Reads sources for one gateway. */
+export class Reader {
+  readonly #host: Host;
+  readonly #turns: Turns = new Map();
+  /** How often in a row each source has failed. */
+  readonly #failures = new Map<string, number>();
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** Soon at first, since a site often starts together with its gateway. */
+  #retryMs({ id, refreshMs }: Source, error: unknown): number {
+    const failures = this.#failures.get(id) ?? 0;
+    this.#failures.set(id, failures + 1);
+    return Math.max(
+      error instanceof Throttled ? error.waitMs : 0,
+      Math.min(firstRetryMs * 3 ** failures, 6 * hour, refreshMs),
+    );
+  }
+
+  /** Reads a whole source, unless another instance is first. */
+  async read(source: Source, row: SourceRow, stop: AbortSignal): Promise<void> {
+    const { db, settings } = this.#host;
+    const isAsked = row.due_at === asked;
+    const startedAt = (isAsked ? null : row.started_at) ?? Date.now();
+    const lease = await claim(db, row, startedAt);
+    if (!lease) return;
+    const [lost, late] = [new AbortController(), AbortSignal.timeout(limits.readingMs)];
+    const reading = {
+      ...readingOf(this.#host, source, AbortSignal.any([stop, lost.signal, late]), this.#turns),
+      startedAt,
+      isAsked,
+    };
+    const { progress, pages } = reading;
+    const about = { agent: source.agent, source: source.address };
+    const log = (level: 'info' | 'warn', message: string, fields?: object): void =>
+      settings.log(level, message, { ...about, ...fields });
+    let beats = 0;
+    const heartbeat = setInterval(() => {
+      lease
+        .renew(progress)
+        .then(
+          (isHeld) => isHeld || lost.abort(),
+          logUnlessOutage(settings.log, 'The progress of a reading could not be stored.', about),
+        );
+      if (++beats % logEvery === 0) log('info', 'Reading for knowledge goes on.', progress);
+    }, progressMs);
+
+    try {
+      if (!row.read_at && !row.problem) log('info', 'Reading for knowledge has begun.');
+      const problem = (await (source.kind === 'folder' ? readFolder : crawl)(reading)) ?? null;
+      await lease.end({ ...progress, problem, read_at: Date.now() }, Date.now() + source.refreshMs);
+      this.#failures.delete(source.id);
+      if (pages.changes > 0 || problem !== row.problem)
+        log(problem ? 'warn' : 'info', `Reading for knowledge is done. ${problem ?? ''}`.trim(), {
+          addresses: progress.done,
+          changed: pages.changes,
+        });
+    } catch (error) {
+      if (stop.aborted || lost.signal.aborted) return void (await lease.abandon());
+      const isKnown = error instanceof Unreadable || error instanceof Throttled;
+      const problem = isKnown
+        ? error.message
+        : late.aborted
+          ? 'Reading took too long.'
+          : "Reading failed. The gateway's log has the cause.";
+      if (problem !== row.problem || !isKnown)
+        log('warn', `Reading for knowledge failed. ${problem}`, isKnown ? {} : { error });
+      await lease.end({ ...progress, problem }, Date.now() + this.#retryMs(source, error));
+    } finally {
+      clearInterval(heartbeat);
+      reading.parser.close();
+    }
+  }
+
+  /** Reads one address at once, whichever instance may be reading its source. */
+  async readPage(source: Source, url: string): Promise<Visit | undefined> {
+    const reading = readingOf(this.#host, source, this.#host.closing);
+    try {
+      return await refreshPage(reading, url);
+    } catch (error) {
+      if (error instanceof Unreadable || error instanceof Throttled)
+        return { state: 'failed', cause: error.message, memo: {} };
+      throw error;
+    } finally {
+      reading.parser.close();
+    }
+  }
+}
