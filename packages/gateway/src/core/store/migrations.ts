@@ -181,6 +181,7 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       done: 'integer',
       total: 'integer',
       problem: 'text?',
+      failures: 'integer',
       embedding_until: 'bigint?',
     });
     await createTable(db, 'knowledge_vectors', ['source', 'key'], {
@@ -210,7 +211,7 @@ const migrations: ((db: Database) => Promise<void>)[] = [
     });
     await createTable(db, 'knowledge_searches', ['thread', 'run'], {
       thread: 'text',
-      run: 'text',
+      run: 'integer',
       site: 'text',
       agent: 'text',
       query: 'text',

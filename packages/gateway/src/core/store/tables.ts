@@ -120,6 +120,8 @@ export interface Tables {
     done: number;
     total: number;
     problem: string | null;
+    /** How many readings in a row have failed. */
+    failures: number;
     /** Until when an instance is embedding its passages. */
     embedding_until?: number | null;
   };
@@ -148,7 +150,7 @@ export interface Tables {
   /** A run that searched. `found` lists its results until the answer is known; a row that stays was in vain. */
   knowledge_searches: {
     thread: string;
-    run: string;
+    run: number;
     site: string;
     agent: string;
     query: string;

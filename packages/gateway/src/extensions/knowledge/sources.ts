@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
-import type { Content, ShortAnswer } from '@agent-run/protocol';
+import type { Content } from '@agent-run/protocol';
 import type { ReadyAgent, Settings } from '../../core/settings/settings.ts';
 import type { KnowledgeSource } from './config.ts';
 import { defaults } from './limits.ts';
@@ -87,10 +87,6 @@ export function sourcesOf(settings: Settings, agent: ReadyAgent, site: string, c
   });
   return [...configured, ...added];
 }
-
-/** Named after its answers, so that a draft's are never among the published ones. */
-export const answersId = (agent: ReadyAgent, site: string, answers: ShortAnswer[]): string =>
-  digestOf([agent.id, site, answers]);
 
 export const distinct = (sources: Source[]): Source[] => [
   ...new Map(sources.map((source) => [source.id, source])).values(),

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { decodeText } from '../../../core/files/text.ts';
 import { limits } from '../limits.ts';
-import { passageChars } from '../passage.ts';
 import { fromHtml } from './html.ts';
+import { clean, partsOf } from './text.ts';
 import type { Extracted, Input } from './types.ts';
 
 /** The encoding that a browser takes a label for: `iso-8859-1` means Windows-1252. */
@@ -31,30 +31,6 @@ async function read(input: Input): Promise<Extracted> {
   if (input.format === 'html') return fromHtml(text, input.url);
   if (input.format === 'markdown') return (await import('./markdown.ts')).fromMarkdown(text);
   return { title: '', sections: [{ heading: '', anchor: '', text }] };
-}
-
-/** Without what PostgreSQL cannot store, and what a model would read though no person sees it. */
-export const clean = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(/[^\P{Cc}\n\t]|[\u00ad\u200b\ufeff\u{e0000}-\u{e007f}]/gu, '')
-    .normalize()
-    .replace(/(?<=\S)[^\S\n]+/g, ' ')
-    .replaceAll(' \n', '\n')
-    .trim();
-
-/** Cuts a text into parts of about equal length: at a line's end if it can, else at a sentence's or a word's. */
-export function* partsOf(text: string): Generator<string> {
-  for (let start = 0; start < text.length;) {
-    const left = text.length - start;
-    const even = Math.min(passageChars, Math.ceil((1.2 * left) / Math.ceil(left / passageChars)));
-    const next = text.slice(start, start + even);
-    const ends =
-      left <= passageChars ? [] : [/^[^]*\n/, /^[^]*([.!?؟]\s|[。！？])/, /^[^]*\s/, /^[^]*[^\ud800-\udbff]/];
-    const part = ends.map((end) => end.exec(next)?.[0] ?? '').find(({ length }) => length > even / 2) ?? next;
-    start += part.length;
-    if (part.trim()) yield part.trim();
-  }
 }
 
 /** A page's title and passages. It takes long for a large page, so the gateway calls it through `Parser`. */

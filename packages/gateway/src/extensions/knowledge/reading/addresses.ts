@@ -1,11 +1,8 @@
-import robotsParser from 'robots-parser';
+import parseRobots from 'robots-parser';
 import { limits } from '../limits.ts';
 import { originsOf, type Source } from '../sources.ts';
 
 export type Robots = ReturnType<typeof parseRobots>;
-
-/** Its declarations take it for an ES module, which it is not. */
-export const parseRobots = robotsParser as unknown as typeof robotsParser.default;
 
 const tracking =
   /^(utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|_ga|phpsessid|jsessionid|sessionid|replytocom)(=|$)/i;

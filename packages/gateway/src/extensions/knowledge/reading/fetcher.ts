@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import parseRobots from 'robots-parser';
 import manifest from '../../../../../../package.json' with { type: 'json' };
 import { day, minute } from '../../../core/util/durations.ts';
 import { crawlerName } from '../extract/formats.ts';
 import { Unreadable } from '../extract/types.ts';
 import { limits } from '../limits.ts';
 import { originsOf, type Source } from '../sources.ts';
-import { normalised, parseRobots, type Robots } from './addresses.ts';
+import { normalised, type Robots } from './addresses.ts';
 
 /** RFC 9309 asks for at least five. */
 export const mostRedirects = 5;

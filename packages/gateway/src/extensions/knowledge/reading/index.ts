@@ -4,7 +4,7 @@ import { hour } from '../../../core/util/durations.ts';
 import { Parser } from '../extract/parser.ts';
 import { Unreadable } from '../extract/types.ts';
 import { limits } from '../limits.ts';
-import type { Source } from '../sources.ts';
+import { originsOf, type Source } from '../sources.ts';
 import { crawl } from './crawl.ts';
 import { Fetcher, Throttled, type Turns } from './fetcher.ts';
 import { readFolder } from './folder.ts';
@@ -29,25 +29,21 @@ const readingOf = ({ db }: Host, source: Source, signal: AbortSignal, turns?: Tu
   progress: { done: 0, total: 0 },
 });
 
+/** Soon at first, since a site often starts together with its gateway. */
+function retryMs({ refreshMs }: Source, failures: number, error: unknown): number {
+  const asWished = error instanceof Throttled ? error.waitMs : 0;
+  return Math.max(asWished, Math.min(firstRetryMs * 3 ** failures, 6 * hour, refreshMs));
+}
+
 /** Reads sources for one gateway. */
 export class Reader {
   readonly #host: Host;
   readonly #turns: Turns = new Map();
-  /** How often in a row each source has failed. */
-  readonly #failures = new Map<string, number>();
+  /** Each origin's single addresses are read one after another, since a bulk edit sends many at once. */
+  readonly #latest = new Map<string, Promise<unknown>>();
 
   constructor(host: Host) {
     this.#host = host;
-  }
-
-  /** Soon at first, since a site often starts together with its gateway. */
-  #retryMs({ id, refreshMs }: Source, error: unknown): number {
-    const failures = this.#failures.get(id) ?? 0;
-    this.#failures.set(id, failures + 1);
-    return Math.max(
-      error instanceof Throttled ? error.waitMs : 0,
-      Math.min(firstRetryMs * 3 ** failures, 6 * hour, refreshMs),
-    );
   }
 
   /** Reads a whole source, unless another instance is first. */
@@ -81,8 +77,10 @@ export class Reader {
     try {
       if (!row.read_at && !row.problem) log('info', 'Reading for knowledge has begun.');
       const problem = (await (source.kind === 'folder' ? readFolder : crawl)(reading)) ?? null;
-      await lease.end({ ...progress, problem, read_at: Date.now() }, Date.now() + source.refreshMs);
-      this.#failures.delete(source.id);
+      await lease.end(
+        { ...progress, problem, failures: 0, read_at: Date.now() },
+        Date.now() + source.refreshMs,
+      );
       if (pages.changes > 0 || problem !== row.problem)
         log(problem ? 'warn' : 'info', `Reading for knowledge is done. ${problem ?? ''}`.trim(), {
           addresses: progress.done,
@@ -98,15 +96,17 @@ export class Reader {
           : "Reading failed. The gateway's log has the cause.";
       if (problem !== row.problem || !isKnown)
         log('warn', `Reading for knowledge failed. ${problem}`, isKnown ? {} : { error });
-      await lease.end({ ...progress, problem }, Date.now() + this.#retryMs(source, error));
+      await lease.end(
+        { ...progress, problem, failures: row.failures + 1 },
+        Date.now() + retryMs(source, row.failures, error),
+      );
     } finally {
       clearInterval(heartbeat);
       reading.parser.close();
     }
   }
 
-  /** Reads one address at once, whichever instance may be reading its source. */
-  async readPage(source: Source, url: string): Promise<Visit | undefined> {
+  async #readPage(source: Source, url: string): Promise<Visit | undefined> {
     const reading = readingOf(this.#host, source, this.#host.closing);
     try {
       return await refreshPage(reading, url);
@@ -117,5 +117,19 @@ export class Reader {
     } finally {
       reading.parser.close();
     }
+  }
+
+  /** Reads one address in each source that it belongs to, whichever instance may be reading the rest. */
+  readPage(sources: Source[], url: string): Promise<Visit[]> {
+    const { origin } = new URL(url);
+    const read = async (): Promise<Visit[]> => {
+      const visits: (Visit | undefined)[] = [];
+      for (const source of sources) visits.push(await this.#readPage(source, url));
+      return visits.filter((visit) => !!visit);
+    };
+    if (!sources.flatMap(originsOf).includes(origin)) return Promise.resolve([]);
+    const visits = (this.#latest.get(origin) ?? Promise.resolve()).then(read, read);
+    this.#latest.set(origin, visits);
+    return visits;
   }
 }

@@ -16,7 +16,7 @@ export async function register(db: Db, id: string): Promise<void> {
   const now = Date.now();
   await db
     .insertInto('knowledge_sources')
-    .values({ id, version: 0, wanted_at: now, due_at: asked, held_until: 0, done: 0, total: 0 })
+    .values({ id, version: 0, wanted_at: now, due_at: asked, held_until: 0, done: 0, total: 0, failures: 0 })
     .onConflict((on) => on.column('id').doUpdateSet({ wanted_at: now }))
     .execute();
 }
@@ -31,11 +31,11 @@ export async function rowsOf(db: Db, ids: string[]): Promise<Map<string, SourceR
 
 /** A reading that was cut off is due at once, and so is a source whose `refreshMs` has been lowered and has passed. */
 export function isDue(
-  { holder, held_until, due_at, read_at, problem }: SourceRow,
+  { holder, held_until, due_at, read_at, failures }: SourceRow,
   { refreshMs }: Source,
 ): boolean {
   const now = Date.now();
-  const isOld = !problem && now >= (read_at ?? 0) + refreshMs;
+  const isOld = failures === 0 && now >= (read_at ?? 0) + refreshMs;
   return held_until < now && (!!holder || now >= due_at || isOld);
 }
 
