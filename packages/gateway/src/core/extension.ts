@@ -7,6 +7,7 @@ import type { ConfigFields } from './config/schema.ts';
 import type { User } from './config/types.ts';
 import type { RouteDescription, RouteKey } from './http/catalogue.ts';
 import type { Format } from './http/feed.ts';
+import type { Finding } from './models/probe.ts';
 import type { SchedulerHost } from './runs/loop/scheduler.ts';
 import type { Observation } from './runs/observers.ts';
 import type { Erasure, Scheduler } from './runs/services.ts';
@@ -38,6 +39,8 @@ export interface Extension {
   observe?: Observation;
   /** Runs on every instance, at the start and then once a minute or more often. It must end soon after `stop`. */
   chore?: (host: Host, stop: AbortSignal) => Promise<void>;
+  /** What `agent-run doctor` tries for each agent, with no gateway running. */
+  doctor?(): Promise<{ diagnose: Diagnose }>;
 }
 
 /**
@@ -45,6 +48,9 @@ export interface Extension {
  * and waits for no server. The store opens afterwards, so until it returns only `host.settings` is there.
  */
 export type OpenTools = (agent: ReadyAgent, host: Host) => ToolSource | void | Promise<ToolSource | void>;
+
+/** A string heads the findings that follow it. */
+export type Diagnose = (agent: ReadyAgent) => AsyncIterable<string | Finding>;
 
 /** What an extension may use of the running gateway. It changes a thread only through commands and tools. */
 export interface Host {

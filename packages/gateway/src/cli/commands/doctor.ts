@@ -1,5 +1,5 @@
 import { readEndpoints } from '../../core/models/endpoints.ts';
-import { probe } from '../../core/models/probe.ts';
+import { probe, type Finding } from '../../core/models/probe.ts';
 import { resolveConfig } from '../../core/settings/settings.ts';
 import { extensions } from '../../extensions/index.ts';
 import { CliError, command } from '../../shared/command.ts';
@@ -20,6 +20,10 @@ export default command(
     console.log(`${file} is a valid config.`);
 
     let failures = 0;
+    function tell({ verdict, text, fix }: Finding): void {
+      if (verdict === 'failed') failures++;
+      console.log(`  ${verdict.padEnd(6)}  ${plain(text)}${fix ? `\n          Fix: ${fix}` : ''}`);
+    }
     for (const { id, definition, tools } of agents.values()) {
       if (!definition.model || (flags.agent ?? id) !== id) continue;
       const agent = {
@@ -32,13 +36,22 @@ export default command(
       };
       for (const endpoint of readEndpoints(definition.model, `agents.${id}.model`)) {
         console.log(`\n${endpoint.path}: ${endpoint.name}`);
-        await probe(endpoint, agent, limits, ({ verdict, text, fix }) => {
-          if (verdict === 'failed') failures++;
-          console.log(`  ${verdict.padEnd(6)}  ${plain(text)}${fix ? `\n          Fix: ${fix}` : ''}`);
-        });
+        await probe(endpoint, agent, limits, tell);
       }
     }
-    const summary = failures > 0 ? `${failures} of the models did not work.` : 'Nothing failed.';
+    const failedModels = failures;
+    for (const extension of extensions) {
+      const { diagnose } = (await extension.doctor?.()) ?? {};
+      for (const agent of agents.values()) {
+        if (!diagnose || (flags.agent ?? agent.id) !== agent.id) continue;
+        for await (const line of diagnose(agent)) {
+          if (typeof line === 'string') console.log(`\n${line}`);
+          else tell(line);
+        }
+      }
+    }
+    const what = failures > failedModels ? 'checks failed' : 'models did not work';
+    const summary = failures > 0 ? `${failures} of the ${what}.` : 'Nothing failed.';
     // A config's own timers and connections would keep the process alive.
     process.stdout.write(`\n${summary}\n`, () => process.exit(failures > 0 ? 1 : 0));
   },

@@ -10,7 +10,8 @@ import { linksOf, visit } from './reading/visit.ts';
 import { configuredSources, type Source } from './sources.ts';
 
 function* checkSize({ maxPages }: Source, pages: number): Generator<Finding> {
-  if (pages > maxPages) yield { verdict: 'note', text: `Only ${maxPages} pages will be read.`, fix: 'Raise maxPages.' };
+  if (pages > maxPages)
+    yield { verdict: 'note', text: `Only ${maxPages} pages will be read.`, fix: 'Raise maxPages.' };
 }
 
 async function* checkFolder(source: Source): AsyncGenerator<Finding> {
@@ -19,7 +20,11 @@ async function* checkFolder(source: Source): AsyncGenerator<Finding> {
   yield { verdict: 'ok', text: `Files to read: ${Math.min(length, source.maxPages)}.` };
   yield* checkSize(source, length);
   if (!source.baseURL)
-    yield { verdict: 'note', text: 'Answers cannot link to its files.', fix: 'Set baseURL to where they are published.' };
+    yield {
+      verdict: 'note',
+      text: 'Answers cannot link to its files.',
+      fix: 'Set baseURL to where they are published.',
+    };
 }
 
 async function* checkSite(source: Source, fetcher: Fetcher, parser: Parser): AsyncGenerator<Finding> {
@@ -30,12 +35,14 @@ async function* checkSite(source: Source, fetcher: Fetcher, parser: Parser): Asy
 
   const isInScope = scopeOf(source);
   let url = source.kind === 'site' ? normalised(source.address) : pages.keys().next().value;
-  if (!url) throw new Unreadable('It lists no page on its own origin. Add the origin of its pages to "origins".');
+  if (!url)
+    throw new Unreadable('It lists no page on its own origin. Add the origin of its pages to "origins".');
   let seen = await visit({ fetcher, parser }, url);
   for (let hops = 0; seen.memo.redirect && isInScope(seen.memo.redirect) && hops < mostRedirects; hops++)
     seen = await visit({ fetcher, parser }, (url = seen.memo.redirect));
   const links = new Set(linksOf(seen.memo).filter(isInScope)).size;
-  if (seen.state === 'read') yield { verdict: 'ok', text: `Read "${seen.title}". Links to follow: ${links}.` };
+  if (seen.state === 'read')
+    yield { verdict: 'ok', text: `Read "${seen.title}". Links to follow: ${links}.` };
   else {
     const fix = seen.memo.redirect && 'Name that address in the config.';
     yield { verdict: links > 0 || pages.size > 1 ? 'note' : 'failed', text: `${url}: ${seen.cause}`, fix };
@@ -49,7 +56,9 @@ export const diagnose: Diagnose = async function* (agent) {
     yield `agents.${agent.id}.knowledge: ${source.address}`;
     const parser = new Parser(signal);
     try {
-      yield* source.kind === 'folder' ? checkFolder(source) : checkSite(source, new Fetcher(source, signal), parser);
+      yield* source.kind === 'folder'
+        ? checkFolder(source)
+        : checkSite(source, new Fetcher(source, signal), parser);
     } catch (error) {
       if (!(error instanceof Unreadable || error instanceof Throttled)) throw error;
       yield { verdict: 'failed', text: error.message };

@@ -27,5 +27,6 @@ export const knowledge: Extension = {
   async chore(host, stop) {
     if (await hasWork(host)) await (await import('./chore.ts')).chore(host, stop);
   },
+  doctor: () => import('./doctor.ts'),
   erase: { threads: (db, ids) => db.deleteFrom('knowledge_searches').where('thread', 'in', ids).execute() },
 };

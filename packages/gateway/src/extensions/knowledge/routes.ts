@@ -26,11 +26,12 @@ const refreshesPerMinute = 300;
 async function named(
   c: RouteContext,
   host: RouteHost,
+  mayEdit = isEditable,
 ): Promise<{ site: string; agent: string; sources: Source[] }> {
   const user = await host.user();
   const id = c.req.param('agent');
   const agent = agentsOf(host.settings, user.site).find((each) => each.id === id);
-  if (!agent || !(isOperator(user) || agent.definition.access === 'public' || isEditable(agent.definition)))
+  if (!agent || !(isOperator(user) || mayEdit(agent.definition)))
     throw new Refusal(404, 'unknown_agent', `This site has no agent "${id}" that you look after.`);
   const scopes = agent.definition.knowledge ? await libraryOf(host).bothScopes(agent, user.site) : [];
   return { site: user.site, agent: agent.id, sources: distinct(scopes.flatMap(({ sources }) => sources)) };
@@ -158,7 +159,8 @@ export const refresh: Route = {
     'With `url`, reads that page again before it replies. Without, starts to read all sources again, and gives a 202.',
   body: refreshBody,
   async handle(c, host) {
-    const { site, sources } = await named(c, host);
+    // A CMS tells of its changes as an editor, also where editors may change nothing.
+    const { site, sources } = await named(c, host, (agent) => agent.access === 'public' || isEditable(agent));
     const url = normalised(parseWith(refreshBody, await host.json()).url ?? '');
     const { amount, resetsAt } = await count(host.db, `knowledge ${site}`, 1, Date.now() + minute);
     if (amount > refreshesPerMinute)

@@ -7,6 +7,8 @@ import { statusCause, Unavailable, type Reply } from './fetcher.ts';
 import { leftOut, visitOf, type Known, type Memo, type Visit } from './pages.ts';
 import type { Reading } from './reading.ts';
 
+type Means = Pick<Reading, 'fetcher' | 'parser'>;
+
 export interface WebVisit extends Visit {
   /** The whole site may be down, or have shut the crawler out. */
   isTrouble?: boolean;
@@ -39,7 +41,7 @@ const formatIn = (url: string, headers: Headers): Format | undefined =>
   formatOf(new URL(url).pathname, headers.get('content-type')?.split(';')[0]?.trim().toLowerCase());
 
 async function readReply(
-  { parser, fetcher }: Reading,
+  { parser, fetcher }: Means,
   url: string,
   { headers, bytes, isCut }: Reply,
 ): Promise<Visit> {
@@ -63,12 +65,7 @@ async function readReply(
 }
 
 /** Asks for a page, if robots.txt allows it. A failure that may pass leaves its passages and links as they are. */
-export async function visit(
-  reading: Reading,
-  url: string,
-  known?: Known,
-  isWhole = false,
-): Promise<WebVisit> {
+export async function visit(reading: Means, url: string, known?: Known, isWhole = false): Promise<WebVisit> {
   const { fetcher } = reading;
   const { etag, modified, links } = known?.memo ?? {};
   try {

@@ -35,7 +35,16 @@ export async function storePages(database: Db, source: string, pages: Pages): Pr
     }
     await db
       .insertInto('knowledge_sources')
-      .values({ id: source, version: 1, wanted_at: 0, due_at: 0, held_until: 0, done: 0, total: 0, failures: 0 })
+      .values({
+        id: source,
+        version: 1,
+        wanted_at: 0,
+        due_at: 0,
+        held_until: 0,
+        done: 0,
+        total: 0,
+        failures: 0,
+      })
       .onConflict((conflict) =>
         conflict.column('id').doUpdateSet((eb) => ({ version: eb('knowledge_sources.version', '+', 1) })),
       )
