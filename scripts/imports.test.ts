@@ -6,7 +6,7 @@ import { fromRoot } from './lib/paths.ts';
 
 const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
-const browserLibraries = ['lit', '@lit/context', '@lit/task', 'temml', '@speed-highlight/core'];
+const browserLibraries = ['lit', '@lit/context', '@lit/task', 'diff', 'temml', '@speed-highlight/core'];
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>

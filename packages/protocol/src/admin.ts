@@ -7,6 +7,8 @@ import type { Trust } from './trust.ts';
 /** `GET /v1/admin/me`: for everyone who may use the console. */
 export interface Staff {
   user: string;
+  /** The token's `name`, or else `user`. */
+  name: string;
   site: string;
   operator: boolean;
   /** The caller's roles that have screens in the console, such as `operator` and `editor`. */

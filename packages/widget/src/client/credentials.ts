@@ -22,7 +22,7 @@ interface Claims {
 export const visitor = 'visitor';
 
 /** Unverified: claims only tell users apart in this browser. The gateway decides what a token is worth. */
-function claimsOf(token: string): Claims {
+export function claimsOf(token: string): Claims {
   try {
     const payload = token.split('.')[1] ?? '';
     return parseJson<Claims>(atob(payload.replaceAll('-', '+').replaceAll('_', '/'))) ?? {};

@@ -534,6 +534,7 @@ const strings = {
   'error.page_gone': 'الصفحة التي تنفّذ هذا لم تعد مفتوحة. افتحها وحاول مجددًا.',
   'error.bridge_gone': 'حاسوبك غير متصل. شغّل «agent-run bridge» وحاول مجددًا.',
   'error.step_interrupted': 'انقطعت هذه الخطوة.',
+  'error.only_trial': 'هذه تجربة، لذا لم يُرسَل أو يُغيَّر أي شيء.',
   'error.not_allowed': 'ليس لديك إذن بذلك. اطلبه ممن لديه الإذن.',
   'error.undo_expired': 'فات أوان التراجع عن هذا.',
   'error.irreversible': 'لا يمكن التراجع عن هذا.',

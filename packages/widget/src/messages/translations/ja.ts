@@ -509,6 +509,7 @@ export default {
   'error.bridge_gone':
     'コンピューターが接続されていません。「agent-run bridge」を起動して、もう一度お試しください。',
   'error.step_interrupted': 'このステップは途中で中断されました。',
+  'error.only_trial': 'これはお試しなので、何も送信・変更されていません。',
   'error.not_allowed': 'この操作を行う権限がありません。権限のある人に依頼してください。',
   'error.undo_expired': '取り消せる期限を過ぎています。',
   'error.irreversible': 'この操作は取り消せません。',

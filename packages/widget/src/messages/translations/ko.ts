@@ -505,6 +505,7 @@ export default {
   'error.page_gone': '이 작업을 수행하는 페이지가 닫혀 있습니다. 페이지를 열고 다시 시도하세요.',
   'error.bridge_gone': '컴퓨터가 연결되어 있지 않습니다. “agent-run bridge”를 실행하고 다시 시도하세요.',
   'error.step_interrupted': '이 단계가 도중에 중단되었습니다.',
+  'error.only_trial': '시험 사용이므로 아무것도 전송되거나 변경되지 않았습니다.',
   'error.not_allowed': '이 작업을 수행할 권한이 없습니다. 권한이 있는 사람에게 요청하세요.',
   'error.undo_expired': '되돌릴 수 있는 기한이 지났습니다.',
   'error.irreversible': '되돌릴 수 없는 작업입니다.',

@@ -1,4 +1,5 @@
 import type { ApiError } from '@agent-run/protocol';
+import { claimsOf } from '../../client/credentials.ts';
 import { Failure } from '../../client/failure.ts';
 import { createStore } from '../../client/storage.ts';
 import { currentRoute, href, search } from './route.ts';
@@ -79,6 +80,15 @@ export class Api {
   async start(): Promise<void> {
     if (this.#tokenUrl) this.#keep(undefined);
     await this.#renew();
+    if (!('console_session' in claimsOf(this.#token ?? ''))) return;
+    // A site's link works once, and is traded for a token that lasts.
+    this.#keep((await this.json<{ token: string }>('admin/session', { method: 'POST' })).token);
+  }
+
+  /** For a widget, which asks again when the gateway has refused one. */
+  async freshToken(): Promise<string> {
+    await this.#renew();
+    return this.#token ?? '';
   }
 
   #send(path: string, { method, query = {}, body, signal }: Call): Promise<Response> {

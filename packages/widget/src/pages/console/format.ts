@@ -54,6 +54,19 @@ export function duration(ms: number | null): string {
 
 export const stepName = (at: number, step: keyof typeof steps): string => steps[step].format(at);
 
+const spans = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+
+export function ago(at: number): unknown {
+  const ms = Date.now() - at;
+  const [unit, size] = spans.find(([, least]) => ms >= least) ?? [];
+  const text = unit ? `${counted(Math.floor(ms / size), unit)} ago` : 'just now';
+  return html`<time datetime=${new Date(at).toISOString()} title=${moments.format(at)}>${text}</time>`;
+}
+
 export function moment(at: number): unknown {
   const iso = new Date(at).toISOString();
   return html`<time datetime=${iso} title=${iso}>${moments.format(at)}</time>`;

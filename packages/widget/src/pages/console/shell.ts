@@ -7,6 +7,7 @@ import { asFailure, type Failure } from '../../client/failure.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { Api } from './api.ts';
+import './assistant/screen.ts';
 import { theirs } from './controls.ts';
 import { currentRoute, href } from './route.ts';
 import { styles } from './shell.styles.ts';
@@ -57,6 +58,7 @@ const pages: Page[] = [
   },
   { view: 'run', title: 'Run', tag: literal`console-run`, roles: ['operator', 'debugger'], under: 'runs' },
   { view: 'trail', title: 'Audit trail', tag: literal`console-trail`, roles: ['operator'], icon: 'history' },
+  { view: 'assistant', title: 'Assistant', tag: literal`console-assistant`, roles: ['editor'], icon: 'edit' },
   inbox,
 ];
 
@@ -178,7 +180,7 @@ class AgentConsole extends LitElement {
         ${brand}
         <nav aria-label="Console">${pagesOf(staff).map((each) => this.#link(each, page))}</nav>
         <div class="who">
-          <p><b>${theirs(staff.user)}</b><span class="muted">${[...new Set(roles)].join(', ')}</span></p>
+          <p><b>${theirs(staff.name)}</b><span class="muted">${[...new Set(roles)].join(', ')}</span></p>
           <button class="small quiet" @click=${this.#signOut}>Sign out</button>
         </div>
       </header>

@@ -13,9 +13,11 @@ interface Door {
 
 const reasons: Record<string, string> = {
   token_revoked: 'Your access was revoked. Sign in with a new token.',
-  token_expired: 'Your token has expired. Sign in with a new one to go on where you were.',
+  token_expired:
+    'Your token has expired. Open the console from your site again, or sign in with a new one, to go on where you were.',
+  link_used: 'This link has been used. Open the console from your site again.',
   operators_only:
-    'This token is not allowed here. It needs the role “operator”, or a role that a tool names as its approver.',
+    'This token is not allowed here. It needs the role “operator” or “editor”, or a role that a tool names as its approver.',
 };
 
 export function signIn({ busy, refusal, submit, retry }: Door): unknown {
@@ -27,7 +29,7 @@ export function signIn({ busy, refusal, submit, retry }: Door): unknown {
   return html`<form class="panel" @submit=${send}>
     <div>
       <h1>Sign in</h1>
-      <p class="lead">For operators, and staff who approve an agent’s calls.</p>
+      <p class="lead">For editors, operators, and staff who approve an agent’s calls.</p>
     </div>
     ${refusal ? problem({ message: reasons[refusal.code] ?? refusal.message }, retry) : nothing}
     <label class="field">
@@ -40,7 +42,7 @@ export function signIn({ busy, refusal, submit, retry }: Door): unknown {
     <p class="muted" id="how">
       Make one where the gateway runs:
       <code>agent-run token --user ID --role operator</code>
-      It is kept in this tab only.
+      An editor’s has <b>editor</b> at the end. It is kept in this tab only.
     </p>
   </form>`;
 }

@@ -18,7 +18,7 @@ import type { Db } from '../../../core/store/database.ts';
 import type { Tables } from '../../../core/store/tables.ts';
 import { minute } from '../../../core/util/durations.ts';
 import { Refusal } from '../../../core/util/errors.ts';
-import { head } from '../../../core/util/json.ts';
+import { displayName } from '../../../shared/names.ts';
 import { draftVersion, rowAt, rowsOf, type Subject } from './read.ts';
 
 type Row = Tables['contents'];
@@ -81,12 +81,11 @@ export function update(
     const changes = live ? changesBetween(state.live, live) : changesBetween(state.draft, draft);
     if (changes.length === 0) return state;
 
-    const { name } = user.claims;
     const stamp = {
       revision: state.revision + 1,
       saved_at: at,
       author: ownerId(user),
-      author_name: typeof name === 'string' && /^\P{Cc}+$/u.test(name) ? head(name, 100) : user.id,
+      author_name: displayName(user),
     };
     await db
       .updateTable('contents')

@@ -7,6 +7,7 @@ import { prometheus } from '../prometheus.ts';
 import { grains } from '../../../core/store/tallies.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';
+import { displayName } from '../../../shared/names.ts';
 import { adminQueries } from './queries.ts';
 import { approverRoles, isOperator, staffRoles } from '../../../core/identity/access.ts';
 
@@ -35,6 +36,7 @@ export const me: Route = {
     }));
     return c.json<Staff>({
       user: user.id,
+      name: displayName(user),
       site: user.site,
       operator: isOperator(user),
       roles: roles.filter((role) => role !== 'approver'),

@@ -5,7 +5,7 @@ import type { Api } from '../api.ts';
 import { problem } from '../controls.ts';
 import { consoleStyles } from '../styles.ts';
 
-const styles = css`
+export const dialogStyles = css`
   dialog.panel {
     inline-size: 460px;
     padding: 22px;
@@ -40,7 +40,7 @@ export interface Wording {
 
 /** A button that does something grave to a thread or a user, once the person has confirmed it in a dialog. */
 export abstract class Confirmed extends LitElement {
-  static override styles = [consoleStyles, styles];
+  static override styles = [consoleStyles, dialogStyles];
 
   @property({ attribute: false }) api!: Api;
   @property({ attribute: false }) subject = '';
