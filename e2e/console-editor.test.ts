@@ -9,9 +9,13 @@ import { expectUsable } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 
-const article = (title, text) => `<!doctype html><html lang="en"><title>${title}</title><main><h1>${title}</h1>${text}</main>`;
+const article = (title, text) =>
+  `<!doctype html><html lang="en"><title>${title}</title><main><h1>${title}</h1>${text}</main>`;
 const site = {
-  '/help/': article('Help', '<p>How can we help? <a href="returns">Returns</a> <a href="warranty">Warranty</a></p>'),
+  '/help/': article(
+    'Help',
+    '<p>How can we help? <a href="returns">Returns</a> <a href="warranty">Warranty</a></p>',
+  ),
   '/help/returns': article('Returns', '<p>You can return a kettle within thirty days of delivery.</p>'),
   '/news/sale': article('The winter sale', '<p>Teapots are reduced until the end of January.</p>'),
 };
@@ -29,7 +33,9 @@ async function startShop() {
     const starters = url === '/own' ? 'starters="The page’s own?"' : '';
     const widget = `<script src="${gateway}/agent-run.js" async></script><agent-run agent="main" ${starters}></agent-run>`;
     const body = url === '/' || url === '/own' ? article('Shop', widget) : site[url];
-    response.writeHead(body ? 200 : url.endsWith('warranty') ? 403 : 404, { 'content-type': 'text/html; charset=utf-8' });
+    response.writeHead(body ? 200 : url.endsWith('warranty') ? 403 : 404, {
+      'content-type': 'text/html; charset=utf-8',
+    });
     response.end(body);
   });
   let gateway;
@@ -58,7 +64,8 @@ async function startShop() {
 
 const shows = (place, text) => place.getByText(text).filter({ visible: true }).first().waitFor();
 const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
-const openTab = (page, name) => page.getByRole('navigation', { name: 'Assistant' }).getByRole('link', { name }).click();
+const openTab = (page, name) =>
+  page.getByRole('navigation', { name: 'Assistant' }).getByRole('link', { name }).click();
 
 async function looksRight(page) {
   await expectUsable(page);
@@ -147,10 +154,15 @@ it('lets an editor teach the assistant, try it, publish and go back', async () =
 
 it('loses no typing to a reload, a lost connection or a second editor', async () => {
   const { consoleOf } = await startShop();
-  const { page: ann } = await consoleOf('Ann', { viewport: { width: 360, height: 740 }, colorScheme: 'dark' });
+  const { page: ann } = await consoleOf('Ann', {
+    viewport: { width: 360, height: 740 },
+    colorScheme: 'dark',
+  });
   const { page: bo } = await consoleOf('Bo');
 
-  await ann.route('**/content?*', (route) => (route.request().method() === 'PATCH' ? route.abort() : route.fallback()));
+  await ann.route('**/content?*', (route) =>
+    route.request().method() === 'PATCH' ? route.abort() : route.fallback(),
+  );
   await ann.getByLabel('Greeting').fill('Hello from Ann');
   await ann.getByLabel('Suggested question 1', { exact: true }).fill('Where are you?');
   await shows(ann, 'Not saved yet: no connection');
