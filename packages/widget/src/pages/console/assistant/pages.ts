@@ -106,7 +106,6 @@ class Pages extends Tab {
   async #refresh(url?: string): Promise<void> {
     [this.trouble, this.retrying] = [{}, url];
     try {
-      await this.draft.sync();
       await this.api.call(this.draft.path('knowledge/refresh'), { method: 'POST', body: { url } });
     } catch (error) {
       this.trouble = { [url ? 'pages' : 'sources']: error };
@@ -130,7 +129,7 @@ class Pages extends Tab {
         throw new Error(`There is room for ${most.sources}. Remove one first.`);
       draft.set('sources', [...sources, source]);
       event.target.reset();
-      void this.#refresh();
+      this.trouble = {};
     } catch (error) {
       this.trouble = { adding: error };
     }
