@@ -60,7 +60,7 @@ async function measure(size: number): Promise<Figures> {
   }
 
   const first = await start(settle);
-  return start(async (gateway, client) => {
+  return await start(async (gateway, client) => {
     const again = await settle(gateway, client);
     const { heapUsed, arrayBuffers } = await gateway.usage(true);
     const [short, long]: [number[], number[]] = [[], []];

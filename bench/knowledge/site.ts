@@ -5,7 +5,9 @@ function randomFrom(seed: number): () => number {
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
-const syllables = [...'bdfgklmnprtvz'].flatMap((first) => [...'aiou'].map((vowel) => first + vowel));
+const syllables = Array.from('bdfgklmnprtvz').flatMap((first) =>
+  Array.from('aiou', (vowel) => first + vowel),
+);
 const vocabulary = 200_000;
 
 function wordAt(rank: number): string {
