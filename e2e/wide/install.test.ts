@@ -133,7 +133,10 @@ it.each([
   const source = `${useWidget('agent-run/widget')}
     import { createGateway, defineTool, z } from 'agent-run/gateway';
     import { apply, emptyThread } from 'agent-run/protocol';
+    import { scriptedModel, testGateway } from 'agent-run/testing';
     export const misuse = () => [
+      // @ts-expect-error
+      testGateway({ agents: {} }, { model: scriptedModel('Hi') }).then((gateway) => gateway.chat().send(5)),
       // @ts-expect-error
       createGateway({ agents: 5 }),
       // @ts-expect-error
