@@ -4,7 +4,7 @@ import type { Db } from '../core/store/database.ts';
 import { openForReading } from '../core/store/store.ts';
 import type { Values } from '../shared/command.ts';
 import { extensions } from '../extensions/index.ts';
-import { findConfig, loadConfig, type storeFlags } from './load-config.ts';
+import { findConfig, loadConfig, type storeFlags } from '../shared/load-config.ts';
 
 export const engines = extensions.flatMap(({ database }) => database ?? []);
 

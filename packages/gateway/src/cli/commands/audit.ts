@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { exportTrail } from '../../core/audit/export.ts';
 import { verifyTrail } from '../../core/audit/verify.ts';
 import { CliError, command, group } from '../../shared/command.ts';
-import { storeFlags } from '../load-config.ts';
+import { storeFlags } from '../../shared/load-config.ts';
 import { progressBar } from '../progress.ts';
 import { readStore } from '../stored.ts';
 

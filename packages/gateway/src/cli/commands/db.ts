@@ -7,7 +7,7 @@ import { copyStore } from '../../core/store/copy.ts';
 import { StoreInUseError } from '../../core/store/sqlite.ts';
 import { engineFor, openStore } from '../../core/store/store.ts';
 import { CliError, command, group } from '../../shared/command.ts';
-import { storeFlags } from '../load-config.ts';
+import { storeFlags } from '../../shared/load-config.ts';
 import { progressBar } from '../progress.ts';
 import { readStore, engines } from '../stored.ts';
 

@@ -3,7 +3,7 @@ import { probe, type Finding } from '../../core/models/probe.ts';
 import { resolveConfig } from '../../core/settings/settings.ts';
 import { extensions } from '../../extensions/index.ts';
 import { CliError, command } from '../../shared/command.ts';
-import { configFlag, loadConfig, requireConfig } from '../load-config.ts';
+import { configFlag, loadConfig, requireConfig } from '../../shared/load-config.ts';
 import { plain } from '../plain.ts';
 
 export default command(

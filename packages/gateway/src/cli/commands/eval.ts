@@ -1,7 +1,7 @@
 import { CliError, command } from '../../shared/command.ts';
 import { evalFlags } from '../eval/evaluate.ts';
 import { evaluateFiles } from '../eval/files.ts';
-import { configFlag, loadConfig, requireConfig } from '../load-config.ts';
+import { configFlag, loadConfig, requireConfig } from '../../shared/load-config.ts';
 
 export default command(
   { ...evalFlags, ...configFlag },

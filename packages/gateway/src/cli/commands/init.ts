@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { command, table } from '../../shared/command.ts';
-import { configNames, findConfig } from '../load-config.ts';
+import { configNames, findConfig } from '../../shared/load-config.ts';
 import { isModernNode, neededNode } from '../modern-node.js';
 import { providerNames, starterModel } from '../starter/model.ts';
 import config from '../starter/agent-run.config.ts?raw';

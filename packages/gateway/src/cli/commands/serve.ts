@@ -4,7 +4,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { command } from '../../shared/command.ts';
 import { addressFlags, listen } from '../listen.ts';
-import { loadConfig, requireConfig, storeFlags } from '../load-config.ts';
+import { loadConfig, requireConfig, storeFlags } from '../../shared/load-config.ts';
 import type { Service } from '../service.ts';
 
 /** Answers from the files in `root` where the gateway has no route, so that no file can stand in for one. */

@@ -1,5 +1,5 @@
 import { CliError, command, wholeNumber } from '../../shared/command.ts';
-import { configFlag, findConfig, loadConfig, loadEnv } from '../load-config.ts';
+import { configFlag, findConfig, loadConfig, loadEnv } from '../../shared/load-config.ts';
 
 const year = 365 * 24 * 60 * 60;
 

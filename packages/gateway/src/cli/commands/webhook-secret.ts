@@ -1,6 +1,6 @@
 import { CliError, command } from '../../shared/command.ts';
 import { derivedWebhookSecret } from '../../shared/webhook-secret.ts';
-import { configFlag, findConfig, loadConfig, loadEnv } from '../load-config.ts';
+import { configFlag, findConfig, loadConfig, loadEnv } from '../../shared/load-config.ts';
 
 export default command(
   { url: { value: 'URL', help: "The webhook's url, as the config has it (required)" }, ...configFlag },

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defaultDb } from '../core/config/limits.ts';
 import type { Config } from '../core/config/types.ts';
-import { CliError } from '../shared/command.ts';
+import { CliError } from './command.ts';
 
 export const configNames = ['agent-run.config.ts', 'agent-run.config.mjs'] as const;
 
