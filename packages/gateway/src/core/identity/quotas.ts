@@ -156,13 +156,15 @@ export function createQuotas(db: Db, given: Limits): Quotas {
     // The most that a call can cost is set aside first, so calls made at once overshoot a budget by one call at most.
     meter: (user, agent, at) => async (input, asked) => {
       const held: { scope: string; reserved: number; resetsAt: number }[] = [];
-      const settle = async (used?: ModelUsage): Promise<void> => {
+      const settle = async (used?: ModelUsage, more: Record<string, number> = {}): Promise<void> => {
         for (const { scope, reserved, resetsAt } of held)
           await recount(db, scope, (used ? costOf(used) : 0) - reserved, resetsAt);
         if (!used) return;
         const amounts = [
           { name: 'tokens', amount: used.input + used.output } as const,
-          ...tokenKinds.map((kind) => ({ name: `usage ${kind} ${used.model}`, amount: used[kind] }) as const),
+          ...[...tokenKinds.map((kind) => [kind, used[kind]] as const), ...Object.entries(more)].map(
+            ([kind, amount]) => ({ name: `usage ${kind} ${used.model}`, amount }) as const,
+          ),
         ];
         const run = { site: user.site, agent, tool: '', at };
         await addTallies(

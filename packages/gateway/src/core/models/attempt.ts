@@ -240,7 +240,7 @@ export async function attempt(
     const ms = performance.now() - began;
     const usage = { model: endpoint.name, ...usageOf(end, reply, prepared, ms) };
     const finish = end && !('code' in end) ? end : undefined;
-    await settle(usage);
+    const amounts = {};
     await request.onAttempt?.({
       ...seen,
       options: prepared.options,
@@ -254,6 +254,8 @@ export async function attempt(
       text: reply.text,
       usage,
       estimated: usage.input > 0 && !finish?.usage?.inputTokens.total,
+      amounts,
     });
+    await settle(usage, amounts);
   }
 }

@@ -42,6 +42,8 @@ export interface Attempt {
   text: string;
   usage: ModelUsage;
   estimated: boolean;
+  /** Takes further amounts, by kind, to tally with the model's tokens. */
+  amounts: Record<string, number>;
 }
 
 export interface TurnRequest {
@@ -84,7 +86,7 @@ export interface TurnRequest {
   meter(
     input: number,
     output: number,
-  ): Promise<{ output: number; settle: (used: ModelUsage) => Promise<void> }>;
+  ): Promise<{ output: number; settle: (used: ModelUsage, amounts?: Attempt['amounts']) => Promise<void> }>;
 }
 
 /** `problem` stands in for arguments that could not be read, worded for the model. */

@@ -32,9 +32,6 @@ export const durations = {
 
 export const tokenKinds = ['input', 'cachedInput', 'output', 'reasoning'] as const;
 
-/** `microdollars` is what the tokens that were `priced` cost. */
-type CostKind = 'cacheWrite' | 'priced' | 'microdollars';
-
 export type CountName = keyof typeof counts;
 export type DurationName = keyof typeof durations;
 
@@ -44,7 +41,7 @@ export const bounds = [
   45_000, 60_000, 120_000, 300_000, 900_000, 3_600_000, 86_400_000,
 ];
 
-/** A duration is tallied as `NAME.sum` and `NAME.BUCKET`, and a model's tokens as `usage KIND MODEL`. */
+/** A duration is tallied as `NAME.sum` and `NAME.BUCKET`, and a model's tokens and cost as `usage KIND MODEL`. */
 export interface Tally {
   site: string;
   agent: string;
@@ -52,10 +49,7 @@ export interface Tally {
   tool: string;
   /** The start of the run that it belongs to. */
   at: number;
-  name:
-    | CountName
-    | `${DurationName}.${number | 'sum'}`
-    | `usage ${(typeof tokenKinds)[number] | CostKind} ${string}`;
+  name: CountName | `${DurationName}.${number | 'sum'}` | `usage ${string} ${string}`;
   amount: number;
 }
 

@@ -12,8 +12,7 @@ import {
   type Span,
 } from '@opentelemetry/api';
 import type { Attempt } from '../../core/models/types.ts';
-import type { TaskContext } from '../../core/runs/loop/task.ts';
-import type { Observer } from '../../core/runs/observers.ts';
+import type { Observed, Observer, Perform } from '../../core/runs/observers.ts';
 import type { ThreadState } from '../../core/threads/draft.ts';
 import type { Task } from '../../core/threads/work.ts';
 import {
@@ -25,10 +24,8 @@ import {
 } from './attributes.ts';
 import { carrierOf, spanIn, withOutgoing } from './propagation.ts';
 
-type Perform = (context: TaskContext) => Promise<void>;
-
 const tracer = () => trace.getTracer('agent-run');
-const hasContent = ({ services }: TaskContext): boolean => !!services.settings.config.telemetry?.content;
+const hasContent = ({ services }: Observed): boolean => !!services.settings.config.telemetry?.content;
 
 /** Only the code: an error's message can quote the conversation. */
 function fail(span: Span, code: string | undefined): void {
@@ -45,7 +42,7 @@ class Stretch {
   readonly #used: Pick<Attempt, 'usage' | 'estimated'>[] = [];
   #run?: Run;
 
-  constructor({ thread, run, agent, work }: TaskContext) {
+  constructor({ thread, run, agent, work }: Observed) {
     this.id = run;
     const [first, caller] = [spanIn(work.run.trace), spanIn(work.caller)];
     const parent = first ?? caller;
@@ -65,9 +62,9 @@ class Stretch {
     this.#within = trace.setSpan(ROOT_CONTEXT, this.#span);
   }
 
-  task(given: TaskContext, task: Task, perform: Perform): Promise<void> {
+  task(given: Observed, task: Task, perform: Perform): Promise<void> {
     const events: RunEvent[] = [];
-    const change: TaskContext['change'] = async (decide) => {
+    const change: Observed['change'] = async (decide) => {
       let [run, emitted]: [Run | undefined, RunEvent[]] = [undefined, []];
       const result = await given.change((draft) => {
         const decided = decide(draft);
@@ -93,7 +90,7 @@ class Stretch {
     return done;
   }
 
-  async #tool(context: TaskContext, task: Task, events: RunEvent[], perform: Perform): Promise<void> {
+  async #tool(context: Observed, task: Task, events: RunEvent[], perform: Perform): Promise<void> {
     const { tool, step } = task.kind === 'undo' ? task.undo : (task as Extract<Task, { call: unknown }>).call;
     const call = 'call' in task ? task.call : undefined;
     const content = (value: unknown): string | undefined =>
@@ -126,7 +123,7 @@ class Stretch {
   }
 
   /** As the conventions ask, one span holds a call with its retries. A fallback is another model, and has its own. */
-  #chat(context: TaskContext, attempts: Attempt[]): void {
+  #chat(context: Observed, attempts: Attempt[]): void {
     const [first, last] = [attempts[0], attempts.at(-1)];
     if (!first || !last) return;
     const model = modelAttributes(first);
@@ -150,7 +147,7 @@ class Stretch {
     this.#used.push(...attempts.map(({ usage, estimated }) => ({ usage, estimated })));
   }
 
-  async #turn(context: TaskContext, perform: Perform): Promise<void> {
+  async #turn(context: Observed, perform: Perform): Promise<void> {
     const attempts: Attempt[] = [];
     const onAttempt = (attempt: Attempt): Promise<void> | void => {
       if (attempts[0]?.usage.model !== attempt.usage.model) this.#chat(context, attempts.splice(0));
@@ -182,7 +179,7 @@ class Stretch {
 export class Tracing implements Observer {
   #stretch?: Stretch;
 
-  task(context: TaskContext, task: Task, _state: ThreadState, perform: Perform): Promise<void> {
+  task(context: Observed, task: Task, perform: Perform): Promise<void> {
     if (this.#stretch?.id !== context.run) {
       void this.#stretch?.end();
       this.#stretch = new Stretch(context);

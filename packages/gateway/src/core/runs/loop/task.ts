@@ -1,15 +1,11 @@
 import { createHmac } from 'node:crypto';
-import type { ReadyAgent } from '../../settings/settings.ts';
 import type { User } from '../../config/types.ts';
 import { admitUse } from './visitor-rate.ts';
-import type { TurnRequest } from '../../models/types.ts';
 import { FaultError } from '../../util/errors.ts';
-import type { Hide } from '../../util/hide.ts';
-import type { Log } from '../../util/log.ts';
+import type { Observed } from '../observers.ts';
 import type { Services } from '../services.ts';
 import { currentTools } from '../sources.ts';
 import type { Draft } from '../../threads/draft.ts';
-import type { Work } from '../../threads/work.ts';
 import { dropRequests, fail, storedCall, settleRun, type StepCall } from './calls.ts';
 import { notRun, why } from './wording.ts';
 import { reportFailure, type Failure } from '../../tools/attempt.ts';
@@ -20,31 +16,16 @@ import { toolGone } from '../../tools/faults.ts';
 import { InputError } from '../../tools/results.ts';
 
 /** What one task of a worker is given. */
-export interface TaskContext {
+export interface TaskContext extends Observed {
   services: Services;
-  thread: string;
-  run: string;
-  /** As it was when the task began. */
-  work: Work;
-  agent: ReadyAgent;
   user: User;
   credential?: string;
-  /** Takes the credential out of what a tool gives. */
-  hide: Hide;
   /** Gives the change to make if the task, before its start or after this failure, must wait for a new credential. */
   waitInstead: (failure?: Failure) => ((draft: Draft) => void) | undefined;
-  /** Aborts when the task is no longer wanted. */
-  signal: AbortSignal;
-  /** Adds the thread's and the run's id. */
-  log: Log;
   /** Wraps every call that changes the world: an instance that froze may have lost the run since it last stored. */
   guard: <Result>(enter: () => Promise<Result>) => Promise<Result>;
   /** Whether long work should hand over: the worker is leaving, or the credential has run out. */
   isLeaving: () => boolean;
-  /** For observers. */
-  onAttempt?: TurnRequest['onAttempt'];
-  /** Changes the thread. Rejects, storing nothing, once the task is no longer wanted. */
-  change: <Result>(decide: (draft: Draft) => Result) => Promise<Result>;
 }
 
 /** What a tool can be given for one step. `run` is the step's, if that is not the latest. */

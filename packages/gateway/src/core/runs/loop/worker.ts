@@ -2,7 +2,7 @@ import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import type { Hide } from '../../util/hide.ts';
 import type { Log } from '../../util/log.ts';
-import type { Observer } from '../observers.ts';
+import type { Observer, Perform } from '../observers.ts';
 import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';
 import type { Draft, ThreadState } from '../../threads/draft.ts';
@@ -203,9 +203,9 @@ export class Worker {
 
     // What is cancelled first stores what it knows of its work.
     const aborted = [...this.#tools].flatMap(([signal, ended]) => (signal.aborted ? ended : []));
-    const observed = this.#observers.reduceRight(
-      (inner, observer) => (given: TaskContext) => observer.task(given, task, state, inner),
-      (given: TaskContext) => perform(given, task, state),
+    const observed = this.#observers.reduceRight<Perform>(
+      (inner, observer) => (given) => observer.task(given, task, inner),
+      ({ change, onAttempt }) => perform({ ...context, change, onAttempt }, task, state),
     );
     const start = (): Promise<void> =>
       performWithCare(context, task, () =>

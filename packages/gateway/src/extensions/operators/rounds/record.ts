@@ -1,7 +1,6 @@
 // Keeps each call to a model, and what it cost. The rows go with the change that ends the turn, and need none of their own.
 import type { Attempt } from '../../../core/models/types.ts';
-import type { TaskContext } from '../../../core/runs/loop/task.ts';
-import type { Observer } from '../../../core/runs/observers.ts';
+import type { Observed, Observer } from '../../../core/runs/observers.ts';
 import { logUnlessOutage } from '../../../core/store/outage.ts';
 import { runNumber, type Draft } from '../../../core/threads/draft.ts';
 import { Refusal } from '../../../core/util/errors.ts';
@@ -24,7 +23,7 @@ function causeOf({ isCheck, usage }: Attempt, before?: StoredCall): StoredCall['
 }
 
 async function callOf(
-  { services, work, hide }: TaskContext,
+  { services, work, hide }: Observed,
   attempt: Attempt,
   pieces: Pieces,
   before?: StoredCall,
@@ -59,19 +58,15 @@ async function callOf(
   };
 }
 
-/** Tokens are tallied as they are used, so those that are not `priced` here have an unknown cost. */
-function tally(draft: Draft, { usage, cost }: StoredCall, at?: number): void {
-  const amounts = [
-    ['cacheWrite', usage.cacheWrite],
-    ['priced', cost === null ? 0 : usage.input + usage.output],
-    ['microdollars', Math.round((cost ?? 0) * 1e6)],
-  ] as const;
-  for (const [kind, amount] of amounts)
-    if (amount) draft.amounts.push({ name: `usage ${kind} ${usage.model}`, amount, at });
-}
+/** They go in with the call's tokens, so any that are not `priced` have an unknown cost. */
+const amountsOf = ({ usage, cost }: StoredCall): Attempt['amounts'] => ({
+  cacheWrite: usage.cacheWrite ?? 0,
+  priced: cost === null ? 0 : usage.input + usage.output,
+  microdollars: Math.round((cost ?? 0) * 1e6),
+});
 
 export const recorder: Observer = {
-  async task(context, { kind, ticket }, { run }, perform) {
+  async task(context, { kind, ticket }, perform) {
     if (kind !== 'turn') return perform(context);
     const { thread, services, log } = context;
     const calls: { call: StoredCall; pieces: Pieces }[] = [];
@@ -89,7 +84,6 @@ export const recorder: Observer = {
               .values({ ...key, json: JSON.stringify(call) })
               .execute(),
         );
-        tally(draft, call, run?.startedAt);
       }
       return calls.length;
     }
@@ -99,7 +93,13 @@ export const recorder: Observer = {
         ...context,
         async onAttempt(attempt) {
           const pieces = new Pieces();
-          calls.push({ call: await callOf(context, attempt, pieces, calls.at(-1)?.call), pieces });
+          try {
+            const call = await callOf(context, attempt, pieces, calls.at(-1)?.call);
+            calls.push({ call, pieces });
+            Object.assign(attempt.amounts, amountsOf(call));
+          } catch (error) {
+            log('error', 'A call to a model could not be recorded.', { error });
+          }
           await context.onAttempt?.(attempt);
         },
         async change(decide) {

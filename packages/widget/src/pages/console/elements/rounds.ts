@@ -184,6 +184,11 @@ class Rounds extends LitElement {
               ? nothing
               : captioned(cut ? 'The start of its output' : 'Output', jsonBox(output)),
             error ? captioned(html`Error <code>${error.code}</code>`, textBox(error.message)) : nothing,
+            error?.code === 'tool_failed'
+              ? html`<p class="muted">
+                  What it threw is in the gateway’s log, under this thread and the step <code>${id}</code>.
+                </p>`
+              : nothing,
           ],
         ),
       )}
