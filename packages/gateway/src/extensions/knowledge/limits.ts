@@ -1,5 +1,4 @@
 import { day, hour, minute } from '../../core/util/durations.ts';
-import type { Format } from './extract/types.ts';
 
 const megabyte = 1024 * 1024;
 
@@ -23,5 +22,5 @@ export const limits = {
   readingMs: 12 * hour,
 };
 
-export const bytesFor = (format: Format): number => (format === 'pdf' ? limits.pdfBytes : limits.pageBytes);
-export const tooLarge = (format: Format): string => `It is larger than ${bytesFor(format) / megabyte} MB.`;
+export const bytesFor = (format: string): number => (format === 'pdf' ? limits.pdfBytes : limits.pageBytes);
+export const tooLarge = (format: string): string => `It is larger than ${bytesFor(format) / megabyte} MB.`;

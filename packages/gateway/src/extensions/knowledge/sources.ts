@@ -65,7 +65,7 @@ export const editorOrigins = ({ sites }: Settings, agent: ReadyAgent, site: stri
 ];
 
 function kindOf({ pathname, search }: URL): Source['kind'] {
-  if (/\.xml(\.gz)?$/.test(pathname) || /^\?sitemap=/.test(search)) return 'sitemap';
+  if (/\.xml(\.gz)?$/.test(pathname) || search.startsWith('?sitemap=')) return 'sitemap';
   return search || /(?<!\/index)\.[a-z]{2,5}$/i.test(pathname) ? 'page' : 'site';
 }
 

@@ -87,7 +87,7 @@ export class Reader {
           changed: pages.changes,
         });
     } catch (error) {
-      if (stop.aborted || lost.signal.aborted) return void (await lease.abandon());
+      if (stop.aborted || lost.signal.aborted) return await lease.abandon();
       const isKnown = error instanceof Unreadable || error instanceof Throttled;
       const problem = isKnown
         ? error.message

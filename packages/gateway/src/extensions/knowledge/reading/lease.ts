@@ -43,7 +43,7 @@ export interface Lease {
   /** False if it was lost. */
   renew(progress: Pick<SourceRow, 'done' | 'total'>): Promise<boolean>;
   /** Leaves the reading to the next instance that looks. */
-  abandon(): Promise<unknown>;
+  abandon(): Promise<void>;
   end(result: Partial<SourceRow>, dueAt: number): Promise<unknown>;
 }
 
@@ -69,7 +69,9 @@ export async function claim(db: Db, row: SourceRow, startedAt: number): Promise<
     renew: async (progress) =>
       (await held.set({ ...progress, held_until: Date.now() + leaseMs }).executeTakeFirstOrThrow())
         .numUpdatedRows > 0n,
-    abandon: () => held.set({ held_until: 0 }).execute(),
+    async abandon() {
+      await held.set({ held_until: 0 }).execute();
+    },
     end(result, dueAt) {
       // A request that came during the reading stands.
       const due_at = sql<number>`case when due_at = ${asked} then due_at else ${Math.round(dueAt)} end`;

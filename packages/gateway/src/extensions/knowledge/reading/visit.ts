@@ -82,7 +82,7 @@ export async function visit(reading: Means, url: string, known?: Known, isWhole 
     const { status, location } = reply;
     if (status === 304 && known)
       return forbids(rulesIn(reply.headers), 'noindex') && !isWhole
-        ? visit(reading, url, known, true)
+        ? await visit(reading, url, known, true)
         : unchanged(known);
     if (location)
       return {
