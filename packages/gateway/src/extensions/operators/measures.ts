@@ -117,10 +117,9 @@ export async function report(
 
   function addCosts(period: string, agent: string, sums: Sums): void {
     const parts = costsOf(sums, settings.config.prices);
-    // What another agent, in place of a model, pays for its own is not seen here.
-    const isRemote = settings.agents.has(agent) && !settings.agents.get(agent)?.definition.model;
     const byModel = usageOf(sums).reduce((sum, { input, output }) => sum + input + output, 0);
-    if ((isRemote && sums.has('runs_started')) || byModel < (sums.get('tokens') ?? 0)) parts.push(['', null]);
+    // Older versions counted tokens without their model.
+    if (byModel < (sums.get('tokens') ?? 0)) parts.push(['', null]);
     for (const [model, dollars] of parts)
       for (const group of ['total', `period ${period}`, `agent ${agent}`, `model ${model}`])
         (costs.get(group) ?? costs.set(group, []).get(group))?.push(dollars);

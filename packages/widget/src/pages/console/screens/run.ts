@@ -7,6 +7,7 @@ import { labelled } from '../../../templates/fields.ts';
 import { agentName, empty, theirs } from '../controls.ts';
 import { controlsFor } from '../controls-for.ts';
 import '../elements/erase.ts';
+import '../elements/export-case.ts';
 import '../elements/replay.ts';
 import '../elements/revoke.ts';
 import '../elements/rounds.ts';
@@ -171,7 +172,7 @@ class RunView extends Screen {
   }
 
   protected override render(): unknown {
-    const { src, entries = [] } = this.#opened.value ?? {};
+    const { src, rounds, entries = [] } = this.#opened.value ?? {};
     const user = entries.find((entry) => entry.user)?.user;
     const revoke =
       src && user ? html`<console-revoke .api=${this.api} .subject=${user}></console-revoke>` : nothing;
@@ -187,6 +188,14 @@ class RunView extends Screen {
     const actions = this.staff.operator
       ? [revoke, erase('thread', this.route.thread), erase('user', user)]
       : [];
+    if (rounds)
+      actions.unshift(
+        html`<console-export-case
+          .api=${this.api}
+          .subject=${this.route.thread}
+          .run=${this.route.run}
+        ></console-export-case>`,
+      );
     const lead = `As its user${this.staff.roles.includes('debugger') ? ' and its model' : ''} saw it. That you opened it is on record.`;
     return html`${this.heading('Run', lead, actions)}
     ${this.loaded(this.#opened, (opened) => this.#show(opened))}`;
