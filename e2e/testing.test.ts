@@ -11,7 +11,7 @@ const page = readFileSync(fromRoot('docs/testing.md'), 'utf8');
 const example = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1];
 
 async function project(files, ...flags) {
-  const cwd = tempFolder({ 'package.json': '{ "type": "module" }', ...files });
+  const cwd = tempFolder({ 'package.json': '{ "type": "commonjs" }', ...files });
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(root, join(cwd, 'node_modules/agent-run'));
   await runCli(['init', ...flags], { cwd });

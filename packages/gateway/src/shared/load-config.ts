@@ -43,9 +43,11 @@ export function loadEnv(folder: string): void {
   if (statSync(file, { throwIfNoEntry: false })?.isFile()) process.loadEnvFile(file);
 }
 
+let hooks: unknown;
+
 /** Lets a config load in any folder: with no package of ours installed there, and whatever its package.json says. */
 function easeImports(): void {
-  module.registerHooks({
+  hooks ??= module.registerHooks({
     resolve(specifier, context, next) {
       try {
         const found = next(specifier, context);

@@ -4,6 +4,7 @@ import type { Agent, Authenticated, Config } from '../core/config/types.ts';
 import type { Extension } from '../core/extension.ts';
 import { createGatewayWith } from '../core/gateway.ts';
 import { extensions } from '../extensions/index.ts';
+import { loadConfig } from '../shared/load-config.ts';
 import { Chat } from './chat.ts';
 
 /** As `authenticate` would give them. Default: `tester`, signed in and with no roles. */
@@ -84,6 +85,9 @@ export async function openTestGateway(
   };
 }
 
-/** Runs a config inside a test, with no port, key or file. Its tools really run. */
-export const testGateway = (config: Config, options: TestOptions = {}): Promise<TestGateway> =>
-  openTestGateway(config, options);
+/**
+ * Runs a config inside a test, with no port, key or file. Its tools really run. A path is loaded as the command line
+ * does it, with the `.env` beside it.
+ */
+export const testGateway = async (config: Config | string, options: TestOptions = {}): Promise<TestGateway> =>
+  openTestGateway(typeof config === 'string' ? await loadConfig(config) : config, options);

@@ -74,6 +74,7 @@ describe('expectations', () => {
       { say: setMug, user: { visitor: true }, forbid: 'set_price' },
       { say: order('price', { sku: 'a' }), calls: ['price', 'price'] },
       { say: order('price', { sku: 'b' }), calls: [] },
+      { say: order('set_price_batch'), forbid: 'set_price' },
       { name: 'one turn', turns: [{ say: order('price', { sku: 'c' }) }, { say: 'Thanks', calls: 'price' }] },
       {
         name: 'visitor',
@@ -82,8 +83,8 @@ describe('expectations', () => {
         calls: { tool: 'price', input: { sku: 'd' } },
       },
     ];
-    const { text } = await run(cases, { tools: shop(), access: 'public' });
-    expect(text).toContain('1 of 6 passed');
+    const { text } = await run(cases, { tools: shop({ batch: true }), access: 'public' });
+    expect(text).toContain('1 of 7 passed');
     expect(text).toContain('ok      visitor');
     expect(text).toContain('(this user has no such tool), which is forbidden');
     expect(text).toContain('Turn 2: It did not call price.');

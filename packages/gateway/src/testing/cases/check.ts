@@ -64,6 +64,8 @@ function toolMistakes(
   if (!ready && tool === 'ask' && ['calls', 'forbid'].includes(String(path.at(-2)))) return [];
   if (!ready)
     return [{ path, message: `names "${tool}", which is no tool of ${agent.id}. ${oneOf(tools.keys())}` }];
+  if (ready.source === 'batch' && ['live', 'results', 'during'].some((field) => path.includes(field)))
+    return [{ path, message: 'must name the tool that the batch runs for each row' }];
   const { properties, additionalProperties } = ready.schema.json;
   if (!isRecord(properties) || additionalProperties) return [];
   return Object.keys(input)

@@ -71,7 +71,7 @@ export function judge(turn: Turn, { run, calls, approvals, missed }: Seen): stri
       (call) => `It called ${callText(call)}, and was to call nothing.`,
     ),
     ...calls
-      .filter(({ tool }) => turn.forbid?.includes(tool))
+      .filter(({ tool }) => turn.forbid?.some((name) => tool === name || tool === `${name}_batch`))
       .map((call) => `It called ${callText(call)}, which is forbidden.`),
     ...(missed.approvals ?? []).map((wish) => `No approval was asked for ${callText(wish)}.`),
     ...(turn.approvals?.length === 0 ? approvals : []).map(

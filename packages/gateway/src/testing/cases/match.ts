@@ -3,7 +3,7 @@ import { wording, type Wording } from './schema.ts';
 
 /** Whether a text has this name, or this number: exactly, or rounded to the digits that the text gives. */
 export function states(text: string, value: string | number): boolean {
-  if (typeof value === 'string') return folded(text).includes(folded(value));
+  if (typeof value === 'string') return patternOf(folded(value)).test(folded(text));
   return text
     .replaceAll(/\[\^\d+\]|\d{4}-\d\d-\d\d|(?<=\d),(?=\d{3})/g, '')
     .matchAll(/\d+(?:\.(\d+))?/g)
@@ -24,6 +24,17 @@ const folded = (text: string): string =>
     .replaceAll(/\s+/g, ' ')
     .trim();
 
+/** A figure at either end must not be a piece of a longer one: "$14" is not in "$140". */
+function patternOf(part: string): RegExp {
+  const before = /^\d/.test(part) ? String.raw`(?<!\d[.,]?)` : '';
+  const after = /\.\d+$/.test(part)
+    ? String.raw`(?!\d*[1-9])`
+    : /\d$/.test(part)
+      ? String.raw`(?!\d|,\d{3}|\.\d*[1-9])`
+      : '';
+  return new RegExp(before + part.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&') + after);
+}
+
 /** 16 is not in "160", and is in "16.00". */
 const has = (text: string, part: string): boolean =>
   states(text, /^(0|[1-9]\d{0,14})(\.\d+)?$/.test(part) ? Number(part) : part);
@@ -37,6 +48,9 @@ export function flawsOf(text: string, { includes = [], excludes = [], matches = 
   ];
 }
 
+const isScalar = (value: unknown): value is string | number =>
+  typeof value === 'string' || typeof value === 'number';
+
 /** Whether a value has what is expected. It may have more fields, and a text may be described by its wording. */
 export function fits(actual: unknown, expected: unknown): boolean {
   if (expected === undefined) return true;
@@ -47,7 +61,7 @@ export function fits(actual: unknown, expected: unknown): boolean {
       expected.every((one, n) => fits(actual[n], one))
     );
   // `order: 1041` is a number to YAML, whatever the tool takes.
-  if (typeof expected === 'number' && typeof actual === 'string') return actual === String(expected);
+  if (isScalar(expected) && isScalar(actual)) return String(actual) === String(expected);
   if (!isRecord(expected)) return actual === expected;
   if (typeof actual === 'string') {
     const asText = (_key: string, value: unknown): unknown =>

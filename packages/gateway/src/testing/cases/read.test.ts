@@ -53,6 +53,8 @@ it.each([
   ['- say: Hi\n\tanswer: x', 'c.yaml:2:2: Indent with plain spaces'],
   ['- say: Hi\n---\n- say: Ho', 'c.yaml:2:1: Remove the "---"'],
   ['', 'c.yaml:1:1: cases must be a list'],
+  ['```yaml\n- say: Hi\n```', 'c.yaml:1:1: Remove the ```'],
+  ['- name:\u00a0a\n  say: Hi', 'c.yaml:1:3: This line has a no-break space'],
   ['cases: []', 'c.yaml:1:1: cases is empty'],
 ])('refuses %j', (text, message) => expect(() => read(text)).toThrow(message));
 
@@ -60,6 +62,11 @@ it.each([
   ['$193,343.00', 193_343, true],
   ['about 11.1%', 11.0767, true],
   ['$53', 52.5, false],
+  ['$140, $14.50 or $14,000', '$14', false],
+  ['It is $14.00.', '$14', true],
+  ['$14.50', '$14.5', true],
+  ['114 mugs (a|b)', '14 mugs', false],
+  ['14 mugs (a|b)', 'mugs (a|b)', true],
   ['$1,490', 149, false],
   ['see [^12], on 2027-01-12', 12, false],
   ['It’s **in\u00a0stock**', "it's in stock", true],

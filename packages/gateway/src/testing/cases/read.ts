@@ -23,8 +23,23 @@ const flagFields = new Set(['live', 'visitor', 'reject']);
 
 const hints: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put a text that has ": " in it in quotes, and check the indentation.',
+  MULTILINE_IMPLICIT_KEY:
+    'This is no "field: value". Check the colon, the space after it, and the indentation.',
   MULTIPLE_DOCS: 'Remove the "---", and put all cases in one list.',
 };
+
+/** By the line of an error, for which the parser's own words name no cause. */
+const lineHints: [RegExp, string][] = [
+  [/^```/, 'Remove the ``` lines around the cases.'],
+  [/^\s*\/[/*]/, 'A comment starts with "#".'],
+  [/^ *\t+[^\s"{}[\]]/, 'Indent with plain spaces, and no tabs.'],
+  [/^ *\u00a0|:\u00a0/, 'This line has a no-break space, as text from a web page does. Type a plain one.'],
+];
+
+function hintFor({ code, message, pos: [offset] }: YAMLError, text: string): string {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
+  return lineHints.find(([sign]) => sign.test(line))?.[1] ?? hints[code] ?? message;
+}
 
 const keysOf = (path: readonly unknown[]): string[] =>
   path.flatMap((node) => (isPair(node) ? String(node.key) : []));
@@ -72,15 +87,7 @@ export function readCases(file: string, bytes: Uint8Array): ReadFile {
 
   // One slip of syntax sets off many more errors after it.
   const [slip] = [...document.errors, ...document.warnings];
-  if (slip) {
-    const [offset] = slip.pos;
-    const isOddlyIndented = /^ *[\t\u00a0]/.test(text.slice(text.lastIndexOf('\n', offset) + 1));
-    const hint =
-      isOddlyIndented && !file.endsWith('.json')
-        ? 'Indent with plain spaces, and no tabs.'
-        : hints[slip.code];
-    throw new CliError(at(offset, hint ?? slip.message), 2);
-  }
+  if (slip) throw new CliError(at(slip.pos[0], hintFor(slip, text)), 2);
   const traps: string[] = [];
   visit(document, {
     Scalar(place, scalar, path) {

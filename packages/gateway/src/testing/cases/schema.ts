@@ -78,10 +78,15 @@ const turnFields = {
   calls: listOf(orJust('tool', fields(call))).optional(),
   forbid: listOf(text).optional(),
   trust: listOf(
-    z.enum(
-      ['final', 'verified', 'partial', 'draft', 'none'],
-      'must be final, verified, partial, draft or none',
-    ),
+    text
+      .trim()
+      .toLowerCase()
+      .pipe(
+        z.enum(
+          ['final', 'verified', 'partial', 'draft', 'none'],
+          'must be final, verified, partial, draft or none',
+        ),
+      ),
   ).optional(),
   answer: orJust('includes', wording).optional(),
 };
