@@ -114,7 +114,8 @@ export class Library {
       );
       const unread = sources.filter(({ id }) => !rows.get(id)?.read_at);
       const isNew = ({ id }: Source): boolean =>
-        !rows.get(id)?.problem && (rows.get(id)?.started_at ?? until) > Date.now() - waitMs;
+        !rows.get(id)?.problem &&
+        (rows.get(id)?.started_at ?? rows.get(id)?.wanted_at ?? 0) > Date.now() - waitMs;
       if (Date.now() >= until || !unread.some(isNew)) return unread;
       await this.startReading(unread);
     }

@@ -12,10 +12,12 @@ const frameNames =
 const menuNames =
   /(^|[-_])(nav|navbar|navigation|menu|header|banner|toc|pagination|pager|related|share)([-_]|$)|sidebar|nav$/i;
 
-const namesOf = (element: Element): string[] =>
-  `${attribute(element, 'class') ?? ''} ${element.tagName === 'div' ? (attribute(element, 'id') ?? '') : ''}`.split(
-    /\s+/,
-  );
+function namesOf(element: Element): string[] {
+  const classes = attribute(element, 'class')?.split(/\s+/) ?? [];
+  // A section's id comes from its heading, which may well be "Comments".
+  const hasRole = element.tagName === 'div' && !classes.includes('section');
+  return hasRole ? [...classes, attribute(element, 'id') ?? ''] : classes;
+}
 
 function isWithin({ parentNode: parent }: Element, holds: (element: Element) => boolean): boolean {
   return !!parent && isElement(parent) && (holds(parent) || isWithin(parent, holds));

@@ -21,7 +21,10 @@ function textOf({ bytes, format, charset }: Input): string {
   const own =
     format === 'html' ? /<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)/i.exec(start) : null;
   const hasMark = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(start);
-  const declared = hasMark ? undefined : (encodingOf(charset) ?? encodingOf(own?.[1]));
+  // What could be read as ASCII is not UTF-16, whatever it says.
+  const declared = hasMark
+    ? undefined
+    : (encodingOf(charset) ?? encodingOf(own?.[1])?.replace(/^utf-16.*/, 'utf-8'));
   return decodeText(bytes, declared).text.replace(/\r\n?/g, '\n');
 }
 

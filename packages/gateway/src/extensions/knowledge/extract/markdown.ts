@@ -22,8 +22,14 @@ function slugs(): (heading: string) => string {
 }
 
 export function fromMarkdown(text: string): Extracted {
-  const [front = '', yaml = ''] = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(text) ?? [];
-  const matter = parseDocument(yaml);
+  const [front = '', fence, fields = ''] =
+    /^\s*(---|\+\+\+)[ \t]*\n([^]*?)\n\1[ \t]*(?:\n|$)/.exec(text) ?? [];
+  // Hugo writes TOML, whose plain fields differ from YAML's only in their sign.
+  const matter = parseDocument(
+    fence === '+++'
+      ? (fields.match(/^\w+ *=.*/gm) ?? []).map((line) => line.replace(/ *= */, ': ')).join('\n')
+      : fields,
+  );
   const field = (name: string): string => {
     const value = matter.get(name);
     return typeof value === 'object' ? '' : String((value as string | undefined) ?? '');

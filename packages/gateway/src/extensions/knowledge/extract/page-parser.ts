@@ -11,4 +11,6 @@ async function answer(job: Job): Promise<Reply> {
   }
 }
 
+// PDF.js leaves rejections behind on a damaged file. A signal to the whole group is the gateway's to handle.
+for (const event of ['unhandledRejection', 'SIGINT', 'SIGTERM']) process.on(event, () => {});
 process.on('message', (job: Job) => void answer(job).then((reply) => process.send?.(reply)));

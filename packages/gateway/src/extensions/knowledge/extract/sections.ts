@@ -31,29 +31,37 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
   let trail: { level: number; text: string; anchor: string }[] = [];
   let text = '';
   let isLineStart = true;
+  let bullet = '';
+  /** The heading has had its turn before a list of terms or a question. */
+  let isResumed = false;
   /** The latest id with no text after it, such as that of a section which a heading opens. */
   let nearId: string | undefined;
 
-  function endSection(): void {
+  /** `level` is that of the heading which ends it. */
+  function endSection(level = Infinity): void {
+    // Landing pages state facts in headings, with nothing under them.
+    const { level: own = 0, text: words = '' } = trail.at(-1) ?? {};
+    if (!text && !isResumed && own > 1 && own >= level && /\d|.{40}/.test(words)) text = words;
     const heading = trail.map((each) => each.text).join(' › ');
     if (text.trim()) sections.push({ heading, anchor: trail.at(-1)?.anchor ?? '', text: text.trim() });
     [text, isLineStart] = ['', true];
   }
   function write(more: string): void {
     if (!more) return;
-    text += more;
+    text += bullet + more;
+    bullet = '';
     isLineStart = more.endsWith('\n');
     if (more.trim()) nearId = undefined;
   }
   const endLine = (): void => write(isLineStart ? '' : '\n');
 
   function openSection(element: Element, level: number, words: string): void {
-    endSection();
+    endSection(level);
     trail = trail.filter((outer) => outer.level < level);
     const id = [element, ...elementsIn(element)].map(idOf).find(Boolean) ?? nearId ?? anchorFor?.(words);
     const anchor = id ? encode(id) : level > 1 ? quoting(words) : '';
     trail.push({ level, text: words.slice(0, 200), anchor: anchor || (trail.at(-1)?.anchor ?? '') });
-    nearId = undefined;
+    [nearId, isResumed] = [undefined, false];
   }
 
   function walk(node: Node, isCode: boolean, isCell: boolean): void {
@@ -72,19 +80,21 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
     const opensCell = /^t[dh]$/.test(tagName);
     divide();
     if (opensCell && !isLineStart) write(' | ');
-    if (tagName === 'li') write('- ');
+    if (tagName === 'li') bullet = '- ';
     const outer = trail;
     nearId = idOf(node) ?? nearId;
     const inCell = opensCell ? textOf(node).length < 500 : isCell;
     for (const child of node.childNodes) walk(child, isCode || tagName === 'pre', inCell);
+    if (tagName === 'li') bullet = '';
     divide();
     if (/^(details|dl)$/.test(tagName) && trail !== outer) {
       endSection();
       trail = outer;
+      isResumed = true;
     }
   }
 
   walk(root, false, false);
-  endSection();
+  endSection(1);
   return sections;
 }

@@ -8,13 +8,13 @@ const mark = '…';
 
 const personal = [
   // Mail and web addresses, and handles.
-  /\S+ ?(?:[[(]at[\])]|@) ?\S+|@\S+|\S+ at \S+ dot \S+|(?:https?:\/\/|www\.)\S+/gi,
+  /[!-~À-ɏ]+ ?(?:[[(]at[\])]|@) ?[!-~À-ɏ]+|[\p{L}\p{N}._-]*@(?![\w-]+\.)\S+|\S+ at \S+ dot \S+|(?:https?:\/\/|www\.)\S+|@\S+/giu,
   // Street addresses, and postcodes with letters.
   /\b\d+\w? (?:\p{L}+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|drive|way|boulevard)\b|\p{L}+(?:straße|strasse|weg|platz) \d+\w?|\b[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}\b/giu,
   // Numbers of phones, cards, orders and accounts, and dates, in any script's digits.
   /[#+(\w-]*\p{Nd}(?:[ ()./-]{0,2}\p{Nd}){4,}[\w-]*/gu,
   /#\w*\d\w*|\b[A-Z]{1,4}-\d+\b|\b(?=(?:[a-zA-Z_-]*\d){2})(?=[\d_-]*[a-zA-Z])[\w-]{8,}/g,
-  /(?<=\b(?:order|invoice|account|ticket|booking|customer|pin)(?: number| no\.?| id| is)?:? )\d\S*|(?<=\bpassword(?: is|:) )\S+/gi,
+  /(?<=\b(?:order|invoice|account|ticket|booking|customer|pin)(?: number| no\.?| id| is)?:? )\d\d\S*|(?<=\bpassword(?: is|:) )\S+/gi,
   // Names, where the words around them give them away.
   /(?<=\b(?:name is|name's|named|ich heiße|je m'appelle|me llamo) |اسمي |이름은 )\p{L}+(?: \p{L}+)?/giu,
   /(?<=\b(?:I am|I'm|[Tt]his is|Mrs?\.?|Ms\.?|Dr\.?) )\p{Lu}\p{L}+(?: \p{Lu}\p{L}+){0,2}|\p{sc=Han}{1,6}(?=と申します)/gu,
