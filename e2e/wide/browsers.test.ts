@@ -138,7 +138,7 @@ describe.each(Object.entries({ Firefox, WebKit }))('%s', { timeout: 600_000 }, (
     await click(part('approve'));
     await sees(part('card-heading'), 'Refund $345');
     await click(part('approve'));
-    await sees('[role=status] *', 'Approved with changes');
+    await sees('.settled', 'Approved with changes');
 
     await open(shop.page);
     await sees(part('answer'), 'Both are done.');
