@@ -2,7 +2,7 @@ import { changesOf } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { visible } from './fields.ts';
 import type { RunScope } from './scope.ts';
-import { stateOf } from './step.ts';
+import { stateOf, stepLabel } from './step.ts';
 
 /** What a run has changed, by the gateway's record and not the model's word. */
 export function changeList({ run, t }: RunScope): unknown {
@@ -11,11 +11,12 @@ export function changeList({ run, t }: RunScope): unknown {
   return html`<div class="changes" part="changes">
     <b>${t('answer.changes')}</b>
     <ul>
-      ${changes.map(({ step: id, description, state }) => {
+      ${changes.map(({ step: id, state }) => {
         const step = run.steps.find((each) => each.id === id)!;
         const words = state === 'undone' ? stateOf(step, run, t) : state !== 'done' && t(`step.${state}`);
         return html`<li part="changes-item">
-          <bdi>${visible(description)}</bdi> ${words ? html`<b class=${state}>· ${words}</b>` : nothing}
+          <bdi>${visible(stepLabel(step, t))}</bdi>
+          ${words ? html`<b class=${state}>· ${words}</b>` : nothing}
         </li>`;
       })}
     </ul>

@@ -2,6 +2,7 @@ import { citedStep, type Page, type Part, type Step } from '@agent-run/protocol'
 import { css, html } from 'lit';
 import { markdown, markdownStyles } from '../markdown/index.ts';
 import type { RunScope } from './scope.ts';
+import { stepLabel } from './step.ts';
 
 /** A stream from elsewhere may give any address. */
 export const isWebAddress = ({ url }: Page): boolean => /^https?:\/\//i.test(url);
@@ -27,7 +28,7 @@ export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Ste
     }
     const step = citedStep(view.thread.runs, run, n);
     if (!step) return html`<sup class="muted">[${n}]</sup>`;
-    const label = t('answer.cite', { n, step: step.description });
+    const label = t('answer.cite', { n, step: stepLabel(step, t) });
     return html`<button
       type="button"
       class="cite"

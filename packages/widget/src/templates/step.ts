@@ -13,6 +13,10 @@ export const isUnknown = ({ state, error }: Step): boolean =>
 export const isStopped = ({ state, error }: Step): boolean =>
   state === 'failed' && error?.code === 'step_stopped';
 
+/** A hand-over's label is the gateway's own, so it is translated. */
+export const stepLabel = (step: Step | undefined, t: Translate): string =>
+  step?.source === 'handover' ? t('step.handover') : (step?.description ?? '');
+
 /** A step's state in a word or two. For one that did not run, that is the reason. */
 export function stateOf(step: Step, run: Run, t: Translate): string {
   if (isUnknown(step)) return t('step.unknown');

@@ -25,7 +25,7 @@ import {
   type Click,
   type RunScope,
 } from '../../templates/scope.ts';
-import { reversibilityOf, reversibilityTag, stepStyles } from '../../templates/step.ts';
+import { reversibilityOf, reversibilityTag, stepLabel, stepStyles } from '../../templates/step.ts';
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-approval.styles.ts';
@@ -53,6 +53,8 @@ const loadQuestion = () => import('./question.ts');
  * @csspart cards - The frame around all that waits.
  * @csspart approval - The card of one call that waits.
  * @csspart approval-staff - Also on it, if staff decide and not the user.
+ * @csspart handover - Also on it, if it is the form that leaves a question for a person.
+ * @csspart handover-transcript - In that form, the conversation as it would be sent.
  * @csspart question - The card of one question.
  * @csspart card-label - The small line that says what kind of card it is.
  * @csspart card-heading - What will happen, or what is asked.
@@ -145,7 +147,10 @@ export class AgentApproval extends RunElement {
     // A component takes its reply where it stands, with the answer.
     const questions = asked.filter(({ view }) => !view);
     const describe = ({ step }: Approval): string =>
-      run.steps.find(({ id }) => id === step)?.description ?? step;
+      stepLabel(
+        run.steps.find(({ id }) => id === step),
+        t,
+      );
     const [own, another] = ownApprovals(run);
     const announcement = own ? t('approval.announce', { step: describe(own) }) : asked[0]?.prompt;
     const cards = repeat(
@@ -192,6 +197,8 @@ export class AgentApproval extends RunElement {
     const { t, run } = scope;
     const draft = this.#draft(`approval/${approval.id}`);
     const step = run.steps.find(({ id }) => id === approval.step);
+    if (step?.source === 'handover')
+      return this.#revision.render(t, ({ handover }) => handover(approval, draft, scope));
     const left = this.#timeLeft(approval, draft);
     const expired = left !== undefined && left <= 0;
     const { approver } = approval;

@@ -1,3 +1,4 @@
+import type { HandoverInput } from '@agent-run/protocol';
 import type { SchemaForm } from '../../templates/form.ts';
 
 /** What the person has done to one card so far. */
@@ -9,6 +10,8 @@ export interface Draft {
   restored?: boolean;
   form?: SchemaForm;
   explaining?: boolean;
+  /** What a hand-over's form began with. */
+  handover?: HandoverInput;
 }
 
 /** How a card differs from that of a call which is asked about for the first time, as it was proposed. */

@@ -1,4 +1,4 @@
-// The cards that are being edited, are asked again, are about an undo or an API call's body, or wait for staff.
+// The cards that are being edited, are asked again, are about an undo or an API call's body, wait for staff, or are a hand-over's.
 import type { Approval } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import { belongsToIme } from '../../first-paint/index.ts';
@@ -11,6 +11,9 @@ import { takeFocus } from '../../templates/take-focus.ts';
 import { askedAgain, askedAgainStyles } from './asked-again.ts';
 import type { CardChanges, Draft } from './card-state.ts';
 import { editing } from './editing.ts';
+import { handoverStyles } from './handover.ts';
+
+export { handover } from './handover.ts';
 
 function withdrawal({ id: approval }: Approval, scope: RunScope): unknown {
   exportParts(scope.host, 'withdraw');
@@ -55,4 +58,5 @@ export const revision = (approval: Approval, draft: Draft, scope: RunScope): Car
 export const styles = css`
   ${formStyles}
   ${askedAgainStyles}
+  ${handoverStyles}
 `;

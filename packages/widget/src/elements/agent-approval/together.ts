@@ -40,9 +40,9 @@ export function together(scope: RunScope, { open, toggle, settling, editing }: L
   const { host, run, t } = scope;
   const say = translator(t, consentMessages);
   exportParts(host, 'review-all approval-item approve-all');
-  // A batch's rows do not fit in a list.
+  // A batch's rows do not fit in a list, nor does a hand-over's form.
   const calls = ownApprovals(run).filter(
-    ({ step }) => run.steps.find(({ id }) => id === step)?.source !== 'batch',
+    ({ step }) => !['batch', 'handover'].includes(run.steps.find(({ id }) => id === step)?.source ?? ''),
   );
   if (!open && calls.length < 2) return nothing;
   const total = calls.length;

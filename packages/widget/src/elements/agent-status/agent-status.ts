@@ -15,6 +15,7 @@ import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { commandButton, type RunScope } from '../../templates/scope.ts';
 import { stepStyles } from '../../templates/step.ts';
+import { stepLabel } from '../../templates/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-status.styles.ts';
 
@@ -50,7 +51,7 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
     return { text: t(run.review === 'open' ? 'status.review' : 'status.waiting'), icon: 'clock' };
   const [first, ...others] = run.steps.filter(({ state }) => state === 'running');
   if (first) {
-    const step = [first.progress?.label ?? first.description, first.progress?.target]
+    const step = [first.progress?.label ?? stepLabel(first, t), first.progress?.target]
       .filter(Boolean)
       .join(' · ');
     return {

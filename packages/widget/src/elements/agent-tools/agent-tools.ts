@@ -23,6 +23,7 @@ import {
   reversibilityOf,
   reversibilityTag,
   stateOf,
+  stepLabel,
   stepStyles,
 } from '../../templates/step.ts';
 import { loadBatch } from '../agent-batch/load.ts';
@@ -258,7 +259,7 @@ export class AgentTools extends RunElement {
       >
         ${icon(unknown ? 'question' : icons[look])}
         <span class="line">
-          <span class="label" part="step-label" dir="auto">${visible(step.description)}</span>
+          <span class="label" part="step-label" dir="auto">${visible(stepLabel(step, t))}</span>
           ${reversibilityTag(undo, t)}
           <span part="step-state" class=${inWords ? 'muted state' : 'sr'}>${stateOf(step, run, t)}</span>
         </span>

@@ -1,6 +1,6 @@
 import type { Shortfall } from '@agent-run/protocol';
 import type { RunScope } from '../../templates/scope.ts';
-import { stateOf } from '../../templates/step.ts';
+import { stateOf, stepLabel } from '../../templates/step.ts';
 
 /** A fault of the answer itself. It is rare, so its words load on demand. */
 export type AnswerFault = Extract<Shortfall, { code: 'check' | 'cut_short' }>;
@@ -12,7 +12,7 @@ export const isAnswerFault = (reason: Shortfall): reason is AnswerFault =>
 export function shortfallText(reason: Exclude<Shortfall, AnswerFault>, { run, t }: RunScope): string {
   switch (reason.code) {
     case 'step_fell_short':
-      return t('trust.missed', { state: stateOf(reason.step, run, t), step: reason.step.description });
+      return t('trust.missed', { state: stateOf(reason.step, run, t), step: stepLabel(reason.step, t) });
     case 'outdated':
       // Once the run is over, the answer says itself that it is out of date.
       return t(run.ended ? 'trust.changed' : 'trust.outdated');

@@ -29,6 +29,7 @@ export const runMessages = {
   'step.failed': 'Failed',
   'step.undone': 'Undone',
   'step.corrected': 'Corrected',
+  'step.handover': 'Message to the team',
   'step.staff': 'Waiting for staff',
   'step.not_needed': 'Not needed',
   'step.removed': 'Removed',

@@ -70,6 +70,8 @@ export const timelineMessages = {
   'audit.undo.failed.unknown': 'It is not known whether {step} was undone.',
   'audit.call.refused': 'The agent tried a tool that it may not use.',
   'audit.request.refused': '{who} made a request that was refused ({outcome}).',
+  'audit.handover.done': '{who} marked a question as done.',
+  'audit.handover.reopened': '{who} opened a question again.',
   'audit.thread.opened': '{who} opened the conversation.',
   'audit.rounds.opened': '{who} opened what the model was sent.',
   'audit.thread.erased': '{who} erased the conversation.',

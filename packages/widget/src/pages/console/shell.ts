@@ -113,7 +113,7 @@ class AgentConsole extends LitElement {
     try {
       await this.#api.start();
       this.staff = await this.#api.json<Staff>('admin/me');
-      if (this.staff.approverRoles.length > 0) this.#waiting.start();
+      this.#waiting.start(this.staff);
     } catch (error) {
       this.refusal = asFailure(error);
     } finally {
@@ -148,8 +148,8 @@ class AgentConsole extends LitElement {
   }
 
   #link(page: Page, shown: Page): unknown {
-    const { items, more } = this.#waiting.state;
-    const waiting = page === inbox ? (items?.length ?? 0) : 0;
+    const { items = [], more, handovers = 0 } = this.#waiting.state;
+    const waiting = page === inbox ? items.length + handovers : 0;
     return (
       page.icon &&
       html`<a

@@ -7,7 +7,9 @@ import { define } from '../../../define.ts';
 import { icon } from '../../../icons.ts';
 import { agentName, empty, pill, problem, theirs } from '../controls.ts';
 import { controlsFor } from '../controls-for.ts';
+import { deliveryView } from '../delivery.ts';
 import '../elements/decision.ts';
+import '../elements/handovers.ts';
 import { moment } from '../format.ts';
 import { href } from '../route.ts';
 import { StaffRequest } from '../staff-request.ts';
@@ -83,12 +85,16 @@ const styles = css`
     border-inline-start: 2px solid var(--_warn);
     white-space: pre-wrap;
   }
+  .calls {
+    max-inline-size: 760px;
+    margin-block-end: 32px;
+  }
   .note {
     margin-block: 16px;
   }
 `;
 
-/** The calls that wait for staff. One that is settled stays in its place, as a line that says so. */
+/** The calls that wait for staff, and the hand-overs. A call that is settled stays in its place, as a line that says so. */
 class Inbox extends Screen {
   static override styles = [Screen.styles, styles];
 
@@ -96,11 +102,14 @@ class Inbox extends Screen {
   /** A card has just closed or changed, so another's Approve may have moved under the pointer. */
   @state() private settling?: ReturnType<typeof setTimeout>;
 
+  /** An agent's config may have dropped `handover` since they were left. */
+  #hadQuestions = false;
   readonly #rows = new Map<string, StaffRequest>();
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!changed.has('waiting')) return;
-    const { items = [], more } = this.waiting;
+    const { items = [], more, handovers } = this.waiting;
+    this.#hadQuestions ||= !!handovers;
     const open = new Map(items.map((item) => [keyOf(item), item]));
     const horizon = (more && items.at(-1)?.requestedAt) || Infinity;
     for (const [key, item] of open) {
@@ -166,7 +175,8 @@ class Inbox extends Screen {
         .problem=${row.problem}
         ?held=${!!this.settling || (!!sent && sent.state !== 'lost')}
         @agent-command=${(event: CustomEvent<Intent>) => this.#decide(row, event)}
-      ></console-decision>`;
+      ></console-decision>
+      ${item.delivery && html`<p class="about">${deliveryView(item.delivery)}</p>`}`;
   }
 
   #list(): unknown {
@@ -195,8 +205,22 @@ class Inbox extends Screen {
   }
 
   protected override render(): unknown {
-    const roles = this.staff.approverRoles.join(', ') || 'staff';
-    return html`${this.heading('Inbox', `Calls that wait for ${roles}, oldest first.`)}${this.#list()}`;
+    const { api, staff, route, waiting } = this;
+    const calls = `Calls that wait for ${staff.approverRoles.join(', ') || 'staff'}, oldest first.`;
+    const isApprover = staff.approverRoles.length > 0;
+    const getsQuestions =
+      staff.roles.includes('editor') ||
+      (staff.operator &&
+        (this.#hadQuestions || staff.agents.some(({ tools }) => tools.includes('hand_over'))));
+    if (!getsQuestions) return html`${this.heading('Inbox', calls)}${this.#list()}`;
+    return html`${this.heading('Inbox', isApprover ? `${calls} Below them, questions for a person.` : 'What the assistant could not help with, newest first.')}
+      ${isApprover ? html`<div class="calls">${this.#list()}</div>` : nothing}
+      <console-handovers
+        .api=${api}
+        .staff=${staff}
+        .route=${route}
+        .waiting=${waiting}
+      ></console-handovers>`;
   }
 }
 
