@@ -1,7 +1,13 @@
 // A question that is left for a person: the visitor's form, and the inbox of an editor and of an operator.
 import { Hono } from 'hono';
 import { expect, it } from 'vitest';
-import { asked, helpDesk, receiver, verified, webhookSecret } from '../packages/gateway/src/extensions/handover/testing.ts';
+import {
+  asked,
+  helpDesk,
+  receiver,
+  verified,
+  webhookSecret,
+} from '../packages/gateway/src/extensions/handover/testing.ts';
 import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { part, reaches } from './support/stage.ts';
@@ -11,14 +17,16 @@ const newPage = useBrowser();
 
 async function openDesk(handover, lang = 'en') {
   const desk = await helpDesk({ handover }, {}, { question: asked.question, conversation: true });
-  const markup = `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>Help</title><script src="/agent-run.js"></script>
+  const markup = `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>Help</title><link rel="icon" href="data:,"><script src="/agent-run.js"></script>
     <agent-run agent="main" style="height: 640px"></agent-run>`;
   const url = await serveApp(new Hono().get('/help', (c) => c.html(markup)).route('/', desk.gateway));
   const page = await newPage();
   await page.goto(`${url}/help`);
   async function inbox(role) {
     const staff = await newPage();
-    await staff.goto(`${url}/console#view=inbox&token=${(await desk.as({ user: role, roles: [role] })).token}`);
+    await staff.goto(
+      `${url}/console#view=inbox&token=${(await desk.as({ user: role, roles: [role] })).token}`,
+    );
     return staff;
   }
   return { ...desk, page, inbox };
@@ -39,7 +47,9 @@ it('sends what the form showed, and an editor replies to it without reading the 
   await page.getByLabel('Your question').fill(question);
   await page.getByLabel('Email or phone').fill('ada@');
   await page.keyboard.press('Enter');
-  expect(await page.getByLabel('Email or phone').evaluate((input) => input.validationMessage)).toContain('Enter one');
+  expect(await page.getByLabel('Email or phone').evaluate((input) => input.validationMessage)).toContain(
+    'Enter one',
+  );
   await page.reload();
   expect(await page.getByLabel('Your question').inputValue()).toBe(question);
   expect(await page.getByLabel('Also send this conversation').isChecked()).toBe(false);
@@ -51,14 +61,22 @@ it('sends what the form showed, and an editor replies to it without reading the 
   await page.getByRole('button', { name: 'Send message' }).dblclick();
   await part(page, 'changes').filter({ hasText: 'Message to the team' }).waitFor();
   const { data } = verified(await nth(1));
-  expect([data.question, data.conversation.map(({ text }) => text), shown[0]]).toEqual([question, shown, 'Hello 2']);
+  expect([data.question, data.conversation.map(({ text }) => text), shown[0]]).toEqual([
+    question,
+    shown,
+    'Hello 2',
+  ]);
 
   const editor = await inbox('editor');
   await editor.getByText('The receiver answered 500.').waitFor();
   expect(await editor.locator('.said').innerText()).toBe(question);
   expect(await editor.locator('console-handovers').locator('img, details').count()).toBe(0);
   const link = new URL(await editor.getByRole('link', { name: 'Reply by email' }).getAttribute('href'));
-  expect([decodeURIComponent(link.pathname), ...link.searchParams.keys()]).toEqual([data.contact, 'subject', 'body']);
+  expect([decodeURIComponent(link.pathname), ...link.searchParams.keys()]).toEqual([
+    data.contact,
+    'subject',
+    'body',
+  ]);
   await expectUsable(editor);
   await editor.getByRole('button', { name: 'Try now' }).click();
   await editor.getByText('Webhook delivered').waitFor();

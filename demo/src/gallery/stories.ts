@@ -87,6 +87,22 @@ export const allStories = () =>
       }),
       asked({ approval: 'a2' }),
     ],
+    handover: [
+      ...started({ goal: 'Can I talk to someone about shipping to Iceland?' }),
+      {
+        type: 'plan.updated',
+        steps: [
+          {
+            id: 's1',
+            description: 'Message to the team',
+            tool: 'hand_over',
+            risk: 'write',
+            source: 'handover',
+          },
+        ],
+      },
+      asked({ step: 's1', input: { question: 'Do you ship to Iceland?' }, schema: undefined }),
+    ],
     choice: [
       ...started(),
       {

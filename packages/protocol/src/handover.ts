@@ -18,7 +18,7 @@ export interface Utterance {
   text: string;
 }
 
-/** What was said, without files, the page's context, or any tool's input or result. */
+/** What was said, without a message that was edited away, files, the page's context, or any tool's input or result. */
 export function transcriptOf(runs: readonly Run[]): Utterance[] {
   const by =
     (role: Utterance['role']) =>
@@ -26,6 +26,7 @@ export function transcriptOf(runs: readonly Run[]): Utterance[] {
   const [user, assistant] = [by('user'), by('assistant')];
   return runs
     .slice(-transcriptRuns)
+    .filter((_run, index, latest) => !latest[index + 1]?.replaces)
     .flatMap(({ goal, parts, questions, messages }) => {
       // A citation leads to a step, which does not come along.
       const prose = parts.map(({ text, aside }) => ({ aside, text: text.replace(/ ?\[\^\d+\]/g, '') }));

@@ -34,7 +34,8 @@ describe('a hand-over', () => {
   it('takes the conversation that the visitor agrees to, for operators alone and on record', async () => {
     const { visitor, list, operator, as } = await helpDesk({ handover: true });
     const guest = await visitor();
-    await guest.send('Hello PRIVATE');
+    await guest.send('Hello, my card is 4242');
+    await guest.do({ type: 'send', text: 'Hello PRIVATE', edit: true });
     await guest.send('A person, please');
     await guest.approve({ input: { ...asked, conversation: true } });
     await guest.send('Hello again, later');
