@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { verify } from 'hono/jwt';
 import { describe, expect, it } from 'vitest';
+import { derivedWebhookSecret } from '../packages/gateway/src/shared/webhook-secret.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { tempFolder, writeFiles } from '../packages/gateway/src/testing/folder.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
@@ -174,6 +175,13 @@ describe('token', () => {
   it('says which secret is missing', async () => {
     expectRefusal(await runCli(['token', '--user', 'a']), 1, /AGENT_RUN_SECRET/);
   });
+});
+
+it("prints the secret that a webhook is signed with, and none of the gateway's", async () => {
+  const url = 'https://desk.example/hooks/agent';
+  const { stdout } = await runCli(['webhook-secret', '--url', url], { env });
+  expect(stdout).toBe(`${derivedWebhookSecret(secret, url)}\n`);
+  expectRefusal(await runCli(['webhook-secret', '--url', url]), 1, /AGENT_RUN_SECRET/);
 });
 
 describe('init', () => {

@@ -31,7 +31,7 @@ export interface OpenApi {
   headers?: RequestHeaders;
   /** Signs an `Agent-Run-Identity` header. Default: none is sent. */
   secret?: string;
-  /** The operations to offer, by their `operationId`. Default: all, and none to visitors. */
+  /** The operations to offer, by their `operationId`. Default: all, and to visitors none but those with `visitors`. */
   only?: string[];
   except?: string[];
   /** Settings for single operations. */

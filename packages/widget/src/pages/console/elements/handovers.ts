@@ -81,15 +81,19 @@ const styles = css`
     cursor: pointer;
   }
   dl {
+    align-items: baseline;
+    row-gap: 8px;
     margin: 8px 0 0;
-    padding: 2px 12px 10px;
+    padding: 10px 12px;
     border-radius: var(--_radius-small);
     background: var(--_raised);
   }
   dt {
-    margin-block-start: 8px;
     color: var(--_muted);
     font-size: var(--_small);
+  }
+  .delivery > .muted {
+    flex: 1 1 240px;
   }
   .delivery {
     padding-block-start: 10px;
@@ -160,7 +164,7 @@ class Handovers extends LitElement {
       });
     const said = this.#conversations.get(id)?.map(
       ({ role, text }) =>
-        html`<dt>${role === 'user' ? 'Visitor' : 'Assistant'}</dt>
+        html`<dt>${role === 'user' ? 'User' : 'Assistant'}</dt>
           <dd class="said">${theirs(text)}</dd>`,
     );
     return html`<details @toggle=${load}>
