@@ -14,8 +14,7 @@ import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { commandButton, type RunScope } from '../../templates/scope.ts';
-import { stepStyles } from '../../templates/step.ts';
-import { stepLabel } from '../../templates/step.ts';
+import { stepLabel, stepStyles } from '../../templates/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-status.styles.ts';
 
