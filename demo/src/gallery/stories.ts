@@ -269,6 +269,7 @@ export const storyTitles: Record<StoryName, string> = {
   held: 'Approval held by a message',
   staff: 'Waiting for staff',
   staffRejected: 'Rejected by staff',
+  handover: 'A message to the team',
   choice: 'Question with choices',
   question: 'Open question',
   form: 'Question with a form',
