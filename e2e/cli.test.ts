@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { verify } from 'hono/jwt';
 import { describe, expect, it } from 'vitest';
-import { derivedWebhookSecret } from '../packages/gateway/src/shared/webhook-secret.ts';
+import { derivedWebhookSecret } from '../packages/gateway/src/extensions/handover/secret.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { tempFolder, writeFiles } from '../packages/gateway/src/testing/folder.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';

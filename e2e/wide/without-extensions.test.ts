@@ -19,7 +19,7 @@ function deleteExtension(copy, name) {
   const variable = name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
   remove(copy, 'extensions/index.ts', `^import .*'./${name}/.*\n|\\b${variable}(,|(?=]))`);
   remove(copy, 'extensions/types.ts', `^export .*'./${name}/.*\n`);
-  remove(copy, 'cli/main.ts', `^  [\\w-]+: {[^}]*/extensions/${name}/[^}]*},\n`);
+  remove(copy, 'cli/main.ts', `^  ['\\w-]+: {[^}]*/extensions/${name}/[^}]*},\n`);
 }
 
 /** Has the built gateway run a function tool and answer, and prints the run. */

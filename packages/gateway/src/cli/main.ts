@@ -33,7 +33,7 @@ const commands: Record<string, Entry> = {
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
   'webhook-secret': {
     summary: "Print the secret by which a webhook's receiver checks it",
-    load: () => import('./commands/webhook-secret.ts'),
+    load: () => import('../extensions/handover/command.ts'),
   },
   components: {
     summary: 'Turn a custom elements manifest into component specs',

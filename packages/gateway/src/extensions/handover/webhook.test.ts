@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, inject, it, vi } from 'vitest';
-import { derivedWebhookSecret } from '../../shared/webhook-secret.ts';
+import { derivedWebhookSecret } from './secret.ts';
 import { lastingDatabase, secret, setUp, spyTool } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
 import { asked, eventually, helpDesk, receiver, verified, webhookSecret } from './testing.ts';

@@ -3,7 +3,7 @@ import { createHmac } from 'node:crypto';
 import type { ReadyAgent, Settings } from '../../core/settings/settings.ts';
 import { DeadlineError, within } from '../../core/util/deadline.ts';
 import { ConfigError } from '../../core/util/errors.ts';
-import { derivedWebhookSecret } from '../../shared/webhook-secret.ts';
+import { derivedWebhookSecret } from './secret.ts';
 import { webhooksOf, type Topic, type Webhook } from './config.ts';
 
 export interface Receiver extends Pick<Webhook, 'url' | 'headers'> {

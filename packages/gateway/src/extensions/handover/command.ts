@@ -1,5 +1,5 @@
 import { CliError, command } from '../../shared/command.ts';
-import { derivedWebhookSecret } from '../../shared/webhook-secret.ts';
+import { derivedWebhookSecret } from './secret.ts';
 import { configFlag, findConfig, loadConfig, loadEnv } from '../../shared/load-config.ts';
 
 export default command(
