@@ -2,6 +2,7 @@ import type { Host } from '../../../core/extension.ts';
 import type { ReadyAgent } from '../../../core/settings/settings.ts';
 import type { Passage } from '../passage.ts';
 import { createEmbedder } from './embedder.ts';
+import { fuse } from './fuse.ts';
 import { Meaning } from './meaning.ts';
 import { readQuery } from './query.ts';
 import { rank } from './rank.ts';
@@ -45,10 +46,10 @@ export function openSearch({ id, definition: { embeddingModel } }: ReadyAgent, h
       const [sources, vector] = await Promise.all([current(ids), meaning?.embedQuery(text, signal)]);
       const indexes = sources.map(({ index }) => index);
       const query = readQuery(text, indexes);
-      const { matches, isRelevant, weights } = rank(query, indexes, keeps);
-      const fused = vector && meaning?.fuse(vector, matches, sources, keeps);
-      if (!isRelevant && !fused?.isRelevant) return [];
-      return passagesOf(host.db, choose(fused?.matches ?? matches, limit), query, weights);
+      const byWords = rank(query, indexes, keeps);
+      const byMeaning = vector && meaning?.rank(vector, sources, keeps);
+      const { matches, isRelevant, weights } = byMeaning ? fuse(byWords, byMeaning) : byWords;
+      return isRelevant ? passagesOf(host.db, choose(matches, limit), query, weights) : [];
     },
 
     async prepare(ids, signal) {

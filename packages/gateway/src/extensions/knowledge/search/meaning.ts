@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Host } from '../../../core/extension.ts';
 import type { Embedder } from './embedder.ts';
 import { Embedding, sameModel } from './embedding.ts';
+import type { Nearness } from './fuse.ts';
 import { bestFirst, highest, type Match } from './rank.ts';
 import type { IndexedSource } from './source.ts';
 import { sameSigns, similarity, type Vector } from './vectors.ts';
@@ -19,9 +20,6 @@ const strayQuestions = [
   'When did the Roman empire fall?',
   'My knee hurts when I climb stairs',
 ];
-const meaningShare = 0.5;
-/** How much of the way from chance to sameness a relevant passage has come. */
-const leastLead = 0.2;
 /** A visitor is waiting. */
 const queryMs = 3000;
 /** After a failure, so that not every visitor waits for a model that is down. */
@@ -51,12 +49,6 @@ interface SourceState {
   /** The similarity that an unrelated question reaches in this source. Unknown until it has been embedded. */
   chance?: number;
   working?: Promise<void>;
-}
-
-export interface Fused {
-  matches: Match[];
-  /** Whether any passage is clearly nearer than chance. */
-  isRelevant: boolean;
 }
 
 export class Meaning {
@@ -130,27 +122,16 @@ export class Meaning {
     }
   }
 
-  /** The mean of both scores, each as a share of the best. A passage without a vector yet counts by its words alone. */
-  fuse(query: Vector, byWords: Match[], sources: IndexedSource[], keeps: (url: string) => boolean): Fused {
+  /** Nothing before the sources are embedded. */
+  rank(query: Vector, sources: IndexedSource[], keeps: (url: string) => boolean): Nearness | undefined {
     const states = sources.flatMap((source) => this.#states.get(source) ?? []);
     if (states.some(({ strays, chance }) => strays !== this.#strays || chance === undefined))
-      return { matches: byWords, isRelevant: false };
-    const near = sources
-      .flatMap(({ index }) => nearest(query, index.entries))
-      .filter(({ entry }) => keeps(entry.page.url));
-    const chance = Math.max(0, ...states.map((state) => state.chance!));
-    const [best, bestByWords] = [bestOf(near), bestOf(byWords)];
-    const enough = (1 - chance) * leastLead;
-    const lead = Math.max(best - chance, enough) || 1;
-    const shares = new Map(byWords.map(({ entry, score }) => [entry, score / bestByWords]));
-    const matches = [...new Set([...shares.keys(), ...near.map(({ entry }) => entry)])].map((entry) => {
-      const words = shares.get(entry) ?? 0;
-      const meaning = entry.vector ? (similarity(query, entry.vector) - chance) / lead : words;
-      return { entry, score: (1 - meaningShare) * words + meaningShare * Math.max(0, meaning) };
-    });
+      return undefined;
+    const matches = sources.flatMap(({ index }) => nearest(query, index.entries));
     return {
-      matches: matches.filter(({ score }) => score > 0).toSorted(bestFirst),
-      isRelevant: best - chance > enough,
+      query,
+      matches: matches.filter(({ entry }) => keeps(entry.page.url)).toSorted(bestFirst),
+      chance: Math.max(0, ...states.map((state) => state.chance!)),
     };
   }
 }

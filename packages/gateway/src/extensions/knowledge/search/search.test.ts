@@ -242,6 +242,15 @@ describe('by meaning', () => {
     expect(logs).toEqual([]);
   });
 
+  it('keeps the best page by words first, where a model that has not understood prefers others', async () => {
+    const others = Array.from({ length: 12 }, (_, n) => `Each parcel of size ${n} is insured.`);
+    const { prepare, urls } = (await site(pagesOf([...others, 'Knives are dispatched.']))).instance(
+      (await provider()).model,
+    );
+    await prepare();
+    expect((await urls('knives dispatched courier'))[0]).toBe('Knives are dispatched.');
+  });
+
   it("keeps to a model's own limit on texts", async () => {
     const sizes: number[] = [];
     const doEmbed = async ({ values }) => (
