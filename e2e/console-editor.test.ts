@@ -38,7 +38,6 @@ async function startShop() {
     });
     response.end(body);
   });
-  let gateway;
   const agent = {
     title: 'Shop help',
     access: 'public',
@@ -47,7 +46,7 @@ async function startShop() {
     knowledge: { site: `${origin}/help/`, requestsPerSecond: 100 },
     handover: true,
   };
-  gateway = await serveApp((await setUp(agent, { origins: [origin] })).gateway);
+  const gateway = await serveApp((await setUp(agent, { origins: [origin] })).gateway);
   const linkFor = async (name) => {
     const claims = { sub: name, name, aud: 'agent-run', roles: ['editor'], console_session: 3600 };
     return `${gateway}/console#token=${await signClaims(claims, secret, 60)}&view=assistant&agent=main`;

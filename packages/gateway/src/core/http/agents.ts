@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { publicAgents, type ReadySite } from '../settings/settings.ts';
 import { Refusal } from '../util/errors.ts';
 import { attachmentRules } from '../files/files.ts';
-import { agentFor } from '../identity/access.ts';
+import { agentFor, isAsVisitor } from '../identity/access.ts';
 import { ownerId } from '../identity/tokens.ts';
 import { digest } from '../util/json.ts';
 import { actorOf } from '../audit/audit.ts';
@@ -55,7 +55,7 @@ export const agentRoutes = new Hono<Api>()
         id,
         definition: { title, access = 'signed-in' },
       } = agent;
-      const attachments = attachmentRules(agent, settings.limits, user?.visitor ?? true);
+      const attachments = attachmentRules(agent, settings.limits, !user || isAsVisitor(user, agent));
       if (!(await usable(id))) continue;
       const { greeting, starters, everywhere } = await content(
         id,

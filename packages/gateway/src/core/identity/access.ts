@@ -50,6 +50,10 @@ export async function agentFor(
   return agent;
 }
 
+/** An editor's trial of a public agent gets what a visitor would. */
+export const isAsVisitor = ({ visitor, trial }: User, { definition }: ReadyAgent): boolean =>
+  visitor || (!!trial && definition.access === 'public');
+
 export const owns = (user: User, row: ThreadRow): boolean =>
   !row.erased && row.site === user.site && row.user_id === ownerId(user);
 

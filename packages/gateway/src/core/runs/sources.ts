@@ -1,3 +1,4 @@
+import { isAsVisitor } from '../identity/access.ts';
 import type { ReadyAgent } from '../settings/settings.ts';
 import type { Work } from '../threads/work.ts';
 import type { ReadyTool } from '../tools/tool.ts';
@@ -31,6 +32,5 @@ export async function currentTools(
   );
   const all = [...agent.tools.values(), ...lent.flat().filter(({ name }) => !agent.tools.has(name))];
   if (agent.adapt) all.forEach(agent.adapt);
-  const { visitor, trial } = work.user;
-  return toolsFor(all, work, visitor || (!!trial && agent.definition.access === 'public'));
+  return toolsFor(all, work, isAsVisitor(work.user, agent));
 }

@@ -164,11 +164,16 @@ export const styles = css`
   }
   @media (width < 520px) {
     nav {
-      justify-content: space-between;
+      flex-wrap: wrap;
       gap: 0;
     }
     nav a {
+      flex: auto;
+      justify-content: center;
       padding-inline: 8px;
+    }
+    nav .badge {
+      margin: 0;
     }
     nav svg,
     .who p {

@@ -4,15 +4,23 @@ import { diffArrays, diffWordsWithSpace, type ChangeObject } from 'diff';
 import { css, html } from 'lit';
 
 const names: Partial<Record<ContentPart, string>> = {
-  instructions: 'Instructions',
   greeting: 'Greeting',
   starters: 'Suggested questions',
   everywhere: 'Show the questions on every page',
+  instructions: 'Instructions',
   sources: 'Added addresses',
   excluded: 'Pages left out',
 };
 
 export const nameOf = (part: ContentPart): string => names[part] ?? 'Short answer';
+
+const placeOf = ({ part }: ContentChange): number => Object.keys(names).indexOf(part);
+
+/** As the tabs have them, with the answers last. */
+export const inOrder = (changes: ContentChange[]): ContentChange[] => [
+  ...changes.filter((change) => placeOf(change) >= 0).toSorted((a, b) => placeOf(a) - placeOf(b)),
+  ...changes.filter((change) => placeOf(change) < 0),
+];
 
 export function textOf(part: ContentPart, value: unknown, { instructions = '' }: Editing): string {
   if (part === 'everywhere') return value ? 'Yes' : 'No';
@@ -49,7 +57,7 @@ function difference({ part, from, to }: ContentChange, editing: Editing): unknow
 
 export const changeList = (changes: ContentChange[], editing: Editing): unknown =>
   html`<dl class="changes">
-    ${changes.map(
+    ${inOrder(changes).map(
       (change) =>
         html`<dt>${nameOf(change.part)}</dt>
           <dd dir="auto">${difference(change, editing)}</dd>`,
@@ -58,6 +66,7 @@ export const changeList = (changes: ContentChange[], editing: Editing): unknown 
 
 export const changeStyles = css`
   .changes {
+    display: block;
     margin: 0;
   }
   .changes dt {
@@ -84,6 +93,9 @@ export const changeStyles = css`
     background: var(--_ok-soft);
     color: var(--_ok);
     text-decoration: none;
+  }
+  del + ins {
+    margin-inline-start: 3px;
   }
   del {
     background: var(--_danger-soft);

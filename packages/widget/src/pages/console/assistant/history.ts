@@ -6,7 +6,7 @@ import { define } from '../../../define.ts';
 import { icon } from '../../../icons.ts';
 import { empty, pager, pill, theirs } from '../controls.ts';
 import { ago } from '../format.ts';
-import { changeList, changeStyles, nameOf } from './changes.ts';
+import { changeList, changeStyles, inOrder, nameOf } from './changes.ts';
 import type { Proposal } from './review.ts';
 import { Tab } from './tab.ts';
 import { readVersions, versionName } from './versions.ts';
@@ -51,7 +51,7 @@ class History extends Tab {
 
   #version({ version, at, name, restored, changes }: ContentHistory['versions'][number]): unknown {
     const what = restored === undefined ? 'Published' : `${versionName(restored)}, brought back`;
-    const parts = [...new Set(changes.map(({ part }) => nameOf(part)))];
+    const parts = [...new Set(inOrder(changes).map(({ part }) => nameOf(part)))];
     return html`<li>
       ${this.#row(version, html`${what} ${ago(at)} ${name ? ['by ', theirs(name)] : nothing}`)}
       <details>

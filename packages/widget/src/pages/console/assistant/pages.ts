@@ -219,7 +219,10 @@ class Pages extends Tab {
         this.trouble = { pages: new Error(`You can leave out ${most.excluded} pages at most.`) };
       else draft.set('excluded', isOut ? excluded.filter((other) => other !== url) : [...excluded, url]);
     };
-    const [name, address] = [title || readable(url), theirs(readable(url))];
+    const [name, address] = [
+      title || readable(url).split('/').findLast(Boolean) || url,
+      theirs(readable(url)),
+    ];
     const isWeb = /^https?:/.test(url);
     const [label, tone] = isOut ? ['Left out', 'warn'] : states[outcome];
     const button = (text: string, act: () => unknown): unknown =>
@@ -228,7 +231,7 @@ class Pages extends Tab {
       </button>`;
     return html`<li class="item">
       <div>
-        ${title ? html`<b>${theirs(title)}</b>` : nothing}${pill(label, tone)}
+        <b>${theirs(name)}</b>${pill(label, tone)}
         <p class="muted">
           ${isWeb ? html`<a class="muted" href=${url} target="_blank" rel="noreferrer">${address}</a>` : address}
         </p>

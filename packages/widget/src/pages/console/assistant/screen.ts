@@ -31,6 +31,8 @@ const tabs = [
   { tab: 'history', title: 'History', tag: literal`assistant-history`, needsKnowledge: false },
 ];
 
+const lead = 'Edit it, try it, then publish.';
+
 const outcomes: Record<Proposal['action'], string> = {
   publish: 'Published. Visitors get this now.',
   discard: 'The draft is discarded.',
@@ -71,8 +73,8 @@ class Workspace extends Screen {
         </dl>
         <button @click=${() => draft.resolve(conflict, value)}>${button}</button>
       </div>`;
-    return html`<section class="conflict">
-      <h2 role="alert">${nameOf(conflict.part)}: someone else changed this while you were typing</h2>
+    return html`<section class="conflict" role="alert">
+      <h2>${nameOf(conflict.part)}: someone else changed this while you were typing</h2>
       <div class="sides">
         ${side('Theirs', conflict.from, 'Use theirs')} ${side('Yours', conflict.to, 'Keep mine')}
       </div>
@@ -84,11 +86,14 @@ class Workspace extends Screen {
     const { saved, published } = draft.state;
     if (draft.isSaved) {
       const [verb, last] = draft.unpublished.length > 0 ? ['Draft saved', saved] : ['Published', published];
-      if (!last) return 'Your changes are saved as a draft until you publish them.';
+      if (!last) return 'Changes are saved as a draft.';
       return html`${verb} ${ago(last.at)} ${last.name ? ['by ', theirs(last.name)] : nothing}`;
     }
-    if (draft.error) return 'Not saved yet: no connection. Your typing is kept in this browser.';
-    if (draft.conflicts.length > 0) return 'Not saved yet. Choose whose change to keep, at the top.';
+    if (draft.error) {
+      const why = draft.error.code === 'unreachable' ? 'no connection.' : draft.error.message;
+      return `Not saved yet: ${why} Your typing is kept in this browser.`;
+    }
+    if (draft.conflicts.length > 0) return 'Not saved yet. Choose a text below.';
     return draft.problem() ? `Not saved yet. ${draft.problem()}` : 'Saving…';
   }
 
@@ -100,9 +105,21 @@ class Workspace extends Screen {
     return html`<div class="bar panel ${length > 0 ? 'open' : ''}">
       ${icon(length > 0 ? 'edit' : 'done')}
       <p><b role="status">${done || summary}</b><span class="muted">${this.#saving()}</span></p>
-      <div class="actions" ?hidden=${length === 0}>
-        <button class="quiet" @click=${() => this.#propose({ action: 'discard' })}>Discard…</button>
-        <button class="primary" @click=${() => this.#propose({ action: 'publish' })}>Publish…</button>
+      <div class="actions">
+        <button
+          class="quiet"
+          aria-disabled=${length === 0}
+          @click=${() => length > 0 && this.#propose({ action: 'discard' })}
+        >
+          Discard…
+        </button>
+        <button
+          class="primary"
+          aria-disabled=${length === 0}
+          @click=${() => length > 0 && this.#propose({ action: 'publish' })}
+        >
+          Publish…
+        </button>
       </div>
     </div>`;
   }
@@ -138,7 +155,7 @@ class Workspace extends Screen {
     return [
       this.heading(
         agentName(this.staff, agent),
-        'Change what it says and knows, try it, then publish.',
+        lead,
         choices.length > 1 ? select({ agent }, 'agent', 'Assistant', choices) : nothing,
       ),
       this.#body(),
@@ -169,7 +186,7 @@ class Assistant extends Screen {
       );
     }
     return html`<div>
-      ${this.heading('Assistant', 'Change what it says and knows, try it, then publish.')}
+      ${this.heading('Assistant', lead)}
       <div class="panel">
         ${empty(
           'edit',

@@ -32,6 +32,11 @@ const styles = css`
   agent-run::part(new) {
     display: none;
   }
+  @media (width < 700px) {
+    agent-run {
+      block-size: 420px;
+    }
+  }
   h2 {
     flex: 1;
   }
