@@ -22,3 +22,6 @@ export function isEditable(agent: Agent): boolean {
   const onlyAnswers = set.includes('knowledge') && set.every((name) => harmless.has(name));
   return !!agent.model && (agent.editable ?? (agent.access === 'public' && onlyAnswers));
 }
+
+/** Editors get its hand-overs and can have its pages read again, even where they may change nothing. */
+export const isEditorsConcern = (agent: Agent): boolean => agent.access === 'public' || isEditable(agent);

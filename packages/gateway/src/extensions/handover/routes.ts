@@ -2,6 +2,7 @@ import type { Handover, HandoverList, Utterance } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { actorOf, openedBy } from '../../core/audit/audit.ts';
+import type { User } from '../../core/config/types.ts';
 import type { Route, RouteContext, RouteHost } from '../../core/extension.ts';
 import { parseWith } from '../../core/http/http.ts';
 import { nameParam, pageLimit } from '../../core/http/params.ts';
@@ -10,6 +11,7 @@ import { readThread } from '../../core/store/reads.ts';
 import type { Tables } from '../../core/store/tables.ts';
 import { Refusal } from '../../core/util/errors.ts';
 import { readDeliveries } from '../../shared/deliveries.ts';
+import { isEditorsConcern } from '../../shared/editable.ts';
 import { handoverOf } from './config.ts';
 
 const listQuery = z.object({
@@ -25,14 +27,23 @@ const markBody = z.object({ done: z.boolean() });
 const notFound = (): Refusal =>
   new Refusal(404, 'handover_not_found', 'There is no such hand-over. It may have been erased.');
 
-/** The hand-over that the path names, if it is of the caller's site. */
+/** Those of the user's site. An editor gets none of an internal agent's. */
+function handoversFor({ db, settings }: RouteHost, user: User) {
+  const agents = [...settings.agents.values()].filter(({ definition }) => isEditorsConcern(definition));
+  return (
+    db
+      .selectFrom('handovers')
+      .where('site', '=', user.site)
+      // SQL has no empty list.
+      .$if(!isOperator(user), (query) => query.where('agent', 'in', ['', ...agents.map(({ id }) => id)]))
+  );
+}
+
+/** The hand-over that the path names, if it is for the caller. */
 async function named(c: RouteContext, host: RouteHost): Promise<Tables['handovers']> {
-  const { site } = await host.user();
-  const row = await host.db
-    .selectFrom('handovers')
+  const row = await handoversFor(host, await host.user())
     .selectAll()
     .where('id', '=', parseWith(nameParam, c.req.param('id')))
-    .where('site', '=', site)
     .executeTakeFirst();
   if (!row) throw notFound();
   return row;
@@ -47,7 +58,7 @@ export const list: Route = {
     const user = await host.user();
     const { state, limit, cursor } = parseWith(listQuery, c.req.query());
     const [at, after] = cursor?.split('.') ?? [];
-    const own = db.selectFrom('handovers').where('site', '=', user.site);
+    const own = handoversFor(host, user);
     const found = await own
       .select(['id', 'thread', 'run', 'agent', 'created_at', 'done_at', 'done_by', 'json'])
       .select(sql<boolean>`conversation is not null`.as('has_conversation'))

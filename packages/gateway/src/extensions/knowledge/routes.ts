@@ -10,7 +10,7 @@ import { count } from '../../core/store/counters.ts';
 import type { Db } from '../../core/store/database.ts';
 import { minute } from '../../core/util/durations.ts';
 import { Refusal } from '../../core/util/errors.ts';
-import { isEditable } from '../../shared/editable.ts';
+import { isEditable, isEditorsConcern } from '../../shared/editable.ts';
 import { libraryOf } from './library.ts';
 import { normalised } from './reading/addresses.ts';
 import { asked, rowsOf, type SourceRow } from './reading/lease.ts';
@@ -160,7 +160,7 @@ export const refresh: Route = {
   body: refreshBody,
   async handle(c, host) {
     // A CMS tells of its changes as an editor, also where editors may change nothing.
-    const { site, sources } = await named(c, host, (agent) => agent.access === 'public' || isEditable(agent));
+    const { site, sources } = await named(c, host, isEditorsConcern);
     const url = normalised(parseWith(refreshBody, await host.json()).url ?? '');
     const { amount, resetsAt } = await count(host.db, `knowledge ${site}`, 1, Date.now() + minute);
     if (amount > refreshesPerMinute)

@@ -329,6 +329,31 @@ describe('an editor', () => {
     expect((await ann.read()).revision).toBe(0);
   });
 
+  it('gets the hand-overs of a public agent, and none from an internal one or from a trial', async () => {
+    const asking = (question) =>
+      scriptedModel(({ prompt }) =>
+        prompt.at(-1).role === 'user' ? call('hand_over', { question, contact: 'sam@example.com' }) : 'Done.',
+      );
+    const { ann, user, as } = await withEditor(
+      { model: asking('Public'), handover: true },
+      { agents: { hr: { model: asking('Internal'), handover: true } } },
+    );
+    for (const [client, agent] of [
+      [user, 'main'],
+      [user.fresh(), 'hr'],
+      [ann.trial('draft'), 'main'],
+    ]) {
+      await client.do({ type: 'send', agent, text: 'A person, please' });
+      await client.approve();
+    }
+    const inboxOf = async (client) => (await client.request('GET', '/v1/admin/handovers')).body;
+    const { handovers } = await inboxOf(await as({ user: 'op', roles: ['operator'] }));
+    expect(handovers.map(({ question }) => question).toSorted()).toEqual(['Internal', 'Public']);
+    expect(await inboxOf(ann.client)).toMatchObject({ open: 1, handovers: [{ question: 'Public' }] });
+    const { id } = handovers.find(({ agent }) => agent === 'hr');
+    expect((await ann.client.request('PATCH', `/v1/admin/handovers/${id}`, { done: true })).status).toBe(404);
+  });
+
   it('reads no conversation on any route, with their token or a trial', async () => {
     const setup = await withEditor({
       model: scriptedModel(call('look'), ['PRIVATE answer', call('refund', { why: 'PRIVATE input' })]),
