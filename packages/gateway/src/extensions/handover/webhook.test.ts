@@ -106,6 +106,19 @@ describe("a hand-over's webhook", () => {
     expect(verified(await nth(2)).data).toMatchObject(asked);
   });
 
+  it('is not sent again once its visitor is erased', async () => {
+    const { url, nth, requests } = await receiver((response) => response.writeHead(500).end());
+    const { handOver, list } = await helpDesk({ handover: { url } });
+    const erased = await handOver({ ...asked, question: 'Erased' });
+    await deliveryOnce(list, ({ cause }) => cause);
+    await erased.request('DELETE', '/v1/me');
+    skip(11_000);
+    await handOver();
+    await nth(2);
+    await deliveryOnce(list, ({ cause }) => cause);
+    expect(requests.map(({ body }) => JSON.parse(body).data.question)).toEqual(['Erased', asked.question]);
+  });
+
   it.runIf(inject('postgres'))('is sent once by several instances that all look for it', async () => {
     const db = await lastingDatabase();
     const { url, requests } = await receiver((response) => setTimeout(() => response.end(), 300));
