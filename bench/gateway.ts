@@ -1,11 +1,11 @@
-// The gateway beside Hono with streamText, and beside a bare pipe. Takes any of: cpu, first, capacity, plan;
+// The gateway beside Hono with streamText, and beside a bare pipe. Takes any of: cpu, first, capacity, large, plan;
 // `--rounds N`; and `--only NAME` for each contestant that is wanted.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { median, percentile, printTable, ratio, spread } from './figures.ts';
-import { names, start, type Contestant } from './gateway/contestants.ts';
-import { startModel } from './gateway/model.ts';
+import { names, start, type Contestant, type Name } from './gateway/contestants.ts';
+import { calling, startModel } from './gateway/model.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -50,11 +50,12 @@ async function crowd(
 async function compare(
   measure: (contestant: Contestant) => Promise<number[]>,
   labels: string[],
+  { among = names, flags = [] }: { among?: readonly Name[]; flags?: string[] } = {},
 ): Promise<void> {
   const results = new Map(names.map((name) => [name, [] as number[][]]));
   for (let round = 0; round < rounds; round++) {
-    for (const name of names.filter((each) => values.only?.includes(each) ?? true)) {
-      const contestant = await start(name, model.url);
+    for (const name of among.filter((each) => values.only?.includes(each) ?? true)) {
+      const contestant = await start(name, model.url, flags);
       try {
         for (let batch = 0; batch < 3; batch++) await crowd(contestant, 100, 20, 300);
         results.get(name)?.push(await measure(contestant));
@@ -67,7 +68,7 @@ async function compare(
     const [ours = [], peer = [], floor = []] = [...results.values()].map((all) =>
       all.map((figures) => figures[index] as number),
     );
-    return [label, spread(ours), spread(peer), spread(floor), ratio(ours, peer)];
+    return [label, spread(ours), spread(peer), floor.length > 0 ? spread(floor) : '–', ratio(ours, peer)];
   });
   printTable([['', ...names, 'Ratio'], ...rows]);
 }
@@ -116,6 +117,33 @@ async function capacity(contestant: Contestant): Promise<number[]> {
     streams = Math.round(failed === Infinity ? held * 2 : (held + failed) / 2);
   }
   return [held];
+}
+
+/** 16 users each get 100,000 rows at once, while another's answers stream. */
+async function large(contestant: Contestant): Promise<number[]> {
+  const before = await contestant.usage(true);
+  const analyse = async (page: number): Promise<void> => {
+    const read = calling(['read', { table: 'orders', page, rows: 100_000 }]);
+    // The peer's model reads the rows. Ours computes, and its first answer has a mistake, so that it is checked twice.
+    const compute = calling(['compute', { formulas: ['sum(^1.amount, by(region))'] }]);
+    const answer = [{ content: 'Of 100,000 orders, North has ${{sum(^1.amount, region = "North")}}.[^1]' }];
+    const mistaken = [{ content: 'North has $123,456.78.[^1]' }];
+    const isOurs = contestant.name === 'agent-run';
+    const { prompt } = model.script(isOurs ? [read, compute, mistaken, answer] : [read, answer], gapMs);
+    let [text, proofs] = ['', 0];
+    await contestant.ask(prompt, (piece) => (text += piece), {
+      agent: 'analyst',
+      onEvent: (event) => (proofs += event.proofs?.length ?? 0),
+    });
+    assert.match(text, /Of 100,000 orders/);
+    assert.equal(proofs, isOurs ? 2 : 0);
+  };
+  const all = Promise.all(Array.from({ length: 16 }, (_, page) => analyse(page)));
+  const waits: number[] = [];
+  for (let over = false; !over; over = await Promise.race([all.then(() => true), sleep(0, false)]))
+    waits.push(...(await stream(contestant, 100)));
+  const { cpuMicros, peakMb, peakHeapMb, longestTurnMs } = await contestant.usage();
+  return [Math.max(...waits), longestTurnMs, peakMb, peakHeapMb, (cpuMicros - before.cpuMicros) / 16_000];
 }
 
 async function plan(): Promise<void> {
@@ -175,6 +203,18 @@ const parts: Record<string, () => Promise<void>> = {
       'The same, with no other stream',
     ]),
   capacity: () => compare(capacity, ['Streams on one core with p99 under 100 ms']),
+  large: () =>
+    compare(
+      large,
+      [
+        '16 results of 100,000 rows: the longest delay of a delta, ms',
+        'The longest turn of the event loop, CPU ms',
+        'Peak memory, MB',
+        'Peak heap, MB',
+        'CPU for each user, ms',
+      ],
+      { among: ['agent-run', 'streamText'], flags: ['--max-old-space-size=1024'] },
+    ),
   plan,
 };
 const chosen = positionals.filter((name) => name in parts);

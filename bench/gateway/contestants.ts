@@ -12,13 +12,15 @@ export const names = ['agent-run', 'streamText', 'floor'] as const;
 export type Name = (typeof names)[number];
 
 export interface Contestant {
+  name: Name;
   /** Calls `onText` with each piece of the answer, and `onEvent` with each of agent-run's events. */
   ask(
     text: string,
     onText: (text: string) => void,
     options?: { agent: string; onEvent(event: any): void },
   ): Promise<void>;
-  usage(): Promise<{ cpuMicros: number; peakMb: number }>;
+  /** The heap and the event loop are watched only from the first time that it `watches`, since that costs CPU. */
+  usage(watches?: boolean): Promise<Record<'cpuMicros' | 'peakMb' | 'peakHeapMb' | 'longestTurnMs', number>>;
   stop(): Promise<void>;
 }
 
@@ -37,7 +39,7 @@ function byLine(onLine: (line: string) => void): (chunk: string) => void {
   };
 }
 
-export async function start(name: Name, modelUrl: string): Promise<Contestant> {
+export async function start(name: Name, modelUrl: string, flags: string[] = []): Promise<Contestant> {
   const folder = mkdtempSync(join(tmpdir(), 'agent-run-bench-'));
   const secret = randomBytes(32).toString('hex');
   const args = {
@@ -46,7 +48,7 @@ export async function start(name: Name, modelUrl: string): Promise<Contestant> {
     floor: [here('pipe.js')],
   }[name];
   const pinned = canPin ? ['taskset', '-c', '0'] : [];
-  const server = await launch([...pinned, process.execPath, '--import', here('probe.js'), ...args], {
+  const server = await launch([...pinned, process.execPath, ...process.execArgv, ...flags, '--import', here('probe.js'), ...args], {
     NODE_ENV: 'production',
     MODEL_URL: modelUrl,
     AGENT_RUN_SECRET: secret,
@@ -58,6 +60,7 @@ export async function start(name: Name, modelUrl: string): Promise<Contestant> {
   const connections = new Agent({ keepAlive: true, maxFreeSockets: 4096 });
 
   return {
+    name,
     async ask(text, onText, { agent, onEvent } = { agent: 'chat', onEvent() {} }) {
       const read = {
         'agent-run': byLine((json) => {
@@ -78,7 +81,7 @@ export async function start(name: Name, modelUrl: string): Promise<Contestant> {
       const [response] = await once(sent, 'response');
       await once(response.setEncoding('utf8').on('data', read), 'end');
     },
-    usage: () => server.ask('usage'),
+    usage: (watches) => server.ask(watches ? 'watch' : 'usage'),
     async stop() {
       connections.destroy();
       await server.stop();
