@@ -1,5 +1,5 @@
 // The gateway beside Hono with streamText, and beside a bare pipe. Takes any of: cpu, first, capacity, large, plan;
-// `--rounds N`; and `--only NAME` for each contestant that is wanted.
+// `--rounds N`; `--heap MB` for large; and `--only NAME` for each contestant that is wanted.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -9,7 +9,11 @@ import { calling, startModel } from './gateway/model.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '3' }, only: { type: 'string', multiple: true } },
+  options: {
+    rounds: { type: 'string', default: '3' },
+    only: { type: 'string', multiple: true },
+    heap: { type: 'string', default: '1024' },
+  },
 });
 const rounds = Number(values.rounds);
 /** 50 deltas a second, of four characters each. */
@@ -59,6 +63,10 @@ async function compare(
       try {
         for (let batch = 0; batch < 3; batch++) await crowd(contestant, 100, 20, 300);
         results.get(name)?.push(await measure(contestant));
+      } catch (error) {
+        // The peer may run out of memory, which is a result too.
+        if (name === 'agent-run') throw error;
+        console.log(`${name} failed: ${String(error)}`);
       } finally {
         await contestant.stop();
       }
@@ -68,7 +76,8 @@ async function compare(
     const [ours = [], peer = [], floor = []] = [...results.values()].map((all) =>
       all.map((figures) => figures[index] as number),
     );
-    return [label, spread(ours), spread(peer), floor.length > 0 ? spread(floor) : '–', ratio(ours, peer)];
+    const cells = [ours, peer, floor].map((figures) => (figures.length > 0 ? spread(figures) : '–'));
+    return [label, ...cells, ours.length > 0 && peer.length > 0 ? ratio(ours, peer) : '–'];
   });
   printTable([['', ...names, 'Ratio'], ...rows]);
 }
@@ -126,22 +135,29 @@ async function large(contestant: Contestant): Promise<number[]> {
     const read = calling(['read', { table: 'orders', page, rows: 100_000 }]);
     // The peer's model reads the rows. Ours computes, and its first answer has a mistake, so that it is checked twice.
     const compute = calling(['compute', { formulas: ['sum(^1.amount, by(region))'] }]);
-    const answer = [{ content: 'Of 100,000 orders, North has ${{sum(^1.amount, region = "North")}}.[^1]' }];
+    const answer = [{ content: 'In all, North has ${{sum(^1.amount, region = "North")}}.[^1]' }];
     const mistaken = [{ content: 'North has $123,456.78.[^1]' }];
     const isOurs = contestant.name === 'agent-run';
     const { prompt } = model.script(isOurs ? [read, compute, mistaken, answer] : [read, answer], gapMs);
-    let [text, proofs] = ['', 0];
+    let text = '';
+    let checked: { proofs?: unknown[] } = {};
     await contestant.ask(prompt, (piece) => (text += piece), {
       agent: 'analyst',
-      onEvent: (event) => (proofs += event.proofs?.length ?? 0),
+      onEvent: (event) => (checked = event.type === 'answer.checked' ? event : checked),
     });
-    assert.match(text, /Of 100,000 orders/);
-    assert.equal(proofs, isOurs ? 2 : 0);
+    assert.match(text, /In all, North/, JSON.stringify(checked));
+    assert.equal(checked.proofs?.length, isOurs ? 1 : undefined);
   };
-  const all = Promise.all(Array.from({ length: 16 }, (_, page) => analyse(page)));
+  let users = 16;
   const waits: number[] = [];
-  for (let over = false; !over; over = await Promise.race([all.then(() => true), sleep(0, false)]))
-    waits.push(...(await stream(contestant, 100)));
+  const listen = async (): Promise<void> => {
+    do waits.push(...(await stream(contestant, 100)));
+    while (users > 0);
+  };
+  await Promise.all([
+    listen(),
+    ...Array.from({ length: users }, (_, page) => analyse(page).finally(() => users--)),
+  ]);
   const { cpuMicros, peakMb, peakHeapMb, longestTurnMs } = await contestant.usage();
   return [Math.max(...waits), longestTurnMs, peakMb, peakHeapMb, (cpuMicros - before.cpuMicros) / 16_000];
 }
@@ -213,7 +229,7 @@ const parts: Record<string, () => Promise<void>> = {
         'Peak heap, MB',
         'CPU for each user, ms',
       ],
-      { among: ['agent-run', 'streamText'], flags: ['--max-old-space-size=1024'] },
+      { among: ['agent-run', 'streamText'], flags: [`--max-old-space-size=${values.heap}`] },
     ),
   plan,
 };

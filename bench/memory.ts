@@ -58,7 +58,8 @@ for (let round = 0; round < rounds; round++) {
   const after = await instance.usage();
   heaps.push(after.heapUsed);
   console.log(
-    `${String((finished += size)).padStart(6)} runs: heap ${mb(after.heapUsed)} MB, resident ${mb(after.rss)} MB, of which V8 keeps ${mb(after.heapTotal)} MB for the heap ` +
+    `${String((finished += size)).padStart(6)} runs: heap ${mb(after.heapUsed)} MB, resident ${mb(after.rss)} MB, of which V8 keeps ${mb(after.young)} MB for young objects and ${mb(after.heapResident - after.young)} MB for old ones, ` +
+      `and ${mb(after.rss - after.heapResident)} MB lie outside it ` +
       `(at work ${mb(peak?.heapUsed ?? 0)} and ${mb(peak?.rss ?? 0)} MB), ${((after.cpuMs - before.cpuMs) / size).toFixed(1)} ms of CPU a run, ` +
       `${Math.round((size * 1000) / (performance.now() - began))} runs a second`,
   );

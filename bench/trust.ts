@@ -17,7 +17,7 @@ const rowsOf = (length: number) =>
 
 const answer =
   'North sold {{sum(^1.units, region = "North")}} units, or {{share(sum(^1.units, region = "North"), sum(^1.units))}}.[^1] ' +
-  'The median price is ${{median(^1.price)}}. Item 500 costs $500.25, and Item 700 costs $701.25.[^1] South sold 31 in June. See https://a.example/b';
+  'The median price is ${{median(^1.price)}}. Item 2 costs $2.25, and Item 3 costs $4.25.[^1] South sold 31 in June. See https://a.example/b';
 const tableOf = (length: number): string =>
   `| Item | Price |\n|-|-|\n${rowsOf(length)
     .map(({ name, price }) => `| ${name} | $${price} |`)
@@ -36,7 +36,7 @@ const inputs: Record<string, (rows: number) => [output: unknown, answer: string]
     ].join('\n'),
     answer,
   ],
-  'The same, and an answer with 1,000 figures': (rows) => [rowsOf(rows), tableOf(rows / 100)],
+  '500 rows, and an answer with a figure of each': (rows) => [rowsOf(rows / 200), tableOf(rows / 200)],
   '2 MB of prose': (rows) => [
     rowsOf(rows * 0.6)
       .map(({ name, price }) => `${name} sold for $${price}.`)

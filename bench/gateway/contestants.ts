@@ -48,11 +48,14 @@ export async function start(name: Name, modelUrl: string, flags: string[] = []):
     floor: [here('pipe.js')],
   }[name];
   const pinned = canPin ? ['taskset', '-c', '0'] : [];
-  const server = await launch([...pinned, process.execPath, ...process.execArgv, ...flags, '--import', here('probe.js'), ...args], {
-    NODE_ENV: 'production',
-    MODEL_URL: modelUrl,
-    AGENT_RUN_SECRET: secret,
-  });
+  const server = await launch(
+    [...pinned, process.execPath, ...process.execArgv, ...flags, '--import', here('probe.js'), ...args],
+    {
+      NODE_ENV: 'production',
+      MODEL_URL: modelUrl,
+      AGENT_RUN_SECRET: secret,
+    },
+  );
   const headers = {
     Authorization: `Bearer ${await signToken({ user: 'bench', secret })}`,
     Accept: 'application/x-ndjson',

@@ -13,6 +13,7 @@ function watch() {
   last = now;
 }
 
+process.on('disconnect', () => process.exit());
 process.on('message', (question) => {
   if (question === 'watch') setInterval(watch, 1).unref();
   process.send?.({

@@ -80,7 +80,7 @@ export class Instance {
   }
 
   /** Its memory after a garbage collection, and the processor time that it has used. */
-  async usage(): Promise<NodeJS.MemoryUsage & { cpuMs: number }> {
+  async usage(): Promise<NodeJS.MemoryUsage & Record<'young' | 'heapResident' | 'cpuMs', number>> {
     this.#child?.kill('SIGUSR2');
     return JSON.parse((await once(this.#output as Interface, 'line'))[0]);
   }

@@ -1,4 +1,5 @@
 // The agent of the fault run and the memory run: it looks an order up, asks to pay it, and reports.
+import { getHeapSpaceStatistics, getHeapStatistics } from 'node:v8';
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineConfig, z } from '../../../packages/gateway/src/index.ts';
@@ -24,7 +25,13 @@ const model = scriptedModel(({ prompt }) => {
 process.on('SIGUSR2', () => {
   globalThis.gc?.();
   const { user, system } = process.cpuUsage();
-  console.log(JSON.stringify({ ...process.memoryUsage(), cpuMs: (user + system) / 1000 }));
+  const young = getHeapSpaceStatistics().find(
+    ({ space_name: name }) => name === 'new_space',
+  )?.physical_space_size;
+  const heapResident = getHeapStatistics().total_physical_size;
+  console.log(
+    JSON.stringify({ ...process.memoryUsage(), young, heapResident, cpuMs: (user + system) / 1000 }),
+  );
 });
 
 const input = z.object({ order: z.string() });

@@ -273,6 +273,7 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       digest: 'text',
       json: 'text',
     });
+    await db.schema.alterTable('evidence').addColumn('inflated_bytes', 'integer').execute();
   },
 ];
 

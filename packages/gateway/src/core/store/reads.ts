@@ -2,8 +2,8 @@ import { apply, emptyThread, type RunEvent, type Thread } from '@agent-run/proto
 import { sql, type Expression, type RawBuilder } from 'kysely';
 import type { Evidence, ToolResult } from '../trust/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
-import { inTurns, parseInSlices } from '../util/slices.ts';
 import type { Db, Line } from './database.ts';
+import { unpackResult } from './evidence.ts';
 import type { Tables } from './tables.ts';
 
 export type ThreadRow = Tables['threads'];
@@ -71,7 +71,11 @@ export async function readEvidence(
   since = Infinity,
 ): Promise<Evidence> {
   const all = db.selectFrom('evidence').where('thread', '=', thread).orderBy('seq', 'desc');
-  const sizes = all.select(['seq', 'cite', sql<number>`octet_length(json)`.as('bytes')]);
+  const sizes = all.select([
+    'seq',
+    'cite',
+    sql<number>`coalesce(inflated_bytes, octet_length(json))`.as('bytes'),
+  ]);
   const recent = await sizes.limit(recentEvidence).execute();
   const older = cites.filter((cite) => !recent.some((row) => row.cite === cite)).slice(0, recentEvidence);
   if (recent.length === recentEvidence && older.length > 0)
@@ -85,7 +89,7 @@ export async function readEvidence(
   const rows =
     wanted.length > 0
       ? await all
-          .select(['cite', 'json'])
+          .select(['cite', 'json', 'inflated_bytes'])
           .where(
             'seq',
             'in',
@@ -97,9 +101,9 @@ export async function readEvidence(
   // A retried step has a row for each attempt, and the last one counts.
   const sources = new Map<number, ToolResult>();
   const userWords: string[] = [];
-  for (const { cite, json } of rows.toReversed()) {
-    if (cite === null) userWords.push(JSON.parse(json) as string);
-    else sources.set(cite, (await inTurns(parseInSlices(json))) as ToolResult);
+  for (const row of rows.toReversed()) {
+    if (row.cite === null) userWords.push(JSON.parse(row.json) as string);
+    else sources.set(row.cite, await unpackResult(row));
   }
   return { sources: [...sources.values()], userWords };
 }

@@ -29,7 +29,14 @@ export interface Tables {
   tails: { thread: string; seq: number; run: number; json: string };
   history: { thread: string; n: number; json: string };
   /** What answers are checked against. `cite` is null for the user's own words. */
-  evidence: { thread: string; seq: number; cite: number | null; json: string };
+  /** With `inflated_bytes`, `json` is a string: the JSON, deflated and in base64. */
+  evidence: {
+    thread: string;
+    seq: number;
+    cite: number | null;
+    json: string;
+    inflated_bytes?: number | null;
+  };
   commands: { thread: string; id: string; digest: string; seq: number };
   /** `kept` is stored before the change, under its attempt's `key`; `done` (input and output) after it. */
   undo: {

@@ -12,6 +12,7 @@ import type { User } from '../config/types.ts';
 import type { HistoryMessage } from '../models/types.ts';
 import type { Commit } from '../store/commit.ts';
 import type { ThreadRow } from '../store/reads.ts';
+import type { StoredResult } from '../store/evidence.ts';
 import type { ToolResult } from '../trust/types.ts';
 import type { Tally } from '../store/tallies.ts';
 import type { Tail } from './tail.ts';
@@ -120,7 +121,11 @@ export class Draft {
   /** A tool's result or the user's words, which belong to the event just emitted. */
   addEvidence(evidence: ToolResult | string): void {
     const cite = typeof evidence === 'string' ? null : evidence.cite;
-    const row = { thread: this.thread, seq: this.seq, cite, json: JSON.stringify(evidence) };
+    this.addStoredEvidence({ cite, json: JSON.stringify(evidence) });
+  }
+
+  addStoredEvidence(stored: StoredResult): void {
+    const row = { thread: this.thread, seq: this.seq, ...stored };
     this.writes.push((db) => db.insertInto('evidence').values(row).execute());
   }
 

@@ -1,6 +1,7 @@
 // Keeps the passwords and keys that a query happens to return away from the browser, the model and the stored log.
 import type { Tool } from '../config/types.ts';
 import { isRecord } from '../util/json.ts';
+import { atOnce, writeInSlices, type Work } from '../util/slices.ts';
 
 export const mask = '[masked secret]';
 
@@ -66,9 +67,31 @@ function kindOf(name: string): Kind {
   return tokenName.test(words) ? 'token' : 'plain';
 }
 
-/** A result's JSON, with each secret replaced. Flags, counts, empty values and the result's shape stay. */
-export function maskSecrets(json: string, { reveal = [] }: Pick<Tool, 'reveal'>): string {
-  if (reveal === true || !hint.test(json)) return json;
+const textSlice = 100_000;
+/** More than `hint` can match. */
+const overlap = 400;
+const longList = 100;
+
+function* hasHint(json: string): Work<boolean> {
+  for (let at = 0; at < json.length; at += textSlice) {
+    if (hint.test(json.slice(at, at + textSlice + overlap))) return true;
+    yield;
+  }
+  return false;
+}
+
+/** A value as JSON, and as that JSON reads back. */
+export interface Written {
+  json: string;
+  plain: unknown;
+}
+
+export const maskSecrets = (json: string, tool: Pick<Tool, 'reveal'>): string =>
+  atOnce(masked({ json, plain: JSON.parse(json) }, tool)).json;
+
+/** A result with each secret replaced. Flags, counts, empty values and the result's shape stay. */
+export function* masked(result: Written, { reveal = [] }: Pick<Tool, 'reveal'>): Work<Written> {
+  if (reveal === true || !(yield* hasHint(result.json))) return result;
   const revealed = new Set(reveal || []);
   const kinds = new Map<string, Kind>();
 
@@ -89,6 +112,15 @@ export function maskSecrets(json: string, { reveal = [] }: Pick<Tool, 'reveal'>)
       })
       .replace(secretText, mask);
 
+  /** Long lists are filled in afterwards, a row at a time. */
+  const later: Work[] = [];
+  function mapped(list: unknown[], each: (item: unknown) => unknown): unknown[] {
+    if (list.length <= longList) return list.map(each);
+    const copy: unknown[] = [];
+    later.push(list.values().map((item) => void copy.push(each(item))) as Work);
+    return copy;
+  }
+
   /** `columns` names the cells of rows that are lists. */
   function walk(value: unknown, name: string, columns: unknown[] = []): unknown {
     if (revealed.has(name)) return value;
@@ -96,7 +128,7 @@ export function maskSecrets(json: string, { reveal = [] }: Pick<Tool, 'reveal'>)
     if (typeof value === 'string')
       return isSecret(name, value) ? mask : hint.test(value) ? inText(value) : value;
     if (Array.isArray(value)) {
-      return value.map((item) =>
+      return mapped(value, (item) =>
         Array.isArray(item) && columns.length > 0
           ? item.map((cell, index) => walk(cell, nameOf(columns[index]) ?? name))
           : walk(item, name),
@@ -112,7 +144,9 @@ export function maskSecrets(json: string, { reveal = [] }: Pick<Tool, 'reveal'>)
       ]),
     );
   }
-  return JSON.stringify(walk(JSON.parse(json), ''));
+  const plain = walk(result.plain, '');
+  for (const list of later) yield* list;
+  return { plain, json: yield* writeInSlices(plain) };
 }
 
 const nameOf = (head: unknown): string | undefined =>

@@ -17,9 +17,24 @@ export function hider(secret: string): Hide {
   const forms = [...new Set([secret, encodeURIComponent(secret.toWellFormed())])];
   const inText = (text: string): string => forms.reduce((rest, form) => rest.replaceAll(form, mask), text);
 
+  const holds = (text: string): boolean =>
+    text.length >= shortest && forms.some((form) => text.includes(form));
+
+  /** A quick look at a plain row, which spares copying each of a large result's. False only means that it must be walked. */
+  function isClean(value: unknown, depth = 3): boolean {
+    if (typeof value === 'string') return !holds(value);
+    if (typeof value !== 'object' || value === null) return true;
+    if (depth === 0 || 'toJSON' in value) return value.constructor === Date;
+    if (Array.isArray(value)) return value.every((item) => isClean(item, depth - 1));
+    if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+    for (const key in value) if (holds(key) || !isClean(Reflect.get(value, key), depth - 1)) return false;
+    return true;
+  }
+
   function walk(value: unknown, done: Map<object, unknown>): unknown {
     if (typeof value === 'string') return inText(value);
     if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+    if (isClean(value)) return value;
     if (!done.has(value)) done.set(value, value).set(value, inObject(value, done));
     return done.get(value);
   }

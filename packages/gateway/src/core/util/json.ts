@@ -14,11 +14,11 @@ export function canonical(value: unknown): string {
 export const digest = (value: unknown): string => hash('sha256', canonical(value), 'base64url');
 
 /** What a tool returned, as JSON. Database drivers hand out bigints, and `JSON.stringify` would empty maps and sets. */
-export function toJson(value: unknown): string {
+export function toJson(value: unknown, replace = (item: unknown): unknown => item): string {
   const plain = (_key: string, item: unknown): unknown => {
     if (typeof item === 'bigint') return Number.isSafeInteger(Number(item)) ? Number(item) : String(item);
     if (item instanceof Map) return Object.fromEntries(item);
-    return item instanceof Set ? [...item] : item;
+    return replace(item instanceof Set ? [...item] : item);
   };
   return JSON.stringify(value, plain) ?? 'null';
 }
@@ -33,9 +33,18 @@ export function head(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 }
 
+/** The bytes of a value's JSON. The count stops soon after `most`. */
+function sizeOf(value: unknown, most: number): number {
+  if (typeof value !== 'object' || value === null) return Buffer.byteLength(JSON.stringify(value) ?? '');
+  let bytes = 1;
+  for (const part of Array.isArray(value) ? (value as unknown[]) : Object.entries(value).flat())
+    if ((bytes += sizeOf(part, most - bytes) + 1) > most) break;
+  return Math.max(2, bytes);
+}
+
 /** A JSON value of the same shape in about `room` bytes: lists lose their last rows and texts their end. */
 export function shrink(value: unknown, room: number): unknown {
-  const size = (item: unknown): number => Buffer.byteLength(JSON.stringify(item));
+  const size = (item: unknown): number => sizeOf(item, Math.max(room, 200));
   if (typeof value === 'string') {
     const bytes = size(value);
     return bytes <= room ? value : `${head(value, Math.floor((value.length * room) / bytes))}…`;

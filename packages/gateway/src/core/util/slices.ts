@@ -1,10 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
+import { toJson } from './json.ts';
 
 /** A job that yields wherever it can be paused. */
 export type Work<Result = void> = Generator<void, Result, void>;
 
-const TURN_MS = 8;
+const TURN_MS = 4;
 const JSON_SLICE = 256 * 1024;
+const LIST_SLICE = 100;
+
+/** Jobs stand in one line, so that a turn of the event loop is as short with many of them as with one. */
+let line: Promise<unknown> = Promise.resolve();
 
 /** Lets the event loop serve others every few milliseconds. */
 export async function inTurns<Result>(work: Work<Result>, signal?: AbortSignal): Promise<Result> {
@@ -12,10 +18,39 @@ export async function inTurns<Result>(work: Work<Result>, signal?: AbortSignal):
     const step = work.next();
     if (step.done) return step.value;
     if (performance.now() - since < TURN_MS) continue;
-    await setImmediate();
+    await (line = line.then(() => setImmediate()));
     signal?.throwIfAborted();
     since = performance.now();
   }
+}
+
+let steps = 0;
+
+/** For a loop over rows, where a `yield` through several generators costs more than the row: true every so often. */
+export const isDue = (): boolean => (steps = (steps + 1) % 64) === 0;
+
+/** For a job that is known to be small. */
+export function atOnce<Result>(work: Work<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** `toJson` for a value that may hold the event loop: its long lists are written a few members at a time. */
+export function* writeInSlices(value: unknown): Work<string> {
+  const lists: unknown[][] = [];
+  const gap = randomUUID();
+  const [first, ...rest] = toJson(value, (item) =>
+    Array.isArray(item) && item.length > LIST_SLICE && lists.push(item.slice()) ? gap : item,
+  ).split(`"${gap}"`);
+  const parts = [first];
+  for (const [index, list] of lists.entries()) {
+    for (let at = 0; at < list.length; at += LIST_SLICE)
+      yield void parts.push(at ? ',' : '[', toJson(list.slice(at, at + LIST_SLICE)).slice(1, -1));
+    parts.push(']', rest[index]);
+  }
+  return parts.join('');
 }
 
 /** Where the JSON string that opens at `start` closes. */

@@ -1,6 +1,7 @@
 import type { Fault } from '@agent-run/protocol';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { head, isRecord } from '../../core/util/json.ts';
+import { inTurns, parseInSlices } from '../../core/util/slices.ts';
 import { retryAfter } from '../../core/models/failures.ts';
 import {
   BusyError,
@@ -21,8 +22,8 @@ export async function readBytes({ body }: Response, most: number): Promise<Buffe
 }
 
 /** A 64-bit id that was rounded would name another record, so it is kept as text. */
-function parseJson(text: string): unknown {
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
+async function parseJson(text: string): Promise<unknown> {
+  if (!/\d{16}/.test(text)) return inTurns(parseInSlices(text));
   return JSON.parse(text, (_key, value: unknown, { source = '' }: { source?: string } = {}) =>
     /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value,
   );

@@ -1,13 +1,16 @@
 // What the model, the browser and the checks each get of a tool's result.
+import { hash } from 'node:crypto';
 import type { FieldsOf } from '@agent-run/protocol';
 import { fileReference } from './attachments.ts';
 import { keepImage } from '../../files/images.ts';
 import { countBytes } from '../../identity/quotas.ts';
-import { shrink, toJson } from '../../util/json.ts';
+import { isRecord, shrink, toJson } from '../../util/json.ts';
+import { inTurns, parseInSlices, writeInSlices, type Work } from '../../util/slices.ts';
+import { packResult } from '../../store/evidence.ts';
 import type { Draft } from '../../threads/draft.ts';
 import { within } from '../../util/deadline.ts';
 import { Rich } from '../../tools/results.ts';
-import { maskSecrets } from '../../tools/secrets.ts';
+import { masked, type Written } from '../../tools/secrets.ts';
 import type { Authorised } from '../../tools/authorise.ts';
 import { undoLabelOf, type ReadyTool } from '../../tools/tool.ts';
 import { digestOf, dropRequests, storedCall, settleRun, type StepCall } from './calls.ts';
@@ -17,28 +20,26 @@ import { makeUndoable } from './undo.ts';
 import { notes } from './wording.ts';
 
 const mostImages = 4;
+const manyRows = 20_000;
 
-/** A value as JSON, and as that JSON reads back. */
-interface Written {
-  json: string;
-  plain: unknown;
+function* written(value: unknown): Work<Written> {
+  const json = yield* writeInSlices(value);
+  return { json, plain: yield* parseInSlices(json) };
 }
 
-const withPlain = (json: string): Written => ({ json, plain: JSON.parse(json) });
-
 /** The tool has done its work by now, so a result that cannot be kept is no failure. */
-function serialise({ services, log }: TaskContext, tool: ReadyTool, output: unknown): string {
+function* serialise({ services, log }: TaskContext, tool: ReadyTool, output: unknown): Work<Written> {
   const { outputBytes } = services.settings.limits;
   try {
-    const json = toJson(output);
-    if (Buffer.byteLength(json) <= outputBytes) return json;
-    return toJson({
+    const whole = yield* written(output);
+    if (Buffer.byteLength(whole.json) <= outputBytes) return whole;
+    return yield* written({
       note: 'The result was too large, and this is only its start.',
-      result: shrink(JSON.parse(json), outputBytes),
+      result: shrink(whole.plain, outputBytes),
     });
   } catch (error) {
     log('error', "A tool's result cannot be written as JSON.", { tool: tool.name, error });
-    return toJson('The tool ran, but its result could not be read.');
+    return yield* written('The tool ran, but its result could not be read.');
   }
 }
 
@@ -65,7 +66,9 @@ async function shown(
       ? await within(limits.toolMs, context.signal, () => definition.show?.(output))
       : kept.plain;
     if (picked === undefined || picked === null) return {};
-    const { json, plain } = definition.show ? withPlain(maskSecrets(toJson(picked), definition)) : kept;
+    const { json, plain } = definition.show
+      ? await inTurns(masked(await inTurns(written(picked)), definition))
+      : kept;
     if (Buffer.byteLength(json) <= limits.shownBytes) return { output: plain };
     return { output: shrink(plain, limits.shownBytes), cut: true };
   } catch (error) {
@@ -74,8 +77,27 @@ async function shown(
   }
 }
 
-/** Gives the change that ends the step as done. */
-export async function succeedWith(
+/** A quick guess, from the lists near its top. */
+function isLarge(value: unknown, depth = 4): boolean {
+  if (Array.isArray(value)) return value.length > manyRows;
+  return depth > 0 && isRecord(value) && Object.values(value).some((item) => isLarge(item, depth - 1));
+}
+
+let largeInLine: Promise<unknown> = Promise.resolve();
+
+/** Gives the change that ends the step as done. A result is in memory several times over meanwhile, so large ones take turns. */
+export const succeedWith: typeof keep = (context, call, authorised, result) => {
+  const start = (): Promise<(draft: Draft) => void> => keep(context, call, authorised, result);
+  if (!isLarge(result)) return start();
+  const kept = largeInLine.then(start);
+  largeInLine = kept.then(
+    () => {},
+    () => {},
+  );
+  return kept;
+};
+
+async function keep(
   context: TaskContext,
   call: StepCall,
   { tool, value }: Authorised,
@@ -85,8 +107,8 @@ export async function succeedWith(
   const { step, cite, input } = call;
   const { output, extras } = result instanceof Rich ? result : new Rich(result, {});
   // Only the tool's own undo gets the result with its secrets.
-  const unmasked = serialise(context, tool, output);
-  const { json, plain } = withPlain(maskSecrets(unmasked, tool.definition));
+  const unmasked = await inTurns(serialise(context, tool, output));
+  const { json, plain } = await inTurns(masked(unmasked, tool.definition));
   const forBrowser = await shown(context, tool, output, { json, plain });
   const named =
     tool.component &&
@@ -99,6 +121,19 @@ export async function succeedWith(
   const cut = forBrowser.cut || (views && toJson(views) !== toJson(whole)) || undefined;
   const undoLabel = undoLabelOf(tool, { input: value, output: plain }, context.log);
   const reading = await readingOf(context, tool, cite, { json, plain });
+  const evidence = await packResult(
+    {
+      cite,
+      tool: tool.name,
+      succeeded: true,
+      input,
+      outline: reading.outline,
+      shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
+      picked: tool.definition.show && forBrowser.output,
+    },
+    tool.provesNothing ? 'null' : json,
+  );
+  const fingerprint = hash('sha256', json);
 
   return (draft) => {
     const { unknownWrites } = draft.work;
@@ -108,7 +143,7 @@ export async function succeedWith(
       .flatMap((image) => keepImage(draft, image, limits) ?? []);
     const undoUntil =
       call.write && tool.definition.undo && !extras.irreversible
-        ? makeUndoable(draft, lookupOf(context, step), input, unmasked)
+        ? makeUndoable(draft, lookupOf(context, step), input, unmasked.json)
         : undefined;
     dropRequests(draft, storedCall(draft, call));
     draft.emit({
@@ -121,21 +156,12 @@ export async function succeedWith(
       undoUntil,
       undoLabel,
     });
-    draft.addEvidence({
-      cite,
-      tool: tool.name,
-      succeeded: true,
-      input,
-      output: tool.provesNothing ? null : plain,
-      outline: reading.outline,
-      shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
-      picked: tool.definition.show && forBrowser.output,
-    });
+    draft.addStoredEvidence(evidence);
     if (context.user.visitor)
       draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
     const text = tool.caveat ? `${reading.text}\n${tool.caveat}` : reading.text;
-    settleRun(draft, storedCall(draft, call), { text }, json);
+    settleRun(draft, storedCall(draft, call), { text }, fingerprint);
     if (images.length > 0)
       draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);
   };

@@ -111,6 +111,18 @@ describe('a result that is too large to read', () => {
     expect((await asking(orders, formula)).list).toEqual(expected);
   });
 
+  it('is stored compressed, with its secrets masked, and read back whole', async () => {
+    const rows = Array.from({ length: 25_000 }, (_, id) => ({
+      id,
+      name: `서울 ${id}`,
+      city: 'Busan, Korea',
+    }));
+    rows.at(-1).password = 'correct horse';
+    const { list, read } = await asking({ rows }, 'rows(^1, id > 24997)');
+    expect(list.rows).toEqual([rows.at(-2), { ...rows.at(-1), password: '[masked secret]' }]);
+    expect(read).not.toContain('horse');
+  });
+
   it('tells long ids apart', async () => {
     const rows = [{ id: '12345678901234567890' }, { id: '12345678901234567891' }];
     expect((await asking(rows, 'rows(^1, id = 12345678901234567891)')).list.rows).toEqual([rows[1]]);

@@ -1,4 +1,4 @@
-import type { Work } from '../../util/slices.ts';
+import { isDue, type Work } from '../../util/slices.ts';
 import { cellAmount } from '../text/amounts.ts';
 import type { ToolResult } from '../types.ts';
 import { FormulaError, isFilter, parse, partsOf, type Formula } from './parse.ts';
@@ -310,7 +310,7 @@ export class Calculator {
     const counts = name === 'count' || name === 'distinct' || name === 'rows';
     const entries: Entry[] = [];
     for (const row of all) {
-      yield;
+      if (isDue()) yield;
       if (!filters.every((filter) => inRow(filter, row) === true)) continue;
       const cell = inRow(args[0]!, row);
       const value = counts ? 1 : cellAmount(cell)?.value;
@@ -325,7 +325,7 @@ export class Calculator {
     const rows = kept.length;
     const groups = new Map<string, Entry[]>();
     for (const entry of by.length > 0 ? kept : []) {
-      yield;
+      if (isDue()) yield;
       const key = by.map((part) => String(inRow(part, entry.row, true))).join(' · ');
       if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
     }

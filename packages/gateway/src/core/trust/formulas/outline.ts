@@ -1,6 +1,6 @@
 // What a model is told of a result whose lists are too long to read, so that it can write formulas over them.
 import { isRecord, shrink } from '../../util/json.ts';
-import type { Work } from '../../util/slices.ts';
+import { isDue, type Work } from '../../util/slices.ts';
 import { mayBePacked, unpacked } from '../results/shapes.ts';
 import { cellAmount } from '../text/amounts.ts';
 import { LISTED_ROWS } from './evaluate.ts';
@@ -27,9 +27,9 @@ function* describe(rows: Scope[], key: string): Work<object> {
   let values: Set<unknown> | undefined = new Set();
   let range: { min?: number | string; max?: number | string } | undefined = {};
   let empty = 0;
-  for (let at = 0; at < rows.length; at++) {
-    if (at % 256 === 0) yield;
-    const cell = rows[at]!.record[key] ?? '';
+  for (const { record } of rows) {
+    if (isDue()) yield;
+    const cell = record[key] ?? '';
     if (cell === '') {
       empty++;
       continue;

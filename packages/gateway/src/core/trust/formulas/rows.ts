@@ -1,6 +1,6 @@
 // Finds the rows that a formula means, and reads their fields.
 import { isRecord } from '../../util/json.ts';
-import type { Work } from '../../util/slices.ts';
+import { isDue, type Work } from '../../util/slices.ts';
 import { mayBePacked, unpacked } from '../results/shapes.ts';
 import { cellAmount } from '../text/amounts.ts';
 import { FormulaError } from './parse.ts';
@@ -19,30 +19,36 @@ const loosely = (name: string): string => name.toLowerCase().replace(/[\s_]/g, '
 
 export function* tablesOf(output: unknown): Work<Tables> {
   const tables: Tables = new Map();
+  function add(record: Scope['record'], name: string, outer: Scope | undefined, isList: boolean): Scope {
+    const table = tables.get(name) ?? { rows: [], keys: new Set(), isList };
+    const scope = { record, outer };
+    tables.set(name, table);
+    table.rows.push(scope);
+    for (const key in record)
+      if (typeof record[key] !== 'object' || record[key] === null) table.keys.add(key);
+    return scope;
+  }
+
   function* visit(packed: unknown, path: string[], outer: Scope | undefined, isList: boolean): Work {
     const value = mayBePacked(packed) ? yield* unpacked(packed) : packed;
     if (path.length > DEEPEST) return;
+    const name = path.filter(Boolean).join('.');
     if (Array.isArray(value)) {
       const inner = isList ? [...path, ''] : path;
       if (value.length === 0 && !tables.has(path.join('.')))
         tables.set(path.join('.'), { rows: [], keys: new Set(), isList: true });
-      for (const item of value)
-        yield* visit(
-          typeof item === 'number' ? { [path.at(-1) ?? 'value']: item } : item,
-          Array.isArray(item) ? inner : path,
-          outer,
-          true,
-        );
-    } else if (isRecord(value)) {
-      const name = path.filter(Boolean).join('.');
-      const table = tables.get(name) ?? { rows: [], keys: new Set(), isList };
-      const scope = { record: value, outer };
-      tables.set(name, table);
-      yield void table.rows.push(scope);
-      for (const key in value) {
-        if (mayBePacked(value[key])) yield* visit(value[key], [...path, key], scope, false);
-        if (typeof value[key] !== 'object' || value[key] === null) table.keys.add(key);
+      for (const item of value) {
+        if (isDue()) yield;
+        if (typeof item === 'number') add({ [path.at(-1) ?? 'value']: item }, name, outer, true);
+        // A generator for each row would cost more than all the rest.
+        else if (isRecord(item) && !Object.values(item).some(mayBePacked)) add(item, name, outer, true);
+        else yield* visit(item, Array.isArray(item) ? inner : path, outer, true);
       }
+    } else if (isRecord(value)) {
+      const scope = add(value, name, outer, isList);
+      if (isDue()) yield;
+      for (const key in value)
+        if (mayBePacked(value[key])) yield* visit(value[key], [...path, key], scope, false);
     }
   }
   yield* visit(output, [], undefined, false);
@@ -115,7 +121,7 @@ export function* withoutTotals(entries: Entry[]): Work<Entry[]> {
   const parts: Entry[] = [];
   let [whole, section] = [0, 0];
   for (const entry of entries) {
-    yield;
+    if (isDue()) yield;
     const { value } = entry;
     const rest = TOTAL.exec(labelOf(entry))?.[1];
     const isSum =
@@ -151,32 +157,37 @@ export function datePart(name: string, cell: unknown): string | null {
   return String(cell).slice(0, DATE_PARTS.get(name));
 }
 
+const textOf = (value: unknown): string =>
+  String((value as string | null) ?? 'null')
+    .trim()
+    .toLowerCase();
+
+const holds = (sign: string, a: number | string, b: number | string): boolean =>
+  a === b ? sign.endsWith('=') && sign !== '!=' : sign === '!=' || sign.startsWith(a < b ? '<' : '>');
+
 export function compare(sign: string, left: unknown, right: unknown): boolean {
-  const text = (value: unknown): string =>
-    String((value as string | null) ?? 'null')
-      .trim()
-      .toLowerCase();
-  if (sign === '~') return text(left).includes(text(right));
-  if (/[<>]/.test(sign) && (left ?? '') === '') return false;
-  const [x, y] = [cellAmount(left)?.value, cellAmount(right)?.value];
-  // It would match no row, and pass for a true zero.
-  if (/^\d{4}-\d\d/.test(text(left)) && MONTH.test(text(right)))
-    throw new FormulaError('write a month as "2026-03"');
-  // The 3 of `month(date) = 3`.
-  if (/^\d{4}-\d\d(?:-\d\d)?$/.test(text(left)) && /^\d\d?$/.test(text(right)))
-    return compare(sign, Number(text(left).slice(-2)), Number(right));
-  if (/[<>]/.test(sign) && (x === undefined || y === undefined) && /\d/.test(text(right))) {
-    // "N/A" is neither more nor less than 100.
-    if (!/\d/.test(text(left))) return false;
-    for (const side of [left, right])
-      if (!/^\d{4}(?:[-/.](?:\d\d|[qw]\d)|$)|^\d\d:\d\d/.test(text(side))) throw notIso(side);
+  const [cell, bound] = [textOf(left), textOf(right)];
+  if (sign === '~') return cell.includes(bound);
+  const orders = /[<>]/.test(sign);
+  if (orders && (left ?? '') === '') return false;
+  if (/^\d{4}-\d\d/.test(cell)) {
+    // A date is compared as far as the other side goes, so that "2025-12" is the whole month.
+    if (/^\d{4}(?:-(?:\d\d|$)|$)/.test(bound)) return holds(sign, cell.slice(0, bound.length), bound);
+    // It would match no row, and pass for a true zero.
+    if (MONTH.test(bound)) throw new FormulaError('write a month as "2026-03"');
+    // The 3 of `month(date) = 3`.
+    if (/^\d{4}-\d\d(?:-\d\d)?$/.test(cell) && /^\d\d?$/.test(bound))
+      return holds(sign, Number(cell.slice(-2)), Number(right));
   }
-  // A date is compared as far as the other side goes, so that "2025-12" is the whole month.
-  const isDate = /^\d{4}-\d\d/.test(text(left)) && /^\d{4}(?:-|$)/.test(text(right));
-  const [a, b] =
-    // As numbers, two long ids may be rounded to the same one.
-    x !== undefined && y !== undefined && (/[<>]/.test(sign) || !/^\d{16,}$/.test(text(left)))
-      ? [x, y]
-      : [text(left).slice(0, isDate ? text(right).length : undefined), text(right)];
-  return a === b ? sign.endsWith('=') && sign !== '!=' : sign === '!=' || sign.startsWith(a < b ? '<' : '>');
+  // As numbers, two long ids may be rounded to the same one.
+  if (!orders && /^\d{16,}$/.test(cell)) return holds(sign, cell, bound);
+  const [x, y] = [cellAmount(left)?.value, cellAmount(right)?.value];
+  if (x !== undefined && y !== undefined) return holds(sign, x, y);
+  if (orders && /\d/.test(bound)) {
+    // "N/A" is neither more nor less than 100.
+    if (!/\d/.test(cell)) return false;
+    for (const side of [left, right])
+      if (!/^\d{4}(?:[-/.](?:\d\d|[qw]\d)|$)|^\d\d:\d\d/.test(textOf(side))) throw notIso(side);
+  }
+  return holds(sign, cell, bound);
 }
