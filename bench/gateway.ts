@@ -10,12 +10,11 @@ import { calling, startModel } from './gateway/model.ts';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    rounds: { type: 'string', default: '3' },
+    rounds: { type: 'string' },
     only: { type: 'string', multiple: true },
     heap: { type: 'string', default: '1024' },
   },
 });
-const rounds = Number(values.rounds);
 /** 50 deltas a second, of four characters each. */
 const gapMs = 20;
 const model = await startModel();
@@ -54,11 +53,15 @@ async function crowd(
 async function compare(
   measure: (contestant: Contestant) => Promise<number[]>,
   labels: string[],
-  { among = names, flags = [] }: { among?: readonly Name[]; flags?: string[] } = {},
+  {
+    among = names,
+    flags = [],
+    rounds = 3,
+  }: { among?: readonly Name[]; flags?: string[]; rounds?: number } = {},
 ): Promise<void> {
   const results = new Map(names.map((name) => [name, [] as number[][]]));
-  for (let round = 0; round < rounds; round++) {
-    for (const name of among.filter((each) => values.only?.includes(each) ?? true)) {
+  for (let round = 0; round < Number(values.rounds ?? rounds); round++) {
+    for (const name of (values.only as Name[] | undefined) ?? among) {
       const contestant = await start(name, model.url, flags);
       try {
         for (let batch = 0; batch < 3; batch++) await crowd(contestant, 100, 20, 300);
@@ -120,10 +123,14 @@ const mostStreams = 1600;
 /** The most streams with a p99 delay under 100 ms, to within a tenth. */
 async function capacity(contestant: Contestant): Promise<number[]> {
   let [held, failed] = [0, Infinity];
-  for (let streams = 100; failed / held > 1.1 && streams >= 10 && streams <= mostStreams;) {
+  // Each try takes 12 seconds, so the search starts near where it will end.
+  for (
+    let streams = { 'agent-run': 400, streamText: 150, floor: mostStreams }[contestant.name];
+    failed / held > 1.1 && streams >= 10 && streams <= mostStreams;
+  ) {
     if (percentile(await crowd(contestant, streams, 400, 4000), 0.99) < 100) held = streams;
     else failed = streams;
-    streams = Math.round(failed === Infinity ? held * 2 : (held + failed) / 2);
+    streams = Math.round(failed === Infinity ? held * 1.5 : (held + failed) / 2);
   }
   return [held];
 }
@@ -209,6 +216,7 @@ async function plan(): Promise<void> {
   ]);
 }
 
+const rivals: Name[] = ['agent-run', 'streamText'];
 const parts: Record<string, () => Promise<void>> = {
   cpu: () =>
     compare(cpu, ['CPU per delta at 100 streams, µs', 'Peak memory, MB', 'Delay of a delta, p99, ms']),
@@ -218,7 +226,8 @@ const parts: Record<string, () => Promise<void>> = {
       'The same, p95',
       'The same, with no other stream',
     ]),
-  capacity: () => compare(capacity, ['Streams on one core with p99 under 100 ms']),
+  capacity: () =>
+    compare(capacity, ['Streams on one core with p99 under 100 ms'], { among: rivals, rounds: 1 }),
   large: () =>
     compare(
       large,
@@ -229,7 +238,7 @@ const parts: Record<string, () => Promise<void>> = {
         'Peak heap, MB',
         'CPU for each user, ms',
       ],
-      { among: ['agent-run', 'streamText'], flags: [`--max-old-space-size=${values.heap}`] },
+      { among: rivals, flags: [`--max-old-space-size=${values.heap}`] },
     ),
   plan,
 };
