@@ -11,6 +11,7 @@ import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { violationsOf } from './support/axe.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
+import { flawsOf } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 const secret = randomUUID();
@@ -294,6 +295,7 @@ it.each([
   async function check(view) {
     expect(await violationsOf(page), view).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth'), view).toBe(width);
+    if (colorScheme === 'light') expect.soft(await flawsOf(page), view).toEqual([]);
   }
 
   await page.goto('/orders');

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { batches } from '../demo/src/gallery/batches.ts';
 import { report } from '../demo/src/gallery/events.ts';
 import { storyTitles } from '../demo/src/gallery/stories.ts';
 import { violationsOf } from './support/axe.ts';
 import { collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
-import { expectUsable } from './support/usable/index.ts';
+import { expectUsable, flawsOf, screens } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 
@@ -41,7 +42,9 @@ it.each([
       colorScheme,
       viewport: { width, height: 450 },
     });
-    await expect.poll(() => page.locator('agent-run[status]').count()).toBe(Object.keys(storyTitles).length);
+    await expect
+      .poll(() => page.locator('agent-run[status]').count())
+      .toBe(Object.keys({ ...storyTitles, ...batches }).length);
     expect(errors).toEqual([]);
     expect(await violationsOf(page, wcag)).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
@@ -51,7 +54,60 @@ it.each([
 
 it('has nothing covered, cut off or too faint in any state', async () => {
   const { page } = await openGallery('/gallery');
+  expect(await page.locator('#batch [part~=batch-row]').count()).toBe(7);
   await expectUsable(page);
+  for (const name of ['plan-heading', 'step-heading', 'trust', 'explain', 'edit']) {
+    await page
+      .locator(`[part~=${name}]:not([aria-expanded=true])`)
+      .evaluateAll((all) => all.forEach((each) => each.click()));
+    await page.waitForLoadState('networkidle');
+  }
+  await expectUsable(page);
+});
+
+it.each([
+  ['#0f172a', '#e2e8f0'],
+  ['#fdf6e3', '#222'],
+])('has status colours that follow the surface %s in either scheme', async (surface, text) => {
+  const { page } = await openGallery('/gallery');
+  await page.getByLabel('Your CSS').fill(`agent-run { --agent-surface: ${surface}; --agent-text: ${text} }`);
+  expect(await flawsOf(page, { laptop: screens.laptop })).toEqual([]);
+});
+
+it('has a token for each status and for the focus, and one part for all buttons', async () => {
+  const { page } = await openGallery('/gallery');
+  const tokens = ['success', 'warning', 'danger', 'focus'].map((name, n) => `--agent-${name}: rgb(1 1 ${n})`);
+  await page
+    .getByLabel('Your CSS')
+    .fill(`agent-run { ${tokens.join(';')} } agent-run::part(button) { order: 7 }`);
+  const part = (state, name) => page.locator(`#${state} [part~=${name}]`).first();
+  await part('live', 'input').focus();
+  expect([
+    await styleOf(part('working', 'icon-done'), 'color'),
+    await styleOf(part('approval', 'reversibility-irreversible'), 'color'),
+    await styleOf(part('error', 'error'), 'color'),
+    await styleOf(part('live', 'composer'), 'outlineColor'),
+  ]).toEqual([0, 1, 2, 3].map((n) => `rgb(1, 1, ${n})`));
+  const unreached = (all) =>
+    all.filter((each) => getComputedStyle(each).order !== '7').map((each) => each.outerHTML);
+  expect(await page.locator('agent-run button[part]').evaluateAll(unreached)).toEqual([]);
+});
+
+it('keeps what was typed: in a new tab, on the popup and the sidebar, and under a key on another theme', async () => {
+  const { page } = await openGallery('/gallery/layout');
+  const css = 'agent-run::part(panel) { color: rgb(1, 2, 3) }';
+  await page.getByLabel('Your CSS').fill(css);
+  const tab = await page.context().newPage();
+  for (const path of ['/gallery/popup', '/gallery/sidebar']) {
+    await tab.goto(path);
+    await expect.poll(() => styleOf(tab.locator('[part~=panel]'), 'color')).toBe('rgb(1, 2, 3)');
+  }
+  await tab.getByLabel('Start from').selectOption('Default');
+  await tab.getByLabel('Your CSS').pressSequentially('ab');
+  const kept = await tab.getByLabel('Your CSS').inputValue();
+  expect([kept.slice(0, 3), kept.includes(css)]).toEqual(['ab\n', true]);
+  expect(await styleOf(tab.locator('[part~=panel]'), 'color')).not.toBe('rgb(1, 2, 3)');
+  await expect.poll(() => page.getByLabel('Your CSS').inputValue()).toBe(kept);
 });
 
 it('applies the CSS of the theming guide as it is typed, and keeps it over a reload', async () => {
@@ -67,7 +123,7 @@ it('applies the CSS of the theming guide as it is typed, and keeps it over a rel
   expect(await styleOf(part('working', 'icon-done'), 'maskImage')).toContain('data:image/svg+xml');
   expect(await part('final', 'agent-avatar').boundingBox()).toMatchObject({ width: 28, height: 28 });
   await part('approval', 'approve').hover();
-  expect(await page.locator('#pointed').innerText()).toMatch(/^::part\(approve\)/);
+  expect(await page.locator('#pointed').innerText()).toMatch(/^::part\(approve button\)/);
   expect(errors).toEqual([]);
 });
 

@@ -57,7 +57,7 @@ const jobs: Record<string, Job> = {
     usual: 500,
     events: table,
     part: 'table-cell',
-    next: (_, visit) => visit.probe('click', '[part=table-sort]'),
+    next: (_, visit) => visit.probe('click', '[part~=table-sort]'),
   },
   'A line chart, rows': { usual: 200, events: (rows) => component('line_chart', rows, 6), part: 'chart' },
   'A bar chart, rows': { usual: 6, events: (rows) => component('bar_chart', rows, 6), part: 'chart' },

@@ -3,7 +3,8 @@ import { Hono } from 'hono';
 import { serveAssets } from '../site/assets.ts';
 import styles from './assets/gallery.css?raw';
 import script from './assets/gallery.js?raw';
-import { layoutPage, statesPage } from './pages.ts';
+import { batches, pageOf } from './batches.ts';
+import { floatingPage, layoutPage, statesPage } from './pages.ts';
 import { allStories } from './stories.ts';
 import candy from './themes/candy.css?raw';
 import paper from './themes/paper.css?raw';
@@ -36,8 +37,15 @@ export function createGallery(policy: string): Hono {
   const headers = { 'Content-Security-Policy': policy.replace("img-src 'self'", "img-src 'self' data:") };
   gallery.get('/', (c) => c.html(statesPage(), 200, headers));
   gallery.get('/layout', (c) => c.html(layoutPage(), 200, headers));
+  gallery.get('/popup', (c) => c.html(floatingPage('Popup'), 200, headers));
+  gallery.get('/sidebar', (c) => c.html(floatingPage('Sidebar'), 200, headers));
+  gallery.get('/threads/recorded/batches/:name', (c) =>
+    c.json(pageOf(batches[c.req.param('name')]?.rows ?? [], c.req.query('only'))),
+  );
   gallery.get('/states/:name', (c) => {
-    const events = new Map<string, EventBody[]>(Object.entries(allStories())).get(c.req.param('name'));
+    const name = c.req.param('name');
+    const events =
+      new Map<string, EventBody[]>(Object.entries(allStories())).get(name) ?? batches[name]?.events;
     if (!events) return c.notFound();
     return c.body(recording(events), 200, {
       'Content-Type': 'application/x-ndjson',

@@ -1,9 +1,12 @@
 import { html } from 'hono/html';
 import type { Html } from '../site/page.ts';
+import { batches } from './batches.ts';
 import { storyTitles } from './stories.ts';
 
 const links = [
   ['/gallery', 'Every state'],
+  ['/gallery/popup', 'Popup'],
+  ['/gallery/sidebar', 'Sidebar'],
   ['/gallery/layout', 'Your own layout'],
   ['/', 'Back to the shop'],
 ];
@@ -68,8 +71,26 @@ export function statesPage(): Html {
       </p>
       <div class="states">
         ${Object.entries(storyTitles).map(recorded)}
+        ${Object.entries(batches).map(([name, { title }]) => recorded([name, title]))}
         <agent-run id="live" heading="Live" agent="assistant" token-url="/agent-token"></agent-run>
       </div>`,
+  );
+}
+
+/** Each has a page of its own, since it takes the page's corner. */
+export function floatingPage(title: 'Popup' | 'Sidebar'): Html {
+  return page(
+    title,
+    html`<p class="lead floating">
+        This one is live. Close it during a run to see the launcher at work, waiting for you, and done.
+      </p>
+      <agent-run
+        agent="assistant"
+        token-url="/agent-token"
+        layout="${title.toLowerCase()}"
+        starters="Set the kettle to $59|What is low on stock?"
+        open
+      ></agent-run>`,
   );
 }
 

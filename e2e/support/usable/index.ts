@@ -17,14 +17,17 @@ const twoFrames = (): Promise<unknown> =>
  * What is covered, cut off or too faint in a page and its frames, or in one element of it, on each of the screens and in
  * both colour schemes. The page is resized and not reloaded, and is left as it was, so a test can call this at any point.
  */
-export async function flawsOf(target: Page | Locator): Promise<string[]> {
+export async function flawsOf(
+  target: Page | Locator,
+  on: Partial<typeof screens> = screens,
+): Promise<string[]> {
   const page = 'page' in target ? target.page() : target;
   const scopes = 'page' in target ? [target] : page.frames().map((frame) => frame.locator(':root'));
   const size = page.viewportSize();
   const wasDark = await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
   const found = new Map<string, Set<string>>();
 
-  for (const [screen, viewport] of Object.entries(screens)) {
+  for (const [screen, viewport] of Object.entries(on)) {
     await page.setViewportSize(viewport);
     // A colour scheme moves nothing, so one look at the layout is enough. Reduced motion leaves nothing half faded in.
     for (const colorScheme of screen === 'laptop' || screen === 'phone'

@@ -15,6 +15,19 @@ export function inspect(scope: Element, layout: boolean): string[] {
   const below = (node: Element): Element[] =>
     [...(node.shadowRoot?.children ?? []), ...node.children].flatMap((child) => [child, ...below(child)]);
 
+  /** A value that each element derives from its parent's, worked out once. */
+  function inherited<Value>(
+    top: Value,
+    derive: (node: Element, above: Value) => Value,
+  ): (node?: Element) => Value {
+    const known = new Map<Element, Value>();
+    return function valueOf(node): Value {
+      if (!node) return top;
+      if (!known.has(node)) known.set(node, derive(node, valueOf(parentOf(node))));
+      return known.get(node)!;
+    };
+  }
+
   function nameOf(node: Element): string {
     const words = (node.ariaLabel ?? node.textContent).trim().replaceAll(/\s+/g, ' ').slice(0, 40);
     const place = lineage(node).findLast(({ id }) => id)?.id;
@@ -23,15 +36,17 @@ export function inspect(scope: Element, layout: boolean): string[] {
 
   const all = below(scope);
   const modal = all.find((node) => node.matches(':modal'));
-  const shown = all.filter((node) => {
-    if (!node.checkVisibility({ visibilityProperty: true })) return false;
-    const line = lineage(node);
-    // `clip-path` is how text is kept for screen readers only.
-    const hidden = line.some(
-      (each) => each.hasAttribute('inert') || getComputedStyle(each).clipPath !== 'none',
-    );
-    return !hidden && (!modal || line.includes(modal));
-  });
+  // `clip-path` is how text is kept for screen readers only.
+  const isKeptAway = inherited(
+    false,
+    (node, above) => above || node.hasAttribute('inert') || getComputedStyle(node).clipPath !== 'none',
+  );
+  const shown = all.filter(
+    (node) =>
+      node.checkVisibility({ visibilityProperty: true }) &&
+      !isKeptAway(node) &&
+      (!modal || lineage(node).includes(modal)),
+  );
 
   const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
   const luminances = new Map<string, number>();
@@ -56,6 +71,20 @@ export function inspect(scope: Element, layout: boolean): string[] {
     colorScheme.includes('dark') &&
     (!colorScheme.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
 
+  const backdropOf = inherited<{ ground?: [string, number][]; opacity: number }>(
+    { ground: [[dark ? '#121212' : '#fff', 1]], opacity: 1 },
+    (node, above) => {
+      const { opacity: own, backgroundColor, backgroundImage } = getComputedStyle(node);
+      const opacity = above.opacity * Number(own);
+      const behind = opacity === 1 && backgroundColor.startsWith('rgb(') ? [] : above.ground;
+      // What lies on a picture has no one contrast.
+      return {
+        opacity,
+        ground: behind && backgroundImage === 'none' ? [...behind, [backgroundColor, opacity]] : undefined,
+      };
+    },
+  );
+
   /** By WCAG's level AA: 4.5 to 1 for text, and 3 to 1 for large text and for a control's icon. */
   function faintness(node: Element): string | undefined {
     const line = lineage(node);
@@ -67,15 +96,7 @@ export function inspect(scope: Element, layout: boolean): string[] {
     if (!isIcon && !isField && !hasText) return undefined;
     if (line.some((each) => each.matches(':disabled, [aria-disabled=true]'))) return undefined;
 
-    let ground: [string, number][] | undefined = [[dark ? '#121212' : '#fff', 1]];
-    let opacity = 1;
-    for (const style of line.toReversed().map((each) => getComputedStyle(each))) {
-      opacity *= Number(style.opacity);
-      if (opacity === 1 && style.backgroundColor.startsWith('rgb(')) ground = [];
-      ground?.push([style.backgroundColor, opacity]);
-      // What lies on a picture has no one contrast.
-      if (style.backgroundImage !== 'none') ground = undefined;
-    }
+    const { ground, opacity } = backdropOf(node);
     // What is wholly transparent waits for a pointer or the focus.
     if (!ground || opacity === 0) return undefined;
     const style = getComputedStyle(node, node.matches(':placeholder-shown') ? '::placeholder' : null);
@@ -162,12 +183,19 @@ export function inspect(scope: Element, layout: boolean): string[] {
           [0.5, 0.85],
         ];
     const own = [node, ...((node as HTMLInputElement).labels ?? [])];
+    // "Jump to latest" goes away a frame after its conversation has reached the end.
+    const atEnd = clippers.some(
+      (each) =>
+        each.part.contains('conversation') && each.scrollHeight - each.scrollTop - each.clientHeight < 2,
+    );
+    const isHarmless = (each: Element): boolean =>
+      own.includes(each) || (atEnd && each.part.contains('latest'));
     for (const [across = 0, down = 0] of spots) {
       const hit = topmostAt(
         box.x[0] + (box.x[1] - box.x[0]) * across,
         box.y[0] + (box.y[1] - box.y[0]) * down,
       );
-      if (hit && !lineage(hit).some((each) => own.includes(each))) return `is covered by ${nameOf(hit)}`;
+      if (hit && !lineage(hit).some(isHarmless)) return `is covered by ${nameOf(hit)}`;
     }
     return undefined;
   }

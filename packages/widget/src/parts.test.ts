@@ -37,7 +37,10 @@ describe('parts', () => {
     for (const element of descendants(widget).filter((each) => each.checkVisibility())) {
       for (const each of element.part)
         (getComputedStyle(element).getPropertyValue(`--${each}`) ? styled : unreached).add(each);
-      const named = element.part.length > 0 || element.parentElement?.matches('label[part]');
+      const named =
+        element.localName === 'button'
+          ? element.part.contains('button') && element.part.length > 1
+          : element.part.length > 0;
       if (!named && element.matches('a, button, input, select, textarea, progress, img'))
         bare.add(element.outerHTML);
     }
@@ -82,6 +85,10 @@ describe('parts', () => {
 
     await click(widget, 'message-edit');
     await look(widget, 'message-editor');
+
+    widget = show(stories.form);
+    await click(widget, 'reply');
+    await look(widget, 'field-error');
 
     widget = show(stories.approval);
     await click(widget, 'edit');

@@ -5,16 +5,19 @@ import { firstStyles } from './first-paint/index.ts';
 export const tokens = css`
   :host {
     --_raised: color-mix(in srgb, var(--_text) 4.5%, var(--_surface));
-    --_outline: color-mix(in srgb, var(--_text) 48%, var(--_surface));
-    --_accent-soft: light-dark(
-      color-mix(in srgb, var(--_accent) 11%, var(--_surface)),
-      color-mix(in srgb, var(--_link) 15%, var(--_surface))
+    --_outline: color-mix(in srgb, var(--_text) 53%, var(--_surface));
+    --_accent-soft: color-mix(
+      in srgb,
+      oklch(from var(--_tone) max(1.56 * alpha - 0.78, l) c h / 1) 11%,
+      var(--_surface)
     );
-    --_ok: light-dark(#136f3f, #63cf97);
+    /* A lightness that reads where the text does. */
+    --_legible: clamp(0.47, (l - 0.6) * 100000, 0.8);
+    --_ok: var(--agent-success, oklch(from var(--_text) var(--_legible) 0.12 155 / 1));
     --_ok-soft: color-mix(in srgb, var(--_ok) 11%, var(--_surface));
-    --_warn: light-dark(#875200, #edba5e);
-    --_warn-soft: color-mix(in srgb, #f0a818 15%, var(--_surface));
-    --_danger: light-dark(#b8271f, #ff968d);
+    --_warn: var(--agent-warning, oklch(from var(--_text) var(--_legible) 0.12 72 / 1));
+    --_warn-soft: color-mix(in srgb, var(--agent-warning, #f0a818) 15%, var(--_surface));
+    --_danger: var(--agent-danger, oklch(from var(--_text) var(--_legible) 0.17 27 / 1));
     --_danger-soft: color-mix(in srgb, var(--_danger) 8%, var(--_surface));
     --_shadow: 0 1px 2px #0000000d, 0 6px 20px -6px #00000024;
     --_radius-small: calc(var(--_radius) * 0.66);
@@ -53,7 +56,7 @@ export const baseStyles = [
       overflow-wrap: anywhere;
     }
     :focus-visible {
-      outline: 2px solid var(--_link);
+      outline: 2px solid var(--_focus);
       outline-offset: 1px;
     }
     [tabindex='-1'] {
@@ -189,7 +192,7 @@ export const baseStyles = [
       justify-content: end;
       gap: 6px;
     }
-    [part='edit'] {
+    [part~='edit'] {
       margin-inline-end: auto;
     }
     .sr {

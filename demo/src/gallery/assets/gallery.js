@@ -32,10 +32,22 @@ async function pick(name) {
 theme.addEventListener('change', () => pick(theme.value));
 scheme.addEventListener('change', () => (document.documentElement.style.colorScheme = scheme.value));
 editor.addEventListener('input', () => {
+  const own = localStorage.getItem(storageKey);
+  // Typing on another theme starts afresh, so what was there goes below it, where nothing of it applies.
+  if (own && theme.value !== 'own') {
+    const { value, selectionEnd } = editor;
+    // Its own comments would end this one.
+    const earlier = own.replaceAll('*/', '* /');
+    editor.value = `${value}\n\n/* Your earlier CSS. Move out what you still want.\n${earlier}\n*/\n`;
+    editor.setSelectionRange(selectionEnd, selectionEnd);
+  }
   localStorage.setItem(storageKey, editor.value);
   void pick('own');
 });
-void pick(new URLSearchParams(location.search).get('theme') ?? sessionStorage.getItem(storageKey) ?? '');
+// Another tab's typing shows here too, so that neither writes over the other's.
+addEventListener('storage', ({ key }) => key === storageKey && theme.value === 'own' && pick('own'));
+const asked = new URLSearchParams(location.search).get('theme') ?? sessionStorage.getItem(storageKey);
+void pick(asked ?? (localStorage.getItem(storageKey) ? 'own' : ''));
 
 /** @param {Event} event */
 function nameParts(event) {
@@ -54,6 +66,13 @@ document.addEventListener('keyup', nameParts);
 
 /** @typedef {(view?: object, unsubscribe?: () => void) => void} Receive */
 
+/** What a batch needs of a gateway. */
+const recordedRows = {
+  threadId: 'recorded',
+  get: (/** @type {string} */ path) => fetch(`/gallery/${path}`),
+  explain: () => 'A recording has only its rows.',
+};
+
 // A recording offers no commands, but a theme must cover their buttons too. So the elements are handed a view
 // that is not read-only, by way of the context protocol through which they ask for it.
 document.addEventListener(
@@ -63,7 +82,9 @@ document.addEventListener(
     const recorded = event.target instanceof Element && event.target.hasAttribute('src');
     if (request.context !== Symbol.for('agent-run.view') || !recorded) return;
     const { callback } = request;
-    request.callback = (view, unsubscribe) => callback(view && { ...view, readOnly: false }, unsubscribe);
+    const isBatch = /** @type {Element} */ (event.composedPath()[0]).localName === 'agent-batch';
+    const more = { readOnly: false, ...(isBatch && { controls: recordedRows }) };
+    request.callback = (view, unsubscribe) => callback(view && { ...view, ...more }, unsubscribe);
   },
   { capture: true },
 );

@@ -30,7 +30,7 @@ export class Lazy<Module extends object> {
     return this.state === 'failed'
       ? html`<p class="note danger" part="error" role="alert">
           <span>${t('lazy.failed')}</span>
-          <button type="button" class="small" part="reload" @click=${this.#retry}>
+          <button type="button" class="small" part="reload button" @click=${this.#retry}>
             ${t('action.retry')}
           </button>
         </p>`

@@ -22,7 +22,7 @@ export const createField = (): Field => {
   });
   const button = make(
     'button',
-    { part: 'send', class: 'primary' },
+    { part: 'send button', class: 'primary' },
     glyph('M8 13V3M4 7l4-4 4 4', { part: 'icon icon-up' }),
   );
   const box = make('div', { part: 'composer', class: 'composer' }, input, button);

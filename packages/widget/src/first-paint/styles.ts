@@ -17,10 +17,21 @@ export const firstStyles = css`
     --_on-accent: color(
       from var(--_accent) xyz calc(var(--_ink) * 0.9505) var(--_ink) calc(var(--_ink) * 1.089)
     );
-    --_link: light-dark(
-      oklch(from var(--_accent) min(l, 0.47) c h),
-      oklch(from var(--_accent) max(l, 0.78) min(c, 0.12) h)
+    /*
+     * Colours follow the text and not the scheme, since a partner may put a dark surface on a light page. The text
+     * tells better than the surface, which may be transparent. This is the accent with an alpha of 1 beside light
+     * text, and of 0.5 beside dark text, which is how one relative colour can depend on two.
+     */
+    --_tone: color-mix(
+      in oklch,
+      var(--_accent),
+      oklch(from var(--_text) none none none / calc((l - 0.6) * 100000))
     );
+    /* A lightness of at most 0.47 on a light surface. On a dark one, at least 0.78, with little chroma. */
+    --_link: oklch(
+      from var(--_tone) clamp(1.56 * alpha - 0.78, l, 2 * alpha - 0.53) min(c, 2.12 - 2 * alpha) h / 1
+    );
+    --_focus: var(--agent-focus, var(--_link));
     --_radius: var(--agent-radius, 12px);
     --_size: var(--agent-font-size, 14px);
   }
@@ -63,8 +74,8 @@ export const fieldStyles = css`
     background: var(--_surface);
   }
   .composer:has(textarea:focus) {
-    border-color: var(--_link);
-    outline: 1px solid var(--_link);
+    border-color: var(--_focus);
+    outline: 1px solid var(--_focus);
   }
   .composer textarea {
     flex: 1;

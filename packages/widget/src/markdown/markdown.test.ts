@@ -206,9 +206,7 @@ describe('Markdown', () => {
   });
 
   it('uses exactly the parts that it lists', () => {
-    const parts = [...whole(everything, everyOption).querySelectorAll('[part]')].map(
-      (each) => each.part.value,
-    );
+    const parts = [...whole(everything, everyOption).querySelectorAll('[part]')].map((each) => each.part[0]);
     expect([...new Set(parts)]).to.have.members(markdownParts);
   });
 

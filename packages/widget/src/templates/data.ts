@@ -3,7 +3,7 @@ import type { Translate } from '../messages/translate.ts';
 import { cardMessages } from '../messages/english/card.ts';
 import { translator } from '../messages/translator.ts';
 import { button } from './scope.ts';
-import { fields, isRecord, labelled, labelOf } from './fields.ts';
+import { fields, isRecord, labelled, labelOf, lacksCent } from './fields.ts';
 
 export interface DataOptions {
   t: Translate;
@@ -75,7 +75,10 @@ export const isName = (key: string): boolean =>
 
 /** Amounts are grouped. Years and ids are not, and no digit is dropped. */
 function figure(value: number, key: string, t: Translate): string {
-  return isName(key) ? String(value) : value.toLocaleString(t.locale, { maximumFractionDigits: 20 });
+  const minimumFractionDigits = lacksCent(value, key) ? 2 : 0;
+  return isName(key)
+    ? String(value)
+    : value.toLocaleString(t.locale, { minimumFractionDigits, maximumFractionDigits: 20 });
 }
 
 function page(total: number, first: number, path: string, { t, pages, update }: DataOptions) {

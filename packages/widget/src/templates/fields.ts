@@ -38,18 +38,22 @@ export function labelled(entries: [label: string, content: unknown][]): unknown 
   </dl>`;
 }
 
-/** All of a value, for people: nothing is cut, rounded or hidden. */
-export function fields(value: unknown, t: Translate): unknown {
+/** A sum of money, by its field's name, that would read as 26.4. */
+export const lacksCent = (value: number, key: string): boolean =>
+  /\b(price|cost|amount|total|fee|refund|revenue|balance)s?$/i.test(labelOf(key)) && /\.\d$/.test(`${value}`);
+
+/** All of a value, for people: nothing is cut, rounded or hidden. `key` is its field's name. */
+export function fields(value: unknown, t: Translate, key = ''): unknown {
   if (typeof value === 'boolean') return t(value ? 'data.yes' : 'data.no');
-  if (typeof value === 'number') return String(value);
+  if (typeof value === 'number') return lacksCent(value, key) ? `${value}0` : `${value}`;
   if (typeof value === 'string' && value) return html`<span class="text" dir="auto">${visible(value)}</span>`;
   if (Array.isArray(value) && value.length > 0) {
     return html`<ul class="items">
-      ${value.map((item) => html`<li>${fields(item, t)}</li>`)}
+      ${value.map((item) => html`<li>${fields(item, t, key)}</li>`)}
     </ul>`;
   }
   if (isRecord(value) && !isBlank(value)) {
-    return labelled(Object.entries(value).map(([key, item]) => [labelOf(key), fields(item, t)]));
+    return labelled(Object.entries(value).map(([name, item]) => [labelOf(name), fields(item, t, name)]));
   }
   return html`<i class="muted">${t(value == null ? 'data.none' : 'data.empty')}</i>`;
 }

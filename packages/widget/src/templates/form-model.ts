@@ -11,6 +11,12 @@ export interface Field {
   required: boolean;
   nullable: boolean;
   choices: unknown[];
+  /** `schema` is one of several that the value may fit. */
+  union: boolean;
+  /** What is typed is no value of its kind. */
+  unreadable?: boolean;
+  /** It held its form back, and has not been changed since. */
+  flagged?: boolean;
   initial: unknown;
   /** For an object or an array this only says that it is there: its content is in `children`. */
   value: unknown;
@@ -98,6 +104,7 @@ export function fieldOf(
     required,
     nullable: nullable || choices.includes(null),
     choices: [...new Set(choices)].filter((choice) => choice !== null),
+    union: options.length > 1,
     initial: value,
     value,
     children: [],

@@ -7,8 +7,10 @@ import { editingMessages } from '../messages/english/editing.ts';
 import { translator, type Translator } from '../messages/translator.ts';
 import { exportParts } from './export-parts.ts';
 import { hasInvisible, labelOf, visible } from './fields.ts';
+import { heldBy, isNeeded, mistakeIn } from './form-checks.ts';
 import { addItem, clear, fieldOf, start, valueOf, type Field } from './form-model.ts';
 import type { Slot } from './kept.ts';
+import { unwrapped } from './unwrapped.ts';
 
 type Typed = { target: HTMLInputElement };
 
@@ -41,7 +43,7 @@ export class SchemaForm {
   /** Without a value, the form starts from the schema's defaults. It goes on from what `slot` holds, and fills that. */
   constructor(host: ReactiveElement, schema: JsonSchema = {}, value?: unknown, slot?: Slot) {
     this.#host = host;
-    exportParts(host, 'field-label field-hint field-action');
+    exportParts(host, 'field-label field-hint field-error field-action');
     this.#schema = schema;
     this.#initial = value;
     this.#slot = slot;
@@ -69,9 +71,11 @@ export class SchemaForm {
     </div>`;
   }
 
-  #properties({ children }: Field, t: Translate): unknown {
+  #properties(field: Field, t: Translate): unknown {
+    // As on the card that is being edited.
+    const isCall = field === this.#root && unwrapped(this.#initial) !== this.#initial;
     return repeat(
-      children,
+      field.children.flatMap((child) => (isCall && child.key === 'body' ? child.children : child)),
       (child) => child,
       (child) => this.#field(child, words(child.schema.title) ?? labelOf(child.key), t),
     );
@@ -90,11 +94,21 @@ export class SchemaForm {
       </fieldset>`;
     }
     const text = words(field.value) ?? '';
-    return html`<div class="entry">
+    const mistake = mistakeIn(field, translator(t, editingMessages));
+    // In place of the browser's own bubble, which is in the browser's language.
+    const flag = (event: Event & Typed): void => {
+      event.preventDefault();
+      field.flagged = true;
+      this.#host.requestUpdate();
+      if (event.target === event.target.form?.querySelector('[part=field]:invalid')) event.target.focus();
+    };
+    const error = mistake ?? say(t, field.schema.format === 'email' ? 'form.email' : 'form.invalid');
+    return html`<div class="entry" @invalid=${{ handleEvent: flag, capture: true }}>
       <label class=${field.kind === 'boolean' ? 'boolean' : ''}
         ><span part="field-label" class=${isItem ? 'sr' : 'name'}>${label}</span
-        >${this.#control(field, optional, t)}</label
+        >${this.#control(field, optional, mistake, t)}</label
       >
+      ${field.flagged ? html`<span class="mistake" part="field-error" role="alert">${error}</span>` : nothing}
       ${hasInvisible(text) ? html`<span class="text muted" dir="auto">${visible(text)}</span>` : nothing}${hint}
     </div>`;
   }
@@ -111,7 +125,7 @@ export class SchemaForm {
     };
     return html`<button
       type="button"
-      part="field-action"
+      part="field-action button"
       class="small ${text ? 'quiet' : 'icon'}"
       aria-label=${label}
       @click=${click}
@@ -152,12 +166,13 @@ export class SchemaForm {
   }
 
   // Values are bound as defaults, which a control ignores once it has been typed in. So a render never moves the caret.
-  #control(field: Field, optional: boolean, t: Translate): unknown {
+  #control(field: Field, optional: boolean, mistake: string | undefined, t: Translate): unknown {
     const { kind, schema, value, choices } = field;
     const onInput =
       (read: (input: HTMLInputElement) => unknown) =>
       ({ target }: Typed): void => {
-        target.setCustomValidity('');
+        field.flagged = false;
+        field.unreadable = target.validity.badInput;
         if (target.value === '') clear(field);
         else field.value = read(target);
       };
@@ -174,7 +189,8 @@ export class SchemaForm {
         typeof choice === 'boolean' ? t(choice ? 'data.yes' : 'data.no') : String(choice);
       return html`<select
         part="field"
-        ?required=${!optional}
+        ?required=${isNeeded(field)}
+        ${heldBy(mistake)}
         @input=${onInput((input) => choices[Number(input.value)])}
       >
         <option value="" ?hidden=${!optional} ?selected=${value == null}>
@@ -191,7 +207,8 @@ export class SchemaForm {
         step=${whole ? 1 : 'any'}
         min=${whole && !Number.isInteger(schema.minimum) ? nothing : amount(schema.minimum)}
         max=${amount(schema.maximum)}
-        ?required=${!optional}
+        ?required=${isNeeded(field)}
+        ${heldBy(mistake)}
         value=${amount(value)}
         @input=${onInput((input) => input.valueAsNumber)}
       />`;
@@ -201,25 +218,26 @@ export class SchemaForm {
         try {
           return JSON.parse(input.value);
         } catch {
-          input.setCustomValidity(say(t, 'form.json'));
+          field.unreadable = true;
           return value;
         }
       };
       return html`<textarea
         part="field"
-        ?required=${!optional}
+        ?required=${isNeeded(field)}
+        ${heldBy(mistake)}
         .defaultValue=${value == null ? '' : JSON.stringify(value)}
         @input=${onInput(parse)}
       ></textarea>`;
     }
-    const needed = !optional && (field.initial === undefined || Number(schema.minLength) > 0);
     const type = onInput((input) => input.value);
     return isLong(field)
       ? html`<textarea
           part="field"
           rows="3"
           dir="auto"
-          ?required=${needed}
+          ?required=${isNeeded(field)}
+          ${heldBy(mistake)}
           .defaultValue=${words(value) ?? ''}
           @input=${type}
         ></textarea>`
@@ -228,7 +246,8 @@ export class SchemaForm {
           type=${inputTypeOf(field)}
           dir="auto"
           autocomplete="off"
-          ?required=${needed}
+          ?required=${isNeeded(field)}
+          ${heldBy(mistake)}
           value=${words(value) ?? ''}
           @input=${type}
         />`;
@@ -298,7 +317,12 @@ export const styles = css`
     field-sizing: content;
     resize: vertical;
   }
-  :user-invalid {
+  .mistake {
+    color: var(--_danger);
+    font-size: var(--_small);
+  }
+  :user-invalid,
+  .entry:has(> .mistake) [part='field'] {
     border-color: var(--_danger);
   }
 `;

@@ -31,8 +31,12 @@ export class PlanDraft {
     this.#rows = this.#slot.value ?? [];
     exportParts(host, 'review-step review-action');
     // An edit that comes back by itself must not take the focus from the composer.
-    if (!this.#slot.value)
-      void host.updateComplete.then(() => host.renderRoot.querySelector('textarea')?.focus());
+    if (this.#slot.value) return;
+    void host.updateComplete.then(() => {
+      // The conversation must hear of it to stop following, and a move within a shadow root is not told outside.
+      host.renderRoot.querySelector<HTMLElement>(':focus')?.blur();
+      host.renderRoot.querySelector('textarea')?.focus();
+    });
   }
 
   forget(): void {

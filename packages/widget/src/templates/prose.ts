@@ -32,7 +32,7 @@ export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Ste
     return html`<button
       type="button"
       class="cite"
-      part="citation"
+      part="citation button"
       aria-label=${label}
       title=${label}
       @click=${() => onCite(step)}

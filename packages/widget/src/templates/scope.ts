@@ -57,7 +57,7 @@ export function button(
   const hidden = look.includes('icon') ? label : nothing;
   return html`<button
     type="button"
-    part=${part}
+    part="${part} button"
     class=${look}
     title=${hidden}
     aria-label=${hidden}

@@ -67,14 +67,18 @@ export function readyTool(name: string, definition: Tool, traits: Traits = {}): 
 }
 
 function fill(template: string, input: unknown): string {
-  return template.replace(/\{([\w-]+(?:\.[\w-]+)*)\}/g, (_, path: string) => {
+  return template.replace(/\{([\w-]+(?:\.[\w-]+)*)\}/g, (whole, path: string, at: number) => {
     const value = path
       .split('.')
       .reduce(
         (item, field) => (isRecord(item) && Object.hasOwn(item, field) ? item[field] : undefined),
         input,
       );
-    return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+    const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+    // "$26.4" reads as a slip.
+    const isMoney =
+      /\p{Sc} ?$/u.test(template.slice(0, at)) || /^ ?\p{Sc}/u.test(template.slice(at + whole.length));
+    return isMoney && typeof value === 'number' && /\.\d$/.test(text) ? `${text}0` : text;
   });
 }
 

@@ -37,7 +37,7 @@ export function comment(scope: RunScope): unknown {
               aria-label=${say('feedback.comment')}
               placeholder=${say('feedback.comment')}
             />
-            <button part="feedback-send" aria-disabled=${busy}>${say('feedback.send')}</button>
+            <button part="feedback-send button" aria-disabled=${busy}>${say('feedback.send')}</button>
           </form>`
     }
   </div>`;

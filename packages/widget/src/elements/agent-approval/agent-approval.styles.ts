@@ -99,7 +99,7 @@ export const styles = css`
   .foot .actions {
     gap: 4px;
   }
-  [part='approve'] {
+  [part~='approve'] {
     margin-inline-start: 2px;
   }
 `;

@@ -83,9 +83,11 @@ const loadQuestion = () => import('./question.ts');
  * @csspart explain - Opens the field for a reason to refuse.
  * @csspart edit - Opens and closes the form for the input.
  * @csspart remember - The choice not to be asked again.
+ * @csspart remember-box - Its checkbox.
  * @csspart field - Each form control.
  * @csspart field-label - Its name.
  * @csspart field-hint - Its description.
+ * @csspart field-error - What is wrong with its value.
  * @csspart field-action - Adds or removes an item.
  * @csspart choice - One possible answer to a question.
  * @csspart reply - Sends the answer to a question.
@@ -131,6 +133,8 @@ export class AgentApproval extends RunElement {
     // The next card is to be read from its start, not from where the last one was left.
     if (cards && count < this.#cardCount) cards.scrollTop = 0;
     this.#cardCount = count;
+    // For the default layout, which makes room.
+    this.toggleAttribute('data-waiting', count > 0);
   }
 
   #draft(key: string): Draft {
@@ -306,7 +310,7 @@ export class AgentApproval extends RunElement {
       ${
         canRemember
           ? html`<label class="remember muted" part="remember"
-              ><input type="checkbox" name="remember" />${t('approval.remember')}</label
+              ><input type="checkbox" part="remember-box" name="remember" />${t('approval.remember')}</label
             >`
           : nothing
       }

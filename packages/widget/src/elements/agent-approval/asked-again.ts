@@ -7,28 +7,23 @@ import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
 import { fields, isRecord, labelled, labelOf, visible } from '../../templates/fields.ts';
 import { note, type RunScope } from '../../templates/scope.ts';
+import { unwrapped } from '../../templates/unwrapped.ts';
 import type { CardChanges } from './card-state.ts';
 
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-/** An API call's `body` means nothing to a person, so its fields join the others, unless one would hide another. */
-function unwrapped(input: unknown): unknown {
-  const { body, ...rest } = isRecord(input) ? input : {};
-  return isRecord(body) && !Object.keys(body).some((key) => key in rest) ? { ...rest, ...body } : input;
-}
-
 /** All of `now`, with the earlier value beside each that differs. */
-function compared(before: unknown, now: unknown, t: Translate): unknown {
-  if (isSame(before, now)) return fields(now, t);
+function compared(before: unknown, now: unknown, t: Translate, name?: string): unknown {
+  if (isSame(before, now)) return fields(now, t, name);
   if (isRecord(before) && isRecord(now)) {
     const keys = Object.keys({ ...now, ...before });
-    return labelled(keys.map((key) => [labelOf(key), compared(before[key], now[key], t)]));
+    return labelled(keys.map((key) => [labelOf(key), compared(before[key], now[key], t, key)]));
   }
   return html`<div class="compared">
     <span class="sr">${t('undo.from')}</span>
-    <del part="change-before">${fields(before, t)}</del>
+    <del part="change-before">${fields(before, t, name)}</del>
     ${icon('arrow')}<span class="sr">${t('undo.to')}</span>
-    <ins part="change-after">${fields(now, t)}</ins>
+    <ins part="change-after">${fields(now, t, name)}</ins>
   </div>`;
 }
 

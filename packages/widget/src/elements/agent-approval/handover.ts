@@ -134,7 +134,7 @@ export function handover(approval: Approval, draft: Draft, scope: RunScope): unk
               ${button({ part: 'reject', label: t('action.cancel'), look: '', held: busy }, cancel)}
               <button
                 class="primary"
-                part="approve"
+                part="approve button"
                 aria-disabled=${busy}
                 @click=${(event: MouseEvent) => isRepeat(event) && event.preventDefault()}
               >

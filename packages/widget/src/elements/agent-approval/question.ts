@@ -31,7 +31,7 @@ export function question(asked: Question, scope: RunScope, draft: { form?: Schem
       </div>`
     : html`<div class="actions reply">
         ${schema ? nothing : html`<input part="field" name="reply" dir="auto" required autocomplete="off" aria-label=${prompt} value=${slot.value ?? nothing} @input=${keepText} />`}
-        <button class="primary" part="reply" aria-disabled=${busy}>${say('question.send')}</button>
+        <button class="primary" part="reply button" aria-disabled=${busy}>${say('question.send')}</button>
       </div>`;
   return html`<form class="card" part="question" aria-label=${prompt} @submit=${submit}>
     <div class="head">

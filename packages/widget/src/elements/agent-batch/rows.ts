@@ -120,7 +120,7 @@ export function table({ page, first, open, withFacts, onScroll, onOpen }: Table,
       <span role="rowheader">
         <button
           type="button"
-          part="batch-line"
+          part="batch-line button"
           aria-expanded=${row.line === open}
           aria-label=${say('batch.open', { line: String(row.line), state: say(`batch.${row.state}`) })}
         >

@@ -175,7 +175,7 @@ export function question(choice: BatchChoice, editor: Editor | undefined, words:
           html`<button
             type="button"
             class="small"
-            part="choice"
+            part="choice button"
             name="${name} ${value}"
             aria-pressed=${value === chosen}
             aria-disabled=${!editor || editor.busy}
@@ -194,6 +194,7 @@ export function repeatBox({ leftOut = [] }: BatchPreview, editor: Editor, { say 
   return html`<label class="repeat" part="batch-setting">
     <input
       type="checkbox"
+      part="field"
       name="repeat"
       .checked=${editor.busy ? noChange : live(repeat)}
       @change=${() => editor.revise({ repeat: !repeat }, 'repeat')}

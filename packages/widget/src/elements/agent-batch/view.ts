@@ -106,7 +106,7 @@ export class BatchView {
         return html`<button
           type="button"
           class="small ${filter}"
-          part="batch-filter ${chosen ? 'batch-filter-chosen' : ''}"
+          part="batch-filter ${chosen ? 'batch-filter-chosen' : ''} button"
           aria-pressed=${chosen}
           @click=${() => (this.#choose(filter), this.#host.requestUpdate())}
         >

@@ -22,7 +22,7 @@ const parts =
   'table-sort table-page table-download chart chart-grid chart-label chart-legend chart-tip chart-data chart-series ' +
   'chart-series-1 chart-series-2 chart-series-3 chart-series-4 chart-series-5 chart-series-6 figure figure-label ' +
   'figure-value figure-change card card-title card-badge card-text link link-host image choice choice-chosen reply ' +
-  'field field-label field-hint field-action data data-label data-value caption invisible more note error reload icon ' +
+  'field field-label field-hint field-error field-action data data-label data-value caption invisible more note error reload icon button ' +
   'icon-alert icon-check icon-chevron icon-down icon-download icon-info icon-plus icon-skipped icon-trash icon-up';
 
 type Load = () => Promise<{ draw: Draw; styles: CSSResult }>;

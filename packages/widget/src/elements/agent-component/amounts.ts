@@ -20,9 +20,15 @@ export function formatOf(
   return (value) => (value && Math.abs(value) < 0.001 ? value.toPrecision(3) : format(value)) + suffix;
 }
 
-/** As short as an axis needs it: `$48K`. */
-export const shortFormatOf = (locale: string, unit = ''): Format =>
-  formatOf(locale, /^([A-Z]{3}|%)$/.test(unit) ? unit : '', true, {
+/** As short as an axis needs it: `$48K`. A small sum keeps both digits of its cents. */
+export function shortFormatOf(locale: string, unit = ''): Format {
+  const currency = /^[A-Z]{3}$/.test(unit);
+  const compact = formatOf(locale, currency || unit === '%' ? unit : '', true, {
     notation: 'compact',
     maximumSignificantDigits: 4,
   });
+  const exact = formatOf(locale, unit, false, { maximumFractionDigits: undefined });
+  const hasCents = (value: number): boolean =>
+    Math.abs(value) >= 0.1 && Math.abs(value) < 1000 && !Number.isInteger(value);
+  return (value) => (currency && hasCents(value) ? exact : compact)(value);
+}

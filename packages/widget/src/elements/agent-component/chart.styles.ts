@@ -47,23 +47,28 @@ export const styles = css`
     font-size: calc(var(--_size) * 0.84);
     forced-color-adjust: none;
   }
+  :host {
+    --_series: clamp(0.62, (l - 0.6) * 100000, 0.79);
+  }
   .s0 {
-    color: light-dark(oklch(from var(--_accent) min(l, 0.62) c h), var(--_link));
+    color: oklch(
+      from var(--_tone) clamp(1.56 * alpha - 0.78, l, 2 * alpha - 0.38) min(c, 2.12 - 2 * alpha) h / 1
+    );
   }
   .s1 {
-    color: light-dark(#cf7a0a, #f0b04f);
+    color: oklch(from var(--_text) var(--_series) 0.14 66 / 1);
   }
   .s2 {
-    color: light-dark(#0e9384, #4fd1bd);
+    color: oklch(from var(--_text) var(--_series) 0.11 182 / 1);
   }
   .s3 {
-    color: light-dark(#c9438a, #f58fc2);
+    color: oklch(from var(--_text) var(--_series) 0.17 351 / 1);
   }
   .s4 {
-    color: light-dark(#6b7280, #b3b8c2);
+    color: oklch(from var(--_text) var(--_series) 0.02 264 / 1);
   }
   .s5 {
-    color: light-dark(#5f8f12, #a9d45c);
+    color: oklch(from var(--_text) var(--_series) 0.15 128 / 1);
   }
   text {
     fill: var(--_muted);

@@ -12,7 +12,7 @@ import { heading, list, record, text, type Draw, type Frame } from './drawing.ts
 function submit({ scope, question }: Frame, words?: string, empty = false): unknown {
   const held = empty || scope.busy({ request: question?.id });
   return html`<div class="actions" part="component-footer">
-    <button class="primary" part="reply" aria-disabled=${held}>
+    <button class="primary" part="reply button" aria-disabled=${held}>
       ${words ?? translator(scope.t, exchangeMessages)('question.send')}
     </button>
   </div>`;
@@ -49,7 +49,7 @@ export const choice: Draw = (props, { question: asked, scope: { view } }) => {
       html`<button
         type="button"
         class="option ${multiple ? 'several' : ''}"
-        part="choice ${chosen.has(label) ? 'choice-chosen' : ''}"
+        part="choice ${chosen.has(label) ? 'choice-chosen' : ''} button"
         aria-pressed=${multiple || question?.decision ? chosen.has(label) : nothing}
         aria-disabled=${!reply}
         @click=${() => reply && pick(label)}
@@ -80,7 +80,7 @@ function filledIn(value: unknown, schema: JsonSchema | undefined, { scope: { t }
   const { properties } = schema;
   const title = (key: string): string =>
     (isRecord(properties[key]) && text(properties[key].title)) || labelOf(key);
-  return labelled(Object.entries(value).map(([key, item]) => [title(key), fields(item, t)]));
+  return labelled(Object.entries(value).map(([key, item]) => [title(key), fields(item, t, key)]));
 }
 
 export const schemaForm: Draw = (props, { host, question: asked, scope: { view } }) => {

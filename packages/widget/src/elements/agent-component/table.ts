@@ -54,7 +54,7 @@ export function tableOf(sheet: Sheet): Drawing {
           class=${column.numeric ? 'amount' : ''}
           aria-sort=${order?.at === at ? directions[order.direction] : nothing}
         >
-          <button type="button" part="table-sort" @click=${() => sort(at)}>
+          <button type="button" part="table-sort button" @click=${() => sort(at)}>
             <bdi>${column.label}</bdi>${icon(order?.at === at && order.direction === 1 ? 'up' : 'down')}
           </button>
         </th>`,

@@ -160,7 +160,7 @@ export class AgentComposer extends AgentElement {
         />
         <button
           class="icon"
-          part="attach"
+          part="attach button"
           title=${t('composer.attach')}
           aria-label=${t('composer.attach')}
           @click=${() => this.renderRoot.querySelector('input')?.click()}

@@ -16,6 +16,6 @@ export function kindsOf({ types }: AttachmentRules, locale: string): string {
 }
 
 export function sizeOf(bytes: number, locale: string): string {
-  const [unit, per] = bytes < 1e6 ? ['kilobyte', 1e3] : ['megabyte', 1e6];
+  const [unit, per] = bytes < 999_950 ? ['kilobyte', 1e3] : ['megabyte', 1e6];
   return Math.max(bytes / per, 0.1).toLocaleString(locale, { style: 'unit', unit, maximumFractionDigits: 1 });
 }

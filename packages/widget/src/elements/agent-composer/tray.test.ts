@@ -39,6 +39,20 @@ it('leaves the person’s draft and its file alone when the page sends a message
   expect([sent(), input.value, chips()]).to.eql([[['Where is my order?', undefined]], 'Read it', 1]);
 });
 
+it('says how a file is too large, also where the two sizes would read the same', async () => {
+  const { widget, input } = await withFile();
+  const clipboardData = new DataTransfer();
+  for (const size of [1001, 2500]) {
+    clipboardData.items.clear();
+    clipboardData.items.add(new File(['a'.repeat(size)], 'Big.txt'));
+    input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, composed: true }));
+    const sentence = size === 1001 ? 'is just over the limit of 1 kB.' : 'is 2.5 kB. The limit is 1 kB.';
+    await until(() => textOf(widget).includes(sentence));
+  }
+  await until(() => gateway.files.size);
+  expect(gateway.files.size).to.equal(1);
+});
+
 it('sends a message when its file has arrived', async () => {
   const release = holdUploads();
   const { chips } = await withFile();

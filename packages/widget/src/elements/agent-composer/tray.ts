@@ -200,7 +200,8 @@ export class Tray {
     let refusal: string | undefined;
     if (!isAccepted(file, rules)) refusal = say('files.type', { name, types: kindsOf(rules, t.locale) });
     else if (file.size === 0) refusal = say('files.empty', { name });
-    else if (file.size > rules.maxBytes) refusal = say('files.tooLarge', { name, size, limit });
+    else if (file.size > rules.maxBytes)
+      refusal = say(size === limit ? 'files.justOver' : 'files.tooLarge', { name, size, limit });
     else {
       try {
         item.id = (await controls.upload(file, signal)).id;
@@ -254,7 +255,7 @@ export class Tray {
         <span class="muted">${id ? sizeOf(file.size, t.locale) : say('files.uploading')}</span>
         <button
           class="icon small"
-          part="attachment-remove"
+          part="attachment-remove button"
           aria-label=${say('files.remove', { name: file.name })}
           @click=${this.#then(() => this.#remove(item))}
         >
@@ -269,7 +270,7 @@ export class Tray {
           ${icon('alert')}<span>${refusals}${this.#refusals.length > refusalsShown ? ' …' : ''}</span>
           <button
             class="icon small"
-            part="dismiss"
+            part="dismiss button"
             aria-label=${t('shell.dismiss')}
             @click=${this.#then(() => (this.#refusals = []))}
           >

@@ -75,6 +75,12 @@ export const styles = css`
   .dock {
     position: relative;
   }
+  /* It would lie on the little that is in view. */
+  @container (height < 160px) {
+    .dock {
+      display: none;
+    }
+  }
   .dock button.icon {
     position: absolute;
     inset-block-end: 10px;

@@ -56,7 +56,7 @@ describe('<agent-conversation>', () => {
   it('offers no command when it is read-only', async () => {
     for (const events of Object.values(stories)) {
       const stage = await mount(events, undefined, { readOnly: true });
-      const controls = stage.all('button:not([part=download], [part=copy]), input');
+      const controls = stage.all('button:not([part~=download], [part~=copy]), input');
       for (const control of controls) control.click();
       expect(stage.commands).to.be.empty;
     }

@@ -83,9 +83,14 @@ export class AgentConversation extends AgentElement {
 
   #onClick(event: Event): void {
     const opens = (node: EventTarget): boolean =>
-      node instanceof Element && node.matches('[aria-expanded=false], [part=citation], [part=more]');
+      node instanceof Element && node.matches('[aria-expanded=false], [part~=citation], [part~=more]');
     if (event.composedPath().some(opens)) this.#follow.release();
   }
+
+  /** A field that has just appeared, with the focus, must not be scrolled out of view by what came with it. */
+  readonly #onFocus = (event: Event): void => {
+    if (event.composedPath()[0] instanceof HTMLTextAreaElement) this.#follow.release();
+  };
 
   #toEnd(): void {
     this.#follow.toEnd();
@@ -108,6 +113,7 @@ export class AgentConversation extends AgentElement {
         role="group"
         tabindex=${latest ? 0 : -1}
         aria-label=${t('conversation.label')}
+        @focusin=${this.#onFocus}
         @click=${{ handleEvent: (event: Event) => this.#onClick(event), capture: true }}
       >
         <div class="runs">

@@ -46,7 +46,7 @@ export const styles = css`
   .own .actions {
     gap: 2px;
   }
-  [part='withdraw'] {
+  [part~='withdraw'] {
     color: var(--_link);
   }
   .own .files {

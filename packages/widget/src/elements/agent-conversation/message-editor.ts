@@ -18,7 +18,7 @@ export class MessageEditor {
     quietKeys(host);
     box.part.value = 'message-editor';
     input.part.value = 'message-input';
-    send.part.value = 'message-send';
+    send.part.value = 'message-send button';
   }
 
   render(text: string, { view, run, t, ask }: RunScope, onClose: () => void): unknown {

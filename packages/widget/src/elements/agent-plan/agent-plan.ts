@@ -94,7 +94,7 @@ export class AgentPlan extends RunElement {
           : html`<button
               type="button"
               class="heading"
-              part="plan-heading"
+              part="plan-heading button"
               aria-expanded=${open}
               @click=${() => (this.open = !open)}
             >

@@ -65,6 +65,7 @@ export const styles = css`
   }
   /* Out of the flow and contained, new text is laid out without the boxes around it. */
   agent-conversation {
+    container-type: size;
     position: relative;
     justify-content: end;
   }
@@ -123,11 +124,21 @@ export const styles = css`
   /* Above a phone's keyboard, what asks for a decision gets the room. */
   @container (height < 340px) {
     agent-conversation {
-      min-block-size: 0;
+      min-block-size: 32px;
     }
     agent-conversation + * ::part(notice),
     agent-status::part(status-facts) {
       display: none;
+    }
+  }
+  /* On a phone's side there is room for it beside the conversation, and none below. */
+  @container (height < 340px) and (width > 540px) {
+    .chat:has([data-waiting]) {
+      display: grid;
+      grid-template: 100% / 2fr 3fr;
+    }
+    .footer {
+      justify-content: end;
     }
   }
 `;

@@ -59,7 +59,7 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  * @attr {string} thread - The thread to show. By default, the one that this user had open last.
  * @attr {'inline' | 'popup' | 'sidebar'} layout - In the page's flow, or behind a launcher in its corner.
  * @attr {boolean} open - A popup or sidebar is open.
- * @attr {'auto' | 'light' | 'dark'} theme - `auto` follows the page's colour scheme.
+ * @attr {'auto' | 'light' | 'dark'} theme - `auto` follows the page's colour scheme, or else its colours.
  * @attr {string} lang - By default, the page's language. `en`, `ko`, `ja` and `ar` are built in.
  * @attr {string} heading - By default, the agent's title.
  * @attr {string} placeholder - The text of the empty composer.
@@ -129,7 +129,7 @@ export class AgentRun extends Base {
   declare layout: 'inline' | 'popup' | 'sidebar';
   /** Opens or closes a popup or sidebar. */
   declare open: boolean;
-  /** `auto` follows the page's colour scheme. */
+  /** `auto` follows the page's colour scheme, or else its colours. */
   declare theme: 'auto' | 'light' | 'dark';
   /** By default, the agent's title. */
   declare heading?: string;
@@ -159,7 +159,7 @@ export class AgentRun extends Base {
   declare tools?: PageTools;
 
   readonly #shell = createShell(this, load);
-  readonly #language = new MutationObserver(this.#shell.update);
+  readonly #page = new MutationObserver(this.#shell.arrange);
 
   static {
     for (const name of properties) {
@@ -222,14 +222,15 @@ export class AgentRun extends Base {
       delete (this as Bag)[name];
       (this as Bag)[name] = value;
     }
-    // An app may switch its language without a reload.
-    this.#language.observe(document.documentElement, { attributeFilter: ['lang'] });
+    // An app may switch its language or its colours without a reload.
+    for (const node of [document.documentElement, document.body])
+      if (node) this.#page.observe(node, { attributeFilter: ['lang', 'class', 'data-theme'] });
     this.#shell.arrange();
   }
 
   /** @internal */
   disconnectedCallback(): void {
-    this.#language.disconnect();
+    this.#page.disconnect();
     this.#shell.update();
   }
 

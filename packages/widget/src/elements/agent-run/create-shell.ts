@@ -4,6 +4,7 @@ import { quietKeys } from '../../first-paint/quiet-keys.ts';
 import { fieldStyles, firstStyles } from '../../first-paint/styles.ts';
 import { firstPaintMessages } from '../../messages/english/first-paint.ts';
 import { languages } from '../../messages/languages.ts';
+import { isOnDarkPage } from './dark-page.ts';
 import { arrangedStyles, framedStyles, hostStyles } from './host.styles.ts';
 import { launcherStyles } from './overlay/launcher.styles.ts';
 import { float } from './overlay/launcher.ts';
@@ -68,6 +69,7 @@ export function createShell(element: Host, load: Load): Shell {
         firstStyles +
         fieldStyles +
         hostStyles +
+        (isOnDarkPage(element) ? ':host{color-scheme:dark}' : '') +
         (shell.floating ? launcherStyles : shell.arranged ? arrangedStyles : framedStyles);
       if (styles !== adopted) sheet.replaceSync((adopted = styles));
       shell.update();

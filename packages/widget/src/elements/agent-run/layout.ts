@@ -2,6 +2,7 @@ import { openApprovals, openQuestions } from '@agent-run/protocol';
 import { html, nothing, render } from 'lit';
 
 import { request, type AgentView, type Problem } from '../../context.ts';
+import { keepWheel } from '../../controllers/keep-wheel.ts';
 import { icon, type IconName } from '../../icons.ts';
 import { exportedParts } from '../../parts.ts';
 import { directionOf } from '../../first-paint/index.ts';
@@ -30,6 +31,7 @@ export class Layout {
 
   constructor(shell: Shell) {
     this.#shell = shell;
+    keepWheel(shell.element);
     const sheets = [tokens, ...baseStyles, styles].flatMap(({ styleSheet }) => styleSheet ?? []);
     shell.root.adoptedStyleSheets = [...sheets, ...shell.root.adoptedStyleSheets];
   }
@@ -73,7 +75,7 @@ export class Layout {
   }
 
   #toggle(cover: Cover): void {
-    this.#show(this.#cover === cover ? undefined : cover, `[part=${cover}]`);
+    this.#show(this.#cover === cover ? undefined : cover, `[part~=${cover}]`);
   }
 
   readonly #backToComposer = (): void => this.#show(undefined);
@@ -118,7 +120,7 @@ export class Layout {
     const button = (name: Cover | 'new', look: IconName): unknown =>
       html`<button
         class="icon"
-        part=${name}
+        part="${name} button"
         title=${t(`shell.${name}`)}
         aria-label=${t(`shell.${name}`)}
         aria-expanded=${name === 'new' ? nothing : cover === name}
@@ -188,7 +190,7 @@ export class Layout {
                   ${startersOf((!agent?.everywhere && this.#shell.settings.starters) || agent?.starters).map(
                     (text) =>
                       html`<button
-                        part="starter"
+                        part="starter button"
                         dir="auto"
                         @click=${(event: MouseEvent) => start(text, event)}
                       >
@@ -215,8 +217,15 @@ export class Layout {
       <span>${problem.message} ${kept ? t('composer.kept') : nothing}</span>
       ${
         again
-          ? html`<button class="small" part="reconnect" @click=${again}>${t('shell.tryAgain')}</button>`
-          : html`<button class="icon small" part="dismiss" aria-label=${t('shell.dismiss')} @click=${dismiss}>
+          ? html`<button class="small" part="reconnect button" @click=${again}>
+              ${t('shell.tryAgain')}
+            </button>`
+          : html`<button
+              class="icon small"
+              part="dismiss button"
+              aria-label=${t('shell.dismiss')}
+              @click=${dismiss}
+            >
               ${icon('close')}
             </button>`
       }

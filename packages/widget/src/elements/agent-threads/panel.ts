@@ -110,7 +110,7 @@ export class ThreadsPanel {
               @input=${(event: Event) => this.#search(listing, event)}
             />
           </label>
-          <button part="new" aria-label=${t('shell.new')} @click=${() => this.#open(controls)}>
+          <button part="new button" aria-label=${t('shell.new')} @click=${() => this.#open(controls)}>
             ${icon('plus')}${say('threads.new')}
           </button>
         </div>
@@ -118,7 +118,7 @@ export class ThreadsPanel {
           error
             ? html`<div class="note danger" part="error" role="alert">
                 ${icon('alert')}<span>${controls.explain(error)}</span>
-                <button class="small" part="reconnect" @click=${() => listing.refresh()}>
+                <button class="small" part="reconnect button" @click=${() => listing.refresh()}>
                   ${t('shell.tryAgain')}
                 </button>
               </div>`
@@ -144,7 +144,7 @@ export class ThreadsPanel {
           </p>
           ${
             listing.next
-              ? html`<button class="quiet" part="threads-more" @click=${() => listing.more()}>
+              ? html`<button class="quiet" part="threads-more button" @click=${() => listing.more()}>
                   ${say('threads.more')}
                 </button>`
               : nothing
@@ -162,7 +162,7 @@ export class ThreadsPanel {
     const action = (name: 'rename' | 'delete', focus: string): unknown =>
       html`<button
         class="icon"
-        part="thread-${name}"
+        part="thread-${name} button"
         title=${say(`threads.${name}`, { title })}
         aria-label=${say(`threads.${name}`, { title })}
         @click=${() => this.#edit({ id, action: name }, focus)}
@@ -171,7 +171,7 @@ export class ThreadsPanel {
       </button>`;
     return html`<button
         class="open"
-        part="thread-open"
+        part="thread-open button"
         aria-current=${id === controls.threadId}
         @click=${() => this.#open(controls, id)}
       >
@@ -181,18 +181,18 @@ export class ThreadsPanel {
           ${waiting ? html`· <b class="waiting">${say('threads.waiting')}</b>` : working ? html`· <b>${say('threads.working')}</b>` : nothing}
         </span>
       </button>
-      ${action('rename', '[part=thread-title]')}${action('delete', '[part=thread-cancel]')}`;
+      ${action('rename', '[part~=thread-title]')}${action('delete', '[part~=thread-cancel]')}`;
   }
 
   #form({ t }: AgentView, listing: Listing, { id, title }: ThreadSummary): unknown {
     const say = translator(t, threadsMessages);
     const action = this.#editing?.action;
-    const close = (): Promise<void> => this.#edit(undefined, `[data-id="${id}"] [part=thread-${action}]`);
+    const close = (): Promise<void> => this.#edit(undefined, `[data-id="${id}"] [part~=thread-${action}]`);
     const submit = async (event: SubmitEvent): Promise<void> => {
       event.preventDefault();
       const given = (event.target as HTMLFormElement).querySelector('input')?.value.trim();
       if (action === 'delete') {
-        if (await listing.erase(id)) await this.#edit(undefined, '[part=new]');
+        if (await listing.erase(id)) await this.#edit(undefined, '[part~=new]');
       } else if (!given || given === title || (await listing.rename(id, given))) await close();
     };
     const escape = (event: KeyboardEvent): void => {
@@ -217,7 +217,7 @@ export class ThreadsPanel {
         <button
           type="button"
           class="small"
-          part="thread-cancel"
+          part="thread-cancel button"
           aria-describedby=${action === 'delete' ? 'question' : nothing}
           @click=${close}
         >
@@ -225,8 +225,10 @@ export class ThreadsPanel {
         </button>
         ${
           action === 'rename'
-            ? html`<button class="small primary" part="thread-save">${say('threads.save')}</button>`
-            : html`<button class="small erase" part="thread-confirm">${say('threads.confirmDelete')}</button>`
+            ? html`<button class="small primary" part="thread-save button">${say('threads.save')}</button>`
+            : html`<button class="small erase" part="thread-confirm button">
+                ${say('threads.confirmDelete')}
+              </button>`
         }
       </div>
     </form>`;

@@ -252,7 +252,7 @@ export class AgentTools extends RunElement {
       <button
         type="button"
         class="row"
-        part="step-heading"
+        part="step-heading button"
         data-step=${id}
         aria-expanded=${open}
         @click=${toggle}

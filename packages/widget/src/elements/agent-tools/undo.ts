@@ -49,9 +49,9 @@ export function undoRow(
       change &&
       html`<div class="change" part="change">
         <span class="sr">${t('undo.from')}</span>
-        <div part="change-before">${fields(change.before, t)}</div>
+        <div part="change-before">${fields(change.before, t, step.tool)}</div>
         ${icon('arrow')}<span class="sr">${t('undo.to')}</span>
-        <div part="change-after">${fields(change.after, t)}</div>
+        <div part="change-after">${fields(change.after, t, step.tool)}</div>
       </div>`
     }
     <div role="status">${outcome}</div>

@@ -69,7 +69,7 @@ export class AgentTrust extends RunElement {
         <button
           type="button"
           class="small badge ${trust}"
-          part="trust trust-${trust}"
+          part="trust trust-${trust} button"
           aria-expanded=${this.open}
           @click=${() => (this.open = !this.open)}
         >

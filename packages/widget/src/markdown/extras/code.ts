@@ -8,7 +8,7 @@ const maxHighlighted = 16_000;
 const plain = /^(|text|txt|plain|plaintext|mermaid)$/;
 
 function copyButton(labels: MarkdownOptions['labels']): VElement {
-  const attributes = { class: 'md-copy', part: 'copy-code', type: 'button', 'aria-live': 'polite' };
+  const attributes = { class: 'md-copy', part: 'copy-code button', type: 'button', 'aria-live': 'polite' };
   return {
     ...h('button', attributes, [labels.copy]),
     // So that an update leaves "Copied" alone.

@@ -9,6 +9,7 @@ export const filesMessages = {
   'files.tooMany.one': '“{name}” was not attached. A message can have one file.',
   'files.tooMany.other': '“{name}” was not attached. A message can have up to {count} files.',
   'files.tooLarge': '“{name}” is {size}. The limit is {limit}.',
+  'files.justOver': '“{name}” is just over the limit of {limit}.',
   'files.empty': '“{name}” is empty.',
   'files.interrupted': '{name} was still uploading when the page changed. Attach it again.',
   'files.type': '“{name}” is not a kind of file that can be attached. Use {types}.',

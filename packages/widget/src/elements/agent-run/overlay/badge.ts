@@ -34,7 +34,7 @@ export class Badge {
         launcher.title = `${launcher.title}: ${translator(shell.state.view.t, launcherMessages)(`launcher.${shown}`)}`;
     if (shown === this.#shown) return;
     this.#shown = shown;
-    launcher.setAttribute('part', shown ? `launcher launcher-${shown}` : 'launcher');
+    launcher.setAttribute('part', shown ? `launcher launcher-${shown} button` : 'launcher button');
     this.#badge.replaceChildren(shown && paths[shown] ? glyph(paths[shown]) : '');
     // A screen reader cannot hear the closed window's own announcements.
     this.#news.textContent = shown && shown !== 'working' ? launcher.title : '';

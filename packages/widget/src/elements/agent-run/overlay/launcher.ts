@@ -10,7 +10,7 @@ const speech = 'M4 2.5h8a2 2 0 0 1 2 2V9a2 2 0 0 1-2 2H8l-3.5 3v-3H4a2 2 0 0 1-2
 export function float(shell: Shell, load: Load): Overlay {
   const { element, root, box, settings } = shell;
   const icon = make('slot', { name: 'launcher-icon' }, glyph(speech));
-  const launcher = make('button', { part: 'launcher', 'aria-haspopup': 'dialog' }, icon);
+  const launcher = make('button', { part: 'launcher button', 'aria-haspopup': 'dialog' }, icon);
   const layer = make('div', { class: 'layer', popover: 'manual' }, launcher);
   let loading: Promise<unknown> | undefined;
   let panel: Overlay | undefined;

@@ -11,7 +11,7 @@ const cross = 'm4 4 8 8M12 4l-8 8';
 export class Panel implements Overlay {
   readonly #handle: LauncherHandle;
   readonly #content: Element[];
-  readonly #close = make('button', { part: 'close' }, glyph(cross));
+  readonly #close = make('button', { part: 'close button' }, glyph(cross));
   readonly #dialog = make<HTMLDialogElement>('dialog', { part: 'panel', tabindex: '-1' }, this.#close);
   readonly #small = matchMedia('(max-width: 520px), (max-height: 440px)');
   readonly #badge: Badge;
