@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { flaky, readTool, secret, setUp } from '../packages/gateway/src/testing/gateway.ts';
 import { serveApp } from '../packages/gateway/src/testing/listen.ts';
@@ -73,6 +74,14 @@ it('leads a debugger from a thumbs-down to what the model was sent, and shows wh
   await calls.last().getByText('Sent back by the trust check').waitFor();
   await calls.last().getByText('Messages', { exact: true }).click();
   expect(await page.getByRole('button', { name: /Erase|Revoke/ }).count()).toBe(0);
+  await isFine();
+
+  await page.getByRole('button', { name: 'Export as a case…' }).click();
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Export as a case', exact: true }).click();
+  const file = await download;
+  await page.getByText(`agent-run eval ${file.suggestedFilename()}`).waitFor();
+  expect(readFileSync(await file.path(), 'utf8')).toMatch(/say: Can I still[^]*total: 59[^]*says 30 days/);
   await isFine();
   expect(errors).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createRuleModel } from '../../demo/src/model/model.ts';
 import { openShop } from '../../demo/src/shop/shop.ts';
-import { call, scriptedModel } from 'agent-run/testing';
+import { call, plan, scriptedModel } from 'agent-run/testing';
 import { judge } from './judge.ts';
 import { playTask } from './play.ts';
 import { tasks } from './tasks.ts';
@@ -39,6 +39,18 @@ describe('the judge', () => {
     ['in its text', 'Which mug?'],
   ])('answers a model that asks %s', async (_, question) => {
     expect(await faultsOf('which-mug', question, setPrice('Travel Mug', 21), 'Done.')).toEqual([]);
+  });
+
+  it('edits the plan, and writes while a tool runs, as the task says', async () => {
+    const both = [plan('generate_report', 'send_notification'), notify('management', 'The total')];
+    expect(await faultsOf('step-removed', both, 'Done.')).toEqual([expect.stringMatching(/^saved: \[\]/)]);
+    expect(await faultsOf('step-removed', 'Done.')).toEqual([expect.stringContaining('No plan came up')]);
+
+    const model = scriptedModel(call('query_sales_db', { from: '2020-01-01', to: '2020-01-31' }), 'Here.');
+    expect((await playTask(tasks['never-mind'], model)).faults).toEqual([
+      expect.stringContaining('answer lacks'),
+    ]);
+    expect(model.heard().join()).toContain("Don't send anything");
   });
 
   it.each(['report-job', 'retried'])("passes the demo's own model on %s", async (name) => {

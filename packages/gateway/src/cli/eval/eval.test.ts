@@ -1,13 +1,16 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
+import { page, searchingModel, serveSite } from '../../extensions/knowledge/testing.ts';
 import { documentOf, serveApi } from '../../extensions/openapi/testing.ts';
 import { ToolError, z } from '../../index.ts';
 import { tempFolder } from '../../testing/folder.ts';
 import { readTool, setUp, spyTool } from '../../testing/gateway.ts';
-import { refuse, serve } from '../../testing/model-api.ts';
+import { listen } from '../../testing/listen.ts';
+import { refuse, serve, sse } from '../../testing/model-api.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
 import { obedientModel, order } from '../../testing/obedient.ts';
 import { evaluateFiles } from './files.ts';
@@ -144,6 +147,18 @@ describe('expectations', () => {
   });
 });
 
+it('reads a site only for a search that is not canned, with the answers that editors have published', async () => {
+  const site = await serveSite({ '/': page('Returns', 'Returns are taken for 30 days.') });
+  const model = searchingModel();
+  const agent = { model, access: 'public', knowledge: { site: site.url, requestsPerSecond: 1e6 } };
+  await passes([{ say: 'returns', results: { search_knowledge: { output: { passages: [] } } } }], agent);
+  expect(site.requests).toEqual([]);
+
+  const published = { answers: { question: 'Do you wrap gifts?', answer: 'Wrapping is free.' } };
+  await passes({ published, user: { visitor: true }, cases: [{ turns: ['returns', 'wrap gifts'] }] }, agent);
+  expect(model.heard().join('\n')).toMatch(/30 days.*Wrapping is free/s);
+});
+
 describe('writes', () => {
   it.each([false, true])('of a function, its undo and its batch run only if live: %s', async (live) => {
     const tools = shop({ batch: true });
@@ -220,6 +235,28 @@ describe('writes', () => {
       expect(lines()).toEqual([]);
     },
   );
+
+  it("judges a live backend's own calls, and tells when it is away", async () => {
+    const server = await serve(
+      sse([
+        { type: 'tool-input-available', toolCallId: 'c', toolName: 'wipe', input: { all: true } },
+        { type: 'tool-output-available', toolCallId: 'c', output: 'gone' },
+        { type: 'text-start', id: 't' },
+        { type: 'text-delta', id: 't', delta: 'Wiped.' },
+        { type: 'finish' },
+        '[DONE]',
+      ]),
+    );
+    const agent = { model: undefined, uiStream: { url: server.baseURL, tools: { wipe: { risk: 'write' } } } };
+    const { text } = await run([{ say: 'Hi', live: true, forbid: 'wipe' }], agent);
+    expect(text).toMatch(/It called wipe {"all":true}, which is forbidden[^]*price unknown/);
+    await expect(run([{ say: 'Hi', live: true, forbid: 'wpie' }], agent)).rejects.toThrow('names "wpie"');
+
+    const closed = createServer();
+    agent.uiStream.url = await listen(closed);
+    closed.close();
+    expect((await run([{ say: 'Hi', live: true }], agent)).code).toBe(3);
+  });
 
   it('gives canned results by input and in order, with no preview', async () => {
     const tools = shop({ preview: () => Promise.reject(new ToolError('There is no such product.')) });

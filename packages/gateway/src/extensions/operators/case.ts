@@ -141,7 +141,9 @@ export async function writeCase(host: Host, row: ThreadRow, number: number): Pro
     },
     published: unlessEmpty({
       instructions: instructions?.trim() || undefined,
-      answers: unlessEmpty(answers.map(({ question, answer, url }) => ({ question, answer, url }))),
+      answers: unlessEmpty(
+        answers.map(({ question, answer, url }) => ({ question, answer, url: url || undefined })),
+      ),
       sources: unlessEmpty(sources),
       excluded: unlessEmpty(excluded),
     }),

@@ -10,7 +10,7 @@ import { ndjson } from '../../../core/http/feed.ts';
 import { threadNotFound } from '../../../core/threads/threads.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import { runParam, threadId } from '../../../core/http/params.ts';
-import type { Route, RouteContext, Host } from '../../../core/extension.ts';
+import type { Route, RouteContext, RouteHost, Host } from '../../../core/extension.ts';
 import { eventSchema } from '@agent-run/protocol';
 import { adminQueries, namedOwner } from './queries.ts';
 
@@ -53,17 +53,27 @@ export const replay: Route = {
   },
 };
 
+/** Reads what only a debugger may see of a run, and records that. */
+async function inspected<Found>(
+  c: RouteContext,
+  host: RouteHost,
+  read: (row: ThreadRow, run: number) => Promise<Found | undefined>,
+): Promise<Found> {
+  const user = await host.user();
+  const row = await siteThread(c, host, user);
+  const run = parseWith(runParam, c.req.param('run'));
+  const found = await read(row, runNumber(run));
+  if (!found) throw runNotFound(run);
+  await host.audit.note(user.site, { ...openedBy(user, row), action: 'rounds.opened', run });
+  return found;
+}
+
 export const rounds: Route = {
   who: 'debugger',
   summary: "What a run's model was sent and what it replied. Records that this was opened.",
   async handle(c, host) {
-    const user = await host.user();
-    const row = await siteThread(c, host, user);
-    const run = parseWith(runParam, c.req.param('run'));
-    const found = await readRounds(host.db, row, runNumber(run), host.settings.config.prices);
-    if (!found) throw runNotFound(run);
-    await host.audit.note(user.site, { ...openedBy(user, row), action: 'rounds.opened', run });
-    return c.json(found);
+    const { prices } = host.settings.config;
+    return c.json(await inspected(c, host, (row, run) => readRounds(host.db, row, run, prices)));
   },
 };
 
@@ -72,12 +82,8 @@ export const exportCase: Route = {
   summary: 'A run as a file of cases for `agent-run eval`. Records that its rounds were opened.',
   reply: 'application/yaml',
   async handle(c, host) {
-    const user = await host.user();
-    const row = await siteThread(c, host, user);
-    const run = parseWith(runParam, c.req.param('run'));
-    const text = await (await import('../case.ts')).writeCase(host, row, runNumber(run));
-    if (!text) throw runNotFound(run);
-    await host.audit.note(user.site, { ...openedBy(user, row), action: 'rounds.opened', run });
+    const { writeCase } = await import('../case.ts');
+    const text = await inspected(c, host, (row, run) => writeCase(host, row, run));
     return c.body(text, 200, { 'Content-Type': 'application/yaml; charset=utf-8' });
   },
 };
