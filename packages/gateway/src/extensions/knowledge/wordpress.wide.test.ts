@@ -14,8 +14,9 @@ it.each(['', '/%postname%/'])(
   async (structure) => {
     wp.run(
       `foreach (get_posts(['post_type' => 'any', 'post_status' => 'any', 'numberposts' => -1]) as $old) wp_delete_post($old->ID, true);
+    update_option('blog_public', 1);
     $GLOBALS['wp_rewrite']->set_permalink_structure($input);
-    flush_rewrite_rules(false);`,
+    delete_option('rewrite_rules');`,
       structure,
     );
     const returns = post(
@@ -30,13 +31,12 @@ it.each(['', '/%postname%/'])(
     );
     const [url, other] = [returns, shipping].map((id) => wp.run('return get_permalink($input);', id));
 
-    const { ready, pages, search, editor } = await assistant({ site: wp.url });
+    const { ready, search, editor } = await assistant({ site: wp.url });
     expect(await ready()).toMatchObject([{ state: 'ready', failed: 0 }]);
-    if (process.env.SHOW) for (const p of await pages()) console.log(p.url, p.state, p.cause, p.title);
     expect((await search('kettle'))[0]).toEqual({
       title: 'Returns › Kettles',
       url: `${url}#:~:text=Kettles`,
-      text: expect.stringMatching(/^Send a kettle back within 45 days\.$/),
+      text: 'Send a kettle back within 45 days.',
     });
     expect((await search('parcels')).map((found) => decodeURI(found.url))).toEqual([decodeURI(other)]);
     expect([await search('teapots'), await search('zebras'), await search('proudly powered')]).toEqual([

@@ -7,7 +7,7 @@ const neverText =
 const frameRoles = /^(navigation|banner|contentinfo|search|dialog|alertdialog|menu|menubar)$/;
 /** Comments are strangers' words, which must not pass for the site's. */
 const frameNames =
-  /^((site|page|global|main)[-_]?)?footer$|^(site-header|masthead|colophon|breadcrumbs?|(wp-block-)?(post-)?comments(-area|-section)?|comment-(list|respond)|commentlist|(cookie|consent)[-_]?(banner|bar|notice|consent|popup)|skip-link|screen-reader-text|headerlink)$/i;
+  /^((site|page|global|main)[-_]?)?footer$|^(site-header|(entry|post)-(meta|footer)|masthead|colophon|breadcrumbs?|(wp-block-)?(post-)?comments(-area|-section)?|comment-(list|respond)|commentlist|(cookie|consent)[-_]?(banner|bar|notice|consent|popup)|skip-link|screen-reader-text|headerlink)$/i;
 /** A restaurant has a menu too, so these count only where they are largely links. */
 const menuNames =
   /(^|[-_])(nav|navbar|navigation|menu|header|banner|toc|pagination|pager|related|share)([-_]|$)|sidebar|nav$/i;
@@ -105,6 +105,11 @@ export function contentOf(document: Node, url: string): Node {
       return !isWithin(element, isContent) || (tagName === 'aside' && linked > chars / 2);
     const names = namesOf(element);
     if (names.some((name) => frameNames.test(name))) return true;
+    // In WordPress's block themes, these hold a post's date, author and tags.
+    if (names.includes('wp-block-template-part'))
+      return !elementsIn(element).some(
+        (inner) => inner.tagName === 'h1' || namesOf(inner).includes('entry-content'),
+      );
     if (/^(ul|ol)$/.test(tagName) && links >= 3 && linked > chars * 0.9) return true;
     // A wrapper of the whole page may be named after its sidebar.
     const isMenu = linked > chars * 0.4 && names.some((name) => menuNames.test(name));

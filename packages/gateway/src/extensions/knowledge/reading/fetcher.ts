@@ -102,7 +102,8 @@ export class Fetcher {
   async #once(url: string, mostBytes: (headers: Headers) => number, headers: object): Promise<Reply> {
     const { origin } = new URL(url);
     const wait = (): number => (this.#turns?.get(origin) ?? 0) - Date.now();
-    while (wait() > 0) await sleep(wait(), undefined, { signal: this.#signal });
+    for (let ms = wait(); ms > 0; ms = wait())
+      await sleep(Math.ceil(ms), undefined, { signal: this.#signal });
     this.#postpone(origin, this.#gap(origin));
     try {
       const response = await fetch(url, {
