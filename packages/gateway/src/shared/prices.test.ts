@@ -15,6 +15,8 @@ describe('costOf', () => {
   it.each([
     ['openai:gpt-5', {}, 0.125 + 0.1],
     ['openai.responses:gpt-5', {}, 0.125 + 0.1],
+    ['azure.responses:gpt-5', {}, 0.125 + 0.1],
+    ['xai.chat:grok-4', {}, 0.3 + 0.15],
     // Reasoning is a part of the output, and the cache's tokens are parts of the input.
     ['openai:gpt-5', { reasoning: 8000, cachedInput: 80_000 }, 0.025 + 0.01 + 0.1],
     ['anthropic:claude-sonnet-4-5', { cachedInput: 50_000, cacheWrite: 40_000 }, 0.03 + 0.015 + 0.15 + 0.15],

@@ -1,6 +1,7 @@
 // What a model's call costs. The list comes with its package, and is never fetched.
 import type { Cost, ModelUsage } from '@agent-run/protocol';
 import { calcPrice, type PriceOptions } from '@pydantic/genai-prices';
+import { idOf, providerOf } from './model-names.ts';
 
 /** US dollars for a million tokens. A kind that is left out costs what `input` or `output` does. */
 export interface Price {
@@ -20,8 +21,6 @@ declare module '../core/config/types.ts' {
     prices?: Prices;
   }
 }
-
-const idOf = (model: string): string => model.slice(model.indexOf(':') + 1);
 
 export const ownPrice = (prices: Prices | undefined, model: string): Price | undefined =>
   [model, idOf(model)]
@@ -56,7 +55,7 @@ export function costOf(usage: ModelUsage, prices?: Prices, at = Date.now()): num
     output_tokens: reasoning > output ? output + reasoning : output,
     output_reasoning_tokens: reasoning,
   };
-  const source = own ? { provider: listOf(id, own) } : { providerId: model.split(':')[0] };
+  const source = own ? { provider: listOf(id, own) } : { providerId: providerOf(model) };
   const price = calcPrice(tokens, id, { ...source, timestamp: new Date(at) });
   // The list also has models with no price for tokens, and only some of those are free.
   const isPriced = price?.model_price.input_mtok !== undefined || id.endsWith(':free');

@@ -3,6 +3,7 @@ import type { ModelUsage, PromptMessage, PromptPart } from '@agent-run/protocol'
 import type { Attributes } from '@opentelemetry/api';
 import type { Attempt } from '../../core/models/types.ts';
 import type { Hide } from '../../core/util/hide.ts';
+import { idOf, providerOf } from '../../shared/model-names.ts';
 import { exchangeOf } from '../../shared/prompts.ts';
 
 /** Those whose well-known name is another than ours, or than the AI SDK's. */
@@ -16,10 +17,10 @@ const providers = new Map([
 ]);
 
 export function modelAttributes({ usage: { model } }: Attempt): Record<string, string> {
-  const [provider = ''] = model.split(/[.:]/);
+  const provider = providerOf(model);
   return {
     'gen_ai.provider.name': providers.get(provider) ?? provider,
-    'gen_ai.request.model': model.slice(model.indexOf(':') + 1),
+    'gen_ai.request.model': idOf(model),
   };
 }
 

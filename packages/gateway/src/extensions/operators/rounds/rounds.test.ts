@@ -1,9 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
-import { describe, expect, it, vi } from 'vitest';
-import { Client, flaky, lastingDatabase, readTool, setUp, tempDatabase } from '../../../testing/gateway.ts';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { createGatewayWith } from '../../../core/gateway.ts';
+import { signToken } from '../../../index.ts';
+import {
+  Client,
+  flaky,
+  lastingDatabase,
+  readTool,
+  secret,
+  setUp,
+  tempDatabase,
+} from '../../../testing/gateway.ts';
 import { chat, refuse, serve, sse } from '../../../testing/model-api.ts';
 import { call, never, scriptedModel } from '../../../testing/model.ts';
+import { operators } from '../extension.ts';
 
 const prices = { 'test:scripted': { input: 10, output: 50 } };
 /** Of a scripted call's 100 tokens in and 20 out. */
@@ -180,6 +191,25 @@ describe("a run's rounds", () => {
     expect(sizes[59] - sizes[49]).toBeLessThan(1.1 * (sizes[11] - sizes[1]));
     await user.request('DELETE', `/v1/threads/${user.thread}`);
     expect(sizeOf(db)).toBe(0);
+  });
+
+  it('need no commit of their own', async () => {
+    async function commitsUntilText(extensions) {
+      const db = tempDatabase();
+      const main = { model: scriptedModel(call('look'), ['Here ', never]), tools: { look: readTool() } };
+      const gateway = createGatewayWith(extensions, { secret, db, agents: { main }, limits: { drainMs: 0 } });
+      onTestFinished(() => gateway.close());
+      const user = new Client(gateway, await signToken({ user: 'u1', secret }));
+      await user.start();
+      await user.until(({ parts }) => parts.length > 0);
+      const database = new DatabaseSync(db);
+      onTestFinished(() => database.close());
+      return database
+        .prepare('select version, (select count(*) from model_calls) as calls from threads')
+        .get();
+    }
+    const { version } = await commitsUntilText([]);
+    expect(await commitsUntilText([operators])).toEqual({ version, calls: 1 });
   });
 
   it('are the stored conversation, for a run of an older version', async () => {
