@@ -53,7 +53,7 @@ describe('a closed popup', () => {
     await part('close').click();
     calls.length = 0;
     await page.reload({ waitUntil: 'networkidle' });
-    expect([await part('launcher').getAttribute('part'), calls]).toEqual(['launcher', []]);
+    expect([await part('launcher').getAttribute('part'), calls]).toEqual(['launcher button', []]);
   });
 
   it('says that a run has ended out of sight, until it is opened', async () => {
@@ -61,7 +61,7 @@ describe('a closed popup', () => {
     await widget.evaluate((element) => element.send('Hi'));
     await part('launcher-ended').click();
     await part('close').click();
-    expect(await part('launcher').getAttribute('part')).toBe('launcher');
+    expect(await part('launcher').getAttribute('part')).toBe('launcher button');
   });
 
   it('says that a run has ended, though it ended before the window’s code came', async () => {
@@ -72,7 +72,7 @@ describe('a closed popup', () => {
     });
     await widget.evaluate((element) => element.send('Hi'));
     await page.locator('agent-run dialog').waitFor({ state: 'attached' });
-    expect(await part('launcher').getAttribute('part')).toBe('launcher launcher-ended');
+    expect(await part('launcher').getAttribute('part')).toBe('launcher launcher-ended button');
   });
 
   it('says so when its window cannot be loaded', async () => {
