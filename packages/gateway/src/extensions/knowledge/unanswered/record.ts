@@ -1,7 +1,8 @@
 // Word search nearly always finds something, so a search was in vain if the answer made no use of what it found.
 import { setImmediate } from 'node:timers/promises';
-import { apply, emptyThread, type Run, type RunEvent } from '@agent-run/protocol';
+import type { Run } from '@agent-run/protocol';
 import type { Db } from '../../../core/store/database.ts';
+import { readRuns } from '../../../core/store/reads.ts';
 import type { ExtensionContext } from '../../../core/tools/context.ts';
 import { day } from '../../../core/util/durations.ts';
 import { masked } from './mask.ts';
@@ -55,14 +56,7 @@ export async function settleSearches(db: Db): Promise<void> {
     .limit(batch)
     .execute();
   for (const { thread, run, found } of open) {
-    const events = await db
-      .selectFrom('events')
-      .select('json')
-      .where('thread', '=', thread)
-      .where('run', '=', run)
-      .orderBy('seq')
-      .execute();
-    const [replayed] = events.map(({ json }) => JSON.parse(json) as RunEvent).reduce(apply, emptyThread).runs;
+    const [replayed] = (await readRuns(db, thread, 1, run + 1)).runs;
     const change =
       replayed && wasInVain(replayed, found?.split('\n').filter(Boolean) ?? [])
         ? db
