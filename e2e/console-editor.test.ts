@@ -84,6 +84,8 @@ it('lets an editor teach the assistant, try it, publish and go back', async () =
   const errors = collectErrors(page);
   expect(page.url()).not.toContain('token');
 
+  await page.getByLabel('Greeting').fill('x'.repeat(203));
+  await shows(page, 'The greeting is 3 characters too long');
   await page.getByLabel('Greeting').fill('Welcome to the tea shop');
   await page.getByLabel('Suggested question 1', { exact: true }).fill('Can I return a kettle?');
   await page.getByLabel('Instructions').fill('You help the visitors of a tea shop. Be a friendly pirate.');

@@ -7,13 +7,13 @@ import {
   type ContentChange,
   type ContentPart,
   type Editing,
-  type ShortAnswer,
   type Staff,
 } from '@agent-run/protocol';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { asFailure, type Failure } from '../../../client/failure.ts';
 import { createStore, type Store } from '../../../client/storage.ts';
 import type { Api } from '../api.ts';
+import { lackOf } from './lacks.ts';
 
 /** Typing that the gateway does not have yet. */
 interface Unsaved extends ContentChange {
@@ -24,17 +24,6 @@ interface Unsaved extends ContentChange {
 
 const pauseMs = 600;
 const pollMs = 5000;
-
-/** Why the gateway would not take this yet. */
-function lackOf({ part, to }: ContentChange): string | undefined {
-  if (part === 'starters' && (to as string[]).some((text) => !text.trim()))
-    return 'One of the suggested questions is empty.';
-  if (!part.startsWith('answer:') || !to) return undefined;
-  const { question, answer, url } = to as ShortAnswer;
-  if (!question.trim() || !answer.trim()) return 'A short answer needs both a question and an answer.';
-  if (url && !(/^https?:\/\//.test(url) && URL.canParse(url))) return 'A link must start with https://';
-  return undefined;
-}
 
 /** One agent's shared draft, with this editor's typing on top. It saves as they type, and follows other editors. */
 export class Draft implements ReactiveController {

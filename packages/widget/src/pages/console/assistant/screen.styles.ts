@@ -84,11 +84,12 @@ export const styles = css`
   @media (width < 520px) {
     nav {
       flex-wrap: wrap;
-      justify-content: space-between;
       gap: 0;
     }
     nav a {
+      flex: auto;
       padding-inline: 4px;
+      text-align: center;
     }
   }
 `;

@@ -38,7 +38,6 @@ export abstract class Tab extends Screen {
 
   protected field({ label, value, most, set, placeholder = '', rows }: TextField): unknown {
     const typed = ({ target }: { target: HTMLInputElement }): void => set(target.value);
-    // A browser cuts a long paste without a word, so the count shows well before the limit.
     const room = value.length > most * 0.8 ? `${value.length} of ${most} characters` : '';
     return html`<label class="text">
       <span>${label}<small>${room}</small></span>
@@ -48,18 +47,11 @@ export abstract class Tab extends Screen {
               dir="auto"
               rows=${rows}
               class=${rows > 5 ? 'tall' : ''}
-              maxlength=${most}
               placeholder=${placeholder}
               .value=${live(value)}
               @input=${typed}
             ></textarea>`
-          : html`<input
-              dir="auto"
-              maxlength=${most}
-              placeholder=${placeholder}
-              .value=${live(value)}
-              @input=${typed}
-            />`
+          : html`<input dir="auto" placeholder=${placeholder} .value=${live(value)} @input=${typed} />`
       }
     </label>`;
   }

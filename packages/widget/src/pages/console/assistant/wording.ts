@@ -79,7 +79,6 @@ class Wording extends Tab {
               dir="auto"
               aria-label="Suggested question ${index + 1}"
               placeholder="Add a question…"
-              maxlength=${most.starter}
               .value=${live(text)}
               @input=${({ target }: { target: HTMLInputElement }) => typed(index, target.value)}
             />
