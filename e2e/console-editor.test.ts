@@ -109,6 +109,7 @@ it('lets an editor teach the assistant, try it, publish and go back', async () =
   await shows(visitor, 'What can I do for you?');
   await ask(visitor, 'parking nearby');
   await shows(visitor, 'I could not find that.');
+  await visitor.locator('agent-run[status=done]').waitFor();
 
   await openTab(page, 'Answers');
   await press(page, 'Write an answer: parking nearby');

@@ -196,6 +196,7 @@ class Answers extends Tab {
         'What visitors did not find',
         'It searched your pages for these, in vain. Nothing here says who asked.',
         this.loaded(this.#searches, (searches) => this.#searchList(searches, answers)),
+        this.refresh(this.#searches),
       ),
       this.section(
         'Your short answers',
