@@ -66,7 +66,8 @@ export const open: OpenTools = (agent, host) => {
     ];
 
     const urls = passages.map(({ url = 'answer:' }) => url.replace(/#.*/, ''));
-    if (!user.trial && !isUnread) await recordSearch(extended(context), agent.id, query, urls);
+    if (!user.trial && unread.length < sources.length)
+      await recordSearch(extended(context), agent.id, query, urls);
     return { passages, note: isUnread ? notes.unread : passages.length === 0 ? notes.nothing : undefined };
   }
 

@@ -48,6 +48,11 @@ describe('HTML', () => {
     ]);
   });
 
+  it('is not misled by the empty anchors of XHTML', async () => {
+    const html = '<p><a id="table"/>1</p> <h2><a id="own"/>Own</h2> <p>2</p> <h2>Plain</h2>3';
+    expect((await sections(html)).slice(1)).toEqual(['Own#own: 2', 'Plain#:~:text=Plain: 3']);
+  });
+
   it('keeps the shape of tables, lists and code', async () => {
     const html =
       '<table><tr><th>Zone<th>Price<tr><td><p>EU<td>5&nbsp;&euro;</table><ul><li><p>One<li>T<b>w</b>o</ul><pre>a:\n  b</pre>';
@@ -120,10 +125,10 @@ it("takes a sitemap's pages and not their images", () => {
   ]);
 });
 
-it('cuts any text into passages that fit, and loses nothing', () => {
+it('cuts any text into passages that fit, and loses nothing', async () => {
   const run = fc.tuple(fc.constantFrom('a', 'word ', 'End. ', '\n', '😀', '語。', ' '), fc.nat(900));
   const bare = (text) => text.replace(/\s/g, '');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(run), (runs) => {
       const text = runs.map(([piece, times]) => piece.repeat(times)).join('');
       const parts = [...partsOf(text)];

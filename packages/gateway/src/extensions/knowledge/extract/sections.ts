@@ -12,7 +12,7 @@ function levelOf(element: Element): number | undefined {
   return undefined;
 }
 
-const idOf = (element: Element): string | undefined =>
+const namedAs = (element: Element): string | undefined =>
   attribute(element, 'id') || (element.tagName === 'a' ? attribute(element, 'name') : undefined);
 
 /** Also what would end an address in Markdown. */
@@ -28,6 +28,14 @@ function quoting(heading: string): string {
 /** The text under each heading. `anchorFor` names a heading that has no id. */
 export function sectionsOf(root: Node, anchorFor?: (heading: string) => string): Section[] {
   const sections: Section[] = [];
+  // A link leads to the first of several. The parser copies an `<a id/>` of XHTML into all that follows it.
+  const firsts = new Map(
+    elementsIn(root)
+      .map((element) => [namedAs(element), element] as const)
+      .toReversed(),
+  );
+  const idOf = (element: Element): string | undefined =>
+    firsts.get(namedAs(element)) === element ? namedAs(element) : undefined;
   let trail: { level: number; text: string; anchor: string }[] = [];
   let text = '';
   let isLineStart = true;

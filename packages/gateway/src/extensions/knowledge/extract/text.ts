@@ -1,8 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
 import { passageChars } from '../passage.ts';
 
 /** Without what PostgreSQL cannot store, and what a model would read though no person sees it. */
 export const clean = (text: string): string =>
-  text
+  stripVTControlCharacters(text)
     .toWellFormed()
     .replace(/[^\P{Cc}\n\t]|[\u00ad\u200b\ufeff\u{e0000}-\u{e007f}]/gu, '')
     .normalize()
