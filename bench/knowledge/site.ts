@@ -21,7 +21,8 @@ export function wordsOf(seed: number, count: number): string {
   return Array.from({ length: count }, () => wordAt(Math.floor(vocabulary ** random()))).join(' ');
 }
 
-export const titleOf = (page: number): string => wordsOf(page * 8, 6);
+/** With a number, since a title of none but common words would single out no page. */
+export const titleOf = (page: number): string => `${wordsOf(page * 8, 5)} ${page}`;
 
 /** Six sections of 120 words. */
 export function pageOf(page: number): string {
