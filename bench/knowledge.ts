@@ -62,7 +62,7 @@ async function measure(size: number): Promise<Figures> {
   const first = await start(settle);
   return await start(async (gateway, client) => {
     const again = await settle(gateway, client);
-    const { heapUsed, arrayBuffers } = await gateway.usage(true);
+    const { heapUsed, arrayBuffers, cpuMs } = await gateway.usage(true);
     const [short, long]: [number[], number[]] = [[], []];
     for (let round = 0; round < 110; round++) {
       const page = (round * 97) % size;
@@ -76,6 +76,9 @@ async function measure(size: number): Promise<Figures> {
       'Index after a restart: CPU, ms': [again.cpuMs],
       'Longest stall meanwhile, ms': [Math.max(first.stallMs, again.stallMs)],
       'Memory, MB': [(heapUsed + arrayBuffers) / 2 ** 20],
+      'A whole run with one search: CPU, ms': [
+        ((await gateway.usage()).cpuMs - cpuMs) / (short.length + long.length),
+      ],
       // The first rounds warm the code up.
       'Search of 6 words, ms': short.slice(10),
       'Search of 20 words, ms': long.slice(10),
