@@ -112,7 +112,7 @@ it('keeps what was typed: in a new tab, on the popup and the sidebar, and under 
 
 it('applies the CSS of the theming guide as it is typed, and keeps it over a reload', async () => {
   const { page, errors } = await openGallery('/gallery');
-  const guide = readFileSync(new URL('../docs/theming.md', import.meta.url), 'utf8');
+  const guide = readFileSync(new URL('../docs/guides/brand-it.md', import.meta.url), 'utf8');
   const css = [...guide.matchAll(/```css\n([^`]+)```/g)].map(([, block]) => block).join('');
   await page.getByLabel('Your CSS').fill(css);
   await page.reload();

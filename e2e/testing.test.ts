@@ -1,4 +1,4 @@
-// The examples of docs/testing.md, on the config that `init` writes.
+// The examples of docs/reference/testing.md, on the config that `init` writes.
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
@@ -7,7 +7,7 @@ import { fromRoot, root } from '../scripts/lib/paths.ts';
 import { runCli } from './support/cli.ts';
 import { mockModel } from './support/mock-model.ts';
 
-const page = readFileSync(fromRoot('docs/testing.md'), 'utf8');
+const page = readFileSync(fromRoot('docs/reference/testing.md'), 'utf8');
 const example = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(page)[1];
 
 async function project(files, ...flags) {

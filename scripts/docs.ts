@@ -1,4 +1,4 @@
-// `npm run docs` rewrites the reference in docs/elements.md; with `--check` it fails if that would change it.
+// `npm run docs` rewrites the reference in docs/reference/elements.md; with `--check` it fails if that would change it.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format } from 'oxfmt';
 import style from '../.oxfmtrc.json' with { type: 'json' };
@@ -6,7 +6,7 @@ import { analyzeElements } from './lib/elements/manifest.ts';
 import { referenceOf } from './lib/elements/reference.ts';
 import { fromRoot } from './lib/paths.ts';
 
-const file = 'docs/elements.md';
+const file = 'docs/reference/elements.md';
 const marker = "<!-- `npm run docs` writes all that follows, from the elements' JSDoc. -->";
 
 const before = readFileSync(fromRoot(file), 'utf8');

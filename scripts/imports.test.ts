@@ -132,8 +132,8 @@ it.each(['packages/widget/src/loader.ts', 'packages/gateway/src/cli/main.ts'])(
   },
 );
 
-it('docs/architecture.md names only files that there are', () => {
-  const page = readFileSync(fromRoot('docs/architecture.md'), 'utf8');
+it('docs/maintainers/architecture.md names only files that there are', () => {
+  const page = readFileSync(fromRoot('docs/maintainers/architecture.md'), 'utf8');
   const paths = page.match(/(?<=`)(core|cli|extensions|packages|scripts|e2e)\/[\w./-]+(?=`)/g);
   expect(paths.filter((path) => !existsSync(fromRoot(path)) && !existsSync(fromRoot(gateway, path)))).toEqual(
     [],

@@ -1,4 +1,4 @@
-// A site's own server, made of a recipe in docs/mounting.md, with the middleware that sites have in front of it.
+// A site's own server, made of a recipe in docs/reference/mounting.md, with the middleware that sites have in front of it.
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { signToken } from 'agent-run/gateway';
@@ -39,7 +39,7 @@ export const hostNames = Object.keys(hosts);
 
 /** The code under one of the guide's headings. */
 export function recipesFor(host: string): string[] {
-  const guide = readFileSync(fromRoot('docs/mounting.md'), 'utf8');
+  const guide = readFileSync(fromRoot('docs/reference/mounting.md'), 'utf8');
   const section = guide.split('\n## ').find((text) => text.startsWith(`${host}\n`)) ?? '';
   return Array.from(section.matchAll(/```js\n([^]+?)```/g), ([, code]) => code as string);
 }

@@ -1,4 +1,4 @@
-// The recipes of docs/mounting.md, with Next.js, Bun and the packed package from the npm registry. One build serves both ways to run Next.js.
+// The recipes of docs/reference/mounting.md, with Next.js, Bun and the packed package from the npm registry. One build serves both ways to run Next.js.
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';

@@ -6,7 +6,7 @@ import { fromRoot } from '../../scripts/lib/paths.ts';
 import { ensureProgram, php, python } from '../../scripts/lib/programs.ts';
 import { answer, serveAgents } from '../support/editors.ts';
 
-const manual = readFileSync(fromRoot('docs/tokens.md'), 'utf8');
+const manual = readFileSync(fromRoot('docs/reference/sign-in-tokens.md'), 'utf8');
 const secret = 'q83v+/Zm9vYmFyYmF6cXV4cXV1eA==';
 const blogSecret = 'the blog’s own secret 비밀';
 

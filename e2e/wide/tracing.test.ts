@@ -1,4 +1,4 @@
-// The built gateway under OpenTelemetry's Node SDK, set up as docs/debugging.md says, with Jaeger as the viewer.
+// The built gateway under OpenTelemetry's Node SDK, set up as docs/reference/debugging-traces-cost.md says, with Jaeger as the viewer.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';

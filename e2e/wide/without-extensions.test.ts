@@ -13,7 +13,7 @@ function remove(copy, file, entry) {
   writeFileSync(path, readFileSync(path, 'utf8').replace(new RegExp(entry, 'gm'), ''));
 }
 
-/** Does what docs/architecture.md says: deletes the folder, and the entries that name it. */
+/** Does what docs/maintainers/architecture.md says: deletes the folder, and the entries that name it. */
 function deleteExtension(copy, name) {
   rmSync(join(copy, source, 'extensions', name), { recursive: true });
   const variable = name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());

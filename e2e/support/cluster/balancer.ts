@@ -10,7 +10,7 @@ export async function startBalancer(
 ): Promise<{ url: string; stop(): Promise<void> }> {
   const port = await freePort();
   const [, manual = ''] =
-    /```nginx\n([^]*?)```/.exec(readFileSync(fromRoot('docs/deployment.md'), 'utf8')) ?? [];
+    /```nginx\n([^]*?)```/.exec(readFileSync(fromRoot('docs/reference/deployment.md'), 'utf8')) ?? [];
   const site = manual
     .replace(/(?: *server 10\.\S+(.*)\n)+/, (_, rest) =>
       ports.map((own) => `server 127.0.0.1:${own}${rest}\n`).join(''),

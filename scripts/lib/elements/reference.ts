@@ -91,7 +91,7 @@ function tables(element: Element, base?: string): string[] {
 /** The class whose members every element of the family has. They are listed once. */
 const shared = 'AgentElement';
 
-/** The reference part of docs/elements.md. */
+/** The reference part of docs/reference/elements.md. */
 export function referenceOf(elements: Element[]): string {
   const [root, ...family] = elements as [Element, Element, ...Element[]];
   const section = (element: Element) => [

@@ -1,4 +1,4 @@
-// Tests connect only to servers that they started. See "Tests" in docs/architecture.md.
+// Tests connect only to servers that they started. See "Tests" in docs/maintainers/architecture.md.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// The one interface between the core and its extensions. docs/architecture.md shows how to write one.
+// The one interface between the core and its extensions. docs/maintainers/architecture.md shows how to write one.
 import type { Actor, Command } from '@agent-run/protocol';
 import type { Context } from 'hono';
 import type { BlankEnv } from 'hono/types';

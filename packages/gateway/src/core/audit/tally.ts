@@ -1,4 +1,4 @@
-// What a change adds to the numbers. docs/measures.md defines them.
+// What a change adds to the numbers. docs/reference/measures.md defines them.
 import type { Run, RunEvent } from '@agent-run/protocol';
 import type { Draft, Amount } from '../threads/draft.ts';
 import { timed, type CountName, type Tally } from '../store/tallies.ts';

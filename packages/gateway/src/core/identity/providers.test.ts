@@ -1,4 +1,4 @@
-// Tokens with the claims that each provider's documentation lists, against the settings in docs/tokens.md.
+// Tokens with the claims that each provider's documentation lists, against the settings in docs/reference/sign-in-tokens.md.
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { describe, expect, it } from 'vitest';
 import { Client, readTool, setUp } from '../../testing/gateway.ts';

@@ -1,4 +1,4 @@
-// What a file of cases may say. docs/testing.md describes each field.
+// What a file of cases may say. docs/reference/testing.md describes each field.
 import { z } from 'zod';
 import { fields } from '../../core/config/fields.ts';
 

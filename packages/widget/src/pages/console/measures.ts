@@ -1,4 +1,4 @@
-// What each card of the overview says. docs/measures.md has the full definitions.
+// What each card of the overview says. docs/reference/measures.md has the full definitions.
 import type { Duration, Measures, MeasuresReport, Rate } from '@agent-run/protocol';
 import { compact, count, counted, dollars, duration, money, percent } from './format.ts';
 
