@@ -73,9 +73,11 @@ function describe(error: unknown): string {
 export async function loadConfig(file: string): Promise<Config> {
   loadEnv(dirname(file));
   easeImports();
-  const loaded: { default?: Config } = await import(pathToFileURL(file).href).catch((error) => {
-    throw new CliError(`${file} could not be loaded:\n${describe(error)}`);
-  });
+  const loaded: { default?: Config } = await import(/* @vite-ignore */ pathToFileURL(file).href).catch(
+    (error) => {
+      throw new CliError(`${file} could not be loaded:\n${describe(error)}`);
+    },
+  );
   if (typeof loaded.default !== 'object' || loaded.default === null) {
     throw new CliError(`${file} must have an object as its default export: export default { agents: { … } }`);
   }
