@@ -40,7 +40,7 @@ it('draws figures, charts and a table from results, and downloads the table as s
   const [head, ...rows] = readFileSync(await download.path(), 'utf8')
     .trim()
     .split('\r\n');
-  expect(head).toBe('Product,"Last month",Units,Change');
+  expect(head).toMatch(/^Product,"[A-Z][a-z]+ \d{4}",Units,Change$/);
   expect(rows[0]).toContain((await part(page, 'table-cell').first().innerText()).trim());
   expect([await part(page, 'skeleton').count(), errors]).toEqual([0, []]);
 });

@@ -1,6 +1,9 @@
 // The popup and the sidebar, phones and zoom, and each language.
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { fromRoot } from '../scripts/lib/paths.ts';
 import { violationsOf } from './support/axe.ts';
 import { ask, useBrowser } from './support/browser.ts';
 import { focusedPart, isInReach, openHostPage, phone, refund, script } from './support/host-page.ts';
@@ -231,13 +234,21 @@ describe('a language', () => {
     ['ko', 'lang="ko-KR"', '', '승인', 'ltr'],
     ['ja', 'lang="en"', 'lang="JA"', '承認', 'ltr'],
     ['ar', 'lang="en"', 'lang="ar"', 'موافقة', 'rtl'],
-  ])('%s loads alone, with no flash of English', async (lang, html, attribute, approve, direction) => {
+  ])('%s loads alone, with no flash of English', async (_, html, attribute, approve, direction) => {
     const page = await newPage();
     const { promise: held, resolve: release } = Promise.withResolvers();
     const asked = [];
-    await page.route(/agent-run\/(ko|ja|ar)-/, async (route) => {
-      asked.push(/agent-run\/(..)-/.exec(route.request().url())[1]);
-      await held;
+    // A chunk's name says nothing, so a translation is known by its word for Approve.
+    await page.route(/-part\d*\.js/, async (route) => {
+      const code = readFileSync(
+        fromRoot(`packages/widget/dist/agent-run/${basename(route.request().url())}`),
+        'utf8',
+      );
+      const word = /approval\.approve["'`]:["'`]([^"'`]+)/.exec(code)?.[1];
+      if (word) {
+        asked.push(word);
+        await held;
+      }
       await route.continue();
     });
     const answered = page.waitForResponse('**/v1/agents');
@@ -249,7 +260,7 @@ describe('a language', () => {
     await ask(page, 'A-17');
     expect(await part('approve').innerText()).toBe(approve);
     expect(await part('frame').evaluate((node) => getComputedStyle(node).direction)).toBe(direction);
-    expect(asked).toEqual([lang]);
+    expect(asked).toEqual([approve]);
   });
 
   it('words the gateway’s faults and refusals', async () => {
