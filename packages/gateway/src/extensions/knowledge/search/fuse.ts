@@ -33,10 +33,12 @@ export function fuse(byWords: Ranking, { query, matches: near, chance }: Nearnes
   const [best, enough] = [near[0]!.score, (1 - chance) * leastLead];
   const floor = near.length > compared ? Math.max(chance, near.at(-1)!.score) : chance;
   const lead = Math.max(best - floor, enough) || 1;
-  const matches = Array.from(new Set([...words.keys(), ...near.map(({ entry }) => entry)]), (entry) => {
+  const similarities = new Map(near.map(({ entry, score }) => [entry, score]));
+  const matches = Array.from(new Set([...words.keys(), ...similarities.keys()]), (entry) => {
     const own = words.get(entry) ?? 0;
     // A passage that has no vector yet counts by its words alone.
-    const meaning = entry.vector ? Math.max(0, similarity(query, entry.vector) - floor) / lead : own;
+    const cosine = entry.vector && (similarities.get(entry) ?? similarity(query, entry.vector));
+    const meaning = cosine === undefined ? own : Math.max(0, cosine - floor) / lead;
     return { entry, score: (1 - share) * own + share * meaning };
   });
   return {

@@ -32,8 +32,10 @@ const mostCandidates = 1000;
 /** The entries that are nearest in meaning, in no order. */
 export function nearest(query: Vector, entries: (Entry | undefined)[]): Match[] {
   const rough = new Float64Array(entries.length);
-  for (const [slot, entry] of entries.entries())
-    if (entry?.vector) rough[slot] = 1 + sameSigns(query, entry.vector);
+  for (let slot = 0; slot < entries.length; slot++) {
+    const vector = entries[slot]?.vector;
+    if (vector) rough[slot] = 1 + sameSigns(query, vector);
+  }
   return highest(rough, mostCandidates).map((slot) => ({
     entry: entries[slot]!,
     score: similarity(query, entries[slot]!.vector!),

@@ -27,8 +27,9 @@ export const decode = (text: string): Vector => vectorOf(new Int8Array(Buffer.fr
 /** The cosine. Vectors of different lengths are from different models, and have nothing in common. */
 export function similarity(a: Vector, b: Vector): number {
   if (a.values.length !== b.values.length) return 0;
+  const [ours, theirs] = [a.values, b.values];
   let product = 0;
-  for (let at = 0; at < a.values.length; at++) product += a.values[at]! * b.values[at]!;
+  for (let at = 0; at < ours.length; at++) product += ours[at]! * theirs[at]!;
   return product / (a.norm * b.norm);
 }
 
