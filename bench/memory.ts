@@ -58,14 +58,14 @@ for (let round = 0; round < rounds; round++) {
   const after = await instance.usage();
   heaps.push(after.heapUsed);
   console.log(
-    `${String((finished += size)).padStart(6)} runs: heap ${mb(after.heapUsed)} MB, resident ${mb(after.rss)} MB, of which V8 keeps ${mb(after.young)} MB for young objects and ${mb(after.heapResident - after.young)} MB for old ones, ` +
-      `and ${mb(after.rss - after.heapResident)} MB lie outside it ` +
+    `${String((finished += size)).padStart(6)} runs: heap ${mb(after.heapUsed)} MB, resident ${mb(after.rss)} MB, of which V8 keeps ${mb(after.young)} MB for young objects ` +
       `(at work ${mb(peak?.heapUsed ?? 0)} and ${mb(peak?.rss ?? 0)} MB), ${((after.cpuMs - before.cpuMs) / size).toFixed(1)} ms of CPU a run, ` +
       `${Math.round((size * 1000) / (performance.now() - began))} runs a second`,
   );
   before = after;
 }
 
+console.log(`Once V8 has handed back its free pages: resident ${mb((await instance.usage(true)).rss)} MB`);
 const errors = instance.logs.filter(({ level }) => level === 'error');
 console.log({ outcomes, storedBytesPerRun: Math.round(((await storedBytes()) - empty) / finished), errors });
 // The first rounds fill caches and compile code.

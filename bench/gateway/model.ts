@@ -50,7 +50,8 @@ export async function startModel(): Promise<Model> {
   const scripts = new Map<string, Script>();
   let count = 0;
   const server = createServer({ keepAliveTimeout: 65_000 }, async (request, response) => {
-    const body = await text(request);
+    // A contestant may die while it sends.
+    const body = await text(request).catch(() => '');
     const prompt = /script-\d+/.exec(body)?.[0] ?? '';
     const script = scripts.get(prompt);
     const deltas = script?.turns[script.turnTimes.length];

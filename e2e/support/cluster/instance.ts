@@ -79,9 +79,9 @@ export class Instance {
     });
   }
 
-  /** Its memory after a garbage collection, and the processor time that it has used. */
-  async usage(): Promise<NodeJS.MemoryUsage & Record<'young' | 'heapResident' | 'cpuMs', number>> {
-    this.#child?.kill('SIGUSR2');
+  /** Its memory after a garbage collection, and the processor time that it has used. If it `releases`, V8 also hands back its free pages. */
+  async usage(releases = false): Promise<NodeJS.MemoryUsage & Record<'young' | 'cpuMs', number>> {
+    this.#child?.kill(releases ? 'SIGWINCH' : 'SIGUSR2');
     return JSON.parse((await once(this.#output as Interface, 'line'))[0]);
   }
 

@@ -1,5 +1,5 @@
 // The agent of the fault run and the memory run: it looks an order up, asks to pay it, and reports.
-import { getHeapSpaceStatistics, getHeapStatistics } from 'node:v8';
+import { getHeapSpaceStatistics } from 'node:v8';
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineConfig, z } from '../../../packages/gateway/src/index.ts';
@@ -21,17 +21,23 @@ const model = scriptedModel(({ prompt }) => {
   return results === 0 ? [call('find', { order }), call('pay', { order })] : slowly(report);
 });
 
-// The memory run asks for this.
-process.on('SIGUSR2', () => {
-  globalThis.gc?.();
+function tellUsage(): void {
   const { user, system } = process.cpuUsage();
   const young = getHeapSpaceStatistics().find(
     ({ space_name: name }) => name === 'new_space',
   )?.physical_space_size;
-  const heapResident = getHeapStatistics().total_physical_size;
-  console.log(
-    JSON.stringify({ ...process.memoryUsage(), young, heapResident, cpuMs: (user + system) / 1000 }),
-  );
+  console.log(JSON.stringify({ ...process.memoryUsage(), young, cpuMs: (user + system) / 1000 }));
+}
+
+// The memory run asks for these.
+process.on('SIGUSR2', () => {
+  globalThis.gc?.();
+  tellUsage();
+});
+process.on('SIGWINCH', async () => {
+  await globalThis.gc?.({ type: 'major', execution: 'async', flavor: 'last-resort' });
+  // Another thread hands the pages back.
+  setTimeout(tellUsage, 1000);
 });
 
 const input = z.object({ order: z.string() });

@@ -3,7 +3,8 @@ import { commandSchema, eventSchema } from '@agent-run/protocol';
 import { expect, it } from 'vitest';
 import { defaultLimits } from './limits.ts';
 
-const page = (name) => readFileSync(new URL(`../../../../../docs/reference/${name}.md`, import.meta.url), 'utf8');
+const page = (name) =>
+  readFileSync(new URL(`../../../../../docs/reference/${name}.md`, import.meta.url), 'utf8');
 const types = (union) => union.def.options.map(({ shape }) => shape.type.def.values[0]);
 
 it.each([

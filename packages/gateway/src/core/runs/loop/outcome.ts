@@ -34,7 +34,7 @@ function* serialise({ services, log }: TaskContext, tool: ReadyTool, output: unk
     const whole = yield* written(output);
     if (Buffer.byteLength(whole.json) <= outputBytes) return whole;
     return yield* written({
-      note: 'The result was too large, and this is only its start.',
+      note: 'The result was too large, and this is only its start. Totals over it are incomplete.',
       result: shrink(whole.plain, outputBytes),
     });
   } catch (error) {
