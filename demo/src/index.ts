@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { createGateway } from 'agent-run/gateway';
 import type { Hono } from 'hono';
 import { createAgents } from './agents.ts';
+import { createHelper } from './help/agent.ts';
 import { createRuleModel } from './model/model.ts';
 import { openShop } from './shop/shop.ts';
 import { startShipping } from './showcase/shipping.ts';
@@ -16,6 +17,8 @@ export interface DemoOptions {
   model?: string;
   /** Sites that may embed the demo's agents, beside those on this machine. */
   origins?: string[];
+  /** Where it listens. The help site's assistant reads the pages there, and is left out without it. */
+  url?: string;
 }
 
 export interface Demo {
@@ -33,7 +36,7 @@ function signingSecret(file?: string): string {
   return readFileSync(file, 'utf8').trim();
 }
 
-export async function createDemo({ db, model, origins = [] }: DemoOptions): Promise<Demo> {
+export async function createDemo({ db, model, origins = [], url }: DemoOptions): Promise<Demo> {
   // The shop is a SQLite file even when the gateway's store is not.
   const file = /^postgres(ql)?:/.test(db) ? '.agent-run/demo.db' : db;
   const stem = file === ':memory:' ? undefined : file.replace(/\.db$/, '');
@@ -48,7 +51,11 @@ export async function createDemo({ db, model, origins = [] }: DemoOptions): Prom
   try {
     // The default limits guard a bill, and the rule-based model runs up none.
     const limits = model ? {} : { runsPerMinute: 600, tokensPerDay: 1_000_000_000 };
-    const agents = { ...createAgents(shop, model || createRuleModel()), dispatcher: shipping.agent };
+    const agents = {
+      ...createAgents(shop, model || createRuleModel()),
+      dispatcher: shipping.agent,
+      ...(url && { help: createHelper(url, model || undefined) }),
+    };
     const gateway = createGateway({ db, secret, agents, limits, origins: [...localOrigins, ...origins] });
     await gateway.ready;
     const app = createSite({ shop, secret, model }).all('*', (c) => gateway.fetch(c.req.raw, c.env));

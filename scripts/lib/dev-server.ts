@@ -16,8 +16,9 @@ const reloader = `
 }, 500);`;
 
 await command(demoFlags, (flags) =>
-  listen('The demo shop', flags, async () => {
+  listen('The demo shop', flags, async (url) => {
     const demo = await createDemo({
+      url,
       db: flags.db,
       origins: flags.origin,
       model: process.env.AGENT_RUN_MODEL || undefined,

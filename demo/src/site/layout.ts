@@ -93,6 +93,7 @@ export function layout({ page, content, agent, lang, conditions, model }: View):
           <a class="console" href="${consoleLink}" target="_blank"
             >Operators’ console <small>opens as staff</small></a
           >
+          <a class="console" href="/help">Help site <small>an assistant that reads it</small></a>
           <a class="console" href="/builder">Builder <small>a snippet, with no code</small></a>
           <a class="console" href="/gallery">Gallery <small>every state, in your CSS</small></a>
           <h2>Demo controls</h2>

@@ -6,6 +6,8 @@ export const cookieOptions = { httpOnly: true, sameSite: 'Lax', maxAge: 365 * 24
 
 export const staffTokenPath = '/demo/staff-token';
 export const consoleLink = `/console?token-url=${staffTokenPath}`;
+export const editorTokenPath = '/demo/editor-token';
+export const editorLink = `/console?token-url=${editorTokenPath}#view=assistant&agent=help`;
 
 /**
  * Stands in for a shop's own sign-in: each browser is a user of its own. The id is a digest of the cookie, so

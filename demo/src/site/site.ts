@@ -5,6 +5,7 @@ import { getCookie, setCookie } from 'hono/cookie';
 import { csrf } from 'hono/csrf';
 import type { AgentId } from '../agents.ts';
 import { createGallery } from '../gallery/gallery.ts';
+import { createHelpSite } from '../help/site.ts';
 import { changePrice, priceOf } from '../shop/records.ts';
 import type { Shop } from '../shop/shop.ts';
 // oxlint-disable-next-line import/default -- the bundler gives the file's text
@@ -18,7 +19,7 @@ import styles from './assets/shop.css?raw';
 import script from './assets/shop.js?raw';
 import { layout } from './layout.ts';
 import { pages } from './pages/index.ts';
-import { cookieOptions, signIn, staffTokenPath } from './sign-in.ts';
+import { cookieOptions, editorTokenPath, signIn, staffTokenPath } from './sign-in.ts';
 
 const policy = [
   "default-src 'none'",
@@ -78,6 +79,7 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
   serveAssets(site, assets);
 
   site.route('/gallery', createGallery(policy));
+  site.route('/help', createHelpSite(policy));
 
   async function sendToken(c: Context, user: string, roles?: string[]): Promise<Response> {
     c.header('Cache-Control', 'no-store');
@@ -86,6 +88,7 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
   site.get('/agent-token', (c) => sendToken(c, signIn(c)));
   // A real host checks here that the person is staff. It is another identity: nobody decides their own refund.
   site.get(staffTokenPath, (c) => sendToken(c, 'demo-staff', ['operator', 'debugger', refundApprover]));
+  site.get(editorTokenPath, (c) => sendToken(c, 'demo-editor', ['editor', 'debugger']));
 
   site.use('/demo/*', csrf(), bodyLimit({ maxSize: 1024 }));
   site.get('/demo/conditions', (c) => c.json(conditionsOf(shop)));

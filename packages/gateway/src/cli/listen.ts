@@ -40,7 +40,7 @@ function stopRequested(): Promise<void> {
 export async function listen(
   name: string,
   address: Values<typeof addressFlags>,
-  open: () => Promise<Service>,
+  open: (url: string) => Promise<Service>,
 ): Promise<never> {
   const { host } = address;
   const port = wholeNumber('port', address.port, 0, 65_535);
@@ -51,8 +51,12 @@ export async function listen(
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw explain(error, host, port);
   });
-  const local = isLoopback((server.address() as AddressInfo).address);
-  const opening = open().then((service) => (local ? { ...service, fetch: onlyOwnNames(service) } : service));
+  const bound = server.address() as AddressInfo;
+  const local = isLoopback(bound.address);
+  const urlOf = (name: string): string => `http://${isIPv6(name) ? `[${name}]` : name}:${bound.port}`;
+  const opening = open(urlOf(['0.0.0.0', '::'].includes(host) ? 'localhost' : host)).then((service) =>
+    local ? { ...service, fetch: onlyOwnNames(service) } : service,
+  );
   let respond: Service['fetch'] = async (request, env) => (await opening).fetch(request, env);
   server.on(
     'request',
@@ -66,8 +70,7 @@ export async function listen(
     if (!logStray(error)) stderrLog('error', 'A promise was rejected, and nothing awaited it.', { error });
   });
   const stop = stopRequested();
-  const bound = (server.address() as AddressInfo).port;
-  console.log(`${name} is listening on http://${isIPv6(host) ? `[${host}]` : host}:${bound}`);
+  console.log(`${name} is listening on ${urlOf(host)}`);
   await stop;
 
   // The port stays open meanwhile, for the replies of the tools that run in a page or on a bridge.

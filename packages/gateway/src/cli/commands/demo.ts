@@ -13,9 +13,10 @@ export const demoFlags = {
 } as const;
 
 export default command(demoFlags, (flags) =>
-  listen('The demo shop', flags, async () => {
+  listen('The demo shop', flags, async (url) => {
     const { createDemo } = await import('#demo');
     return createDemo({
+      url,
       db: flags.db,
       origins: flags.origin,
       model: process.env.AGENT_RUN_MODEL || undefined,
