@@ -31,6 +31,10 @@ const commands: Record<string, Entry> = {
     load: () => import('./commands/demo.ts'),
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
+  invite: {
+    summary: "Print an editor's sign-in link, or the code that connects a WordPress",
+    load: () => import('../extensions/editors/invite.ts'),
+  },
   'webhook-secret': {
     summary: "Print the secret by which a webhook's receiver checks it",
     load: () => import('../extensions/handover/command.ts'),

@@ -41,6 +41,8 @@ export interface Extension {
   chore?: (host: Host, stop: AbortSignal) => Promise<void>;
   /** What `agent-run doctor` tries for each agent, with no gateway running. */
   doctor?(): Promise<{ diagnose: Diagnose }>;
+  /** For `init --site`: where a typed address leads, and the origins of its pages. Rejects if it cannot be read. */
+  locate?: (typed: string) => Promise<{ address: string; origins: string[]; findings: string[] }>;
 }
 
 /**

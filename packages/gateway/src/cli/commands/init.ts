@@ -2,10 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { command, table } from '../../shared/command.ts';
+import { CliError, command, table } from '../../shared/command.ts';
 import { configNames, findConfig } from '../../shared/load-config.ts';
+import { localGateway } from '../../shared/gateway-address.ts';
 import { isModernNode, neededNode } from '../modern-node.js';
 import { providerNames, starterModel } from '../starter/model.ts';
+import type { Starter } from '../starter/site.ts';
 import config from '../starter/agent-run.config.ts?raw';
 import page from '../starter/index.html?raw';
 
@@ -42,32 +44,52 @@ function writeEnv(variables: string[] = []): [string, string] {
   return complete('.env', [secret, ...variables.map((name) => `${name}=`)], 0o600);
 }
 
+const general = (self: string): Starter => ({
+  config,
+  page,
+  steps: [
+    `Visitors can only read. To try the tool that writes, paste a token into the page: ${self} token --user me`,
+  ],
+});
+
 export default command(
   {
+    site: { value: 'URL', help: 'Make a public assistant that answers from this site' },
+    url: { value: 'URL', help: `With --site, the gateway's public address (default: ${localGateway})` },
     model: { value: 'PROVIDER:MODEL', help: `The model, from ${providerNames}` },
     'base-url': { value: 'URL', help: 'An OpenAI-compatible API; --model is then its name for the model' },
   },
-  (flags) => {
+  async (flags) => {
     const model = starterModel(flags.model, flags['base-url']);
     const existing = findConfig();
+    if (flags.url && !flags.site) throw new CliError('--url goes with --site.', 2);
+    if (flags.site && existing)
+      throw new CliError(
+        `${existing} is already there, and init changes no config. Run this in an empty folder, or give one of its ` +
+          'agents "knowledge: { site }" and "handover: true".',
+      );
+    if (flags.site && !isModernNode()) throw new CliError(`--site needs ${neededNode}.`);
+    // Where the package is not installed, npx would fetch whatever the registry has under this name.
+    const self = existsSync('node_modules/.bin/agent-run') ? 'npx agent-run' : process.argv[1]!;
+    const starter = flags.site
+      ? await (await import('../starter/site.ts')).siteStarter(flags.site, flags.url, self)
+      : general(self);
     const report = [
       create(
         existing ?? configNames[0],
-        config.replace(/(?<=^ +model: ).*(?=,$)/m, () => model.source),
+        starter.config.replace(/(?<=^ +model: ).*(?=,$)/m, () => model.source),
       ),
-      create('public/index.html', page),
+      create('public/index.html', starter.page),
       complete('.gitignore', ['.env', '.agent-run']),
       writeEnv(model.variables),
     ];
-    // Where the package is not installed, npx would fetch whatever the registry has under this name.
-    const self = existsSync('node_modules/.bin/agent-run') ? 'npx agent-run' : process.argv[1];
     const steps = [
       !isModernNode() && `Switch to ${neededNode}, or give this project its own: npm install node@24`,
       existing && flags.model && `To change the model, edit ${existing}: model: ${model.source}`,
       (!existing || flags.model) && model.step,
       `Check that the model answers and can use a tool: ${self} doctor`,
       `Start the gateway, and open the address that it prints: ${self} serve`,
-      `Visitors can only read. To try the tool that writes, paste a token into the page: ${self} token --user me`,
+      ...starter.steps,
     ].filter((step) => typeof step === 'string');
     console.log(`${table(report)}\n\nNext:\n${steps.map((step, i) => `  ${i + 1}. ${step}`).join('\n')}`);
   },

@@ -5,6 +5,7 @@ import { Hono } from 'hono';
 import { command } from '../../shared/command.ts';
 import { addressFlags, listen } from '../listen.ts';
 import { loadConfig, requireConfig, storeFlags } from '../../shared/load-config.ts';
+import { showReadings } from '../readings.ts';
 import type { Service } from '../service.ts';
 
 /** Answers from the files in `root` where the gateway has no route, so that no file can stand in for one. */
@@ -28,7 +29,7 @@ export default command({ ...storeFlags, ...addressFlags }, (flags) => {
     // First, since the hooks that a config is loaded with slow every later import down.
     const { createGateway } = await import('../../index.ts');
     const config = await loadConfig(file);
-    const gateway = createGateway(flags.db ? { ...config, db: flags.db } : config);
+    const gateway = createGateway({ ...config, db: flags.db ?? config.db, log: showReadings(config.log) });
     await gateway.ready;
     return {
       fetch: withPages(gateway.fetch, resolve(dirname(file), 'public')),

@@ -18,7 +18,8 @@ const variablesOf = ({ baseURL, keyVariables }: Provider): string[] => [
   ...keyVariables.slice(0, 1),
 ];
 
-const literal = (text: string) => `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
+export const literal = (text: string): string =>
+  `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
 
 function compatible(baseURL: string, model?: string): StarterModel {
   if (!URL.canParse(baseURL) || !/^https?:\/\//.test(baseURL)) {

@@ -27,7 +27,7 @@ async function* checkFolder(source: Source): AsyncGenerator<Finding> {
     };
 }
 
-async function* checkSite(source: Source, fetcher: Fetcher, parser: Parser): AsyncGenerator<Finding> {
+export async function* checkSite(source: Source, fetcher: Fetcher, parser: Parser): AsyncGenerator<Finding> {
   const { pages, problem } = await listPages(source, fetcher, parser);
   if (problem) yield { verdict: 'note', text: problem };
   if (pages.size > 0) yield { verdict: 'ok', text: `Pages in its sitemap: ${pages.size}.` };

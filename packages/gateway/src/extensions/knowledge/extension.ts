@@ -28,5 +28,6 @@ export const knowledge: Extension = {
     if (await hasWork(host)) await (await import('./chore.ts')).chore(host, stop);
   },
   doctor: () => import('./doctor.ts'),
+  locate: async (typed) => (await import('./locate.ts')).locateSite(typed),
   erase: { threads: (db, ids) => db.deleteFrom('knowledge_searches').where('thread', 'in', ids).execute() },
 };

@@ -33,7 +33,7 @@ function withId(source: Omit<Source, 'id'>, site?: string): Source {
   return { ...source, id: digestOf([agent, site, kind, address, baseURL, origins, exclude]) };
 }
 
-function fromConfig(agent: string, given: KnowledgeSource): Source {
+export function fromConfig(agent: string, given: KnowledgeSource): Source {
   const { exclude = [], maxPages = defaults.maxPages } = given;
   const common = { agent, own: false, exclude, maxPages, requestsPerSecond: defaults.requestsPerSecond };
   if ('folder' in given) {

@@ -7,7 +7,7 @@ const neverText =
 const frameRoles = /^(navigation|banner|contentinfo|search|dialog|alertdialog|menu|menubar)$/;
 /** Comments are strangers' words, which must not pass for the site's. */
 const frameNames =
-  /^((site|page|global|main)[-_]?)?footer$|^(site-header|(entry|post)-(meta|footer)|masthead|colophon|breadcrumbs?|(wp-block-)?(post-)?comments(-area|-section)?|comment-(list|respond)|commentlist|(cookie|consent)[-_]?(banner|bar|notice|consent|popup)|skip-link|screen-reader-text|headerlink)$/i;
+  /^((site|page|global|main)[-_]?)?footer$|^(site-header|(entry|post)-(meta|footer)|masthead|colophon|breadcrumbs?|(wp-block-)?(post-)?comments(-area|-section)?|comment-(list|respond)|commentlist|(cookie|consent)[-_]?(banner|bar|notice|consent|popup)|post-password-form|skip-link|screen-reader-text|headerlink)$/i;
 /** A restaurant has a menu too, so these count only where they are largely links. */
 const menuNames =
   /(^|[-_])(nav|navbar|navigation|menu|header|banner|toc|pagination|pager|related|share)([-_]|$)|sidebar|nav$/i;

@@ -1,6 +1,7 @@
 import type { Host } from '../../../core/extension.ts';
 import { logUnlessOutage } from '../../../core/store/outage.ts';
 import { hour } from '../../../core/util/durations.ts';
+import { readings } from '../../../shared/readings.ts';
 import { Parser } from '../extract/parser.ts';
 import { Unreadable } from '../extract/types.ts';
 import { limits } from '../limits.ts';
@@ -71,6 +72,7 @@ export class Reader {
           (isHeld) => isHeld || lost.abort(),
           logUnlessOutage(settings.log, 'The progress of a reading could not be stored.', about),
         );
+      readings.publish({ source: source.address, ...progress });
       if (++beats % logEvery === 0) log('info', 'Reading for knowledge goes on.', progress);
     }, progressMs);
 
@@ -84,6 +86,7 @@ export class Reader {
       if (pages.changes > 0 || problem !== row.problem)
         log(problem ? 'warn' : 'info', `Reading for knowledge is done. ${problem ?? ''}`.trim(), {
           addresses: progress.done,
+          pages: (await pages.indexed()).length,
           changed: pages.changes,
         });
     } catch (error) {
@@ -102,6 +105,7 @@ export class Reader {
       );
     } finally {
       clearInterval(heartbeat);
+      readings.publish({ source: source.address });
       reading.parser.close();
     }
   }
