@@ -3,7 +3,7 @@ import { chat, refuse, serve, sse } from '../../packages/gateway/src/testing/mod
 /** A turn of the model: text, or calls by tool name. */
 export type Reply = string | Record<string, object>;
 
-function chunks(reply: Reply, turn: number): object[] {
+export function chunksOf(reply: Reply, turn: number): object[] {
   if (typeof reply === 'string') {
     return [...reply.split(/(?<= )/).map((content) => chat({ content })), chat({}, 'stop')];
   }
@@ -19,6 +19,6 @@ function chunks(reply: Reply, turn: number): object[] {
 /** An OpenAI-compatible API on loopback that streams these replies, one for each request, until the test ends. */
 export const mockModel = (replies: Reply[]) =>
   serve(
-    ...replies.map((reply, turn) => sse([...chunks(reply, turn), '[DONE]'])),
+    ...replies.map((reply, turn) => sse([...chunksOf(reply, turn), '[DONE]'])),
     refuse(400, { error: { message: 'The script has no more replies.' } }),
   );

@@ -8,7 +8,7 @@ import { snippets } from '../../packages/widget/src/pages/builder/snippets.ts';
 import { pluginZip } from '../../scripts/lib/wordpress.ts';
 import { launchBrowser, useBrowser } from '../support/browser.ts';
 import { accentOf, getAnswer, part, serveAgents } from '../support/editors.ts';
-import { password, startWordPress } from './support/wordpress.ts';
+import { signIn, startWordPress } from './support/wordpress.ts';
 
 const secret = 'the secret of the blog alone';
 const tokenPath = '/wp-admin/admin-ajax.php?action=agent_run_token';
@@ -16,12 +16,6 @@ const settingsPath = '/wp-admin/options-general.php?page=agent-run';
 const newPage = useBrowser();
 const faults = [];
 let wp;
-
-async function signIn(page, user) {
-  // Not through the form, which leads on to the dashboard and its news from wordpress.org.
-  const form = { log: user, pwd: password };
-  expect((await page.request.post(`${wp.url}/wp-login.php`, { form, maxRedirects: 0 })).status()).toBe(302);
-}
 
 async function open(path, user) {
   // Any narrower, and the editor closes its sidebar to show the inserter.
@@ -31,7 +25,7 @@ async function open(path, user) {
     ({ protocol, hostname }) => protocol.startsWith('http') && hostname !== '127.0.0.1',
     (route) => (faults.push(`asked for ${route.request().url()}`), route.abort()),
   );
-  if (user) await signIn(page, user);
+  if (user) await signIn(wp, page, user);
   if (path) await page.goto(wp.url + path);
   return page;
 }
@@ -81,7 +75,7 @@ beforeAll(async () => {
   try {
     const page = await browser.newPage();
     page.setDefaultTimeout(120_000);
-    await signIn(page, 'admin');
+    await signIn(wp, page, 'admin');
     await page.goto(`${wp.url}/wp-admin/plugin-install.php?tab=upload`);
     await page.locator('#pluginzip').setInputFiles(pluginZip);
     await page.getByRole('button', { name: 'Install Now' }).click();

@@ -10,7 +10,10 @@ export const pluginZip = fromRoot(manifest.imports['#wordpress']);
 export function wordpress(): void {
   const source = fromRoot('integrations/wordpress');
   const files = globSync('agent-run/**/*.*', { cwd: source }).map((name) => {
-    const text = readFileSync(join(source, name), 'utf8').replaceAll('{{version}}', manifest.version);
+    const text = readFileSync(join(source, name), 'utf8')
+      .replace(/(?<=(\* Version: +|^Stable tag: |^const VERSION = '))\d[^\s']*/gm, manifest.version)
+      // The directory forbids this header. Outside it, it keeps a stranger's plugin of this name from replacing ours.
+      .replace(/^ \* Text Domain:.*\n/m, '$& * Update URI:        false\n');
     return [name.replaceAll('\\', '/'), strToU8(text)];
   });
   mkdirSync(dirname(pluginZip), { recursive: true });

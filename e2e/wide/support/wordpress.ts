@@ -4,11 +4,13 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { writeFiles } from '../../../packages/gateway/src/testing/folder.ts';
 import { freePort } from '../../../scripts/lib/loopback.ts';
 import { ensureFiles, ensureProgram, php } from '../../../scripts/lib/programs.ts';
 
-export const password = 'a password for tests';
+const password = 'a password for tests';
 
 export interface WordPress {
   url: string;
@@ -39,7 +41,7 @@ require_once ABSPATH . 'wp-settings.php';`;
 
 /** No update checks, mail, avatars, emoji pictures or patterns from other hosts. */
 const offline = `<?php
-add_filter('pre_http_request', fn() => new WP_Error('offline', 'The test makes no requests.'));
+add_filter('pre_http_request', fn($reply, $args, $url) => preg_match('~^http://127.0.0.1:[0-9]+(/ai)?/v1/~', $url) ? $reply : new WP_Error('offline', 'The test asks only its gateway.'), 10, 3);
 add_filter('pre_wp_mail', '__return_true');
 add_filter('pre_option_show_avatars', fn() => '0');
 add_filter('should_load_remote_block_patterns', '__return_false');
@@ -63,12 +65,12 @@ if (isset($_GET['cached'])) {
 const install = `
 require ABSPATH . 'wp-admin/includes/upgrade.php';
 wp_install('Copperline', 'admin', 'admin@example.test', false, '', $input);
-foreach (['author', 'subscriber'] as $role) {
+foreach (['author', 'subscriber', 'editor'] as $role) {
   wp_insert_user(['user_login' => $role, 'user_pass' => $input, 'user_email' => "$role@example.test", 'role' => $role]);
 }
 // The editors' welcome guides load pictures from wordpress.org.
 $preferences = array_fill_keys(['core/edit-post', 'core/edit-site'], ['welcomeGuide' => false]);
-foreach ([1, 2] as $id) update_user_meta($id, 'wp_persisted_preferences', $preferences + ['_modified' => gmdate('c')]);`;
+foreach ([1, 2, 4] as $id) update_user_meta($id, 'wp_persisted_preferences', $preferences + ['_modified' => gmdate('c')]);`;
 
 export async function startWordPress(): Promise<WordPress> {
   const phpPath = ensureProgram(php);
@@ -86,13 +88,17 @@ export async function startWordPress(): Promise<WordPress> {
   const servers: ChildProcess[] = [];
 
   async function stop(): Promise<void> {
-    for (const server of servers) if (server.kill()) await once(server, 'exit');
+    // By group, since PHP's workers outlive their parent.
+    for (const server of servers)
+      if (server.pid && server.exitCode === null && process.kill(-server.pid)) await once(server, 'exit');
     rmSync(scratch, { recursive: true, force: true });
   }
 
   /** Resolves with the first group of what the server prints when it is ready. */
   function serve(command: string, args: string[], ready: RegExp): Promise<string> {
-    const server = spawn(command, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    // The gateway reads a page while the request that told it to is still open.
+    const env = { ...process.env, PHP_CLI_SERVER_WORKERS: '4' };
+    const server = spawn(command, args, { env, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
     servers.push(server);
     let output = '';
     return new Promise((resolve, reject) => {
@@ -146,4 +152,10 @@ export async function startWordPress(): Promise<WordPress> {
     await stop();
     throw error;
   }
+}
+
+/** Not through the form, which leads on to the dashboard and its news from wordpress.org. */
+export async function signIn({ url }: WordPress, page: Page, user: string): Promise<void> {
+  const form = { log: user, pwd: password };
+  expect((await page.request.post(`${url}/wp-login.php`, { form, maxRedirects: 0 })).status()).toBe(302);
 }

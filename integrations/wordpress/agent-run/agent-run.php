@@ -2,12 +2,12 @@
 /**
  * Plugin Name:       agent-run
  * Description:       Puts an AI agent from your agent-run gateway on this site, as a block, a shortcode or a popup.
- * Version:           {{version}}
+ * Version:           0.1.0
  * Requires at least: 6.1
  * Requires PHP:      7.4
  * License:           MIT
+ * License URI:       https://opensource.org/license/mit
  * Text Domain:       agent-run
- * Update URI:        false
  */
 
 namespace AgentRun;
@@ -15,7 +15,7 @@ namespace AgentRun;
 defined( 'ABSPATH' ) || exit;
 
 const PLUGIN  = __FILE__;
-const VERSION = '{{version}}';
+const VERSION = '0.1.0';
 
 require __DIR__ . '/includes/settings.php';
 require __DIR__ . '/includes/token.php';
@@ -23,3 +23,5 @@ require __DIR__ . '/includes/widget.php';
 require __DIR__ . '/includes/shortcode.php';
 require __DIR__ . '/includes/editor.php';
 require __DIR__ . '/includes/settings-page.php';
+require __DIR__ . '/includes/assistant-page.php';
+require __DIR__ . '/includes/refresh.php';

@@ -1,5 +1,5 @@
-// Tests the connection from the browser, because that is where visitors connect from: WordPress itself never calls
-// the gateway. A problem is `{ summary, request }`: what is wrong, and what to ask of whoever runs the gateway.
+// Tests the connection from the browser, because that is where visitors connect from.
+// A problem is `{ summary, request }`: what is wrong, and what to ask of whoever runs the gateway.
 ((plugin, { __, sprintf }) => {
   const { site } = plugin;
   const { gateway, 'token-url': tokenUrl } = site.attributes;
@@ -24,8 +24,8 @@
     }),
     origin_not_allowed: () => ({
       summary: __('The gateway does not list this site yet.', 'agent-run'),
-      /* translators: 1: web addresses, 2: the name of a setting. */
       request: sprintf(
+        /* translators: 1: web addresses, 2: the name of a setting. */
         __('Please add %1$s to "%2$s" in the gateway’s config, and restart it.', 'agent-run'),
         quoted,
         `${siteField}origins`,
@@ -87,6 +87,9 @@
     const token = (await get(tokenUrl))?.token;
     return token ? listAgents(token) : { agents: [], problem: problems.no_token() };
   };
+
+  /** What an editor's token gets from one of the gateway's routes for staff. */
+  plugin.asEditor = (path, token) => get(`${gateway}/v1/admin/${path}`, { Authorization: `Bearer ${token}` });
 
   plugin.agentProblem = (agent, agents) => {
     if (agent ? agents.some(({ id }) => id === agent) : agents.length > 0) return undefined;

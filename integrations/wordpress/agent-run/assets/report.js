@@ -1,4 +1,4 @@
-// What the block and the settings page share: the connection's state, and a problem with the message to send.
+// What the block and the plugin's pages share: the connection's state, and a problem with the message to send.
 ((plugin, { createElement: h, useEffect, useState }, { Button, Notice, TextareaControl }, { __ }) => {
   /** The result is undefined while the test runs. */
   plugin.useConnection = () => {
@@ -7,6 +7,13 @@
       if (!result && plugin.site.attributes.gateway) void plugin.connect().then(setResult);
     }, [result]);
     return [result, () => setResult(undefined)];
+  };
+
+  plugin.show = (element) => {
+    const place = document.querySelector('#agent-run-test');
+    // `createRoot` came with WordPress 6.2.
+    if (wp.element.createRoot) wp.element.createRoot(place).render(element);
+    else wp.element.render(element, place);
   };
 
   plugin.Problem = ({ problem, onRetry }) => {

@@ -41,9 +41,5 @@
     );
   }
 
-  const card = h('div', { className: 'card' }, h('h2', null, __('Connection', 'agent-run')), h(Result));
-  const place = document.querySelector('#agent-run-test');
-  // `createRoot` came with WordPress 6.2.
-  if (wp.element.createRoot) wp.element.createRoot(place).render(card);
-  else wp.element.render(card, place);
+  plugin.show(h('div', { className: 'card' }, h('h2', null, __('Connection', 'agent-run')), h(Result)));
 })(window.agentRunPlugin, wp.element, wp.components, wp.i18n);

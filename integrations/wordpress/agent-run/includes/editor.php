@@ -14,6 +14,8 @@ function register_block(): void {
 	register_script( 'connection', array( 'wp-i18n' ) );
 	register_script( 'report', array( 'agent-run-connection', 'wp-components', 'wp-compose', 'wp-element' ) );
 	register_script( 'settings', array( 'agent-run-report' ) );
+	register_script( 'assistant', array( 'agent-run-report' ) );
+	register_script( 'refresh', array( 'wp-api-fetch' ) );
 	register_script( 'block', array( 'agent-run-report', 'wp-blocks', 'wp-block-editor', 'wp-html-entities' ) );
 	wp_register_style( 'agent-run-admin', plugins_url( 'assets/admin.css', PLUGIN ), array( 'wp-components' ), VERSION );
 

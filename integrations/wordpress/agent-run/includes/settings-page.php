@@ -9,7 +9,9 @@ const PAGE = 'agent-run';
 
 function add_field( string $section, string $name, string $label, string $control, string $help ): void {
 	$print = function () use ( $name, $control, $help ) {
-		echo $control, '<p class="description" id="agent-run-', $name, '-help">', esc_html( $help ), '</p>';
+		$attributes = array_fill_keys( array( 'type', 'class', 'id', 'name', 'value', 'placeholder', 'autocomplete', 'disabled', 'checked', 'rows', 'aria-describedby' ), true );
+		echo wp_kses( $control, array_fill_keys( array( 'input', 'textarea', 'label' ), $attributes ) );
+		printf( '<p class="description" id="agent-run-%s-help">%s</p>', esc_attr( $name ), esc_html( $help ) );
 	};
 	add_settings_field( $name, esc_html( $label ), $print, PAGE, $section, array( 'label_for' => "agent-run-$name" ) );
 }
@@ -44,8 +46,8 @@ function add_fields(): void {
 	$popup    = sprintf( '<input type="checkbox" %s value="1"%s>', field_attributes( 'popup' ), checked( settings()['popup'], '1', false ) );
 	$starters = sprintf( '<textarea class="regular-text" rows="3" %s>%s</textarea>', field_attributes( 'starters' ), esc_textarea( settings()['starters'] ) );
 
-	add_field( 'gateway', 'gateway', __( 'Gateway address', 'agent-run' ), text_field( 'gateway', 'https://agents.example.com' ), __( 'You get it from whoever runs the gateway.', 'agent-run' ) );
-	add_field( 'gateway', 'agent', __( 'Default agent', 'agent-run' ), text_field( 'agent' ), __( 'For the popup, and for a block or shortcode that names none. The connection test lists the agents.', 'agent-run' ) );
+	add_field( 'gateway', 'gateway', __( 'Gateway address', 'agent-run' ), text_field( 'gateway', 'https://agents.example.com' ), __( 'You get it from whoever runs the gateway. If they sent you a connection code, paste that under Assistant in the menu instead.', 'agent-run' ) );
+	add_field( 'gateway', 'agent', __( 'Default agent', 'agent-run' ), text_field( 'agent' ), __( 'For the popup and the Assistant page, and for a block or shortcode that names none. The connection test lists the agents.', 'agent-run' ) );
 	add_field( 'users', 'secret', __( 'Secret', 'agent-run' ), secret_field(), __( 'With it, the agent knows who is signed in to this site. Without it, everyone is an anonymous visitor.', 'agent-run' ) );
 	add_field( 'users', 'site', __( 'Site name', 'agent-run' ), text_field( 'site' ), __( 'This site’s name at the gateway, if you were given one with the secret.', 'agent-run' ) );
 	add_field( 'look', 'accent', __( 'Colour', 'agent-run' ), text_field( 'accent', '#3d5bdc' ), __( 'For buttons and links. A block or shortcode can choose another.', 'agent-run' ) );

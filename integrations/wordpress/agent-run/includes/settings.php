@@ -11,6 +11,7 @@ const DEFAULTS = array(
 	'agent'    => '',
 	'site'     => '',
 	'secret'   => '',
+	'key'      => '',
 	'accent'   => '',
 	'notice'   => '',
 	'popup'    => '',
@@ -27,6 +28,19 @@ function settings(): array {
 
 function secret(): string {
 	return defined( 'AGENT_RUN_SECRET' ) ? (string) AGENT_RUN_SECRET : settings()['secret'];
+}
+
+/** Signs editors and nobody else. It comes with a connection code, and can be made from the secret. */
+function editor_key(): string {
+	if ( settings()['key'] || ! secret() ) {
+		return settings()['key'];
+	}
+	return base64url( hash_hmac( 'sha256', 'editors', secret(), true ) );
+}
+
+/** Whether editors can sign in, and the gateway can be told of changes. */
+function is_connected(): bool {
+	return settings()['gateway'] && settings()['agent'] && editor_key();
 }
 
 /** Without the spaces and quotes that a word processor leaves around a value. */
@@ -48,10 +62,31 @@ function gateway_url( string $given ): ?string {
 	return preg_match( '~^https?://[^/@\s"\'<>]+(/[^\s"\'<>]*)?$~i', $url ) ? esc_url_raw( $url ) : null;
 }
 
+/** The settings in a code of `agent-run invite wordpress`. A mail may have broken it into lines, or put words around it. */
+function read_code( string $pasted ): ?array {
+	preg_match( '/agentrun_([\w-]+)\./', (string) preg_replace( '/[\s>\x{200B}]+/u', '', $pasted ), $found );
+	// phpcs:ignore WordPress.PHP.DiscouragedPHPFunctions.obfuscation_base64_decode -- It holds settings as JSON.
+	$code = json_decode( (string) base64_decode( strtr( $found[1] ?? '', '-_', '+/' ), true ), true );
+	$code = array_filter( (array) $code, 'is_string' ) + DEFAULTS;
+	if ( ! gateway_url( $code['gateway'] ) || ! $code['agent'] || ! $code['key'] ) {
+		return null;
+	}
+	return wp_array_slice_assoc( $code, array( 'gateway', 'agent', 'site', 'key' ) );
+}
+
 /** A field that is wrong keeps its old value, and the others are saved. */
 function sanitize_settings( $input ): array {
 	$old   = settings();
 	$given = array_merge( DEFAULTS, array_filter( (array) $input, 'is_string' ) );
+
+	if ( isset( $given['code'] ) ) {
+		$code = read_code( $given['code'] );
+		if ( ! $code ) {
+			add_settings_error( OPTION, 'code', __( 'That is not a whole connection code. It starts with “agentrun_” and ends with “.end”.', 'agent-run' ) );
+			return $old;
+		}
+		$given = array( 'popup' => $given['popup'] ) + $code + $old;
+	}
 
 	$gateway = gateway_url( $given['gateway'] );
 	if ( null === $gateway ) {
@@ -75,12 +110,14 @@ function sanitize_settings( $input ): array {
 		add_settings_error( OPTION, 'popup', __( 'The popup stays off until you name a default agent for it.', 'agent-run' ) );
 	}
 
+	// The form never shows the secret or the key, so an empty field means that it stays.
+	$kept = fn( $name, $value ) => '' === $value && empty( $given[ "forget_$name" ] ) ? $old[ $name ] : $value;
 	return array(
 		'gateway'  => $gateway ?? $old['gateway'],
 		'agent'    => $agent,
 		'site'     => tidy( $given['site'] ),
-		// The form never shows the secret, so an empty field means that it stays.
-		'secret'   => empty( $given['forget_secret'] ) ? ( $secret ?: $old['secret'] ) : $secret,
+		'secret'   => $kept( 'secret', $secret ),
+		'key'      => '' === $gateway ? '' : $kept( 'key', $given['key'] ),
 		'accent'   => $accent,
 		'notice'   => trim( $given['notice'] ),
 		'popup'    => $given['popup'] && '' !== $agent ? '1' : '',

@@ -27,7 +27,7 @@ add_shortcode( SHORTCODE, __NAMESPACE__ . '\render_shortcode' );
 // Only this filter is given the shortcode's text as it was written.
 add_filter(
 	'pre_do_shortcode_tag',
-	fn( $output, $tag, $parsed, $match ) => false === $output && SHORTCODE === $tag ? render_shortcode( shortcode_options( $match[3] ) ) : $output,
+	fn( $output, $tag, $parsed, $found ) => false === $output && SHORTCODE === $tag ? render_shortcode( shortcode_options( $found[3] ) ) : $output,
 	10,
 	4
 );

@@ -16,25 +16,37 @@ function token_url(): string {
 }
 
 function base64url( string $bytes ): string {
+	// phpcs:ignore WordPress.PHP.DiscouragedPHPFunctions.obfuscation_base64_encode -- A JWT is written so.
 	return rtrim( strtr( base64_encode( $bytes ), '+/', '-_' ), '=' );
 }
 
-function sign_token( \WP_User $user ): string {
-	// With a prefix, so that another plugin's role named "operator" does not open the gateway's console.
-	$roles  = array_map( fn( $role ) => "wp:$role", $user->roles );
-	$claims = array(
-		'sub'   => (string) $user->ID,
-		'aud'   => 'agent-run',
-		'iat'   => time(),
-		'exp'   => time() + 15 * MINUTE_IN_SECONDS,
-		/** Filters the roles that the gateway is told a user has. */
-		'roles' => array_values( apply_filters( 'agent_run_roles', $roles, $user ) ),
+/** An HS256 token for this site that is good for so many seconds. */
+function sign( array $claims, int $seconds, string $key, array $header = array() ): string {
+	$claims += array(
+		'aud' => 'agent-run',
+		'iat' => time(),
+		'exp' => time() + $seconds,
 	);
 	if ( '' !== settings()['site'] ) {
 		$claims['iss'] = settings()['site'];
 	}
-	$signed = base64url( '{"alg":"HS256","typ":"JWT"}' ) . '.' . base64url( wp_json_encode( $claims ) );
-	return $signed . '.' . base64url( hash_hmac( 'sha256', $signed, secret(), true ) );
+	$signed = base64url( wp_json_encode( array( 'alg' => 'HS256' ) + $header ) ) . '.' . base64url( wp_json_encode( $claims ) );
+	return $signed . '.' . base64url( hash_hmac( 'sha256', $signed, $key, true ) );
+}
+
+function user_token( \WP_User $user ): string {
+	// With a prefix, so that another plugin's role named "operator" does not open the gateway's console.
+	$roles  = array_map( fn( $role ) => "wp:$role", $user->roles );
+	$claims = array(
+		'sub'   => (string) $user->ID,
+		/** Filters the roles that the gateway is told a user has. */
+		'roles' => array_values( apply_filters( 'agent_run_roles', $roles, $user ) ),
+	);
+	return sign( $claims, 15 * MINUTE_IN_SECONDS, secret() );
+}
+
+function editor_token( string $id, int $seconds, array $claims = array() ): string {
+	return sign( array( 'sub' => $id ) + $claims, $seconds, editor_key(), array( 'kid' => 'agent-run:editors' ) );
 }
 
 /**
@@ -42,8 +54,7 @@ function sign_token( \WP_User $user ): string {
  * Over plain http there is no Sec-Fetch-Site, but a page's GET of its own origin has no Origin either.
  */
 function is_from_own_page(): bool {
-	$site = $_SERVER['HTTP_SEC_FETCH_SITE'] ?? null;
-	return null === $site ? ! isset( $_SERVER['HTTP_ORIGIN'] ) : 'same-origin' === $site;
+	return isset( $_SERVER['HTTP_SEC_FETCH_SITE'] ) ? 'same-origin' === $_SERVER['HTTP_SEC_FETCH_SITE'] : ! isset( $_SERVER['HTTP_ORIGIN'] );
 }
 
 function send_token(): void {
@@ -54,7 +65,7 @@ function send_token(): void {
 	}
 	// In a network, one sign-in holds for every site, also for those that the user has no part in.
 	$known = secret() && is_user_logged_in() && ( is_user_member_of_blog() || is_super_admin() );
-	wp_send_json( array( 'token' => $known ? sign_token( wp_get_current_user() ) : null ) );
+	wp_send_json( array( 'token' => $known ? user_token( wp_get_current_user() ) : null ) );
 }
 
 add_action( 'wp_ajax_agent_run_token', __NAMESPACE__ . '\send_token' );
