@@ -86,7 +86,7 @@ export const styles = css`
   :is(.sidebar, .full)[open] ~ button,
   [open] ~ button > slot,
   dialog:not([open]) ~ button > svg,
-  [part~='launcher'] > b {
+  [part='launcher button'] > b {
     display: none;
   }
   .layer > button > b {
