@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { verify } from 'hono/jwt';
@@ -7,6 +16,7 @@ import { describe, expect, it } from 'vitest';
 import { derivedWebhookSecret } from '../packages/gateway/src/extensions/handover/secret.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { tempFolder, writeFiles } from '../packages/gateway/src/testing/folder.ts';
+import { fromRoot } from '../scripts/lib/paths.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { type Exit, runCli, serveCli } from './support/cli.ts';
 import { mockModel } from './support/mock-model.ts';
@@ -55,15 +65,36 @@ describe('the command line', () => {
     expectRefusal(await runCli(args, { cwd }), 2, message);
     expect(readdirSync(cwd)).toEqual(['agent-run.config.mjs']);
   });
+});
 
-  it('names the Node that it needs', async () => {
-    const old = `Object.defineProperty(process.versions, 'node', { value: '22.17.1' })`;
-    const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(old)}`;
-    expectRefusal(
-      await runCli(['serve'], { env: { NODE_OPTIONS } }),
-      1,
-      /needs Node 22\.18.*this is Node 22\.17\.1/,
-    );
+describe('on a Node that is too old', () => {
+  const old = `delete process.env.NODE_OPTIONS; Object.defineProperty(process.versions, 'node', { value: '22.17.1' })`;
+  // With no PATH there is no installer, so nothing is fetched.
+  const oldEnv = {
+    ...env,
+    PATH: '',
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(old)}`,
+  };
+
+  function copyOfPackage() {
+    const cwd = project();
+    for (const part of ['package.json', 'dist/gateway', 'dist/protocol'])
+      cpSync(fromRoot(part), join(cwd, part), { recursive: true });
+    symlinkSync(fromRoot('node_modules'), join(cwd, 'node_modules'));
+    return { cwd, env: oldEnv, program: [process.execPath, 'dist/gateway/cli.js'] };
+  }
+
+  it('serves on the Node that it has fetched', async () => {
+    const options = copyOfPackage();
+    mkdirSync(join(options.cwd, '.node/conda/bin'), { recursive: true });
+    symlinkSync(process.execPath, join(options.cwd, '.node/conda/bin/node'));
+    const { url, output } = await serveCli(['serve'], options);
+    expect(output.stderr).toMatch(/Node 22\.17\.1 is too old; using Node 24/);
+    expect((await fetch(`${url}/healthz`)).status).toBe(200);
+  });
+
+  it('names the Node that it needs, if it can fetch none', async () => {
+    expectRefusal(await runCli(['serve'], copyOfPackage()), 1, /could not be fetched.*Install Node 22\.18/);
   });
 });
 

@@ -2,17 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import manifest from '../package.json' with { type: 'json' };
 import { importGraph, importsInCycles, type Import } from './lib/import-graph.ts';
+import { bundled, installed, within } from './lib/libraries.ts';
 import { fromRoot } from './lib/paths.ts';
-
-const within = (to: string, packages: string[]) => packages.some((name) => `${to}/`.startsWith(`${name}/`));
 
 const browserLibraries = ['lit', '@lit/context', '@lit/task', 'diff', 'temml', '@speed-highlight/core'];
 
 /** What an installed package can load on a server. */
 const serverLibrary = (to: string) =>
-  to.startsWith('node:') ||
-  (within(to, Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) &&
-    !within(to, browserLibraries));
+  to.startsWith('node:') || (within(to, [...installed, ...bundled]) && !within(to, browserLibraries));
 
 /** Classic zod compiles code at run time, which a strict CSP refuses. */
 const safeZod = ({ to, kind }: Import) => to === 'zod/mini' || (kind === 'type' && within(to, ['zod']));
@@ -42,8 +39,6 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
       (kind === 'type' && to === 'analyzer-typescript') ||
       to === '@agent-run/protocol' ||
       serverLibrary(to) ||
-      // The build bundles it, so that it is one package less to install.
-      to === 'porter2' ||
       to === 'package.json' ||
       (from.includes('/cli/') && to === '#demo'),
   },

@@ -1,11 +1,13 @@
 // These tests install from the npm registry, under the Node that started `npm test`, however old that is.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, globSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { tempFolder, writeFiles } from '../../packages/gateway/src/testing/folder.ts';
+import { installSize } from '../../scripts/lib/install-size.ts';
+import { bundled } from '../../scripts/lib/libraries.ts';
 import { asInstaller, registerServer } from '../../scripts/lib/network/index.ts';
 import { fromRoot, root } from '../../scripts/lib/paths.ts';
 import { collectErrors, useBrowser } from '../support/browser.ts';
@@ -128,7 +130,7 @@ it.each([
   const cwd = await installed();
   const bin = join(cwd, 'node_modules/.bin/agent-run');
   await expectDemo(['demo'], { cwd, env, program: [bin] });
-  await changePrice(await newPage(), { cwd, program: [process.execPath, bin] });
+  await changePrice(await newPage(), { cwd, env, program: [bin] });
 
   const source = `${useWidget('agent-run/widget')}
     import { createGateway, defineTool, z } from 'agent-run/gateway';
@@ -145,6 +147,24 @@ it.each([
       apply(emptyThread, { type: 'no.such.event' }),
     ];`;
   await expectUsable(cwd, source, ['node']);
+});
+
+it('installs no more than 136 packages and 96 MB, and has the licences of what it bundles', async () => {
+  const cwd = await installPacked('.');
+  const { packages, megabytes } = installSize(cwd);
+  expect(packages).toBeLessThanOrEqual(136);
+  expect(megabytes).toBeLessThanOrEqual(96);
+
+  // What loads only on demand finds its libraries too. A chunk's name ends in its hash.
+  const chunks = globSync('node_modules/agent-run/dist/gateway/*-????????.js', { cwd });
+  expect(chunks.length).toBeGreaterThan(0);
+  writeFiles(cwd, { 'all.mjs': chunks.map((chunk) => `import './${chunk}';`).join('\n') });
+  await run(process.execPath, ['all.mjs'], cwd);
+
+  const notices = (folder: string) =>
+    readFileSync(join(cwd, 'node_modules/agent-run', folder, 'LICENSES.md'), 'utf8');
+  for (const library of bundled) expect(notices('dist/gateway')).toContain(`## ${library} - `);
+  expect(notices('packages/widget/dist')).toContain('## lit - ');
 });
 
 it('the widget packs on its own, with types and no server dependency', async () => {

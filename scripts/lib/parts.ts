@@ -1,19 +1,15 @@
 import { chmodSync, copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { build } from 'vite';
-import manifest from '../../package.json' with { type: 'json' };
+import { staysImport } from './libraries.ts';
 import { bin, fromRoot, root } from './paths.ts';
 import { wordpress } from './wordpress.ts';
 
-/** Loading Kysely's 256 modules would take a fifth of a gateway's start. It stays a dependency for its types. */
-const inlined = 'kysely';
+/** Each build lists the libraries that it has bundled, with their licences. */
+const license = { fileName: 'LICENSES.md' };
 
-/** Bundles for Node into `dist/NAME`. Other dependencies and the package's other parts stay imports. */
+/** Bundles for Node into `dist/NAME`. The installed libraries and the package's other parts stay imports. */
 async function bundle(name: string, input: Record<string, string>): Promise<void> {
-  const libraries = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
-    (library) => library !== inlined,
-  );
-  const packages = ['agent-run', '@agent-run/protocol', ...libraries];
   await build({
     root,
     configFile: false,
@@ -24,9 +20,10 @@ async function bundle(name: string, input: Record<string, string>): Promise<void
       ssr: true,
       target: 'node22',
       outDir: `dist/${name}`,
+      license,
       rolldownOptions: {
         input,
-        external: (id) => id.startsWith('#') || packages.some((known) => `${id}/`.startsWith(`${known}/`)),
+        external: staysImport,
         output: {
           chunkFileNames: '[name]-[hash].js',
           paths: { '@agent-run/protocol': 'agent-run/protocol' },
@@ -37,8 +34,12 @@ async function bundle(name: string, input: Record<string, string>): Promise<void
 }
 
 async function widget(): Promise<void> {
-  await build({ root: fromRoot('packages/widget'), logLevel: 'warn' });
-  await build({ configFile: fromRoot('packages/widget/vite.pages.config.ts'), logLevel: 'warn' });
+  await build({ root: fromRoot('packages/widget'), logLevel: 'warn', build: { license } });
+  await build({
+    configFile: fromRoot('packages/widget/vite.pages.config.ts'),
+    logLevel: 'warn',
+    build: { license },
+  });
   for (const file of globSync(fromRoot('packages/widget/dist/{agent-run.js,agent-run/*.js,pages/**/*.js}'))) {
     const code = readFileSync(file);
     writeFileSync(`${file}.gz`, gzipSync(code, { level: 9 }));
@@ -59,8 +60,6 @@ async function gateway(): Promise<void> {
     ...(existsSync(fromRoot(pageParser)) && { 'page-parser': pageParser }),
   });
   chmodSync(bin, 0o755);
-  for (const library of [inlined, 'porter2'])
-    copyFileSync(fromRoot(`node_modules/${library}/LICENSE`), fromRoot(`dist/gateway/${library}.LICENSE`));
 }
 
 /** All that it takes to run the package. Each part builds without the others. */

@@ -1,22 +1,19 @@
 #!/usr/bin/env node
-// Only what Node 20 can load is imported here, so that an old Node gets a sentence and not a stack.
+// Only what Node 20 can load is imported here, so that an old Node can fetch a new one.
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { CliError, type Command, table } from '../shared/command.ts';
-import { isModernNode, neededNode, runWithModernNode } from './modern-node.js';
+import { isModernNode, runWithModernNode } from './modern-node.js';
 
 interface Entry {
   summary: string;
-  /** What it does on a Node that is too old for the gateway. Default: it names the Node that it needs. */
-  oldNode?: 'works' | 'fetches';
   load(): Promise<{ default: Command }>;
 }
 
 const commands: Record<string, Entry> = {
   init: {
     summary: 'Write a small working config and page',
-    oldNode: 'works',
     load: () => import('./commands/init.ts'),
   },
   doctor: {
@@ -27,7 +24,6 @@ const commands: Record<string, Entry> = {
   serve: { summary: 'Run a gateway', load: () => import('./commands/serve.ts') },
   demo: {
     summary: 'Run the demo shop, with no key',
-    oldNode: 'fetches',
     load: () => import('./commands/demo.ts'),
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
@@ -70,15 +66,9 @@ async function main([name, ...args]: string[]): Promise<void> {
     );
   }
 
-  if (!isModernNode() && entry.oldNode === 'fetches') {
+  if (!isModernNode()) {
     const folder = fileURLToPath(new URL('.node', import.meta.resolve('agent-run/package.json')));
     return runWithModernNode(folder, process.argv.slice(1));
-  }
-  if (!isModernNode() && entry.oldNode !== 'works') {
-    throw new CliError(
-      `"agent-run ${name}" needs ${neededNode}, and this is Node ${process.versions.node}.\n` +
-        'Upgrade Node, or give this project its own with "npm install node@24" and go through npx.',
-    );
   }
   await (await entry.load()).default.run(args);
 }

@@ -61,14 +61,13 @@ export function starterModel(model?: string, baseURL?: string): StarterModel {
   }
   const chosen = known[provider]!;
   const variables = variablesOf(chosen);
-  const install = chosen.package ? `Run "npm install ${chosen.package}". ` : '';
   const values = variables.length > 1 ? 'values' : 'key';
   return {
     source: literal(model),
     variables,
     step:
       variables.length > 0
-        ? `${install}Put your ${values} in .env, after ${variables.join('= and ')}=`
+        ? `Put your ${values} in .env, after ${variables.join('= and ')}=`
         : `Have Ollama running, with the model: ollama pull ${id}`,
   };
 }

@@ -134,23 +134,10 @@ function keyFromEnvironment(
   );
 }
 
-function isInstalled(name: string): boolean {
-  try {
-    return !!import.meta.resolve(name);
-  } catch {
-    return false;
-  }
-}
-
 function fromProvider(name: string, model: string, entry: Entry, path: string): Address {
   const provider = new Map<string, Provider>(Object.entries(providers)).get(name);
   if (!provider) throw new ConfigError(`${path} names the unknown provider "${name}". ${forms}`);
   if (!model) throw new ConfigError(`${path} has no model id. Write "${name}:model-id".`);
-  if (provider.package && !isInstalled(provider.package)) {
-    throw new ConfigError(
-      `${path} needs the package ${provider.package}. Add it where agent-run is installed: npm install ${provider.package}`,
-    );
-  }
 
   const baseURL = entry.baseURL ?? usualAddress(provider, path);
   const { apiKey, keyVariable } = entry.apiKey

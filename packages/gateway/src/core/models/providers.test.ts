@@ -2,7 +2,6 @@ import { crc32 } from 'node:zlib';
 import { afterEach, expect, it, vi } from 'vitest';
 import { chat, refuse, serve, sse } from '../../testing/model-api.ts';
 import { createModel } from './index.ts';
-import { providers } from './providers.ts';
 import { after, calling, result, user } from './testing/history.ts';
 import { start } from './testing/turn.ts';
 import { upstreamFetch } from './upstream.ts';
@@ -19,12 +18,6 @@ function setEnvironment(values) {
     if (/^(AWS|AZURE|OPENROUTER)_/.test(name)) vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries(values)) vi.stubEnv(name, value);
 }
-
-it.each(['azure', 'bedrock', 'openrouter'])('says which package %s lacks', (name) => {
-  const missing = `${providers[name].package}-not-installed`;
-  using _ = vi.spyOn(providers[name], 'package', 'get').mockReturnValue(missing);
-  expect(() => createModel(`${name}:x`, 'm')).toThrow(`npm install ${missing}`);
-});
 
 const azure = 'https://shop.openai.azure.com/openai/v1/responses?api-version=v1';
 const bedrock = 'https://bedrock-runtime.eu-west-1.amazonaws.com/model/eu.x-v1%3A0/converse-stream';

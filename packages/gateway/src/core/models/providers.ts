@@ -7,8 +7,6 @@ export interface Provider {
   baseURL: string | { variable: string; read(): string | undefined };
   /** Its own hosts, where it has many. */
   hosts?: RegExp;
-  /** The package that it needs, where that is not installed with the gateway. */
-  package?: string;
   /** Whether the environment holds something that serves in place of a key. */
   signs?(): boolean;
   /** Where its key may lie. The first is the one that errors name. */
@@ -67,7 +65,6 @@ export const providers = {
     connect: async (connection) => (await import('./ollama/index.ts')).connectOllama(connection),
   },
   azure: {
-    package: '@ai-sdk/azure',
     baseURL: {
       variable: 'AZURE_RESOURCE_NAME',
       read() {
@@ -81,7 +78,6 @@ export const providers = {
       (await openAzure(connection)).languageModel(connection.model),
   },
   bedrock: {
-    package: '@ai-sdk/amazon-bedrock',
     baseURL: {
       variable: 'AWS_REGION',
       read: () => awsRegion() && `https://bedrock-runtime.${awsRegion()}.amazonaws.com`,
@@ -94,7 +90,6 @@ export const providers = {
       (await openBedrock(connection)).languageModel(connection.model),
   },
   openrouter: {
-    package: '@openrouter/ai-sdk-provider',
     baseURL: 'https://openrouter.ai/api/v1',
     keyVariables: ['OPENROUTER_API_KEY'],
     async connect({ model, apiKey, baseURL }): Promise<LanguageModelV4> {

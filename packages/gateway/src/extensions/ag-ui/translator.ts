@@ -1,5 +1,4 @@
-import { EventType, type AGUIEvent, type Interrupt } from '@ag-ui/core';
-import { EventEncoder } from '@ag-ui/encoder';
+import { EventType, omitOptionalNulls, type AGUIEvent, type Interrupt } from '@ag-ui/core';
 import {
   apply,
   changesOf,
@@ -86,8 +85,7 @@ function changesIn(run: Run): AGUIEvent[] {
 
 /** A thread's stream as one AG-UI run. Events up to `knownTo` only bring the state up to date. */
 export class Translator implements Format {
-  readonly #encoder = new EventEncoder();
-  readonly contentType = this.#encoder.getContentType();
+  readonly contentType = 'text/event-stream';
   readonly #ids: { threadId: string; runId: string };
   readonly #knownTo: number;
   #state: Thread;
@@ -118,7 +116,9 @@ export class Translator implements Format {
   }
 
   #encode(events: AGUIEvent[]): string {
-    return events.map((event) => escapeBreaks(this.#encoder.encodeSSE(event))).join('');
+    return events
+      .map((event) => escapeBreaks(`data: ${JSON.stringify(omitOptionalNulls(event, 'Event'))}\n\n`))
+      .join('');
   }
 
   #endMessage(): AGUIEvent[] {
