@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { examplesOf } from '../scripts/lib/markdown.ts';
 import { batches } from '../demo/src/gallery/batches.ts';
 import { report } from '../demo/src/gallery/events.ts';
 import { storyTitles } from '../demo/src/gallery/stories.ts';
@@ -112,8 +113,8 @@ it('keeps what was typed: in a new tab, on the popup and the sidebar, and under 
 
 it('applies the CSS of the theming guide as it is typed, and keeps it over a reload', async () => {
   const { page, errors } = await openGallery('/gallery');
-  const guide = readFileSync(new URL('../docs/guides/brand-it.md', import.meta.url), 'utf8');
-  const css = [...guide.matchAll(/```css\n([^`]+)```/g)].map(([, block]) => block).join('');
+  const pages = ['docs/guides/brand-it.md', 'docs/reference/theming.md'];
+  const css = pages.flatMap((name) => examplesOf(name, 'css').map(({ text }) => text)).join('');
   await page.getByLabel('Your CSS').fill(css);
   await page.reload();
   const part = (state, name) => page.locator(`#${state} [part~=${name}]`).first();

@@ -33,7 +33,11 @@ const inherited = Object.fromEntries(
   ),
 );
 
-function start(args: string[], { cwd = tempFolder(), env, program = [process.execPath, bin] }: CliOptions) {
+/** Starts a command, which stops with the test. */
+export function startCli(
+  args: string[],
+  { cwd = tempFolder(), env, program = [process.execPath, bin] }: CliOptions,
+) {
   const [command, ...first] = program;
   const child = spawn(command, [...first, ...args], {
     cwd,
@@ -57,12 +61,12 @@ function start(args: string[], { cwd = tempFolder(), env, program = [process.exe
 
 /** Runs a command to its end. Call it inside a test. */
 export function runCli(args: string[], options: CliOptions = {}): Promise<Exit> {
-  return start(args, options).exit;
+  return startCli(args, options).exit;
 }
 
 /** Starts `serve` or `demo`, on a free port unless `args` names one. Call it inside a test, with which it stops. */
 export function serveCli(args: string[], options: CliOptions = {}): Promise<Served> {
-  const { child, output, exit, stop } = start(
+  const { child, output, exit, stop } = startCli(
     args.includes('--port') ? args : [...args, '--port', '0'],
     options,
   );

@@ -1,11 +1,12 @@
 // A site's own server, made of a recipe in docs/reference/mounting.md, with the middleware that sites have in front of it.
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { signToken } from 'agent-run/gateway';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { secret } from '../../packages/gateway/src/testing/gateway.ts';
+import { examplesOf } from '../../scripts/lib/markdown.ts';
 import { fromRoot, root } from '../../scripts/lib/paths.ts';
 import { ask, collectErrors } from './browser.ts';
 import { serveCli } from './cli.ts';
@@ -38,11 +39,10 @@ const hosts = {
 export const hostNames = Object.keys(hosts);
 
 /** The code under one of the guide's headings. */
-export function recipesFor(host: string): string[] {
-  const guide = readFileSync(fromRoot('docs/reference/mounting.md'), 'utf8');
-  const section = guide.split('\n## ').find((text) => text.startsWith(`${host}\n`)) ?? '';
-  return Array.from(section.matchAll(/```js\n([^]+?)```/g), ([, code]) => code as string);
-}
+export const recipesFor = (host: string): string[] =>
+  examplesOf('docs/reference/mounting.md', 'js').flatMap(({ heading, text }) =>
+    heading === host ? text : [],
+  );
 
 /** A config and a page with the widget, whichever server serves them. */
 export async function siteFiles(limits: object = {}) {

@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
+import { examplesOf } from '../../scripts/lib/markdown.ts';
 import { fromRoot } from '../../scripts/lib/paths.ts';
 import { ensureProgram, php, python } from '../../scripts/lib/programs.ts';
 import { answer, serveAgents } from '../support/editors.ts';
 
-const manual = readFileSync(fromRoot('docs/reference/sign-in-tokens.md'), 'utf8');
 const secret = 'q83v+/Zm9vYmFyYmF6cXV4cXV1eA==';
 const blogSecret = 'the blog’s own secret 비밀';
 
@@ -36,7 +36,7 @@ const recipes = [
 ];
 
 describe.each(recipes)('the recipe $file', ({ language, file, program, call }) => {
-  const text = manual.split(`\`\`\`${language}\n`)[1].split('```')[0];
+  const [{ text }] = examplesOf('docs/reference/sign-in-tokens.md', language);
 
   const sign = (key, ...args) =>
     execFileSync(program(), [...call, JSON.stringify(args)], {

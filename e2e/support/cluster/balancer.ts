@@ -1,18 +1,16 @@
-import { readFileSync } from 'node:fs';
 import { freePort } from '../../../scripts/lib/loopback.ts';
+import { examplesOf } from '../../../scripts/lib/markdown.ts';
 import { runNginx } from '../../../scripts/lib/nginx.ts';
-import { fromRoot } from '../../../scripts/lib/paths.ts';
 
-/** nginx as the deployment page sets it up, with these servers and without TLS. */
+/** nginx as the guide sets it up, with these servers and without TLS. */
 export async function startBalancer(
   folder: string,
   ports: number[],
 ): Promise<{ url: string; stop(): Promise<void> }> {
   const port = await freePort();
-  const [, manual = ''] =
-    /```nginx\n([^]*?)```/.exec(readFileSync(fromRoot('docs/reference/deployment.md'), 'utf8')) ?? [];
-  const site = manual
-    .replace(/(?: *server 10\.\S+(.*)\n)+/, (_, rest) =>
+  const [example] = examplesOf('docs/guides/run-in-production.md', 'nginx');
+  const site = example!.text
+    .replace(/server 127\.\S+(.*)\n/, (_, rest) =>
       ports.map((own) => `server 127.0.0.1:${own}${rest}\n`).join(''),
     )
     .replace('listen 443 ssl;', `listen 127.0.0.1:${port};`)
