@@ -14,7 +14,8 @@ await guardNetwork();
 export default {
   rootDir: import.meta.dirname,
   files: 'packages/widget/src/**/*.test.ts',
-  nodeResolve: { browser: true },
+  // The runner's own default is Lit's development build, which users do not get.
+  nodeResolve: { browser: true, exportConditions: ['browser'] },
   // Focus, the keyboard and the mouse belong to one page at a time.
   concurrency: 1,
   browsers: [

@@ -32,6 +32,7 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
       'testing/index.ts',
       'cli/main.ts',
       'core/files/tables/workbook-reader.ts',
+      'core/store/sqlite-vacuum.ts',
       'extensions/knowledge/extract/page-parser.ts',
     ],
     may: 'the protocol and run-time dependencies',
@@ -60,12 +61,9 @@ it.each(rules)('$folder imports only its own files, $may', ({ folder, entries, a
   expect(named(edges.filter((edge) => !own(edge) && !allows(edge)))).toEqual([]);
 });
 
-it.each(rules.filter(({ folder }) => folder.startsWith('packages/')))(
-  '$folder has no cycle among its files or folders',
-  ({ folder, entries }) => {
-    expect(named(importsInCycles(importGraph(entries.map((entry) => `${folder}/src/${entry}`))))).toEqual([]);
-  },
-);
+it.each(rules)('$folder has no cycle among its files or folders', ({ folder, entries }) => {
+  expect(named(importsInCycles(importGraph(entries.map((entry) => `${folder}/src/${entry}`))))).toEqual([]);
+});
 
 const gateway = 'packages/gateway/src';
 const gatewayImports = importGraph([`${gateway}/index.ts`, `${gateway}/cli/main.ts`]).filter(
@@ -106,14 +104,28 @@ it("the gateway starts with its core and the extensions' declarations", () => {
   expect(named(beyondCore.filter(({ to }) => !/\/(extension|config)\.ts$/.test(to)))).toEqual([]);
 });
 
-it.each(['files/upload.ts', 'runs/erase.ts', 'runs/revoke.ts', 'runs/loop/execute-undo.ts'])(
-  'the gateway loads core/%s only when it is first needed',
-  (file) => {
-    const isIt = ({ to }: Import) => to === `${gateway}/core/${file}`;
-    expect(gatewayImports.some(isIt)).toBe(true);
-    expect(named(loadedAtOnce(`${gateway}/index.ts`).filter(isIt))).toEqual([]);
-  },
-);
+it.each([
+  'files/upload.ts',
+  'runs/erase.ts',
+  'runs/revoke.ts',
+  'runs/loop/execute-undo.ts',
+  'runs/loop/visitor-rate.ts',
+])('the gateway loads core/%s only when it is first needed', (file) => {
+  const isIt = ({ to }: Import) => to === `${gateway}/core/${file}`;
+  expect(gatewayImports.some(isIt)).toBe(true);
+  expect(named(loadedAtOnce(`${gateway}/index.ts`).filter(isIt))).toEqual([]);
+});
+
+it('a start loads as many lines as the architecture page says, to within 2%', () => {
+  const page = readFileSync(fromRoot('docs/maintainers/architecture.md'), 'utf8');
+  const stated = Number(/A start loads about ([\d,]+) lines/.exec(page)[1].replace(',', ''));
+  const files = new Set(loadedAtOnce(`${gateway}/index.ts`).flatMap(({ file, to }) => (file ? to : [])));
+  const lines = [...files]
+    .map((file) => readFileSync(fromRoot(file), 'utf8'))
+    .join('')
+    .match(/\n/g).length;
+  expect(Math.abs(lines / stated - 1), `It loads ${lines} lines`).toBeLessThan(0.02);
+});
 
 it('the gateway loads a model provider only when a config names it', () => {
   const edges = loadedAtOnce('packages/gateway/src/index.ts');

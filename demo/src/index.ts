@@ -4,11 +4,13 @@ import { dirname } from 'node:path';
 import { createGateway } from 'agent-run/gateway';
 import type { Hono } from 'hono';
 import { createAgents } from './agents.ts';
+import { createGallery } from './gallery/gallery.ts';
 import { createHelper } from './help/agent.ts';
+import { createHelpSite } from './help/site.ts';
 import { createRuleModel } from './model/model.ts';
 import { openShop } from './shop/shop.ts';
 import { startShipping } from './showcase/shipping.ts';
-import { createSite } from './site/site.ts';
+import { createSite, policy } from './site/site.ts';
 
 export interface DemoOptions {
   /** The gateway's SQLite file, or `:memory:`. The shop's data and the signing secret are kept beside it. */
@@ -58,7 +60,10 @@ export async function createDemo({ db, model, origins = [], url }: DemoOptions):
     };
     const gateway = createGateway({ db, secret, agents, limits, origins: [...localOrigins, ...origins] });
     await gateway.ready;
-    const app = createSite({ shop, secret, model }).all('*', (c) => gateway.fetch(c.req.raw, c.env));
+    const app = createSite({ shop, secret, model })
+      .route('/gallery', createGallery(policy))
+      .route('/help', createHelpSite(policy))
+      .all('*', (c) => gateway.fetch(c.req.raw, c.env));
     return {
       fetch: app.fetch,
       async close() {

@@ -11,7 +11,7 @@ import { isDue, settle, type Step, type Work } from './step.ts';
 import { draftName, draftText } from './writing/drafts.ts';
 import { literal, plainText, worked } from './writing/markdown.ts';
 import { missingWrite } from './writing/shortfalls.ts';
-import { voiceOf, type Voice } from './writing/voice.ts';
+import { voiceOf, type Voice } from './voice.ts';
 
 /** `tell` words a write that succeeded, from its output and the input that really ran. */
 function write<Output, Input = unknown>(

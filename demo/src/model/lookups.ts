@@ -12,7 +12,7 @@ import type { Finding } from './writing/markdown.ts';
 import { campaignFinding, priceFinding, stockFinding } from './writing/operations.ts';
 import { rankingFinding, salesFinding } from './writing/sales.ts';
 import { missingRead, sourceName } from './writing/shortfalls.ts';
-import { voiceOf, type Voice } from './writing/voice.ts';
+import { voiceOf, type Voice } from './voice.ts';
 
 const toolsFor: Record<Topic, ReadTool[]> = {
   why: ['query_sales_db', 'query_marketing_db', 'query_inventory_db'],

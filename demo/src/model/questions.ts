@@ -5,7 +5,7 @@ import { money, priceRange } from '../tools/writes.ts';
 import { isUnclear, lacksMessage, steerJob, type Job } from './job.ts';
 import type { PriceOrder } from './reading/prices.ts';
 import { isProduct } from './reading/vocabulary.ts';
-import { voiceOf } from './writing/voice.ts';
+import { voiceOf } from './voice.ts';
 
 interface Field {
   name: string;

@@ -8,7 +8,7 @@ import { isDue, type Step, type Work } from './step.ts';
 import { transcriptOf, type Call } from './transcript.ts';
 import { withFormulas } from './writing/markdown.ts';
 import { abilities, admissions } from './writing/shortfalls.ts';
-import { voiceOf } from './writing/voice.ts';
+import { voiceOf } from './voice.ts';
 
 function workOf(situation: Situation): Work[] {
   const { inquiries, prices, refund, draft, report, notice } = situation.job;

@@ -4,8 +4,6 @@ import { bodyLimit } from 'hono/body-limit';
 import { getCookie, setCookie } from 'hono/cookie';
 import { csrf } from 'hono/csrf';
 import type { AgentId } from '../agents.ts';
-import { createGallery } from '../gallery/gallery.ts';
-import { createHelpSite } from '../help/site.ts';
 import { changePrice, priceOf } from '../shop/records.ts';
 import type { Shop } from '../shop/shop.ts';
 // oxlint-disable-next-line import/default -- the bundler gives the file's text
@@ -21,7 +19,7 @@ import { layout } from './layout.ts';
 import { pages } from './pages/index.ts';
 import { cookieOptions, editorTokenPath, signIn, staffTokenPath } from './sign-in.ts';
 
-const policy = [
+export const policy = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
@@ -77,9 +75,6 @@ export function createSite({ shop, secret, model }: { shop: Shop; secret: string
     });
   }
   serveAssets(site, assets);
-
-  site.route('/gallery', createGallery(policy));
-  site.route('/help', createHelpSite(policy));
 
   async function sendToken(c: Context, user: string, roles?: string[]): Promise<Response> {
     c.header('Cache-Control', 'no-store');

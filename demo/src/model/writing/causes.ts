@@ -6,7 +6,7 @@ import { comparedWith, type Cited, type Evidence } from './evidence.ts';
 import { bullets, table, type Finding } from './markdown.ts';
 import { campaignRows, pause, stockOut, stockRows } from './operations.ts';
 import { changeCell, groupingOf, groupName, headline, rowsOf } from './sales.ts';
-import type { Voice } from './voice.ts';
+import type { Voice } from '../voice.ts';
 
 interface Cause {
   /** Which way it pushes sales. */

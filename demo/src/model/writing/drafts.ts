@@ -1,7 +1,7 @@
 import type { DraftKind, Product } from '../../shop/catalog.ts';
 import { isLow, type StockRow } from '../../shop/queries.ts';
 import type { Draft } from '../job.ts';
-import type { Voice } from './voice.ts';
+import type { Voice } from '../voice.ts';
 
 const pitches: Record<Product, [english: string, korean: string]> = {
   'Espresso Machine': ['Pull café shots in your own kitchen.', '카페의 에스프레소를 집에서 즐기세요.'],

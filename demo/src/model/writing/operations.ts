@@ -10,7 +10,7 @@ import {
 import type { Inquiry } from '../job.ts';
 import { among, type Cited } from './evidence.ts';
 import { table, type Finding } from './markdown.ts';
-import type { Voice } from './voice.ts';
+import type { Voice } from '../voice.ts';
 
 const when = (from: Day | null, to: Day | null, voice: Voice): string =>
   from && to ? ` (${voice.period({ from, to })})` : '';

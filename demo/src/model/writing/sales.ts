@@ -4,7 +4,7 @@ import type { Sales, SalesRow } from '../../shop/queries.ts';
 import type { Inquiry } from '../job.ts';
 import { among, comparedWith, type Cited } from './evidence.ts';
 import { table, worked, type Finding } from './markdown.ts';
-import type { Voice } from './voice.ts';
+import type { Voice } from '../voice.ts';
 
 type NamedRow = SalesRow & { name: string };
 

@@ -1,7 +1,7 @@
 import type { Job } from '../job.ts';
 import type { Step } from '../step.ts';
 import { bullets, literal } from './markdown.ts';
-import type { Voice } from './voice.ts';
+import type { Voice } from '../voice.ts';
 
 export function sourceName(tool: string, { say }: Voice): string {
   if (tool === 'query_sales_db') return say('sales', '매출');

@@ -3,7 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 
-export const neededNode = 'Node 22.18 or newer (24 is recommended)';
+const neededNode = 'Node 22.18 or newer (24 is recommended)';
 
 /** node:sqlite and type stripping both work without a flag from 22.18 and from 23.6. */
 export function isModernNode(version = process.versions.node) {

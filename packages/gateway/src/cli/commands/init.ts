@@ -5,7 +5,6 @@ import { dirname } from 'node:path';
 import { CliError, command, table } from '../../shared/command.ts';
 import { configNames, findConfig } from '../../shared/load-config.ts';
 import { localGateway } from '../../shared/gateway-address.ts';
-import { isModernNode, neededNode } from '../modern-node.js';
 import { providerNames, starterModel } from '../starter/model.ts';
 import type { Starter } from '../starter/site.ts';
 import config from '../starter/agent-run.config.ts?raw';
@@ -68,7 +67,6 @@ export default command(
         `${existing} is already there, and init changes no config. Run this in an empty folder, or give one of its ` +
           'agents "knowledge: { site }" and "handover: true".',
       );
-    if (flags.site && !isModernNode()) throw new CliError(`--site needs ${neededNode}.`);
     // Where the package is not installed, npx would fetch whatever the registry has under this name.
     const self = existsSync('node_modules/.bin/agent-run') ? 'npx agent-run' : process.argv[1]!;
     const starter = flags.site
@@ -84,7 +82,6 @@ export default command(
       writeEnv(model.variables),
     ];
     const steps = [
-      !isModernNode() && `Switch to ${neededNode}, or give this project its own: npm install node@24`,
       existing && flags.model && `To change the model, edit ${existing}: model: ${model.source}`,
       (!existing || flags.model) && model.step,
       `Check that the model answers and can use a tool: ${self} doctor`,

@@ -13,7 +13,7 @@ interface Meaning {
 
 const tellOwner = 'Please tell the owner of this site.';
 
-export const meanings = {
+const meanings = {
   model_timeout: {
     kind: 'timeout',
     passing: true,

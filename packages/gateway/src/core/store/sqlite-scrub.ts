@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import type { Database, Db } from './database.ts';
@@ -8,11 +9,8 @@ import { day } from '../util/durations.ts';
 /** A file of this size is rebuilt in about a tenth of a second. */
 const smallBytes = 16 * 1024 * 1024;
 
-const vacuumScript = `
-  const { DatabaseSync } = require('node:sqlite');
-  const database = new DatabaseSync(require('node:worker_threads').workerData, { timeout: 30000 });
-  database.exec('pragma secure_delete = on; vacuum');
-  database.close();`;
+/** It lies beside this file, in the source and in the built package. */
+const vacuum = join(import.meta.dirname, `sqlite-vacuum${extname(import.meta.filename)}`);
 
 /** Empties the log, unless a reader such as a backup still needs it: waiting for one would hold up the whole process. */
 async function checkpoint(held: Db): Promise<boolean> {
@@ -36,11 +34,7 @@ export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'
       if (!(await checkpoint(held))) return;
       if (small) await sql`vacuum`.execute(held);
       // On another thread, so that open streams still get their pings.
-      else
-        await once(
-          new Worker(vacuumScript, { eval: true, workerData: file, execArgv: ['--no-warnings'] }),
-          'exit',
-        );
+      else await once(new Worker(vacuum, { workerData: file, execArgv: ['--no-warnings'] }), 'exit');
       if (await checkpoint(held)) await claimScrub(held);
     });
 

@@ -215,7 +215,7 @@ export interface RunWork {
   /** Workers lost since the run last made progress. */
   crashes: number;
   /** The ticket of the task that is blamed if its worker is lost too. */
-  onTrial?: number;
+  suspect?: number;
 }
 
 export const newRunWork = (): RunWork => ({

@@ -1,5 +1,3 @@
-import type { Log } from './log.ts';
-
 /** Gives the value, or a copy of it without some secret. */
 export type Hide = <Value>(value: Value) => Value;
 
@@ -88,8 +86,3 @@ function writtenAs(value: object): unknown {
   if (value instanceof Set) return [...value];
   return 'toJSON' in value && typeof value.toJSON === 'function' ? value.toJSON() : value;
 }
-
-export const hidingLog =
-  (log: Log, hide: Hide): Log =>
-  (level, message, fields) =>
-    log(level, hide(message), hide(fields));

@@ -1,3 +1,5 @@
+import type { Hide } from './hide.ts';
+
 export type Log = (
   level: 'info' | 'warn' | 'error',
   message: string,
@@ -20,3 +22,9 @@ export const stderrLog: Log = (level, message, fields) => {
     `${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }, plain)}\n`,
   );
 };
+
+/** Adds `about` to each entry. A socket that is kept alive may hold on to this log, so it closes over nothing else. */
+export const hidingLog =
+  (log: Log, hide: Hide, about?: object): Log =>
+  (level, message, fields) =>
+    log(level, hide(message), { ...about, ...hide(fields) });

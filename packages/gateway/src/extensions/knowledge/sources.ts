@@ -57,7 +57,7 @@ export const originsOf = ({ kind, address, origins }: Source): string[] =>
   kind === 'folder' ? [] : [originOf(address), ...origins];
 
 /** Where an editor's sources may lie. An origin with any port is not among them: that would open every local service. */
-export const editorOrigins = ({ sites }: Settings, agent: ReadyAgent, site: string): string[] => [
+const editorOrigins = ({ sites }: Settings, agent: ReadyAgent, site: string): string[] => [
   ...new Set([
     ...configuredSources(agent).flatMap(originsOf),
     ...(sites.get(site)?.origins.filter((origin) => !origin.includes('*')) ?? []),

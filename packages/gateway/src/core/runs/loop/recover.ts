@@ -3,7 +3,7 @@ import type { Draft } from '../../threads/draft.ts';
 import { backendCutOff, interrupted, withUnknownOutcome } from '../../tools/faults.ts';
 import { cutOffFault, setPhase, fail, openCalls } from './calls.ts';
 import { dropTurn, finishRun } from './lifecycle.ts';
-import { wasOnTrial } from './suspects.ts';
+import { wasSuspect } from './suspects.ts';
 import { failUndo } from './undo.ts';
 
 /** Takes back every task from a worker that is gone or going. What is safe to repeat gets in line again. */
@@ -35,10 +35,10 @@ export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
   }
 }
 
-/** After a worker vanished. A run that was on trial just then is taken for the cause, and is given up. */
+/** After a worker vanished. A run whose turn it was just then is taken for the cause, and is given up. */
 export function recover(draft: Draft, agent: ReadyAgent | undefined): void {
   draft.work.run.crashes++;
-  if (wasOnTrial(draft.peek) && !draft.run.ended) {
+  if (wasSuspect(draft.peek) && !draft.run.ended) {
     const message = 'The run was interrupted several times in a row, so it was given up. You can try again.';
     finishRun(draft, agent, { reason: 'error', error: { kind: 'interrupted', code: 'given_up', message } });
   }

@@ -7,12 +7,12 @@ import type { Services } from '../services.ts';
 import type { TaskContext } from './task.ts';
 
 /** Model calls are many and slow, and seldom the cause, so they wait until the tools have been tried. */
-const crashesBeforeTrial = { tool: 2, turn: 5 };
+const crashesBeforeTurns = { tool: 2, turn: 5 };
 
 const lines = new WeakMap<Services, Promise<unknown>>();
 
-export const wasOnTrial = (work: Work): boolean =>
-  tasksOf(work).some(({ ticket }) => ticket === work.run.onTrial);
+export const wasSuspect = (work: Work): boolean =>
+  tasksOf(work).some(({ ticket }) => ticket === work.run.suspect);
 
 /** Performs a task at once, or in its turn if its run is a suspect. */
 export function performWithCare(
@@ -21,17 +21,17 @@ export function performWithCare(
   perform: () => Promise<void>,
 ): Promise<void> {
   const { crashes } = work.run;
-  if (crashes < crashesBeforeTrial.tool) return perform();
-  const putOnTrial = (): Promise<unknown> => change((draft) => (draft.work.run.onTrial = ticket));
-  if (kind === 'turn' && crashes < crashesBeforeTrial.turn) {
+  if (crashes < crashesBeforeTurns.tool) return perform();
+  const markSuspect = (): Promise<unknown> => change((draft) => (draft.work.run.suspect = ticket));
+  if (kind === 'turn' && crashes < crashesBeforeTurns.turn) {
     // A task that throws has shown whose fault it is.
     return perform().catch(async (error: unknown) => {
-      if (!(error instanceof Outage)) await putOnTrial();
+      if (!(error instanceof Outage)) await markSuspect();
       throw error;
     });
   }
   const turn = lines.get(services) ?? Promise.resolve();
-  const done = turn.then(putOnTrial).then(perform);
+  const done = turn.then(markSuspect).then(perform);
   // One that waits for a person, or runs a long batch, must not hold up the rest.
   const over = turn.then(() => within(services.settings.limits.toolMs, signal, () => done));
   lines.set(

@@ -1,6 +1,5 @@
 import { createHmac } from 'node:crypto';
 import type { User } from '../../config/types.ts';
-import { admitUse } from './visitor-rate.ts';
 import { FaultError } from '../../util/errors.ts';
 import type { Observed } from '../observers.ts';
 import type { Services } from '../services.ts';
@@ -45,7 +44,11 @@ export function lookupOf(context: TaskContext, step: string, run = context.run):
     isLeaving,
     limits: settings.limits,
     progress() {},
-    admitUse: (tool, use) => threads.retryOnOutage(() => admitUse(store.db, context.work, tool, use)),
+    async admitUse(tool, use) {
+      if (!user.visitor || !tool.definition.visitors) return;
+      const { admitUse } = await import('./visitor-rate.ts');
+      await threads.retryOnOutage(() => admitUse(store.db, context.work, tool, use));
+    },
     read: (query) => threads.retryOnOutage(() => query(store.db)),
     write: (writes, durable = false) =>
       change((draft) => {

@@ -17,11 +17,11 @@ const usedUp: Fault = {
   message: 'The daily limit for this has been reached. Try again tomorrow.',
 };
 
-/** Counts one entry into a tool, or throws if that is one too many. */
+/** Counts one entry of a visitor into a tool, or throws if that is one too many. */
 export async function admitUse(db: Db, { user, address }: Work, tool: ReadyTool, use: Use): Promise<void> {
   const { visitors } = tool.definition;
-  if (!user.visitor || !visitors || (visitors === true && tool.risk === 'read')) return;
-  const rate = visitors === true ? {} : visitors;
+  if (visitors === true && tool.risk === 'read') return;
+  const rate = typeof visitors === 'object' ? visitors : {};
   const cost = use === 'look' ? 0 : 1;
   const counted: { scope: string; resetsAt: number }[] = [];
   for (const [limit, who] of [

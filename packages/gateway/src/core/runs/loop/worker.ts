@@ -1,7 +1,6 @@
 import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
-import type { Hide } from '../../util/hide.ts';
-import type { Log } from '../../util/log.ts';
+import { hidingLog } from '../../util/log.ts';
 import type { Observer, Perform } from '../observers.ts';
 import type { Services } from '../services.ts';
 import { Outage } from '../../store/outage.ts';
@@ -40,12 +39,6 @@ function toolOf(task: Task): string | undefined {
   if (task.kind === 'turn') return undefined;
   return (task.kind === 'undo' ? task.undo : task.kind === 'cancel' ? task.cancellation : task.call).tool;
 }
-
-/** Made apart from the task: a socket that is kept alive holds on to this log, and must not hold the run's results. */
-const taskLog =
-  (log: Log, about: object, hide: Hide): Log =>
-  (level, message, fields) =>
-    log(level, message, { ...about, ...hide(fields) });
 
 /**
  * Does one thread's tasks, for as long as it has any. It decides nothing: it starts the tasks that the stored work
@@ -195,7 +188,7 @@ export class Worker {
       hide,
       waitInstead: (failure) => held?.waitInstead(task, failure),
       signal: controller.signal,
-      log: taskLog(services.settings.log, { thread, run: state.run?.id, agent: agent.id }, hide),
+      log: hidingLog(services.settings.log, hide, { thread, run: state.run?.id, agent: agent.id }),
       isLeaving: () => this.#mode !== 'working' || !!held?.hasRunOut(),
       guard: (enter) => this.#lease.guard(controller.signal, enter),
       change: (decide) => services.threads.changeWithRetry(thread, (draft) => fenced(draft, decide)),

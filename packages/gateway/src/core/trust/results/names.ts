@@ -12,7 +12,7 @@ const [A_WORD, HALF, WHOLE] = [1, 2, 3];
 export type Naming = number[];
 
 /** Whether the sentence says nothing of `inner` that it does not say of `outer`. */
-export const covers = (outer: Naming, inner: Naming): boolean =>
+const covers = (outer: Naming, inner: Naming): boolean =>
   inner.every((part, at) => outer[at]! >= (part === WHOLE ? WHOLE : Math.min(part, A_WORD)));
 
 const exceeds = (rival: Naming, own: Naming): boolean =>

@@ -32,7 +32,7 @@ export const UNITS = byName([
   ['sar aed ريال درهم ر.س د.إ', 'ريال'],
 ]);
 
-export const SCALES = byName([
+const SCALES = byName([
   ['백 百', 100],
   ['k thousand thousands 천 千 ألف آلاف الآلاف', 1e3],
   ['만 万', 1e4],

@@ -1,7 +1,7 @@
 const LOCALES = ['en', 'ar', 'de', 'es', 'fr', 'pt'];
 
 /** Names of months, in lower case, with their numbers. */
-export const MONTHS = new Map<string, number>([['sept', 9]]);
+const MONTHS = new Map<string, number>([['sept', 9]]);
 for (const locale of LOCALES) {
   const { format } = new Intl.DateTimeFormat(locale, { month: 'long', timeZone: 'UTC' });
   for (let month = 1; month <= 12; month++) {

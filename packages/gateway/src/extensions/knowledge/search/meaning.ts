@@ -30,7 +30,7 @@ const checkMs = 60 * 60_000;
 const mostCandidates = 1000;
 
 /** The entries that are nearest in meaning, in no order. */
-export function nearest(query: Vector, entries: (Entry | undefined)[]): Match[] {
+function nearest(query: Vector, entries: (Entry | undefined)[]): Match[] {
   const rough = new Float64Array(entries.length);
   for (let slot = 0; slot < entries.length; slot++) {
     const vector = entries[slot]?.vector;

@@ -1,7 +1,7 @@
-import { periodName, type Period } from '../../shop/calendar.ts';
-import type { Team } from '../../shop/catalog.ts';
-import { amount, count, dollars } from '../../shop/numbers.ts';
-import type { Language } from '../reading/read.ts';
+import { periodName, type Period } from '../shop/calendar.ts';
+import type { Team } from '../shop/catalog.ts';
+import { amount, count, dollars } from '../shop/numbers.ts';
+import type { Language } from './reading/read.ts';
 
 /** How one language words things. */
 export interface Voice {
