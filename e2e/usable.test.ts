@@ -9,6 +9,7 @@ const newPage = useBrowser();
 /** Each address in the demo, and what shows that it is ready. A state that takes steps calls `expectUsable` in its own test. */
 const addresses = [
   ...pages.map(({ path }) => [path, '[part~=history]']),
+  ['/help/care', '[part~=launcher]'],
   ['/gallery/layout', '[part~=input]'],
   ['/embed/guide?starters=Kettles|Grinders', '[part~=starter]'],
 ];

@@ -23,9 +23,8 @@ const questions = {
 };
 
 it('answers from the pages that it has read, and says what they do not cover', async () => {
-  let demo;
   const url = await serveApp({ fetch: (...request) => demo.fetch(...request) });
-  demo = await createDemo({ db: ':memory:', url });
+  const demo = await createDemo({ db: ':memory:', url });
   onTestFinished(() => demo.close());
   const linked = await Promise.all(
     Object.keys(questions).map(async (question) => {

@@ -22,10 +22,8 @@ export async function siteStarter(given: string, url: string | undefined, self: 
   const { address, origins, findings } = await locate(given);
   const site = new URL(address);
   const scope = site.pathname === '/' ? 'the whole site' : `only the pages at or below ${site.pathname}`;
-  console.log(
-    [`${address} can be read. The assistant will know ${scope}.`, ...findings.map(plain)].join('\n  '),
-    '\n',
-  );
+  const found = [`${address} can be read. The assistant will know ${scope}.`, ...findings.map(plain)];
+  console.log(`${found.join('\n  ')}\n`);
 
   const instructions =
     `You help the visitors of ${site.host}. Answer briefly, in the visitor's language. ` +

@@ -1,7 +1,7 @@
 import { editorKeyOf, signToken } from '../../core/identity/tokens.ts';
 import { CliError, command, group, wholeNumber, type Values } from '../../shared/command.ts';
 import { isEditorsConcern, isEditable } from '../../shared/editable.ts';
-import { gatewayAddress } from '../../shared/gateway-address.ts';
+import { gatewayAddress, localGateway } from '../../shared/gateway-address.ts';
 import { configFlag, loadConfig, requireConfig } from '../../shared/load-config.ts';
 
 const flags = {
@@ -32,7 +32,12 @@ async function invitation(
       `The config has no agent ${given.agent ? `"${given.agent}" ` : ''}for editors. Give a public one "knowledge", or set "editable: true".`,
     );
   const { consoleUrl } = config as { consoleUrl?: string };
-  return { gateway: gatewayAddress(given.url ?? consoleUrl), agent, secret };
+  const gateway = gatewayAddress(given.url ?? consoleUrl);
+  if (gateway === localGateway)
+    console.error(
+      `${gateway} works only on this computer. For anyone else, give its public address with --url.\n`,
+    );
+  return { gateway, agent, secret };
 }
 
 /** A config's own timers and connections would keep the process alive. */
