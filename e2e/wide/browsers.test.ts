@@ -6,6 +6,7 @@ import { listen, serveApp } from '../../packages/gateway/src/testing/listen.ts';
 import { call, scriptedModel } from '../../packages/gateway/src/testing/model.ts';
 import { serveCli } from '../support/cli.ts';
 import { price, priceTool, refundTool, serveShop } from '../support/shop-page.ts';
+import { inspect } from '../support/usable/inspect.ts';
 import { Firefox, installEngines, WebKit } from './support/engines.ts';
 import { personAt } from './support/person.ts';
 
@@ -86,6 +87,27 @@ describe.each(Object.entries({ Firefox, WebKit }))('%s', { timeout: 600_000 }, (
     const typeInto = (selector, text) => person.click(selector).then(() => tab.type(text));
     return { ...person, typeInto };
   }
+
+  it('derives colours that read, on the default surface and on a dark one', async () => {
+    const tab = await start();
+    const { open, sees } = personAt(tab);
+    await open(`${(await serveCli(['demo'])).url}/gallery`);
+    await sees(part('chart-data'));
+    await sees(part('batch-row'));
+    const label =
+      "document.querySelector('#approval').shadowRoot.querySelector('agent-approval').shadowRoot.querySelector('[part=card-label]')";
+    for (const colours of [{}, { surface: '#0f172a', text: '#e2e8f0' }]) {
+      for (const [name, value] of Object.entries(colours))
+        await tab.evaluate(`document.body.style.setProperty('--agent-${name}', '${value}')`);
+      expect(await tab.evaluate(`(${String(inspect)})(document.querySelector('.states'), false)`)).toEqual(
+        [],
+      );
+      // A colour that a browser cannot work out would fall back to the text's, which reads well too.
+      expect(await tab.evaluate(`getComputedStyle(${label}).color`)).toMatch(
+        /^oklch\(0\.(47|78)\d* 0\.1\d+ 26\d/,
+      );
+    }
+  });
 
   it('answers in an iframe on another site, and keeps the conversation there', async () => {
     const host = await listen((_request, response) =>
