@@ -1,7 +1,6 @@
 // The guides' examples. The CSS of brand-it.md is tried in gallery.test.ts, and the nginx config in wide/cluster.test.ts.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { listen } from '../packages/gateway/src/testing/listen.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
@@ -40,7 +39,7 @@ it('add it to your app', async () => {
 
   await ask(page, 'Rename the mug to Big mug');
   await part(page, 'approve').click();
-  await reaches(page, 'done');
+  await shows(page, 'answer', 'its new name');
   await part(page, 'undo').first().click();
   await part(page, 'step-undone').waitFor({ state: 'attached' });
   await ask(page, 'What do you sell?');
@@ -139,7 +138,7 @@ it('run it in production', async () => {
   expect(await statusOf('/v1/admin/measures', { host: 'other.example', authorization })).toBe(403);
   await guide.run('db backup');
   await guide.run('audit verify');
-  expect(readdirSync(join(guide.cwd, 'backups'))).toEqual([expect.stringMatching(/^[\d-]{10}\.db$/)]);
+  expect(readdirSync(guide.cwd)).toContainEqual(expect.stringMatching(/^backup-[\d-]{10}\.db$/));
 });
 
 it('test and debug it', async () => {
