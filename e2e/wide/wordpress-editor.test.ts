@@ -105,6 +105,7 @@ it('takes a new editor from a running gateway to answers with links, a new greet
   await admin.getByRole('button', { name: 'Install Now' }).click();
   await admin.getByRole('link', { name: 'Activate Plugin' }).click();
   await admin.getByRole('link', { name: 'Connect agent-run to your gateway' }).click();
+  await admin.getByText('agent-run invite wordpress', { exact: true }).waitFor();
   await connect(admin, invitation.slice(0, -20));
   await admin.getByText('That is not a whole connection code').waitFor();
   // The whole message, as a mail program wraps and quotes it.

@@ -46,17 +46,16 @@ function answers(question: string, { title, text }: Found['passages'][number]): 
 function afterSearch(question: string, outcome: Outcome): string {
   if (outcome.state !== 'done') return `I could not search the help pages. ${offer}`;
   const { passages, note } = outcome.output as Found;
-  const [best, next] = passages.filter((passage) => answers(question, passage));
+  const best = passages.find((passage) => answers(question, passage));
   if (!best && note?.includes('not been read'))
     return 'I am still reading the help pages. Please ask again in a moment.';
   if (!best) return `Our help pages do not seem to cover that. ${offer}`;
-  const link = ({ title, url }: typeof best): string => `[${literal(title)}](${url})`;
   const lines = best.text
     .split(/\n+/)
     .map((line) => line.replace(/^(- |\d+\. )?(.*)/, (_, mark = '', rest) => mark + literal(rest)));
   return [
     `${lines.join('\n\n')} ${outcome.cite}`,
-    best.url && `Read more in ${link(best)}${next?.url ? `, or see ${link(next)}` : ''}.`,
+    best.url && `Read more in [${literal(best.title)}](${best.url}).`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -50,7 +50,9 @@ const layout = (title: string, content: Html, widgetLayout: 'inline' | 'popup'):
     </html>`;
 
 const card = (article: Article): Html =>
-  html`<a href="/help/${article.slug}">${iconOf(article)}<b>${article.title}</b>${article.summary}</a>`;
+  html`<a href="/help/${article.slug}"
+    >${iconOf(article)}<b>${article.title}</b><span>${article.summary}</span></a
+  >`;
 
 const home = html`<main>
   <h1>How can we help?</h1>

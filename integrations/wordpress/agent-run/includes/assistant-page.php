@@ -54,8 +54,9 @@ function print_connect_form(): void {
 		<h2><label for="agent-run-code"><?php esc_html_e( 'Connection code', 'agent-run' ); ?></label></h2>
 		<p>
 			<?php esc_html_e( 'Ask whoever runs your gateway for it. They get it with this command:', 'agent-run' ); ?>
-			<code>agent-run invite WordPress</code>
 		</p>
+		<?php // phpcs:ignore WordPress.WP.CapitalPDangit -- The command is in lower case. ?>
+		<p><code>agent-run invite wordpress</code></p>
 		<textarea id="agent-run-code" name="agent_run[code]" class="large-text code" rows="4" required spellcheck="false" autocomplete="off" placeholder="agentrun_…"></textarea>
 		<p><label><input type="checkbox" name="agent_run[popup]" value="1" <?php checked( $shows_popup ); ?>> <?php esc_html_e( 'Show the assistant on every page, as a button in the corner', 'agent-run' ); ?></label></p>
 		<?php submit_button( __( 'Connect', 'agent-run' ) ); ?>

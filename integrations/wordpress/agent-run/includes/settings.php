@@ -62,7 +62,7 @@ function gateway_url( string $given ): ?string {
 	return preg_match( '~^https?://[^/@\s"\'<>]+(/[^\s"\'<>]*)?$~i', $url ) ? esc_url_raw( $url ) : null;
 }
 
-/** The settings in a code of `agent-run invite wordpress`. A mail may have broken it into lines, or put words around it. */
+/** The settings in a connection code. A mail may have broken it into lines, or put words around it. */
 function read_code( string $pasted ): ?array {
 	preg_match( '/agentrun_([\w-]+)\./', (string) preg_replace( '/[\s>\x{200B}]+/u', '', $pasted ), $found );
 	// phpcs:ignore WordPress.PHP.DiscouragedPHPFunctions.obfuscation_base64_decode -- It holds settings as JSON.

@@ -171,7 +171,10 @@ class Assistant extends Screen {
   });
 
   #open({ agents }: EditableAgents): unknown {
-    const choices = agents.map(({ id, title }): Choice => [id, title ?? id]);
+    const choices = agents.map(({ id, title }): Choice => [
+      id,
+      title ?? (agents.length > 1 ? id : 'Assistant'),
+    ]);
     const agent = this.route.agent ?? agents[0]?.id;
     if (agents.some(({ id }) => id === agent)) {
       return keyed(
