@@ -36,8 +36,9 @@ export default defineConfig({
   test: {
     execArgv: ['--disable-warning=ExperimentalWarning'],
     globalSetup: 'scripts/lib/network/setup.ts',
-    // Vitest would leave one core free, which of two is half.
-    maxWorkers: availableParallelism(),
+    // Tests also wait, for processes, pages and polls, so one file for each core would leave the cores idle.
+    maxWorkers: availableParallelism() + 1,
+    outputFile: process.env.AGENT_RUN_TEST_REPORT,
     testTimeout: 30_000,
     hookTimeout: 30_000,
     projects: [

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { defaultReporter } from '@web/test-runner';
 import { playwrightLauncher } from '@web/test-runner-playwright';
-import { chromiumPath } from './scripts/lib/chromium.ts';
+import { lightestChromiumPath } from './scripts/lib/chromium.ts';
 import { chromiumFlags, guardNetwork } from './scripts/lib/network/index.ts';
 import { tallyReporter } from './scripts/lib/tally.ts';
 
@@ -19,7 +19,7 @@ export default {
   // Focus, the keyboard and the mouse belong to one page at a time.
   concurrency: 1,
   browsers: [
-    playwrightLauncher({ launchOptions: { executablePath: chromiumPath(), args: chromiumFlags() } }),
+    playwrightLauncher({ launchOptions: { executablePath: lightestChromiumPath(), args: chromiumFlags() } }),
   ],
   plugins: [
     {

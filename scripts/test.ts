@@ -1,6 +1,7 @@
 // `npm test` runs the stages that need no program but Chromium; `npm test -- lint server` only those; `npm test -- all` every one.
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { getChromium } from './lib/chromium.ts';
@@ -10,61 +11,61 @@ import { summary, type Tally, tally } from './lib/tally.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'agent-run-test-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
-const report = join(scratch, 'report.json');
 const env = {
   ...process.env,
   PATH: `${fromRoot('node_modules/.bin')}${delimiter}${process.env.PATH}`,
-  AGENT_RUN_TEST_REPORT: report,
   // Hundreds of Node processes load the same code.
   NODE_COMPILE_CACHE: join(scratch, 'compiled'),
 };
 
-function succeeds(command: string, args: string[]): boolean {
-  const { status, error } = spawnSync(command, args, {
-    cwd: root,
-    env,
-    stdio: ['ignore', 'inherit', 'inherit'],
-  });
-  if (error) console.error(error.message);
-  return status === 0;
+interface Stage {
+  command: string;
+  /** Whether it runs tests, and counts them in a report. A tool that only passes or fails counts as one test. */
+  reports?: boolean;
+  /** It uses one page at a time and mostly waits for it, so it runs beside the stages that follow. */
+  beside?: boolean;
 }
 
-/** A tool that only passes or fails counts as one test. */
-function check(command: string, ...args: string[]): Tally {
-  const passed = succeeds(command, args);
-  return { passed: Number(passed), failed: Number(!passed), skipped: 0 };
-}
+const vitest = (project: string): Stage => ({
+  command: `vitest run --project=${project} --reporter=default --reporter=json`,
+  reports: true,
+});
 
-function tests(command: string, ...args: string[]): Tally {
-  rmSync(report, { force: true });
-  const succeeded = succeeds(command, args);
-  return tally(succeeded, existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : undefined);
-}
-
-const vitest = (project: string) => () =>
-  tests(
-    'vitest',
-    'run',
-    `--project=${project}`,
-    '--reporter=default',
-    '--reporter=json',
-    `--outputFile=${report}`,
-  );
-
-const stages: Record<string, () => Tally> = {
-  format: () => check('oxfmt', '--check'),
-  lint: () => check('oxlint', '--type-aware', '--deny-warnings', '--report-unused-disable-directives'),
-  types: () => check('tsc'),
-  docs: () => check('node', 'scripts/docs.ts', '--check'),
-  build: () => check('node', 'scripts/build.ts'),
+const stages: Record<string, Stage> = {
+  format: { command: 'oxfmt --check' },
+  lint: { command: 'oxlint --type-aware --deny-warnings --report-unused-disable-directives' },
+  types: { command: 'tsc' },
+  docs: { command: 'node scripts/docs.ts --check' },
+  build: { command: 'node scripts/build.ts' },
   imports: vitest('imports'),
-  size: vitest('size'),
+  size: { ...vitest('size'), beside: true },
+  elements: { command: 'web-test-runner --static-logging', reports: true, beside: true },
   server: vitest('server'),
-  elements: () => tests('web-test-runner', '--static-logging'),
   e2e: vitest('e2e'),
   postgres: vitest('postgres'),
   wide: vitest('wide'),
 };
+
+/** A stage that is `held` prints only at its end, so that its lines stay together. */
+async function run(name: string, { command, reports }: Stage, held: boolean): Promise<Tally> {
+  const [program = '', ...args] = command.split(' ');
+  const report = join(scratch, `${name}.json`);
+  const log = join(scratch, `${name}.log`);
+  const output = held ? openSync(log, 'w') : 'inherit';
+  if (!held) console.log(`\n== ${name}`);
+  const child = spawn(program, args, {
+    cwd: root,
+    env: { ...env, AGENT_RUN_TEST_REPORT: report },
+    stdio: ['ignore', output, output],
+  });
+  const passed = await once(child, 'close').then(
+    ([status]) => status === 0,
+    (error: Error) => (console.error(error.message), false),
+  );
+  if (held) console.log(`\n== ${name}\n${readFileSync(log, 'utf8')}== end of ${name}\n`);
+  if (!reports) return { passed: Number(passed), failed: Number(!passed), skipped: 0 };
+  return tally(passed, existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : undefined);
+}
 
 const every = Object.keys(stages);
 const asked = process.argv.slice(2).flatMap((name) => (name === 'all' ? every : name));
@@ -82,20 +83,26 @@ if (leftOut.length > 0 && asked.length > 0) {
 }
 
 const total: Tally = { passed: 0, failed: 0, skipped: 0 };
-const lines: string[] = [];
-for (const [name, run] of choose(stages, names)) {
-  if (leftOut.includes(name)) {
-    total.skipped++;
-    lines.push(`SKIP ${name.padEnd(8)} ${noChromium}`);
-    continue;
-  }
-  console.log(`\n== ${name}`);
+const lines = new Map<string, string>();
+
+async function count(name: string, stage: Stage, held = false): Promise<void> {
   const start = performance.now();
-  const counts = run();
+  const counts = await run(name, stage, held);
   for (const key of ['passed', 'failed', 'skipped'] as const) total[key] += counts[key];
   const seconds = Math.round((performance.now() - start) / 1000);
-  lines.push(`${counts.failed ? 'FAIL' : 'ok  '} ${name.padEnd(8)} ${summary(counts)} (${seconds} s)`);
+  lines.set(name, `${counts.failed ? 'FAIL' : 'ok  '} ${name.padEnd(8)} ${summary(counts)} (${seconds} s)`);
 }
 
-console.log(`\n${lines.join('\n')}\n\n${summary(total)}`);
+const chosen = choose(stages, names);
+let beside = Promise.resolve();
+for (const [name, stage] of chosen) {
+  if (leftOut.includes(name)) {
+    total.skipped++;
+    lines.set(name, `SKIP ${name.padEnd(8)} ${noChromium}`);
+  } else if (stage.beside && !chosen.at(-1)?.[1].beside) beside = beside.then(() => count(name, stage, true));
+  else await count(name, stage);
+}
+await beside;
+
+console.log(`\n${chosen.map(([name]) => lines.get(name)).join('\n')}\n\n${summary(total)}`);
 process.exitCode = total.failed ? 1 : 0;

@@ -1,10 +1,10 @@
 import { type Browser, type BrowserContextOptions, chromium as playwright, type Page } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
-import { chromiumPath } from '../../scripts/lib/chromium.ts';
+import { lightestChromiumPath } from '../../scripts/lib/chromium.ts';
 import { chromiumFlags } from '../../scripts/lib/network/index.ts';
 
 export function launchBrowser(): Promise<Browser> {
-  return playwright.launch({ executablePath: chromiumPath(), args: chromiumFlags() });
+  return playwright.launch({ executablePath: lightestChromiumPath(), args: chromiumFlags() });
 }
 
 /**
