@@ -17,7 +17,7 @@ const harmless = new Set([
 ]);
 
 /** Unless its config says, an agent may be edited if all that it does is answer the public from a site's pages. */
-export function isEditable(agent: Agent): boolean {
+export function isEditable(agent: Agent & { editable?: boolean }): boolean {
   const set = Object.entries(agent).flatMap(([name, value]) => (value === undefined ? [] : name));
   const onlyAnswers = set.includes('knowledge') && set.every((name) => harmless.has(name));
   return !!agent.model && (agent.editable ?? (agent.access === 'public' && onlyAnswers));
