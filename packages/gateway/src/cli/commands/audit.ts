@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { exportTrail } from '../../core/audit/export.ts';
-import { verifyTrail } from '../../core/audit/verify.ts';
+import { exportTrail } from '../../shared/audit/export.ts';
+import { verifyTrail } from '../../shared/audit/verify.ts';
 import { CliError, command, group } from '../../shared/command.ts';
 import { storeFlags } from '../../shared/load-config.ts';
 import { progressBar } from '../progress.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defaultDb } from '../../core/config/limits.ts';
-import { verifyTrail } from '../../core/audit/verify.ts';
-import { backUp } from '../../core/store/backup.ts';
-import { copyStore } from '../../core/store/copy.ts';
+import { verifyTrail } from '../../shared/audit/verify.ts';
+import { backUp } from '../db/backup.ts';
+import { copyStore } from '../db/copy.ts';
 import { StoreInUseError } from '../../core/store/sqlite.ts';
 import { engineFor, openStore } from '../../core/store/store.ts';
 import { CliError, command, group } from '../../shared/command.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, it } from 'vitest';
-import { verifyTrail } from '../audit/verify.ts';
+import { verifyTrail } from '../../shared/audit/verify.ts';
 import { readTool, setUp, spyTool, tempDatabase } from '../../testing/gateway.ts';
 import { scriptedModel } from '../../testing/model.ts';
 import { openForReading } from './store.ts';

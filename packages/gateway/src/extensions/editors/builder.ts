@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Context } from 'hono';
 import { html } from 'hono/html';
 import { listsOrigin, toOrigins, publicAgents } from '../../core/settings/settings.ts';
-import { sendPage, dropSlash, type Page } from '../../core/http/page.ts';
+import { sendPage, dropSlash, type Page } from '../../shared/page.ts';
 import type { Route } from '../../core/extension.ts';
 
 const baseCss = 'html{color-scheme:light dark}body{margin:0;font-family:system-ui,sans-serif}';

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { toOrigins } from '../../core/settings/settings.ts';
-import { sendPage } from '../../core/http/page.ts';
+import { sendPage } from '../../shared/page.ts';
 import type { Route } from '../../core/extension.ts';
 
 const anyText = /./;

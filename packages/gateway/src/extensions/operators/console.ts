@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { sendPage, dropSlash, type Page } from '../../core/http/page.ts';
+import { sendPage, dropSlash, type Page } from '../../shared/page.ts';
 import type { Route } from '../../core/extension.ts';
 
 const page: Page = {

@@ -3,7 +3,7 @@ import { fields } from '../../core/config/fields.ts';
 import type { Extension } from '../../core/extension.ts';
 import type { Observer } from '../../core/runs/observers.ts';
 
-export type { Price, Prices } from '../../shared/prices.ts';
+export type { Price, Prices } from './prices.ts';
 
 const dollars = z.number('must be US dollars for a million tokens, such as 2.5').min(0).max(1e6);
 const price = fields({

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Cost, Duration, Measures, MeasuresReport, ModelUsage, Rate } from '@agent-run/protocol';
 import type { Host } from '../../core/extension.ts';
 import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
-import { costOf, ownPrice, totalOf, type Prices } from '../../shared/prices.ts';
+import { costOf, ownPrice, totalOf, type Prices } from './prices.ts';
 
 type Sums = Map<string, number>;
 

@@ -13,7 +13,7 @@ import type { Db } from '../../../core/store/database.ts';
 import { readEvidence, readHistory, readRuns, type ThreadRow } from '../../../core/store/reads.ts';
 import { runId } from '../../../core/threads/draft.ts';
 import { shrink } from '../../../core/util/json.ts';
-import { costOf, ownPrice, totalOf, type Prices } from '../../../shared/prices.ts';
+import { costOf, ownPrice, totalOf, type Prices } from '../prices.ts';
 import { messageOf } from '../../../shared/prompts.ts';
 import { pieceReader, type List, type StoredCall } from './pieces.ts';
 

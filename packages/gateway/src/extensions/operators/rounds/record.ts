@@ -11,7 +11,7 @@ import { Pieces, type StoredCall } from './pieces.ts';
 const longestDetail = 2000;
 
 /** Not before the first call has ended, so that no first text waits for the list. */
-let prices: Promise<typeof import('../../../shared/prices.ts')> | undefined;
+let prices: Promise<typeof import('../prices.ts')> | undefined;
 
 /** A request that was answered with an error, or never arrived, is not billed. */
 const isFree = ({ failure, firstOutputMs, finishReason }: Attempt): boolean =>
@@ -29,7 +29,7 @@ async function callOf(
   before?: StoredCall,
 ): Promise<StoredCall> {
   const { options, usage, startedAt, failure, message } = attempt;
-  const { costOf } = await (prices ??= import('../../../shared/prices.ts'));
+  const { costOf } = await (prices ??= import('../prices.ts'));
   const { instructions, tools, messages, reply } = hide(exchangeOf(attempt));
   const { code = 'stopped', status, detail } = failure ?? {};
   const { toolChoice, maxOutputTokens, temperature, reasoning } = options;

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { actorOf } from '../../../core/audit/audit.ts';
-import { exportTrail } from '../../../core/audit/export.ts';
-import { listEntries } from '../../../core/audit/trail.ts';
-import { verifyTrail } from '../../../core/audit/verify.ts';
+import { exportTrail } from '../../../shared/audit/export.ts';
+import { listEntries } from '../../../shared/audit/trail.ts';
+import { verifyTrail } from '../../../shared/audit/verify.ts';
 import { ndjson } from '../../../core/http/feed.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';

@@ -2,8 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { AuditPage } from '@agent-run/protocol';
 import { sql } from 'kysely';
-import type { Db } from '../store/database.ts';
-import { entryOf, type AuditRow } from '../store/audit-chain.ts';
+import type { Db } from '../../core/store/database.ts';
+import { entryOf, type AuditRow } from '../../core/store/audit-chain.ts';
 
 const pageSize = 100;
 

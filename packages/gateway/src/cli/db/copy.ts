@@ -1,6 +1,6 @@
 import { sql, type Kysely } from 'kysely';
-import { ConfigError } from '../util/errors.ts';
-import { rowsPerStatement, type Database } from './database.ts';
+import { ConfigError } from '../../core/util/errors.ts';
+import { rowsPerStatement, type Database } from '../../core/store/database.ts';
 
 type AnyDb = Kysely<any>;
 

@@ -1,8 +1,8 @@
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { sql } from 'kysely';
-import { ConfigError } from '../util/errors.ts';
-import type { Db } from './database.ts';
-import { Outage } from './outage.ts';
+import { ConfigError } from '../../core/util/errors.ts';
+import type { Db } from '../../core/store/database.ts';
+import { Outage } from '../../core/store/outage.ts';
 
 /**
  * Writes a SQLite store, as it is at one moment, to a new file. `vacuum into` reads one snapshot, where SQLite's backup

@@ -1,7 +1,7 @@
 // What a model's call costs. The list comes with its package, and is never fetched.
 import type { Cost, ModelUsage } from '@agent-run/protocol';
 import { calcPrice, type PriceOptions } from '@pydantic/genai-prices';
-import { idOf, providerOf } from './model-names.ts';
+import { idOf, providerOf } from '../../shared/model-names.ts';
 
 /** US dollars for a million tokens. A kind that is left out costs what `input` or `output` does. */
 export interface Price {
@@ -15,7 +15,7 @@ export interface Price {
 /** By the model's name, `provider:id`, or by its id alone. */
 export type Prices = Record<string, Price>;
 
-declare module '../core/config/types.ts' {
+declare module '../../core/config/types.ts' {
   interface Config {
     /** Prices that replace or add to the built-in list. */
     prices?: Prices;

@@ -1,6 +1,6 @@
 import type { AuditFacts, Verification } from '@agent-run/protocol';
-import type { Db } from '../store/database.ts';
-import { columnsOf, entryOf, genesis, hashOf, type AuditRow } from '../store/audit-chain.ts';
+import type { Db } from '../../core/store/database.ts';
+import { columnsOf, entryOf, genesis, hashOf, type AuditRow } from '../../core/store/audit-chain.ts';
 import { pages, readHead, type Reading } from './trail.ts';
 
 type Broken = Extract<Verification, { ok: false }>;

@@ -1,6 +1,6 @@
 import { csvLine, type AuditFacts } from '@agent-run/protocol';
-import type { Db } from '../store/database.ts';
-import { entryOf, type AuditRow } from '../store/audit-chain.ts';
+import type { Db } from '../../core/store/database.ts';
+import { entryOf, type AuditRow } from '../../core/store/audit-chain.ts';
 import { pages, readHead, type Reading } from './trail.ts';
 
 /** The facts that have a column to themselves. The rest go into `details`, as JSON. */
