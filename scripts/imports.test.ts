@@ -86,7 +86,7 @@ it("the gateway's core imports only itself, and shared code only the core", () =
 const extensionOf = (path: string) => /\/extensions\/([^/]+)\//.exec(path)?.[1];
 
 it('an extension is imported only by itself and where it is registered', () => {
-  const registers = ['extensions/index.ts', 'extensions/types.ts', 'cli/main.ts'].map(
+  const registers = ['extensions/index.ts', 'extensions/types.ts', 'cli/command-list.ts'].map(
     (file) => `${gateway}/${file}`,
   );
   const entering = gatewayImports.filter(

@@ -19,7 +19,7 @@ function deleteExtension(copy, name) {
   const variable = name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
   remove(copy, 'extensions/index.ts', `^import .*'./${name}/.*\n|\\b${variable}(,|(?=]))`);
   remove(copy, 'extensions/types.ts', `^export .*'./${name}/.*\n`);
-  remove(copy, 'cli/main.ts', `^  ['\\w-]+: {[^}]*/extensions/${name}/[^}]*},\n`);
+  remove(copy, 'cli/command-list.ts', `^  ['\\w-]+: {[^}]*/extensions/${name}/[^}]*},\n`);
 }
 
 /** Has the built gateway run a function tool and answer, and prints the run. */
@@ -60,7 +60,7 @@ it.each([...names.map((name) => [name, [name]]), ['any extension', names]])(
       cpSync(fromRoot(part), join(copy, part), { recursive: true, filter });
     symlinkSync(fromRoot('node_modules'), join(copy, 'node_modules'));
     // The demo is a user of most extensions, and no part of the gateway.
-    remove(copy, 'cli/main.ts', '^  demo: {[^}]*},\n');
+    remove(copy, 'cli/command-list.ts', '^  demo: {[^}]*},\n');
     for (const name of deleted) deleteExtension(copy, name);
 
     const node = (...args) => execFileSync(process.execPath, args, { cwd: copy, encoding: 'utf8' });

@@ -104,6 +104,7 @@ function event<Type extends string, Shape extends z.core.$ZodShape>(type: Type, 
 }
 
 export const eventSchema = z.discriminatedUnion('type', [
+  /** A run begins, with the user's message as its `goal`. */
   event('run.started', {
     goal: text,
     signOff: maybe(z.boolean()),
@@ -116,17 +117,26 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** The goal is an edit of the run before, which changed nothing and need not be shown any more. */
     replaces: maybe(z.boolean()),
   }),
+  /** The model's next turn begins. */
   event('round.started', { round: count, maxRounds: count }),
+  /** The model's server has begun or finished loading it. */
   event('model.loading', { loading: z.boolean() }),
+  /** The model could not take these files. */
   event('files.unread', { names: z.array(z.string()) }),
+  /** A call of the model failed, and is tried again at `until`. */
   event('model.waiting', { until: count, kind: z.enum(errorKinds) }),
+  /** The whole plan. Each step is `{id, description, tool, risk, reversibility?, source?, component?}`. */
   event('plan.updated', { steps: z.array(plannedStep) }),
+  /** The plan waits for the user's `review`. */
   event('review.requested', {}),
+  /** The review has ended. */
   event('review.resolved', {
     decision: z.enum(['accepted', 'rejected', 'cancelled']),
     edited: maybe(z.boolean()),
   }),
+  /** A call begins. `cite` is the N by which an answer cites its result as `[^N]`, counted across the thread. */
   event('step.started', { step: text, input: maybe(z.unknown()), cite: maybe(count) }),
+  /** What a running tool reports of its progress. */
   event('step.progress', {
     step: text,
     label: maybe(text),
@@ -149,8 +159,11 @@ export const eventSchema = z.discriminatedUnion('type', [
     input: z.unknown(),
     from: z.enum(['page', 'bridge']),
   }),
+  /** A page or the bridge has taken the call. */
   event('tool.claimed', { request: text }),
+  /** The call no longer waits for the page or the bridge. */
   event('tool.resolved', { request: text }),
+  /** A call has succeeded. */
   event('step.finished', {
     views: maybe(z.array(view)),
     /** Ids for `GET /v1/files/:id`. */
@@ -164,22 +177,27 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** What its undo will do, in the tool's words. */
     undoLabel: maybe(text),
   }),
+  /** A call has failed. */
   event('step.failed', { step: text, error: fault }),
+  /** A step will not run. */
   event('step.skipped', {
     step: text,
     reason: maybe(z.enum(['not_needed', 'removed', 'rejected', 'expired', 'cancelled', 'given_up'])),
     /**
-     * Why it was cancelled. `held`: it was approved, and a message came before it started. `message`: one came before it
-     * was approved. `withdrawn`: the user took it back from staff. `retry`: it was proposed without a read that is tried again.
+     * Why it was cancelled: a message came after (`held`) or before (`message`) its approval, it was `withdrawn`
+     * from staff, or a read that it lacked gets a `retry`.
      */
     cause: maybe(z.enum(['held', 'message', 'withdrawn', 'retry'])),
   }),
   /** A retry put the step back in line. */
   event('step.reopened', { step: text }),
-  /** The steps, in the order in which they will be undone. `all` is set for "Undo all". */
+  /** An undo begins, of these steps in this order. `all` is set for "Undo all". */
   event('undo.requested', { steps: z.array(text), all: maybe(z.boolean()) }),
+  /** A step's change has been taken back. */
   event('step.undone', { step: text }),
+  /** A step's undo has failed. */
   event('undo.failed', { step: text, error: fault }),
+  /** A call waits for a person's decision. */
   event('approval.requested', {
     approval: text,
     step: text,
@@ -203,6 +221,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** It is about undoing the step, whose run may have ended. */
     undo: maybe(z.boolean()),
   }),
+  /** An approval has closed. */
   event('approval.resolved', {
     approval: text,
     decision: z.enum(['approved', 'rejected', 'expired', 'cancelled']),
@@ -215,6 +234,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** Why it was cancelled. After `edited` and `changed` the step goes on, with a new approval. */
     cause: maybe(z.enum(['edited', 'changed', 'message', 'withdrawn', 'retry'])),
   }),
+  /** The model or a tool asks the user something. */
   event('question.asked', {
     request: text,
     prompt: text,
@@ -227,26 +247,37 @@ export const eventSchema = z.discriminatedUnion('type', [
     /** The reply is an object of this JSON Schema. With neither, it is free text. */
     schema: maybe(jsonSchema),
   }),
+  /** A question has closed. */
   event('question.resolved', {
     request: text,
     decision: z.enum(['answered', 'cancelled']),
     value: maybe(z.unknown()),
   }),
-  /** `message` is the id of its `send` command. */
+  /** A message waits for the run. `message` is the id of its `send` command. */
   event('message.queued', { message: text, text, files: maybe(z.array(attachedFile)) }),
+  /** A message has left the queue. */
   event('message.resolved', {
     message: text,
     outcome: z.enum(['delivered', 'replied', 'withdrawn', 'returned', 'next_run']),
   }),
+  /** The run is to pause: the user asked for it, or their `credential` has run out. */
   event('pause.requested', { cause: z.optional(z.literal('credential')) }),
+  /** The pause has taken hold. */
   event('run.paused', {}),
+  /** The run goes on. */
   event('run.resumed', {}),
+  /**
+   * The part becomes its first `offset` UTF-16 units plus `text`, so a retry can rewrite it. Stored deltas may
+   * be joined, and a finished part is one event.
+   */
   event('text.delta', { part: text, offset: count, text }),
+  /** This `part` is the answer, and these checks were run on it. */
   event('answer.checked', {
     part: text,
     checks: z.array(check),
-    /** Figures and links that are not proven. */
+    /** The ranges of its text with figures and links that are not proven. */
     marks: maybe(z.array(mark)),
+    /** The ranges with proven figures, and where each came from. */
     proofs: maybe(z.array(proof)),
     /** The pages that its citations lead to. */
     sources: maybe(z.array(page)),
@@ -255,13 +286,16 @@ export const eventSchema = z.discriminatedUnion('type', [
   }),
   /** The answer rests on a change of an earlier run, which has been undone. */
   event('answer.outdated', {}),
+  /** The run has ended. */
   event('run.finished', {
     reason: z.enum(['completed', 'rejected', 'stopped', 'error']),
     error: maybe(fault),
   }),
   /** A retry set a finished run going again. */
   event('run.reopened', {}),
+  /** A person has signed the answer off. */
   event('run.accepted', {}),
+  /** The user has rated the run. */
   event('run.rated', { rating: z.enum(['up', 'down']), comment: maybe(text) }),
 ]);
 

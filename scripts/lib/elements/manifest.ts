@@ -18,7 +18,7 @@ export type Field = Schema.ClassField & { readonly?: boolean };
 export type Member = Field | Schema.ClassMethod;
 
 // The analyzer declares no types for these.
-const { create, ts } = analyzer as unknown as {
+export const { create, ts } = analyzer as unknown as {
   create(options: object): Schema.Package;
   ts: typeof TypeScript;
 };

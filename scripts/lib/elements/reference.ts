@@ -1,21 +1,5 @@
+import { code, oneLine, table } from '../reference/table.ts';
 import type { Element, Field } from './manifest.ts';
-
-type Row = (string | undefined)[];
-
-const code = (text?: string): string => (text ? `\`${text}\`` : '');
-const oneLine = (text = ''): string => text.replaceAll(/\s+/g, ' ').trim();
-
-/** Nothing, if there are no rows. Columns that are empty throughout are left out. */
-function table(heads: string[], rows: Row[]): string {
-  if (rows.length === 0) return '';
-  const used = (_: unknown, column: number) => rows.some((row) => row[column]);
-  const line = (cells: Row) =>
-    `| ${cells
-      .filter(used)
-      .map((cell) => oneLine(cell).replaceAll('|', '\\|'))
-      .join(' | ')} |`;
-  return [heads, heads.map(() => '-'), ...rows].map(line).join('\n');
-}
 
 const typeOf = ({ type }: { type?: { text: string } }): string =>
   code(type?.text.replace(/ \| undefined$/, ''));

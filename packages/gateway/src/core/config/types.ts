@@ -9,6 +9,7 @@ export interface User {
   id: string;
   /** `default` unless the token names one of the config's `sites`. */
   site: string;
+  /** The token's `roles`, less those that its site may not grant. */
   roles: string[];
   /** An anonymous visitor, whose token came from the gateway or from a provider's anonymous sign-in. */
   visitor: boolean;
@@ -43,6 +44,7 @@ export interface Progress {
 }
 
 export interface LookupContext {
+  /** Whom the call is for. */
   user: User;
   /** What lets a tool act as the user: `authenticate`'s `credential`, or the token itself with `jwks.credential`. */
   credential?: string;
@@ -51,8 +53,12 @@ export interface LookupContext {
 }
 
 export interface ToolContext extends LookupContext {
+  /** Shows a `label`, a `target`, `done` of `total`, a `row` or an `image` on the step's card and in the status bar. */
   progress: (progress: Progress) => void;
-  /** Puts a question to the user. Resolves to `undefined` if they do not reply. The tool's timeout rests meanwhile. */
+  /**
+   * Puts `{ prompt, choices?, schema? }` to the user, and gives `undefined` if no reply comes. The tool's
+   * timeout rests meanwhile.
+   */
   ask: (question: Question) => Promise<unknown>;
   /** The same for every attempt at one step with one input. */
   idempotencyKey: string;
@@ -69,53 +75,67 @@ export type RequestHeaders =
 
 /** How often in 24 hours. */
 export interface VisitorRate {
-  /** Default: 3. */
+  /** Calls of one visitor in 24 hours. Default: 3. */
   perVisitor?: number;
-  /** All visitors at one address. Default: 10. */
+  /** Calls of all visitors at one address, or one IPv6 /64. Default: 10. */
   perAddress?: number;
-  /** All visitors of a site. Default: 100. */
+  /** Calls of all visitors of a site. Default: 100. */
   perSite?: number;
 }
 
 // Methods, not function properties: a tool with a precise input must fit a record of any tools.
 export interface Tool<Input = any, Output = any> {
+  /** What the tool does, for the model. */
   description: string;
-  /** A zod schema or a JSON Schema, of an object. Leave it out for a tool without parameters. */
+  /** A zod schema or a JSON Schema, of an object. Default: no parameters. */
   input?: z.ZodType<Input> | JsonSchema;
-  /** Default: `write`. */
+  /**
+   * A read changes nothing. A tool that sends model-written text to a third party, such as a web search, is a
+   * write. Default: `'write'`.
+   */
   risk?: 'read' | 'write';
-  /** A string may name the input's fields: `Refund {order}`. */
+  /** What the user reads. A string may name the input's fields: `Refund {order.id}`. Default: its name. */
   label?: string | ((input: Input) => string);
+  /** Does the work, and returns anything that JSON can hold. */
   run(input: Input, context: ToolContext): Maybe<Output>;
-  /** Authority, as opposed to consent: asked before the approval and again before running. */
+  /**
+   * Whether this user may make this call. It is asked before the approval and again before running, also for
+   * edits, retries, undo and batch rows.
+   */
   allow?(user: User, input: Input): Maybe<boolean>;
-  /** Whether visitors get it, and how often. A write always has a rate. Default: they get reads only. */
+  /** Whether visitors get it, and how often. A write always has a rate. Default: reads only. */
   visitors?: boolean | VisitorRate;
-  /** Default: writes ask and reads do not. */
+  /** Whether a person must approve the call. A function returns `false` to waive that. Default: writes ask. */
   approval?: 'always' | 'never' | ((input: Input) => Maybe<boolean>);
-  /** A role: someone else who has it decides the approval, not the user. */
+  /** A role. Someone else who has it decides, in the console, on the call and on its undo. */
   approver?: string;
   /** The input's fields whose values the audit trail keeps. Default: none. */
   audit?: string[];
-  /** Facts for the approval dialog. */
+  /** Facts for the approval, which must still hold when the call starts. With an `approver`, only they see them. */
   preview?(input: Input, context: LookupContext): unknown;
-  /** What the browser gets in place of the output. */
+  /**
+   * What the browser gets in place of the output. Without it, a signed-in user sees input and output, and a
+   * visitor only the label and state.
+   */
   show?(output: Output): unknown;
   /** Fields of its results that are not masked though they look like secrets, or `true` for all. */
   reveal?: boolean | string[];
   /** The component that shows the result, which becomes its properties. */
   component?: string;
+  /** How to take the change back. Default: irreversible. */
   undo?: {
+    /** `restore` puts things back as they were. `compensate` makes a second change that offsets the first. */
     kind: 'restore' | 'compensate';
     /** What the undo will do, which is shown first. A string may name fields of the input and the output. */
     label?: string | ((done: { input: Input; output: Output }) => string);
+    /** Takes the change back. `kept` is what the tool gave to `keepForUndo`. */
     run(done: { input: Input; output: Output; kept: any }, context: LookupContext): unknown;
   };
-  /** Default: `limits.toolMs`. */
+  /** How long one attempt may take. Default: `limits.toolMs`. */
   timeoutMs?: number;
-  /** Further attempts after a passing fault. Default: 2 for reads and idempotent writes. Other writes get none. */
+  /** Further attempts after a passing fault, up to 10. Only reads and idempotent writes get any. Default: 2. */
   retries?: number;
-  /** Running it twice with one `idempotencyKey` has the effect of running it once. */
+  /** Running it twice with one `idempotencyKey` has the effect of running it once. Default: `false`. */
   idempotent?: boolean;
 }
 
@@ -138,37 +158,58 @@ export interface VerifyContext {
 export interface Agent {
   /** The widget's default heading. */
   title?: string;
+  /** The system prompt. */
   instructions?: string | ((user: User) => Maybe<string>);
+  /** The model, or a list to fall back through. An agent has exactly one of `model`, `agui`, `uiStream` and `a2a`. */
   model?: ModelConfig | ModelConfig[];
-  /** Default: `signed-in`. */
+  /** `public` admits visitors, who get reads, and the writes that `visitors` opens to them. Default: `'signed-in'`. */
   access?: 'signed-in' | 'public';
+  /** Whether this user may use the agent. */
   allow?(user: User): Maybe<boolean>;
-  /** The user accepts the plan before anything runs. */
+  /** The user accepts the plan before anything runs. Default: `false`. */
   review?: boolean;
-  /** A person accepts the answer before it is Final. */
+  /** A person accepts the answer before it is Final. Default: `false`. */
   signOff?: boolean;
-  /** The model may put a question to the user mid-run. Default: on for an agent with tools. */
+  /** The model may put a question to the user mid-run. Default: on, with tools. */
   ask?: boolean;
-  /** Users may attach images, PDFs and text files. Default: signed-in users may, and visitors may not. */
+  /** Users may attach PNG, JPEG, GIF, WebP, PDF, text and tables. Default: on, but not for visitors. */
   attachments?: boolean;
-  /** Model turns with tools. Default: 8, and one more for each step of the model's plan. */
+  /**
+   * The most model turns with tools. A number that you set is fixed. Default: 8, plus one for each step of the
+   * longest plan.
+   */
   maxRounds?: number;
+  /**
+   * By name: up to 64 letters, digits, `_` and `-`. `plan` is taken, and an `ask` or `compute` replaces the
+   * built-in one.
+   */
   tools?: Record<string, ToolKinds[keyof ToolKinds]>;
   /** Origins from which images in an answer may load. Default: none. */
   imageOrigins?: string[];
-  /** A check of the agent's own. A string fails it, with that reason. */
+  /**
+   * Your own check of `{ answer, goal, user, results }`. Return `true` to pass, a string to fail with that
+   * reason, or one or more `{ name, passed, detail? }`.
+   */
   verify?(context: VerifyContext): Maybe<boolean | string | Check | Check[]>;
 }
 
 /** An identity provider whose tokens are checked against its published keys. */
 export interface Jwks {
+  /** Where the provider publishes its keys. */
   url: string;
+  /** The exact `iss` of its tokens. */
   issuer: string;
-  /** The `aud` of its tokens. Default: `agent-run`, unless `clients` is set. */
+  /** The token's `aud` must hold this, or one of a list. Default: `'agent-run'`, unless `clients` is set. */
   audience?: string | string[];
-  /** The apps that a token may have been issued to: its `azp`, `client_id` or `appid`. For tokens with no `aud` of their own. */
+  /**
+   * The token's `azp`, `client_id` or `appid` must be one of these. Set `audience` too, if your tokens have one
+   * of their own. Default: any.
+   */
   clients?: string[];
-  /** Default: RS256 and ES256. */
+  /**
+   * The public-key algorithms that are accepted: RS, PS or ES with 256, 384 or 512, and EdDSA. Default: RS256
+   * and ES256.
+   */
   algorithms?: (
     | 'RS256'
     | 'RS384'
@@ -181,19 +222,23 @@ export interface Jwks {
     | 'ES512'
     | 'EdDSA'
   )[];
-  /** A claim's name, or a path such as `realm_access.roles`. Default: `roles`. */
+  /** The claim with the roles: a name, or a path such as `realm_access.roles`. Default: `'roles'`. */
   rolesClaim?: string;
-  /** Tools get the token itself as the user's `credential`. */
+  /** Tools get the token itself as the user's `credential`. Default: `false`. */
   credential?: boolean;
 }
 
 /** Whose a token is, as `authenticate` tells it. */
 export interface Authenticated {
+  /** The user's id, as a token's `sub`. */
   id: string;
+  /** As a token's `roles`. */
   roles?: string[];
+  /** One of the config's `sites`, as a token's `iss`. */
   site?: string;
   /** They are not signed in, and get only what a visitor gets. */
   visitor?: boolean;
+  /** Becomes `user.claims`. They are stored with the conversation, and not encrypted. */
   claims?: Record<string, unknown>;
   /** A token for your API. It is stored encrypted, and only while a run can need it. */
   credential?: string;
@@ -202,8 +247,11 @@ export interface Authenticated {
 }
 
 export interface Site {
+  /** Verifies this site's tokens. No two sites may share one. */
   secret?: string | string[];
+  /** This site's identity provider. */
   jwks?: Jwks;
+  /** This site's pages that may embed the widget. */
   origins?: string[];
   /** The agents that this site's users may use. */
   agents: string[];
@@ -212,25 +260,38 @@ export interface Site {
 }
 
 export interface Config {
+  /** The agents, by name. */
   agents: Record<string, Agent>;
-  /** Pages that may embed. Default: only the gateway's own. */
+  /**
+   * The pages that may embed the widget. `'*'` admits all, and `'http://localhost:*'` or `'http://127.0.0.1:*'`
+   * any port there. Default: the gateway's own.
+   */
   origins?: string[];
-  /** Verifies users' tokens; a list, newest first, while one replaces another. Default: `AGENT_RUN_SECRET` and `AGENT_RUN_PREVIOUS_SECRET`. */
+  /**
+   * Verifies users' tokens. Give a list, newest first, while one replaces another. Default: `AGENT_RUN_SECRET`
+   * and `AGENT_RUN_PREVIOUS_SECRET`.
+   */
   secret?: string | string[];
+  /** An identity provider whose tokens are accepted. */
   jwks?: Jwks;
-  /** Says whose a token of the host's own is, or returns nothing. */
+  /** Says whose one of your own tokens is, or returns nothing. */
   authenticate?(token: string): Maybe<Authenticated | null | undefined>;
-  /** Encrypts stored credentials; a list, newest first, while one replaces another. Default: derived from `secret`. */
+  /**
+   * Encrypts users' stored credentials. Give a list, newest first, while one replaces another. Default: derived
+   * from `secret`.
+   */
   credentialKey?: string | string[];
   /** The addresses or ranges of the proxies whose `X-Forwarded-For` counts. */
   proxies?: string[];
   /** The public names of a gateway that listens on loopback, behind a proxy. */
   hosts?: string[];
+  /** Further sites on this gateway, each with users of its own, by the `iss` of their tokens. */
   sites?: Record<string, Site>;
+  /** Rates, budgets, sizes and times. */
   limits?: Partial<Limits>;
   /** A SQLite file, `:memory:` or a `postgres://` URL. Default: `.agent-run/agent-run.db`. */
   db?: string;
-  /** Default: JSON lines on stderr. */
+  /** Takes each line of the log. Default: JSON lines on stderr. */
   log?: Log;
 }
 

@@ -42,7 +42,7 @@ export const catalogue: Record<RouteKey, RouteDescription> = {
   'GET /agent-run/pages/chunks/{file}': script('A part of such a script.'),
   'GET /readyz': { who: 'anyone', summary: 'The gateway can take work.' },
   'GET /healthz': { who: 'anyone', summary: 'The process is alive.' },
-  'GET /openapi.json': { who: 'anyone', summary: 'This description.' },
+  'GET /openapi.json': { who: 'anyone', summary: 'The routes, as an OpenAPI document.' },
 
   'POST /v1/visitors': {
     who: 'anyone',

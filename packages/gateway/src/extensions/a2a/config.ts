@@ -3,14 +3,19 @@ import { fields, requestHeaders, serviceUrl } from '../../core/config/fields.ts'
 import type { Declared } from '../../core/config/types.ts';
 
 export const a2aConfig = fields({
-  /** Where the agent is. Its card is at `/.well-known/agent-card.json` below this, unless `cardPath` says otherwise. */
+  /** Where the agent is. Calls go only to this origin. */
   url: serviceUrl,
+  /** Where its card is, below `url`. Default: `/.well-known/agent-card.json`. */
   cardPath: z.string().startsWith('/').optional(),
+  /** Sent with each request. A function gets `{ user, credential, signal }`. */
   headers: requestHeaders.optional(),
 });
 export type A2aConfig = z.input<typeof a2aConfig>;
 
-export type A2aTool = Declared & { a2a: A2aConfig };
+export type A2aTool = Declared & {
+  /** A remote agent that does the work, in place of `run`. */
+  a2a: A2aConfig;
+};
 
 declare module '../../core/config/types.ts' {
   interface Agent {

@@ -12,10 +12,11 @@ export const backendConfig = fields({
 });
 
 export interface BackendConfig {
-  /** The route that runs the agent. */
+  /** The route that runs the agent. Redirects are not followed. */
   url: string;
+  /** Sent with each request. A function gets `{ user, credential, signal }`. */
   headers?: RequestHeaders;
-  /** How its tools are shown, by their names. One that is not listed is a read, unless it asks for approval. */
+  /** How its tools are shown, by their names. */
   tools?: Record<string, Pick<Declared, 'label' | 'risk' | 'show' | 'reveal' | 'approver'>>;
 }
 

@@ -1,8 +1,13 @@
 import { z } from 'zod';
 import type { Extension } from '../../core/extension.ts';
 
-/** `key` names the fields that say what a row is about. Rows that share them are duplicates, and never run at once. */
-const batchConfig = z.union([z.boolean(), z.strictObject({ key: z.array(z.string()).min(1) })]);
+const batchConfig = z.union([
+  z.boolean(),
+  z.strictObject({
+    /** The fields that say what a row is about. Rows that share them are duplicates, and never run at once. */
+    key: z.array(z.string()).min(1),
+  }),
+]);
 export type BatchConfig = z.input<typeof batchConfig>;
 
 declare module '../../core/config/types.ts' {

@@ -12,8 +12,13 @@ export const componentSpec = fields({
   description: z.string('must say when to use it, for the model').min(1),
   /** An object's schema. Only its `properties` are set on the element. */
   props: schema,
-  /** The run waits for this event, whose `detail` is the reply. */
-  reply: fields({ event: z.string().min(1), schema: schema.optional() }).optional(),
+  /** Makes the run wait for the user's reply. */
+  reply: fields({
+    /** The name of the event whose `detail` is the reply. */
+    event: z.string().min(1),
+    /** What the reply must fit. */
+    schema: schema.optional(),
+  }).optional(),
   /** It only shows the results of tools that name it, and the model cannot fill it. */
   toolsOnly: z.boolean().optional(),
 });
@@ -30,7 +35,7 @@ export type ComponentsConfig = boolean | (string | ComponentSpec)[];
 
 declare module '../../core/config/types.ts' {
   interface Agent {
-    /** What the model may show besides text. */
+    /** What the model may show besides text: `true` for the built-in components, or a list of built-in names and specs. */
     components?: ComponentsConfig;
   }
 }

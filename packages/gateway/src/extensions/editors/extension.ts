@@ -5,7 +5,7 @@ import { noContent } from '../../core/settings/content.ts';
 import { isEditable } from '../../shared/editable.ts';
 
 const embedConfig = fields({
-  /** The URL of CSS for the `/embed` page. */
+  /** The URL of a stylesheet for that page. */
   stylesheet: z
     .string()
     .regex(/^(https?:\/\/|\/(?!\/))[^\s;,'"]+$/, 'must be an http(s) URL, or a path on the gateway')
@@ -15,10 +15,14 @@ export type EmbedConfig = z.input<typeof embedConfig>;
 
 declare module '../../core/config/types.ts' {
   interface Config {
+    /** Settings of the `/embed` page, for iframes. */
     embed?: EmbedConfig;
   }
   interface Agent {
-    /** Editors may change it in the console. Default: only a public agent with `knowledge` and no other tools. */
+    /**
+     * Editors may change its instructions, greeting, starters and sources in the console. Default: if it is
+     * public, with `knowledge` and no other tools.
+     */
     editable?: boolean;
   }
 }

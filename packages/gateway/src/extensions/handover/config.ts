@@ -4,8 +4,12 @@ import { fields, httpHeaders, serviceUrl } from '../../core/config/fields.ts';
 import type { Agent, VisitorRate } from '../../core/config/types.ts';
 
 export interface Webhook {
+  /** The receiver of the webhook. */
   url: string;
-  /** `whsec_` and base64; a list while one replaces another. Default: what `agent-run webhook-secret` prints. */
+  /**
+   * `whsec_` and 24 to 64 bytes in base64. Each of a list signs, while one replaces another. Default: what
+   * `agent-run webhook-secret` prints.
+   */
   secret?: string | string[];
   /** Sent with each request, for a receiver that wants a key of its own. */
   headers?: Record<string, string>;
@@ -21,7 +25,7 @@ declare module '../../core/config/types.ts' {
   interface Agent {
     /** Lets the user leave a question for a person, with a way to be reached. */
     handover?: boolean | HandoverConfig;
-    /** Is told of each call that waits for an `approver`. */
+    /** A webhook that is told of each call that waits for an `approver`. It needs `consoleUrl`. */
     approvalWebhook?: Webhook;
   }
   interface Config {

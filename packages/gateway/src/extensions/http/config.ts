@@ -14,21 +14,33 @@ const url = z
 
 const method = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']).optional();
 
+export interface HttpPreview {
+  /** The endpoint, which may name fields of the input. */
+  url: string;
+  /** `GET` suits an endpoint that shows the record as it is. Default: `'POST'`. */
+  method?: 'GET' | 'POST';
+  /** The fields of its reply that are shown. Default: all. */
+  pick?: string[];
+}
+
 export const httpConfig = fields({
-  /** `{name}` stands for a field of the input. */
+  /** The endpoint. In its path or query, `{name}` stands for a required field of the input. */
   url,
-  /** Default: POST. GET and DELETE send the other fields as the query, and the rest send the input as JSON. */
+  /** `GET` and `DELETE` send the other fields as the query. The rest send the input as JSON. Default: `'POST'`. */
   method,
+  /** Sent with each request. A function gets `{ user, credential, signal }`. */
   headers: requestHeaders.optional(),
-  /** Signs the user's identity. Default: the gateway's own secret. */
+  /**
+   * Signs the `Agent-Run-Identity` header. Give a backend that must not sign users in a secret of its own.
+   * Default: the gateway's.
+   */
   secret: z.string().min(16).optional(),
-  /** The fields of the reply that are kept. Default: all. */
+  /** The fields of the reply that are kept, such as `['id', 'owner.name']`. Default: all. */
   pick: pickedFields,
-  /** Answers with facts for the approval. By default it gets the input by POST. */
+  /** An endpoint that answers with facts for the approval. A plain URL gets the input by `POST`. */
   preview: z
     .preprocess(
-      (given: string | { url: string; method?: 'GET' | 'POST'; pick?: string[] } | undefined) =>
-        typeof given === 'string' ? { url: given } : given,
+      (given: string | HttpPreview | undefined) => (typeof given === 'string' ? { url: given } : given),
       fields({ url, method: z.enum(['GET', 'POST']).optional(), pick: pickedFields }).optional(),
     )
     .optional(),
@@ -36,14 +48,19 @@ export const httpConfig = fields({
 });
 
 export type HttpConfig = Omit<z.input<typeof httpConfig>, 'undo'> & {
-  /**
-   * By default its `url` gets `{input, output}` by POST, and may also name fields of the output. Without a `url`, the
-   * call is made again with the values that `preview` gave before it.
-   */
-  undo?: UndoSettings<Done> & { url?: string; method?: z.input<typeof method> };
+  /** Without a `url` or an `input`, the call is made again with the values that `preview` gave before it. */
+  undo?: UndoSettings<Done> & {
+    /** Gets `{ input, output }`, and may name fields of both. */
+    url?: string;
+    /** The method of the request to that `url`. Default: `'POST'`. */
+    method?: z.input<typeof method>;
+  };
 };
 
-export type HttpTool = Declared & { http: HttpConfig };
+export type HttpTool = Declared & {
+  /** An endpoint of your backend that does the work, in place of `run`. */
+  http: HttpConfig;
+};
 
 declare module '../../core/config/types.ts' {
   interface ToolKinds {

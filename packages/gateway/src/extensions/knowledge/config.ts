@@ -4,30 +4,41 @@ import { fields, timerMs } from '../../core/config/fields.ts';
 interface SourceOptions {
   /** Paths that are left out, written as in robots.txt: `/private/`, `/*.pdf$`. */
   exclude?: string[];
-  /** Default: 2,000. */
+  /** The most pages that are kept, up to 100,000. Default: 2,000. */
   maxPages?: number;
-  /** How long after a reading the next one starts. Default: a day, and a minute for a folder. */
+  /** The rest between two readings. Default: a day, or a minute for a folder. */
   refreshMs?: number;
 }
 
 interface WebOptions extends SourceOptions {
   /** Further origins that may be read, such as the one that serves the site's PDFs. */
   origins?: string[];
-  /** Default: 5. A longer `Crawl-delay` in robots.txt wins. */
+  /** How fast a site is read. A longer `Crawl-delay` in robots.txt wins. Default: 5. */
   requestsPerSecond?: number;
 }
 
-export type KnowledgeSource =
-  /** The pages at or below this address that its links and sitemaps lead to. */
-  | ({ site: string } & WebOptions)
-  /** Only the pages that this sitemap lists. */
-  | ({ sitemap: string } & WebOptions)
-  /** `baseURL` is where the folder's files are published, so that answers can link to them. */
-  | ({ folder: string; baseURL?: string } & SourceOptions);
+interface SiteSource extends WebOptions {
+  /** Reads the pages at or below this address that its links and sitemaps lead to. */
+  site: string;
+}
+
+interface SitemapSource extends WebOptions {
+  /** Reads only the pages that this sitemap lists. It may be an index, gzipped, or plain text. */
+  sitemap: string;
+}
+
+interface FolderSource extends SourceOptions {
+  /** Reads the files in and below this folder, but no dot-file, link or `node_modules`. */
+  folder: string;
+  /** Where the folder is published. Without it, answers cannot link to its files. */
+  baseURL?: string;
+}
+
+export type KnowledgeSource = SiteSource | SitemapSource | FolderSource;
 
 declare module '../../core/config/types.ts' {
   interface Agent {
-    /** What the agent can search with `search_knowledge`. */
+    /** Sites, sitemaps and folders that the agent answers from. */
     knowledge?: KnowledgeSource | KnowledgeSource[];
   }
 }

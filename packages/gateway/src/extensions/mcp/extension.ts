@@ -7,6 +7,7 @@ export type McpServer = ServerWith<RequestHeaders>;
 
 declare module '../../core/config/types.ts' {
   interface Agent {
+    /** MCP servers whose tools the agent gets, by a name that starts those of the tools. */
     mcp?: Record<string, McpServer>;
   }
 }

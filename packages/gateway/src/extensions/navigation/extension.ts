@@ -7,7 +7,7 @@ export type Destinations = Record<string, string>;
 
 declare module '../../core/config/types.ts' {
   interface Agent {
-    /** The pages of the site that the agent may take the user to. */
+    /** The pages that the agent may take the user to: each page's title by its path, such as `/orders/{id}`. */
     navigate?: Destinations;
   }
 }

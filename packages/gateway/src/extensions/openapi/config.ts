@@ -11,39 +11,55 @@ import {
   type UndoSettings,
 } from '../../shared/tools/config.ts';
 
-export type OperationSettings = Partial<Omit<Declared, 'input' | 'preview' | 'undo'>> & {
+export type OperationSettings = Partial<Omit<Declared, 'input' | 'preview' | 'undo' | 'batch'>> & {
   /** The fields of the reply that are kept, such as `title` and `user.name`. Default: all. */
   pick?: string[];
-  /** An operation that reads facts for the approval. By default it gets the parameters of the same names. */
+  /** An operation that reads facts for the approval. It gets the parameters of the same names. */
   preview?:
     | string
-    | { operation: string; input?(input: any): unknown; pick?: string[] }
+    | {
+        /** The read's `operationId`. */
+        operation: string;
+        /** Gives the read's input from the call's. */
+        input?(input: any): unknown;
+        /** The fields of its reply that are shown. Default: all. */
+        pick?: string[];
+      }
     | Declared['preview'];
   /** Without an `operation`, the call is made again with the values that `preview` gave before it. */
-  undo?: UndoSettings<Done> & { operation?: string };
+  undo?: UndoSettings<Done> & {
+    /** The operation that undoes it, which need not be in `only`. */
+    operation?: string;
+  };
 };
 
 export interface OpenApi {
-  /** OpenAPI 3.0, 3.1 or Swagger 2, as JSON or YAML: its URL, its file, or the document itself. */
+  /** OpenAPI 3.0, 3.1 or Swagger 2, as JSON or YAML: a URL, a file from the working directory, or the document itself. */
   document: string | URL | object;
-  /** What each operation's path follows. Default: the document's server. */
+  /** What each operation's path follows, such as `https://app.example/api/v1`. Default: the document's server. */
   baseURL?: string;
+  /** Sent with each request. A function gets `{ user, credential, signal }`. */
   headers?: RequestHeaders;
   /** Signs an `Agent-Run-Identity` header. Default: none is sent. */
   secret?: string;
-  /** The operations to offer, by their `operationId`. Default: all, and to visitors none but those with `visitors`. */
+  /**
+   * The operations to offer, by `operationId`. Visitors get only the reads that this names, and what `visitors`
+   * opens. Default: all.
+   */
   only?: string[];
+  /** The operations to leave out. */
   except?: string[];
-  /** Settings for single operations. */
+  /** Settings for single operations, by `operationId`. */
   tools?: Record<string, OperationSettings>;
   /** The path parameters that may hold slashes, such as a file's path. */
   slashes?: string[];
-  /** For each call. Default: `limits.toolMs`. */
+  /** How long each call may take. Default: `limits.toolMs`. */
   timeoutMs?: number;
 }
 
 declare module '../../core/config/types.ts' {
   interface Agent {
+    /** APIs whose operations become tools, by a name that starts those of the tools. */
     openapi?: Record<string, OpenApi>;
   }
 }

@@ -3,21 +3,24 @@ import type { Cost, ModelUsage } from '@agent-run/protocol';
 import { calcPrice, type PriceOptions } from '@pydantic/genai-prices';
 import { idOf, providerOf } from '../../shared/model-names.ts';
 
-/** US dollars for a million tokens. A kind that is left out costs what `input` or `output` does. */
 export interface Price {
+  /** US dollars for a million tokens of input. */
   input: number;
+  /** US dollars for a million tokens of output. */
   output: number;
+  /** The same for input that is read from the cache. Default: as `input`. */
   cachedInput?: number;
+  /** The same for input that is written to the cache. Default: as `input`. */
   cacheWrite?: number;
+  /** The same for reasoning. Default: as `output`. */
   reasoning?: number;
 }
 
-/** By the model's name, `provider:id`, or by its id alone. */
 export type Prices = Record<string, Price>;
 
 declare module '../../core/config/types.ts' {
   interface Config {
-    /** Prices that replace or add to the built-in list. */
+    /** Prices that replace or add to the built-in list, by `provider:id` or by the id alone. */
     prices?: Prices;
   }
 }

@@ -5,7 +5,7 @@ import type { Declared } from '../../core/config/types.ts';
 import { undoByTool, type UndoByTool } from '../../shared/tools/config.ts';
 
 export type PageTool = Omit<Declared, 'undo' | 'batch' | 'retries' | 'idempotent'> & {
-  /** Its `tool` is one of the page's functions, which the model need not have. */
+  /** Its `tool` is one of the page's functions, which need not be in `pageTools`. */
   undo?: UndoByTool;
 };
 

@@ -4,13 +4,14 @@ import type { Extension } from '../../core/extension.ts';
 import { isTracing } from '../../shared/tracing.ts';
 
 const telemetryConfig = fields({
-  /** Puts instructions, messages and tools' inputs and outputs into the spans. Default: false. */
+  /** Puts instructions, messages and tools' inputs and outputs into the spans. Default: `false`. */
   content: z.boolean().optional(),
 });
 export type TelemetryConfig = z.input<typeof telemetryConfig>;
 
 declare module '../../core/config/types.ts' {
   interface Config {
+    /** Settings of OpenTelemetry traces. */
     telemetry?: TelemetryConfig;
   }
 }

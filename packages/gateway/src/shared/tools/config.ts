@@ -18,10 +18,14 @@ export const undoFields = {
 };
 
 export interface UndoSettings<Done = { input: any; output: any }> {
+  /** `restore` puts things back as they were. `compensate` makes a second change that offsets the first. */
   kind: 'restore' | 'compensate';
   /** What the undo will do, which is shown first. A string may name fields of the input and the output. */
   label?: string | ((done: { input: any; output: any }) => string);
-  /** Gives the undo's own input. */
+  /**
+   * Gives the undo's own input from `{ input, output }`. For HTTP and OpenAPI, `before` is the preview's reply
+   * just before the change.
+   */
   input?(done: Done): unknown;
 }
 
@@ -41,4 +45,7 @@ export const bySourceName = <Value extends z.ZodType>(value: Value) =>
 
 /** An undo that is a call of another tool of the same kind, by default with the same input. */
 export const undoByTool = fields({ ...undoFields, tool: z.string().min(1) }).optional();
-export type UndoByTool = UndoSettings & { tool: string };
+export type UndoByTool = UndoSettings & {
+  /** The tool that undoes it. Without an `input` function, it gets the same input. */
+  tool: string;
+};

@@ -5,10 +5,10 @@ import type { ConfiguredModel } from '../../../core/config/models.ts';
 export type EmbeddingModelConfig =
   | `${string}:${string}`
   | (string & {})
-  | ({ model: string } & Pick<
-      ConfiguredModel,
-      'provider' | 'baseURL' | 'apiKey' | 'headers' | 'providerOptions'
-    >)
+  | ({
+      /** `provider:id`. Beside `provider` or `baseURL`, the bare id. */
+      model: string;
+    } & Pick<ConfiguredModel, 'provider' | 'baseURL' | 'apiKey' | 'headers' | 'providerOptions'>)
   | EmbeddingModelV4;
 
 declare module '../../../core/config/types.ts' {
