@@ -2,7 +2,7 @@ import { existsSync, globSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, it } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { anchorsOf, linksOf } from './markdown.ts';
+import { anchorsOf, cellsOf, linksOf } from './markdown.ts';
 import { fromRoot, root } from './paths.ts';
 
 const pages = globSync(['*.md', '{docs,examples}/**/*.md'], { cwd: root });
@@ -30,4 +30,8 @@ it.each(pages)('every link of %s leads somewhere, also in the installed package'
 it('has every page of the manual on its map', () => {
   const mapped = ['docs/README.md', ...localLinks('docs/README.md').map(({ file }) => file)];
   expect(pages.filter((page) => page.startsWith('docs/') && !mapped.includes(page))).toEqual([]);
+});
+
+it.each(pages)('no table cell of %s holds a paragraph', (page) => {
+  expect(cellsOf(page).filter((cell) => cell.length > 200)).toEqual([]);
 });

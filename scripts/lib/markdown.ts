@@ -34,6 +34,12 @@ export function examplesOf(page: string, language?: string): Example[] {
 export const linksOf = (page: string): string[] =>
   tokensOf(page).flatMap((token) => (token.type === 'link' || token.type === 'image' ? token.href : []));
 
+/** The text of its tables' cells, as a reader sees it. */
+export const cellsOf = (page: string): string[] =>
+  tokensOf(page)
+    .flatMap((token) => (token.type === 'table' ? token.rows.flat() : []))
+    .map(({ text }) => text.replaceAll(/\[([^\]]+)\]\([^)]+\)|`/g, '$1'));
+
 /** The anchors that GitHub gives its headings. */
 export const anchorsOf = (page: string): string[] =>
   tokensOf(page).flatMap((token) =>
