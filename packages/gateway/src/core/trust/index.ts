@@ -1,4 +1,5 @@
 // The way into this folder. The loop loads it when an answer first needs it.
+import { clip } from '../util/clip.ts';
 import { writeResult } from '../util/packed.ts';
 import { inTurns, type Work } from '../util/slices.ts';
 import { check, type Verdict } from './check.ts';
@@ -42,8 +43,8 @@ export class Checker {
     return placed;
   }
 
-  /** The result of the `compute` tool: a line for each formula. */
-  async compute(formulas: string[]): Promise<string> {
+  /** The result of the `compute` tool: a line for each formula, in `room` characters. */
+  async compute(formulas: string[], room = Infinity): Promise<string> {
     const placed = await inTurns(this.#placeAll(formulas), this.#signal);
     const lines = placed.map(({ source, computed, problem }) => {
       if (!computed) return `${source} failed: ${problem}`;
@@ -53,6 +54,10 @@ export class Checker {
         : `${Number((percent ? value * 100 : value).toPrecision(13))}${percent ? '%' : ''}`;
       return `${source} = ${shown}`;
     });
+    // Each is cut by itself, so that no formula's value is lost and no row comes to stand under another's columns.
+    let [left, waiting] = [room, lines.length];
+    for (const [at, line] of [...lines.entries()].sort(([, a], [, b]) => a.length - b.length))
+      left -= (lines[at] = clip(line, Math.floor(left / waiting--) - 1)).length + 1;
     return lines.join('\n');
   }
 

@@ -18,6 +18,20 @@ async function answering(...replies) {
   return { model, sales, ...(await setUp({ model, tools: { sales } })) };
 }
 
+describe('a figure that the model gave to a write', () => {
+  // The person agreed to the change. Whether 10% more than 34 is 37 they may never have checked.
+  it.each([
+    ['is not proven by its approval', 'It is 10% up, at $37.[^1]', 'draft', 3],
+    ['needs no second call as a formula', 'It is 10% up, at ${{round(34 * (1 + 10%), 0)}}.[^1]', 'final', 2],
+  ])('%s', async (_, answer, trust, requests) => {
+    const model = scriptedModel(call('set', { price: 37 }), answer);
+    const set = spyTool({ run: () => ({ before: 34, after: 37 }) });
+    const { user } = await setUp({ model, tools: { set } });
+    await user.send('Raise it by 10%');
+    expect([(await user.approve()).trust, model.requests.length]).toEqual([trust, requests]);
+  });
+});
+
 describe('formulas', () => {
   it('reach readers as values, also while the answer streams', async () => {
     const { user, model } = await answering([

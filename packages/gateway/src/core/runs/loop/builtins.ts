@@ -19,7 +19,7 @@ export function outlineSoFar(input: unknown): Outline {
 const choices = z.array(z.string().min(1).max(200)).max(20);
 const question = z.object({
   question: z.string().min(1).max(2000),
-  choices: choices.optional().describe('Give these when the user should pick one.'),
+  choices: choices.optional().describe('If the user should pick one.'),
   fields: z
     .array(
       z
@@ -36,9 +36,15 @@ const question = z.object({
     )
     .max(10)
     .optional()
-    .describe('Give these for a small form.'),
+    .describe('For a small form.'),
 });
 export const askSchema = toSchema(question);
+/** Every call would pay for bounds that no ordinary question comes near. A model that passes one is told then. */
+const askOffered = JSON.parse(
+  JSON.stringify(askSchema.json, (key, value: unknown) =>
+    /^(min|max)(Length|Items)$/.test(key) ? undefined : value,
+  ),
+) as JsonSchema;
 
 /** An `ask` call's input, as the person is shown it. */
 export function questionOf(input: unknown): Omit<FieldsOf<'question.asked'>, 'request'> {
@@ -80,7 +86,7 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, sear
     const step = {
       type: 'object',
       properties: {
-        description: { type: 'string', description: 'What the step does, in a few words for the user.' },
+        description: { type: 'string', description: 'A few words for the user.' },
         tool: { type: 'string', ...(!search && { enum: [...tools.keys()] }) },
       },
       required: ['description', 'tool'],
@@ -88,7 +94,7 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, sear
     specs.push({
       name: 'plan',
       description:
-        'Show the user the steps that you will take, one for each tool call. It runs nothing: call the first tools in the same turn. Calling it again replaces the steps that are still open.',
+        'Show the user your steps, one for each tool call. It runs nothing: call the first tools in the same turn. Calling it again replaces the open steps.',
       schema: { type: 'object', properties: { steps: { type: 'array', items: step } }, required: ['steps'] },
     });
   }
@@ -105,7 +111,7 @@ export function toolSpecs(agent: ReadyAgent, tools: Map<string, ReadyTool>, sear
       name: 'ask',
       description:
         'Ask the user for something that you need and cannot look up, and wait for the reply. Not for permission to use a tool.',
-      schema: askSchema.json,
+      schema: askOffered,
     });
   }
   return specs;

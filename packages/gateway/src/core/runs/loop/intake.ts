@@ -7,7 +7,6 @@ import type { Draft } from '../../threads/draft.ts';
 import type { Call } from '../../threads/work.ts';
 import { mask } from '../../tools/secrets.ts';
 import { admit } from '../../tools/schema.ts';
-import { clip } from '../../util/clip.ts';
 import { within } from '../../util/deadline.ts';
 import { labelOf, type ReadyTool } from '../../tools/tool.ts';
 import { askSchema, computeSchema, planSchema, type Outline } from './builtins.ts';
@@ -91,8 +90,10 @@ export function examine(
       if (name === 'ask') return { id, name, input, kind: 'ask' };
       if (name === 'compute') {
         const { formulas } = value as { formulas: string[] };
-        const values = await (await text.load(formulas.join())).checker.compute(formulas);
-        return { id, name, input, kind: 'compute', values: clip(values, limits.toolResultChars) };
+        const values = await (
+          await text.load(formulas.join())
+        ).checker.compute(formulas, limits.toolResultChars);
+        return { id, name, input, kind: 'compute', values };
       }
       const outline = (value as { steps: Outline }).steps;
       if (outline.length > limits.planSteps)

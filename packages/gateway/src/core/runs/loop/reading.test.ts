@@ -50,6 +50,44 @@ describe('a result that is too large to read', () => {
     expect(read.length).toBeLessThan(2000);
   });
 
+  it('does not take its own total for its largest row', async () => {
+    const rows = orders.map(({ customer, amount }) => ({ customer, amount }));
+    const amounts = rows.map(({ amount }) => amount);
+    const total = Number(amounts.reduce((a, b) => a + b).toFixed(2));
+    const answer = `The largest order was $${total}.[^1]`;
+    const { read, run } = await asking([...rows, { customer: 'Total', amount: total }], '1 + 1', answer);
+    expect(Object.values(readResult(read.split('\n')[0].slice(5)).lists)).toMatchObject([
+      { count: 3000, columns: { amount: { max: Math.max(...amounts) } } },
+    ]);
+    expect(run.trust).toBe('draft');
+  });
+
+  it("names all of a column's values or none, and every column", async () => {
+    const replies = Array.from({ length: 200 }, (_, row) =>
+      Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`q${n}`, `A reply of kind ${row % 18}`])),
+    );
+    const { read } = await asking({ replies }, '1 + 1');
+    const columns = Object.values(readResult(read.split('\n')[0].slice(5)).lists.replies.columns);
+    expect(columns).toHaveLength(60);
+    expect(new Set(columns.map(({ values }) => values?.length))).toEqual(new Set([18, undefined]));
+  });
+
+  it("leaves no row under another list's columns where it is cut", async () => {
+    const listOf = (key) => Array.from({ length: 90 }, (_, n) => ({ [key]: n, note: 'word '.repeat(80) }));
+    const { read } = await asking({ paid: listOf('paid'), owed: listOf('owed') }, '1 + 1');
+    expect(read.split('characters left out')[1]).toContain('{"owed":89,');
+  });
+
+  it('keeps the start of each formula where their rows are too long together', async () => {
+    const rows = orders.map((row) => ({ ...row, note: 'word '.repeat(80) }));
+    const formulas = ['rows(^1, id, note, 100)', 'count(^1)', 'rows(^1, amount, note, 100)'];
+    const model = scriptedModel(call('read'), call('compute', { formulas }), 'Done.');
+    await (await setUp({ model, tools: { read: readTool({ run: () => rows }) } })).user.send();
+    const computed = model.heard()[2];
+    expect(computed).toMatch(/\["id","note"\].*\ncount\(\^1\) = 3000\n.*\["amount","note"\]/s);
+    expect(computed.length).toBeLessThanOrEqual(40_000);
+  });
+
   it('keeps a text beside its list, and is only cut if it has no long list', async () => {
     const text = 'A line of the page.\n'.repeat(500);
     expect((await asking({ text, orders }, '1 + 1')).read).toContain(JSON.stringify(text));
@@ -103,6 +141,7 @@ describe('a result that is too large to read', () => {
   it.each([
     ['rows(^1, id, region = null, 2, 1)', { rows: [{ id: 7007 }, { id: 7011 }], outOf: 750 }],
     ['rows(^1.id = 1)', { rows: [], outOf: 0 }],
+    ['count(^1, date = "2026-03")', 429],
     ['rows(^1, idd)', expect.stringContaining('no row has "idd"')],
     ['top(^1.amount, 5, by(customer))', expect.stringContaining('to rank groups')],
     ['top(sum(^1.amount, by(customer)), 5, id > 8000)', expect.stringContaining('to rank groups')],

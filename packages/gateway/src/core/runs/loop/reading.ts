@@ -27,5 +27,6 @@ export async function readingOf(
     const outline = await (await import('../../trust/index.ts')).outline(plain, room);
     if (outline) return { text: `[^${cite}] ${writeResult(outline)}\n${tooLargeToRead(cite)}`, outline };
   }
-  return { text: `[^${cite}] ${clip(whole, room)}` };
+  // With its keys, since the rows after the cut could lose their columns, and be read under another list's.
+  return { text: `[^${cite}] ${whole.length > room ? clip(json, room) : whole}` };
 }

@@ -4,7 +4,7 @@ import { isDue, type Work } from '../../util/slices.ts';
 import { mayBePacked, unpacked } from '../results/shapes.ts';
 import { cellAmount } from '../text/amounts.ts';
 import { LISTED_ROWS } from './evaluate.ts';
-import { DEEPEST, tablesOf, type Scope } from './rows.ts';
+import { DEEPEST, mayBeTotal, tablesOf, withoutTotals, type Entry, type Scope } from './rows.ts';
 
 const FIRST_ROWS = 5;
 const MOST_LISTS = 10;
@@ -22,8 +22,31 @@ export interface Outline {
 const orderOf = (cell: unknown): number | string | undefined =>
   typeof cell === 'string' && /^\d{4}-\d\d/.test(cell) ? cell : cellAmount(cell)?.value;
 
+/** The rows that a formula over this column reads: a table's own total is not its largest value, nor one more row. */
+function* partsOf(rows: Scope[], key?: string): Work<Scope[]> {
+  const entries: Entry[] = [];
+  for (const row of rows) {
+    if (isDue()) yield;
+    const cell = key === undefined ? undefined : row.record[key];
+    entries.push({ row, cell, value: cellAmount(cell)?.value ?? 1 });
+  }
+  return (yield* withoutTotals(entries)).map(({ row }) => row);
+}
+
+function* hasTotals(rows: Scope[]): Work<boolean> {
+  for (const row of rows) {
+    if (isDue()) yield;
+    if (mayBeTotal(row)) return true;
+  }
+  return false;
+}
+
+interface Column {
+  values?: unknown[];
+}
+
 /** All of a column's values if they are few, or else the range of its numbers or dates. */
-function* describe(rows: Scope[], key: string): Work<object> {
+function* describe(rows: Scope[], key: string): Work<Column> {
   let values: Set<unknown> | undefined = new Set();
   let range: { min?: number | string; max?: number | string } | undefined = {};
   let empty = 0;
@@ -66,11 +89,24 @@ export function* outlineOf(output: unknown, room: number): Work<Outline | undefi
   const start = yield* startOf(output, room / 10);
   if (start === output) return undefined;
   const long = [...(yield* tablesOf(output))].filter(([, { rows }]) => rows.length > LISTED_ROWS);
-  const lists: [string, object][] = [];
+  const lists: Record<string, object> = Object.create(null);
+  const described: Column[] = [];
   for (const [path, { rows, keys }] of long.slice(0, MOST_LISTS)) {
-    const columns: [string, object][] = [];
-    for (const key of [...keys].slice(0, MOST_COLUMNS)) columns.push([key, yield* describe(rows, key)]);
-    lists.push([path, { count: rows.length, columns: Object.fromEntries(columns) }]);
+    const isTotalled = yield* hasTotals(rows);
+    const columns: [string, Column][] = [];
+    for (const key of [...keys].slice(0, MOST_COLUMNS))
+      columns.push([key, yield* describe(isTotalled ? yield* partsOf(rows, key) : rows, key)]);
+    described.push(...columns.map(([, column]) => column));
+    const { length: count } = isTotalled ? yield* partsOf(rows) : rows;
+    lists[path] = { count, columns: Object.fromEntries(columns) };
   }
-  return { lists: shrink(Object.fromEntries(lists), room * 0.3), start: shrink(start, room * 0.6) };
+  // Some of a column's values would pass for all of them, so where room is short the longest lists go whole.
+  const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+  let over = bytesOf(lists) - room * 0.3;
+  for (const column of described.sort((a, b) => bytesOf(b) - bytesOf(a))) {
+    if (over <= 0 || !column.values) continue;
+    over -= bytesOf(column.values);
+    delete column.values;
+  }
+  return { lists: shrink({ ...lists }, room * 0.3), start: shrink(start, room * 0.6) };
 }

@@ -109,13 +109,16 @@ export interface Entry {
 
 const TOTAL = /^\W*(?:(?:grand |sub-?)?totals?\b|합계|소계|총계|合計|小計|総計|(?:ال)?(?:إجمالي|مجموع))(.*)/i;
 
+const labelOf = ({ row }: Pick<Entry, 'row'>): string =>
+  Object.values(row.record).find((cell): cell is string => typeof cell === 'string' && !!cell) ?? '';
+
+export const mayBeTotal = (row: Scope): boolean => TOTAL.test(labelOf({ row }));
+
 /**
  * A printed table carries its own total, which must not be added to its parts.
  * Unless it is their sum, it must be called just that and stand first or last: "Total Wireless" is a customer.
  */
 export function* withoutTotals(entries: Entry[]): Work<Entry[]> {
-  const labelOf = ({ row }: Entry): string =>
-    Object.values(row.record).find((cell): cell is string => typeof cell === 'string' && !!cell) ?? '';
   const isAlone = (entry: Entry): boolean =>
     entries.every((other) => other === entry || labelOf(other) !== labelOf(entry));
   const parts: Entry[] = [];
