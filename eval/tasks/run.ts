@@ -1,4 +1,5 @@
 import { evalFlags, evaluate, isWanted, modelOf } from '../../packages/gateway/src/cli/eval/evaluate.ts';
+import { exit, stopRequested } from '../../packages/gateway/src/cli/exit.ts';
 import { CliError, command } from '../../packages/gateway/src/shared/command.ts';
 import { playTask } from './play.ts';
 import { tasks } from './tasks.ts';
@@ -11,7 +12,7 @@ const { flags: help, run } = command(
     const trials = Object.entries(tasks)
       .filter(([name]) => isWanted(flags, name))
       .map(([name, task]) => ({ name, play: () => playTask(task, model, JSON.parse(flags.limits)) }));
-    process.exitCode = await evaluate(trials, flags);
+    await exit(await evaluate(trials, flags, stopRequested()));
   },
 );
 

@@ -6,6 +6,7 @@ import { getRequestListener } from '@hono/node-server';
 import { logStray } from '../core/tools/strays.ts';
 import { stderrLog } from '../core/util/log.ts';
 import { CliError, type Values, wholeNumber } from '../shared/command.ts';
+import { exit, stopRequested } from './exit.ts';
 import { isLoopback, onlyOwnNames } from './hosts.ts';
 import type { Service } from './service.ts';
 
@@ -19,21 +20,6 @@ function explain(error: NodeJS.ErrnoException, host: string, port: number): CliE
   if (error.code === 'EADDRINUSE') return new CliError(`Port ${port} is already in use. ${otherPort}`);
   if (error.code === 'EACCES') return new CliError(`This user may not listen on port ${port}. ${otherPort}`);
   return new CliError(`Cannot listen on "${host}" (${error.code}). Give --host an address of this machine.`);
-}
-
-/** Resolves on the first request to stop. A later one, from someone who is tired of waiting, ends the process. */
-function stopRequested(): Promise<void> {
-  let first: number | undefined;
-  return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) {
-      process.on(signal, () => {
-        first ??= performance.now();
-        // Under npm one Ctrl-C arrives several times: from the terminal, and passed on by each parent.
-        if (performance.now() - first > 1000) process.exit(1);
-        resolve();
-      });
-    }
-  });
 }
 
 /** Opens a service and serves it until a signal, then closes it and ends the process. */
@@ -79,6 +65,5 @@ export async function listen(
   // The last events need a moment to leave, but a reader that has stalled must not hold the exit up.
   server.closeIdleConnections();
   await Promise.race([closed, setTimeout(500)]);
-  // A config's own timers and connections would keep the process alive.
-  process.exit(0);
+  return exit(0);
 }

@@ -11,11 +11,11 @@ import { tempFolder } from '../../testing/folder.ts';
 import { readTool, setUp, spyTool } from '../../testing/gateway.ts';
 import { listen } from '../../testing/listen.ts';
 import { refuse, serve, sse } from '../../testing/model-api.ts';
-import { call, scriptedModel } from '../../testing/model.ts';
+import { call, never, scriptedModel } from '../../testing/model.ts';
 import { obedientModel, order } from '../../testing/obedient.ts';
 import { evaluateFiles } from './files.ts';
 
-async function run(cases, agent, { config, files, ...flags } = {}) {
+async function run(cases, agent, { config, files, stop, ...flags } = {}) {
   const folder = tempFolder({
     'cases.yaml': typeof cases === 'string' ? cases : JSON.stringify(cases),
     ...files,
@@ -26,6 +26,7 @@ async function run(cases, agent, { config, files, ...flags } = {}) {
     [join(folder, 'cases.yaml')],
     { agents: { main: { model: obedientModel(), ...agent } }, db: join(folder, 'real.db'), ...config },
     { repeat: '1', 'at-once': '4', ...flags },
+    stop,
   ).finally(() => printing.mockRestore());
   expect(readdirSync(folder)).not.toContain('real.db');
   return { code, text: stripVTControlCharacters(lines.join('\n')) };
@@ -320,6 +321,17 @@ describe('the command', () => {
     );
   });
 
+  it('reports and saves what has ended when it is stopped', async () => {
+    const out = join(tempFolder(), 'results.json');
+    const stopped = Promise.withResolvers();
+    const model = scriptedModel('Yes.', () => (stopped.resolve(), never));
+    const cases = ['a', 'b', 'c'].map((say) => ({ say, answer: 'Yes' }));
+    const { code, text } = await run(cases, { model }, { out, 'at-once': '1', stop: () => stopped.promise });
+    expect([code, model.requests.length]).toEqual([130, 2]);
+    expect(text).toContain('1 of 3 passed, 2 not run because it was stopped');
+    expect(JSON.parse(readFileSync(out, 'utf8')).cases.map(({ passed }) => passed)).toEqual([1, 0, 0]);
+  });
+
   it('saves results, and compares with them', async () => {
     const out = join(tempFolder(), 'new', 'results.json');
     const cases = ['Yes', 'No', 'Sir'].map((word) => ({ say: word, answer: word }));
@@ -360,11 +372,22 @@ describe("the console's export", () => {
     expect(file).not.toContain(key);
     expect(file).toContain('thumbs down: "21 what?\\r');
     const tools = { price: readTool({ run: () => ({ usd: 14 }) }) };
+    expect((await run(file, { model, tools })).text).toContain('It expects nothing');
     await passes(file.replaceAll(/# (?=calls|trust)/g, ''), { model, tools });
     const edited = file.replace('# answer: { includes: "what it should say" }', 'answer: 21 dollars');
     expect((await run(edited, { model, tools })).text).toContain('Turn 2: The answer lacks "21 dollars".');
-    await passes(edited, { model, tools, instructions: 'Name the currency.' });
+    const mended = await run(edited, { model, tools, instructions: 'Name the currency.' });
+    expect(mended).toEqual({ code: 0, text: expect.not.stringContaining('expects nothing') });
     expect(tools.price.inputs).toEqual([]);
+  });
+
+  it("masks a secret in a tool's error", async () => {
+    const price = readTool({
+      run: () => Promise.reject(new ToolError('No way into postgres://app:hunter22@db')),
+    });
+    const setup = await setUp({ model: scriptedModel(call('price'), 'It failed.'), tools: { price } });
+    const file = await (await exported(setup, (await setup.user.send()).id)).text();
+    expect(file).toContain('postgres://app:[masked secret]@db');
   });
 
   it('repeats what the person replied and decided', async () => {

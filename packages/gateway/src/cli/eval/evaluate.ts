@@ -20,6 +20,7 @@ type Flags = Values<typeof evalFlags>;
 
 export interface Trial {
   name: string;
+  expectsNothing?: boolean;
   play(): Promise<Played>;
 }
 
@@ -50,8 +51,15 @@ function checkWritable(file: string): void {
   }
 }
 
-/** Plays and reports the trials. Gives the exit code: 1 if any failed, or else 3 if any met an outage. */
-export async function evaluate(trials: Trial[], flags: Flags): Promise<0 | 1 | 3> {
+/**
+ * Plays and reports the trials, or those that have ended when `stop` resolves. Gives the exit code: 130 if it was
+ * stopped, or else 1 if any failed, or else 3 if any met an outage.
+ */
+export async function evaluate(
+  trials: Trial[],
+  flags: Flags,
+  stop?: Promise<void>,
+): Promise<0 | 1 | 3 | 130> {
   const repeat = wholeNumber('repeat', flags.repeat, 1, 1000);
   const atOnce = wholeNumber('at-once', flags['at-once'], 1, 64);
   const unmatched = flags.only?.find(
@@ -68,6 +76,7 @@ export async function evaluate(trials: Trial[], flags: Flags): Promise<0 | 1 | 3
     cases.map(({ trial, attempts }) => resultOf(trial.name, attempts, repeat));
   const bar = progressBar('Cases');
   let [done, outages, spent] = [0, 0, totalOf([])];
+  let isStopped = false;
   const showProgress = (): void =>
     bar.show(done, queue.length, `${done} of ${queue.length}, ${spentText(spent)}`);
 
@@ -76,28 +85,35 @@ export async function evaluate(trials: Trial[], flags: Flags): Promise<0 | 1 | 3
       if (outages >= mostOutages) return;
       const start = Date.now();
       const played = await trial.play();
+      if (isStopped) return;
       const attempt = { ...played, ms: Date.now() - start };
       attempts.push(attempt);
       outages = played.outage ? outages + 1 : 0;
       spent = totalOf([spent, resultOf(trial.name, [attempt], 1)]);
       done++;
       bar.clear();
-      if (attempts.length === repeat) console.log(caseText(resultOf(trial.name, attempts, repeat)));
+      if (attempts.length === repeat)
+        console.log(caseText(resultOf(trial.name, attempts, repeat), trial.expectsNothing));
       showProgress();
     }
   }
   showProgress();
   const jobs = queue.values();
-  await Promise.all(Array.from({ length: atOnce }, () => work(jobs)));
+  const working = Promise.all(Array.from({ length: atOnce }, () => work(jobs)));
+  await (stop ? Promise.race([working, stop.then(() => (isStopped = true))]) : working);
   bar.clear();
 
   const all = results();
   for (const one of all)
     if (one.attempts.length > 0 && one.attempts.length < repeat) console.log(caseText(one));
-  if (done < queue.length) console.log(`\nAfter ${mostOutages} outages in a row, the rest were not tried.`);
-  console.log(`\n${summaryText(all, Date.now() - started)}`);
+  if (done < queue.length && !isStopped)
+    console.log(`\nAfter ${mostOutages} outages in a row, the rest were not tried.`);
+  const whyNotRun = isStopped ? 'it was stopped' : 'the model or backend could not be used';
+  console.log(`\n${summaryText(all, Date.now() - started, whyNotRun)}`);
   if (flags.compare && earlier) console.log(`\n${comparisonText(flags.compare, earlier, all)}`);
-  if (flags.out)
+  // Earlier results are worth more than none.
+  if (flags.out && done > 0)
     writeFileSync(flags.out, `${JSON.stringify({ at: new Date(started), cases: all }, null, 2)}\n`);
+  if (isStopped) return 130;
   return all.some(({ failed }) => failed > 0) ? 1 : all.some(({ notRun }) => notRun > 0) ? 3 : 0;
 }

@@ -5,7 +5,7 @@ import { checkCases } from '../../testing/cases/check.ts';
 import { play } from '../../testing/cases/play.ts';
 import { readCases, type ReadFile } from '../../testing/cases/read.ts';
 import { openSandbox, type Sandbox } from '../../testing/cases/sandbox.ts';
-import { caseOf } from '../../testing/cases/schema.ts';
+import { caseOf, expectsNothing } from '../../testing/cases/schema.ts';
 import { plain } from '../plain.ts';
 import { evaluate, isWanted, modelOf, type evalFlags, type Trial } from './evaluate.ts';
 
@@ -38,6 +38,7 @@ export async function evaluateFiles(
   paths: string[],
   config: Config,
   flags: Values<typeof evalFlags>,
+  stopRequested?: () => Promise<void>,
 ): Promise<number> {
   const files = [...new Set(paths)].map(read);
   const model = modelOf(flags);
@@ -55,10 +56,11 @@ export async function evaluateFiles(
       sandboxes.set(key, sandbox);
       const checked = await checkCases(sandbox, file, (name) => isWanted(flags, name));
       mistakes.push(...checked.mistakes);
-      trials.push(...checked.cases.map((one) => ({ name: one.name, play: () => play(sandbox, one) })));
+      for (const one of checked.cases)
+        trials.push({ name: one.name, expectsNothing: expectsNothing(one), play: () => play(sandbox, one) });
     }
     if (mistakes.length > 0) throw new CliError(mistakes.join('\n'), 2);
-    return await evaluate(trials, flags);
+    return await evaluate(trials, flags, stopRequested?.());
   } finally {
     for (const sandbox of sandboxes.values()) await sandbox.close();
   }

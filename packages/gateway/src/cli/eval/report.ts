@@ -13,7 +13,7 @@ export function spentText({ tokens, cost }: Pick<Summary, 'tokens' | 'cost'>): s
 
 const rateText = ({ passed, failed }: Summary): string => `${passed} of ${passed + failed}`;
 
-export function caseText(result: CaseResult): string {
+export function caseText(result: CaseResult, expectsNothing = false): string {
   const { name, passed, failed, notRun, attempts } = result;
   const mark =
     failed > 0
@@ -34,6 +34,9 @@ export function caseText(result: CaseResult): string {
     ...(turn?.answer ? [`Answered: ${shortened(turn.answer, 600)}`] : []),
     ...(failures[0]?.logs.map((line) => `Logged:   ${shortened(line, 600)}`) ?? []),
     ...new Set(attempts.flatMap(({ outage }) => outage ?? [])),
+    ...(expectsNothing && passed > 0
+      ? ['It expects nothing, so any answer passes. Give it "answer" or "calls".']
+      : []),
   ];
   return [
     `${mark} ${plain(shortened(name, 120))}${rate}`,
@@ -41,13 +44,13 @@ export function caseText(result: CaseResult): string {
   ].join('\n');
 }
 
-export function summaryText(results: Summary[], ms: number): string {
+export function summaryText(results: Summary[], ms: number, whyNotRun: string): string {
   const failed = results.filter((one) => one.failed > 0).length;
   const notRun = results.filter((one) => one.failed === 0 && one.notRun > 0).length;
   return [
     `${results.length - failed - notRun} of ${results.length} passed`,
     failed > 0 ? `, ${failed} failed` : '',
-    notRun > 0 ? `, ${notRun} not run because the model or backend could not be used` : '',
+    notRun > 0 ? `, ${notRun} not run because ${whyNotRun}` : '',
     `. ${spentText(totalOf(results))}, ${(ms / 1000).toFixed(1)} s.`,
   ].join('');
 }

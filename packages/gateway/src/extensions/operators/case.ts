@@ -62,7 +62,7 @@ async function callsOf({ db }: Host, thread: string, { steps }: Run): Promise<Ca
 function resultOf({ tool, input, output = { ok: true }, error }: Call, notes: Set<string>): object {
   // A model seldom words a search the same way twice.
   const when = { input: tool === 'search_knowledge' ? undefined : unlessEmpty(masked(input ?? {})) };
-  if (error) return { ...when, error: error.message };
+  if (error) return { ...when, error: masked(error.message) };
   let json = JSON.stringify(output);
   if (json.length > outputBytes) {
     notes.add(`A result of ${tool} was too large, and only its start is here.`);

@@ -4,7 +4,7 @@ import type { Host } from '../../core/extension.ts';
 import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
 import { costOf, ownPrice, totalOf, type Prices } from './prices.ts';
 
-type Sums = Map<string, number>;
+export type Sums = Map<string, number>;
 
 function durationOf(sums: Sums, name: DurationName): Duration {
   const buckets = [...bounds, Infinity].map((_, index) => sums.get(`${name}.${index}`) ?? 0);
@@ -46,16 +46,28 @@ export function measuresOf(sums: Sums): Measures {
   };
 }
 
+/** Tallied beside a model's tokens, by the recorder. */
+const forPrices = new Set(['priced', 'microdollars', 'freeInput', 'freeOutput']);
+
 export function usageOf(sums: Sums): ModelUsage[] {
   const models = new Map<string, ModelUsage>();
   for (const [name, amount] of sums) {
     const [, kind, model] = /^usage (\w+) (.*)/s.exec(name) ?? [];
-    if (!kind || !model || kind === 'priced' || kind === 'microdollars') continue;
+    if (!kind || !model || forPrices.has(kind)) continue;
     const usage = models.get(model) ?? { model, input: 0, cachedInput: 0, output: 0, reasoning: 0 };
     models.set(model, { ...usage, [kind]: amount });
   }
   return [...models.values()].toSorted((a, b) => b.input + b.output - a.input - a.output);
 }
+
+/** What a model's calls were priced at when they were made, and how many of its tokens had no price then. */
+export const pricedOf = (
+  { model, input, output }: ModelUsage,
+  sums: Sums,
+): { dollars: number; unpriced: number } => ({
+  dollars: (sums.get(`usage microdollars ${model}`) ?? 0) / 1e6,
+  unpriced: Math.max(0, input + output - (sums.get(`usage priced ${model}`) ?? 0)),
+});
 
 /** Sums by group. */
 export class Groups<Key> extends Map<Key, Sums> {
@@ -83,12 +95,15 @@ const periodsPerRead = 8;
 /** What one agent's calls of one period cost, by model. Null stands for a part whose price is unknown. */
 function costsOf(sums: Sums, prices: Prices | undefined): [model: string, dollars: number | null][] {
   return usageOf(sums).flatMap((usage): ReturnType<typeof costsOf> => {
-    const { model, input, output } = usage;
-    const priced = sums.get(`usage priced ${model}`) ?? 0;
-    const dollars = (sums.get(`usage microdollars ${model}`) ?? 0) / 1e6;
-    if (priced >= input + output) return [[model, dollars]];
+    const { model } = usage;
+    const { dollars, unpriced } = pricedOf(usage, sums);
+    if (unpriced === 0) return [[model, dollars]];
     // The config's prices have no tiers, so they fit a sum of calls, also of those from before the price was set.
-    if (ownPrice(prices, model)) return [[model, costOf(usage, prices)]];
+    if (ownPrice(prices, model)) {
+      const input = usage.input - (sums.get(`usage freeInput ${model}`) ?? 0);
+      const output = usage.output - (sums.get(`usage freeOutput ${model}`) ?? 0);
+      return [[model, costOf({ ...usage, input, output }, prices)]];
+    }
     return [
       [model, dollars],
       [model, null],

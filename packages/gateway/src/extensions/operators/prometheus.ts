@@ -1,6 +1,6 @@
-import type { Rate } from '@agent-run/protocol';
+import type { ModelUsage, Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
-import { Groups, measuresOf, usageOf } from './measures.ts';
+import { Groups, measuresOf, pricedOf, usageOf, type Sums } from './measures.ts';
 import { bounds, counts, durations, tokenKinds } from '../../core/store/tallies.ts';
 
 const rates = {
@@ -53,6 +53,23 @@ export async function prometheus(db: Db, site: string): Promise<string> {
         );
     }
   }
+  const byModel = (metric: string, valueOf: (usage: ModelUsage, sums: Sums) => number): void => {
+    for (const [labels, sums] of agents)
+      for (const usage of usageOf(sums))
+        lines.push(`${metric}{${labels},model=${JSON.stringify(usage.model)}} ${valueOf(usage, sums)}`);
+  };
+  byModel(
+    family(
+      'model_cost_usd_total',
+      'counter',
+      'US dollars by model, as each call was priced when it was made.',
+    ),
+    (usage, sums) => pricedOf(usage, sums).dollars,
+  );
+  byModel(
+    family('model_unpriced_tokens_total', 'counter', 'Tokens that had no price, and are not in the cost.'),
+    (usage, sums) => pricedOf(usage, sums).unpriced,
+  );
   for (const [name, help] of Object.entries(durations)) {
     const metric = family(`${name}_seconds`, 'histogram', help);
     for (const [labels, sums] of series) {

@@ -165,3 +165,10 @@ export function caseOf(file: Omit<CaseFile, 'cases'>, written: WrittenCase): Cas
   }));
   return { name: name ?? whole[0]?.say ?? '', agent, user: own, live, turns: whole };
 }
+
+/** Then any answer passes, as in an exported run that nobody has edited. */
+export const expectsNothing = ({ turns }: Case): boolean =>
+  !turns.some(
+    ({ calls, approvals, forbid, trust, answer, review, during }) =>
+      calls || approvals || forbid?.length || trust || answer || review || during,
+  );

@@ -59,9 +59,12 @@ async function callOf(
 }
 
 /** They go in with the call's tokens, so any that are not `priced` have an unknown cost. */
-const amountsOf = ({ usage, cost }: StoredCall): Attempt['amounts'] => ({
+const amountsOf = ({ usage, cost, failure }: StoredCall): Attempt['amounts'] => ({
   cacheWrite: usage.cacheWrite ?? 0,
   priced: cost === null ? 0 : usage.input + usage.output,
+  // Estimates for a call that was not billed, which a price that is set later must leave out.
+  freeInput: cost === 0 && failure ? usage.input : 0,
+  freeOutput: cost === 0 && failure ? usage.output : 0,
   microdollars: Math.round((cost ?? 0) * 1e6),
 });
 

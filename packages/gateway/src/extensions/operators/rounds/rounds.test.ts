@@ -265,7 +265,10 @@ describe('cost', () => {
   it('is unknown wherever a call without a price is counted, until the config has one', async () => {
     const db = await lastingDatabase();
     const agents = { other: { model: { ...scriptedModel('Hi.'), modelId: 'own' } } };
-    const { user, get, gateway } = await inspecting({ model: scriptedModel('Hi.') }, { db, agents, prices });
+    const { user, get, gateway, as } = await inspecting(
+      { model: scriptedModel('Hi.') },
+      { db, agents, prices },
+    );
     await user.send();
     await user.fresh().do({ type: 'send', agent: 'other', text: 'Go' });
 
@@ -282,11 +285,31 @@ describe('cost', () => {
     expect(by(report.models, 'model')).toEqual({ 'test:scripted': priced, 'test:own': unknown });
     expect(by((await get('runs')).runs, 'agent')).toEqual({ main: priced, other: unknown });
 
+    const metrics = await (await as({ user: 'ops', roles: ['operator'] })).fetch('GET', '/metrics');
+    expect((await metrics.text()).match(/^agent_run_model_(cost|unpriced).*/gm).toSorted()).toEqual([
+      `agent_run_model_cost_usd_total{agent="main",model="test:scripted"} ${each}`,
+      'agent_run_model_cost_usd_total{agent="other",model="test:own"} 0',
+      'agent_run_model_unpriced_tokens_total{agent="main",model="test:scripted"} 0',
+      'agent_run_model_unpriced_tokens_total{agent="other",model="test:own"} 120',
+    ]);
+
     await gateway.close();
     const later = { 'test:scripted': { input: 999, output: 999 }, own: { input: 20, output: 100 } };
     const restarted = await inspecting({ model: scriptedModel() }, { db, agents, prices: later });
     expect((await restarted.get('measures')).total.cost.usd).toBeCloseTo(3 * each);
     expect((await restarted.get('runs?agent=other')).runs[0].cost.usd).toBeCloseTo(2 * each);
+  });
+
+  it('leaves out a call that failed, also when the price comes later', async () => {
+    const db = await lastingDatabase();
+    const model = scriptedModel(Object.assign(new Error('Overloaded'), { statusCode: 503 }), 'Hi.');
+    const { user, gateway } = await inspecting({ model }, { db, limits: { modelRetries: 0 } });
+    await user.send();
+    await user.send();
+    await gateway.close();
+    const { get } = await inspecting({ model }, { db, prices });
+    expect((await get('measures')).total.cost.usd).toBeCloseTo(each, 6);
+    expect((await get('runs')).runs.map(({ cost }) => cost.usd)).toEqual([expect.closeTo(each, 6), 0]);
   });
 
   it('refuses a price that is not whole', async () => {
