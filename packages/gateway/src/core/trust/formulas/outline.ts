@@ -43,6 +43,9 @@ function* hasTotals(rows: Scope[]): Work<boolean> {
 
 interface Column {
   values?: unknown[];
+  min?: number | string;
+  max?: number | string;
+  empty?: number;
 }
 
 /** All of a column's values if they are few, or else the range of its numbers or dates. */
