@@ -23,7 +23,7 @@ async function buildApart(
     configFile: false,
     root,
     logLevel: 'warn',
-    plugins: [languages(), minifyTemplates()],
+    plugins: [languages(name), minifyTemplates()],
     define: { CHUNKS: JSON.stringify(chunks) },
     build: {
       target,

@@ -20,13 +20,19 @@ export class Lazy<Module extends object> {
     this.#load = load;
   }
 
-  render(t: Translate, view: (module: Module) => unknown): unknown {
+  /** The module if it is there. If not, it is fetched, and the host then renders again. */
+  need(): Module | undefined {
     const module = loaded.get(this.#load) as Module | undefined;
+    if (!module && !this.state && !this.#loading) void this.#start();
+    return module;
+  }
+
+  render(t: Translate, view: (module: Module) => unknown): unknown {
+    const module = this.need();
     if (module) {
       if ('styles' in module) adoptStyles(this.#host.shadowRoot, module.styles as CSSResult);
       return view(module);
     }
-    if (!this.state && !this.#loading) void this.#start();
     return this.state === 'failed'
       ? html`<p class="note danger" part="error" role="alert">
           <span>${t('lazy.failed')}</span>

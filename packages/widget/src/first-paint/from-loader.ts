@@ -4,5 +4,13 @@ import type { firstPaint } from './index.ts';
 
 const element = customElements.get('agent-run') as unknown as { firstPaint: typeof firstPaint };
 
-export const { belongsToIme, createField, quietKeys, fieldStyles, firstStyles, directionOf, noticeOf } =
-  element.firstPaint;
+export const {
+  belongsToIme,
+  createField,
+  quietKeys,
+  fieldStyles,
+  firstStyles,
+  directionOf,
+  noticeOf,
+  firstPaintMessages,
+} = element.firstPaint;

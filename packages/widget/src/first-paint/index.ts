@@ -1,5 +1,6 @@
 // What both the loader and the app use. The app imports it from here and from no other file of this folder, since
 // its build puts `from-loader.ts` in this file's place.
+import { firstPaintMessages } from '../messages/english/first-paint.ts';
 import { belongsToIme } from './enter-to-send.ts';
 import { createField } from './field.ts';
 import { quietKeys } from './quiet-keys.ts';
@@ -7,7 +8,16 @@ import { fieldStyles, firstStyles } from './styles.ts';
 import { directionOf, noticeOf } from './words.ts';
 
 export type { Field } from './field.ts';
-export { belongsToIme, createField, quietKeys, fieldStyles, firstStyles, directionOf, noticeOf };
+export {
+  belongsToIme,
+  createField,
+  quietKeys,
+  fieldStyles,
+  firstStyles,
+  directionOf,
+  noticeOf,
+  firstPaintMessages,
+};
 
 /** The same, for the loader to hand on. */
 export const firstPaint = {
@@ -18,4 +28,5 @@ export const firstPaint = {
   firstStyles,
   directionOf,
   noticeOf,
+  firstPaintMessages,
 };

@@ -1,7 +1,6 @@
 import type { Mark } from '@agent-run/protocol';
 import type { Block, Blocks } from './blocks.ts';
 import { textDirection } from './direction.ts';
-import { maxSyntax } from './line.ts';
 import { extras } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import { h, type VElement, type VNode } from './patch.ts';
@@ -147,18 +146,11 @@ export class BlockRenderer {
     const { text } = this.#blocks;
     const lines = this.#runs(block, ({ spans }, index) => {
       const source = this.#blocks.source(spans) + (spans.at(-1)![1] < text.length ? '\n' : '');
-      // Only a single line can be this long. Its pieces stand side by side.
-      const vnodes =
-        source.length > maxSyntax + 1
-          ? source.match(/[^]{1,2000}\n?/gu)!.map((piece) => h('span', { class: 'md-piece' }, [piece]))
-          : [source];
+      const vnodes = extras.need()?.codePieces(source) ?? [source];
       return index ? [h('span', { class: 'md-more' }, vnodes)] : vnodes;
     });
     const whole = !this.#options.streaming || block !== this.#blocks.tip;
-    return (
-      extras.need()?.codeBlock(lines, block.language ?? '', whole, this.#options) ??
-      h('pre', { tabindex: 0, dir: 'ltr' }, [h('code', {}, lines)])
-    );
+    return extras.need()?.codeBlock(lines, block.language ?? '', whole, this.#options) ?? h('pre', {}, lines);
   }
 
   #table(table: Block, dir?: string): VNode {

@@ -1,7 +1,6 @@
 import type { Links } from 'marked';
 import { citation, lexQuickly, type InlineToken } from './quick-lexer.ts';
 import { rightToLeft } from './direction.ts';
-import { decodeEntities } from './entities.ts';
 import type { FormulaToken } from './extras/formulas.ts';
 import { reveal, withoutHidden } from './hidden.ts';
 import { hideFormulas, hideOperators, mayHoldFormula } from './literals.ts';
@@ -36,7 +35,10 @@ function joined(vnodes: VNode[]): VNode[] {
   return result;
 }
 
-const decoded = (text: string): string => decodeEntities(reveal(text));
+function decoded(hidden: string): string {
+  const text = reveal(hidden);
+  return (/&#?\w+;/.test(text) && extras.need()?.decodeEntities(text)) || text;
+}
 
 export function renderInline(inline: Inline, links: Links, options: MarkdownOptions): VNode[] {
   const { marks, growing, inCell, refers } = inline;
@@ -45,6 +47,8 @@ export function renderInline(inline: Inline, links: Links, options: MarkdownOpti
   const source = growing ? complete(given) : given;
   const formulas = /[\uee80-\ueeff]/.test(source) ? extras.module : undefined;
   const bidi = rightToLeft.test(source) ? extras.need() : undefined;
+  // For the style of what is not proven.
+  if (marks.some(([, , index]) => index === undefined)) extras.need();
   const untraced = { part: 'untraced', tabindex: 0, title: labels.untraced };
 
   function marked(text: string, at: number, decode: (text: string) => string, inLink?: boolean): VNode[] {

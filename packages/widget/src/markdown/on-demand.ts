@@ -23,7 +23,10 @@ class OnDemand<Module> {
 /** marked, and the names of entities. */
 export const fullLexer = new OnDemand(() => import('./full-lexer.ts'));
 
-/** Links, images, code blocks, formulas, task lists, long tables, and Latin text within right-to-left text. */
+/**
+ * Links, images, code blocks, formulas, sums, entities, task lists, long tables and paragraphs, the look of what is not
+ * proven, and Latin text within right-to-left text.
+ */
 export const extras = new OnDemand(() => import('./extras/index.ts'));
 
 /** Loads what was missed since the last call, and calls `then` for each. If that fails the guess stays, which has all the words. */

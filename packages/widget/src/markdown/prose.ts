@@ -1,29 +1,15 @@
 import { runLength, type Blocks } from './blocks.ts';
 import { renderInline, type Marked } from './inline.ts';
 import type { Span } from './line.ts';
+import { extras } from './on-demand.ts';
 import type { MarkdownOptions } from './options.ts';
 import type { VNode } from './patch.ts';
-import { isWhole } from './unfinished.ts';
 
 /** No more than this is lexed or laid out as one piece, which bounds the cost of an update and of hostile input. */
-const maxPiece = 4 * runLength;
+export const maxPiece = 4 * runLength;
 
 /** Text that a later definition may turn into a link. */
 export const mayRefer = /\[[^^]/;
-
-/** Where the piece of `source` that starts at `from` ends. Later text never changes an answer. */
-function findCut(source: string, from: number): number | undefined {
-  const earliest = from + maxPiece - runLength;
-  const window = source.slice(earliest, from + maxPiece);
-  const full = window.length === runLength;
-  // The end of a sentence makes the least visible break.
-  for (const gap of full ? [/[.!?] |。/g, / /g] : [/[.!?] |。/g]) {
-    for (let tries = 4; tries-- && gap.test(window);) {
-      if (isWhole(source.slice(from, earliest + gap.lastIndex))) return earliest + gap.lastIndex;
-    }
-  }
-  return full ? from + maxPiece - Number(/[\ud800-\udbff]$/.test(window)) : undefined;
-}
 
 /** Turns lines of inline Markdown into vnodes, and lexes a piece again only when it would come out differently. */
 export class Prose {
@@ -60,8 +46,8 @@ export class Prose {
       to = source.length;
       if (to - from > maxPiece - runLength) {
         const place = `${start} ${from}`;
-        this.#cuts.set(place, this.#cuts.get(place) ?? findCut(source, from));
-        to = Math.min(to, this.#cuts.get(place) ?? to);
+        this.#cuts.set(place, this.#cuts.get(place) ?? extras.need()?.findCut(source, from));
+        to = Math.min(to, this.#cuts.get(place) ?? from + maxPiece);
       }
       const length = to - from;
       const text = source.slice(from, to);

@@ -79,14 +79,6 @@ export const markdownStyles = css`
   .md-cite::after {
     content: '\\2060';
   }
-  .md mark {
-    border-radius: 0.2em;
-    background: var(--_warn-soft);
-    color: inherit;
-    text-decoration: underline dotted var(--_warn) 2px;
-    text-underline-offset: 0.2em;
-    cursor: help;
-  }
   .md [data-proof] {
     border-radius: 0.2em;
     text-decoration: underline dotted var(--_outline) 1px;
@@ -95,21 +87,6 @@ export const markdownStyles = css`
   }
   .md [aria-describedby] {
     background: var(--_ok-soft);
-  }
-  .md mark::after {
-    content: ' (' attr(title) ')';
-    font-size: 0.88em;
-    font-weight: 400;
-    white-space: normal;
-  }
-  .md mark:not(:focus)::after {
-    display: inline-block;
-    width: 1px;
-    height: 1px;
-    margin: -1px;
-    overflow: hidden;
-    clip-path: inset(50%);
-    white-space: nowrap;
   }
   .md code {
     font-family: var(--_mono);

@@ -1,7 +1,12 @@
-type Languages = Record<string, Record<string, string | undefined> | undefined>;
+import type { Messages } from './translate.ts';
+
+type Languages = Record<string, Messages | undefined>;
 
 /** Filled in by the build, from the files in `translations/`. */
 declare const LANGUAGES: Languages | undefined;
 
-/** The built-in languages besides English, each with the few strings that the loader needs. Empty without a build. */
+/** The built-in languages besides English, each with the few strings that this entry shows before the app is there. Empty without a build. */
 export const languages: Languages = typeof LANGUAGES === 'undefined' ? {} : LANGUAGES;
+
+export const earlyStrings = (lang: string): Messages | undefined =>
+  languages[lang.toLowerCase().split(/[-_]/)[0]!];

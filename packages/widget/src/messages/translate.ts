@@ -1,4 +1,4 @@
-import { firstPaintMessages } from './english/first-paint.ts';
+import { firstPaintMessages } from '../first-paint/index.ts';
 import { runMessages } from './english/run.ts';
 import { shellMessages } from './english/shell.ts';
 

@@ -1,31 +1,22 @@
-import { citedStep, type Page, type Part, type Step } from '@agent-run/protocol';
+import { citedStep, type Part, type Step } from '@agent-run/protocol';
 import { css, html } from 'lit';
+import type { pageCitation } from '../elements/agent-answer/sources.ts';
 import { markdown, markdownStyles } from '../markdown/index.ts';
 import type { RunScope } from './scope.ts';
 import { stepLabel } from './step.ts';
 
-/** A stream from elsewhere may give any address. */
-export const isWebAddress = ({ url }: Page): boolean => /^https?:\/\//i.test(url);
-
-/** The model's text as Markdown, with citations that lead to their steps. */
-export function prose(part: Part, { view, run, t }: RunScope, onCite: (step: Step) => void): unknown {
+/** The model's text as Markdown, with citations that lead to their steps, or with `citePage` to their pages. */
+export function prose(
+  part: Part,
+  { view, run, t }: RunScope,
+  onCite: (step: Step) => void,
+  citePage?: typeof pageCitation,
+): unknown {
   const checked = run.checked?.part === part.id && !run.outdated ? run.checked : undefined;
   const { marks = [], proofs = [], sources = [] } = checked ?? {};
   const cite = (n: number, index: number): unknown => {
-    const page = sources[index];
-    if (page && isWebAddress(page)) {
-      const label = t('answer.cite', { n, step: page.title });
-      return html`<a
-        class="cite"
-        part="citation"
-        href=${page.url}
-        target="_blank"
-        rel="noopener noreferrer"
-        aria-label=${label}
-        title=${label}
-        >${n}</a
-      >`;
-    }
+    const link = citePage?.(n, sources[index], t);
+    if (link) return link;
     const step = citedStep(view.thread.runs, run, n);
     if (!step) return html`<sup class="muted">[${n}]</sup>`;
     const label = t('answer.cite', { n, step: stepLabel(step, t) });

@@ -110,9 +110,9 @@ export class AgentAnswer extends RunElement {
   /** A cited step that no other element on the page shows. */
   private source?: { run: Run; step: string };
 
-  private copied = false;
+  private copied?: boolean;
   /** The person has rated the answer here, and may add a comment. */
-  private rated = false;
+  private rated?: boolean;
 
   readonly #sources = new Lazy(this, loadSources);
   readonly #components = new Lazy(this, loadComponents);
@@ -144,7 +144,8 @@ export class AgentAnswer extends RunElement {
       (run.ended && (run.ended.reason !== 'completed' || run.outdated)) ||
       (run.checked?.cutShort && !run.outdated);
     const { source } = this;
-    const pages = run.checked?.sources;
+    const pages = !run.outdated && run.checked?.sources;
+    const citePage = pages ? this.#sources.need()?.pageCitation : undefined;
     const prove = async ({ target }: Event): Promise<void> => {
       const figure = (target as Element).closest<HTMLElement>('[data-proof]');
       // If it cannot be loaded, the next touch tries again.
@@ -153,13 +154,13 @@ export class AgentAnswer extends RunElement {
     const shows =
       run.steps.some((step) => step.component || step.views) || run.questions.some(({ view }) => view);
     return html`${shows ? this.#components.render(t, ({ components }) => components(scope)) : nothing}
-      ${answer && html`<div part="answer" class="block" @pointerover=${prove} @focusin=${prove} @click=${prove}>${prose(answer, scope, this.#cite)}</div>`}
-      ${pages && !run.outdated ? this.#sources.render(t, ({ sources }) => sources(this, pages, scope)) : nothing}
+      ${answer && html`<div part="answer" class="block" @pointerover=${prove} @focusin=${prove} @click=${prove}>${prose(answer, scope, this.#cite, citePage)}</div>`}
+      ${pages ? this.#sources.render(t, ({ sources }) => sources(this, pages, scope)) : nothing}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
       ${changeList(scope)}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
         ${unusual ? this.#ending.render(t, ({ ending }) => ending(scope)) : this.#announcement(scope)}
-        ${run.unread ? note('note', 'alert', t('answer.unread', { names: run.unread.join(', ') }), 'warn') : nothing}
+        ${run.unread ? this.#ending.render(t, ({ unread }) => unread(scope)) : nothing}
         ${usedNoTools(run) ? note('note', 'info', t('answer.noTools')) : nothing}
       </div>
       ${answer && run.ended ? this.#actions(answer.text, scope) : nothing}`;

@@ -51,3 +51,9 @@ export function ending(scope: RunScope): unknown {
     );
   return note(found.tone === 'danger' ? 'error' : 'note', found.icon, found.text, found.tone, retry);
 }
+
+/** The files that the answer was written without. */
+export function unread({ run, t }: RunScope): unknown {
+  const text = translator(t, endingMessages)('answer.unread', { names: run.unread?.join(', ') ?? '' });
+  return note('note', 'alert', text, 'warn');
+}

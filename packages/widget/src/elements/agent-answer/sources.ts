@@ -1,10 +1,28 @@
 import type { Page } from '@agent-run/protocol';
 import { css, html } from 'lit';
 import { proofMessages } from '../../messages/english/proof.ts';
+import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
-import { isWebAddress } from '../../templates/prose.ts';
 import type { RunScope } from '../../templates/scope.ts';
+
+/** A stream from elsewhere may give any address. */
+const isWebAddress = ({ url }: Page): boolean => /^https?:\/\//i.test(url);
+
+export function pageCitation(n: number, page: Page | undefined, t: Translate): unknown {
+  if (!page || !isWebAddress(page)) return undefined;
+  const label = t('answer.cite', { n, step: page.title });
+  return html`<a
+    class="cite"
+    part="citation"
+    href=${page.url}
+    target="_blank"
+    rel="noopener noreferrer"
+    aria-label=${label}
+    title=${label}
+    >${n}</a
+  >`;
+}
 
 /** The pages that an answer's citations lead to. */
 export function sources(host: Element, pages: Page[], { t }: RunScope): unknown {

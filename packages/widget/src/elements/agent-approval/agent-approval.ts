@@ -8,7 +8,6 @@ import {
   type Run,
 } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
-import { repeat } from 'lit/directives/repeat.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
@@ -100,7 +99,7 @@ export class AgentApproval extends RunElement {
   /** A decision was just made or the cards have changed, so another may have moved in under the pointer. */
   private settling?: ReturnType<typeof setTimeout>;
   /** The calls that wait are shown as one list. */
-  private together = false;
+  private together?: boolean;
 
   #cardCount = 0;
   #shown = '';
@@ -157,13 +156,14 @@ export class AgentApproval extends RunElement {
       );
     const [own, another] = ownApprovals(run);
     const announcement = own ? t('approval.announce', { step: describe(own) }) : asked[0]?.prompt;
-    const cards = repeat(
-      approvals,
-      ({ id }) => id,
-      (each, index) => this.#approval(each, describe(each), index, approvals.length, scope),
+    // A run only ever adds to these lists, so each card keeps its place, and with it what was typed into it.
+    const cards = run.approvals.map((each) =>
+      approvals.includes(each)
+        ? this.#approval(each, describe(each), approvals.indexOf(each), approvals.length, scope)
+        : nothing,
     );
     const list = {
-      open: this.together,
+      open: !!this.together,
       toggle: () => (this.together = !this.together),
       settling: !!this.settling,
       editing: approvals.some(({ id }) => this.#draft(`approval/${id}`).editing),
@@ -179,13 +179,12 @@ export class AgentApproval extends RunElement {
             >
               ${another && scope.live ? this.#list.render(t, ({ together }) => together(scope, list)) : nothing}
               ${this.together ? nothing : cards}
-              ${repeat(
-                questions,
-                ({ id }) => id,
-                (each) =>
-                  this.#questions.render(t, ({ question }) =>
-                    question(each, scope, this.#draft(`question/${each.id}`)),
-                  ),
+              ${run.questions.map((each) =>
+                questions.includes(each)
+                  ? this.#questions.render(t, ({ question }) =>
+                      question(each, scope, this.#draft(`question/${each.id}`)),
+                    )
+                  : nothing,
               )}
             </div>`
           : nothing

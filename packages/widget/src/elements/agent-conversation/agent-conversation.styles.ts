@@ -68,10 +68,6 @@ export const styles = css`
   .aside .md {
     color: inherit;
   }
-  .earlier {
-    display: flex;
-    margin: 12px auto 0;
-  }
   .dock {
     position: relative;
   }

@@ -1,7 +1,6 @@
 import { answerOf, trustOf, type Message, type Part, type Run } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView } from '../../context.ts';
 import { Follow } from '../../controllers/follow.ts';
 import { Lazy } from '../../controllers/lazy.ts';
@@ -20,6 +19,7 @@ import { bubble, words } from './bubble.ts';
 import type { MessageEditor } from './message-editor.ts';
 
 const loadExchange = () => import('./exchange.ts');
+const loadEarlier = () => import('./earlier.ts');
 const loadEditor = () => import('./message-editor.ts');
 
 const sends = ({ pending }: AgentView) => pending.filter((intent) => intent.type === 'send');
@@ -57,6 +57,9 @@ export class AgentConversation extends AgentElement {
   readonly #follow = new Follow(this);
   readonly #exchange = new Lazy(this, loadExchange);
   readonly #lazyEditor = new Lazy(this, loadEditor);
+  readonly #earlier = new Lazy(this, loadEarlier);
+  /** The first of the runs that the thread opened with. From there on, runs are only added at the end. */
+  #opening?: string;
   #editor?: MessageEditor;
   #rendered?: AgentView;
 
@@ -72,12 +75,14 @@ export class AgentConversation extends AgentElement {
     // An earlier page may have left an edit.
     if (threadId !== before?.controls?.threadId)
       this.editing = kept?.get<{ edit?: { run: string } }>(threadId)?.edit?.run;
+    const runs = view?.thread.runs ?? [];
+    if (!runs.some(({ id }) => id === this.#opening)) this.#opening = runs[0]?.id;
     if (!before || !view) return;
     const first = before.thread.runs[0]?.id;
     if (sends(view).length > sends(before).length) this.#follow.toEnd();
-    if (first === view.thread.runs[0]?.id) return;
+    if (first === runs[0]?.id) return;
     const element = this.renderRoot.querySelector<HTMLElement>('.turn');
-    if (element && view.thread.runs.some(({ id }) => id === first)) this.#follow.hold(element);
+    if (element && runs.some(({ id }) => id === first)) this.#follow.hold(element);
     else this.#follow.toEnd();
   }
 
@@ -107,6 +112,27 @@ export class AgentConversation extends AgentElement {
     const { following } = this.#follow;
     const latest = thread.runs.at(-1);
     const part = latest && !latest.ended ? 'message message-queued' : 'goal';
+    const turns = thread.runs.map((run, index) =>
+      // Whoever reads a record sees what was edited away, too.
+      readOnly || !thread.runs[index + 1]?.replaces
+        ? guard(
+            [
+              run,
+              t,
+              readOnly,
+              run === latest && view.pending,
+              this.#exchange.state,
+              this.#lazyEditor.state,
+              this.editing,
+            ],
+            () => this.#run(view, run, run === latest),
+          )
+        : nothing,
+    );
+    const older = turns.splice(
+      0,
+      thread.runs.findIndex(({ id }) => id === this.#opening),
+    );
     return html`<div
         class="scroller ${following ? 'following' : ''}"
         part="conversation"
@@ -117,26 +143,8 @@ export class AgentConversation extends AgentElement {
         @click=${{ handleEvent: (event: Event) => this.#onClick(event), capture: true }}
       >
         <div class="runs">
-          ${view.earlier ? button({ part: 'earlier', label: t('conversation.earlier'), look: 'small quiet earlier', icon: 'history' }, () => view.loadEarlier()) : nothing}
-          ${repeat(
-            // Whoever reads a record sees what was edited away, too.
-            thread.runs.filter((_, index) => readOnly || !thread.runs[index + 1]?.replaces),
-            ({ id }) => id,
-            (run) =>
-              guard(
-                [
-                  run,
-                  t,
-                  readOnly,
-                  run === latest && view.pending,
-                  this.#exchange.state,
-                  this.#lazyEditor.state,
-                  this.editing,
-                ],
-                () => this.#run(view, run, run === latest),
-              ),
-          )}
-          ${sends(view).map(({ text }) => bubble(part, words(text), t))}
+          ${view.earlier || older.length > 0 ? this.#earlier.render(t, ({ earlier }) => earlier(view, older)) : nothing}
+          ${turns} ${sends(view).map(({ text }) => bubble(part, words(text), t))}
         </div>
       </div>
       <div class="dock">

@@ -3,7 +3,7 @@ import { createField } from '../../first-paint/field.ts';
 import { quietKeys } from '../../first-paint/quiet-keys.ts';
 import { fieldStyles, firstStyles } from '../../first-paint/styles.ts';
 import { firstPaintMessages } from '../../messages/english/first-paint.ts';
-import { languages } from '../../messages/languages.ts';
+import { earlyStrings } from '../../messages/languages.ts';
 import { isOnDarkPage } from './dark-page.ts';
 import { arrangedStyles, framedStyles, hostStyles } from './host.styles.ts';
 import { launcherStyles } from './overlay/launcher.styles.ts';
@@ -38,9 +38,7 @@ export function createShell(element: Host, load: Load): Shell {
 
     // A blank holds the place of a string that comes only with the translation.
     say: (key) =>
-      settings.messages?.[key] ??
-      (languages[shell.lang().toLowerCase().split(/[-_]/)[0] as string] ?? firstPaintMessages)[key] ??
-      '\u00a0',
+      settings.messages?.[key] ?? (earlyStrings(shell.lang()) ?? firstPaintMessages)[key] ?? '\u00a0',
 
     storageKey: (note) => `agent-run:${JSON.stringify([settings.gateway, settings.agent, note])}`,
 

@@ -18,7 +18,7 @@ import { stepLabel, stepStyles } from '../../templates/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-status.styles.ts';
 
-interface Activity {
+export interface Activity {
   text: string;
   /** In place of the spinner. */
   icon?: IconName;
@@ -27,6 +27,7 @@ interface Activity {
 }
 
 const loadBridge = () => import('./bridge.ts');
+const loadDelay = () => import('./delay.ts');
 
 const dayMs = 86_400_000;
 
@@ -37,7 +38,7 @@ function connectionActivity({ connection, t }: AgentView): Activity | undefined 
   return connection === 'reconnecting' ? { text: t('status.reconnecting') } : undefined;
 }
 
-function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
+function activityOf({ view, run, t, busy }: RunScope, delay?: Activity): Activity {
   if (busy({ type: 'stop' })) return { text: t('status.stopping') };
   if (busy({ type: 'resume' })) return { text: t('status.resuming') };
   if (busy({ type: 'pause' })) return { text: t('status.pausing') };
@@ -59,16 +60,9 @@ function activityOf({ view, run, t, busy }: RunScope, now: number): Activity {
     };
   }
   if (openApprovals(run).length > 0) return { text: t('step.staff'), icon: 'clock' };
-  if (run.wait && run.wait.until > now) {
-    const time = t.duration(Math.ceil((run.wait.until - now) / 1000) * 1000);
-    return {
-      text: t(run.wait.kind === 'rate_limit' ? 'status.rateLimit' : 'status.retrying', { time }),
-      quiet: true,
-    };
-  }
+  if (delay) return delay;
   // The text is motion enough, and a spinner beside it would be styled afresh in each of its frames.
   if (isWriting(run)) return { text: t('status.writing'), icon: 'edit', quiet: true };
-  if (run.loading) return { text: t('status.loading') };
   return { text: t('status.thinking'), quiet: true };
 }
 
@@ -92,6 +86,7 @@ export class AgentStatus extends RunElement {
 
   readonly #clock = new Ticker(this);
   readonly #bridge = new Lazy(this, loadBridge);
+  readonly #delay = new Lazy(this, loadDelay);
 
   protected override viewChanged(before: AgentView, view: AgentView): boolean {
     return before.controls?.bridge !== view.controls?.bridge || super.viewChanged(before, view);
@@ -142,6 +137,8 @@ export class AgentStatus extends RunElement {
           )
         : this.renderNoRun(view);
     const now = this.#clock.now();
+    const delay =
+      run.wait || (run.loading && !isWriting(run)) ? this.#delay.need()?.delayOf(scope, now) : undefined;
     const { done, total } = progressOf(run);
     const count = run.steps.filter(({ state }) => state === 'done').length;
     const elapsed = Math.floor((now - run.startedAt) / 1000) * 1000;
@@ -175,7 +172,7 @@ export class AgentStatus extends RunElement {
             value=${done}
           ></progress>`
         : nothing;
-    return this.#bar(view, activityOf(scope, now), facts.filter(Boolean).join(' · '), controls, progress);
+    return this.#bar(view, activityOf(scope, delay), facts.filter(Boolean).join(' · '), controls, progress);
   }
 
   #bar(

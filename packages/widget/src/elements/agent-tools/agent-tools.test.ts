@@ -1,6 +1,6 @@
 import { expect } from '@open-wc/testing';
 import { html } from 'lit';
-import { mount, textOf } from '../../testing/mount.ts';
+import { focused, mount, textOf } from '../../testing/mount.ts';
 import { planned, ran, salesRows, stories } from '../../testing/stories.ts';
 
 const alone = html`<agent-tools></agent-tools>`;
@@ -29,6 +29,14 @@ describe('<agent-tools>', () => {
     await stage.set({ pending: [stage.commands[0]] });
     await stage.click('skip');
     expect(stage.commands).to.eql(['retry', 'skip'].map((type) => ({ type, run: 'r1', step: 's2' })));
+  });
+
+  it('keeps the focus with its step when a new plan moves it', async () => {
+    const stage = await mount(stories.working, alone);
+    const { steps } = stage.view.thread.runs[0];
+    stage.part('retry').focus();
+    await stage.emit({ type: 'plan.updated', steps: steps.slice(1) });
+    expect(focused().closest('.step').part.contains('step-failed')).to.equal(true);
   });
 
   it('does not offer to retry an input that was not valid', async () => {

@@ -8,8 +8,7 @@ import {
   type StepState,
   type Thread,
 } from '@agent-run/protocol';
-import { html, nothing } from 'lit';
-import { repeat } from 'lit/directives/repeat.js';
+import { html, nothing, type PropertyValues } from 'lit';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
@@ -164,12 +163,24 @@ export class AgentTools extends RunElement {
     if (this.step || !this.shownRun || !this.#steps(this.shownRun).includes(step)) return false;
     this.#toggled.add(step.id);
     this.#opened();
-    void this.updateComplete.then(() => {
-      const row = this.renderRoot.querySelector<HTMLElement>(`[data-step="${CSS.escape(step.id)}"]`);
-      row?.focus({ preventScroll: true });
-      row?.parentElement?.scrollIntoView({ block: 'nearest' });
-    });
+    void this.updateComplete.then(() =>
+      this.#focus(step.id)?.parentElement?.scrollIntoView({ block: 'nearest' }),
+    );
     return true;
+  }
+
+  #focus(id: string): HTMLElement | null {
+    const row = this.renderRoot.querySelector<HTMLElement>(`[data-step="${CSS.escape(id)}"]`);
+    row?.focus({ preventScroll: true });
+    return row;
+  }
+
+  /** A new plan may put another step in the row that has the focus, which then goes with its own step. */
+  protected override update(changed: PropertyValues): void {
+    const row = this.shadowRoot?.activeElement?.closest('.step')?.querySelector('button');
+    const id = row?.dataset.step;
+    super.update(changed);
+    if (id && (id !== row.dataset.step || !row.isConnected)) this.#focus(id);
   }
 
   /** Lets a plan around this list unfold, or stay unfolded. */
@@ -198,13 +209,10 @@ export class AgentTools extends RunElement {
       (step) => !this.brief || isUndoable(step) || hasRemark(step, scope.run),
     );
     if (steps.length === 0) return nothing;
+    // Steps that are not listed keep their places, so that no row shifts as they appear.
     return html`<div part="tools" class=${this.planned ? '' : 'framed'}>
       <ol>
-        ${repeat(
-          steps,
-          ({ id }) => id,
-          (step) => this.#step(step, scope),
-        )}
+        ${scope.run.steps.map((step) => (steps.includes(step) ? this.#step(step, scope) : nothing))}
       </ol>
       ${!this.step && steps.some(isUndoable) ? this.#all(scope) : nothing}
     </div>`;

@@ -36,7 +36,7 @@ export class AgentTrust extends RunElement {
   static override styles = [RunElement.styles, styles];
   static override properties = { open: { state: true } };
 
-  private open = false;
+  private open?: boolean;
 
   readonly #reasons = new Lazy(this, loadReasons);
 
@@ -70,7 +70,7 @@ export class AgentTrust extends RunElement {
           type="button"
           class="small badge ${trust}"
           part="trust trust-${trust} button"
-          aria-expanded=${this.open}
+          aria-expanded=${!!this.open}
           @click=${() => (this.open = !this.open)}
         >
           ${icon(icons[trust])}${t(`trust.${trust}`)}${icon('chevron')}

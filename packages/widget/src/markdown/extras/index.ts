@@ -1,10 +1,13 @@
 import { h, type VNode } from '../patch.ts';
 
 export { codeBlock } from './code.ts';
+export { decodeEntities } from './entities.ts';
 export { formula, hideFormulas, splitFormulas } from './formulas.ts';
 export { isolateLatin } from './latin.ts';
 export { imageOf, linkOf } from './links.ts';
 export { fixedColumns } from './long-table.ts';
+export { codePieces, findCut } from './long-text.ts';
+export { hideOperators } from './operators.ts';
 export { styles } from './styles.ts';
 
 export function task(checked: boolean, words: VNode[]): VNode[] {

@@ -131,4 +131,27 @@ export const styles = css`
     contain: inline-size;
     overflow: auto hidden;
   }
+  .md mark {
+    border-radius: 0.2em;
+    background: var(--_warn-soft);
+    color: inherit;
+    text-decoration: underline dotted var(--_warn) 2px;
+    text-underline-offset: 0.2em;
+    cursor: help;
+  }
+  .md mark::after {
+    content: ' (' attr(title) ')';
+    font-size: 0.88em;
+    font-weight: 400;
+    white-space: normal;
+  }
+  .md mark:not(:focus)::after {
+    display: inline-block;
+    width: 1px;
+    height: 1px;
+    margin: -1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+    white-space: nowrap;
+  }
 `;

@@ -6,5 +6,4 @@ export const firstPaintMessages = {
   'composer.placeholder': 'Ask anything…',
   'composer.notice': 'This is an AI. The conversation is stored.',
   'status.sending': 'Sending…',
-  'launcher.close': 'Close',
 };

@@ -1,5 +1,6 @@
-/** The English strings of what a closed popup's run is doing. */
+/** The English strings of a popup's window, and of what its run is doing while it is closed. */
 export const launcherMessages = {
+  'launcher.close': 'Close',
   'launcher.working': 'Working',
   'launcher.waiting': 'Waiting for you',
   'launcher.ended': 'Finished',

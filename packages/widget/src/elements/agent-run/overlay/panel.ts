@@ -1,6 +1,8 @@
 import { belongsToIme } from '../../../first-paint/enter-to-send.ts';
 import type { LauncherHandle, Overlay } from '../shell.ts';
 import { glyph, make } from '../../../first-paint/dom.ts';
+import { launcherMessages } from '../../../messages/english/launcher.ts';
+import { earlyStrings } from '../../../messages/languages.ts';
 import { Badge } from './badge.ts';
 import { note } from './note.ts';
 import { styles } from './panel.styles.ts';
@@ -56,7 +58,8 @@ export class Panel implements Overlay {
       for (const type of ['resize', 'scroll']) visualViewport?.addEventListener(type, this.#fit, listen);
     }
     this.#dialog.ariaLabel = state?.view.heading ?? launcher.title;
-    this.#close.ariaLabel = this.#close.title = shell.say('launcher.close');
+    const strings = { ...launcherMessages, ...earlyStrings(shell.lang()), ...shell.settings.messages };
+    this.#close.ariaLabel = this.#close.title = strings['launcher.close'];
     // The close button belongs at the end of the header, whose language may not be the page's.
     this.#close.dir = box.querySelector('section')?.dir ?? '';
     this.#present();

@@ -1,4 +1,4 @@
-import { fullLexer } from './on-demand.ts';
+import { fullLexer } from '../on-demand.ts';
 
 const common = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\xa0', mdash: '—' }));
 

@@ -1,0 +1,30 @@
+import { css, nothing } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { AgentView } from '../../context.ts';
+import { button } from '../../templates/scope.ts';
+
+/** The button that loads earlier runs, and `turns`, which show those that it has loaded. */
+export function earlier(view: AgentView, turns: unknown[]): unknown {
+  const { t, thread } = view;
+  const look = {
+    part: 'earlier',
+    label: t('conversation.earlier'),
+    look: 'small quiet earlier',
+    icon: 'history',
+  } as const;
+  return [
+    view.earlier ? button(look, () => view.loadEarlier()) : nothing,
+    repeat(
+      turns,
+      (_, index) => thread.runs[index]!.id,
+      (turn) => turn,
+    ),
+  ];
+}
+
+export const styles = css`
+  .earlier {
+    display: flex;
+    margin: 12px auto 0;
+  }
+`;
