@@ -26,7 +26,7 @@ const gatewayCodes = globSync(
   .filter((file) => !file.endsWith('.test.ts'))
   .flatMap((file) => [
     ...readFileSync(file, 'utf8').matchAll(
-      /(?:new Refusal\(\s*\d+,|conflict\(|\bcode(?::| =))\s*'([a-z_]+)'|^ {2}((?:model|store)_\w+): \{/gm,
+      /(?:new Refusal\(\s*\d+,|conflict\(|\bcode(?::| =))\s*'([a-z_]+)'|^ {2}((?:model|store)_\w+): \{$/gm,
     ),
   ])
   .map(([, code, listed]) => code ?? listed)
@@ -37,7 +37,7 @@ const form = /\.(zero|one|two|few|many|other)$/;
 
 it('finds the strings and the codes', () => {
   expect(Object.keys(english)).toEqual(expect.arrayContaining(['shell.new', 'plan.done.one', 'audit.step']));
-  expect(languages).toEqual(expect.arrayContaining(['ko', 'ja', 'ar']));
+  expect(languages).toEqual(expect.arrayContaining(['ko', 'ja', 'ar', 'de', 'fr', 'es', 'pt', 'zh']));
   expect(gatewayCodes).toEqual(
     expect.arrayContaining(['model_quota', 'stale_run', 'file_type', 'tool_timeout', 'store_full']),
   );
@@ -95,4 +95,15 @@ it('picks Arabic’s plural forms, and a region’s digits', async () => {
     'اكتملت ٣ خطوات',
     'اكتملت ١١ خطوة',
   ]);
+});
+
+it.each([
+  ['pt-PT', 'Aprovar'],
+  ['de_CH', 'Freigeben'],
+  ['zh-CN', '批准'],
+  ['zh-Hans-HK', '批准'],
+  ['zh-TW', 'Approve'],
+  ['zh-Hant', 'Approve'],
+])('gives %s the word “%s”', async (lang, word) => {
+  expect(createTranslate(lang, {}, await loadTranslation(lang))('approval.approve')).toBe(word);
 });

@@ -41,6 +41,11 @@
           options: choices({
             '': __('Same as the page', 'agent-run'),
             en: 'English',
+            de: 'Deutsch',
+            es: 'Español',
+            fr: 'Français',
+            pt: 'Português',
+            zh: '简体中文',
             ko: '한국어',
             ja: '日本語',
             ar: 'العربية',

@@ -13,4 +13,5 @@ export const {
   directionOf,
   noticeOf,
   firstPaintMessages,
+  translationOf,
 } = element.firstPaint;

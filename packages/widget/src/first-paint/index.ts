@@ -5,7 +5,7 @@ import { belongsToIme } from './enter-to-send.ts';
 import { createField } from './field.ts';
 import { quietKeys } from './quiet-keys.ts';
 import { fieldStyles, firstStyles } from './styles.ts';
-import { directionOf, noticeOf } from './words.ts';
+import { directionOf, noticeOf, translationOf } from './words.ts';
 
 export type { Field } from './field.ts';
 export {
@@ -17,6 +17,7 @@ export {
   directionOf,
   noticeOf,
   firstPaintMessages,
+  translationOf,
 };
 
 /** The same, for the loader to hand on. */
@@ -29,4 +30,5 @@ export const firstPaint = {
   directionOf,
   noticeOf,
   firstPaintMessages,
+  translationOf,
 };

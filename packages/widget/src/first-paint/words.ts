@@ -7,3 +7,7 @@ const rightToLeft = /^(ar|ckb|dv|fa|he|ps|sd|ug|ur|yi)\b/i;
 /** A page that sets the direction knows best. Otherwise it is the language's. */
 export const directionOf = (element: HTMLElement, locale: string): string =>
   element.dir ? '' : rightToLeft.test(locale) ? 'rtl' : element.lang ? 'ltr' : '';
+
+/** The translation for a language tag. Readers of Traditional Chinese get none, as on their phones: Simplified is no stand-in for it. */
+export const translationOf = (lang: string): string =>
+  /^zh.(hant|tw|hk|mo)/i.test(lang) ? '' : lang.toLowerCase().replace(/[-_].*/, '');

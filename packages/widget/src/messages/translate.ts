@@ -1,4 +1,4 @@
-import { firstPaintMessages } from '../first-paint/index.ts';
+import { firstPaintMessages, translationOf } from '../first-paint/index.ts';
 import { runMessages } from './english/run.ts';
 import { shellMessages } from './english/shell.ts';
 
@@ -35,7 +35,7 @@ const translations = import.meta.glob<{ default: Messages }>('./translations/*.t
 
 /** Nothing to wait for in English. A language that is not built in, or does not arrive, leaves English. */
 export function loadTranslation(lang: string): Promise<Messages | undefined> | undefined {
-  return translations[`./translations/${validLocale(lang).replace(/-.*/, '')}.ts`]?.().then(
+  return translations[`./translations/${translationOf(validLocale(lang))}.ts`]?.().then(
     (module) => module.default,
     () => undefined,
   );
