@@ -12,6 +12,5 @@ export const {
   firstStyles,
   directionOf,
   noticeOf,
-  firstPaintMessages,
   translationOf,
 } = element.firstPaint;

@@ -1,6 +1,5 @@
 // What both the loader and the app use. The app imports it from here and from no other file of this folder, since
 // its build puts `from-loader.ts` in this file's place.
-import { firstPaintMessages } from '../messages/english/first-paint.ts';
 import { belongsToIme } from './enter-to-send.ts';
 import { createField } from './field.ts';
 import { quietKeys } from './quiet-keys.ts';
@@ -16,7 +15,6 @@ export {
   firstStyles,
   directionOf,
   noticeOf,
-  firstPaintMessages,
   translationOf,
 };
 
@@ -29,6 +27,5 @@ export const firstPaint = {
   firstStyles,
   directionOf,
   noticeOf,
-  firstPaintMessages,
   translationOf,
 };

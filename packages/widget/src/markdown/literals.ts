@@ -1,10 +1,28 @@
+import { hide } from './hidden.ts';
 import { extras } from './on-demand.ts';
 
-/** Cheap and generous: bold text that ends within a word is taken for one too. */
-export const hideOperators = (text: string): string =>
-  (/([a-z)%]|\p{N}\p{L}{0,2})\*+([a-z(\p{N}\p{Sc}]|[.-]\d)/iu.test(text) &&
-    extras.need()?.hideOperators(text)) ||
-  text;
+/** `*` or `**` between two operands. */
+const operator = /(?<=[a-z)%]|\p{N}\p{L}{0,2})(\*(?=[a-z(\p{N}\p{Sc}]|[.-]\d)|\*\*(?=\p{N}))/iuy;
+const boldNumber = /\*\*\d+\*\*(?!\d)/y;
+const betweenDigits = /(?<=\p{N})\*+\p{N}/uy;
+
+function isAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+/** CommonMark reads `3*12 + 2*40` as emphasis, and shows "312 + 240". */
+export function hideOperators(text: string): string {
+  const open = new Set<string>();
+  return text.replace(/`[^`]+`|\\.|(\*+)/g, (match, run: string | undefined, at: number) => {
+    if (!run) return match;
+    // `*this*s` still closes, and `1**07**` still opens.
+    const emphasis = open.has(run) ? !isAt(betweenDigits, text, at) : isAt(boldNumber, text, at);
+    if (!emphasis && isAt(operator, text, at)) return hide(run);
+    if (!open.delete(run) && /\S/.test(text[at + run.length] ?? '')) open.add(run);
+    return run;
+  });
+}
 
 /** Cheap and generous, but for prices: "$9 and $29" is not worth a download. */
 export const mayHoldFormula = /\\[[(]|\$\$|\$[^\s$]([^$\n]*[^\s$])?\$(?!\w)/;

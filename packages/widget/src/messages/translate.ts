@@ -1,4 +1,5 @@
-import { firstPaintMessages, translationOf } from '../first-paint/index.ts';
+import { translationOf } from '../first-paint/index.ts';
+import { firstPaintMessages } from './english/first-paint.ts';
 import { runMessages } from './english/run.ts';
 import { shellMessages } from './english/shell.ts';
 

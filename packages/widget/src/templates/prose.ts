@@ -1,7 +1,7 @@
-import { citedStep, type Part, type Step } from '@agent-run/protocol';
+import { citedStep, type Page, type Part, type Step } from '@agent-run/protocol';
 import { css, html } from 'lit';
-import type { pageCitation } from '../elements/agent-answer/sources.ts';
 import { markdown, markdownStyles } from '../markdown/index.ts';
+import type { Translate } from '../messages/translate.ts';
 import type { RunScope } from './scope.ts';
 import { stepLabel } from './step.ts';
 
@@ -10,7 +10,7 @@ export function prose(
   part: Part,
   { view, run, t }: RunScope,
   onCite: (step: Step) => void,
-  citePage?: typeof pageCitation,
+  citePage?: (n: number, page: Page | undefined, t: Translate) => unknown,
 ): unknown {
   const checked = run.checked?.part === part.id && !run.outdated ? run.checked : undefined;
   const { marks = [], proofs = [], sources = [] } = checked ?? {};

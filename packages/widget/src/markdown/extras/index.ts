@@ -7,7 +7,6 @@ export { isolateLatin } from './latin.ts';
 export { imageOf, linkOf } from './links.ts';
 export { fixedColumns } from './long-table.ts';
 export { codePieces, findCut } from './long-text.ts';
-export { hideOperators } from './operators.ts';
 export { styles } from './styles.ts';
 
 export function task(checked: boolean, words: VNode[]): VNode[] {
