@@ -37,7 +37,11 @@ function joined(vnodes: VNode[]): VNode[] {
 
 function decoded(hidden: string): string {
   const text = reveal(hidden);
-  return (/&#?\w+;/.test(text) && extras.need()?.decodeEntities(text)) || text;
+  return (
+    (/&#?\w+;/.test(text) &&
+      extras.need()?.decodeEntities(text, (name) => fullLexer.need()?.namedEntity(name))) ||
+    text
+  );
 }
 
 export function renderInline(inline: Inline, links: Links, options: MarkdownOptions): VNode[] {

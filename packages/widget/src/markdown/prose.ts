@@ -6,7 +6,7 @@ import type { MarkdownOptions } from './options.ts';
 import type { VNode } from './patch.ts';
 
 /** No more than this is lexed or laid out as one piece, which bounds the cost of an update and of hostile input. */
-export const maxPiece = 4 * runLength;
+const maxPiece = 4 * runLength;
 
 /** Text that a later definition may turn into a link. */
 export const mayRefer = /\[[^^]/;
@@ -46,8 +46,12 @@ export class Prose {
       to = source.length;
       if (to - from > maxPiece - runLength) {
         const place = `${start} ${from}`;
-        this.#cuts.set(place, this.#cuts.get(place) ?? extras.need()?.findCut(source, from));
-        to = Math.min(to, this.#cuts.get(place) ?? from + maxPiece);
+        const latest = from + maxPiece;
+        this.#cuts.set(
+          place,
+          this.#cuts.get(place) ?? extras.need()?.findCut(source, from, latest - runLength, latest),
+        );
+        to = Math.min(to, this.#cuts.get(place) ?? latest);
       }
       const length = to - from;
       const text = source.slice(from, to);

@@ -18,7 +18,7 @@ import { stepLabel, stepStyles } from '../../templates/step.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-status.styles.ts';
 
-export interface Activity {
+interface Activity {
   text: string;
   /** In place of the spinner. */
   icon?: IconName;
