@@ -188,7 +188,7 @@ it('finds runs by failing tool, by words and by page, keeps text as text, and er
   await shows(page, '1 thread was erased');
 
   await open(page, 'Runs');
-  await page.getByLabel('Search').fill('user-1 hello');
+  await page.getByRole('searchbox').fill('user-1 hello');
   await page.keyboard.press('Enter');
   await expect.poll(() => rows(page).count()).toBe(13);
   await rows(page).getByRole('link').first().click();
