@@ -26,6 +26,8 @@ async function bundle(name: string, input: Record<string, string>): Promise<void
         external: staysImport,
         output: {
           chunkFileNames: '[name]-[hash].js',
+          // Editors read doc comments from the declarations, so a start need not.
+          comments: { jsdoc: false },
           paths: { '@agent-run/protocol': 'agent-run/protocol' },
         },
       },
