@@ -5,6 +5,7 @@ import { format } from 'oxfmt';
 import style from '../.oxfmtrc.json' with { type: 'json' };
 import { analyzeElements } from './lib/elements/manifest.ts';
 import { referenceOf } from './lib/elements/reference.ts';
+import { anchorOf } from './lib/markdown.ts';
 import { fromRoot } from './lib/paths.ts';
 import { commandTables } from './lib/reference/cli.ts';
 import { fieldTable, limitTables } from './lib/reference/config.ts';
@@ -31,11 +32,7 @@ function linksOf(page: string): Map<string, string> {
         .slice(0, index)
         .match(/(?<=^#+ ).+/gm)!
         .at(-1)!;
-      const anchor = heading
-        .toLowerCase()
-        .replaceAll(/[^\w -]/g, '')
-        .replaceAll(' ', '-');
-      return [path, `[${heading}](#${anchor})`];
+      return [path, `[${heading}](#${anchorOf(heading)})`];
     }),
   );
 }

@@ -40,13 +40,12 @@ export const cellsOf = (page: string): string[] =>
     .flatMap((token) => (token.type === 'table' ? token.rows.flat() : []))
     .map(({ text }) => text.replaceAll(/\[([^\]]+)\]\([^)]+\)|`/g, '$1'));
 
-/** The anchors that GitHub gives its headings. */
+/** The anchor that GitHub gives a heading. */
+export const anchorOf = (heading: string): string =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .replaceAll(' ', '-');
+
 export const anchorsOf = (page: string): string[] =>
-  tokensOf(page).flatMap((token) =>
-    token.type === 'heading'
-      ? token.text
-          .toLowerCase()
-          .replace(/[^\p{L}\p{N} _-]/gu, '')
-          .replaceAll(' ', '-')
-      : [],
-  );
+  tokensOf(page).flatMap((token) => (token.type === 'heading' ? anchorOf(token.text) : []));

@@ -138,7 +138,7 @@ export const pages: Route = {
 
 export const unanswered: Route = {
   who,
-  summary: "What the site's users searched for in vain, grouped, with nothing that says who asked.",
+  summary: "What the site's users searched for and did not find, grouped, with nothing that says who asked.",
   async handle(c, host) {
     const { site, agent } = await named(c, host);
     await settleSearches(host.db);
