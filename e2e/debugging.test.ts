@@ -68,7 +68,9 @@ it('leads a debugger from a thumbs-down to what the model was sent, and shows wh
   const answered = calls.nth(1);
   expect(await answered.locator('header').innerText()).toMatch(/Round 1\s+Fallback\s+openai:gpt-5-nano/);
   await answered.getByText('Instructions', { exact: true }).click();
-  expect(await answered.locator('pre').first().innerText()).toContain('Returns are taken for a week.');
+  await expect
+    .poll(() => answered.locator('pre').first().innerText())
+    .toContain('Returns are taken for a week.');
   await answered.locator('summary', { hasText: 'Done' }).click();
   await answered.getByText('<img src=x onerror=alert(1)>').waitFor();
   await calls.last().getByText('Sent back by the trust check').waitFor();

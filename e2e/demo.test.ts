@@ -60,7 +60,7 @@ it('runs the main job under a strict policy: plan, a failed read, retry, approva
 
 it('lets the second agent be asked, steered and stopped, and shows its change on the page', async () => {
   const { page, errors, saving, part } = await openDemo('/products');
-  await page.getByRole('link', { name: 'Assistant' }).click();
+  await page.getByRole('link', { name: /^Assistant/ }).click();
   await page.locator('agent-run[agent=assistant] [part~=input]').waitFor();
   await saving(() => page.getByLabel('Reads that fail').fill('0'));
 
