@@ -11,7 +11,7 @@ import { Chat } from './chat.ts';
 export type TestUser = Partial<Authenticated>;
 
 export interface TestOptions {
-  /** Takes the place of each agent's own model, whose key is then not needed. */
+  /** Takes the place of each agent's own model. No model's key is then needed, and `knowledge` is searched by words alone. */
   model?: Agent['model'];
 }
 
@@ -45,14 +45,18 @@ const readingOnDemand: Extension = {
   }),
 };
 
+const withAgents = (config: Config, change: (agent: Agent) => Agent): Config => ({
+  ...config,
+  agents: Object.fromEntries(Object.entries(config.agents ?? {}).map(([id, agent]) => [id, change(agent)])),
+});
+
+/** It would need a key, and cost money. The agent then searches by words. */
+const withoutEmbedding = ({ embeddingModel: _, ...agent }: Agent & { embeddingModel?: unknown }): Agent =>
+  agent;
+
 function isolated(config: Config, { model }: TestOptions): Config {
-  const agents = Object.entries(config.agents ?? {}).map(([id, agent]) => [
-    id,
-    { ...agent, ...(model && agent.model && { model }) },
-  ]);
   return {
-    ...config,
-    agents: Object.fromEntries(agents),
+    ...withAgents(config, (agent) => ({ ...agent, ...(model && agent.model && { model }) })),
     db: ':memory:',
     secret: randomUUID(),
     credentialKey: undefined,
@@ -89,5 +93,7 @@ export async function openTestGateway(
  * Runs a config inside a test, with no port, key or file. Its tools really run. A path is loaded as the command line
  * does it, with the `.env` beside it.
  */
-export const testGateway = async (config: Config | string, options: TestOptions = {}): Promise<TestGateway> =>
-  openTestGateway(typeof config === 'string' ? await loadConfig(config) : config, options);
+export async function testGateway(config: Config | string, options: TestOptions = {}): Promise<TestGateway> {
+  const loaded = typeof config === 'string' ? await loadConfig(config) : config;
+  return openTestGateway(options.model ? withAgents(loaded, withoutEmbedding) : loaded, options);
+}

@@ -29,6 +29,17 @@ it("needs none of the config's keys, store or sign-in, and leaves no file", asyn
   expect(readdirSync(folder)).toEqual([]);
 });
 
+it('searches knowledge without the key of an embedding model', async () => {
+  const folder = tempFolder({
+    'returns.md': '# Returns\n\nReturns are taken for thirty days after the order.',
+  });
+  const knowledge = { folder, baseURL: 'https://shop.example' };
+  const shop = { model: 'openai:any', embeddingModel: 'openai:any', knowledge };
+  const gateway = await open({ agents: { shop } }, call('search_knowledge', { query: 'returns' }), 'Yes.');
+  await gateway.chat().send('Can I return it?');
+  expect(gateway.model.heard()[1]).toContain('thirty days');
+});
+
 it('lets staff decide, and sends no webhook', async () => {
   const receiver = vi.fn((_, response) => response.end());
   const refund = spyTool({ approver: 'finance' });

@@ -373,8 +373,8 @@ describe("the console's export", () => {
     expect(file).toContain('thumbs down: "21 what?\\r');
     const tools = { price: readTool({ run: () => ({ usd: 14 }) }) };
     expect((await run(file, { model, tools })).text).toContain('It expects nothing');
-    await passes(file.replaceAll(/# (?=calls|trust)/g, ''), { model, tools });
-    const edited = file.replace('# answer: { includes: "what it should say" }', 'answer: 21 dollars');
+    await passes(file.replaceAll(/#(?=calls|trust)/g, ''), { model, tools });
+    const edited = file.replace('#answer: { includes: "what it should say" }', 'answer: 21 dollars');
     expect((await run(edited, { model, tools })).text).toContain('Turn 2: The answer lacks "21 dollars".');
     const mended = await run(edited, { model, tools, instructions: 'Name the currency.' });
     expect(mended).toEqual({ code: 0, text: expect.not.stringContaining('expects nothing') });

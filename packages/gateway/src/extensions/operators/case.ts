@@ -96,18 +96,21 @@ function turnOf(run: Run, calls: Call[], notes: Set<string>): object {
   };
 }
 
-/** What happened, as expectations that are commented out: it may be the very thing that was wrong. */
-function invitation(run: Run, calls: Call[]): string[] {
+function invitation(run: Run): string[] {
   const { rating, comment } = run.feedback ?? {};
   return [
     `The answer was: ${quoted(answerOf(run)?.text ?? '')}`,
     ...(rating ? [`The user rated it thumbs ${rating}${comment ? `: ${quoted(comment)}` : '.'}`] : []),
-    'Say what should happen. Remove the "# " before a line, and edit it:',
-    'answer: { includes: "what it should say" }',
-    `calls: ${maskedJson(calls.map(({ tool, input }) => ({ tool, input })))}`,
-    `trust: ${trustOf(run) ?? 'none'}`,
+    'Say what should happen. Remove the "#" before a line, and edit it:',
   ];
 }
+
+/** What happened, as expectations. They are commented out, since it may be the very thing that was wrong. */
+const expectationsOf = (run: Run, calls: Call[]): string[] => [
+  'answer: { includes: "what it should say" }',
+  `calls: ${maskedJson(calls.map(({ tool, input }) => ({ tool, input })))}`,
+  `trust: ${trustOf(run) ?? 'none'}`,
+];
 
 export async function writeCase(host: Host, row: ThreadRow, number: number): Promise<string | undefined> {
   const { runs } = await readRuns(host.db, row.id, mostTurns, number + 1);
@@ -159,17 +162,20 @@ export async function writeCase(host: Host, row: ThreadRow, number: number): Pro
       if (typeof scalar.value === 'string' && /^[“‘„]/.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
     },
   });
-  const commented = (lines: Iterable<string>, indent = ''): string =>
-    [...lines].map((line) => `${indent}# ${line}\n`).join('');
+  const commented = (lines: string[], mark: string): string =>
+    lines.map((line) => `${mark}${line}\n`).join('');
   const heading = [
     'Run this with: agent-run eval FILE',
     "It holds a user's words and your tools' results. Read it before you share it.",
     ...notes,
   ];
   // The file ends inside the last turn, whose fields are indented by eight.
+  const inTurn = ' '.repeat(8);
   return (
-    commented(heading) +
+    commented(heading, '# ') +
     document.toString({ lineWidth: 0 }) +
-    commented(invitation(last, calls), ' '.repeat(8))
+    commented(invitation(last), `${inTurn}# `) +
+    // With no space, which would be left behind and spoil the indentation.
+    commented(expectationsOf(last, calls), `${inTurn}#`)
   );
 }
