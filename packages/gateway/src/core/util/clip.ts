@@ -1,3 +1,5 @@
+import { pastHeadlessRows } from './packed.ts';
+
 const notice = (count: number) => `\n[… ${count} characters left out …]\n`;
 
 /** Whether `index` falls between the halves of a surrogate pair. */
@@ -12,7 +14,7 @@ export function clip(text: string, maxChars: number): string {
   const room = Math.max(0, maxChars - notice(text.length).length);
   const tail = Math.floor(room / 5);
   let headEnd = room - tail;
-  let tailStart = text.length - tail;
+  let tailStart = pastHeadlessRows(text, headEnd, text.length - tail);
   if (splitsPair(text, headEnd)) headEnd--;
   if (splitsPair(text, tailStart)) tailStart++;
   return text.slice(0, headEnd) + notice(tailStart - headEnd) + text.slice(tailStart);

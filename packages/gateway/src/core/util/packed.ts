@@ -58,6 +58,14 @@ function packed(value: unknown): unknown {
 export const writeResult = (value: unknown): string =>
   JSON.stringify(nestsDeeperThan(value, DEEPEST) ? value : packed(value));
 
+/** Where a text may go on after a cut: past the rows whose columns the cut takes, which would be read under another list's. */
+export function pastHeadlessRows(text: string, from: number, to: number): number {
+  const [opening, ending] = ['{"$columns":', ']]}'];
+  if (text.lastIndexOf(opening, to - 1) + opening.length <= Math.max(from, opening.length)) return to;
+  const next = text.indexOf(opening, to);
+  return Math.max(to, text.lastIndexOf(ending, next < 0 ? Infinity : next) + ending.length);
+}
+
 function rowOf(cells: unknown, columns: Column[] | undefined): unknown {
   if (!columns || !Array.isArray(cells)) return unpacked(cells);
   return Object.fromEntries(

@@ -74,8 +74,13 @@ describe('a result that is too large to read', () => {
 
   it("leaves no row under another list's columns where it is cut", async () => {
     const listOf = (key) => Array.from({ length: 90 }, (_, n) => ({ [key]: n, note: 'word '.repeat(80) }));
-    const { read } = await asking({ paid: listOf('paid'), owed: listOf('owed') }, '1 + 1');
-    expect(read.split('characters left out')[1]).toContain('{"owed":89,');
+    const { read } = await asking({ paid: listOf('paid'), owed: listOf('owed'), open: 7 }, '1 + 1');
+    expect(read).toMatch(/characters left out …\]\n,"open":7\}$/);
+    const only = await asking(
+      { paid: listOf('paid').map((row) => ({ ...row, note: row.note.repeat(2) })) },
+      '1 + 1',
+    );
+    expect(only.read.split('characters left out')[1]).toContain('[89,"word');
   });
 
   it('keeps the start of each formula where their rows are too long together', async () => {

@@ -27,6 +27,5 @@ export async function readingOf(
     const outline = await (await import('../../trust/index.ts')).outline(plain, room);
     if (outline) return { text: `[^${cite}] ${writeResult(outline)}\n${tooLargeToRead(cite)}`, outline };
   }
-  // With its keys, since the rows after the cut could lose their columns, and be read under another list's.
-  return { text: `[^${cite}] ${whole.length > room ? clip(json, room) : whole}` };
+  return { text: `[^${cite}] ${clip(whole, room)}` };
 }
