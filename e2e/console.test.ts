@@ -11,7 +11,7 @@ import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { violationsOf } from './support/axe.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { serveCli } from './support/cli.ts';
-import { flawsOf } from './support/usable/index.ts';
+import { expectUsable, flawsOf } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 const secret = randomUUID();
@@ -98,6 +98,7 @@ it('shows a new operator a price change and its undo: in the numbers, the run an
   const head = await staff.locator('console-verify code').innerText();
   await verify('f'.repeat(64));
   await shows(staff, 'The trail does not verify');
+  await expectUsable(staff);
   await verify(head);
   await shows(staff, 'with the head that you noted');
 
@@ -114,6 +115,7 @@ it('holds a refund for staff, who edit and approve one and reject another', asyn
   await page.goto('/orders?agent=assistant');
   const { staff, staffErrors } = await followToConsole(page, 'the console’s inbox');
   await shows(staff, 'Nothing waits for you');
+  await expectUsable(staff);
 
   await page.getByRole('button', { name: 'Refund order 1042' }).click();
   await part(page, 'approval').waitFor();
@@ -121,8 +123,10 @@ it('holds a refund for staff, who edit and approve one and reject another', asyn
   expect(await part(staff, 'approval').innerText()).toMatch(/Cannot be undone.*Paid\s+\$69/s);
   await part(staff, 'edit').click();
   await staff.getByLabel('Amount').fill('60');
+  await expectUsable(staff);
   await staff.getByRole('button', { name: 'Review edit' }).click();
   await part(staff, 'change-after').filter({ hasText: '$60' }).waitFor();
+  await expectUsable(staff);
   await part(staff, 'approve').click();
   await shows(staff, 'Approved with changes');
   await part(page, 'answer').filter({ hasText: '$60 of order #1042 was refunded' }).waitFor();
@@ -150,6 +154,7 @@ it('revokes a user after confirmation', async () => {
   await open(page, 'Runs');
   await page.getByRole('link', { name: 'Hello' }).click();
   await page.getByRole('button', { name: 'Revoke access…' }).click();
+  await expectUsable(page);
   await page.getByRole('button', { name: 'Revoke access', exact: true }).click();
   await shows(page, 'Access was revoked');
   await page.keyboard.press('Enter');
@@ -186,6 +191,7 @@ it('finds runs by failing tool, by words and by page, keeps text as text, and er
   await page.getByLabel('Type “erase”').fill('erase');
   await page.keyboard.press('Enter');
   await shows(page, '1 thread was erased');
+  await expectUsable(page);
 
   await open(page, 'Runs');
   await page.getByRole('searchbox').fill('user-1 hello');
@@ -218,6 +224,7 @@ it('signs in by token, link or token-url, for one tab, and says why it will not'
 
   await page.goto(`/console#view=runs&token=${await tokenOf('olga', ['operator'])}`);
   await shows(page, 'No runs yet');
+  await expectUsable(page);
   expect(page.url()).toBe(`${url}/console#view=runs`);
   await page.reload();
   await shows(page, 'No runs yet');
@@ -275,6 +282,7 @@ it('lists a batch’s rows for its approver, and takes no other tool for a batch
   const { token } = await as({ user: 'fin', roles: ['finance'] });
   await page.goto(`${await serveApp(gateway)}/console#token=${token}`);
   await shows(page, 'P3');
+  await expectUsable(page);
   await page.goto(`${await serveApp(lookalike.gateway)}/console#token=${token}`);
   await shows(page, 'Nine invoices');
   expect(errors).toEqual([]);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { flaky, readTool, secret, setUp } from '../packages/gateway/src/testing/gateway.ts';
+import { flaky, readTool, secret, setUp, spyTool } from '../packages/gateway/src/testing/gateway.ts';
 import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { call, scriptedModel } from '../packages/gateway/src/testing/model.ts';
 import { signToken } from '../packages/gateway/src/index.ts';
@@ -86,4 +86,19 @@ it('leads a debugger from a thumbs-down to what the model was sent, and shows wh
   expect(readFileSync(await file.path(), 'utf8')).toMatch(/say: Can I still[^]*total: 59[^]*says 30 days/);
   await isFine();
   expect(errors).toEqual([]);
+});
+
+it('shows a rejected call under the round that made it', async () => {
+  const model = scriptedModel(call('pay', { usd: 1 }), call('pay', { usd: 2 }), 'Paid.');
+  const { gateway, user } = await setUp({ model, tools: { pay: spyTool() } });
+  await user.send();
+  await user.reject();
+  await user.approve();
+  const page = await newPage({ baseURL: await serveApp(gateway) });
+  const token = await signToken({ user: 'dev', roles: ['debugger', 'operator'], secret });
+  await page.goto(`/console#view=run&thread=${user.thread}&run=r1&token=${token}`);
+  const steps = (round) => page.locator('console-rounds section').nth(round).locator('summary:has(> code)');
+  await expect.poll(() => steps(0).allInnerTexts()).toEqual([expect.stringContaining('Rejected')]);
+  expect(await steps(1).allInnerTexts()).toEqual([expect.stringContaining('Done')]);
+  await expectUsable(page);
 });

@@ -195,14 +195,24 @@ class Rounds extends LitElement {
     </div>`;
   }
 
-  /** The latest call before a step's start that asked for its tool. */
-  #callOf({ tool, startedAt = Infinity }: InspectedStep): ModelCall | undefined {
+  /** The latest call before a step's start that asked for it. One that was rejected has no start, so its input tells. */
+  #callOf({ tool, input, startedAt = Infinity }: InspectedStep): ModelCall | undefined {
     const { calls, messages } = this.rounds;
-    return calls.findLast(
-      (call) =>
-        call.startedAt <= startedAt &&
-        messages[call.reply ?? -1]?.parts.some((part) => part.type === 'call' && part.tool === tool),
-    );
+    const askingWith = (fits: (given: unknown) => boolean): ModelCall | undefined =>
+      calls.findLast(
+        (call) =>
+          call.startedAt <= startedAt &&
+          messages[call.reply ?? -1]?.parts.some(
+            (part) => part.type === 'call' && part.tool === tool && fits(part.input),
+          ),
+      );
+    // The step's input may have defaults besides.
+    const own = new Map(Object.entries(input ?? {}));
+    const isOwn = (given: unknown): boolean =>
+      Object.entries(given ?? {}).every(
+        ([key, value]) => JSON.stringify(value) === JSON.stringify(own.get(key)),
+      );
+    return askingWith(isOwn) ?? askingWith(() => true);
   }
 
   protected override render(): unknown {

@@ -66,7 +66,10 @@ const styles = css`
     }
     agent-run {
       position: static;
-      block-size: min(600px, 80dvh);
+      block-size: auto;
+    }
+    console-replay {
+      max-block-size: min(600px, 80dvh);
     }
   }
 `;

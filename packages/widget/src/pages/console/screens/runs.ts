@@ -56,6 +56,12 @@ const styles = css`
   .field:not(.search) {
     flex: 1 1 130px;
   }
+  /* Where the filters do not fit on one line, the search takes its own, and none is left alone on the next. */
+  @media (width < 1420px) {
+    .field.search {
+      flex-basis: 100%;
+    }
+  }
   blockquote {
     margin: 6px 0 0;
     padding-inline-start: 10px;
