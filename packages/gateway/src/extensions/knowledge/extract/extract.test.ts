@@ -59,6 +59,41 @@ describe('HTML', () => {
     expect(await sections(html)).toEqual(['#: Zone | Price\nEU | 5 €\n- One\n- Two\na:\n  b']);
   });
 
+  it('keeps each cell in its column', async () => {
+    const html = `<table><tr><td><th>Basic<th>Pro<tr><th>Phone<td><td><svg aria-label="Yes"></svg>
+      <tr><th rowspan="2">Price<td>5<td><del>12</del> 9<sup>99</sup><tr><td colspan="2">a month</table>`;
+    expect((await read(html)).sections[0].text.split(/\n ?/)).toEqual([
+      '| Basic | Pro',
+      'Phone | | Yes',
+      'Price | 5 | 9 99',
+      'Price | a month | a month',
+    ]);
+  });
+
+  it("repeats the columns' names in each passage of a long table", async () => {
+    const rows = Array.from({ length: 500 }, (_, n) => `Zone ${n} | ${n} €`);
+    const html = ['<table><tr><th>Zone<th>Price', ...rows].join('<tr><td>').replaceAll(' | ', '<td>');
+    const parts = (await read(html)).sections.map(({ text }) => text.split('\n'));
+    expect(parts.length).toBeGreaterThan(5);
+    expect(new Set(parts.map(([first]) => first))).toEqual(new Set(['Zone | Price']));
+    expect(parts.flatMap((lines) => lines.slice(1))).toEqual(rows);
+  });
+
+  it.each([
+    '<div class="post"><header><h1>Title</h1>Kept</header></div>',
+    '<aside class="callout-warning">Kept</aside><aside>Offers</aside>',
+    '<article><header>Kept</header></article><header><h1><a href="/">Shop</a></h1>Tagline</header>',
+    '<div id="app" style="display:none"><main>Kept</main></div>',
+    '<main><p aria-hidden="true">Loading</p></main><div hidden id="S:0">Kept</div>',
+    '<div class="tag-cookie-bars">Kept</div><div id="cookie-law-info-bar">We use</div><div class="cmplz-cookiebanner">We use</div>',
+  ])('finds the content of %s', async (html) => {
+    expect((await read(html)).sections.map(({ text }) => text)).toEqual(['Kept']);
+  });
+
+  it('keeps a question that is a button', async () => {
+    expect(await sections('<button>Do you wrap?</button><div>Yes.</div>')).toEqual(['#: Do you wrap?\nYes.']);
+  });
+
   it.each([
     ['cp949', '<meta charset="EUC-KR">', undefined, '똠방각하 반품'],
     [

@@ -1,9 +1,11 @@
+import { passageChars } from '../passage.ts';
 import { attribute, childrenOf, elementsIn, isElement, isHeading, textOf } from './dom.ts';
 import type { Element, Node } from './dom.ts';
+import { cellsOf, isData } from './tables.ts';
 import type { Section } from './types.ts';
 
 const blocks =
-  /^(p|div|br|hr|li|dt|dd|tr|ul|ol|dl|pre|table|caption|section|article|aside|header|blockquote|figure|figcaption|address|details|label|fieldset)$/;
+  /^(p|div|br|hr|li|dt|dd|ul|ol|dl|pre|table|caption|section|article|aside|header|blockquote|figure|figcaption|address|details|label|fieldset|legend|main|form|center|button)$/;
 
 /** A question that unfolds and a term that can be linked to head their text, as a heading does. */
 function levelOf(element: Element): number | undefined {
@@ -39,7 +41,9 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
   let trail: { level: number; text: string; anchor: string }[] = [];
   let text = '';
   let isLineStart = true;
+  /** Written before the next text, if any comes. */
   let bullet = '';
+  let columns = '';
   /** The heading has had its turn before a list of terms or a question. */
   let isResumed = false;
   /** The latest id with no text after it, such as that of a section which a heading opens. */
@@ -72,6 +76,25 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
     [nearId, isResumed] = [undefined, false];
   }
 
+  /** Each passage of a long table begins with its columns' names. */
+  function walkRow(row: Element, isCode: boolean): void {
+    const cells = cellsOf(row);
+    endLine();
+    if (columns && text.length + 2 * textOf(row).length + 3 * cells.length > passageChars) {
+      endSection();
+      write(columns);
+    }
+    const start = text.length;
+    for (const [at, cell] of cells.entries()) {
+      if (at > 0 && (isData(cell) || !isLineStart)) bullet += ' | ';
+      walk(cell, isCode, isData(cell));
+    }
+    bullet = '';
+    endLine();
+    const isHead = cells.length > 1 && cells.every((cell) => cell.tagName === 'th' || !textOf(cell));
+    if (isHead && text.length - start < passageChars / 4) columns = text.slice(start) || columns;
+  }
+
   function walk(node: Node, isCode: boolean, isCell: boolean): void {
     if ('value' in node) {
       const flowing = node.value.replace(/\s+/g, ' ');
@@ -81,19 +104,19 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
     const { tagName } = node;
     const level = levelOf(node);
     if (level && textOf(node)) return openSection(node, level, textOf(node));
+    nearId = idOf(node) ?? nearId;
+    if (tagName === 'tr') return walkRow(node, isCode);
+    // Or else the price 19⁹⁹ would be 1999, and a footnote's mark a digit.
+    if (tagName === 'sup' && /^\d/.test(textOf(node)) && /\d$/.test(text.slice(-1))) write(' ');
     const isBlock = blocks.test(tagName);
     // A row stays on one line, unless its table only lays out the page.
-    const divide = (): void =>
-      !isBlock ? undefined : isCell && tagName !== 'tr' ? write(isLineStart ? '' : ' ') : endLine();
-    const opensCell = /^t[dh]$/.test(tagName);
+    const divide = (): void => (!isBlock ? undefined : isCell ? write(isLineStart ? '' : ' ') : endLine());
     divide();
-    if (opensCell && !isLineStart) write(' | ');
-    if (tagName === 'li') bullet = '- ';
+    if (tagName === 'li' && !isCell) bullet = '- ';
     const outer = trail;
-    nearId = idOf(node) ?? nearId;
-    const inCell = opensCell ? textOf(node).length < 500 : isCell;
-    for (const child of node.childNodes) walk(child, isCode || tagName === 'pre', inCell);
-    if (tagName === 'li') bullet = '';
+    for (const child of node.childNodes) walk(child, isCode || tagName === 'pre', isCell);
+    if (tagName === 'li' && !isCell) bullet = '';
+    if (tagName === 'table') columns = '';
     divide();
     if (/^(details|dl)$/.test(tagName) && trail !== outer) {
       endSection();
