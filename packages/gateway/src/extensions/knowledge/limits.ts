@@ -16,6 +16,7 @@ export const limits = {
   addressChars: 1000,
   linksPerPage: 10_000,
   passagesPerPage: 1000,
+  meanPassages: 50,
   requestMs: 30_000,
   parseMs: minute,
   parserMegabytes: 512,

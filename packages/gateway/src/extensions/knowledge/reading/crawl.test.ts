@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { lastingDatabase } from '../../../testing/gateway.ts';
+import { limits } from '../limits.ts';
 import { assistant, base, page, redirect, serveSite, sitemap } from '../testing.ts';
 
 const shop = () =>
@@ -15,6 +16,11 @@ async function read(site, options = {}, config = {}) {
   const setup = await assistant({ site: site.url, ...options }, config);
   const [source] = await setup.ready();
   return { ...setup, source };
+}
+
+function skip(ms) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
 }
 
 describe('what is read', () => {
@@ -58,6 +64,40 @@ describe('what is read', () => {
       '/photo': 'It is not a web page, Markdown, text or PDF.',
     });
     expect(source).toMatchObject({ state: 'ready', read: 5, skipped: 4, failed: 2, done: 11, total: 11 });
+  });
+
+  it('obeys a rule however it is escaped', async () => {
+    const rules = ['/%7Ejo', '/*?filter[', '/a|b', '/반품'].map((path) => `disallow:${path} # no`);
+    const site = await serveSite({
+      '/robots.txt': ['USER-AGENT : *', ...rules].join('\r'),
+      '/': page(
+        'Home',
+        'Hello.',
+        '/~jo',
+        '/s?filter[a]=1',
+        '/s?filter%5ba%5d=1',
+        '/a|b',
+        '/반품',
+        '/sign-out-help',
+      ),
+    });
+    await read(site);
+    expect(site.requests.slice(2)).toEqual(['/ 200', '/sign-out-help 404']);
+  });
+
+  it('finds the sitemap of a site in a folder', async () => {
+    const site = await serveSite({ '/docs/': page('Docs', 'Hello.'), '/docs/a': page('A', 'Unlinked.') });
+    site.pages['/docs/sitemap.xml'] = sitemap({ [`${site.url}/docs/a`]: '' });
+    expect(await (await read(site, { site: `${site.url}/docs/` })).searched()).toEqual(['/docs/', '/docs/a']);
+  });
+
+  it('stops where few pages have too many passages', async () => {
+    const mean = vi.spyOn(limits, 'meanPassages', 'get').mockReturnValue(2 / 2000);
+    onTestFinished(() => mean.mockRestore());
+    expect((await read(await shop())).source).toMatchObject({
+      read: 2,
+      problem: expect.stringContaining('2 passages'),
+    });
   });
 
   it('reads all where robots.txt is refused, and nothing where it fails', async () => {
@@ -210,6 +250,20 @@ describe('its pace', () => {
 });
 
 describe('reading again', () => {
+  it('goes on where the site had asked for a rest', async () => {
+    const site = await shop();
+    const { '/shipping': shipping } = site.pages;
+    site.pages['/shipping'] = { status: 429, headers: { 'retry-after': '0' } };
+    const db = await lastingDatabase();
+    const first = await read(site, {}, { db });
+    await first.gateway.close();
+    site.pages['/shipping'] = shipping;
+    site.requests.length = 0;
+    skip(60_000);
+    await read(site, {}, { db });
+    expect(site.requests.slice(2)).toEqual(['/shipping 200']);
+  });
+
   it('fetches what has changed, drops what has gone, and keeps what fails for now', async () => {
     const site = await shop();
     const { readAgain, searched, search } = await read(site);
@@ -234,13 +288,71 @@ describe('reading again', () => {
 
   it('keeps every page while the whole site is down, however it says so', async () => {
     const site = await shop();
-    const { readAgain, searched } = await read(site);
-    site.pages['/soon'] = page('Maintenance', 'Back soon.');
-    for (const answer of [{ status: 502 }, { status: 404 }, { status: 403 }, redirect('/soon', 302)]) {
+    const { readAgain, searched, search } = await read(site);
+    const [up, soon] = [{ ...site.pages }, page('Maintenance', 'Back soon.')];
+    site.pages['/soon'] = soon;
+    const withOk = [soon, `<meta name="robots" content="noindex">${soon}`, ''];
+    const errors = [502, 404, 403].map((status) => ({ status }));
+    for (const answer of [...withOk, ...errors, redirect('/soon', 302), redirect('/soon')]) {
       for (const path of all) site.pages[path] = answer;
       expect(await readAgain()).toMatchObject([{ state: 'failed' }]);
       expect(await searched()).toEqual(all);
     }
+    expect(await search('welcome')).toHaveLength(1);
+    Object.assign(site.pages, up);
+    expect(await readAgain()).toMatchObject([{ state: 'ready', read: 3, failed: 0 }]);
+  });
+
+  it('is not misled by a notice that differs on each page, behind a sitemap that still stands', async () => {
+    const site = await shop();
+    site.pages['/sitemap.xml'] = sitemap(
+      Object.fromEntries(all.map((path) => [site.url + path, '2020-01-01'])),
+    );
+    const { search, editor } = await read(site, { refreshMs: 100 });
+    site.pages['/sitemap.xml'] = site.pages['/sitemap.xml'].replace('2020', '2021');
+    for (const path of all) site.pages[path] = page('Maintenance', `${path} is back soon.`);
+    await vi.waitUntil(async () => (await editor.request('GET', base)).body.sources[0].problem, 20_000);
+    for (const word of ['welcome', 'kettle', 'parcels']) expect(await search(word)).toHaveLength(1);
+  });
+
+  it('doubts for a day that many pages have gone, unless the site says so', async () => {
+    const site = await shop();
+    const more = ['/a', '/b', '/c', '/d'];
+    for (const path of more) site.pages[path] = page(path, `About ${path}.`);
+    site.pages['/sitemap.xml'] = sitemap(Object.fromEntries(more.map((path) => [site.url + path, ''])));
+    const { readAgain, searched, as } = await read(site);
+    Object.assign(site.pages, {
+      '/sitemap.xml': sitemap({}),
+      '/a': { status: 404 },
+      '/b': page('Page not found | Shop', 'Sorry.'),
+      '/returns': `<meta name="robots" content="noindex">${page('Returns', 'Hidden.')}`,
+      '/shipping': page('Home', 'Welcome to the shop.'),
+    });
+    expect(await readAgain()).toMatchObject([{ problem: expect.stringContaining('Many pages') }]);
+    expect(await searched()).toEqual(['/', '/c', '/d', '/shipping']);
+
+    skip(86_400_001);
+    const editor = await as({ roles: ['editor'] });
+    await editor.request('POST', `${base}/refresh`, {});
+    await vi.waitFor(async () => {
+      const { sources } = (await editor.request('GET', base)).body;
+      expect(sources).toMatchObject([{ state: 'ready', read: 1, failed: 0 }]);
+    }, 20_000);
+  });
+
+  it('follows at once a site that has moved its pages, or has closed itself to crawlers', async () => {
+    const site = await shop();
+    const { readAgain, searched } = await read(site);
+    Object.assign(site.pages, {
+      '/': page('Start', 'All new.', '/a', '/b'),
+      '/a': page('A', 'First.'),
+      '/b': page('B', 'Second.'),
+    });
+    expect(await readAgain()).toMatchObject([{ state: 'ready' }]);
+    expect(await searched()).toEqual(['/', '/a', '/b']);
+    site.pages['/robots.txt'] = 'User-agent: *\nDisallow: /';
+    await readAgain();
+    expect(await searched()).toEqual([]);
   });
 
   it('keeps the pages of a sitemap that cannot be read', async () => {

@@ -2,10 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import { day } from '../../../core/util/durations.ts';
 import { Unreadable } from '../extract/types.ts';
 import { normalised, scopeOf } from './addresses.ts';
+import { Changes } from './changes.ts';
 import { mostRedirects } from './fetcher.ts';
 import { Frontier } from './frontier.ts';
 import { leftOut, type Known, type Visit } from './pages.ts';
-import { overLimit, type Reading } from './reading.ts';
+import { isFull, overLimit, type Reading } from './reading.ts';
 import { listPages, type Listing } from './sitemaps.ts';
 import { linksOf, unchanged, visit, type WebVisit } from './visit.ts';
 
@@ -26,47 +27,41 @@ class Crawl {
   readonly #start: string;
   readonly #isInScope: (url: string) => boolean;
   readonly #frontier: Frontier;
+  readonly #changes: Changes;
   /** Whether each address that was reached has passages. */
   readonly #reached = new Map<string, boolean>();
   /** The page that has each text. */
   readonly #originals = new Map<string, string>();
   #listing: Listing = { pages: new Map() };
   #indexed = 0;
+  #passages = 0;
   #failures = 0;
   /** Why the last address that the start led to gave no passages. */
   #startCause?: string;
 
-  constructor(reading: Reading) {
+  constructor(reading: Reading, before: string[]) {
     const { source } = reading;
     this.#reading = reading;
+    this.#changes = new Changes(reading, before);
     this.#start = normalised(source.address) ?? source.address;
     this.#isInScope = scopeOf(source);
     this.#frontier = new Frontier(20 * source.maxPages);
   }
 
-  /** A site under maintenance answers for every page with an error or a redirect, and none of them has gone. */
-  async #requireUp(first: WebVisit, url: string): Promise<void> {
-    if (first.state !== 'failed' && !first.isTrouble) return;
-    const { pages, source } = this.#reading;
-    const others = (await pages.indexed()).filter((other) => other !== url && other !== first.memo.redirect);
-    if (source.kind !== 'site' || others.length === 0) return;
-    for (const other of others.slice(0, 3)) {
-      const { state, isTrouble } = await visit(this.#reading, other, await pages.get(other));
-      if (state !== 'failed' && !isTrouble) return;
-    }
-    throw new Unreadable(`The site seems to be down. ${first.cause}`);
-  }
-
   async #look(url: string, known?: Known): Promise<WebVisit> {
     const { fetcher, startedAt, isAsked } = this.#reading;
     const lastmod = this.#listing.pages.get(url);
+    const isListTrusted = !isAsked && !this.#changes.isWary;
     if (known && known.checkedAt > startedAt && known.state !== 'failed') return unchanged(known);
-    if (known && !isAsked && isAsListed(known, lastmod) && (await fetcher.allows(url).catch(() => false)))
+    if (
+      known &&
+      isListTrusted &&
+      isAsListed(known, lastmod) &&
+      (await fetcher.allows(url).catch(() => false))
+    )
       return unchanged(known);
     const seen = await visit(this.#reading, url, known);
-    if (url === this.#start) await this.#requireUp(seen, url);
-    const isFailure = seen.isTrouble && seen.state === 'failed';
-    this.#failures = isFailure ? this.#failures + Number(known?.state !== 'failed') : 0;
+    this.#failures = seen.isTrouble ? this.#failures + Number(known?.state !== 'failed') : 0;
     if (this.#failures === mostFailures) throw new Unreadable(`The site seems to be down. ${seen.cause}`);
     return { ...seen, memo: { ...seen.memo, lastmod, askedAt: Date.now(), isPinned: known?.memo.isPinned } };
   }
@@ -94,16 +89,18 @@ class Crawl {
     let seen = await this.#look(url, known);
     if (seen.state === 'read') {
       const original = await this.#originalOf(url, seen, hops);
+      const isGone = original === seen.memo.canonical;
       if (original)
-        seen = { ...leftOut(`It is the same page as ${original}.`, seen.memo), title: seen.title };
+        seen = { ...leftOut(`It is the same page as ${original}.`, seen.memo), title: seen.title, isGone };
       else if (!seen.sections && !known?.hasPassages) seen = await visit(this.#reading, url, known, true);
     }
-    await pages.save(url, seen, seenAt);
+    await this.#changes.note(url, known, seen, seenAt);
 
-    const { redirect, canonical, digest, print } = seen.memo;
+    const { redirect, canonical, digest, print, passages = 0 } = seen.memo;
     const hasPassages = seen.sections ? seen.sections.length > 0 : !!known?.hasPassages;
     this.#reached.set(url, hasPassages);
     this.#indexed += Number(hasPassages);
+    if (hasPassages) this.#passages += passages;
     if (hasPassages && digest) this.#originals.set(digest, url);
     if (this.#reached.size === hops + 1) this.#startCause = seen.cause;
     this.#frontier.note(url, print);
@@ -129,19 +126,20 @@ class Crawl {
   async run(): Promise<string | undefined> {
     const { source, pages, progress, startedAt, signal } = this.#reading;
     await this.#seed();
-    let problem = this.#listing.problem;
+    let isCut = false;
     for (const url of this.#frontier) {
       if (this.#reached.has(url)) continue;
-      if (this.#indexed >= source.maxPages || this.#reached.size >= 10 + 3 * source.maxPages) {
-        problem = overLimit(source);
-        break;
-      }
+      isCut = isFull(source, this.#indexed, this.#passages) || this.#reached.size >= 10 + 3 * source.maxPages;
+      if (isCut) break;
       await this.#take(url);
       progress.done = this.#reached.size;
       progress.total =
         progress.done + Math.max(0, Math.min(this.#frontier.waiting, source.maxPages - this.#indexed));
     }
+    if (!isCut) await this.#changes.noteUnlinked(this.#reached);
+    await this.#changes.settle();
     await pages.sweep(this.#reached, startedAt, signal);
+    const problem = isCut ? overLimit(source) : this.#listing.problem;
     if (this.#indexed > 0) return problem;
     throw new Unreadable(
       `No page could be read. ${this.#startCause ?? problem ?? 'None of its addresses is on a listed origin.'}`,
@@ -150,4 +148,5 @@ class Crawl {
 }
 
 /** Gives what kept it from being whole, if anything did. Rejects if the source could not be read at all. */
-export const crawl = (reading: Reading): Promise<string | undefined> => new Crawl(reading).run();
+export const crawl = async (reading: Reading): Promise<string | undefined> =>
+  new Crawl(reading, await reading.pages.indexed()).run();

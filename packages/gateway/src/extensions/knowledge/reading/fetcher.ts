@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import parseRobots from 'robots-parser';
 import manifest from '../../../../../../package.json' with { type: 'json' };
 import { day, minute } from '../../../core/util/durations.ts';
 import { crawlerName } from '../extract/formats.ts';
 import { Unreadable } from '../extract/types.ts';
 import { limits } from '../limits.ts';
 import { originsOf, type Source } from '../sources.ts';
-import { normalised, type Robots } from './addresses.ts';
+import { isAllowed, normalised, robotsOf, type Robots } from './addresses.ts';
 
 /** RFC 9309 asks for at least five. */
 export const mostRedirects = 5;
@@ -157,7 +156,7 @@ export class Fetcher {
     if (status >= 500)
       throw new Unavailable(`The site's robots.txt gave an error (${status}), so no page may be read.`);
     const text = new TextDecoder().decode(bytes);
-    const robots = parseRobots(url, isCut ? text.slice(0, text.lastIndexOf('\n')) : text);
+    const robots = robotsOf(url, isCut ? text.slice(0, text.lastIndexOf('\n')) : text);
     const delayMs = Math.min((robots.getCrawlDelay(crawlerName) ?? 0) * 1000, day);
     this.#gaps.set(origin, Math.max(delayMs, this.#gap(origin)));
     this.#postpone(origin, delayMs);
@@ -172,6 +171,6 @@ export class Fetcher {
   }
 
   async allows(url: string): Promise<boolean> {
-    return !!(await this.robots(url)).isAllowed(url, crawlerName);
+    return isAllowed(await this.robots(url), url);
   }
 }

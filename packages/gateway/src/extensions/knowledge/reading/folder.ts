@@ -7,7 +7,7 @@ import { bytesFor, limits, tooLarge } from '../limits.ts';
 import type { Source } from '../sources.ts';
 import { exclusionsOf } from './addresses.ts';
 import { leftOut, visitOf, type Known, type Visit } from './pages.ts';
-import { overLimit, type Reading } from './reading.ts';
+import { isFull, overLimit, type Reading } from './reading.ts';
 
 export interface File {
   file: string;
@@ -78,16 +78,20 @@ async function look(
 /** Gives what kept it from being whole, if anything did. Rejects if the folder could not be listed. */
 export async function readFolder(reading: Reading): Promise<string | undefined> {
   const { source, pages, progress, startedAt, signal } = reading;
-  const found = await filesOf(source);
-  const files = found.slice(0, source.maxPages);
-  progress.total = files.length;
+  const files = await filesOf(source);
+  const read = new Set<string>();
+  let passages = 0;
+  progress.total = Math.min(files.length, source.maxPages);
   for (const file of files) {
+    if (isFull(source, read.size, passages)) break;
     signal.throwIfAborted();
-    const seen = await look(reading, file, await pages.get(file.url));
+    const known = await pages.get(file.url);
+    const seen = await look(reading, file, known);
     if (seen) await pages.save(file.url, seen, Date.now());
-    progress.done++;
+    passages += (seen ?? known)?.memo.passages ?? 0;
+    progress.done = read.add(file.url).size;
   }
-  await pages.sweep(new Set(files.map(({ url }) => url)), startedAt, signal);
+  await pages.sweep(read, startedAt, signal);
   if (files.length === 0) return 'The folder has no HTML, Markdown, text or PDF file.';
-  return found.length > files.length ? overLimit(source) : undefined;
+  return files.length > read.size ? overLimit(source) : undefined;
 }

@@ -81,7 +81,7 @@ export class Reader {
       const problem = (await (source.kind === 'folder' ? readFolder : crawl)(reading)) ?? null;
       await lease.end(
         { ...progress, problem, failures: 0, read_at: Date.now() },
-        Date.now() + source.refreshMs,
+        Date.now() + Math.min(source.refreshMs, reading.hasShrunk ? hour : Infinity),
       );
       if (pages.changes > 0 || problem !== row.problem)
         log(problem ? 'warn' : 'info', `Reading for knowledge is done. ${problem ?? ''}`.trim(), {
@@ -99,8 +99,10 @@ export class Reader {
           : "Reading failed. The gateway's log has the cause.";
       if (problem !== row.problem || !isKnown)
         log('warn', `Reading for knowledge failed. ${problem}`, isKnown ? {} : { error });
+      // Begun again each time, a reading that the site keeps slowing would never reach its last pages.
+      const started_at = error instanceof Throttled || late.aborted ? startedAt : null;
       await lease.end(
-        { ...progress, problem, failures: row.failures + 1 },
+        { ...progress, problem, failures: row.failures + 1, started_at },
         Date.now() + retryMs(source, row.failures, error),
       );
     } finally {

@@ -75,7 +75,7 @@ export async function claim(db: Db, row: SourceRow, startedAt: number): Promise<
     end(result, dueAt) {
       // A request that came during the reading stands.
       const due_at = sql<number>`case when due_at = ${asked} then due_at else ${Math.round(dueAt)} end`;
-      return held.set({ ...result, holder: null, held_until: 0, started_at: null, due_at }).execute();
+      return held.set({ started_at: null, ...result, holder: null, held_until: 0, due_at }).execute();
     },
   };
 }

@@ -22,6 +22,9 @@ export interface Memo {
   digest?: string;
   /** Of its text without its numbers. */
   print?: string;
+  passages?: number;
+  /** Since when it has seemed lost, while its passages are kept. */
+  lostAt?: number;
   /** It was asked for by its address, so it stays though nothing links to it. */
   isPinned?: boolean;
 }
@@ -49,7 +52,7 @@ export const leftOut = (cause: string, memo: Memo = {}): Visit => ({
 });
 
 export function visitOf({ title, sections, noindex, isCut }: Extracted, memo: Memo): Visit {
-  if (noindex) return leftOut('It asks to be left out of searches (noindex).', memo);
+  if (noindex) return { ...leftOut('It asks to be left out of searches (noindex).', memo), title };
   if (sections.length === 0)
     return { ...leftOut('It has no text of its own, or shows it only through JavaScript.', memo), title };
   const print = digestOf(sections.map(({ text }) => text.replace(/\d+/g, '')));
@@ -59,7 +62,7 @@ export function visitOf({ title, sections, noindex, isCut }: Extracted, memo: Me
     cause,
     title,
     sections,
-    memo: { ...memo, print, digest: digestOf([title, sections]) },
+    memo: { ...memo, print, digest: digestOf([title, sections]), passages: sections.length },
   };
 }
 

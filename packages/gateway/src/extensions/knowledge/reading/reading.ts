@@ -1,4 +1,5 @@
 import type { Parser } from '../extract/parser.ts';
+import { defaults, limits } from '../limits.ts';
 import type { Source } from '../sources.ts';
 import type { Fetcher } from './fetcher.ts';
 import type { Pages } from './pages.ts';
@@ -16,7 +17,16 @@ export interface Reading {
   isAsked: boolean;
   /** The reader keeps it up to date. */
   progress: { done: number; total: number };
+  /** Many pages were removed, which a deployment that went wrong may soon take back. */
+  hasShrunk?: boolean;
 }
 
-export const overLimit = ({ maxPages }: Source): string =>
-  `Reading stopped at the limit of ${maxPages} pages (maxPages), so some are missing.`;
+const mostPassages = ({ maxPages }: Source): number =>
+  limits.meanPassages * Math.max(maxPages, defaults.maxPages);
+
+/** Passages count too, since each takes memory on every instance. */
+export const isFull = (source: Source, pages: number, passages: number): boolean =>
+  pages >= source.maxPages || passages >= mostPassages(source);
+
+export const overLimit = (source: Source): string =>
+  `Reading stopped at the limit of ${source.maxPages} pages or ${mostPassages(source)} passages (maxPages), so some are missing.`;

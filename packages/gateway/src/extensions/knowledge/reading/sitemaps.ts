@@ -1,10 +1,9 @@
 import { inTurns, type Work } from '../../../core/util/slices.ts';
-import { crawlerName } from '../extract/formats.ts';
 import type { Parser } from '../extract/parser.ts';
 import { Unreadable, type Listed, type Sitemap } from '../extract/types.ts';
 import { limits } from '../limits.ts';
 import type { Source } from '../sources.ts';
-import { normalised, scopeOf } from './addresses.ts';
+import { folderOf, isAllowed, normalised, scopeOf } from './addresses.ts';
 import { statusCause, Unavailable, type Fetcher } from './fetcher.ts';
 
 export interface Listing {
@@ -29,7 +28,10 @@ export async function listPages(source: Source, fetcher: Fetcher, parser: Parser
   const listed = (addresses: string[]): string[] =>
     addresses.flatMap((url) => normalised(url, source.address) ?? []).filter((url) => fetcher.isListed(url));
   const named = source.kind === 'sitemap' ? [source.address] : listed(robots.getSitemaps());
-  const guessed = listed(['/sitemap.xml']).filter((url) => robots.isAllowed(url, crawlerName));
+  // A site in a folder of its host, as on GitHub Pages, has no say in robots.txt.
+  const guessed = listed(['/sitemap.xml', `${folderOf(source)}/sitemap.xml`]).filter((url) =>
+    isAllowed(robots, url),
+  );
   const sitemaps = new Set((named.length > 0 ? named : guessed).slice(0, limits.sitemaps));
 
   function* add(pages: Listed[]): Work {

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { crawlerName, forbids, formatOf } from '../extract/formats.ts';
-import { Unreadable, type Format } from '../extract/types.ts';
+import { Unreadable, type Extracted, type Format } from '../extract/types.ts';
 import { bytesFor, tooLarge } from '../limits.ts';
 import { normalised } from './addresses.ts';
 import { statusCause, Unavailable, type Reply } from './fetcher.ts';
@@ -12,6 +12,10 @@ type Means = Pick<Reading, 'fetcher' | 'parser'>;
 export interface WebVisit extends Visit {
   /** The whole site may be down, or have shut the crawler out. */
   isTrouble?: boolean;
+  /** The site says that the page is closed, gone or elsewhere for good. */
+  isGone?: boolean;
+  /** By robots.txt or `noindex`. */
+  isForbidden?: boolean;
 }
 
 export const linksOf = ({ links }: Memo): string[] =>
@@ -40,11 +44,21 @@ function rulesIn(headers: Headers): string {
 const formatIn = (url: string, headers: Headers): Format | undefined =>
   formatOf(new URL(url).pathname, headers.get('content-type')?.split(';')[0]?.trim().toLowerCase());
 
+/** No longer than a notice. */
+export const isBrief = ({ sections }: Pick<Visit, 'sections'>): boolean => !!sections && sections.length <= 2;
+
+/** What a site shows for a missing page, though with a 200. */
+const isErrorPage = ({ title, sections }: Extracted): boolean =>
+  isBrief({ sections }) &&
+  title
+    .split(/ [|–—·-] |: /)
+    .some((part) => /^((error )?404( error)?|(404 )?(page )?not found)[.!]?$/i.test(part));
+
 async function readReply(
   { parser, fetcher }: Means,
   url: string,
   { headers, bytes, isCut }: Reply,
-): Promise<Visit> {
+): Promise<WebVisit> {
   const memo: Memo = {
     etag: headers.get('etag') ?? undefined,
     modified: headers.get('last-modified') ?? undefined,
@@ -54,6 +68,8 @@ async function readReply(
   if (isCut) throw new Unreadable(tooLarge(format));
   const charset = /charset\s*=\s*"?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
   const page = await parser.page({ bytes, format, url, charset });
+  if (isErrorPage(page))
+    return { ...leftOut('It says that it was not found.'), state: 'failed', isGone: true };
   const rules = rulesIn(headers);
   const links = page.links
     ?.flatMap((link) => normalised(link) ?? [])
@@ -61,15 +77,17 @@ async function readReply(
   if (links?.length && !forbids(rules, 'nofollow'))
     memo.links = deflateRawSync(links.join('\n')).toString('base64');
   memo.canonical = page.canonical && normalised(page.canonical);
-  return visitOf({ ...page, noindex: page.noindex || forbids(rules, 'noindex') }, memo);
+  const noindex = page.noindex || forbids(rules, 'noindex');
+  return { ...visitOf({ ...page, noindex }, memo), isForbidden: noindex };
 }
 
 /** Asks for a page, if robots.txt allows it. A failure that may pass leaves its passages and links as they are. */
 export async function visit(reading: Means, url: string, known?: Known, isWhole = false): Promise<WebVisit> {
   const { fetcher } = reading;
-  const { etag, modified, links } = known?.memo ?? {};
+  const { etag, modified, links, passages, lostAt } = known?.memo ?? {};
   try {
-    if (!(await fetcher.allows(url))) return leftOut("The site's robots.txt forbids it.");
+    if (!(await fetcher.allows(url)))
+      return { ...leftOut("The site's robots.txt forbids it."), isForbidden: true };
     const conditions = {
       ...(etag && { 'if-none-match': etag }),
       ...(modified && { 'if-modified-since': modified }),
@@ -87,17 +105,22 @@ export async function visit(reading: Means, url: string, known?: Known, isWhole 
     if (location)
       return {
         ...leftOut(`It leads to ${location}.`, { redirect: location }),
-        isTrouble: status === 302 || status === 307,
+        isGone: status === 301 || status === 308,
       };
     if (status < 300) return await readReply(reading, url, reply);
     if (status >= 500 || status === 408) throw new Unavailable(statusCause(status));
-    return { ...leftOut(statusCause(status)), state: 'failed', isTrouble: status !== 404 && status !== 410 };
+    return {
+      ...leftOut(statusCause(status)),
+      state: 'failed',
+      isGone: true,
+      isTrouble: status !== 404 && status !== 410,
+    };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     return {
       state: 'failed',
       cause: error.message,
-      memo: { links },
+      memo: { links, passages, lostAt },
       isTrouble: error instanceof Unavailable,
     };
   }
