@@ -36,7 +36,7 @@ export interface Traits {
   /** Joins the instructions of a model that has it. Tools that share one have it said once. */
   guide?: string;
   /** Follows its result, for the model. */
-  caveat?: string;
+  caveat?: string | ((output: any) => string);
   /** What it sends beside its output comes from a third party, and stays hidden where `show` picks from that output. */
   hasForeignExtras?: boolean;
   /** Called with the last checkpoint when its step is stopped or skipped, or its undo is. A text that it gives is for the model. */

@@ -66,7 +66,7 @@ export function addHandoverTool(agent: ReadyAgent, config: HandoverConfig, inbox
     const data = { site: user.site, ...message, conversation, inbox };
     if (config.url) writes.push(enqueue({ ...owner, topic: 'handover' }, 'handover.created', data));
     await write(writes, true);
-    return { sent: true };
+    return { sent: true, ...message, withConversation: !!conversation };
   }
 
   addTool(

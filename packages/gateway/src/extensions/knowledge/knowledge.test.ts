@@ -40,7 +40,16 @@ describe('search_knowledge', () => {
     delete site.pages['/robots.txt'];
     await readAgain();
     await search('zebras');
-    expect(model.heard().at(-1)).toContain('has nothing');
+    expect(model.heard().at(-1)).toContain('try once more');
+    expect(model.heard().at(-1)).not.toContain('are quoted');
+  });
+
+  it('tells the model of a weak match', async () => {
+    const { search, model } = await assistant(help());
+    expect(await search('kettle warranty')).toHaveLength(1);
+    expect(model.heard().at(-1)).toContain('something else');
+    await search('How do I return a kettle?');
+    expect(model.heard().at(-1)).not.toContain('something else');
   });
 
   it("keeps an agent's pages from another agent, and from a site that does not have it", async () => {

@@ -160,7 +160,8 @@ async function keep(
     if (context.user.visitor)
       draft.writes.push((db) => countBytes(db, limits, context.user, Buffer.byteLength(json)));
     if (extras.claims) draft.work.run.claims.push(extras.claims);
-    const text = tool.caveat ? `${reading.text}\n${tool.caveat}` : reading.text;
+    const caveat = typeof tool.caveat === 'function' ? tool.caveat(output) : tool.caveat;
+    const text = caveat ? `${reading.text}\n${caveat}` : reading.text;
     settleRun(draft, storedCall(draft, call), { text }, fingerprint);
     if (images.length > 0)
       draft.work.notes.push([{ type: 'text', text: notes.images(cite) }, ...images.map(fileReference)]);

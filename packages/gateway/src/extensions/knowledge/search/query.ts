@@ -2,7 +2,7 @@
 import { fillers, unspacedFillers } from './languages/fillers.ts';
 import { synonyms } from './languages/synonyms.ts';
 import type { Term } from './languages/term.ts';
-import { folded, isSpelled, termsOfWord, wordsOf } from './terms.ts';
+import { folded, isSpelled, termsOf, termsOfWord, wordsOf } from './terms.ts';
 import type { WordIndex } from './word-index.ts';
 
 export interface Sought {
@@ -50,6 +50,14 @@ function typosOf(form: string, { spellings }: WordIndex): string[] {
   );
   const near = [...spellings.fuzzyGet(form, form.length > 7 ? 2 : 1).keys()];
   return [...swapped, ...near.filter((other) => other[0] === form[0])];
+}
+
+/** Whether a text has more than half of a query's telling terms, in some form. */
+export function hasMostOf(query: string, text: string): boolean {
+  const forms = new Set(termsOf(text).flat());
+  const words = wordsOf(query.replace(unspacedFillers, ' '));
+  const terms = words.filter((word) => !isFiller(word)).flatMap(termsOfWord);
+  return 2 * terms.filter((term) => term.some((form) => forms.has(form))).length > terms.length;
 }
 
 export function readQuery(query: string, indexes: WordIndex[]): Sought[] {
