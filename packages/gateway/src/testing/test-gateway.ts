@@ -51,8 +51,11 @@ const withAgents = (config: Config, change: (agent: Agent) => Agent): Config => 
 });
 
 /** It would need a key, and cost money. The agent then searches by words. */
-const withoutEmbedding = ({ embeddingModel: _, ...agent }: Agent & { embeddingModel?: unknown }): Agent =>
-  agent;
+function withoutEmbedding(agent: Agent & { embeddingModel?: unknown }): Agent {
+  const copy = { ...agent };
+  delete copy.embeddingModel;
+  return copy;
+}
 
 function isolated(config: Config, { model }: TestOptions): Config {
   return {
