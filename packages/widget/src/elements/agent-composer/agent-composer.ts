@@ -60,6 +60,8 @@ export class AgentComposer extends AgentElement {
   #tray?: Tray;
   /** Files that the tray has yet to take. Absent until the first is offered, so that its code is not loaded. */
   #offered?: File[];
+  /** How many files were offered when a message had to wait for the tray's code. */
+  #heldWith?: number;
 
   constructor() {
     super();
@@ -102,6 +104,15 @@ export class AgentComposer extends AgentElement {
       // Out of sight, as in a closed popup, it measures 0.
       if (input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
     }
+    const held = this.#heldWith;
+    if (held === undefined || this.#awaitsTray()) return;
+    this.#heldWith = undefined;
+    // It does not go without a file that was refused.
+    if (this.#tray && this.#tray.count >= held) this.send();
+  }
+
+  #awaitsTray(): boolean {
+    return !!this.#offered && !this.#tray && this.#lazy.state !== 'failed';
   }
 
   #keep(text: string): void {
@@ -112,7 +123,8 @@ export class AgentComposer extends AgentElement {
   /** Sends what is in the box, as Enter does. If files are still uploading, it does so when they are done. */
   send(): void {
     const { input } = this.field;
-    if (!this.view?.controls || (this.#offered && !this.#tray && !this.#lazy.state)) return;
+    if (!this.view?.controls) return;
+    if (this.#awaitsTray()) return void (this.#heldWith = this.#offered?.length);
     const typed = input.value.trim();
     const message = this.#tray ? this.#tray.messageOf(typed) : typed && { text: typed };
     if (!message) return;

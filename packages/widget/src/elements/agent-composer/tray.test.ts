@@ -63,6 +63,32 @@ it('sends a message when its file has arrived', async () => {
   expect(sent()).to.eql([['Read it', ['file-1']]]);
 });
 
+async function sendAtOnceWith(name) {
+  const { widget } = mountWidget();
+  await part(widget, 'attach');
+  const input = await part(widget, 'input');
+  const send = await part(widget, 'send');
+  input.focus();
+  await sendKeys({ type: 'Read it' });
+  const clipboardData = new DataTransfer();
+  clipboardData.items.add(new File(['Notes'], name));
+  input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, composed: true }));
+  send.click();
+  return { widget, input };
+}
+
+it('sends a message that was sent before its file showed', async () => {
+  await sendAtOnceWith('Notes.txt');
+  await until(() => gateway.threads.size);
+  expect(sent()).to.eql([['Read it', ['file-1']]]);
+});
+
+it('keeps such a message if its file is refused', async () => {
+  const { widget, input } = await sendAtOnceWith('Notes.exe');
+  await part(widget, 'error');
+  expect([sent(), input.value]).to.eql([[], 'Read it']);
+});
+
 it('does not send a message without the file that failed', async () => {
   const release = holdUploads();
   const { widget, input } = await withFile();
