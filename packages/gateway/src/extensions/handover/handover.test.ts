@@ -26,6 +26,7 @@ describe('a hand-over', () => {
     const { handOver, list, model } = await helpDesk({ handover: {} }, {}, { ...asked, conversation: true });
     await handOver();
     expect((await list()).handovers).toMatchObject([{ ...asked, hasConversation: false }]);
+    expect(model.heard().at(-1)).toMatch(/ada@example.com.*withConversation\W+false/);
     const { inputSchema } = model.requests[0].tools.find(({ name }) => name === 'hand_over');
     expect(Object.keys(inputSchema.properties)).toEqual(['question', 'contact']);
     expect(inputSchema.required).toEqual(['question']);

@@ -85,6 +85,13 @@ describe('what is read', () => {
     expect(site.requests.slice(2)).toEqual(['/ 200', '/sign-out-help 404']);
   });
 
+  it("says so when a site's sitemap names another host", async () => {
+    const [site, other] = [await shop(), await shop()];
+    site.pages['/sitemap.xml'] = sitemap({ [`${other.url}/returns`]: '' });
+    expect((await read(site)).source).toMatchObject({ read: 3, problem: expect.stringContaining(other.url) });
+    expect(other.requests).toEqual([]);
+  });
+
   it('finds the sitemap of a site in a folder', async () => {
     const site = await serveSite({ '/docs/': page('Docs', 'Hello.'), '/docs/a': page('A', 'Unlinked.') });
     site.pages['/docs/sitemap.xml'] = sitemap({ [`${site.url}/docs/a`]: '' });

@@ -9,7 +9,7 @@ import { statusCause, Unavailable, type Fetcher } from './fetcher.ts';
 export interface Listing {
   /** Each page's `lastmod`. */
   pages: Map<string, string | undefined>;
-  /** Why a sitemap could not be read, so that pages may be missing here. */
+  /** Why a sitemap could not be used, so that pages may be missing here. */
   problem?: string;
 }
 
@@ -34,11 +34,14 @@ export async function listPages(source: Source, fetcher: Fetcher, parser: Parser
   );
   const sitemaps = new Set((named.length > 0 ? named : guessed).slice(0, limits.sitemaps));
 
+  let elsewhere: string | undefined;
+
   function* add(pages: Listed[]): Work {
     for (const { url, lastmod } of pages) {
       const address = normalised(url);
       if (listing.pages.size >= 3 * source.maxPages) return;
       if (address && isInScope(address)) listing.pages.set(address, lastmod?.slice(0, 40));
+      else if (address && !fetcher.isListed(address)) elsewhere = new URL(address).origin;
       yield;
     }
   }
@@ -55,5 +58,7 @@ export async function listPages(source: Source, fetcher: Fetcher, parser: Parser
       if (!isOnlyMissing) listing.problem = `The sitemap ${url} could not be read. ${error.message}`;
     }
   }
+  if (elsewhere && listing.pages.size === 0)
+    listing.problem ??= `The sitemap lists pages at ${elsewhere}, which is not among the source's origins.`;
   return listing;
 }

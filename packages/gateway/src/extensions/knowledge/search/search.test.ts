@@ -27,6 +27,16 @@ async function site(pages) {
   return { db, put, instance, ...instance() };
 }
 
+it('indexes long pages to their ends, though it reads few passages at a time', async () => {
+  const long = (last) => [...Array.from({ length: 699 }, () => ({ text: 'Filler.' })), { text: last }];
+  const { urls } = await site({ a: long('Apples.'), b: long('Bananas.'), c: long('Cherries.') });
+  expect([await urls('apples'), await urls('bananas'), await urls('cherries')]).toEqual([
+    ['a'],
+    ['b'],
+    ['c'],
+  ]);
+});
+
 describe('by words', () => {
   // Each text, and the queries that must find it first among all of them.
   const forms = {

@@ -2,10 +2,13 @@ import { setImmediate } from 'node:timers/promises';
 import type { Host } from '../../../core/extension.ts';
 import type { Db } from '../../../core/store/database.ts';
 import { inTurns } from '../../../core/util/slices.ts';
+import { limits } from '../limits.ts';
 import { WordIndex, type StoredPassage } from './word-index.ts';
 
 /** SQLite answers on the event loop, so each query is small. */
 const [digestsAtOnce, pagesAtOnce] = [1000, 25];
+/** Enough for one whole page. */
+const rowsAtOnce = limits.passagesPerPage + 1;
 
 async function digestsOf(db: Db, source: string): Promise<Map<string, string>> {
   const digests = new Map<string, string>();
@@ -30,7 +33,8 @@ export async function* readPages(
   source: string,
   urls: string[],
 ): AsyncGenerator<Map<string, StoredPassage[]>> {
-  for (let start = 0; start < urls.length; start += pagesAtOnce) {
+  for (const left = [...urls]; left.length > 0;) {
+    const asked = left.splice(0, pagesAtOnce);
     const rows = await db
       .selectFrom('knowledge_passages as p')
       .innerJoin('knowledge_pages as page', (on) =>
@@ -39,11 +43,17 @@ export async function* readPages(
       .select(['p.url', 'p.n', 'p.title', 'p.heading', 'p.anchor', 'p.text', 'page.digest'])
       .$narrowType<{ digest: string }>()
       .where('p.source', '=', source)
-      .where('p.url', 'in', urls.slice(start, start + pagesAtOnce))
+      .where('p.url', 'in', asked)
       .orderBy('p.url')
       .orderBy('p.n')
+      .limit(rowsAtOnce)
       .execute();
-    yield Map.groupBy(rows, ({ url }) => url);
+    const pages = Map.groupBy(rows, ({ url }) => url);
+    if (rows.length === rowsAtOnce) {
+      pages.delete(rows.at(-1)!.url);
+      left.unshift(...asked.filter((url) => !pages.has(url)));
+    }
+    yield pages;
     await setImmediate();
   }
 }
