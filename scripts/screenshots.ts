@@ -1,4 +1,4 @@
-// `npm run screenshots` takes the pictures in docs/images from the built demo; `-- demo popup` only those.
+// `npm run screenshots` takes the pictures in docs/images that the demo can show; `-- demo popup` only those.
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
@@ -30,9 +30,9 @@ const scenes: Record<string, (page: Page) => Promise<void>> = {
     await page.setViewportSize({ width: 1280, height: 760 });
     await failing(page, null);
     await page.goto('/products?agent=assistant');
-    await page.locator('aside').evaluate((aside) => {
-      aside.outerHTML =
-        '<agent-run agent="assistant" token-url="/agent-token" layout="popup" open></agent-run>';
+    await page.locator('agent-run').evaluate((widget) => {
+      const aside = widget.closest('aside')!;
+      aside.replaceWith(Object.assign(widget, { layout: 'popup', open: true }));
     });
     await part(page, 'input').fill('Set the price of the Travel Mug to $26');
     await part(page, 'send').click();
@@ -55,15 +55,15 @@ const scenes: Record<string, (page: Page) => Promise<void>> = {
   },
 
   async builder(page) {
-    await page.setViewportSize({ width: 1280, height: 860 });
+    await page.setViewportSize({ width: 1280, height: 1240 });
     await page.goto('/builder?agent=help');
     await page.getByLabel('Heading').fill('Ask Copperline');
     await page.getByLabel('Suggested questions').fill('What does shipping cost?\nCan I return it?');
-    await part(page, 'starter').waitFor();
+    await page.waitForLoadState('networkidle');
   },
 
   async editor(page) {
-    await page.setViewportSize({ width: 1280, height: 720 });
+    await page.setViewportSize({ width: 1280, height: 800 });
     await page.goto('/console?token-url=/demo/editor-token#view=assistant&agent=help&tab=answers');
     const question = 'Do you run barista courses?';
     await press(page, 'New answer');
