@@ -82,8 +82,9 @@ export async function follow(name: string, replies: Reply[], replace: Record<str
     /** Starts a server of the guide, and gives the address that stands for the guide's `url` once it answers. */
     async start(words: string, url = 'http://127.0.0.1:8787'): Promise<string> {
       const { exit } = launch(words, url.endsWith(':8787') ? here('--port 8787') : '');
-      const ended = await Promise.race([vi.waitFor(async () => void (await fetch(here(url))), 60_000), exit]);
-      expect(ended).toBeUndefined();
+      const reply = vi.waitFor(() => fetch(here(url)), 60_000);
+      // A server that ends at once fails here, with what it printed.
+      expect(await Promise.race([reply.then(() => undefined), exit])).toBeUndefined();
       return here(url);
     },
   };
