@@ -2,6 +2,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { createTranslate, loadTranslation } from '../packages/widget/src/messages/translate.ts';
+import { hasInvisible } from '../packages/widget/src/templates/fields.ts';
 import { fromRoot } from '../scripts/lib/paths.ts';
 
 const english: Record<string, string> = {};
@@ -70,6 +71,14 @@ describe.each(languages)('%s', async (lang) => {
   it('has no string that nothing asks for', () => {
     const keys = new Set(wanted.map(([key]) => key));
     expect(Object.keys(translation).filter((key) => !keys.has(key) && !key.startsWith('error.'))).toEqual([]);
+  });
+
+  // These are put together with others' text, whose invisible characters are then spelled out.
+  it('has no invisible character where it would show as a code', () => {
+    const spelledOut = Object.keys(translation).filter((key) =>
+      /^(batch|staff|approval|step|undo)\./.test(key),
+    );
+    expect(spelledOut.filter((key) => hasInvisible(translation[key]))).toEqual([]);
   });
 
   it('words every code of the gateway’s', () => {

@@ -317,8 +317,10 @@ export class AgentApproval extends RunElement {
       <div class="actions">
         ${!schema || (isBlank(input) && isBlank(schema.properties)) ? nothing : editButton(draft.editing, t, edit)}
         ${button({ part: 'explain', label: t('approval.addReason'), look: 'icon', icon: 'comment', expanded: !!draft.explaining }, explain)}
-        ${button({ part: 'reject', label: t('approval.reject'), look: '', ...hold }, decide(reject))}
-        ${button({ part: 'approve', label: changes.action ?? t('approval.approve'), look: 'primary', ...(blocked ? { held: true } : hold) }, decide(approve))}
+        <span class="actions">
+          ${button({ part: 'reject', label: t('approval.reject'), look: '', ...hold }, decide(reject))}
+          ${button({ part: 'approve', label: changes.action ?? t('approval.approve'), look: 'primary', ...(blocked ? { held: true } : hold) }, decide(approve))}
+        </span>
       </div>
     </div>`;
   }

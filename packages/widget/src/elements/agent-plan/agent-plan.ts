@@ -131,8 +131,10 @@ export class AgentPlan extends RunElement {
     };
     return html`<div class="review actions" part="review">
       ${editButton(this.editing, t, () => (this.editing ? cancel() : (this.editing = true)))}
-      ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '' }, review)}
-      ${button({ part: 'review-accept', label: t('review.accept'), look: 'primary', held }, accept)}
+      <span class="actions">
+        ${commandButton(scope, { ...review, accept: false }, { part: 'review-reject', label: t('review.reject'), look: '' }, review)}
+        ${button({ part: 'review-accept', label: t('review.accept'), look: 'primary', held }, accept)}
+      </span>
     </div>`;
   }
 }

@@ -496,8 +496,8 @@ export default {
   'proof.sources': 'Fuentes',
 
   'status.loading': 'Iniciando el modelo…',
-  'status.rateLimit': 'El modelo está ocupado. Nuevo intento en {time}',
-  'status.retrying': 'El modelo no respondió. Nuevo intento en {time}',
+  'status.rateLimit': 'Ocupado, reintento en {time}',
+  'status.retrying': 'Sin respuesta, reintento en {time}',
   'status.sending': 'Enviando…',
   'status.thinking': 'Pensando…',
   'status.working': 'Trabajando…',

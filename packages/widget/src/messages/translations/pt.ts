@@ -495,8 +495,8 @@ export default {
   'proof.sources': 'Fontes',
 
   'status.loading': 'Iniciando o modelo…',
-  'status.rateLimit': 'O modelo está ocupado. Nova tentativa em {time}',
-  'status.retrying': 'O modelo não respondeu. Nova tentativa em {time}',
+  'status.rateLimit': 'Ocupado, retoma em {time}',
+  'status.retrying': 'Sem resposta, retoma em {time}',
   'status.sending': 'Enviando…',
   'status.thinking': 'Pensando…',
   'status.working': 'Trabalhando…',
