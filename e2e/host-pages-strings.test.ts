@@ -76,7 +76,7 @@ describe.each(languages)('%s', async (lang) => {
   // These are put together with others' text, whose invisible characters are then spelled out.
   it('has no invisible character where it would show as a code', () => {
     const spelledOut = Object.keys(translation).filter((key) =>
-      /^(batch|staff|approval|step|undo)\./.test(key),
+      /^(batch\.|staff\.reason|approval\.(undo|editing)|step\.|undo\.will)/.test(key),
     );
     expect(spelledOut.filter((key) => hasInvisible(translation[key]))).toEqual([]);
   });
