@@ -11,7 +11,7 @@ export async function fromPdf(bytes: Uint8Array): Promise<Extracted> {
   try {
     const { text: pages } = await extractText(pdf);
     if (!pages.some((text) => text.trim()))
-      throw new Unreadable('The PDF has no text that can be read. It may be a scan.');
+      throw new Unreadable('The PDF has no text that can be read. It may be a scan, or lack its fonts.');
     const { Title = '' } = (await getMeta(pdf)).info;
     return {
       // Programs fill in the name of the file that they converted.

@@ -41,6 +41,7 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
   let trail: { level: number; text: string; anchor: string }[] = [];
   let text = '';
   let isLineStart = true;
+  let endsInDigit = false;
   /** Written before the next text, if any comes. */
   let bullet = '';
   let columns = '';
@@ -63,6 +64,7 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
     text += bullet + more;
     bullet = '';
     isLineStart = more.endsWith('\n');
+    endsInDigit = /\d/.test(more.slice(-1));
     if (more.trim()) nearId = undefined;
   }
   const endLine = (): void => write(isLineStart ? '' : '\n');
@@ -107,7 +109,7 @@ export function sectionsOf(root: Node, anchorFor?: (heading: string) => string):
     nearId = idOf(node) ?? nearId;
     if (tagName === 'tr') return walkRow(node, isCode);
     // Or else the price 19⁹⁹ would be 1999, and a footnote's mark a digit.
-    if (tagName === 'sup' && /^\d/.test(textOf(node)) && /\d$/.test(text.slice(-1))) write(' ');
+    if (tagName === 'sup' && /^\d/.test(textOf(node)) && endsInDigit) write(' ');
     const isBlock = blocks.test(tagName);
     // A row stays on one line, unless its table only lays out the page.
     const divide = (): void => (!isBlock ? undefined : isCell ? write(isLineStart ? '' : ' ') : endLine());
