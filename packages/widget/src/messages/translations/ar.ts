@@ -666,4 +666,9 @@ const strings = {
 const isolated = (text: string): string =>
   text.replaceAll(/\{(name|title|query|step|who|agent|value|gateway|origin|src|reason)\}/g, '\u2068$&\u2069');
 
-export default Object.fromEntries(Object.entries(strings).map(([key, text]) => [key, isolated(text)]));
+/** These are shown with their invisible characters spelled out. */
+const spelledOut = /^(batch\.|staff\.reason|approval\.undo)/;
+
+export default Object.fromEntries(
+  Object.entries(strings).map(([key, text]) => [key, spelledOut.test(key) ? text : isolated(text)]),
+);
