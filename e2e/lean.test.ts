@@ -32,10 +32,16 @@ it('loads no package for what the config does not use', async () => {
   });
   expect(await reply.text()).toContain('Hello.');
 
-  const loaded = readFileSync(join(cwd, 'loaded.txt'), 'utf8');
+  const files = readFileSync(join(cwd, 'loaded.txt'), 'utf8').split('\n');
+  // The bundler heads each library that it copies with a comment that gives its path.
+  const copied = files
+    .filter((file) => file.includes('/dist/gateway/'))
+    .flatMap((file) => readFileSync(new URL(file), 'utf8').match(/^\/\/.* node_modules\/.*/gm) ?? []);
+  const loaded = [...files, ...copied].join('\n');
+  expect(loaded).toContain('node_modules/kysely/');
   expect(loaded).toContain('@ai-sdk/openai-compatible');
   const unused =
-    /node_modules\/(@modelcontextprotocol|@a2a-js|@ag-ui|@ai-sdk\/(anthropic|google|openai)\/|pg\/|graphile|jose\/.*jwks|file-type|[^/]*(xlsx|excel|zip))/g;
+    /node_modules\/(@modelcontextprotocol|@a2a-js|@ag-ui|@ai-sdk\/(anthropic|google|openai)\/|pg\/|graphile|jose\/.*jwks|file-type|fflate|jschardet|yaml|[^/]*(xlsx|excel|zip))/g;
   expect(loaded.match(unused)).toBeNull();
 });
 

@@ -6,6 +6,7 @@ export const bundled = [
   '@a2a-js/sdk',
   '@ai-sdk/amazon-bedrock',
   '@ai-sdk/azure',
+  '@cfworker/json-schema',
   '@openrouter/ai-sdk-provider',
   '@scalar/openapi-upgrader',
   'csv-parse',
@@ -15,6 +16,7 @@ export const bundled = [
   'minisearch',
   'numfmt',
   'porter2',
+  'yaml',
   // Loading its 256 modules would take a fifth of a gateway's start. It is installed too, for its types.
   'kysely',
 ];
