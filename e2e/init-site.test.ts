@@ -32,6 +32,11 @@ it('makes a gateway that reads the site and admits its pages, and whose editor s
   expect(await get('agents/assistant/content')).toHaveProperty('draft');
   expect(await get('handovers')).toMatchObject({ open: 0 });
 
+  // The site's own user of that name is someone else.
+  expect(await get('me')).toMatchObject({ user: 'editor:Ann Lee', name: 'Ann Lee' });
+  await runCli(['invite', 'revoke-editor', '--user', 'Ann Lee', '--url', url], { cwd });
+  expect((await get('me')).error.code).toBe('token_revoked');
+
   const again = await runCli(['init', '--site', site.url], { cwd });
   expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining('init changes no config') });
 });

@@ -82,7 +82,7 @@ async function startGateway() {
       .flatMap((page) => (page.isSearched ? `${page.url.slice(wp.url.length)} ${page.title}` : []))
       .join('\n');
   }
-  return { invitation, searched };
+  return { invitation, searched, cwd };
 }
 
 async function connect(page, pasted) {
@@ -96,7 +96,7 @@ async function inNewTab(page, name) {
 }
 
 it('takes a new editor from a running gateway to answers with links, a new greeting and a hand-over', async () => {
-  const { invitation } = await startGateway();
+  const { invitation, cwd } = await startGateway();
   const zip = await (await fetch(/http:\S+\.zip/.exec(invitation)[0])).arrayBuffer();
   const admin = await open('admin', '/wp-admin/plugin-install.php?tab=upload');
   await admin
@@ -142,6 +142,13 @@ it('takes a new editor from a running gateway to answers with links, a new greet
   const inbox = await inNewTab(editor, 'Open the inbox');
   await inbox.getByText('Do you repair samovars?').waitFor();
   await inbox.getByText('ada@example.com').waitFor();
+
+  await runCli(['invite', 'revoke-wordpress'], { cwd });
+  await editor.reload();
+  await editor
+    .locator('#agent-run-test')
+    .getByText('The gateway does not let this site’s editors in.')
+    .waitFor();
 });
 
 it('opens the console only for an editor’s own click', async () => {
@@ -212,8 +219,12 @@ it('refreshes a post’s page when it is published, changed, locked, unpublished
 it('asks nothing of the gateway during a save, and tells it later what it could not take', async () => {
   const told = [];
   let status = 503;
+  const stale = `${wp.url}/mugs/`;
   const gateway = await serveApp(
-    new Hono().post('*', async (c) => (told.push(await c.req.json()), c.json({}, status))),
+    new Hono().post('*', async (c) => {
+      told.push(await c.req.json());
+      return c.json({ isStale: told.at(-1).url === stale }, status);
+    }),
   );
   wp.run("update_option('agent_run', $input);", { gateway, agent: 'assistant', key: 'a key' });
   const runCron = async () => {
@@ -235,5 +246,22 @@ it('asks nothing of the gateway during a save, and tells it later what it could 
     "for ($n = 0; $n < 101; $n++) wp_insert_post(['post_title' => \"Import $n\", 'post_status' => 'publish']);",
   );
   await runCron();
-  expect(told).toEqual([{}]);
+  expect(told.splice(0)).toEqual([{}]);
+
+  // Another request saves a post in the moment before this one writes its note.
+  wp.run(`wp_insert_post(['post_title' => 'Jugs', 'post_status' => 'publish', 'post_content' => 'a<!--nextpage-->b']);
+    $other = 'require "wp-load.php"; wp_insert_post(["post_title" => "Mugs", "post_status" => "publish"]);';
+    $race = function ($name) use ($other) {
+      static $raced;
+      if (strpos($name, 'agent_run_') === 0 && !$raced) $raced = [exec(PHP_BINARY . ' -r ' . escapeshellarg($other))];
+    };
+    add_action('add_option', $race);
+    add_action('update_option', $race);`);
+  expect(waiting()).toEqual(['mugs', 'jugs', 'jugs/2'].map((path) => `${wp.url}/${path}/`));
+  await runCron();
+  expect(waiting()).toEqual([stale]);
+
+  wp.run(`foreach (get_posts(['s' => 'Import', 'numberposts' => -1]) as $post)
+    wp_update_post(['ID' => $post->ID, 'post_password' => 'members']);`);
+  expect(waiting().filter((url) => url.includes('/import-'))).toHaveLength(101);
 });

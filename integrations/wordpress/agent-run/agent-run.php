@@ -24,4 +24,5 @@ require __DIR__ . '/includes/shortcode.php';
 require __DIR__ . '/includes/editor.php';
 require __DIR__ . '/includes/settings-page.php';
 require __DIR__ . '/includes/assistant-page.php';
+require __DIR__ . '/includes/changes.php';
 require __DIR__ . '/includes/refresh.php';

@@ -2,4 +2,6 @@
 defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
 
 delete_option( 'agent_run' );
-delete_option( 'agent_run_changes' );
+
+require __DIR__ . '/includes/changes.php';
+AgentRun\forget( array_keys( AgentRun\notes() ) );

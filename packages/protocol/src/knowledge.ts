@@ -45,7 +45,10 @@ export interface KnowledgePages {
 }
 
 /** The reply to `POST …/knowledge/refresh` with a `url`. */
-export type RefreshedPage = Pick<KnowledgePage, 'url' | 'state' | 'cause'>;
+export interface RefreshedPage extends Pick<KnowledgePage, 'url' | 'state' | 'cause'> {
+  /** The page could not be fetched, so whatever text it had is still searched. Ask again later. */
+  isStale?: true;
+}
 
 /** `GET …/knowledge/unanswered`: searches that no answer came of, grouped, the most frequent first. */
 export interface Unanswered {

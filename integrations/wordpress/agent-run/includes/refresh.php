@@ -10,34 +10,39 @@ namespace AgentRun;
 
 defined( 'ABSPATH' ) || exit;
 
-const CHANGES         = 'agent_run_changes';
 const REFRESH         = 'agent_run_refresh';
 const REFRESH_PROBLEM = 'agent_run_refresh_problem';
 /** After an import, one reading of the whole site costs less than a request for each page. */
 const MOST_CHANGES = 100;
 const WHOLE_SITE   = '*';
 
-/** When each address that is still to be sent was changed. After a day, the gateway has read it anyway. */
-function changes(): array {
-	// Another request may have written it since this one began.
-	wp_cache_delete( CHANGES, 'options' );
-	return array_filter( (array) get_option( CHANGES, array() ), fn( $at ) => $at > time() - DAY_IN_SECONDS );
+/** A post that is split into pages has an address for each. */
+function addresses_of( \WP_Post $post ): array {
+	$link = get_permalink( $post );
+	$urls = array( $link );
+	for ( $page = substr_count( $post->post_content, '<!--nextpage-->' ) + 1; $page > 1; $page-- ) {
+		$urls[] = false === strpos( $link, '?' ) ? trailingslashit( $link ) . user_trailingslashit( $page, 'single_paged' ) : add_query_arg( 'page', $page, $link );
+	}
+	return $urls;
 }
 
-/** The addresses that this request has changed. */
-function noted( ?\WP_Post $post = null ): array {
+/** The addresses that this request has changed, each with whether its text is no longer public. */
+function noted( ?\WP_Post $post = null, bool $is_withdrawn = false ): array {
 	static $urls = array();
 	// A draft's address is nobody's business.
 	if ( $post && is_connected() && is_post_publicly_viewable( $post ) ) {
-		$urls[ get_current_blog_id() ][ get_permalink( $post ) ] = true;
+		foreach ( addresses_of( $post ) as $url ) {
+			$urls[ get_current_blog_id() ][ $url ] = $is_withdrawn;
+		}
 	}
-	return array_keys( $urls[ get_current_blog_id() ] ?? array() );
+	return $urls[ get_current_blog_id() ] ?? array();
 }
 
 /** The earlier address too, which is the one that a renamed, unpublished or trashed post was read under. */
 function note_save( $id, $post, $is_update, $before ): void {
-	noted( $before );
-	noted( $post );
+	$is_withdrawn = ! is_post_publicly_viewable( $post ) || '' !== $post->post_password;
+	noted( $before, $is_withdrawn );
+	noted( $post, $is_withdrawn );
 }
 
 function schedule_refresh( int $seconds ): void {
@@ -51,8 +56,9 @@ function store_changes(): void {
 	if ( ! noted() ) {
 		return;
 	}
-	$changes = array_fill_keys( noted(), microtime( true ) ) + changes();
-	update_option( CHANGES, count( $changes ) > MOST_CHANGES ? array( WHOLE_SITE => microtime( true ) ) : $changes, false );
+	// Withdrawn pages are always named, since a reading that loses many at once keeps their text for a day.
+	$urls = count( noted() + changes() ) > MOST_CHANGES ? array_filter( noted() ) + array( WHOLE_SITE => false ) : noted();
+	array_map( __NAMESPACE__ . '\add_note', array_keys( $urls ) );
 	schedule_refresh( 0 );
 	$finishers = array_filter( array( 'fastcgi_finish_request', 'litespeed_finish_request' ), 'function_exists' );
 	if ( $finishers ) {
@@ -64,7 +70,7 @@ function store_changes(): void {
 }
 
 /** Gives what went wrong, if it is worth another try. */
-function send_change( string $url ): ?string {
+function send_change( string $url ): ?\WP_Error {
 	$reply = wp_remote_post(
 		sprintf( '%s/v1/admin/agents/%s/knowledge/refresh', settings()['gateway'], rawurlencode( settings()['agent'] ) ),
 		array(
@@ -78,13 +84,18 @@ function send_change( string $url ): ?string {
 		)
 	);
 	if ( is_wp_error( $reply ) ) {
-		return $reply->get_error_message();
+		return $reply;
 	}
 	$status = wp_remote_retrieve_response_code( $reply );
-	$code   = json_decode( wp_remote_retrieve_body( $reply ), true )['error']['code'] ?? '';
+	$body   = json_decode( wp_remote_retrieve_body( $reply ), true );
+	$code   = $body['error']['code'] ?? '';
+	// The gateway could not fetch the page, and still has its old text.
+	if ( ! empty( $body['isStale'] ) ) {
+		return new \WP_Error( 'stale', "$url: " . ( $body['cause'] ?? '' ) );
+	}
 	// The page is not one that this agent reads, or editors have no part in the agent.
 	$is_unwanted = in_array( $code, array( 'not_a_source', 'invalid_request', 'unknown_agent' ), true );
-	return $status < 300 || $is_unwanted ? null : trim( "HTTP $status $code" );
+	return $status < 300 || $is_unwanted ? null : new \WP_Error( 'refused', trim( "HTTP $status $code" ) );
 }
 
 function send_changes(): void {
@@ -93,18 +104,24 @@ function send_changes(): void {
 		// First, since a host may end this request at any time.
 		schedule_refresh( MINUTE_IN_SECONDS );
 	}
-	foreach ( $changes as $url => $at ) {
+	foreach ( $changes as $url => $names ) {
 		// Another request may be sending them too.
-		if ( ! isset( changes()[ $url ] ) ) {
+		if ( ! get_option( end( $names ) ) ) {
 			continue;
 		}
 		$problem = send_change( $url );
-		if ( $problem ) {
-			set_transient( REFRESH_PROBLEM, $problem, HOUR_IN_SECONDS );
+		if ( ! $problem ) {
+			// The note of a save that has come meanwhile stays.
+			forget( $names );
+			continue;
+		}
+		set_transient( REFRESH_PROBLEM, $problem->get_error_message(), HOUR_IN_SECONDS );
+		// One page that cannot be fetched must not hold up the others.
+		if ( 'stale' !== $problem->get_error_code() ) {
 			return;
 		}
-		// A page that has been saved again meanwhile stays.
-		update_option( CHANGES, array_diff_assoc( changes(), array( $url => $at ) ), false );
+	}
+	if ( ! changes() ) {
 		delete_transient( REFRESH_PROBLEM );
 	}
 }
@@ -131,7 +148,7 @@ function enqueue_refresh(): void {
 }
 
 add_action( 'wp_after_insert_post', __NAMESPACE__ . '\note_save', 10, 4 );
-add_action( 'before_delete_post', fn( $id ) => noted( get_post( $id ) ) );
+add_action( 'before_delete_post', fn( $id ) => noted( get_post( $id ), true ) );
 add_action( 'shutdown', __NAMESPACE__ . '\store_changes', PHP_INT_MAX );
 add_action( REFRESH, __NAMESPACE__ . '\send_changes' );
 add_action( 'wp_ajax_' . REFRESH, __NAMESPACE__ . '\send_for_browser' );

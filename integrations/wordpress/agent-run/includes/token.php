@@ -46,7 +46,9 @@ function user_token( \WP_User $user ): string {
 }
 
 function editor_token( string $id, int $seconds, array $claims = array() ): string {
-	return sign( array( 'sub' => $id ) + $claims, $seconds, editor_key(), array( 'kid' => 'agent-run:editors' ) );
+	// A connection code's key starts with when it was made.
+	$made_at = strstr( editor_key(), '.', true );
+	return sign( array( 'sub' => $id ) + $claims, $seconds, editor_key(), array( 'kid' => 'agent-run:editors' . ( $made_at ? ":$made_at" : '' ) ) );
 }
 
 /**

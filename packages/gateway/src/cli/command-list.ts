@@ -22,7 +22,7 @@ export const commands: Record<string, Entry> = {
   },
   token: { summary: "Sign a user's token, for trying things out", load: () => import('./commands/token.ts') },
   invite: {
-    summary: "Print an editor's sign-in link, or the code that connects a WordPress",
+    summary: "Print or revoke an editor's sign-in link, or a code for WordPress",
     load: () => import('../extensions/editors/invite.ts'),
   },
   'webhook-secret': {

@@ -17,6 +17,8 @@ export interface User {
   claims: Record<string, any>;
   /** An editor who is trying the agent in the console. No write runs for them. */
   trial?: Stage;
+  /** The `kid` of the editors' key that signed them in. They may edit and try, and are not one of the site's users. */
+  editorKey?: string;
 }
 
 export interface Image {

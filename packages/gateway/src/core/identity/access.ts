@@ -34,6 +34,13 @@ export async function agentFor(
       `"${id}" is for signed-in users. Give the widget a token-url, or set access: "public" on the agent.`,
     );
   }
+  const isOpenToEditors = definition.access === 'public' || ('editable' in definition && definition.editable);
+  if (user.editorKey && !(user.trial && isOpenToEditors))
+    throw new Refusal(
+      403,
+      'agent_not_allowed',
+      "An editor's link only tries agents that are public or editable.",
+    );
   if (definition.allow) {
     const allowed = await within(limits.toolMs, undefined, () => definition.allow?.(user)).catch(
       (error: unknown) => {

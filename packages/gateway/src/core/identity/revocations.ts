@@ -3,7 +3,7 @@ import { decodeJwt } from 'jose/jwt/decode';
 import type { User } from '../config/types.ts';
 import type { Db } from '../store/database.ts';
 import { Refusal } from '../util/errors.ts';
-import { ownerId } from './tokens.ts';
+import { cmsUser, keyMadeAt, ownerId, ownerNamed } from './tokens.ts';
 
 const nameOf = (site: string, owner: string): string => `revoked ${JSON.stringify([site, owner])}`;
 
@@ -18,15 +18,24 @@ function issuedAt(token = ''): number {
   }
 }
 
+async function revokedAt(db: Db, site: string, owner: string): Promise<number | undefined> {
+  const row = await db
+    .selectFrom('settings')
+    .select('value')
+    .where('name', '=', nameOf(site, owner))
+    .executeTakeFirst();
+  return row && Number(row.value);
+}
+
 /** Without a token, it looks again at the one with which this user came. */
 export async function refuseIfRevoked(db: Db, user: User, token = tokens.get(user)): Promise<void> {
   if (token) tokens.set(user, token);
-  const revoked = await db
-    .selectFrom('settings')
-    .select('value')
-    .where('name', '=', nameOf(user.site, ownerId(user)))
-    .executeTakeFirst();
-  if (!revoked || issuedAt(token) > Number(revoked.value)) return;
+  // Whoever holds a connection code can write any `iat`, so the code's own date counts.
+  const madeAt = keyMadeAt(user.editorKey);
+  if (madeAt && Number(madeAt) <= ((await revokedAt(db, user.site, ownerNamed(cmsUser))) ?? 0))
+    throw new Refusal(401, 'token_revoked', 'This connection code was revoked.');
+  const revoked = await revokedAt(db, user.site, ownerId(user));
+  if (!revoked || issuedAt(token) > revoked) return;
   throw new Refusal(
     401,
     'token_revoked',

@@ -27,19 +27,33 @@ function keyOf(secret: string): Promise<CryptoKey> {
   const key =
     keys.get(secret) ??
     crypto.subtle.importKey('raw', Buffer.from(secret), { name: 'HMAC', hash: 'SHA-256' }, false, ['verify']);
+  // A token's `kid` picks an editors' key before anything is verified, so strangers could fill this.
+  if (keys.size >= 1000) keys.clear();
   keys.set(secret, key);
   return key;
 }
 
 /** An HS256 token that is good for so many seconds. */
-export const signClaims = (claims: Claims, secret: string, seconds: number): Promise<string> =>
+export const signClaims = (claims: Claims, secret: string, seconds: number, kid?: string): Promise<string> =>
   new SignJWT({ ...claims, exp: Math.floor(Date.now() / 1000) + seconds })
-    .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
+    .setProtectedHeader({ alg: 'HS256', typ: 'JWT', kid })
     .sign(Buffer.from(secret));
 
-/** For a CMS. What it signs is only ever an editor, with an id that none of the site's users has. */
-export const editorKeyOf = (secret: string): string =>
-  createHmac('sha256', secret).update('editors').digest('base64url');
+/** The `kid` of a key that signs only editors, with ids that none of the site's users has. */
+export const editorsKid = 'agent-run:editors';
+/** The editors of all connection codes have ids below this one, and revoking it ends the codes. */
+export const cmsUser = 'editor:cms';
+
+/** A connection code's key is its own, and its `kid` ends with when it was made. */
+export const keyMadeAt = (kid = ''): string | undefined => /^agent-run:editors:(\d+)$/.exec(kid)?.[1];
+
+export function editorKeyOf(secret: string, kid = editorsKid): string {
+  const madeAt = keyMadeAt(kid);
+  const key = createHmac('sha256', secret)
+    .update(`editors${madeAt ?? ''}`)
+    .digest('base64url');
+  return madeAt ? `${madeAt}.${key}` : key;
+}
 
 export interface TokenOptions {
   user: string;
@@ -131,7 +145,8 @@ function userOf(site: ReadySite | undefined, known: Authenticated): User {
 /** Nothing, for a token that is no JWT. */
 function unverified(token: string): { alg?: string; kid?: string; iss?: unknown } {
   try {
-    return { ...decodeProtectedHeader(token), iss: decodeJwt(token).iss };
+    const { alg, kid } = decodeProtectedHeader(token);
+    return { alg, kid: typeof kid === 'string' ? kid : undefined, iss: decodeJwt(token).iss };
   } catch {
     return {};
   }
@@ -174,10 +189,12 @@ export function createTokens(settings: Settings, visitorKey: string): Tokens {
     const site =
       [...sites.values()].find(({ name, jwks }) => iss === name || (jwks && iss === jwks.issuer)) ??
       defaultSite;
-    if (kid === 'agent-run:editors') {
-      const { sub, name, console_session } = await verifySigned(token, site.secrets.map(editorKeyOf));
+    if (kid === editorsKid || keyMadeAt(kid)) {
+      const editorKeys = site.secrets.map((secret) => editorKeyOf(secret, kid));
+      const { sub, name, console_session } = await verifySigned(token, editorKeys);
       const { id, ...editor } = userOf(site, { id: sub as string, roles: ['editor'] });
-      return { ...editor, id: `editor:${id}`, claims: { name, console_session } };
+      const group = keyMadeAt(kid) ? cmsUser : 'editor';
+      return { ...editor, id: `${group}:${id}`, claims: { name, console_session }, editorKey: kid };
     }
     // The token's algorithm only picks between two checks, each with its own keys and its own fixed list.
     try {

@@ -184,6 +184,7 @@ export const refresh: Route = {
     const visit = visits.find(({ state }) => state === 'read') ?? visits[0];
     if (!visit)
       throw new Refusal(422, 'not_a_source', `${url} is not among this agent's sources, or is excluded.`);
-    return c.json<RefreshedPage>({ url, state: visit.state, cause: visit.cause });
+    const isStale = visits.some(({ state, sections }) => state === 'failed' && !sections) || undefined;
+    return c.json<RefreshedPage>({ url, state: visit.state, cause: visit.cause, isStale });
   },
 };

@@ -12,7 +12,7 @@ interface Door {
 }
 
 const reasons: Record<string, string> = {
-  token_revoked: 'Your access was revoked. Sign in with a new token.',
+  token_revoked: 'Your access was revoked. Sign in with a new token or link.',
   token_expired:
     'Your token has expired. Open the console from your site again, or sign in with a new one, to go on where you were.',
   link_used: 'This link has been used. Open the console from your site again.',
@@ -42,7 +42,7 @@ export function signIn({ busy, refusal, submit, retry }: Door): unknown {
     <p class="muted" id="how">
       Make one where the gateway runs:
       <code>agent-run token --user ID --role operator</code>
-      An editor’s has <b>editor</b> at the end. It is kept in this tab only.
+      It is kept in this tab only. Editors need none: open your link again, or Assistant in WordPress.
     </p>
   </form>`;
 }

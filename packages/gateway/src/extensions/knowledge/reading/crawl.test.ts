@@ -406,7 +406,13 @@ describe('refreshing one address', () => {
       '/returns': { status: 404 },
     });
     await refresh('/newer');
-    expect((await refresh('/returns')).body).toMatchObject({ state: 'failed' });
+    expect((await refresh('/returns')).body).toEqual({
+      url: `${site.url}/returns`,
+      state: 'failed',
+      cause: expect.any(String),
+    });
+    site.pages['/shipping'] = { status: 500 };
+    expect((await refresh('/shipping')).body).toMatchObject({ state: 'failed', isStale: true });
     expect(await searched()).toEqual(['/', '/newer', '/shipping']);
     expect(await search('kettle')).toEqual([]);
 
