@@ -35,6 +35,8 @@ describe('<agent-status>', () => {
       alone,
     );
     const seconds = () => Number(/Retrying in (\d+)s/.exec(stage.text)[1]);
+    // Its wording loads on demand.
+    await waitUntil(() => stage.text.includes('Retrying in'), '', { timeout: 20_000 });
     const first = seconds();
     await waitUntil(() => seconds() < first, '', { timeout: 20_000 });
     expect(stage.parts('stop')).to.have.length(1);
@@ -42,7 +44,7 @@ describe('<agent-status>', () => {
 
   it('says that the model is loading, and can be stopped meanwhile', async () => {
     const stage = await mount([...started(), { type: 'model.loading', loading: true }], alone);
-    expect(textOf(stage.part('activity'))).to.equal('Starting the model…');
+    await waitUntil(() => textOf(stage.part('activity')) === 'Starting the model…', '', { timeout: 20_000 });
     expect(stage.parts('stop')).to.have.length(1);
   });
 
