@@ -4,6 +4,7 @@ import { part } from './support/stage.ts';
 import { runCli } from './support/cli.ts';
 import { tempFolder } from '../packages/gateway/src/testing/folder.ts';
 import { serveStarter } from './support/starter.ts';
+import { expectUsable } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 
@@ -38,6 +39,9 @@ it('writes an answer again and edits a message, and repeats or hides no change',
   await part(page, 'message-edit').click();
   await page.getByText('The changes already made will stay.').waitFor();
   await page.keyboard.type(', please');
+  await expectUsable(page.locator('agent-run'));
+  await page.locator('agent-run').evaluate((widget) => widget.setAttribute('dir', 'rtl'));
+  await expectUsable(page.locator('agent-run'));
   await part(page, 'message-send').click();
   await answered('That is done already.');
   expect(await texts('goal')).toEqual(['Make the mug $16', 'Make the mug $16, please']);

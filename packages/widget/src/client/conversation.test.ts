@@ -46,6 +46,18 @@ describe('a message', () => {
     expect(gateway.thread.events).to.have.length(1);
   });
 
+  it('is still an edit when the person sends a failed one again', async () => {
+    const page = openPage();
+    await page.send('One');
+    onCommands(networkError);
+    await codeOf(page.session.command({ type: 'send', text: 'Two', edit: true, run: 'r1' }));
+    gateway.intercept = undefined;
+    const sent = page.send(page.draft);
+    const [command] = page.now.pending;
+    await sent;
+    expect(command).to.include({ text: 'Two', edit: true, run: 'r1' });
+  });
+
   it('leaves the composer again if it turns out to have arrived', async () => {
     const page = openPage();
     await page.send('One');

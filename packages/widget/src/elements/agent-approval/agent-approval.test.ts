@@ -109,6 +109,26 @@ describe('<agent-approval>', () => {
     expect(foot.getBoundingClientRect().top).to.be.at.least(body.getBoundingClientRect().bottom);
   });
 
+  it('passes no tick, text, focus or click to the card that the next run has in its place', async () => {
+    const waiting = (n) => [
+      ...planned(),
+      asked({ approval: `a${n}`, canRemember: true }),
+      { type: 'question.asked', request: `q${n}`, prompt: `Question ${n}` },
+    ];
+    const stage = await mount(waiting(1), alone);
+    await stage.click('remember-box');
+    await stage.fill('Question 1', 'Yes');
+    const approve = stage.part('approve');
+    approve.focus();
+    const emitted = stage.emit({ type: 'run.finished', reason: 'stopped' }, ...waiting(2));
+    await stage.page.firstElementChild.updateComplete;
+    stage.part('approve').dispatchEvent(new MouseEvent('click', { detail: 1 }));
+    await emitted;
+    expect(stage.commands).to.be.empty;
+    expect([stage.part('remember-box').checked, stage.control('Question 2').value]).to.eql([false, '']);
+    expect([approve.isConnected, focused().localName]).to.eql([false, 'div']);
+  });
+
   it('sends each decision to its own call, out of order', async () => {
     const stage = await mount(
       [...planned(), ...[1, 2, 3].map((n) => asked({ approval: `a${n}`, step: `s${n}` }))],

@@ -8,6 +8,7 @@ import {
   type Run,
 } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
@@ -116,12 +117,13 @@ export class AgentApproval extends RunElement {
 
   protected override reset(): void {
     this.#drafts.clear();
+    this.together = false;
   }
 
   protected override willUpdate(): void {
     const all = this.shownRun?.approvals ?? [];
     const open = all.flatMap(({ id, decision }) => (decision ? [] : id));
-    if (open.join() !== this.#shown && (all.length > 1 || all[0]?.again)) this.#settle();
+    if (open.join() !== this.#shown && (this.#shown || all.length > 1 || all[0]?.again)) this.#settle();
     this.#shown = open.join();
     this.together &&= open.length > 1;
   }
@@ -157,9 +159,13 @@ export class AgentApproval extends RunElement {
     const [own, another] = ownApprovals(run);
     const announcement = own ? t('approval.announce', { step: describe(own) }) : asked[0]?.prompt;
     // A run only ever adds to these lists, so each card keeps its place, and with it what was typed into it.
+    // The key keeps a tick, a text or the focus from passing to the card that a later run has in that place.
     const cards = run.approvals.map((each) =>
       approvals.includes(each)
-        ? this.#approval(each, describe(each), approvals.indexOf(each), approvals.length, scope)
+        ? keyed(
+            each.id,
+            this.#approval(each, describe(each), approvals.indexOf(each), approvals.length, scope),
+          )
         : nothing,
     );
     const list = {
@@ -182,7 +188,7 @@ export class AgentApproval extends RunElement {
               ${run.questions.map((each) =>
                 questions.includes(each)
                   ? this.#questions.render(t, ({ question }) =>
-                      question(each, scope, this.#draft(`question/${each.id}`)),
+                      keyed(each.id, question(each, scope, this.#draft(`question/${each.id}`))),
                     )
                   : nothing,
               )}

@@ -5,6 +5,7 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
 import { icon } from '../../icons.ts';
 import { createField, type Field, quietKeys, noticeOf } from '../../first-paint/index.ts';
+import { fitHeight } from '../../templates/fit-height.ts';
 import { AgentElement } from '../agent-element.ts';
 import { styles } from './agent-composer.styles.ts';
 import type { Tray } from './tray.ts';
@@ -99,11 +100,7 @@ export class AgentComposer extends AgentElement {
     button.ariaDisabled = `${!draft.trim() && !this.#tray?.count}`;
     // It comes with the gateway's first reply. In front of the text, it would push that aside.
     render(this.#picker(view), box, { renderBefore: button });
-    if (!CSS.supports('field-sizing', 'content')) {
-      input.style.height = '';
-      // Out of sight, as in a closed popup, it measures 0.
-      if (input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
-    }
+    fitHeight(input);
     const held = this.#heldWith;
     if (held === undefined || this.#awaitsTray()) return;
     this.#heldWith = undefined;

@@ -168,6 +168,44 @@ describe('<agent-conversation>', () => {
     expect(heard[1]).to.contain('The answer is ready.');
   });
 
+  describe('with its last message being edited', () => {
+    const files = [{ id: 'f1', name: 'note.pdf', type: 'application/pdf', size: 1000 }];
+    const finished = (fields) => [...started(fields), ...answered()];
+    async function editing() {
+      const stage = await mount(finished({ goal: 'Hi', files }), boxed);
+      await stage.click('message-edit');
+      return stage;
+    }
+
+    it('shows its files, and sends no blank', async () => {
+      const stage = await editing();
+      expect(stage.parts('file')).to.have.length(1);
+      await stage.fill('Edit message', ' ');
+      await stage.click('message-send');
+      expect([stage.part('message-send').ariaDisabled, stage.commands]).to.eql(['true', []]);
+    });
+
+    it('sends once, not by the second half of a double click, and keeps the focus nearby', async () => {
+      const stage = await editing();
+      const send = stage.part('message-send');
+      send.dispatchEvent(new MouseEvent('click', { detail: 2 }));
+      expect(stage.commands).to.be.empty;
+      send.click();
+      await stage.click(send);
+      expect(stage.commands).to.eql([{ type: 'send', edit: true, run: 'r1', text: 'Hi' }]);
+      expect(focused() === stage.part('conversation')).to.be.true;
+    });
+
+    it('keeps the text when another tab edits the same message', async () => {
+      const stage = await editing();
+      await stage.fill('Edit message', 'Hello');
+      await stage.emit(...finished({ goal: 'Hey', replaces: true }));
+      expect(stage.part('message-input').value).to.equal('Hello');
+      await stage.click('message-cancel');
+      expect(stage.parts('goal').map(textOf)).to.eql(['Hey']);
+    });
+  });
+
   it('shows the files of a goal and of a queued message', async () => {
     const stage = await mount(stories.attachments);
     expect(stage.parts('file').map(textOf)).to.eql(['delivery-note.pdf 184 kB', 'shelf.jpg 2.4 MB']);

@@ -8,7 +8,7 @@ import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
 import { fieldStyles } from '../../templates/fields.ts';
 import { prose, proseStyles } from '../../templates/prose.ts';
-import { button, scopeOf, type RunScope } from '../../templates/scope.ts';
+import { button, isRepeat, scopeOf, type RunScope } from '../../templates/scope.ts';
 import '../agent-answer/agent-answer.ts';
 import { AgentElement } from '../agent-element.ts';
 import '../agent-plan/agent-plan.ts';
@@ -73,7 +73,7 @@ export class AgentConversation extends AgentElement {
     this.#rendered = view;
     const { kept, threadId = '' } = view?.controls ?? {};
     // An earlier page may have left an edit.
-    if (threadId !== before?.controls?.threadId)
+    if (threadId !== (before?.controls?.threadId ?? ''))
       this.editing = kept?.get<{ edit?: { run: string } }>(threadId)?.edit?.run;
     const runs = view?.thread.runs ?? [];
     if (!runs.some(({ id }) => id === this.#opening)) this.#opening = runs[0]?.id;
@@ -113,8 +113,8 @@ export class AgentConversation extends AgentElement {
     const latest = thread.runs.at(-1);
     const part = latest && !latest.ended ? 'message message-queued' : 'goal';
     const turns = thread.runs.map((run, index) =>
-      // Whoever reads a record sees what was edited away, too.
-      readOnly || !thread.runs[index + 1]?.replaces
+      // Whoever reads a record sees what was edited away, too. An edit in another tab must not take this one's text.
+      readOnly || this.editing === run.id || !thread.runs[index + 1]?.replaces
         ? guard(
             [
               run,
@@ -169,7 +169,9 @@ export class AgentConversation extends AgentElement {
       look: 'icon small',
       icon: 'edit',
     } as const;
-    return show(live && run.ended ? button(look, () => (this.editing = run.id)) : nothing);
+    return show(
+      live && run.ended ? button(look, (event) => isRepeat(event) || (this.editing = run.id)) : nothing,
+    );
   }
 
   #run(view: AgentView, run: Run, latest: boolean): unknown {

@@ -1,5 +1,6 @@
 import type { Message, Question } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
 import { icon } from '../../icons.ts';
 import { exchangeMessages } from '../../messages/english/exchange.ts';
 import type { Translate } from '../../messages/translate.ts';
@@ -32,7 +33,7 @@ export function message({ id, text, state, files }: Message, scope: RunScope, be
   const below = html`${attachments(files, t)}
     <div class="actions muted" part="message-state">
       ${say(queued ? 'message.queued' : 'message.delivered')}
-      ${queued ? commandButton(scope, { type: 'withdraw', message: id }, withdraw) : nothing}
+      ${queued ? keyed(id, commandButton(scope, { type: 'withdraw', message: id }, withdraw)) : nothing}
     </div>`;
   return bubble(queued ? 'message message-queued' : 'message', words(text), t, below, beside);
 }

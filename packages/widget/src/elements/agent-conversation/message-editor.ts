@@ -5,8 +5,10 @@ import { createField, fieldStyles, quietKeys, belongsToIme } from '../../first-p
 import { exchangeMessages } from '../../messages/english/exchange.ts';
 import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
+import { fitHeight } from '../../templates/fit-height.ts';
 import { slotOf } from '../../templates/kept.ts';
-import { button, note, type RunScope } from '../../templates/scope.ts';
+import { button, isRepeat, note, type RunScope } from '../../templates/scope.ts';
+import { attachments } from './exchange.ts';
 
 export class MessageEditor {
   readonly #field = createField();
@@ -19,6 +21,8 @@ export class MessageEditor {
     box.part.value = 'message-editor';
     input.part.value = 'message-input';
     send.part.value = 'message-send button';
+    // It may appear under the pointer, between the two halves of a double click on Edit.
+    send.addEventListener('click', (event) => isRepeat(event) && event.stopImmediatePropagation(), true);
   }
 
   render(text: string, { view, run, t, ask }: RunScope, onClose: () => void): unknown {
@@ -27,21 +31,31 @@ export class MessageEditor {
     const say = translator(t, exchangeMessages);
     const slot = slotOf<{ run: string; text: string }>(view, 'edit');
     const place = `${view.controls?.threadId} ${run.id}`;
-    if (this.#place !== place) {
+    const followText = (): void => {
+      field.button.ariaDisabled = `${!input.value.trim()}`;
+      fitHeight(input);
+    };
+    if (this.#place !== place || !box.isConnected) {
       this.#place = place;
       const left = slot.value?.run === run.id ? slot.value.text : undefined;
       input.value = left ?? text;
+      queueMicrotask(followText);
       // One that an earlier page left must not take the focus.
       if (left === undefined) queueMicrotask(() => input.focus());
     }
     const close = (): void => {
       slot.keep();
-      this.#place = undefined;
-      onClose();
+      // A Korean keyboard may report one Enter twice.
+      input.value = '';
+      // After a click, the field takes the focus back first.
+      queueMicrotask(onClose);
     };
     input.ariaLabel = t('message.edit');
     field.button.ariaLabel = t('composer.send');
-    field.onInput = () => slot.keep({ run: run.id, text: input.value });
+    field.onInput = () => {
+      slot.keep({ run: run.id, text: input.value });
+      followText();
+    };
     field.onSend = () => {
       const edited = input.value.trim();
       if (!edited) return;
@@ -56,8 +70,9 @@ export class MessageEditor {
       close();
     };
     const changed = changesOf(run).some(({ state }) => state !== 'undone');
+    const { files } = run.messages.findLast(({ state }) => state === 'delivered') ?? run;
     return html`<div class="editor" @keydown=${cancelOnEscape}>
-      ${box}
+      ${box} ${files?.length ? html`<div class="own">${attachments(files, t)}</div>` : ''}
       <div class="actions">
         ${changed ? note('note', 'info', say('message.changesStay')) : ''}
         ${button({ part: 'message-cancel', label: t('action.cancel'), look: 'small quiet' }, close)}

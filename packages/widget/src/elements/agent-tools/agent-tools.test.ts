@@ -1,7 +1,7 @@
 import { expect } from '@open-wc/testing';
 import { html } from 'lit';
 import { focused, mount, textOf } from '../../testing/mount.ts';
-import { planned, ran, salesRows, stories } from '../../testing/stories.ts';
+import { failed, planned, ran, salesRows, stories } from '../../testing/stories.ts';
 
 const alone = html`<agent-tools></agent-tools>`;
 
@@ -37,6 +37,13 @@ describe('<agent-tools>', () => {
     stage.part('retry').focus();
     await stage.emit({ type: 'plan.updated', steps: steps.slice(1) });
     expect(focused().closest('.step').part.contains('step-failed')).to.equal(true);
+  });
+
+  it('does not let a click that began on one step end on another', async () => {
+    const stage = await mount([...planned(2), ...failed(1), ...failed(2)], alone);
+    const pressed = stage.part('retry');
+    await stage.emit({ type: 'plan.updated', steps: stage.view.thread.runs[0].steps.toReversed() });
+    expect([stage.parts('retry').length, pressed.isConnected]).to.eql([2, false]);
   });
 
   it('does not offer to retry an input that was not valid', async () => {

@@ -9,6 +9,7 @@ import {
   type Thread,
 } from '@agent-run/protocol';
 import { html, nothing, type PropertyValues } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
 import { Lazy } from '../../controllers/lazy.ts';
 import { Ticker } from '../../controllers/ticker.ts';
 import { define } from '../../define.ts';
@@ -175,12 +176,12 @@ export class AgentTools extends RunElement {
     return row;
   }
 
-  /** A new plan may put another step in the row that has the focus, which then goes with its own step. */
+  /** A new plan may move the step that has the focus, whose row is then made anew. */
   protected override update(changed: PropertyValues): void {
     const row = this.shadowRoot?.activeElement?.closest('.step')?.querySelector('button');
     const id = row?.dataset.step;
     super.update(changed);
-    if (id && (id !== row.dataset.step || !row.isConnected)) this.#focus(id);
+    if (id && !row.isConnected) this.#focus(id);
   }
 
   /** Lets a plan around this list unfold, or stay unfolded. */
@@ -210,9 +211,10 @@ export class AgentTools extends RunElement {
     );
     if (steps.length === 0) return nothing;
     // Steps that are not listed keep their places, so that no row shifts as they appear.
+    // The key keeps a click that began on one step from ending on another, which a new plan has put there.
     return html`<div part="tools" class=${this.planned ? '' : 'framed'}>
       <ol>
-        ${scope.run.steps.map((step) => (steps.includes(step) ? this.#step(step, scope) : nothing))}
+        ${scope.run.steps.map((step) => (steps.includes(step) ? keyed(step.id, this.#step(step, scope)) : nothing))}
       </ol>
       ${!this.step && steps.some(isUndoable) ? this.#all(scope) : nothing}
     </div>`;
