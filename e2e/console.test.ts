@@ -70,6 +70,11 @@ it('shows a new operator a price change and its undo: in the numbers, the run an
   const { staff, staffErrors } = await followToConsole(page, 'Operators’ console');
   const rollback = card(staff, 'Rollback rate');
   expect(await rollback.locator('.value').innerText()).toBe('100%');
+  const tools = staff.getByRole('combobox', { name: 'Tool' });
+  await tools.selectOption('set_price');
+  await card(staff, 'Runs').getByText('All tools').waitFor();
+  expect(await card(staff, 'Retries').innerText()).not.toContain('All tools');
+  await tools.selectOption('');
   await rollback.getByText('Data').click();
   expect(await rollback.locator('tbody').innerText()).toContain('1 of 1 write');
 

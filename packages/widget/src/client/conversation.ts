@@ -150,11 +150,11 @@ export class Conversation {
     let stream: Stream;
     try {
       if (command.type === 'send') {
-        const again = this.#last?.id === command.id ? this.#last : undefined;
-        const data = again ?? (await this.#host.pageData());
+        const data: Partial<CommandOf<'send'>> | undefined =
+          this.#last?.id === command.id ? this.#last : await this.#host.pageData();
         // An edit that is sent again from the composer stays one, or its run's writes could be repeated.
-        command.edit ??= again?.edit;
-        command.run ??= again?.run;
+        command.edit ??= data?.edit;
+        command.run ??= data?.run;
         command.context ??= data?.context;
         command.page ??= data?.page;
         command.tools ??= data?.tools;

@@ -134,6 +134,7 @@ export class PlanDraft {
 export const styles = css`
   .editor {
     position: relative;
+    padding: 10px 8px 8px;
     container-type: inline-size;
   }
   ol {

@@ -55,10 +55,7 @@ export const proseStyles = [
   css`
     .md .cite {
       display: inline-block;
-      box-sizing: border-box;
       line-height: 16px;
-      text-align: center;
-      text-decoration: none;
       position: relative;
       min-inline-size: 16px;
       min-block-size: 16px;

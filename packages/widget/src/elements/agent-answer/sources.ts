@@ -40,6 +40,10 @@ export function sources(host: Element, pages: Page[], { t }: RunScope): unknown 
 }
 
 export const styles = css`
+  .md a.cite {
+    text-align: center;
+    text-decoration: none;
+  }
   .sources {
     display: flex;
     flex-wrap: wrap;

@@ -155,13 +155,12 @@ export class AgentConversation extends AgentElement {
   /** The run's last message, with the button that edits it, or its editor. */
   #editable(text: string, scope: RunScope, show: (edit: unknown) => unknown): unknown {
     const { run, t, live } = scope;
-    const close = (): void => {
-      this.editing = undefined;
-      this.#focusScroller();
-    };
     if (this.editing === run.id)
       return this.#lazyEditor.render(t, ({ MessageEditor }) =>
-        (this.#editor ??= new MessageEditor(this)).render(text, scope, close),
+        (this.#editor ??= new MessageEditor(this)).render(text, scope, () => {
+          this.editing = undefined;
+          this.#focusScroller();
+        }),
       );
     const look = {
       part: 'message-edit',

@@ -38,9 +38,6 @@ export const styles = css`
     margin-inline-start: auto;
     color: var(--_outline);
   }
-  .editor {
-    padding: 10px 8px 8px;
-  }
   .review {
     padding: 8px;
     border-block-start: 1px solid var(--_border);
