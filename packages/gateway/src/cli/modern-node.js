@@ -30,6 +30,10 @@ export function npmInstallIn(folder) {
   return ['install', '--prefix', folder, ...own, '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
 }
 
+const system = `${process.platform.replace('win32', 'win')}-${process.arch}`;
+/** The package `node` would fetch this one too, but from an install script. */
+const nodePackage = `${system === 'darwin-arm64' ? 'node-bin' : 'node'}-${system}`;
+
 /**
  * The path of a Node 24 in `folder`, which is fetched the first time.
  * @param {string} folder
@@ -43,9 +47,15 @@ function ownNode(folder) {
     );
 
   if (!working()) {
-    console.error(`Fetching Node 24 into ${folder}. Your own Node stays as it is.`);
+    console.error(
+      `agent-run needs ${neededNode}, and this is ${process.versions.node}. Your own Node stays as it is.\n` +
+        `Fetching Node 24 into ${folder}: conda-forge's if you have micromamba, or else npm's ${nodePackage}.`,
+    );
+    // Both check what they download against their registry's checksum.
     const created = install('micromamba', ['create', '-qy', '-p', conda, '-c', 'conda-forge', 'nodejs=24']);
-    if (!created) install('npm', [...npmInstallIn(npm), '--no-ignore-scripts', 'node@24']);
+    // With npm's retries, a machine that is offline would say nothing for over a minute.
+    const flags = ['--ignore-scripts', '--fetch-retries=0'];
+    if (!created) install('npm', [...npmInstallIn(npm), ...flags, `node@npm:${nodePackage}@24`]);
   }
   return working();
 }
@@ -58,7 +68,9 @@ function ownNode(folder) {
 export function runWithModernNode(folder, args) {
   const node = isModernNode() ? process.execPath : ownNode(folder);
   if (!node) {
-    console.error(`Node 24 could not be fetched. Install ${neededNode} and try again.`);
+    console.error(
+      `Node 24 could not be fetched, which takes a network and the right to write to ${folder}. Install ${neededNode} and try again.`,
+    );
     process.exit(1);
   }
   if (!isModernNode())
