@@ -61,11 +61,19 @@ export class Checker {
     return lines.join('\n');
   }
 
-  /** `computed` are the formulas that the model gave to `compute`, whose values it may have copied. */
-  async check({ text, formulas }: Presented, computed: string[] = []): Promise<Verdict> {
+  /** `computed` are the formulas that the model gave to `compute`, whose values it may have copied from `computeReplies`. */
+  async check(
+    { text, formulas }: Presented,
+    computed: string[] = [],
+    computeReplies?: string,
+  ): Promise<Verdict> {
     const earlier = await inTurns(this.#placeAll(computed), this.#signal);
     return inTurns(
-      check({ text, formulas: [...earlier, ...formulas] }, this.#evidence, this.#locale),
+      check(
+        { text, formulas: [...earlier, ...formulas] },
+        { ...this.#evidence, computeReplies },
+        this.#locale,
+      ),
       this.#signal,
     );
   }

@@ -2,7 +2,7 @@
 import { isRecord } from '../util/json.ts';
 import type { Work } from '../util/slices.ts';
 import type { Placed } from './formulas/present.ts';
-import { statedScales, UNITS } from './text/amounts.ts';
+import { findAmounts, inAscii, statedScales, UNITS } from './text/amounts.ts';
 import type { Evidence, ToolResult } from './types.ts';
 import { Input } from './results/echo.ts';
 import type { Names } from './results/names.ts';
@@ -45,6 +45,15 @@ export interface Wanted {
 /** A number's first three digits, which no scale changes. */
 const leading = (value: number): number =>
   value && Math.floor(value / 10 ** (Math.floor(Math.log10(value)) - 2) + 1e-9);
+
+/** Each way of reading the numbers in JSON that was cut, where a comma may group digits or part two cells. */
+function numbersIn(json: string): Set<number> {
+  const text = inAscii(json).replace(/\\[nrt]/g, '\n');
+  return new Set([
+    ...findAmounts(text).map(({ value }) => value),
+    ...Array.from(text.matchAll(/\d+(?:\.\d+)?(?:e[-+]\d+)?/g), ([digits]) => Number(digits)),
+  ]);
+}
 
 /** The currency that a record, or one around it, gives in a field of its own. */
 function currencyOf(row: Row | undefined): string | undefined {
@@ -103,7 +112,8 @@ export function* search(
   }
 
   const places: Place[] = [];
-  function* read(value: unknown, from: Omit<Place, 'scales'>, root: Row): Work {
+  /** The model cannot have copied what it never read, and among so many numbers, any would find a match. */
+  function* read(value: unknown, from: Omit<Place, 'scales'>, root: Row, seen?: Set<number>): Work {
     // What is computed from a table in thousands is in thousands too.
     const place = {
       ...from,
@@ -116,6 +126,7 @@ export function* search(
       text: (text) => statedScales(text).forEach((scale) => place.scales.add(scale)),
       cell(cell) {
         const size = Math.abs(cell.value);
+        if (seen && !seen.has(size)) return;
         for (const each of byDigits.get(leading(size)) ?? []) {
           for (const written of each.values) {
             const factor = size ? 10 ** Math.round(Math.log10(written / size)) : 1;
@@ -141,17 +152,20 @@ export function* search(
     const labels = Object.values(isRecord(source.input) ? source.input : {}).filter(
       (value) => typeof value === 'string' && value.length < 120,
     ) as string[];
+    const { outline, excerpt } = source;
+    const seen = excerpt ? numbersIn(excerpt) : undefined;
     if (source.shown === 'picked')
       yield* read(
         source.picked,
         { source, input, visible: true },
         { table: `${source.tool} shown`, labels: [] },
+        outline ? numbersIn(JSON.stringify(outline)) : seen,
       );
-    // The model cannot have copied from rows that it never read, and among so many, any number would find a match.
     yield* read(
-      source.outline ?? source.output,
+      outline ?? source.output,
       { source, input, visible: source.shown === 'all' },
       { table: source.tool, labels },
+      seen,
     );
   }
   yield* read(evidence.userWords, { given: 'user', visible: true }, { table: ' user', labels: [] });
@@ -160,11 +174,17 @@ export function* search(
     { given: 'instructions', visible: false },
     { table: ' instructions', labels: [] },
   );
+  const listed = evidence.computeReplies === undefined ? undefined : numbersIn(evidence.computeReplies);
   for (const [index, formula] of formulas.entries()) {
     const { list, value = 0, percent } = formula.computed ?? {};
     const output = list ?? { value: percent ? `${(value * 100).toFixed(10)}%` : value };
     if (formula.computed)
-      yield* read(output, { formula, visible: false }, { table: ` formula ${index}`, labels: [] });
+      yield* read(
+        output,
+        { formula, visible: false },
+        { table: ` formula ${index}`, labels: [] },
+        list && listed,
+      );
   }
   for (const each of wanted) {
     const kept: Match[] = [];

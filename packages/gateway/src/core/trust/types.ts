@@ -11,6 +11,8 @@ export interface ToolResult {
   output: unknown;
   /** What the model read in place of an output that was too large. */
   outline?: unknown;
+  /** Or the start and the end of its text, if it had no outline. */
+  excerpt?: string;
   /** How much of the output the browser may have: a proof or a component must show no more. */
   shown?: 'all' | 'picked' | 'none';
   picked?: unknown;
@@ -22,6 +24,8 @@ export interface Evidence {
   userWords: string[];
   /** The agent's own, without the gateway's. */
   instructions?: string;
+  /** What `compute` told the model, which may have been cut. */
+  computeReplies?: string;
 }
 
 export type Checked = Pick<FieldsOf<'answer.checked'>, 'checks' | 'marks' | 'proofs' | 'sources'>;

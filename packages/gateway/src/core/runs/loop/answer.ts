@@ -75,6 +75,18 @@ function computedIn(history: HistoryMessage[]): string[] {
   return inputs.filter((formula) => typeof formula === 'string').slice(-MOST_COMPUTED);
 }
 
+function computeRepliesIn(history: HistoryMessage[]): string {
+  const results = history.flatMap(({ role, content }) => (role === 'tool' ? content : []));
+  return results
+    .flatMap((part) =>
+      part.type === 'tool-result' && part.toolName === 'compute' && part.output.type === 'text'
+        ? part.output.value
+        : [],
+    )
+    .slice(-MOST_COMPUTED)
+    .join('\n');
+}
+
 /** The model's second try, which nobody watches. The reader has an answer already, so a failure is not waited out. */
 async function writeAgain(
   { agent, signal, log }: TaskContext,
@@ -132,12 +144,14 @@ export async function settleAnswer(
   }
 
   try {
-    const computed = computedIn(own?.request.history ?? []);
+    const history = own?.request.history ?? [];
+    const computed = computedIn(history);
+    const replies = computeRepliesIn(history);
     const load = (written: string) => text.load([first, presented.text, written, ...computed].join());
     let { checker, evidence } = await load('');
     const isChecked = evidence.sources.length > 0 || hasFailedFormula;
     let verdict: Verdict = isChecked
-      ? await checker.check(presented, computed)
+      ? await checker.check(presented, computed, replies)
       : { checks: [], problems: [] };
     let repair: HistoryMessage[] = [];
     if (
@@ -154,7 +168,7 @@ export async function settleAnswer(
       if (again) {
         const second = await text.present(again.text);
         ({ checker, evidence } = await load(again.text + second.text));
-        const secondVerdict = await checker.check(second, computed);
+        const secondVerdict = await checker.check(second, computed, replies);
         if (improves(secondVerdict, verdict))
           [presented, verdict, repair] = [second, secondVerdict, [note, again.message]];
       }
@@ -164,7 +178,7 @@ export async function settleAnswer(
     const claims = work.run.claims.join('\n\n');
     const typed =
       claims &&
-      (await checker.check({ text: claims, formulas: [] }, computed)).checks.find(
+      (await checker.check({ text: claims, formulas: [] }, computed, replies)).checks.find(
         ({ name }) => name === 'figures',
       );
     if (typed) checked.checks.push({ ...typed, name: 'component_figures' });

@@ -128,6 +128,7 @@ async function keep(
       succeeded: true,
       input,
       outline: reading.outline,
+      excerpt: reading.excerpt,
       shown: forBrowser.output === undefined ? 'none' : tool.definition.show ? 'picked' : 'all',
       picked: tool.definition.show && forBrowser.output,
     },

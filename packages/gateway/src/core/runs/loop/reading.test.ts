@@ -172,3 +172,28 @@ describe('a result that is too large to read', () => {
     expect((await asking(rows, 'rows(^1, id = 12345678901234567891)')).list.rows).toEqual([rows[1]]);
   });
 });
+
+describe('what was cut before the model read it', () => {
+  const rows = orders.map((row) => ({ ...row, note: 'word '.repeat(200) }));
+  const text = rows
+    .slice(0, 90)
+    .map(({ amount, note }) => `${note}cost $${amount.toFixed(2)}.`)
+    .join(' ');
+
+  it.each([
+    ['a text', text, '1 + 1'],
+    ['a short list of long rows', rows.slice(0, 90), '1 + 1'],
+    ["compute's reply", rows, 'rows(^1, amount, note, 90)'],
+  ])('proves no figure, in %s', async (_, result, formula) => {
+    async function trustIn({ amount }) {
+      const model = scriptedModel(
+        call('read'),
+        call('compute', { formulas: [formula] }),
+        `It cost $${amount.toFixed(2)}.[^1]`,
+      );
+      const { user } = await setUp({ model, tools: { read: readTool({ run: () => result }) } });
+      return (await user.send()).trust;
+    }
+    expect([await trustIn(rows[8]), await trustIn(rows[60])]).toEqual(['final', 'draft']);
+  });
+});

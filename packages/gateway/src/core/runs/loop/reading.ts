@@ -1,5 +1,6 @@
 // What the model reads of a result.
 import type { ReadyTool } from '../../tools/tool.ts';
+import type { ToolResult } from '../../trust/types.ts';
 import { clip } from '../../util/clip.ts';
 import { writeResult } from '../../util/packed.ts';
 import { offersCompute } from './builtins.ts';
@@ -9,11 +10,7 @@ import { tooLargeToRead } from './wording.ts';
 /** No list gets this much shorter by naming its columns once. */
 const mostSaved = 10;
 
-export interface Reading {
-  text: string;
-  /** What it reads in place of the result, if that is an outline. */
-  outline?: unknown;
-}
+export type Reading = Pick<ToolResult, 'outline' | 'excerpt'> & { text: string };
 
 export async function readingOf(
   { agent, services }: TaskContext,
@@ -27,5 +24,8 @@ export async function readingOf(
     const outline = await (await import('../../trust/index.ts')).outline(plain, room);
     if (outline) return { text: `[^${cite}] ${writeResult(outline)}\n${tooLargeToRead(cite)}`, outline };
   }
-  return { text: `[^${cite}] ${clip(whole, room)}` };
+  const read = clip(whole, room);
+  // Another server's model has had all of it.
+  const excerpt = read !== whole && agent.definition.model ? read : undefined;
+  return { text: `[^${cite}] ${read}`, excerpt };
 }
