@@ -178,7 +178,6 @@ export interface Work {
 /** `call` is the digest of its tool and input, where it is known to have taken effect. */
 export interface EarlierWrite {
   step: string;
-  tool: string;
   call?: string;
 }
 
@@ -191,8 +190,11 @@ export interface RunWork {
   round: number;
   /** The steps in the longest plan that the model has made. */
   longestPlan?: number;
-  /** What has come since the model's last turn: the ids of the user's messages, and the latest result's number. */
-  news?: { messages: string[]; cite?: number };
+  /**
+   * What has come since the model's last turn: the ids of the user's messages, and the latest result's number. `note`
+   * goes before those messages to an agent that does not read the history.
+   */
+  news?: { messages: string[]; cite?: number; note?: string };
   /** The model call under way. `last` says why it may call no more tools. One that was `sent` to a backend is not made again. */
   turn?: { ticket: number; last?: 'rounds' | 'loop' | 'stopped'; sent?: boolean };
   /** For a backend: the messages that are on their way to it or there, and what the page supplied with the latest. */
@@ -202,7 +204,7 @@ export interface RunWork {
   answerOnly?: boolean;
   /** The answer to a run that has changed something is being written again, so no write may run. */
   rewriting?: boolean;
-  /** The goal is an edit of a message that had led to these. */
+  /** What was changed before the run was reopened, or for the message that its goal is an edit of. */
   earlierWrites?: EarlierWrite[];
   /** Steps that the user has accepted in a review. */
   accepted: string[];

@@ -212,6 +212,19 @@ it('is the whole agent, in one step and one remote conversation, and is never ca
   expect(new Set(remote.messages.map(({ contextId }) => contextId)).size).toBe(1);
 });
 
+it('as the whole agent, is not handed a message twice, and an edit hides none of its work', async () => {
+  const remote = await remoteAgent(({ status }) => status('COMPLETED', 'Ordered.'));
+  const { user } = await setUp({ a2a: remote.a2a });
+  await user.send('Order a kettle');
+  await user.do({ type: 'retry' });
+  expect((await user.do({ type: 'send', edit: true, text: 'Order a mug' })).replaces).toBeUndefined();
+  expect(remote.messages.map(({ text }) => text)).toEqual([
+    'Order a kettle',
+    expect.stringMatching(/written again\. Repeat no action that is already done\.$/),
+    expect.stringMatching(/do not repeat it\.\n\nOrder a mug$/),
+  ]);
+});
+
 it('as the whole agent, fails with its own words and starts afresh on a retry', async () => {
   let tries = 0;
   const remote = await remoteAgent(({ status }) =>

@@ -188,6 +188,14 @@ it('asks again after a request that the backend refused', async () => {
   expect(changesOf(await user.approve())).toMatchObject([{ state: 'done' }]);
 });
 
+it('tells the backend that a message is an edit of one that it has worked on', async () => {
+  const { url, requests } = await serve([call('refund'), refunded].flat(), [say('Noted.'), finish]);
+  const { user } = await setUp({ agui: { url } });
+  await user.send('Refund it');
+  expect((await user.do({ type: 'send', edit: true, text: 'Refund it now' })).replaces).toBeUndefined();
+  expect(requests[1].messages.at(-1).content).toMatch(/do not repeat it\.\n\nRefund it now$/);
+});
+
 it('makes the same request again at a retry, if the backend was down', async () => {
   const { url, server, requests } = await serve([say('Hello.'), finish]);
   server.close();

@@ -73,7 +73,7 @@ function possibleDeeds(run: Run, runs: Run[]): Action['deed'][] {
   const approvals = runs.flatMap(openApprovals);
   return [
     ...(run.ended
-      ? when(true, 'send', 'retry_answer')
+      ? when(true, 'send', 'edit_message', 'retry_answer')
       : when(true, 'send', 'stop', run.pause ? 'resume' : 'pause')),
     ...when(approvals.length, 'edit', 'revise', 'remember', 'reject'),
     ...when(
@@ -103,6 +103,8 @@ export function intentOf(action: Action, runs: Run[], serial: number): Intent | 
     }
     case 'send':
       return message(serial);
+    case 'edit_message':
+      return { ...message(serial), edit: true } as Intent;
     case 'approve':
       return { type: 'approve', approval };
     case 'edit':

@@ -16,7 +16,14 @@ import { readHistory, readLines, readRuns } from '../../core/store/reads.ts';
 import { writesNeedConsent } from './consent.ts';
 import { thread, type Record } from './record.ts';
 import type { Schedule } from './schedule.ts';
-import { changesAreListed, modelHearsOfWrites, rowsRunOnce, undosRestore, undosRunOnce } from './writes.ts';
+import {
+  changesAreListed,
+  modelHearsOfWrites,
+  redoingRepeatsNothing,
+  rowsRunOnce,
+  undosRestore,
+  undosRunOnce,
+} from './writes.ts';
 
 const waitsForSomeone = (run: Run): boolean => isWaiting(run) || openApprovals(run).length > 0;
 
@@ -234,6 +241,7 @@ export async function holdsInTheEnd(
   eventsMakeSense(schedule, record);
   writesNeedConsent(record);
   rowsRunOnce(record);
+  redoingRepeatsNothing(record);
   changesAreListed(record);
   modelHearsOfWrites(record, history);
   undosRunOnce(record);

@@ -1,3 +1,4 @@
+import { standingWrites } from '@agent-run/protocol';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { call, never, plan, scriptedModel, type Piece } from '../model.ts';
 import { sleep } from './clock.ts';
@@ -46,6 +47,16 @@ const heldCalls = ({ run }: Record): Piece[] =>
     .filter(({ skipCause, error }) => skipCause === 'held' || error?.kind === 'interrupted')
     .map(({ tool, input }) => call(tool, input));
 
+/** The writes that were done when the user, with their latest command, edited their message or retried the run. */
+function callsToRedo({ sent, state }: Record): Piece[] {
+  const { command } = sent.at(-1) ?? {};
+  if (!(command?.type === 'send' ? command.edit : command?.type === 'retry')) return [];
+  return state.runs
+    .slice(-2)
+    .flatMap(standingWrites)
+    .map(({ tool, input }) => call(tool, input));
+}
+
 /** Gives the schedule's replies in turn, and then plain answers. Each input has a number of its own, unless it is a repeat. */
 export function unreliableModel(replies: Reply[], record: Record): LanguageModelV4 {
   let turn = 0;
@@ -68,7 +79,7 @@ export function unreliableModel(replies: Reply[], record: Record): LanguageModel
     const reply = replies[turn++] ?? plainAnswer;
     const text = reply.text.join('');
     record.texts.push(text);
-    const again = reply.insists ? heldCalls(record) : [];
+    const again = reply.insists ? [...heldCalls(record), ...callsToRedo(record)] : [];
     // Cut by UTF-16 units, so that surrogate pairs come apart.
     const pieces = [
       ...(text.match(/[^]{1,3}/g) ?? []),

@@ -102,6 +102,8 @@ class Player {
         });
       case 'end_and_undo':
         return this.act({ ...action, after: 'end', deed: 'undo' });
+      case 'end_and_redo':
+        return this.act({ ...action, after: 'end', deed: pick % 2 ? 'edit_message' : 'retry_answer' });
       case 'reprice':
         this.#world.backend.price++;
         return;

@@ -41,7 +41,7 @@ const reply = record({
   text: list(fc.string({ unit: 'binary', maxLength: 3 }), 3),
   plan: fc.option(list(toolName, 3), { freq: 2, nil: undefined }),
   calls: list(call, 3),
-  /** In place of those calls it makes again the ones that were held or cut off, if there are any. */
+  /** In place of those calls it makes again the ones that were held or cut off, or that an edit or a retry follows. */
   insists: fc.constantFrom(false, true, true),
   /** Between pieces. Text is stored every 50 ms. */
   gapMs: fc.constantFrom(0, 30, 60),
@@ -59,6 +59,7 @@ const deed = weighted({
   // Any other command that is possible just then.
   meddle: 26,
   send: 4,
+  edit_message: 2,
   approve: 2,
   edit: 2,
   revise: 2,
@@ -81,6 +82,7 @@ const deed = weighted({
   stop: 2,
   undo: 3,
   end_and_undo: 6,
+  end_and_redo: 6,
   accept: 1,
   feedback: 1,
   // An earlier command again, as it was or with another body.

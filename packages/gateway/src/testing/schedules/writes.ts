@@ -1,6 +1,6 @@
 // The laws on what has changed in the world: it is listed, no row runs twice, and an undo goes back to before it.
 import assert from 'node:assert/strict';
-import { changesOf, type BatchRequest } from '@agent-run/protocol';
+import { changesOf, type Run, type Step, type BatchRequest } from '@agent-run/protocol';
 import { canonical } from '../../core/util/json.ts';
 import type { HistoryMessage } from '../../core/models/types.ts';
 import { isRow, stepOfRow, type Entry, type Record } from './record.ts';
@@ -35,6 +35,41 @@ export function changesAreListed(record: Record): void {
     }
   }
   for (const { step } of effects) record.stepAt(record.state.seq, stepOfRow(step));
+}
+
+/** An edit hides no run that has changed something. Neither it nor a retry has a finished write proposed again. */
+export function redoingRepeatsNothing(record: Record): void {
+  const { runs } = record.state;
+  const effects = effectsIn(record);
+  for (const [index, { id, replaces }] of runs.entries()) {
+    const hidden = (replaces && runs[index - 1]?.steps) || [];
+    assert(
+      !effects.some(({ step }) => hidden.some((one) => one.id === stepOfRow(step))),
+      `${id} hides a change.`,
+    );
+  }
+
+  let done: Step[] = [];
+  for (const event of record.events) {
+    const { seq } = event;
+    const { command } = record.sentAt(seq) ?? {};
+    const doneIn = ({ steps }: Run): Step[] =>
+      steps.filter(({ risk, state, undoError }) => risk === 'write' && state === 'done' && !undoError);
+    const isEdit = command?.type === 'send' && command.edit;
+    if (event.type === 'run.reopened') done = doneIn(record.runAt(seq));
+    else if (event.type === 'run.started') done = isEdit ? doneIn(record.runAt(seq - 1)) : [];
+    else if (event.type === 'message.resolved' && event.outcome === 'delivered') done = [];
+    else if (event.type === 'step.undone') done = done.filter(({ id }) => id !== event.step);
+    else if (event.type === 'approval.requested' || event.type === 'step.started') {
+      const { tool } = record.stepAt(seq - 1, event.step);
+      const isTwin = (one: Step): boolean =>
+        one.id !== event.step && one.tool === tool && canonical(one.input) === canonical(event.input);
+      const isUsersOwn = record.sent.some(
+        ({ command: own }) => own.type === 'retry' && own.step === event.step,
+      );
+      assert(isUsersOwn || !done.some(isTwin), `Event ${seq} repeats a write after an edit or a retry.`);
+    }
+  }
 }
 
 /** A write that took effect is never passed off to the model as one that did not run. */

@@ -14,6 +14,7 @@ import type { ReadyAgent } from '../../settings/settings.ts';
 import { Refusal } from '../../util/errors.ts';
 import { callOfStep, close, setPhase } from '../loop/calls.ts';
 import { dropTurn, finishRun, startRun } from '../loop/lifecycle.ts';
+import { mayHaveActedUnasked, writesSoFar } from '../loop/redo.ts';
 import { review } from '../loop/review.ts';
 import { withdrawWrites } from '../loop/consent.ts';
 import { undoRequestOf } from '../loop/undo-approvals.ts';
@@ -98,10 +99,10 @@ function reopen(draft: Draft): void {
   if (openApprovals(draft.run).length > 0)
     throw conflict('undo_going', 'An undo waits for staff. Withdraw it first, or wait.');
   draft.emit({ type: 'run.reopened' });
-  Object.assign(draft.work.run, { round: 0, repeats: {}, crashes: 0 });
+  Object.assign(draft.work.run, { round: 0, repeats: {}, crashes: 0, earlierWrites: writesSoFar(draft) });
 }
 
-function retryAnswer(draft: Draft): void {
+function retryAnswer(draft: Draft, agent: ReadyAgent | undefined): void {
   const { reason, error } = draft.run.ended ?? {};
   if (!reason)
     throw conflict('run_going', 'The run is still going. Name a failed step, or wait for it to end.');
@@ -113,8 +114,10 @@ function retryAnswer(draft: Draft): void {
   // After an error the history already ends where the model has to go on.
   if (reason === 'error' && error?.kind !== 'loop') return;
   draft.work.notes.push(notes.answerAgain);
-  if (reason === 'completed' && changesOf(draft.run).length > 0) {
-    Object.assign(draft.work.run, { rewriting: true, news: { messages: [], cite: draft.work.last.cite } });
+  if (reason === 'completed' && changesOf(draft.run).length > 0) draft.work.run.rewriting = true;
+  // Handed the user's words again, it would act on them again.
+  if (reason === 'completed' && mayHaveActedUnasked(draft, agent)) {
+    draft.work.run.news = { messages: [], note: notes.answerAgain };
     return;
   }
   const latest = draft.run.messages.findLast(({ state }) => state === 'delivered')?.id ?? draft.run.message;
@@ -186,7 +189,7 @@ export function decide(draft: Draft, command: Command, setting: Setting): void {
     case 'claim':
       return claim(draft, command);
     case 'retry':
-      return command.step === undefined ? retryAnswer(draft) : retryStep(draft, command.step);
+      return command.step === undefined ? retryAnswer(draft, agent) : retryStep(draft, command.step);
     case 'skip':
       return skip(draft, command.step);
     case 'pause':

@@ -9,6 +9,7 @@ import { clearPart, finishRun, addUserMessage } from './lifecycle.ts';
 import { isUnclaimed, isWithStaff, yieldToMessage } from './consent.ts';
 import { expireUndoRequests } from './undo-approvals.ts';
 import { failUndo } from './undo.ts';
+import { allowRepeats } from './redo.ts';
 import { notes, why } from './wording.ts';
 
 const sameResultLimit = 3;
@@ -124,7 +125,8 @@ function startRound(draft: Draft, { definition, backend }: ReadyAgent): void {
   for (const message of queuedMessages(draft.run)) {
     draft.emit({ type: 'message.resolved', message: message.id, outcome: 'delivered' });
     addUserMessage(draft, message);
-    work.run.answerOnly = work.run.rewriting = undefined;
+    work.run.answerOnly = undefined;
+    allowRepeats(draft);
   }
   if (backend) work.run.context = work.contexts.at(-1)?.json ?? work.run.context;
   work.contexts = [];

@@ -19,7 +19,7 @@ import { notRun, why } from './wording.ts';
 import { copyKept } from '../../tools/undo-store.ts';
 import { idempotencyKeyOf } from './running-step.ts';
 import { lastApprovalOf } from './consent.ts';
-import { whyNotAgain } from './redo.ts';
+import { whyNotAgain, writesBeforeEdit } from './redo.ts';
 
 export type Examined = { id: string; name: string; input: unknown } & (
   | {
@@ -105,7 +105,8 @@ export function examine(
 
 /** The model wants again what the user turned down or changed, or what may already have happened. */
 function needsFreshConsent(draft: Draft, call: Call): boolean {
-  if (draft.work.run.earlierWrites?.some(({ tool }) => tool === call.tool)) return true;
+  // Whatever its tool, since a batch's row, for one, can also be run by itself.
+  if (writesBeforeEdit(draft).length > 0) return true;
   const input = canonical(call.input);
   return draft.work.run.calls.some((earlier) => {
     if (earlier.tool !== call.tool) return false;

@@ -8,7 +8,7 @@ import { dayOf, newRunWork } from '../../threads/work.ts';
 import type { UserPart } from '../../models/types.ts';
 import { close, openCalls, flushToHistory } from './calls.ts';
 import { openSteps } from './plan.ts';
-import { canBeReplaced, writesSoFar } from './redo.ts';
+import { canBeReplaced, mayHaveActedUnasked, writesSoFar } from './redo.ts';
 import { notes, why } from './wording.ts';
 
 type Words = Pick<Message, 'id' | 'text' | 'files'>;
@@ -34,8 +34,10 @@ export function addUserMessage(draft: Draft, { id, text, files = [] }: Words): v
 export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Words, edit = false): void {
   const { work, latest } = draft;
   const { signOff, imageOrigins } = agent?.definition ?? {};
-  const replaces = edit && canBeReplaced(draft);
+  const replaces = edit && canBeReplaced(draft, agent);
+  const warning = edit && mayHaveActedUnasked(draft, agent) ? notes.edited : undefined;
   work.run = { ...newRunWork(), earlierWrites: edit ? writesSoFar(draft) : undefined };
+  if (warning) work.run.news = { messages: [], note: warning };
   if (edit) work.notes.push(notes.edited);
   work.last.part++;
   draft.emit(

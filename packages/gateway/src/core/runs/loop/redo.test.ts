@@ -12,6 +12,7 @@ async function shop(...replies) {
   const ordered = [];
   const tools = {
     stock: spyTool({ risk: 'read', run: () => ({ left: 'some' }) }),
+    reorder: spyTool({ approval: 'never' }),
     order: spyTool({
       input: z.object({ count: z.number() }),
       approval: 'never',
@@ -56,6 +57,29 @@ describe('a finished answer that is written again', () => {
   });
 });
 
+describe('a stopped run that is retried', () => {
+  async function stoppedAfterOrder(...replies) {
+    const made = await shop(order(2), never, ...replies);
+    await made.user.command({ type: 'send', agent: 'main', text: 'Order' });
+    await expect.poll(() => made.model.requests.length).toBe(2);
+    await made.user.do({ type: 'stop' });
+    return made;
+  }
+
+  it('goes on with its other writes, and repeats none', async () => {
+    const { user, ordered } = await stoppedAfterOrder([order(2), order(3)], 'Ordered.');
+    await user.do({ type: 'retry' });
+    expect(ordered).toEqual([2, 3]);
+  });
+
+  it('may repeat one for a new message', async () => {
+    const { user, ordered } = await stoppedAfterOrder(call('ask', { question: 'More?' }), order(2), 'Done.');
+    await user.do({ type: 'retry' });
+    await user.send('Two more');
+    expect(ordered).toEqual([2, 2]);
+  });
+});
+
 describe('an edited message', () => {
   it('replaces a run that changed nothing, and the model is told', async () => {
     const { user, model } = await shop(call('stock'), 'Some.', 'None.');
@@ -80,6 +104,12 @@ describe('an edited message', () => {
     expect(ordered).toEqual([2]);
     await user.approve();
     expect(ordered).toEqual([2, 3]);
+  });
+
+  it('asks before another tool changes anything, since it may do the same', async () => {
+    const { user } = await shop(order(2), 'Ordered.', call('reorder'), 'Ordered.');
+    await user.send('Two kettles');
+    expect((await user.do(edit('Two kettles, please'))).steps).toMatchObject([{ state: 'waiting' }]);
   });
 
   it.each([0, 1])('may make a change again that was undone after %i edits', async (edits) => {

@@ -112,6 +112,14 @@ it.each([
     schedule: { replies: [calls('put')], fates: [tool('throws')], denied: [2] },
     reached: { type: 'step.failed', error: expect.objectContaining({ code: 'not_allowed' }) },
   },
+  ...['edit_message', 'retry_answer'].map((deed) => ({
+    name: `the model makes a write again after ${deed}`,
+    schedule: {
+      replies: [calls('pay'), says({ ending: 'refused' }), says({ insists: true })],
+      actions: [does(deed, 'end')],
+    },
+    reached: { type: 'run.finished', reason: 'completed' },
+  })),
   {
     name: 'an undone step is skipped',
     schedule: { replies: [calls('set')], actions: [does('go_on'), does('undo'), does('skip')] },

@@ -15,9 +15,9 @@ import type { TaskContext } from './task.ts';
 import { instructionsFor, why } from './wording.ts';
 
 function newsOf({ run, work }: ThreadState): TurnRequest['news'] {
-  const { messages = [], cite } = work.run.news ?? {};
+  const { messages = [], cite, note } = work.run.news ?? {};
   const textOf = (id: string): string => run?.messages.find((one) => one.id === id)?.text ?? run?.goal ?? '';
-  return { messages: messages.map(textOf), cite };
+  return { messages: [...(note ? [note] : []), ...messages.map(textOf)], cite };
 }
 
 /** One model call, from its first token to its stored calls or its checked answer. */

@@ -64,8 +64,7 @@ export const why = {
   removed: 'the user removed this step from the plan. Go on without it.',
   planRejected: 'the user rejected the plan.',
   rewriting: 'the user asked only for the answer to be written again. The changes above stand as they are.',
-  doneBeforeEdit:
-    'it was done before the user edited their message, and it stands. Its result is above. Tell the user so.',
+  doneBefore: 'it was done before, and it stands. Its result is above. Tell the user so.',
   lastTurn: 'no more tools can be used in this run.',
   reworded: (words: string) =>
     `the user reworded this step as ${JSON.stringify(words)}. Call the tool again to fit that.`,
@@ -96,7 +95,7 @@ export const notes = {
     'The user asked for the answer to be written again. Repeat no action that is already done.',
   ),
   edited: note(
-    'The user edited their last message, and this one takes its place. Whatever was changed for it still stands.',
+    'The user edited their last message, and this one takes its place. Whatever was changed for it still stands, so do not repeat it.',
   ),
   unproven: (problems: string[]) =>
     note(

@@ -29,16 +29,17 @@ const workOf = (draft: Draft): BackendWork =>
 function takeNews(draft: Draft): void {
   const { run, work } = draft;
   const backend = workOf(draft);
-  for (const id of work.run.news?.messages ?? []) {
+  const { messages = [], note } = work.run.news ?? {};
+  for (const id of messages) {
     // A request to write the answer again names a message that the backend has had.
     if (work.run.handedOn?.includes(id)) continue;
     (work.run.handedOn ??= []).push(id);
     const { text, files } = run.messages.find((one) => one.id === id) ?? { text: run.goal, files: run.files };
-    backend.unsent.push({ id: randomUUID(), text, files });
+    backend.unsent.push({ id: randomUUID(), text: note ? `${note}\n\n${text}` : text, files });
   }
   work.run.news = { messages: [] };
   if (backend.unsent.length + backend.waiting.length === 0 && !backend.unheard)
-    backend.unsent.push({ id: randomUUID(), text: notes.goOn });
+    backend.unsent.push({ id: randomUUID(), text: note ?? notes.goOn });
 }
 
 async function withFiles(
