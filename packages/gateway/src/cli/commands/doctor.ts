@@ -4,6 +4,7 @@ import { resolveConfig } from '../../core/settings/settings.ts';
 import { extensions } from '../../extensions/index.ts';
 import { CliError, command } from '../../shared/command.ts';
 import { configFlag, loadConfig, requireConfig } from '../../shared/load-config.ts';
+import { exit } from '../exit.ts';
 import { plain } from '../plain.ts';
 
 export default command(
@@ -52,7 +53,7 @@ export default command(
     }
     const what = failures > failedModels ? 'checks failed' : 'models did not work';
     const summary = failures > 0 ? `${failures} of the ${what}.` : 'Nothing failed.';
-    // A config's own timers and connections would keep the process alive.
-    process.stdout.write(`\n${summary}\n`, () => process.exit(failures > 0 ? 1 : 0));
+    console.log(`\n${summary}`);
+    await exit(failures > 0 ? 1 : 0);
   },
 );

@@ -1,5 +1,6 @@
 import { CliError, command, wholeNumber } from '../../shared/command.ts';
 import { configFlag, findConfig, loadConfig, loadEnv } from '../../shared/load-config.ts';
+import { exit } from '../exit.ts';
 
 const year = 365 * 24 * 60 * 60;
 
@@ -23,7 +24,7 @@ export default command(
 
     const { signToken } = await import('../../core/identity/tokens.ts');
     const token = await signToken({ user, roles: role, site, secret, expiresInSeconds });
-    // A config's own timers and connections would keep the process alive.
-    process.stdout.write(`${token}\n`, () => process.exit(0));
+    console.log(token);
+    await exit(0);
   },
 );

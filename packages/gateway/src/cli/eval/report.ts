@@ -1,6 +1,7 @@
 // An evaluation's results, in words.
 import { styleText } from 'node:util';
-import { callText, shortened } from '../../testing/cases/judge.ts';
+import { shortened } from '../../core/util/json.ts';
+import { callText } from '../../testing/cases/judge.ts';
 import { plain } from '../plain.ts';
 import { compare, totalOf, type CaseResult, type Summary } from './results.ts';
 

@@ -9,9 +9,10 @@ import type { Db } from '../store/database.ts';
 import { titled } from '../threads/titles.ts';
 import type { Outline } from './files.ts';
 import { binaryTypes, endings, tableEndings, textEndings, textType } from './types.ts';
+import { day } from '../util/durations.ts';
 
 /** An upload that is never sent is removed after this. */
-const unsentMs = 24 * 3_600_000;
+const unsentMs = day;
 
 const unsupported = (name: string, why: string, code = 'file_type'): Refusal =>
   new Refusal(422, code, `"${name}" cannot be attached: ${why}`);

@@ -1,24 +1,20 @@
 import { z } from 'zod';
 import manifest from '../../../../../package.json' with { type: 'json' };
 import { callers, catalogue, type RouteDescription } from './catalogue.ts';
+import { jsonSchemaOf } from '../tools/schema.ts';
 
-function jsonSchema(schema: z.core.$ZodType): z.core.JSONSchema.BaseSchema {
-  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
-  return json;
-}
-
-const json = (schema: z.core.$ZodType): object => ({ 'application/json': { schema: jsonSchema(schema) } });
+const json = (schema: z.core.$ZodType): object => ({ 'application/json': { schema: jsonSchemaOf(schema) } });
 const refusal = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
 function replyOf({ reply, status }: RouteDescription): object | undefined {
   if (status === 204) return undefined;
   if (typeof reply !== 'object') return { [reply ?? 'application/json']: {} };
-  return { 'application/x-ndjson': { schema: jsonSchema(reply) }, 'text/event-stream': {} };
+  return { 'application/x-ndjson': { schema: jsonSchemaOf(reply) }, 'text/event-stream': {} };
 }
 
 function operation(path: string, route: RouteDescription): object {
   const { who, summary, query, body, status = 200 } = route;
-  const { properties = {}, required = [] } = query ? jsonSchema(query) : {};
+  const { properties = {}, required = [] } = query ? jsonSchemaOf(query) : {};
   return {
     summary,
     description: [who]

@@ -25,7 +25,7 @@ async function checkpoint(held: Db): Promise<boolean> {
 
 /**
  * `secure_delete` zeroes a deleted row, and a checkpoint empties the log. But when SQLite moves rows between pages it can
- * leave an old copy in a page's free space (1 erased thread in 200, in a trial), and only rebuilding the file clears those.
+ * leave an old copy in a page's free space (for about 1 erased thread in 200), and only rebuilding the file clears those.
  * A rebuild holds up every request, so a large file waits for an idle moment a day on, and a week at most.
  */
 export function scrubbing(db: Db, file: string): Pick<Database, 'scrub' | 'tidy'> {

@@ -28,8 +28,10 @@ export interface Tables {
   /** The end of a thread's log while text streams: one `text.delta` that is not in `events` yet. */
   tails: { thread: string; seq: number; run: number; json: string };
   history: { thread: string; n: number; json: string };
-  /** What answers are checked against. `cite` is null for the user's own words. */
-  /** With `inflated_bytes`, `json` is a string: the JSON, deflated and in base64. */
+  /**
+   * What answers are checked against. `cite` is null for the user's own words.
+   * With `inflated_bytes`, `json` is a string: the JSON, deflated and in base64.
+   */
   evidence: {
     thread: string;
     seq: number;

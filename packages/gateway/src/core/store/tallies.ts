@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import type { Db } from './database.ts';
+import { day, hour } from '../util/durations.ts';
+import { rowsPerStatement, type Db } from './database.ts';
 import type { Tables } from './tables.ts';
 
 export const counts = {
@@ -62,7 +63,7 @@ export function timed(name: DurationName, ms: number): Pick<Tally, 'name' | 'amo
 }
 
 /** Each amount is kept by hour, by day and for all time, so that no report has to read runs. */
-export const grains = { hour: 3_600_000, day: 86_400_000, all: Infinity };
+export const grains = { hour, day, all: Infinity };
 
 export async function addTallies(db: Db, tallies: Tally[]): Promise<void> {
   const rows = new Map<string, Tables['tallies']>();
@@ -86,7 +87,7 @@ export async function addTallies(db: Db, tallies: Tally[]): Promise<void> {
   while (all.length > 0) {
     await db
       .insertInto('tallies')
-      .values(all.splice(0, 500))
+      .values(all.splice(0, rowsPerStatement))
       .onConflict((on) =>
         on
           .columns(['site', 'grain', 'period', 'agent', 'tool', 'name'])

@@ -21,10 +21,14 @@ function problem(issues: { path: string; message: string }[]): Parsed {
   return { problem: lines.join('; ') };
 }
 
-function fromZod(schema: z.core.$ZodType): Schema {
+export function jsonSchemaOf(schema: z.core.$ZodType): z.core.JSONSchema.BaseSchema {
   const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  return json;
+}
+
+function fromZod(schema: z.core.$ZodType): Schema {
   return {
-    json,
+    json: jsonSchemaOf(schema),
     async parse(input) {
       const result = await z.safeParseAsync(schema, input);
       if (result.success) return { value: result.data };

@@ -1,7 +1,7 @@
 // For an agent with more tools than a prompt should hold: the model searches them, and is offered what it has found.
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
-import { head } from '../util/json.ts';
+import { head, shortened } from '../util/json.ts';
 import { toSchema } from './schema.ts';
 import type { ReadyTool } from './tool.ts';
 
@@ -113,7 +113,7 @@ function overviewOf(tools: ReadyTool[]): string {
     );
     const words = commonest.map(([topic]) => topic).join(', ');
     const room = topicsChars / Math.max(2, groups.size);
-    return `${name} (${group.length} tools: ${words.length > room ? `${head(words, room)}…` : words})`;
+    return `${name} (${group.length} tools: ${shortened(words, room)})`;
   });
   return lines.join('; ');
 }

@@ -1,6 +1,6 @@
 import type { PlannedStep, Reversibility } from '@agent-run/protocol';
 import type { LookupContext, Tool } from '../config/types.ts';
-import { head, isRecord } from '../util/json.ts';
+import { shortened, isRecord } from '../util/json.ts';
 import type { Log } from '../util/log.ts';
 import { toSchema, type Schema } from './schema.ts';
 
@@ -102,7 +102,7 @@ function wordsOf<Value>(
 ): string | undefined {
   try {
     const text = typeof label === 'function' ? label(value) : label && fill(label, fields);
-    if (text) return text.length > labelChars ? `${head(text, labelChars)}…` : text;
+    if (text) return shortened(text, labelChars);
   } catch (error) {
     warn(error);
   }

@@ -33,6 +33,10 @@ export function head(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 }
 
+/** As `head`, with an ellipsis if anything was cut. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${head(text, length)}…` : text;
+
 /** The bytes of a value's JSON. The count stops soon after `most`. */
 function sizeOf(value: unknown, most: number): number {
   if (typeof value !== 'object' || value === null) return Buffer.byteLength(JSON.stringify(value) ?? '');

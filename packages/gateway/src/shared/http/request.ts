@@ -3,7 +3,8 @@ import { signClaims } from '../../core/identity/tokens.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { faultOf, neverConnected } from '../../core/tools/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
-import { keyHider, type Hide } from '../../core/util/hide.ts';
+import { asItIs } from '../../core/tools/context.ts';
+import { keyHider } from '../../core/util/hide.ts';
 import { toJson } from '../../core/util/json.ts';
 import { headersFor } from '../headers.ts';
 import { outputOf } from './reply.ts';
@@ -65,7 +66,7 @@ export async function send(
 ): Promise<{ output: unknown; headers: Headers }> {
   const { url, method, body } = request;
   const { limits, log } = backend.settings;
-  let hide: Hide = (value) => value;
+  let hide = asItIs;
   try {
     const headers = await headersOf(backend, request, context);
     hide = keyHider(headers);

@@ -1,4 +1,4 @@
-import { head, isRecord } from '../../core/util/json.ts';
+import { shortened, isRecord } from '../../core/util/json.ts';
 import { plainName } from '../../core/tools/tool.ts';
 import { browserLabel } from './browser.ts';
 
@@ -11,7 +11,7 @@ function short(value: unknown): string | undefined {
     if (value.length <= valueChars) return value;
     // A path is known by its end.
     if (/^(\/|~|[A-Z]:\\)/.test(value)) return `…${value.slice(-valueChars).replace(/^[\udc00-\udfff]/, '')}`;
-    return `${head(value, valueChars)}…`;
+    return shortened(value, valueChars);
   }
   const first = Array.isArray(value) ? short(value[0]) : undefined;
   return first && Array.isArray(value) && value.length > 1 ? `${first} +${value.length - 1}` : first;

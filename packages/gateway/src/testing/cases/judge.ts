@@ -1,5 +1,5 @@
 import { shortfallsOf, type RunSnapshot, type Shortfall } from '@agent-run/protocol';
-import { head } from '../../core/util/json.ts';
+import { shortened } from '../../core/util/json.ts';
 import { fits, flawsOf } from './match.ts';
 import type { Pending } from './person.ts';
 import type { Turn } from './schema.ts';
@@ -20,11 +20,12 @@ export interface Seen {
   missed: Pending;
 }
 
-export const shortened = (text: string, length = 300): string =>
-  text.length > length ? `${head(text, length)}…` : text;
-
 export const callText = ({ tool, input, refused }: SeenCall): string =>
-  [tool, input !== undefined && shortened(JSON.stringify(input)), refused && `(${shortened(refused)})`]
+  [
+    tool,
+    input !== undefined && shortened(JSON.stringify(input), 300),
+    refused && `(${shortened(refused, 300)})`,
+  ]
     .filter(Boolean)
     .join(' ');
 

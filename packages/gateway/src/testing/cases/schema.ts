@@ -145,7 +145,6 @@ export const caseFile = fields({
 
 export type Wording = z.output<typeof wording>;
 export type Turn = z.output<typeof turn>;
-export type Wish = z.output<typeof approval>;
 export type CannedResult = z.output<typeof result>;
 export type CaseFile = z.output<typeof caseFile>;
 export type WrittenCase = CaseFile['cases'][number];

@@ -1,5 +1,5 @@
 import type { Limits } from '../../config/limits.ts';
-import { head, shrink } from '../../util/json.ts';
+import { shortened, shrink } from '../../util/json.ts';
 import { TableError, type Sheet, type Table } from './sheet.ts';
 import { xlsxType } from '../types.ts';
 import { textOf, type Line } from './types.ts';
@@ -44,7 +44,7 @@ const shown = ({ cells }: Line): unknown[] =>
   cells.map((cell) => {
     const text = textOf(cell);
     if (typeof cell === 'number') return Number(text);
-    return text.length > cellChars ? `${head(text, cellChars)}…` : text;
+    return shortened(text, cellChars);
   });
 
 function outlineOfSheet({ origin, lines, likelyHeader: at, hiddenHeaders }: Sheet): object {
