@@ -27,6 +27,11 @@ it('writes an answer again and edits a message, and repeats or hides no change',
 
   await part(page, 'message-edit').click();
   await part(page, 'message-input').fill('Make the mug $16');
+  await part(page, 'new').click();
+  await part(page, 'message-input').waitFor({ state: 'detached' });
+  await part(page, 'history').click();
+  await part(page, 'thread-open').click();
+  expect(await part(page, 'message-input').inputValue()).toBe('Make the mug $16');
   await page.reload();
   await page.locator('#token').fill(token);
   await part(page, 'message-input').press('Enter');
