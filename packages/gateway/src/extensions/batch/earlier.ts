@@ -5,9 +5,7 @@ import type { ReadyTool } from '../../core/tools/tool.ts';
 import { digest } from '../../core/util/json.ts';
 import { problemOf } from './mapping/causes.ts';
 import { rowLookup } from './row.ts';
-import { eachRow, stored, updateRows, type Head } from './rows.ts';
-
-const rowsPerCommit = 200;
+import { eachRow, reviseRows, type Head } from './rows.ts';
 
 export const ranBefore = ({ problem }: Pick<BatchRow, 'problem'>): boolean =>
   problem?.causes?.[0]?.code === 'ran_before';
@@ -93,14 +91,7 @@ export async function* rowsThatRan(
 
 export async function leaveOut(rows: AsyncIterable<BatchRow>, lookup: ExtensionLookup): Promise<void> {
   const problem = problemOf([{ code: 'ran_before' }]);
-  const store = (some: BatchRow[]): Promise<void> =>
-    lookup.write(
-      some.map((row) => (db) => {
-        const { state, json } = stored(lookup, { ...row, state: 'invalid', problem, preview: undefined });
-        return updateRows(db, lookup).set({ state, json }).where('n', '=', row.line).execute();
-      }),
-    );
-  const waiting: BatchRow[] = [];
-  for await (const row of rows) if (waiting.push(row) === rowsPerCommit) await store(waiting.splice(0));
-  if (waiting.length > 0) await store(waiting);
+  await reviseRows(lookup, rows, (some) =>
+    some.map((row) => ({ ...row, state: 'invalid', problem, preview: undefined })),
+  );
 }

@@ -21,16 +21,16 @@ import {
   eachRow,
   markCutOff,
   readHead,
+  reviseRows,
+  rowsPerCommit,
   stored,
   sumOf,
-  updateRows,
   writeHead,
   type Head,
 } from './rows.ts';
 import { leftOutOf, summarise } from './summary.ts';
 import { leaveOut, ranBefore, rowsThatRan } from './earlier.ts';
 
-const rowsPerCommit = 200;
 const acted = rowStates.filter((state) => !['ready', 'invalid', 'failed'].includes(state));
 
 async function readFile(
@@ -157,19 +157,9 @@ async function firstTime(
 
 /** What the tool's `preview` said of a row may have changed since, not least by the rows that have run. */
 async function refreshPreviews(tool: ReadyTool, head: Head, lookup: ExtensionLookup): Promise<void> {
-  const store = async (some: BatchRow[]): Promise<void> => {
-    const rows = await checkAll(some, (row) => previewAgain(tool, row, lookup), lookup);
-    await lookup.write(
-      rows.map((row) => (db) => {
-        const { state, json } = stored(lookup, row);
-        return updateRows(db, lookup).set({ state, json }).where('n', '=', row.line).execute();
-      }),
-    );
-  };
-  const waiting: BatchRow[] = [];
-  for await (const row of eachRow(lookup, head.retries))
-    if (waiting.push(row) === rowsPerCommit) await store(waiting.splice(0));
-  await store(waiting);
+  await reviseRows(lookup, eachRow(lookup, head.retries), (some) =>
+    checkAll(some, (row) => previewAgain(tool, row, lookup), lookup),
+  );
 }
 
 /** No row is put back in line yet, since this approval may be refused. */

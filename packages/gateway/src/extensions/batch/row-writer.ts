@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { BatchRow, RowState } from '@agent-run/protocol';
 import { allEnded } from '../../core/util/all-ended.ts';
 import type { ExtensionLookup, Write } from '../../core/tools/context.ts';
-import { cutOff, stored, updateRows } from './rows.ts';
+import { cutOff, updateRow, updateRows } from './rows.ts';
 
 /** Stores what happens to rows. Those that run side by side share a commit, and so one wait for the disk. */
 export class RowWriter {
@@ -43,11 +43,8 @@ export class RowWriter {
 
   /** Ends what `enter` began. It goes with the next commit, which the caller need not wait for. */
   settle(row: BatchRow, also: Write[] = []): void {
-    const { state, json } = stored(this.#lookup, row);
     const write: Write = async (db) => {
-      const { numUpdatedRows } = await updateRows(db, this.#lookup)
-        .set({ state, json })
-        .where('n', '=', row.line)
+      const { numUpdatedRows } = await updateRow(db, this.#lookup, row)
         .where('state', 'in', Object.keys(cutOff))
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0n) for (const more of also) await more(db);
@@ -60,10 +57,7 @@ export class RowWriter {
 
   /** Ends a row that is not entered at all. */
   pass(row: BatchRow): Promise<void> {
-    const { state, json } = stored(this.#lookup, row);
-    return this.store((db) =>
-      updateRows(db, this.#lookup).set({ state, json }).where('n', '=', row.line).execute(),
-    );
+    return this.store((db) => updateRow(db, this.#lookup, row).execute());
   }
 
   /** After a Stop the thread takes no more from this task, but what is known of a row is still better than "unknown". */

@@ -43,6 +43,26 @@ const all = (db: Db, { thread, step }: Where) =>
 export const updateRows = (db: Db, { thread, step }: Where) =>
   db.updateTable('batch_rows').where('thread', '=', thread).where('step', '=', step);
 
+export function updateRow(db: Db, where: Where, row: BatchRow) {
+  const { state, json } = stored(where, row);
+  return updateRows(db, where).set({ state, json }).where('n', '=', row.line);
+}
+
+export const rowsPerCommit = 200;
+
+/** Stores what `revise` makes of these rows, a commit at a time. */
+export async function reviseRows(
+  lookup: ExtensionLookup,
+  rows: AsyncIterable<BatchRow>,
+  revise: (some: BatchRow[]) => BatchRow[] | Promise<BatchRow[]>,
+): Promise<void> {
+  const store = async (some: BatchRow[]): Promise<void> =>
+    lookup.write((await revise(some)).map((row) => (db) => updateRow(db, lookup, row).execute()));
+  const waiting: BatchRow[] = [];
+  for await (const row of rows) if (waiting.push(row) === rowsPerCommit) await store(waiting.splice(0));
+  if (waiting.length > 0) await store(waiting);
+}
+
 export function selectRows(db: Db, where: Where, only?: RowState[] | 'duplicate') {
   const rows = all(db, where).where('n', '>', 0);
   if (only === 'duplicate') return rows.where('json', 'like', duplicatePattern);

@@ -1,5 +1,6 @@
 import type { BatchRequest } from '@agent-run/protocol';
 import { addTool, type ReadyAgent } from '../../core/settings/settings.ts';
+import { day, hour } from '../../core/util/durations.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { plainName, type ReadyTool } from '../../core/tools/tool.ts';
 import type { OpenTools } from '../../core/extension.ts';
@@ -7,8 +8,8 @@ import { keyOf, propertiesOf, requestSchema } from './request.ts';
 import { extended } from '../../core/tools/context.ts';
 
 /** Each row has the tool's own timeout, so these only end a batch that is stuck. */
-const longestMs = 20 * 24 * 3_600_000;
-const previewMs = 3_600_000;
+const longestMs = 20 * day;
+const previewMs = hour;
 /** What providers take. */
 const nameChars = 64;
 
