@@ -4,6 +4,11 @@ import { z } from 'zod';
 import { Refusal } from '../util/errors.ts';
 
 export const pageLimit = z.coerce.number().int().min(1).max(100).default(20);
+/** The time and the id of the last row of the page before. */
+export const pageCursor = z
+  .string()
+  .regex(/^\d{1,15}\.[\w-]+$/, 'must be the "next" of an earlier page')
+  .optional();
 export const nameParam = z.string().regex(/^[\w.-]{0,64}$/);
 export const runParam = z.string().regex(/^r\d{1,9}$/, 'must be the id of a run');
 

@@ -23,16 +23,13 @@ import { threadNotFound } from '../threads/threads.ts';
 import { searchKey, titled } from '../threads/titles.ts';
 import { seqHeader, userOf } from './callers.ts';
 import { addressOf, jsonBody, parseWith, type Api, type ApiContext } from './http.ts';
-import { nameParam, pageLimit, runParam, threadId } from './params.ts';
+import { nameParam, pageCursor, pageLimit, runParam, threadId } from './params.ts';
 
 const listQuery = z.object({
   limit: pageLimit,
   agent: nameParam.optional(),
   q: z.string().max(200).optional(),
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}\.[\w-]+$/, 'must be the "next" of an earlier page')
-    .optional(),
+  cursor: pageCursor,
 });
 const snapshotQuery = z.object({
   limit: pageLimit,

@@ -1,4 +1,5 @@
 import type { ErrorKind } from '@agent-run/protocol';
+import { retryAfterMs } from '../util/backoff.ts';
 import { isRecord } from '../util/json.ts';
 
 interface Meaning {
@@ -118,11 +119,9 @@ export const meaningOf = ({ code }: Failure): Meaning => meanings[code];
 
 export function retryAfter(headers: unknown, body: string): number | undefined {
   const { 'retry-after-ms': ms, 'retry-after': after } = isRecord(headers) ? headers : {};
-  const header = typeof after === 'string' ? after.trim() : '';
   const waits = [
     Number.parseFloat(String(ms)),
-    /^[\d.]+$/.test(header) ? Number(header) * 1000 : NaN,
-    /[a-z]/i.test(header) ? Math.max(0, Date.parse(header) - Date.now()) : NaN,
+    retryAfterMs(typeof after === 'string' ? after : null) ?? NaN,
     // Google sends no header, but a RetryInfo among the error's details.
     Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
   ];

@@ -13,6 +13,9 @@ export function canonical(value: unknown): string {
 
 export const digest = (value: unknown): string => hash('sha256', canonical(value), 'base64url');
 
+/** 132 bits, for a key that many rows hold. */
+export const shortHash = (text: string): string => hash('sha256', text, 'base64url').slice(0, 22);
+
 /** What a tool returned, as JSON. Database drivers hand out bigints, and `JSON.stringify` would empty maps and sets. */
 export function toJson(value: unknown, replace = (item: unknown): unknown => item): string {
   const plain = (_key: string, item: unknown): unknown => {

@@ -5,7 +5,7 @@ import { actorOf, openedBy } from '../../core/audit/audit.ts';
 import type { User } from '../../core/config/types.ts';
 import type { Route, RouteContext, RouteHost } from '../../core/extension.ts';
 import { parseWith } from '../../core/http/http.ts';
-import { nameParam, pageLimit } from '../../core/http/params.ts';
+import { nameParam, pageCursor, pageLimit } from '../../core/http/params.ts';
 import { isOperator } from '../../core/identity/access.ts';
 import { readThread } from '../../core/store/reads.ts';
 import type { Tables } from '../../core/store/tables.ts';
@@ -17,10 +17,7 @@ import { handoverOf } from './config.ts';
 const listQuery = z.object({
   state: z.enum(['open', 'done']).default('open'),
   limit: pageLimit,
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}\.[\w-]+$/, 'must be the "next" of an earlier page')
-    .optional(),
+  cursor: pageCursor,
 });
 const markBody = z.object({ done: z.boolean() });
 
@@ -30,13 +27,16 @@ const notFound = (): Refusal =>
 /** Those of the user's site. An editor gets none of an internal agent's. */
 function handoversFor({ db, settings }: RouteHost, user: User) {
   const agents = [...settings.agents.values()].filter(({ definition }) => isEditorsConcern(definition));
-  return (
-    db
-      .selectFrom('handovers')
-      .where('site', '=', user.site)
-      // SQL has no empty list.
-      .$if(!isOperator(user), (query) => query.where('agent', 'in', ['', ...agents.map(({ id }) => id)]))
-  );
+  return db
+    .selectFrom('handovers')
+    .where('site', '=', user.site)
+    .$if(!isOperator(user), (query) =>
+      query.where(
+        'agent',
+        'in',
+        agents.map(({ id }) => id),
+      ),
+    );
 }
 
 /** The hand-over that the path names, if it is for the caller. */

@@ -1,6 +1,7 @@
 // One request to a receiver, by Standard Webhooks: https://www.standardwebhooks.com
 import { createHmac } from 'node:crypto';
 import type { ReadyAgent, Settings } from '../../core/settings/settings.ts';
+import { retryAfterMs } from '../../core/util/backoff.ts';
 import { DeadlineError, within } from '../../core/util/deadline.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { derivedWebhookSecret } from './secret.ts';
@@ -47,11 +48,10 @@ export function receiversOf({ id, definition }: ReadyAgent, { defaultSite, sites
 
 function failureOf({ status, headers }: Response): Failure {
   const advice = status >= 300 && status < 400 ? ', and redirects are not followed' : '';
-  const retryAfter = headers.get('retry-after') ?? '';
   return {
     cause: `The receiver answered ${status}${advice}.`,
     isGone: status === 410,
-    retryAfterMs: Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now() || undefined,
+    retryAfterMs: retryAfterMs(headers.get('retry-after')),
   };
 }
 

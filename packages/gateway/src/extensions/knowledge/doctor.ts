@@ -3,7 +3,7 @@ import type { Finding } from '../../core/models/probe.ts';
 import { Parser } from './extract/parser.ts';
 import { Unreadable } from './extract/types.ts';
 import { normalised, scopeOf } from './reading/addresses.ts';
-import { Fetcher, mostRedirects, Throttled } from './reading/fetcher.ts';
+import { Fetcher, isExplained, mostRedirects } from './reading/fetcher.ts';
 import { filesOf } from './reading/folder.ts';
 import { listPages } from './reading/sitemaps.ts';
 import { linksOf, visit } from './reading/visit.ts';
@@ -60,7 +60,7 @@ export const diagnose: Diagnose = async function* (agent) {
         ? checkFolder(source)
         : checkSite(source, new Fetcher(source, signal), parser);
     } catch (error) {
-      if (!(error instanceof Unreadable || error instanceof Throttled)) throw error;
+      if (!isExplained(error)) throw error;
       yield { verdict: 'failed', text: error.message };
     } finally {
       parser.close();

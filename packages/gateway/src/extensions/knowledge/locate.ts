@@ -6,7 +6,7 @@ import { checkSite } from './doctor.ts';
 import { Parser } from './extract/parser.ts';
 import { Unreadable } from './extract/types.ts';
 import { normalised, scopeOf } from './reading/addresses.ts';
-import { Fetcher, mostRedirects, Throttled, Unavailable } from './reading/fetcher.ts';
+import { Fetcher, isExplained, mostRedirects, Unavailable } from './reading/fetcher.ts';
 import { visit } from './reading/visit.ts';
 import { fromConfig, type Source } from './sources.ts';
 
@@ -87,7 +87,7 @@ export async function locateSite(given: string): Promise<Located> {
       );
     });
   } catch (error) {
-    if (!(error instanceof Unreadable || error instanceof Throttled)) throw error;
+    if (!isExplained(error)) throw error;
     const fix = fixes.find(([cause]) => cause.test(error.message))?.[1];
     throw new CliError(
       [`${given.trim()} cannot be read, so nothing was written.`, error.message, fix]

@@ -37,8 +37,7 @@ async function named(
   return { site: user.site, agent: agent.id, sources: distinct(scopes.flatMap(({ sources }) => sources)) };
 }
 
-/** SQL has no empty list. */
-const idsOf = (sources: Source[]): string[] => ['', ...sources.map(({ id }) => id)];
+const idsOf = (sources: Source[]): string[] => sources.map(({ id }) => id);
 
 function stateOf(row?: SourceRow): SourceStatus['state'] {
   if (row?.holder) return 'reading';

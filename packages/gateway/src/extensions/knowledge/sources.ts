@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { Content } from '@agent-run/protocol';
 import type { ReadyAgent, Settings } from '../../core/settings/settings.ts';
+import { shortHash } from '../../core/util/json.ts';
 import type { KnowledgeSource } from './config.ts';
 import { defaults } from './limits.ts';
 
@@ -23,8 +23,7 @@ export interface Source {
   requestsPerSecond: number;
 }
 
-export const digestOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 22);
+export const digestOf = (value: unknown): string => shortHash(JSON.stringify(value));
 
 const originOf = (address: string): string => new URL(address).origin;
 

@@ -3,10 +3,11 @@ import type { Approval, Run, Step } from '@agent-run/protocol';
 import { answerOf, trustOf } from '@agent-run/protocol';
 import { Document, visit, type ScalarTag } from 'yaml';
 import type { Host } from '../../core/extension.ts';
-import { readEvidence, readRuns, type ThreadRow } from '../../core/store/reads.ts';
+import { readRuns, type ThreadRow } from '../../core/store/reads.ts';
 import { runId } from '../../core/threads/draft.ts';
 import { maskSecrets } from '../../core/tools/secrets.ts';
 import { head, shrink } from '../../core/util/json.ts';
+import { wholeSteps } from './rounds/read.ts';
 
 /** The run, and so many before it as lead up to it. */
 const mostTurns = 10;
@@ -41,22 +42,13 @@ const quoted = (text: string): string => JSON.stringify(head(masked(text), 1000)
 
 type Call = Pick<Step, 'tool' | 'input' | 'output' | 'error'>;
 
-/** With each tool's own input and output, also where its user was shown less. */
 async function callsOf({ db }: Host, thread: string, { steps }: Run): Promise<Call[]> {
   const ended = steps.filter(({ state }) => state === 'done' || state === 'undone' || state === 'failed');
-  const { sources } = await readEvidence(
-    db,
-    thread,
-    ended.flatMap(({ cite }) => cite ?? []),
-  );
   // These do their work in the gateway, or cannot be stood in for.
   const canned = ended.filter(
     ({ source }) => source !== 'component' && source !== 'batch' && source !== 'backend',
   );
-  return canned.map(({ tool, cite, input, output, error }) => {
-    const source = sources.find((each) => each.cite === cite);
-    return { tool, error, input: source?.input ?? input, output: source?.output ?? output };
-  });
+  return wholeSteps(db, thread, canned);
 }
 
 function resultOf({ tool, input, output = { ok: true }, error }: Call, notes: Set<string>): object {

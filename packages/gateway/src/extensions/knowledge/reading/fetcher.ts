@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import manifest from '../../../../../../package.json' with { type: 'json' };
+import { retryAfterMs } from '../../../core/util/backoff.ts';
 import { day, minute } from '../../../core/util/durations.ts';
 import { crawlerName } from '../extract/formats.ts';
 import { Unreadable } from '../extract/types.ts';
@@ -24,6 +25,10 @@ export class Throttled extends Error {
   }
 }
 
+/** Whether the error's message tells an editor why a source was not read. */
+export const isExplained = (error: unknown): error is Error =>
+  error instanceof Unreadable || error instanceof Throttled;
+
 /** When each origin may next be asked. The readings of one gateway share it. */
 export type Turns = Map<string, number>;
 
@@ -36,12 +41,6 @@ export interface Reply {
   bytes: Uint8Array;
   /** There was more than the request wanted. */
   isCut: boolean;
-}
-
-function retryAfter({ headers }: Reply): number | undefined {
-  const given = headers.get('retry-after') ?? '';
-  const ms = /^\d+$/.test(given) ? Number(given) * 1000 : Date.parse(given) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), day);
 }
 
 function causeOf({ name, cause }: Error): string {
@@ -132,9 +131,9 @@ export class Fetcher {
     if (!this.isListed(url)) throw new Unreadable(`It leads to ${url}, whose origin is not listed.`);
     for (let tries = 1; ; tries++) {
       const reply = await this.#once(url, mostBytes, headers);
-      const asked = retryAfter(reply);
+      const asked = retryAfterMs(reply.headers.get('retry-after'));
       if (reply.status !== 429 && (reply.status !== 503 || asked === undefined)) return reply;
-      const waitMs = asked ?? 1000 * 2 ** tries;
+      const waitMs = Math.min(asked ?? 1000 * 2 ** tries, day);
       if (!this.#turns || tries === mostTries || waitMs > minute) throw new Throttled(waitMs);
       this.#gaps.set(origin, Math.max(this.#gap(origin), Math.min(2 * this.#gap(origin), 5000)));
       this.#postpone(origin, waitMs);

@@ -3,11 +3,10 @@ import { logUnlessOutage } from '../../../core/store/outage.ts';
 import { hour } from '../../../core/util/durations.ts';
 import { readings } from '../../../shared/readings.ts';
 import { Parser } from '../extract/parser.ts';
-import { Unreadable } from '../extract/types.ts';
 import { limits } from '../limits.ts';
 import { originsOf, type Source } from '../sources.ts';
 import { crawl } from './crawl.ts';
-import { Fetcher, Throttled, type Turns } from './fetcher.ts';
+import { Fetcher, isExplained, Throttled, type Turns } from './fetcher.ts';
 import { readFolder } from './folder.ts';
 import { asked, claim, type SourceRow } from './lease.ts';
 import { Pages, type Visit } from './pages.ts';
@@ -91,7 +90,7 @@ export class Reader {
         });
     } catch (error) {
       if (stop.aborted || lost.signal.aborted) return await lease.abandon();
-      const isKnown = error instanceof Unreadable || error instanceof Throttled;
+      const isKnown = isExplained(error);
       const problem = isKnown
         ? error.message
         : late.aborted
@@ -117,8 +116,7 @@ export class Reader {
     try {
       return await refreshPage(reading, url);
     } catch (error) {
-      if (error instanceof Unreadable || error instanceof Throttled)
-        return { state: 'failed', cause: error.message, memo: {} };
+      if (isExplained(error)) return { state: 'failed', cause: error.message, memo: {} };
       throw error;
     } finally {
       reading.parser.close();

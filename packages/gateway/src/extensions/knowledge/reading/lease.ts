@@ -22,10 +22,7 @@ export async function register(db: Db, id: string): Promise<void> {
 }
 
 export async function rowsOf(db: Db, ids: string[]): Promise<Map<string, SourceRow>> {
-  const rows =
-    ids.length > 0
-      ? await db.selectFrom('knowledge_sources').selectAll().where('id', 'in', ids).execute()
-      : [];
+  const rows = await db.selectFrom('knowledge_sources').selectAll().where('id', 'in', ids).execute();
   return new Map(rows.map((row) => [row.id, row]));
 }
 

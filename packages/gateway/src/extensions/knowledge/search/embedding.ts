@@ -1,7 +1,7 @@
 // Gives each passage of a source its vector: from the store if any instance has made it, and else from the model.
-import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Db } from '../../../core/store/database.ts';
+import { shortHash } from '../../../core/util/json.ts';
 import { mostAtOnce, patienceMs, type Embedder } from './embedder.ts';
 import { readPages, type IndexedSource } from './source.ts';
 import { decode, encode, similarity, type Vector } from './vectors.ts';
@@ -87,7 +87,7 @@ export class Embedding {
   }
 
   #keyOf(text: string): string {
-    return hash('sha256', `${this.#embedder.name}\n${text}`, 'base64url').slice(0, 22);
+    return shortHash(`${this.#embedder.name}\n${text}`);
   }
 
   /** One instance at a time pays for a source's vectors. */

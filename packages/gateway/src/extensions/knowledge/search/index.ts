@@ -1,5 +1,6 @@
 import type { Host } from '../../../core/extension.ts';
 import type { ReadyAgent } from '../../../core/settings/settings.ts';
+import { hour } from '../../../core/util/durations.ts';
 import type { Passage } from '../passage.ts';
 import { createEmbedder } from './embedder.ts';
 import { fuse } from './fuse.ts';
@@ -24,7 +25,7 @@ export interface Search {
 }
 
 /** A source that is neither searched nor prepared for so long leaves the memory. */
-const idleMs = 60 * 60_000;
+const idleMs = hour;
 
 /** Called at the start, before the store is open. */
 export function openSearch({ id, definition: { embeddingModel } }: ReadyAgent, host: Host): Search {

@@ -1,6 +1,7 @@
 // Search by meaning. Whatever goes wrong with the model, the search by words goes on without it.
 import { setImmediate } from 'node:timers/promises';
 import type { Host } from '../../../core/extension.ts';
+import { hour } from '../../../core/util/durations.ts';
 import type { Embedder } from './embedder.ts';
 import { Embedding, sameModel } from './embedding.ts';
 import type { Nearness } from './fuse.ts';
@@ -25,7 +26,7 @@ const queryMs = 3000;
 /** After a failure, so that not every visitor waits for a model that is down. */
 const restMs = 30_000;
 /** How often the model is checked for being the same. */
-const checkMs = 60 * 60_000;
+const checkMs = hour;
 /** So many pass the rough comparison, and are compared exactly. */
 const mostCandidates = 1000;
 

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Run } from '@agent-run/protocol';
 import type { Db } from '../../../core/store/database.ts';
 import { readRuns } from '../../../core/store/reads.ts';
+import { runNumber } from '../../../core/threads/draft.ts';
 import type { ExtensionContext } from '../../../core/tools/context.ts';
 import { day } from '../../../core/util/durations.ts';
 import { masked } from './mask.ts';
@@ -20,7 +21,7 @@ export function recordSearch(
 ): Promise<void> {
   const { thread, user } = context;
   const found = urls.map((url) => `${url}\n`).join('');
-  const row = { thread, run: Number(context.run.slice(1)), site: user.site, agent, at: Date.now(), found };
+  const row = { thread, run: runNumber(context.run), site: user.site, agent, at: Date.now(), found };
   return context.write([
     (db) =>
       db

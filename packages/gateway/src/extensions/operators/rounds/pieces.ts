@@ -1,8 +1,8 @@
 // Each round sends all that the one before did, so a thread keeps every piece once, under its digest.
-import { hash } from 'node:crypto';
 import type { ModelCall } from '@agent-run/protocol';
 import { insertAll, type Db } from '../../../core/store/database.ts';
 import { threadNotFound } from '../../../core/threads/threads.ts';
+import { shortHash } from '../../../core/util/json.ts';
 
 /** The JSON in `model_calls`, with digests for what was sent and replied. */
 export interface StoredCall extends Omit<ModelCall, 'sent' | 'reply'> {
@@ -16,8 +16,6 @@ export interface List {
   added: string[];
 }
 
-const digestOf = (text: string): string => hash('sha256', text, 'base64url').slice(0, 22);
-
 /** The pieces of one call. */
 export class Pieces {
   readonly #texts = new Map<string, string>();
@@ -26,7 +24,7 @@ export class Pieces {
   #starts: string[] = [];
 
   add(json: string): string {
-    const digest = digestOf(json);
+    const digest = shortHash(json);
     this.#texts.set(digest, json);
     return digest;
   }
@@ -34,7 +32,7 @@ export class Pieces {
   addMessages(messages: string[]): string {
     let list = '';
     this.#messages = messages.map((json) => this.add(json));
-    this.#starts = this.#messages.map((digest) => (list = digestOf(list + digest)));
+    this.#starts = this.#messages.map((digest) => (list = shortHash(list + digest)));
     return list;
   }
 

@@ -7,6 +7,7 @@ import type {
   Run,
   RunEvent,
   RunRounds,
+  Step,
 } from '@agent-run/protocol';
 import { userIdOf } from '../../../core/identity/tokens.ts';
 import type { Db } from '../../../core/store/database.ts';
@@ -42,18 +43,36 @@ const isWhole = (calls: StoredCall[]): boolean => calls[0]?.round === 1;
 export const costOfRun = (calls: StoredCall[]): Cost =>
   totalOf([...calls.map(({ cost }) => cost), ...(isWhole(calls) ? [] : [null])]);
 
-async function stepsOf(db: Db, thread: string, { steps }: Run): Promise<InspectedStep[]> {
+/** With each tool's own input and output, also where its user was shown less. */
+export async function wholeSteps(db: Db, thread: string, steps: Step[]): Promise<Step[]> {
   const { sources } = await readEvidence(
     db,
     thread,
     steps.flatMap(({ cite }) => cite ?? []),
   );
   return steps.map((step) => {
-    const { id, tool, description, state, cite, error, skipped, startedAt, endedAt } = step;
-    const source = sources.find((each) => each.cite === cite);
-    const whole = source?.output ?? step.output;
+    const source = sources.find(({ cite }) => cite === step.cite);
+    return { ...step, input: source?.input ?? step.input, output: source?.output ?? step.output };
+  });
+}
+
+async function stepsOf(db: Db, thread: string, { steps }: Run): Promise<InspectedStep[]> {
+  return (await wholeSteps(db, thread, steps)).map((step) => {
+    const {
+      id,
+      tool,
+      description,
+      state,
+      cite,
+      input,
+      output: whole,
+      error,
+      skipped,
+      startedAt,
+      endedAt,
+    } = step;
     const isLong = whole !== undefined && Buffer.byteLength(JSON.stringify(whole)) > outputBytes;
-    const [input, output] = [source?.input ?? step.input, isLong ? shrink(whole, outputBytes) : whole];
+    const output = isLong ? shrink(whole, outputBytes) : whole;
     return {
       id,
       tool,

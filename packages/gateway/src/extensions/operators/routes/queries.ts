@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RouteContext } from '../../../core/extension.ts';
 import { parseWith } from '../../../core/http/http.ts';
 import { ownerNamed } from '../../../core/identity/tokens.ts';
-import { nameParam, pageLimit } from '../../../core/http/params.ts';
+import { nameParam, pageCursor, pageLimit } from '../../../core/http/params.ts';
 
 const time = z.coerce.number().int().min(0).max(8e12);
 export const adminQueries = {
@@ -43,10 +43,7 @@ export const adminQueries = {
   }),
   inbox: z.object({
     limit: pageLimit,
-    cursor: z
-      .string()
-      .regex(/^\d{1,15}\.[\w-]+$/, 'must be the "next" of an earlier page')
-      .optional(),
+    cursor: pageCursor,
   }),
 };
 
