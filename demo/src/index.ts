@@ -58,7 +58,15 @@ export async function createDemo({ db, model, origins = [], url }: DemoOptions):
       dispatcher: shipping.agent,
       ...(url && { help: createHelper(url, model || undefined) }),
     };
-    const gateway = createGateway({ db, secret, agents, limits, origins: [...localOrigins, ...origins] });
+    // Its own by name too, since editors can add no source on an origin with a wildcard.
+    const own = url ? [new URL(url).origin] : [];
+    const gateway = createGateway({
+      db,
+      secret,
+      agents,
+      limits,
+      origins: [...own, ...localOrigins, ...origins],
+    });
     await gateway.ready;
     const app = createSite({ shop, secret, model })
       .route('/gallery', createGallery(policy))

@@ -129,9 +129,9 @@ it('takes a new editor from a running gateway to answers with links, a new greet
   await visitor.getByText('Welcome to Copperline').waitFor();
   await ask(visitor, 'Can I return a kettle?');
   const answer = visitor.locator('agent-run[status=done] [part~=answer]', { hasText: 'within 45 days' });
-  expect(await answer.getByRole('link', { name: 'Kettles' }).getAttribute('href')).toBe(
-    `${wp.url}/returns/#kettles`,
-  );
+  expect(
+    await answer.getByRole('link', { name: 'Returns › Kettles', exact: true }).getAttribute('href'),
+  ).toBe(`${wp.url}/returns/#kettles`);
   await ask(visitor, 'Do you repair samovars?');
   await visitor.getByLabel('Email or phone').fill('ada@example.com');
   await visitor.getByRole('button', { name: 'Send message' }).click();
