@@ -90,10 +90,12 @@ describe.each(Object.entries({ Firefox, WebKit }))('%s', { timeout: 600_000 }, (
 
   it('derives colours that read, on the default surface and on a dark one', async () => {
     const tab = await start();
-    const { open, sees } = personAt(tab);
+    const { open, sees, texts } = personAt(tab);
     await open(`${(await serveCli(['demo'])).url}/gallery`);
     await sees(part('chart-data'));
     await sees(part('batch-row'));
+    // A note that something is loading fades in, and these browsers cannot be told to reduce motion.
+    await expect.poll(() => texts('.late')).toEqual([]);
     const label =
       "document.querySelector('#approval').shadowRoot.querySelector('agent-approval').shadowRoot.querySelector('[part=card-label]')";
     for (const colours of [{}, { surface: '#0f172a', text: '#e2e8f0' }]) {

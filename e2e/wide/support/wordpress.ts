@@ -122,6 +122,8 @@ export async function startWordPress(): Promise<WordPress> {
     const database = [
       '--no-defaults',
       `--datadir=${scratch}/db`,
+      // A server that starts deletes the temporary tables that it finds, also another's.
+      `--tmpdir=${scratch}`,
       `--user=${userInfo().username}`,
       '--innodb-log-file-size=8M',
     ];
