@@ -2,18 +2,17 @@
 // many runs, in steps of 2,000, and on one ten times as large.
 // With `--dir FOLDER` the filled SQLite files are kept there, and used again.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs, promisify } from 'node:util';
+import { parseArgs } from 'node:util';
 import type { MeasuresReport, RunList, Verification } from 'agent-run/protocol';
 import { chromium as playwright } from 'playwright-core';
-import { bin } from '../scripts/lib/paths.ts';
 import { chromiumPath } from '../scripts/lib/chromium.ts';
 import { median } from './figures.ts';
+import { cli } from './server/cli.ts';
 import { multiply, record } from './server/fill.ts';
 import { serve, type Client } from './server/gateway.ts';
 import { dbOption, openStores } from './server/stores.ts';
@@ -25,17 +24,6 @@ const { values } = parseArgs({
   options: { ...dbOption, runs: { type: 'string', default: '10000' }, dir: { type: 'string' } },
 });
 await using stores = await openStores(values.db);
-
-/** Runs the CLI, and gives its peak memory in MB. That is sampled: the system's own starts at the parent's size. */
-async function cli(...args: string[]): Promise<number> {
-  const probe = `let peak = 0;
-    const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
-    setInterval(sample, 10).unref();
-    process.on('exit', () => console.error('peak ' + sample()));`;
-  const preload = `--import=data:text/javascript,${encodeURIComponent(probe)}`;
-  const { stderr } = await promisify(execFile)(process.execPath, [preload, bin, ...args]);
-  return Number(/peak (\d+)/.exec(stderr)?.[1]) / 1e6;
-}
 
 async function filled(runs: number): Promise<string> {
   const folder = values.dir ?? stores.folder;
@@ -142,7 +130,7 @@ async function measure(runs: number): Promise<Figures> {
   for (const args of [['export', '--format', 'csv', '--out', devNull], ['verify']]) {
     const name = `\`audit ${args[0]}\``;
     let peak = NaN;
-    figures[name] = await time(async () => (peak = await cli('audit', ...args, '--db', db)));
+    figures[name] = await time(async () => ({ peakMb: peak } = await cli('audit', ...args, '--db', db)));
     figures[`${name}, peak MB`] = [peak];
   }
   return figures;

@@ -22,17 +22,6 @@ async function run(job: Job, thread: string = randomUUID(), after = 0): Promise<
   return Number(/"seq":(\d+).*"run.finished","reason":"completed"/.exec(events)?.[1] ?? assert.fail(events));
 }
 
-/** The first runs warm the code up. */
-async function cpuOf(work: () => Promise<unknown>): Promise<number[]> {
-  const times: number[] = [];
-  for (let round = 0; round < 8; round++) {
-    const before = await gateway.usage();
-    await work();
-    times.push((await gateway.usage()).cpuMs - before.cpuMs);
-  }
-  return times.slice(3);
-}
-
 async function measure(times: number): Promise<Figures> {
   const jobs: Record<string, Job> = {
     'A result of 2,000 rows': { rounds: 1, rows: 2000 * times },
@@ -42,13 +31,13 @@ async function measure(times: number): Promise<Figures> {
     'An answer of 3,000 words': { answerWords: 3000 * times },
   };
   const figures: Figures = {};
-  for (const [name, job] of Object.entries(jobs)) figures[name] = await cpuOf(() => run(job));
+  for (const [name, job] of Object.entries(jobs)) figures[name] = await gateway.cpuOf(() => run(job));
 
   const thread = randomUUID();
   let seq = 0;
   const next = async (): Promise<number> => (seq = await run({ rounds: 1, rows: 500 }, thread, seq));
   for (let count = 0; count < 30 * times; count++) await next();
-  return { ...figures, 'A run after 30 with large results': await cpuOf(next) };
+  return { ...figures, 'A run after 30 with large results': await gateway.cpuOf(next) };
 }
 
 printGrowth(['CPU ms', 'As named', 'Ten times that'], await measure(1), await measure(10));

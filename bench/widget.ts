@@ -1,5 +1,5 @@
 // The widget beside deep-chat and Persona, and beside plain text appended to a node.
-// Takes any of: bytes, stream, long, growth, start. Also --rounds N, --gap MS between deltas, and --join, which
+// Takes any of: bytes, stream, long, growth, features, start. Also --rounds N, --gap MS between deltas, and --join, which
 // has the peers' adapter join deltas every 50 ms as the gateway does.
 import { loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,7 @@ import { chromium as playwright } from 'playwright-core';
 import { chromiumPath } from '../scripts/lib/chromium.ts';
 import { startModel } from './gateway/model.ts';
 import { Contest } from './widget/contest.ts';
+import { features } from './widget/features.ts';
 import { growth } from './widget/growth.ts';
 import { bytes, start } from './widget/loading.ts';
 import { startSite } from './widget/site.ts';
@@ -27,6 +28,7 @@ const parts: Record<string, (contest: Contest, gapMs: number) => Promise<void>> 
   stream,
   long,
   growth,
+  features,
   start,
 };
 const unknown = positionals.find((name) => !(name in parts));

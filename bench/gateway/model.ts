@@ -52,7 +52,7 @@ export async function startModel(): Promise<Model> {
   const server = createServer({ keepAliveTimeout: 65_000 }, async (request, response) => {
     // A contestant may die while it sends.
     const body = await text(request).catch(() => '');
-    const prompt = /script-\d+/.exec(body)?.[0] ?? '';
+    const prompt = body.match(/script-\d+/g)?.at(-1) ?? '';
     const script = scripts.get(prompt);
     const deltas = script?.turns[script.turnTimes.length];
     if (!script || !deltas) return void response.writeHead(400).end();

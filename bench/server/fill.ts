@@ -18,7 +18,12 @@ export async function record(db: string, runs: number, days: number): Promise<vo
   try {
     for (let index = 0; index < runs; index++) {
       behind = Math.round(((runs - index) / runs) * days * 86_400_000);
-      const token = await signToken({ user: `user-${index % 400}`, secret });
+      // A token is checked by the real clock.
+      const token = await signToken({
+        user: `user-${index % 400}`,
+        secret,
+        expiresInSeconds: (days + 1) * 86_400,
+      });
       const headers = { Authorization: `Bearer ${token}`, Accept: 'application/x-ndjson' };
       const path = `/v1/threads/${randomUUID()}`;
       const command = async (fields: object): Promise<void> => {

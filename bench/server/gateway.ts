@@ -44,23 +44,40 @@ export class Client {
 }
 
 export interface Served extends AsyncDisposable {
-  /** Every user is an operator. */
+  /** Every user has each role of the console. */
   signIn(user?: string): Promise<Client>;
   /** With `collect`, after a full garbage collection. */
   usage(collect?: boolean): Promise<Usage>;
+  /** Its CPU time in milliseconds for each of five rounds, after three that warm the code up. */
+  cpuOf(work: () => Promise<unknown>): Promise<number[]>;
 }
 
 /** The built `agent-run serve`, in a process of its own. */
 export async function serve(db: string, config = shopConfig, env: object = {}): Promise<Served> {
   const flags = ['--expose-gc', '--import', join(import.meta.dirname, 'probe.ts')];
   const server = await launch([process.execPath, ...process.execArgv, ...flags, ...serving(config, db)], env);
+  const usage = (collect = false): Promise<Usage> => server.ask(collect);
   return {
     signIn: async (user = 'bench') =>
       new Client(
         server.url,
-        await signToken({ user, roles: ['operator'], secret, expiresInSeconds: 86_400 }),
+        await signToken({
+          user,
+          roles: ['operator', 'debugger', 'editor'],
+          secret,
+          expiresInSeconds: 86_400,
+        }),
       ),
-    usage: (collect = false) => server.ask(collect),
+    usage,
+    async cpuOf(work) {
+      const times: number[] = [];
+      for (let round = 0; round < 8; round++) {
+        const before = await usage();
+        await work();
+        times.push((await usage()).cpuMs - before.cpuMs);
+      }
+      return times.slice(3);
+    },
     [Symbol.asyncDispose]: () => server.stop(),
   };
 }

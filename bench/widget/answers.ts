@@ -42,6 +42,11 @@ const shapes = {
     repeat: (w) => `[${w(2)}](https://example.com/1 "Title") ${w(4)} www.example.com\n\n`,
     tags: ['a'],
   },
+  technical: {
+    repeat: (w) =>
+      `${w(6)} \\(x_i^2 + \\sqrt{y}\\) ${w(4)}\n\n$$\\sum_{i=1}^n \\frac{x_i}{n}$$\n\n\`\`\`js\n${times(4, statement, w)}\`\`\`\n\n`,
+    tags: ['mfrac', 'pre span'],
+  },
   prose: { repeat: (w) => `${sentence(w)} ${sentence(w)} ${sentence(w)}\n\n`, tags: ['strong'] },
   table: { start: head, repeat: row, tags: ['td'] },
   list: { repeat: item, tags: ['li'] },

@@ -17,6 +17,8 @@ export interface Stage {
 
 interface Asking {
   watch?: boolean;
+  /** Where to type, if not in the composer. */
+  field?: string;
   /** How long the text stands in the field before Enter. */
   pauseMs?: number;
   onReady?: () => Promise<unknown>;
@@ -99,11 +101,11 @@ export class Visit {
   /** Waits until the main thread has had next to nothing to do for a while. */
   async quiet(): Promise<void> {
     await this.devtools.send('Performance.enable');
-    for (let before = -Infinity, now; (now = await this.#threadMs()) - before > 3; before = now)
+    for (let before = -Infinity, now; (now = await this.threadMs()) - before > 3; before = now)
       await sleep(300);
   }
 
-  async #threadMs(): Promise<number> {
+  async threadMs(): Promise<number> {
     const { metrics } = await this.devtools.send('Performance.getMetrics');
     return 1000 * (metrics.find(({ name }) => name === 'ThreadTime')?.value ?? NaN);
   }
@@ -113,19 +115,26 @@ export class Visit {
    * to the end. With `watch` it also gives each word's time from the model to the screen, but the watching is
    * then part of the CPU time. `onReady` runs just before Enter.
    */
-  async ask({ text, deltas, tags }: Answer, gapMs: number, { watch, onReady, pauseMs = 200 }: Asking = {}) {
+  async ask(
+    { text, deltas, tags }: Answer,
+    gapMs: number,
+    { watch, field, onReady, pauseMs = 200 }: Asking = {},
+  ) {
     const { input, answer, ended } = contestants[this.#name];
     const { prompt, sentAt } = this.#stage.model.script([deltas.map((content) => ({ content }))], gapMs);
-    await this.page.locator(input).first().fill(prompt);
+    await this.page
+      .locator(field ?? input)
+      .first()
+      .fill(prompt);
     await this.devtools.send('Performance.enable');
     await sleep(pauseMs);
     await onReady?.();
-    const before = await this.#threadMs();
+    const before = await this.threadMs();
     await this.page.keyboard.press('Enter');
     if (watch) await this.probe('watch', answer);
     while (sentAt.length < deltas.length) await sleep(20);
     await this.probe('until', ended);
-    const cpuMs = (await this.#threadMs()) - before;
+    const cpuMs = (await this.threadMs()) - before;
 
     const read = () => this.probe<{ text: string; missing: string[] }>('read', answer, tags);
     // A short answer can end before what it loads on demand has arrived.
