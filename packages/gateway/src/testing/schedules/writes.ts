@@ -60,7 +60,7 @@ export function redoingRepeatsNothing(record: Record): void {
     else if (event.type === 'run.started') done = isEdit ? doneIn(record.runAt(seq - 1)) : [];
     else if (event.type === 'message.resolved' && event.outcome === 'delivered') done = [];
     else if (event.type === 'step.undone') done = done.filter(({ id }) => id !== event.step);
-    else if (event.type === 'approval.requested' || event.type === 'step.started') {
+    else if ((event.type === 'approval.requested' && !event.undo) || event.type === 'step.started') {
       const { tool } = record.stepAt(seq - 1, event.step);
       const isTwin = (one: Step): boolean =>
         one.id !== event.step && one.tool === tool && canonical(one.input) === canonical(event.input);
