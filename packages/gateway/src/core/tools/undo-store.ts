@@ -24,23 +24,24 @@ const blank = { key: '', kept: null, done: null };
 export class UndoKeeper {
   readonly #owner: UndoOwner;
   readonly #call: string;
-  /** The stored key: the call's idempotency key, and after it what tells attempts apart. */
-  readonly #key: string;
-  /** The signal of the first try that kept something. */
-  #firstTry?: AbortSignal;
+  /** The stored key of each try: the call's idempotency key, and after it what tells tries apart. */
+  readonly #keys = new Map<AbortSignal, string>();
 
   constructor(owner: UndoOwner, idempotencyKey: string) {
     this.#owner = owner;
     this.#call = idempotencyKey;
-    this.#key = `${idempotencyKey} ${randomUUID()}`;
   }
 
-  /** `signal` is that of the try. Within one try the latest data counts. */
+  /**
+   * `signal` is that of the try. Within one try the latest data counts. A later try writes too, since only the store
+   * knows whether the data of an earlier one arrived.
+   */
   keep(data: unknown, signal: AbortSignal, timeoutMs = this.#owner.limits.toolMs): Write[] {
-    if ((this.#firstTry ??= signal) !== signal) return [];
+    const key = this.#keys.get(signal) ?? `${this.#call} ${randomUUID()}`;
+    this.#keys.set(signal, key);
     const { thread, run, step, limits } = this.#owner;
     const expiry = Math.ceil(Date.now() + limits.undoMs + timeoutMs);
-    const change = { key: this.#key, kept: toJson(data), expires_at: expiry };
+    const change = { key, kept: toJson(data), expires_at: expiry };
     const isOtherCall = sql<boolean>`substr(undo.key, 1, ${sql.lit(this.#call.length)}) != ${this.#call}`;
     return [
       (db) =>
@@ -51,7 +52,7 @@ export class UndoKeeper {
             on
               .columns(['thread', 'step'])
               .doUpdateSet(change)
-              .where((eb) => eb.or([isOtherCall, eb('undo.key', '=', this.#key)])),
+              .where((eb) => eb.or([isOtherCall, eb('undo.key', '=', key)])),
           )
           .execute(),
     ];
@@ -59,8 +60,8 @@ export class UndoKeeper {
 
   /** For an attempt that is known to have changed nothing: by the next one, what it saw may be out of date. */
   discard(): Write[] {
-    if (!this.#firstTry) return [];
-    return [(db) => deleteOf(db, this.#owner).where('key', '=', this.#key).execute()];
+    const keys = [...this.#keys.values()];
+    return keys.length > 0 ? [(db) => deleteOf(db, this.#owner).where('key', 'in', keys).execute()] : [];
   }
 }
 

@@ -88,6 +88,14 @@ it.each([
     reached: { type: 'step.finished', output: { did: 1 } },
   },
   {
+    name: 'what a first try kept for its undo is not stored, and the second try is undone',
+    schedule: {
+      replies: [calls('put')],
+      actions: [does('lose_commit', 'step', 1), does('go_on', 'approval'), does('undo', 2)],
+    },
+    reached: { type: 'step.undone' },
+  },
+  {
     name: 'an unknown write is retried and then skipped',
     schedule: { ...unknownWrite, actions: [does('go_on'), does('retry'), does('skip')] },
     reached: { type: 'step.skipped', reason: 'given_up' },
