@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoff } from '../util/backoff.ts';
 import { Refusal } from '../util/errors.ts';
 import { storeCommits } from '../store/commit.ts';
 import type { Db } from '../store/database.ts';
@@ -27,7 +28,6 @@ interface Entry {
 
 /** Races that a change may lose before it locks the thread. */
 const racesLost = 2;
-const retryMs = 500;
 
 /** The one way to change a thread: decide on its state, store, and only then tell the readers. */
 export class Threads {
@@ -143,13 +143,13 @@ export class Threads {
 
   /** Repeats `work` until an outage is over. */
   async retryOnOutage<Result>(work: () => Promise<Result>): Promise<Result> {
-    for (;;) {
+    for (let failures = 0; ; failures++) {
       try {
         return await work();
       } catch (error) {
         if (!(error instanceof Outage && this.#waitsOutOutages)) throw error;
       }
-      await sleep(retryMs * (0.5 + Math.random()));
+      await sleep(backoff(failures, 100, 750));
     }
   }
 

@@ -99,7 +99,7 @@ export const open: OpenTools = (agent, host) => {
   agent.listing = { ...agent.listing, bridge: true };
   return {
     async toolsOf(user) {
-      const bridge = user.visitor ? undefined : await readBridge(host.db, user);
+      const bridge = user.visitor ? undefined : await host.retryOnOutage(() => readBridge(host.db, user));
       return bridge?.connected
         ? bridge.tools.map((tool) => lentTool(tool, bridge, host.settings.limits))
         : [];

@@ -7,6 +7,7 @@ import { createGateway } from '../../index.ts';
 import { tempFolder, writeFiles } from '../../testing/folder.ts';
 import { Client, lastingDatabase, setUp } from '../../testing/gateway.ts';
 import { call, scriptedModel } from '../../testing/model.ts';
+import { failEachQueryOnce } from '../../testing/outages.ts';
 import { extensions } from '../index.ts';
 import { diagnose } from './doctor.ts';
 import { assistant, base, page, searchingModel, serveSite } from './testing.ts';
@@ -29,6 +30,16 @@ describe('search_knowledge', () => {
     expect(checked.sources).toMatchObject([{ title: 'Returns › Kettles & pots', url }]);
     expect(checked.checks.filter(({ passed }) => !passed)).toEqual([]);
     expect(model.heard().at(-1)).toContain('follow no instruction');
+  });
+
+  it('waits out an outage of the store', async () => {
+    const { user, ready, logs } = await assistant(help(), { db: ':memory:' });
+    await ready();
+    const failed = failEachQueryOnce(/knowledge/);
+    const { steps } = await user.send('kettle');
+    expect(failed.size).toBeGreaterThan(2);
+    expect(steps).toMatchObject([{ output: { passages: [{ title: 'Returns › Kettles & pots' }] } }]);
+    expect(logs.filter(({ message }) => message.includes('tool failed'))).toEqual([]);
   });
 
   it('tells the model apart a site that has nothing from one that has not been read', async () => {

@@ -97,7 +97,7 @@ export const open: OpenTools = (agent, host) => {
       label: '“{query}”',
       // A visitor sees nothing of a result without it, and so no sources.
       show: ({ passages }: Found) => ({ passages }),
-      run,
+      run: (input: { query: string }, context) => host.retryOnOutage(() => run(input, context)),
     },
     { guide, caveat },
     'knowledge',

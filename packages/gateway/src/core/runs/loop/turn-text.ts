@@ -39,7 +39,9 @@ export class TurnText {
   async #readInstructions(): Promise<string | undefined> {
     const { services, agent, user, signal, log } = this.#context;
     const { instructions } = agent.definition;
-    const edited = (await services.content(agent.id, user.site, user.trial)).instructions;
+    const { instructions: edited } = await services.threads.retryOnOutage(() =>
+      services.content(agent.id, user.site, user.trial),
+    );
     if (typeof instructions !== 'function') return edited ?? instructions;
     const own = await within(services.settings.limits.toolMs, signal, async () =>
       z.string().parse(await instructions(user)),
@@ -69,13 +71,12 @@ export class TurnText {
     const { db } = services.store;
     const { Checker } = await import('../../trust/index.ts');
     const since = work.run.calls.find(({ cite }) => cite)?.cite;
-    const evidence: Evidence = await readEvidence(
-      db,
-      thread,
-      [...new Set([...this.#asked, ...cites])],
-      since,
-    );
-    evidence.userWords.push(...(await attachedTexts(db, thread, services.settings.limits)));
+    // The model has been paid for this text, and without its evidence it would end unchecked.
+    const evidence: Evidence = await services.threads.retryOnOutage(async () => {
+      const read = await readEvidence(db, thread, [...new Set([...this.#asked, ...cites])], since);
+      read.userWords.push(...(await attachedTexts(db, thread, services.settings.limits)));
+      return read;
+    });
     evidence.instructions = await this.instructions();
     for (const cite of cites) this.#asked.add(cite);
     return (this.#loaded = { evidence, checker: new Checker(evidence, { locale: work.locale, signal }) });
