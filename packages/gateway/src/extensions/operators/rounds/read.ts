@@ -10,6 +10,7 @@ import type {
   Step,
 } from '@agent-run/protocol';
 import { userIdOf } from '../../../core/identity/tokens.ts';
+import { note } from '../../../core/models/note.ts';
 import type { Db } from '../../../core/store/database.ts';
 import { readEvidence, readHistory, readRuns, type ThreadRow } from '../../../core/store/reads.ts';
 import { runId } from '../../../core/threads/draft.ts';
@@ -90,6 +91,9 @@ async function stepsOf(db: Db, thread: string, { steps }: Run): Promise<Inspecte
   });
 }
 
+const isNote = ({ role, parts }: PromptMessage): boolean =>
+  role === 'user' && parts.every((part) => part.type === 'text' && part.text.startsWith(note('')));
+
 /** The history does not say where a run begins, so each run's goal is looked for after the one before. */
 async function historyOf(db: Db, thread: string, run: number): Promise<PromptMessage[]> {
   const history = (await readHistory(db, thread)).map(messageOf);
@@ -109,7 +113,8 @@ async function historyOf(db: Db, thread: string, run: number): Promise<PromptMes
       at >= from && role === 'user' && parts.some((part) => part.type === 'text' && part.text === event.goal);
     const place = history.findIndex(isGoal);
     if (place < 0) continue;
-    places.set(event.run, place);
+    // What the gateway noted since the run before, such as a new day, was first sent with this goal.
+    places.set(event.run, history.findLastIndex((each, at) => at < place && !isNote(each)) + 1);
     from = place + 1;
   }
   return history.slice(places.get(runId(run)) ?? history.length, places.get(runId(run + 1)));
