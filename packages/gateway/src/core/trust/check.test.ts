@@ -196,6 +196,127 @@ describe('like with like', async () => {
   });
 });
 
+describe('a sign', () => {
+  const accounts = [
+    { account: 'Checking', balance: -450.25 },
+    { account: 'Savings', balance: 1200.5 },
+  ];
+  const statement = '| | 2025 |\n|-|-|\n| Net income | (3,200) |\n| Income tax | (710) |\n| Leases | (85) |';
+
+  it.each([
+    ['Checking has $450.25.', accounts, '$450.25'],
+    ['Savings has -$1,200.50.', accounts, '-$1,200.50'],
+    ['| Account | Balance |\n|-|-|\n| Checking | $450.25 |', accounts, '$450.25'],
+    ['Together they hold ${{450.25 + 1200.5}}.', accounts, '1,650.75'],
+    ['Net income was 3,200.', statement, '3,200'],
+    ['The margin was 4.2%.', { marginPct: -0.042 }, '4.2%'],
+    ['Growth was 4.2%.', { growth_pct: -4.2 }, '4.2%'],
+    ['It is 15.5 °C.', { temperature: -15.5 }, '15.5'],
+    ['You have $450.', 'Your balance is -$450 today.', '$450'],
+    ['잔액은 4,500원입니다.', { 잔액: -4500 }, '4,500원'],
+  ])('is part of the value in %j', async (answer, output, wrong) => {
+    expect(await marked(answer, [call(output)])).toEqual([wrong]);
+    expect((await checked(answer, [call(output)])).problems[0]).toContain('opposite sign');
+  });
+
+  it.each([
+    ['Checking has -$450.25, or −$450.25, $-450.25, -**$450.25** or ($450.25).', accounts],
+    ['Checking is overdrawn by $450.25. You owe $450.25.', accounts],
+    ['| Account | Owed |\n|-|-|\n| Checking | $450.25 |', accounts],
+    ['Together they hold ${{1200.5 - 450.25}}, or ${{sum(^1.balance)}}.', accounts],
+    ['It lost 3,200. Income tax was 710. Leases were 85.', statement],
+    [
+      'Sales slipped 4.2%. 매출이 4.2% 줄었습니다. 売上は4.2%減でした。 تراجعت المبيعات 4.2%.',
+      { growth_pct: -4.2 },
+    ],
+    ['It is 15.5 degrees below zero.', { temperature: -15.5 }],
+    ['Netflix: $45', [{ payee: 'Netflix', amount: -45, balance: 900 }]],
+    ['Coupon: -$45', { coupon: 45 }],
+  ])('is said, or does not matter, in %j', async (answer, output) => {
+    expect(await marked(answer, [call(output)])).toEqual([]);
+  });
+
+  it('is kept by what is copied from `compute`', async () => {
+    const copied = (answer) => marked(answer, [call(months)], [], ['change(84300, 69126)']);
+    expect(await copied('Growth was 18%.')).toEqual(['18%']);
+    expect(await copied('Growth was -18%. That is an 18% drop.')).toEqual([]);
+  });
+});
+
+describe('a figure in backticks', () => {
+  it.each([
+    ['North made `$48,210`.', 'North made `$31,940`.', '$31,940'],
+    ['North made ``48210``.', 'North made ``48211``.', '48211'],
+    ['North had `512 orders`.', 'North had `513 orders`.', '513'],
+    ['North made about `48k`.', 'North made about `58k`.', '58k'],
+    ['It says `North: $48,210`.', 'It says `North: $48,900`.', '$48,900'],
+    ['North: `48,210달러`', 'North: `48,900달러`', '48,900달러'],
+  ])('is checked as in %j', async (right, slip, wrong) => {
+    expect(await checked(right, [call(regions)])).toMatchObject({ proofs: [{ from: [{ cite: 1 }] }] });
+    expect(await marked(slip, [call(regions)])).toEqual([wrong]);
+  });
+
+  it('is not code, an id or a date', async () => {
+    const answer =
+      'Run `sleep 300`, `LIMIT 500` or `echo $1` with `16px` on port `8080` for order `7731`, `2025-11-30` and `1.2.3`.';
+    expect((await checked(answer, [call(regions)])).checks).toEqual([]);
+  });
+});
+
+describe('an id beside an amount', () => {
+  const forms = (id) => [
+    `Order ${id}: $69 refunded.[^1]`,
+    `- Order **${id}**: $69`,
+    `- ${id}: $69`,
+    `Order #${id} came to $69.`,
+    `We refunded $69 on order \`${id}\`.`,
+    `주문 ${id}: $69 환불`,
+    `| Order | Refund |\n|-|-|\n| ${id} | $69 |`,
+  ];
+  const two = (key) => [
+    { [key]: 1041, amount: 20 },
+    { [key]: 1042, amount: 69 },
+  ];
+
+  it.each([
+    ['a record', [call({ order: 1042, refunded: 69 })]],
+    ['the answer to that id', [call({ orderId: '1042', amount: 69 }, { orderId: '1042' })]],
+    [
+      'an order and its refund',
+      [call({ order: { id: 1042, total: 100 }, refund: { id: 'r1', amount: 69 } })],
+    ],
+    ['a sentence', [call('Refunded $69 for order 1042.', { order: 1042 })]],
+  ])('is right by %s', async (_, calls) => {
+    for (const answer of forms(1042)) expect(await marked(answer, calls), answer).toEqual([]);
+  });
+
+  it.each([
+    ['rows with `id`', [call(two('id'))]],
+    ['rows with `order`', [call(two('order'))]],
+    ['CSV', [call('Order,Amount\n1041,20\n1042,69')]],
+    ['a map', [call({ 1041: 20, 1042: 69 })]],
+    ['a map of records', [call({ 1041: { amount: 20 }, 1042: { amount: 69 } })]],
+    ['a call for each', [call({ amount: 69 }, { id: 1042 }), call({ amount: 20 }, { id: 1041 })]],
+  ])('is held to its row of %s', async (_, calls) => {
+    for (const answer of forms(1042)) expect(await marked(answer, calls), answer).toEqual([]);
+    for (const answer of forms(1041)) expect(await marked(answer, calls), answer).toEqual(['$69']);
+  });
+
+  it('is held to its line of a listing', async () => {
+    const calls = [call('Order 1041: $20\nOrder 1042: $69')];
+    expect(await marked('Order 1042: $69. Order 1041: $69. Order 1041: $20.', calls)).toEqual(['$69']);
+  });
+
+  it('may be small, and of any kind of thing', async () => {
+    const calls = [call([7, 8].map((store) => ({ store, sales: store * 100 + 15 })))];
+    expect(await marked('- Store 7: $715\n- Store 8: $715', calls)).toEqual(['$715']);
+  });
+
+  it('does not make a name of an amount that was passed in', async () => {
+    expect(await marked('It was 91337.', [call({ ok: true }, { amount: '91337' })])).toEqual(['91337']);
+  });
+});
+
 describe('what the model proposes', async () => {
   it.each([
     'Try 15% off for 14 days.',
@@ -248,6 +369,7 @@ describe('what the model passed in', async () => {
       expect.stringContaining('Write the formula'),
     ]);
     expect(await marked('It is ${{34 + 3}} now.[^1]', calls)).toEqual([]);
+    expect(await marked('It is $37 now.[^1]', calls, [], ['34 + 3'])).toEqual([]);
   });
 
   const text = 'In the last quarter our revenue was $91,337, up 64%.';

@@ -4,7 +4,7 @@ import { proveFigures } from './figures.ts';
 import type { Presented } from './formulas/present.ts';
 import { pagesOf, proveLinks } from './links.ts';
 import { proofsOf } from './proofs.ts';
-import { withoutAddresses, withoutCode } from './text/literals.ts';
+import { isFigure, withoutAddresses, withoutCode } from './text/literals.ts';
 import { citesIn } from './text/sentences.ts';
 import type { Checked, Evidence } from './types.ts';
 
@@ -33,7 +33,8 @@ export function* check({ text, formulas }: Presented, evidence: Evidence, locale
   const broken = cites.filter((cite) => !succeeded.has(cite));
   const links = yield* proveLinks(prose, evidence);
   const invented = links.filter(({ proven }) => !proven);
-  const { figures, proposed } = yield* proveFigures({ text: withoutAddresses(prose), formulas }, evidence);
+  const claims = withoutAddresses(withoutCode(text, isFigure));
+  const { figures, proposed } = yield* proveFigures({ text: claims, formulas }, evidence);
   const written = figures.flatMap((figure) =>
     figure.at ? { ...figure, ...figure.at, text: text.slice(figure.at.start, figure.at.end) } : [],
   );

@@ -3,25 +3,22 @@ import type { Mark } from '@agent-run/protocol';
 import type { Work } from '../util/slices.ts';
 import { operandsOf, partsOf } from './formulas/parse.ts';
 import type { Placed, Presented } from './formulas/present.ts';
-import { Names } from './results/names.ts';
-import { search, type Match, type Place, type Wanted } from './search.ts';
-import type { Row } from './results/walk.ts';
-import { cellAmount, findAmounts, inAscii, statedScales, type Amount } from './text/amounts.ts';
+import { Selections } from './formulas/selections.ts';
 import {
-  COMPARED,
-  directionOf,
-  EXCLUDES,
-  isClaim,
-  isGiven,
-  isHedged,
-  isProposal,
-  LINKS_SUBJECT,
-  SMALL_COUNT,
-  SUMS_UP,
-} from './text/claims.ts';
+  isMisfiltered,
+  isMisnamed,
+  isMissigned,
+  runsBackwards,
+  wordsAround,
+  type Figure,
+  type Sought,
+} from './mismatches.ts';
+import { Names } from './results/names.ts';
+import { search, type Match, type Place } from './search.ts';
+import { findAmounts, inAscii, statedScales, type Amount } from './text/amounts.ts';
+import { directionOf, isClaim, isGiven, isHedged, isProposal, SMALL_COUNT } from './text/claims.ts';
 import { blank } from './text/literals.ts';
-import { dateOf } from './text/periods.ts';
-import { CITATION, sentencesOf, type Sentence } from './text/sentences.ts';
+import { CITATION, sentencesOf } from './text/sentences.ts';
 import { wordsOf } from './text/words.ts';
 import type { Evidence } from './types.ts';
 
@@ -29,28 +26,6 @@ import type { Evidence } from './types.ts';
 const REACH = 300;
 /** A few seconds' worth. Figures that are left after that stay unproven. */
 const MOST_COMPARISONS = 3_000_000;
-const CLAUSE_END = /[,;]\s|[、，،；]| (?:and|while|but|vs\.?|versus) /;
-const CHANGE_KEY = /change|growth|delta|diff|증감|増減/i;
-
-interface Sought extends Wanted {
-  sign: number;
-  /** The match that the sentence names best comes first. */
-  best?: Match[];
-}
-
-export interface Figure {
-  at?: Mark;
-  formula?: Placed;
-  /** The figure itself, or its formula's operands. */
-  numbers: Sought[];
-  sentence?: Sentence;
-  before: string;
-  after: string;
-  /** Present once it is proven: a match for each of `numbers`. */
-  proof?: Match[];
-  /** For the model. */
-  problem?: string;
-}
 
 function typed(amount: Amount, before: string, after: string, header = ''): Sought {
   const { value, step, unit, sign } = amount;
@@ -129,30 +104,12 @@ function* figuresOf(
   return { figures, proposed };
 }
 
-const plainWords = (text: string): string[] => wordsOf(text.replace(CITATION, blank)).map(({ word }) => word);
-const keyWords = (key: string): string[] => plainWords(key.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
-const wordsAround = ({ before, after, sentence }: Figure): string[] =>
-  plainWords(`${before} | ${after} | ${sentence?.context ?? ''}`);
-const clauseOf = ({ before, after }: Figure): [string, string] => [
-  before.split(CLAUSE_END).at(-1)!,
-  after.split(CLAUSE_END)[0]!,
-];
-
 /** Whether the figure may rest on this match at all, by its citation and its sign. */
-function admits(
-  figure: Figure,
-  number: Sought,
-  { place, cell }: Match,
-  alone: boolean,
-  cited: Place[],
-): boolean {
+function admits(figure: Figure, number: Sought, match: Match, alone: boolean, cited: Place[]): boolean {
   const { before, after, formula } = figure;
+  const { place } = match;
+  if (isMissigned(figure, number, match)) return false;
   if (formula) return place.formula !== formula;
-  const isChange = cell.value < 0 || CHANGE_KEY.test(cell.key) || !!place.formula?.computed?.direction;
-  const said = number.sign || (isChange ? directionOf(before, after) : 0);
-  // A discount or a cost is often stored without the sign that it is written with.
-  if (said * (place.formula?.computed?.direction ?? cell.value) < 0 && (isChange || number.unit === '%'))
-    return false;
   if (cited.length === 0 || place.formula || cited.includes(place)) return true;
   // A cited call that was only handed the figure points back to where it came from.
   if (cited.some(({ input }) => input?.holds(number.values[0]!, number.tolerance, number.unit === '%')))
@@ -160,81 +117,11 @@ function admits(
   return !!place.given && (!alone || isGiven(before, after));
 }
 
-/** Whether the sentence names another row or period, and not the match's own. */
-function* isMisnamed(
-  figure: Figure,
-  number: Sought,
-  match: Match,
-  beside: Figure[],
-  names: Names,
-): Work<boolean> {
-  const { row, key, column, prose } = match.cell;
-  const { before, after } = figure;
-  if ((prose && !row.table.endsWith(':')) || column === '#' || EXCLUDES.test(before + after)) return false;
-  const same = new Set(number.matches.map(({ cell }) => cell.row));
-  const inTable = (other: Row): boolean => other.table === row.table && !same.has(other);
-  const words = wordsAround(figure);
-  // In "December fell from 84 to 69", December is there for the second figure.
-  const used = beside.flatMap(({ numbers }) =>
-    numbers.flatMap((other) => (other === number ? [] : (other.best ?? []))),
-  );
-  const excused = used
-    .filter(({ cell }) => figure.formula || cell.column === column)
-    .map(({ cell }) => names.naming(cell.row, words));
-  const fitsAnother = yield* names.fitsAnother(row, words, inTable, excused);
-  if (figure.formula) return fitsAnother;
-  const uncompared = plainWords(`${before} | ${after} | ${figure.sentence?.context}`.replace(COMPARED, ''));
-  if (
-    fitsAnother &&
-    (uncompared.length === words.length || (yield* names.fitsAnother(row, uncompared, inTable, [])))
-  )
-    return true;
-
-  // "48,210 orders", or a cell under "Orders", names another column of its row outright.
-  const noun = figure.sentence?.header ?? /^ (\p{L}+)(?! \p{L}{5})/u.exec(number.unit ? '' : after)?.[1];
-  // So does the subject of "North's revenue in December was $35,020".
-  const subject = LINKS_SUBJECT.test(before) && !noun ? plainWords(clauseOf(figure)[0]) : [];
-  const isCalled = ([name, value]: [string, unknown]): boolean => {
-    const called = keyWords(name);
-    if (called.length === 0 || !cellAmount(value) || row.labels.includes(String(value))) return false;
-    if (noun) return called.join() === plainWords(noun).join();
-    return (
-      called.every((word) => subject.includes(word)) &&
-      !used.some(({ cell }) => cell.key === name && cell.row === row)
-    );
-  };
-  if (
-    !keyWords(key).some((word) => (noun ? words : subject).includes(word)) &&
-    Object.entries(row.record ?? {}).some(isCalled)
-  )
-    return true;
-
-  // "North made 31 and South 48" names both rows, but each clause names one.
-  const clauses = beside.map((other) => clauseOf(other));
-  const isPaired =
-    beside.length > 1 &&
-    clauses.every(
-      (clause) =>
-        !findAmounts(clause.join(' | ').replace(CITATION, '')).some((amount) =>
-          isClaim(amount, clause.join(' | ')),
-        ) && plainWords(clause.join(' | ')).some((word) => names.has(word)),
-    );
-  if (isPaired && (yield* names.fitsAnother(row, plainWords(clauseOf(figure).join(' | ')), inTable, [])))
-    return true;
-
-  // A total is not North's.
-  if (row.table.includes('[]') || SUMS_UP.test(before + after) || beside.length > 1) return false;
-  const isPart = (other: Row): boolean =>
-    other.table.endsWith('[]') &&
-    other.record?.[key] !== undefined &&
-    !same.has(other) &&
-    rootOf(other) === rootOf(row);
-  return yield* names.fitsAnother(row, plainWords(clauseOf(figure)[0]), isPart, []);
-}
-
-/** The 15 of "iPhone 15" is part of what a row is called. */
-function isInName({ formula, before, numbers: [number] }: Figure): boolean {
-  const word = !formula && !number!.unit && /\p{L}+ $/u.exec(before)?.[0];
+/** The 15 of "iPhone 15" is part of what a row is called, and the 1042 of "1042: $69" may be all of it. */
+function isInName({ formula, before, numbers: [number] }: Figure, written: string, names: Names): boolean {
+  if (formula || number!.unit) return false;
+  if (number!.matches.length === 0) return names.isLabel(written);
+  const word = /\p{L}+ $/u.exec(before)?.[0];
   return (
     !!word &&
     number!.matches.some(
@@ -247,27 +134,12 @@ function isInName({ formula, before, numbers: [number] }: Figure): boolean {
   );
 }
 
-const rootOf = (row: Row): Row => (row.outer ? rootOf(row.outer) : row);
-
-/** A `change` from December to November has the wrong base and the wrong sign, unless the sentence compares that way. */
-function runsBackwards({ formula, numbers, before, after }: Figure): boolean {
-  if (!formula?.computed?.direction || numbers.length !== 2 || /\bthan\b|보다|より/.test(before + after))
-    return false;
-  const change = partsOf(formula.computed.formula).find(
-    (part) => part.kind === 'call' && part.name === 'change',
-  );
-  if (change?.kind !== 'call' || change.args.some(({ kind }) => kind !== 'number')) return false;
-  const dateOfRow = (row?: Row): string | undefined =>
-    row && (dateOf(plainWords(inAscii(row.labels.join(' | ')))) ?? dateOfRow(row.outer));
-  const [from, to] = numbers.map(({ best = [] }) => best.map(({ cell }) => dateOfRow(cell.row) ?? ''));
-  return from!.every((later) => to!.every((earlier) => later.length === earlier.length && later > earlier));
-}
-
-function problemWith(
-  { formula, sentence }: Figure,
-  { values, isEchoed, best: [match] = [] }: Sought,
-): string {
+function problemWith(figure: Figure, number: Sought): string {
+  const { formula, sentence } = figure;
+  const { values, isEchoed, matches, best: [match] = [] } = number;
   const subject = formula ? values[0] : 'it';
+  if (!match && matches.some((each) => isMissigned(figure, number, each)))
+    return `${subject} has the opposite sign in the results`;
   if (!match && isEchoed)
     return `${subject} only repeats what you passed to the tool. Write the formula that it came from`;
   if (!match)
@@ -284,9 +156,12 @@ export function* proveFigures(
   const vocabulary = new Set<string>();
   const { figures: found, proposed } = yield* figuresOf(inAscii(text), formulas, vocabulary);
   const names = new Names(vocabulary);
+  const selections = new Selections(vocabulary);
   const numbers = found.flatMap((figure) => figure.numbers);
   const places = numbers.length > 0 ? yield* search(numbers, evidence, formulas, names) : [];
-  const figures = found.filter((figure) => !isInName(figure));
+  const figures = found.filter(
+    (figure) => !isInName(figure, text.slice(figure.at?.start, figure.at?.end), names),
+  );
   const bySentence = Map.groupBy(figures, (figure) => figure.sentence ?? figure);
 
   for (const figure of figures) {
@@ -331,7 +206,8 @@ export function* proveFigures(
           !found &&
           proven.has(match.place.formula) &&
           names.comparisons <= MOST_COMPARISONS &&
-          !(yield* isMisnamed(figure, number, match, beside, names))
+          !(yield* isMisnamed(figure, number, match, beside, names)) &&
+          !(yield* isMisfiltered(figure, match.place.formula, beside, selections))
         )
           found = match;
       if (found) proof.push(found);
@@ -344,6 +220,8 @@ export function* proveFigures(
         figure.problem ??= problemWith(figure, number);
     }
     const { value = 0, read = [], direction = value < 0 ? -1 : 0 } = formula?.computed ?? {};
+    if (yield* isMisfiltered(figure, formula, beside, selections))
+      figure.problem ??= 'its filter picks other rows than the sentence names';
     if (runsBackwards(figure))
       figure.problem ??= 'it goes from the later period to the earlier. Write change(earlier, later)';
     if (direction * directionOf(before, after) < 0)

@@ -1,9 +1,9 @@
 // What a reader is shown of a figure's proof. Of a result that `show` hides, that is only its number.
 import type { Origin, Proof } from '@agent-run/protocol';
 import { head } from '../util/json.ts';
-import type { Figure } from './figures.ts';
 import { isFilter, partsOf, working } from './formulas/parse.ts';
 import { formatter, type Placed } from './formulas/present.ts';
+import type { Figure } from './mismatches.ts';
 import type { Match } from './search.ts';
 import type { Cell, Row } from './results/walk.ts';
 import type { Evidence } from './types.ts';

@@ -6,7 +6,7 @@ import { findAmounts, inAscii, statedScales, UNITS } from './text/amounts.ts';
 import type { Evidence, ToolResult } from './types.ts';
 import { Input } from './results/echo.ts';
 import type { Names } from './results/names.ts';
-import { walk, type Cell, type Row } from './results/walk.ts';
+import { labelsIn, walk, type Cell, type Row } from './results/walk.ts';
 
 const COUNT = /(?:^|[_ ])(?:units|qty|quantity|count)$|^orders$/i;
 const COUNT_OR_MONEY =
@@ -121,6 +121,7 @@ export function* search(
     };
     const earlier = places.flatMap(({ input }) => input ?? []);
     places.push(place);
+    names.add(root);
     yield* walk(value, root, {
       row: (row) => names.add(row),
       text: (text) => statedScales(text).forEach((scale) => place.scales.add(scale)),
@@ -149,9 +150,7 @@ export function* search(
   for (const source of evidence.sources.filter(({ succeeded, output }) => succeeded && output !== null)) {
     const input = new Input(source.input);
     // Two calls of one tool are told apart by what they asked for.
-    const labels = Object.values(isRecord(source.input) ? source.input : {}).filter(
-      (value) => typeof value === 'string' && value.length < 120,
-    ) as string[];
+    const labels = isRecord(source.input) ? labelsIn(source.input) : [];
     const { outline, excerpt } = source;
     const seen = excerpt ? numbersIn(excerpt) : undefined;
     if (source.shown === 'picked')

@@ -32,17 +32,27 @@ export interface Value {
   direction?: number;
 }
 
+/** A filter that picks rows by a name: `region = "North"`, `name ~ "kettle"`, `month(date) = "2026-03"`. */
+export interface Selector {
+  column: Formula;
+  sign: string;
+  name: string;
+  /** All the rows that it chose from. */
+  rows: Scope[];
+}
+
 export interface Computed extends Value {
   formula: Formula;
   /** The results that it read, with how many rows of each went in. */
   read: { cite: number; rows: number }[];
+  selectors: Selector[];
   /** What `by`, `top`, `bottom` and `rows` give in place of a value, and of how many. */
   list?: { rows: Record<string, unknown>[]; outOf: number };
 }
 
 type Call = Formula & { kind: 'call' };
 type Field = Formula & { kind: 'field' };
-type Trail = Pick<Computed, 'read' | 'list'>;
+type Trail = Pick<Computed, 'read' | 'selectors' | 'list'>;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const AGGREGATES = new Map<string, (values: number[]) => number>([
@@ -103,7 +113,7 @@ function apply(name: string, args: Value[]): Value {
 }
 
 /** A part of a formula within one row. A cell that is empty gives `undefined`. */
-function inRow(formula: Formula, row: Scope, isName = false): unknown {
+export function inRow(formula: Formula, row: Scope, isName = false): unknown {
   if (formula.kind === 'number') return formula.value;
   if (formula.kind === 'text') return isName ? (fieldOf(row, [formula.value]) ?? null) : formula.value;
   if (formula.kind === 'field') {
@@ -194,6 +204,14 @@ function listOf(entries: Entry[], call: Call): Trail['list'] {
   return { rows: pageOf(entries, call).map(cellsOf), outOf: entries.length };
 }
 
+function selectorOf(part: Formula, rows: Scope[]): Selector[] {
+  if (part.kind !== 'operation' || !'=~'.includes(part.sign)) return [];
+  const { left: column, sign, right } = part;
+  return right.kind === 'text' || right.kind === 'number'
+    ? [{ column, sign, name: String(right.value), rows }]
+    : [];
+}
+
 /** A misspelt field would match no row, and pass for a true zero. */
 function* requireField(part: Formula, rows: Scope[]): Work {
   const named = part.kind === 'operation' && part.left.kind === 'text' ? part.left : part;
@@ -219,7 +237,7 @@ export class Calculator {
     if (result) return result;
     try {
       const formula = parse(source);
-      const trail: Trail = { read: [] };
+      const trail: Trail = { read: [], selectors: [] };
       result = { ...(yield* this.#value(formula, trail)), ...trail, formula };
       if (result.list && !(formula.kind === 'call' && (isOverRows(formula) || ranksGroups(formula))))
         throw new FormulaError('it reckons with a list, and not with a number');
@@ -306,6 +324,7 @@ export class Calculator {
     if (ranking ? lists || by.length === 0 : lists && by.length > 0) throw new FormulaError(RANKING);
     const columns = args.slice(1).filter(({ kind }) => kind === 'field');
     for (const part of [...filters, ...by, ...columns].flatMap(partsOf)) yield* requireField(part, all);
+    trail.selectors.push(...args.flatMap(partsOf).flatMap((part) => selectorOf(part, all)));
 
     const counts = name === 'count' || name === 'distinct' || name === 'rows';
     const entries: Entry[] = [];

@@ -155,6 +155,74 @@ describe("a formula's operands", () => {
   });
 });
 
+describe("a formula's filter", () => {
+  const sales = ['North', 'South', 'East'].flatMap((region, i) =>
+    ['2026-10-05', '2026-11-12', '2026-12-20'].map((date, j) => ({
+      id: 500 + i * 3 + j,
+      region,
+      date,
+      status: j ? 'paid' : 'open',
+      qty: 3 + j,
+      amount: 2011 + i * 713 + j * 131,
+    })),
+  );
+  const of = (filter) => `\${{sum(^1.amount, ${filter})}}`;
+  const [north, south] = ['North', 'South'].map((region) => of(`region = "${region}"`));
+  const [november, december] = ['11', '12'].map((month) => `sum(^1.amount, date = "2026-${month}")`);
+
+  it.each([
+    [`South made ${north}.`, 1],
+    [`South made ${of('region ~ "nor"')}.`, 1],
+    [`South made ${of('region = "North" and status = "paid"')}.`, 1],
+    [`North made ${south} and South ${north}.`, 2],
+    [`North made ${north}, and East ${south}.`, 1],
+    [`South has {{share(sum(^1.amount, region = "North"), sum(^1.amount))}} of it.`, 1],
+    [`South has {{count(^1, region = "West")}} orders.`, 1],
+    [`In December we made {{${november}}}.`, 1],
+    [`12월 매출은 {{${november}}}입니다.`, 1],
+    [`North made ${of('region = "North", month(date) = "2026-11"')} in December.`, 1],
+    [`In December we made ${of('month(date) = 11')}.`, 1],
+    [`Order 501 came to ${of('id = 502')}.`, 1],
+    [`| Region | Sales |\n|-|-|\n| North | ${north} |\n| East | ${south} |`, 1],
+    [`## South\n\n- Total: ${north}`, 1],
+  ])('picks other rows than %j names', async (answer, count) => {
+    const { problems } = await checked(answer, [call(sales)]);
+    expect(problems).toEqual(Array(count).fill(expect.stringContaining('picks other rows')));
+  });
+
+  it.each([
+    `North made ${north} and South ${south}.`,
+    `North and South made ${north} and ${south}, ahead of East.`,
+    `North trails South with ${north}.`,
+    `South made ${south}, and its neighbour ${north}.`,
+    `The first region made ${north}, followed by South.`,
+    `Compared with South, it made only ${north}.`,
+    `Apart from East, they made ${of('region = "North" or region = "South"')}.`,
+    `북부 매출은 ${north}입니다.`,
+    `December changed by {{change(${november}, ${december})}}.`,
+    `December rose from {{${november}}} to {{${december}}}.`,
+    `December:\n\n- Sales: {{${december}}}\n- Previous month: {{${november}}}`,
+    `In November 2026 we made ${of('month(date) = 11')}.`,
+    `${of('status = "open"')} has not been paid.`,
+    `The 4 smallest came to ${of('qty = 3')}.`,
+    `| Region | Paid | Open |\n|-|-|-|\n| North | ${of('region = "North", status = "paid"')} | ${of('region = "North", status = "open"')} |`,
+  ])('fits %j', async (answer) => {
+    expect((await checked(answer, [call(sales)])).problems).toEqual([]);
+  });
+
+  it('may be unable to read the rows that another filter leaves out', async () => {
+    const rows = [...sales, { region: 'West', date: 'unknown', amount: 1 }];
+    const answer = `North made ${of('region = "North", month(date) = "2026-11"')}.`;
+    expect(await checked(answer, [call(rows)])).toMatchObject({ text: 'North made $2,142.', problems: [] });
+  });
+
+  it('holds for a value that is copied from `compute`', async () => {
+    const copied = (answer) => marked(answer, [call(sales)], [], ['sum(^1.amount, region = "North")']);
+    expect(await copied('North made $6,426.[^1]')).toEqual([]);
+    expect(await copied('South made $6,426.[^1]')).toEqual(['$6,426']);
+  });
+});
+
 describe('compute', () => {
   it('gives values, groups and rows', async () => {
     const lines = await checkerOf(calls).compute([

@@ -72,6 +72,11 @@ export class Names {
     return this.#byWord.has(word);
   }
 
+  /** Whether a row is called just this. */
+  isLabel(text: string): boolean {
+    return this.#labels.has(text);
+  }
+
   naming(row: Row, words: string[]): Naming {
     return this.#naming(this.#called(row), words);
   }

@@ -8,8 +8,11 @@ import { isYear, mayBePacked, unpacked } from './shapes.ts';
 
 const DEEPEST = 64;
 const LONGEST_LABEL = 120;
+const MOST_LABELS = 32;
 const TEXT_SLICE = /[^]{1,4000}(?:\s|$)|[^]{1,4000}/g;
 const ID_KEY = /(?:^|[_ ])(?:id|sku|code|zip|no|number)$|[a-z]Id$|^ID$/;
+/** `order: 1042` is an id too, though `invoice: 1200` may also be money. */
+const NUMBERED_KEY = /^(?:order|invoice|ticket|issue|case|room|flight|customer|account|user)(?: ?#)?$/i;
 const YEAR_KEY = /year|period|fy|연도|년도|年|سنة|عام/i;
 
 export interface Row {
@@ -40,6 +43,50 @@ export interface Visitor {
   text?(text: string): void;
 }
 
+interface Field {
+  key: string;
+  value: unknown;
+  amount: ReturnType<typeof cellAmount>;
+  names: boolean;
+}
+
+const fieldsOf = (record: Record<string, unknown>): Field[] =>
+  Object.entries(record).map(([key, value]) => {
+    const amount = cellAmount(value);
+    const names = !!amount && (ID_KEY.test(key) || (YEAR_KEY.test(key) && isYear(value)));
+    return { key, value, amount, names };
+  });
+
+function isLabel({ key, value, amount, names }: Field): boolean {
+  if (amount) return amount.value > 99 && (names || (NUMBERED_KEY.test(key) && /^\d+$/.test(String(value))));
+  return typeof value === 'string' && value.length <= LONGEST_LABEL && !/\n|:\/\/|^[[{]/.test(value);
+}
+
+const labelsAmong = (fields: Field[]): string[] =>
+  fields
+    .filter(isLabel)
+    .slice(0, MOST_LABELS)
+    .map(({ value }) => String(value));
+
+/** What a record is called by: its short texts, ids and years. */
+export const labelsIn = (record: Record<string, unknown>): string[] => labelsAmong(fieldsOf(record));
+
+/**
+ * The keys of `{North: 1, South: 2}` and of `{north: {revenue}, south: {revenue}}` name rows, not columns.
+ * Those of `{order: {total}, refund: {amount}}` name parts of one thing, which have no column of figures in common.
+ */
+function isMap(fields: Field[]): boolean {
+  if (fields.length < 2) return false;
+  if (!fields.every(({ key, value, amount }) => (amount ? /^\p{Lu}|^\d{3}/u.test(key) : isRecord(value))))
+    return false;
+  if (!fields.every(({ key }) => /^[a-z]\w*$/.test(key))) return true;
+  const columns = fields
+    .slice(0, MOST_LABELS)
+    .flatMap(({ value }) => fieldsOf(value as Record<string, unknown>))
+    .filter((field) => !field.names && !isLabel(field));
+  return new Set(columns.map(({ key }) => key)).size < columns.length;
+}
+
 export function walk(output: unknown, root: Row, visitor: Visitor): Work {
   /** Most texts of a large table are the same few names and dates. */
   const numberless = new Set<string>();
@@ -67,7 +114,7 @@ export function walk(output: unknown, root: Row, visitor: Visitor): Work {
     const amounts = findAmounts(inAscii(text));
     if (amounts.length === 0) return void numberless.add(text);
     // "North: $48,210" is a row of a listing.
-    const label = /^[-* ]*([^:\d]{1,40}): *\W?\d[\d.,]*\S*$/.exec(text)?.[1];
+    const label = /^[-* ]*([^:\d][^:]{0,39})(?:(?<!\d):|: ) *\W?\d[\d.,]*\S*$/.exec(text)?.[1];
     const own = label ? open(`${row.table}:`, [label], row) : row;
     for (const { value, sign, unit, start, end, scale } of amounts)
       visitor.cell({
@@ -81,26 +128,11 @@ export function walk(output: unknown, root: Row, visitor: Visitor): Work {
   }
 
   function* fields(record: Record<string, unknown>, parent: Row, table: string, depth: number): Work {
-    const labels: string[] = [];
-    const entries = Object.entries(record).map(([key, value]) => {
-      const amount = cellAmount(value);
-      const names = !!amount && (ID_KEY.test(key) || (YEAR_KEY.test(key) && isYear(value)));
-      const isLabel =
-        typeof value === 'string' &&
-        !amount &&
-        value.length <= LONGEST_LABEL &&
-        !/\n|:\/\/|^[[{]/.test(value);
-      if (labels.length < 32 && (isLabel || (names && amount.value > 99))) labels.push(String(value));
-      return { key, value, amount, names };
-    });
-    const row = open(table, labels, parent, record);
-    // The keys of `{North: 1, South: 2}` and of `{north: {…}, south: {…}}` name rows, not columns.
-    const isMap =
-      !table.endsWith('[]') &&
-      entries.length > 1 &&
-      entries.every(({ key, value, amount }) => (amount ? /^\p{Lu}/u.test(key) : isRecord(value)));
+    const entries = fieldsOf(record);
+    const row = open(table, labelsAmong(entries), parent, record);
+    const keysAreRows = !table.endsWith('[]') && isMap(entries);
     for (const [index, { key, value, amount, names }] of entries.entries()) {
-      const own = isPeriod(key) || isMap ? open(`${table}.*`, [key], row) : row;
+      const own = isPeriod(key) || keysAreRows ? open(`${table}.*`, [key], row) : row;
       if (amount)
         visitor.cell({
           row: own,

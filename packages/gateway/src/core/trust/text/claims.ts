@@ -15,7 +15,8 @@ const NAMING_HEADER = /^\W*(?:#|no\.?|.*\bid|rank|year|sku|code|order|순위|번
 export function isClaim(amount: Amount, text: string, header = ''): boolean {
   const { start, end, value, step, unit, sign } = amount;
   const [before, written, after] = [
-    text.slice(Math.max(0, start - 24), start),
+    // "Order **1042**" is an id in bold too.
+    text.slice(Math.max(0, start - 24), start).replace(/(?<= )\*+$/, ''),
     text.slice(start, end),
     text.slice(end, end + 16),
   ];
@@ -101,3 +102,15 @@ export const LINKS_SUBJECT = /(?:\b(?:is|are|was|were|totall?ed|came to|stood at
 
 export const SUMS_UP =
   /\b(?:total|overall|all|across|combined|average)\b|전체|총|합계|평균|合計|全|平均|إجمالي|جميع|متوسط/i;
+
+/** What may lie on either side of zero, so that its sign is part of its value. A payment or a cost is stored with either. */
+export const SIGNED =
+  /\b(?:balance|profit|income|earnings|ebit\w*|eps|margin|net|equity|cash flow|pnl|roi|temp(?:erature)?|change|growth|delta|variance)s?\b|잔[액고]|이익|손익|기온|증감|성장|残高|利益|損益|気温|増減|成長|رصيد|ربح|أرباح|صافي|حرارة|نمو|تغير/i;
+
+/** Words that may stand for a minus sign. */
+export const NEGATIVE =
+  /\b(?:minus|negative|below|under|behind|down\w*|less|lower|fewer|worse|off|red|los[est]\w*|losing|ow(?:e[sd]?|ing)|due|debts?|overdra\w+|deficits?|short\w*|f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|reduc\w+|shr[aiu]nk\w*|dip\w*|sli[dp]\w*|s[au]nk|slump\w*|plung\w+|eas(?:ed|ing)|contract(?:ed|ion)|weak\w+|miss\w*|cuts?|discount\w*|refund\w*|credit\w*|costs?|expenses?|fees?|tax(?:es)?|charge\w*|paid|pay\w*|spen[dt]\w*|used|outflows?|withdr\w+)\b|[▼▽▲△↓📉🔻]|마이너스|적자|손실|영하|감소|하락|줄|떨어|내[렸린려]|부족|미달|초과|할인|환불|비용|マイナス|赤字|損失|氷点下|零下|減少|[^増]減|下[落がげ回]|低下|落ち|不足|割引|返金|費用|سالب|ناقص|خسا[رئ]|خسر|عجز|مدين|مكشوف|تحت|[ان]خف[اض]|تراجع|هب[وط]|خصم/iu;
+
+/** "Not yet paid" and "the month before" name one row in order to speak of another. */
+export const INDIRECT =
+  /\b(?:not|no longer|never|yet|await\w*|to be|previous\w*|prior|preceding|earlier|before|ago|last|next|following|later|others?|outside)\b|n['’]t\b|않|아[니닌직]|전[월년달주]|지난|작년|이전|다음|ない|ません|未|前[月年週]|[先翌][月週]|[昨翌]年|غير|(?<!\p{L})لم |السابق|الماضي|قبل/iu;

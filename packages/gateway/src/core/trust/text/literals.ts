@@ -3,8 +3,19 @@ export const blank = (text: string): string => ' '.repeat(text.length);
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})([^]*)$/;
 const LIST_ITEM = /^\s*(?:[-*+]|\d{1,9}[.)])\s/;
 
-/** Blanks code blocks and spans. Like every function here it keeps the length, so that offsets stay true. */
-export function withoutCode(markdown: string): string {
+/** `$1` is a placeholder, and `16px` is code. */
+const MONEY = /[€£¥₩₹]\p{Nd}|\$\d[\d.,]*[\dkMB]/u;
+const ONE_NUMBER =
+  /^(?:[A-Z]{3} )?[-−+~]?\p{Nd}[\p{Nd}.,٬٫]*(?:[kMB]|bn)?(?: ?[%％٪\p{Sc}]|[ /]°?\p{L}+|[^\p{ASCII}]+)?$/u;
+
+/** Whether a span of code only sets off a figure, as bold type would. */
+export const isFigure = (code: string): boolean => MONEY.test(code) || ONE_NUMBER.test(code.trim());
+
+/**
+ * Blanks code blocks and spans, but for the spans that it `keeps`, which become emphasis.
+ * Like every function here it keeps the length, so that offsets stay true.
+ */
+export function withoutCode(markdown: string, keeps?: (code: string) => boolean): string {
   let fence: string | undefined;
   let mayIndent = true;
   let inList = false;
@@ -21,13 +32,13 @@ export function withoutCode(markdown: string): string {
     if (mayIndent && !inList && /^(?: {4}|\t)/.test(line)) return blank(line);
     mayIndent = !line.trim();
     if (!mayIndent) inList = LIST_ITEM.test(line) || (inList && /^\s/.test(line));
-    return withoutSpans(line);
+    return withoutSpans(line, keeps);
   });
   return lines.join('\n');
 }
 
 /** Pairs runs of backticks through a map: a regex with a back-reference is quadratic on unpaired ones. */
-function withoutSpans(line: string): string {
+function withoutSpans(line: string, keeps?: (code: string) => boolean): string {
   const runs = [...line.matchAll(/(?<!\\)`+/g)];
   const closer = new Map<RegExpExecArray, RegExpExecArray | undefined>();
   const next = new Map<string, RegExpExecArray>();
@@ -39,7 +50,10 @@ function withoutSpans(line: string): string {
   for (const run of runs) {
     const close = closer.get(run);
     if (!close || run.index < result.length) continue;
-    result += line.slice(result.length, run.index) + ' '.repeat(close.index + close[0].length - run.index);
+    const code = line.slice(run.index + run[0].length, close.index);
+    const stars = '*'.repeat(run[0].length);
+    const span = stars + code + stars;
+    result += line.slice(result.length, run.index) + (keeps?.(code) ? span : blank(span));
   }
   return result + line.slice(result.length);
 }
