@@ -8,6 +8,7 @@ import type { User } from './config/types.ts';
 import type { RouteDescription, RouteKey } from './http/catalogue.ts';
 import type { Format } from './http/feed.ts';
 import type { Finding } from './models/probe.ts';
+import type { Runner } from './runs/loop/runner.ts';
 import type { SchedulerHost } from './runs/loop/scheduler.ts';
 import type { Observation } from './runs/observers.ts';
 import type { Erasure, Scheduler } from './runs/services.ts';
@@ -45,8 +46,10 @@ export interface Extension {
   locate?: (typed: string) => Promise<{ address: string; origins: string[]; findings: string[] }>;
 }
 
+export type { Runner };
+
 /**
- * Gives the agent tools, with `addTool`, or something in place of its model. Throws a `ConfigError` for what is wrong,
+ * Gives the agent tools, with `addTool`, or a `model` or `runner` in place of its model. Throws a `ConfigError` for what is wrong,
  * and waits for no server. The store opens afterwards, so until it returns only `host.settings` is there.
  */
 export type OpenTools = (agent: ReadyAgent, host: Host) => ToolSource | void | Promise<ToolSource | void>;

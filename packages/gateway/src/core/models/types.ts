@@ -65,7 +65,7 @@ export interface TurnRequest {
   signal: AbortSignal;
   limits: Limits;
   log: Log;
-  /** For a backend that keeps its own history: what the user has written since the last turn, and the latest result's number. */
+  /** For a stand-in that keeps its own history: what the user has written since the last turn, and the latest result's number. */
   news?: { messages: string[]; cite?: number };
   /** The whole output behind a result's number, which the history may hold only in part. */
   outputOf?(cite: number): Promise<unknown>;

@@ -9,7 +9,6 @@ import { readyTool, type ReadyTool, type Traits } from '../tools/tool.ts';
 import { defaultDb, defaultLimits, type Limits } from '../config/limits.ts';
 import { checkConfig, secretAdvice, shortestSecret, type ConfigFields } from '../config/schema.ts';
 import type { Agent, Config, Jwks, Tool } from '../config/types.ts';
-import type { Backend } from '../tools/backend.ts';
 import type { Write } from '../tools/context.ts';
 import type { ToolSource } from '../tools/source.ts';
 
@@ -18,8 +17,8 @@ export interface ReadyAgent {
   definition: Agent;
   /** For an agent without one, its extension supplies a stand-in. */
   model?: Model;
-  /** In place of a model and tools. */
-  backend?: Backend;
+  /** Its answers are a tool's result, which cannot be the evidence for itself. */
+  relaysAnswers?: boolean;
   toolSources: ToolSource[];
   /** What extensions add to its entry in `GET /v1/agents`. */
   listing?: Partial<AgentList['agents'][number]>;

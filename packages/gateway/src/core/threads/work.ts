@@ -1,7 +1,6 @@
-import type { AttachedFile, Fault } from '@agent-run/protocol';
+import type { Fault } from '@agent-run/protocol';
 import type { User } from '../config/types.ts';
 import type { UserPart } from '../models/types.ts';
-import type { Ask } from '../tools/backend.ts';
 import type { Client } from '../tools/context.ts';
 import type { Shown } from '../tools/facts.ts';
 
@@ -35,7 +34,7 @@ export interface Call {
   step?: string;
   /** Writes wait for their turn. */
   write?: boolean;
-  /** The agent's backend runs it. `fixed`: its input cannot be edited. */
+  /** The agent's runner runs it. `fixed`: its input cannot be edited. */
   remote?: { fixed?: boolean };
   cite?: number;
   /** The open approval or question. */
@@ -44,7 +43,7 @@ export interface Call {
   entered?: boolean;
   /** The running tool's open question, or its open request to a client. */
   question?: string;
-  clientCall?: { request: string; from: Client['from']; claimed?: boolean };
+  clientCall?: Omit<Client, 'gone'> & { request: string; claimed?: boolean };
   reply?: { value: unknown; error?: string };
   /** The tool's last checkpoint, and whether it wants to hear of a Stop. */
   state?: unknown;
@@ -110,22 +109,6 @@ export interface UndoRequest {
   undo: Undo;
 }
 
-/** What a backend waits for, with the approval's step or the question as which it was put to the person. */
-export interface Waiting {
-  ask: Ask;
-  run?: string;
-  step?: string;
-  question?: string;
-}
-
-export interface BackendWork {
-  conversation: string;
-  waiting: Waiting[];
-  unsent: { id: string; text: string; files?: AttachedFile[] }[];
-  /** The latest request did not reach it, so a retry makes the same one. */
-  unheard?: boolean;
-}
-
 /** What the loop knows of a thread besides its events. Stored with every change, and never served. */
 export interface Work {
   /** As of their latest command, so that a lost role counts. */
@@ -171,7 +154,6 @@ export interface Work {
   lasting: [string, string][];
   /** What the numbers count once a run, and have counted. */
   counted: string[];
-  backend?: BackendWork;
   run: RunWork;
 }
 
@@ -195,10 +177,14 @@ export interface RunWork {
    * goes before those messages to an agent that does not read the history.
    */
   news?: { messages: string[]; cite?: number; note?: string };
-  /** The model call under way. `last` says why it may call no more tools. One that was `sent` to a backend is not made again. */
-  turn?: { ticket: number; last?: 'rounds' | 'loop' | 'stopped'; sent?: boolean };
-  /** For a backend: the messages that are on their way to it or there, and what the page supplied with the latest. */
-  handedOn?: string[];
+  /** The model call under way. `last` says why it may call no more tools. */
+  turn?: {
+    ticket: number;
+    last?: 'rounds' | 'loop' | 'stopped';
+    /** Set once it must not be made again: the run then ends with this. */
+    ifCutOff?: Fault;
+  };
+  /** For a runner: what the page supplied with the latest message. */
   context?: string;
   /** The user stopped the run and then retried a step, which starts nothing else. */
   answerOnly?: boolean;

@@ -12,6 +12,8 @@ export interface Client {
   from: EventOf<'tool.requested'>['from'];
   /** For a call that none has claimed in time. */
   gone: Fault;
+  /** It signs in by itself, with a token that lacks the claims and the credential of the page's. */
+  hasOwnToken?: boolean;
 }
 
 /**

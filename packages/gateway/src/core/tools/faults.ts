@@ -23,13 +23,6 @@ export const interrupted: Fault = {
   message: 'This step was cut off.',
 };
 
-export const backendCutOff: Fault = {
-  kind: 'interrupted',
-  code: 'backend_cut_off',
-  message: 'The assistant broke off, and may have done part of its work. Check before you try again.',
-  outcomeUnknown: true,
-};
-
 export const toolGone: Fault = {
   kind: 'network',
   code: 'tool_gone',

@@ -68,6 +68,7 @@ export const open: OpenTools = (agent) => {
       `agents.${agent.id}.tools: an agent with "a2a" has no model to call tools. Remove one of the two`,
     );
   agent.model = relay;
+  agent.relaysAnswers = true;
   // It passes on the user's own words and none of a model's, so there is nothing to approve.
   const description = 'Does the work.';
   addRemote(agent, relayTool, {

@@ -1,12 +1,13 @@
 import type { JsonSchema } from '@agent-run/protocol';
-import type { OpenTools } from '../../core/extension.ts';
-import type { Backend } from '../../core/tools/backend.ts';
+import type { OpenTools, Runner } from '../../core/extension.ts';
+import type { Backend } from './types.ts';
 import { readyTool } from '../../core/tools/tool.ts';
 import { ConfigError } from '../../core/util/errors.ts';
 import { isRecord } from '../../core/util/json.ts';
 import type { BackendConfig } from './config.ts';
 import { post } from './post.ts';
 import type { Protocol } from './protocol.ts';
+import { runBackendTurn } from './turn/turn.ts';
 
 /** Neither protocol sends a tool's schema, so the form for an edit follows the input's own shape. */
 function schemaOf(input: unknown): JsonSchema {
@@ -46,6 +47,10 @@ export const open: OpenTools = async (agent) => {
   }
   const { protocol } = await (agui ? import('./agui/index.ts') : import('./ui-stream/index.ts'));
   const config = (agui ?? uiStream) as BackendConfig;
-  agent.backend = backendOf(config, protocol);
+  const backend = backendOf(config, protocol);
+  agent.runner = {
+    takeTurn: (context) => runBackendTurn(context, backend),
+    toolOf: ({ tool: name, input }) => backend.toolOf({ name, input }, true),
+  } satisfies Runner;
   return { needsCredential: typeof config.headers === 'function' };
 };

@@ -1,6 +1,6 @@
 import type { Fault } from '@agent-run/protocol';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import type { BackendRequest } from '../../core/tools/backend.ts';
+import type { BackendRequest } from './types.ts';
 import { extended } from '../../core/tools/context.ts';
 import { neverConnected, toolUnauthorized } from '../../core/tools/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';

@@ -1,5 +1,5 @@
 import type { User } from '../../core/config/types.ts';
-import type { Backend, BackendEvent, BackendRequest } from '../../core/tools/backend.ts';
+import type { Backend, BackendEvent, BackendRequest } from './types.ts';
 
 /** One way of talking to a backend. */
 export interface Protocol extends Pick<Backend, 'takesBoth'> {

@@ -17,6 +17,7 @@ import { extended, type Client, type ExtensionContext } from '../../core/tools/c
 
 const client: Client = {
   from: 'bridge',
+  hasOwnToken: true,
   gone: {
     kind: 'network',
     code: 'bridge_gone',

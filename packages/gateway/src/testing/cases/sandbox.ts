@@ -143,7 +143,7 @@ export async function openSandbox(
 
     /** From the model's history, since the events tell a visitor no input, and nobody of a call that was refused. */
     async function allCalls(): Promise<SeenCall[]> {
-      if (agent.backend) {
+      if (agent.runner) {
         const steps = (await chat.snapshot()).runs.flatMap((run) => run.steps);
         return steps.map(({ tool, input }) => ({ tool, input }));
       }

@@ -72,7 +72,8 @@ function replyIn(text: string, { step, choices, schema, view }: Question, isRemo
 /** A message that fits an open question is its reply, whichever box it was typed into. Any other ends the tools' questions. */
 export function answerQuestions(draft: Draft, { id, text, files }: Omit<Message, 'state'>): void {
   for (const question of files ? [] : openQuestions(draft.run)) {
-    const value = replyIn(text, question, !!draft.peek.backend);
+    const isRemote = openCalls(draft).some(({ request, remote }) => remote && request === question.id);
+    const value = replyIn(text, question, isRemote);
     if (value === undefined) continue;
     draft.emit({ type: 'message.resolved', message: id, outcome: 'replied' });
     return reply(draft, { request: question.id, value });

@@ -32,9 +32,9 @@ const alwaysAllowed = new Set<Command['type']>(['stop', 'pause', 'withdraw']);
 const isDecision = (command: Command): command is CommandOf<'approve' | 'revise' | 'reject'> =>
   command.type === 'approve' || command.type === 'revise' || command.type === 'reject';
 
-const isFromBridge = (command: Command, { run }: Work): boolean =>
+const hasClientsToken = (command: Command, { run }: Work): boolean =>
   'request' in command &&
-  run.calls.some(({ clientCall }) => clientCall?.from === 'bridge' && clientCall.request === command.request);
+  run.calls.some(({ clientCall }) => clientCall?.hasOwnToken && clientCall.request === command.request);
 
 function newThread({ thread, user, command }: Submission): ThreadState {
   if (command.type !== 'send') throw threadNotFound();
@@ -118,14 +118,14 @@ async function carryOut(services: Services, submission: Submission, state: Threa
         draft.writes.push((db) => db.insertInto('commands').values(receipt).execute());
         // A revocation finds only the work that was stored before it.
         if (draft.base.row.activity === 'idle') draft.writes.push((db) => refuseIfRevoked(db, user));
-        // A bridge has a token of its own, which lacks the claims and the credential of the page's.
-        const fromBridge = isFromBridge(command, draft.peek);
-        if (!staff) draft.work.user = fromBridge ? { ...user, claims: draft.peek.user.claims } : user;
+        // The claims and the credential of the page's token must outlast it.
+        const fromClient = hasClientsToken(command, draft.peek);
+        if (!staff) draft.work.user = fromClient ? { ...user, claims: draft.peek.user.claims } : user;
         if (user.visitor) draft.work.address = services.tokens.digestOf(address);
         draft.work.caller = trace;
         decide(draft, command, { agent, limits, validated });
         if (!services.credentials) draft.work.credential = undefined;
-        else if (!staff && !fromBridge) services.credentials.renew(draft, user);
+        else if (!staff && !fromClient) services.credentials.renew(draft, user);
         advance(draft, agent);
         draft.work.holder ??= holder;
         return receipt.seq;

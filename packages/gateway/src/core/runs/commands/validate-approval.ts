@@ -84,7 +84,7 @@ export async function validateApproval(
     );
   }
   const tool = call.remote
-    ? agent?.backend?.toolOf({ name: call.tool, input: call.input }, true)
+    ? agent?.runner?.toolOf(call)
     : agent && (await currentTools(agent, work, credential)).get(call.tool);
   if (!tool && !edits) return undefined;
   if (!tool) throw conflict('tool_gone', 'The tool is no longer available. Reject the step.');

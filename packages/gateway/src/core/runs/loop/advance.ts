@@ -48,9 +48,9 @@ export function advance(draft: Draft, agent: ReadyAgent | undefined): void {
     return;
   }
   if (draft.run.review === 'open') return;
-  // A backend runs its own calls, in the turn that tells it what the person has decided.
-  if (!agent.backend) startCalls(draft);
-  const awaited = openCalls(draft).filter(({ phase }) => !agent.backend || phase === 'asked');
+  startCalls(draft);
+  // A remote call runs in the next turn, once the person has decided.
+  const awaited = openCalls(draft).filter(({ phase, remote }) => !remote || phase === 'asked');
   const { run, cancellations } = draft.work;
   // A cancellation may have something to tell the model.
   if (awaited.length + cancellations.length === 0 && !run.turn) startRound(draft, agent);
@@ -79,8 +79,10 @@ function yieldToMessages(draft: Draft): void {
   }
 }
 
+const localCalls = (draft: Draft): Call[] => openCalls(draft).filter(({ remote }) => !remote);
+
 function startCalls(draft: Draft): void {
-  const open = openCalls(draft);
+  const open = localCalls(draft);
   const reads = open.filter(({ write }) => !write);
   for (const call of reads) {
     if (call.phase === 'cleared') setPhase(draft, call, 'starting');
@@ -96,9 +98,9 @@ function startCalls(draft: Draft): void {
 function startWrites(draft: Draft): void {
   const unread = queuedMessages(draft.run).length > 0;
   // They are held only when their turn has come, since until then the message may be withdrawn.
-  if (unread && !openCalls(draft).some(({ entered, soFar }) => entered && !soFar))
-    for (const call of openCalls(draft)) if (!isWithStaff(draft, call)) yieldToMessage(draft, call);
-  const open = openCalls(draft).filter((call) => !unread || call.entered || isWithStaff(draft, call));
+  if (unread && !localCalls(draft).some(({ entered, soFar }) => entered && !soFar))
+    for (const call of localCalls(draft)) if (!isWithStaff(draft, call)) yieldToMessage(draft, call);
+  const open = localCalls(draft).filter((call) => !unread || call.entered || isWithStaff(draft, call));
 
   // The plan's order counts, since a review may have changed it.
   const place = (call: Call): number => draft.run.steps.findIndex(({ id }) => id === call.step);
@@ -118,7 +120,7 @@ function ask(draft: Draft, call: Call): void {
   draft.emit({ type: 'question.asked', request: call.request, ...questionOf(call.input) });
 }
 
-function startRound(draft: Draft, { definition, backend }: ReadyAgent): void {
+function startRound(draft: Draft, { definition, runner }: ReadyAgent): void {
   const { work } = draft;
   // Many models make one call a turn, so each planned step may need a round of its own.
   const maxRounds = definition.maxRounds ?? unplannedRounds + (work.run.longestPlan ?? 0);
@@ -128,7 +130,7 @@ function startRound(draft: Draft, { definition, backend }: ReadyAgent): void {
     work.run.answerOnly = undefined;
     allowRepeats(draft);
   }
-  if (backend) work.run.context = work.contexts.at(-1)?.json ?? work.run.context;
+  if (runner) work.run.context = work.contexts.at(-1)?.json ?? work.run.context;
   work.contexts = [];
   const round = ++work.run.round;
   const looping = Object.values(work.run.repeats).some((times) => times >= sameResultLimit);

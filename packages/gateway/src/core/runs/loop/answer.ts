@@ -137,7 +137,7 @@ export async function settleAnswer(
   });
   const hasFailedFormula = presented.formulas.some(({ problem }) => problem);
   if (work.last.cite === 0 && !definition.verify && !hasFailedFormula) return unchecked();
-  if (!definition.model && !agent.backend && !definition.verify) {
+  if (agent.relaysAnswers && !definition.verify) {
     // Its only evidence would be itself.
     const detail = 'Another agent wrote this, and its sources could not be checked.';
     return unchecked({ name: 'remote_agent', passed: false, detail });

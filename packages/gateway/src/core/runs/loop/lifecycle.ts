@@ -49,11 +49,7 @@ export function startRun(draft: Draft, agent: ReadyAgent | undefined, words: Wor
       files: replaces ? (words.files ?? latest?.files) : words.files,
       replaces: replaces || undefined,
       signOff: signOff || undefined,
-      hasTools:
-        toolsFor(agent?.tools.values(), work).size > 0 ||
-        !!agent?.toolSources.length ||
-        !!agent?.backend ||
-        undefined,
+      hasTools: toolsFor(agent?.tools.values(), work).size > 0 || !!agent?.toolSources.length || undefined,
       imageOrigins: imageOrigins && toOrigins(imageOrigins),
     },
     runId(latest ? runNumber(latest.id) + 1 : 1),

@@ -1,6 +1,6 @@
 import type { ReadyAgent } from '../../settings/settings.ts';
 import type { Draft } from '../../threads/draft.ts';
-import { backendCutOff, interrupted, withUnknownOutcome } from '../../tools/faults.ts';
+import { interrupted, withUnknownOutcome } from '../../tools/faults.ts';
 import { cutOffFault, setPhase, fail, openCalls } from './calls.ts';
 import { dropTurn, finishRun } from './lifecycle.ts';
 import { wasSuspect } from './suspects.ts';
@@ -9,7 +9,8 @@ import { failUndo } from './undo.ts';
 /** Takes back every task from a worker that is gone or going. What is safe to repeat gets in line again. */
 export function reclaim(draft: Draft, agent: ReadyAgent | undefined): void {
   draft.work.holder = undefined;
-  if (draft.peek.run.turn?.sent) finishRun(draft, agent, { reason: 'error', error: backendCutOff });
+  const error = draft.peek.run.turn?.ifCutOff;
+  if (error) finishRun(draft, agent, { reason: 'error', error });
   dropTurn(draft);
   for (const cancellation of draft.work.cancellations) cancellation.ticket = ++draft.work.last.ticket;
   const [undo] = draft.work.undos;

@@ -88,14 +88,14 @@ export async function runOnClient(
   context: TaskContext,
   call: OnClient & Pick<StepCall, 'step' | 'tool' | 'input'>,
   signal: AbortSignal,
-  { from, gone }: Client,
+  { from, gone, hasOwnToken }: Client,
   unclocked: <Result>(work: Promise<Result>) => Promise<Result>,
 ): Promise<unknown> {
   const { step, tool, input, run, ticket } = call;
   const storedIn = ({ work }: Draft): OnClient => withTicket(work, ticket) as OnClient;
   const request = randomUUID();
   await context.change((draft) => {
-    Object.assign(storedIn(draft), { clientCall: { request, from }, reply: undefined });
+    Object.assign(storedIn(draft), { clientCall: { request, from, hasOwnToken }, reply: undefined });
     draft.emit({ type: 'tool.requested', request, step, tool, input, from }, run);
   });
   try {

@@ -23,7 +23,6 @@ function newsOf({ run, work }: ThreadState): TurnRequest['news'] {
 /** One model call, from its first token to its stored calls or its checked answer. */
 export async function runTurn(context: TaskContext, state: ThreadState): Promise<void> {
   const { services, thread, agent, user, signal, log, change } = context;
-  if (agent.backend) return (await import('./backend/turn.ts')).runBackendTurn(context, agent.backend);
   const { db } = services.store;
   const { limits } = services.settings;
   const last = state.work.run.turn?.last;

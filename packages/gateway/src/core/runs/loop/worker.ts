@@ -28,7 +28,7 @@ function perform(context: TaskContext, task: Task, state: ThreadState): Promise<
     task.kind !== 'turn' || context.agent.toolSources.some((source) => source.needsCredential);
   const wait = needsCredential && context.waitInstead();
   if (wait) return context.change(wait);
-  if (task.kind === 'turn') return runTurn(context, state);
+  if (task.kind === 'turn') return context.agent.runner?.takeTurn(context) ?? runTurn(context, state);
   if (task.kind === 'undo')
     return import('./execute-undo.ts').then(({ executeUndo }) => executeUndo(context, task.undo));
   if (task.kind === 'cancel') return cancelWork(context, task.cancellation);

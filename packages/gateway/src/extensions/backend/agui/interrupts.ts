@@ -1,7 +1,7 @@
 // Which interrupts are approvals and which are questions, and the reply that each expects.
 import type { JsonSchema } from '@agent-run/protocol';
 import { z } from 'zod';
-import type { Ask, BackendCall, Decision } from '../../../core/tools/backend.ts';
+import type { Ask, BackendCall, Decision } from '../types.ts';
 import { canonical, head, isRecord } from '../../../core/util/json.ts';
 
 export const interruptSchema = z.object({

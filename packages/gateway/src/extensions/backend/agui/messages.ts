@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { BackendCall, Transcript } from '../../../core/tools/backend.ts';
+import type { BackendCall, Transcript } from '../types.ts';
 
 /** The key of the agent's shared state in the transcript. Every other key is a message's id, which is never empty. */
 export const stateKey = '';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import jsonPatch, { type Operation } from 'fast-json-patch';
 import { z } from 'zod';
-import type { BackendEvent, BackendRequest, Transcript } from '../../../core/tools/backend.ts';
+import type { BackendEvent, BackendRequest, Transcript } from '../types.ts';
 import { isRecord } from '../../../core/util/json.ts';
 import { endedEarly } from '../protocol.ts';
 import { asksOf, fromLangGraph, interruptSchema, type Interrupt } from './interrupts.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { UserPart } from '../../../core/models/types.ts';
-import type { BackendRequest } from '../../../core/tools/backend.ts';
+import type { BackendRequest } from '../types.ts';
 import { identityOf, noResult } from '../protocol.ts';
 import { resumeOf } from './interrupts.ts';
 import { messagesOf, stateKey, unanswered, type Message } from './messages.ts';

@@ -1,4 +1,4 @@
-import type { Transcript } from '../../../core/tools/backend.ts';
+import type { Transcript } from '../types.ts';
 
 /** A part of a `UIMessage`. */
 export interface Part {

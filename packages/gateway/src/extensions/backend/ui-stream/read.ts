@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { BackendCall, BackendEvent, BackendRequest } from '../../../core/tools/backend.ts';
+import type { BackendCall, BackendEvent, BackendRequest } from '../types.ts';
 import { endedEarly } from '../protocol.ts';
 import type { Item, Part, Parts } from './parts.ts';
 

@@ -1,16 +1,16 @@
 // What a backend waits for, as the gateway's own approvals and questions, and what the person made of them.
 import { randomUUID } from 'node:crypto';
 import { queuedMessages } from '@agent-run/protocol';
-import type { Draft } from '../../../threads/draft.ts';
-import type { BackendWork, Waiting } from '../../../threads/work.ts';
-import type { Ask, Backend, Decision } from '../../../tools/backend.ts';
-import { notAllowed } from '../../../tools/faults.ts';
-import { labelChars, labelOf } from '../../../tools/tool.ts';
-import { head } from '../../../util/json.ts';
-import { fail } from '../calls.ts';
-import { askApproval, yieldToMessage } from '../consent.ts';
-import { setPlan } from '../plan.ts';
-import type { TaskContext } from '../task.ts';
+import type { Draft } from '../../../core/threads/draft.ts';
+import type { BackendWork, Waiting } from './work.ts';
+import type { Ask, Backend, Decision } from '../types.ts';
+import { notAllowed } from '../../../core/tools/faults.ts';
+import { labelChars, labelOf } from '../../../core/tools/tool.ts';
+import { head } from '../../../core/util/json.ts';
+import { fail } from '../../../core/runs/loop/calls.ts';
+import { askApproval, yieldToMessage } from '../../../core/runs/loop/consent.ts';
+import { setPlan } from '../../../core/runs/loop/plan.ts';
+import type { TaskContext } from '../../../core/runs/loop/task.ts';
 import { addCall, openCallOf, remoteCalls, restCall } from './steps.ts';
 
 export function putToPerson(draft: Draft, context: TaskContext, backend: Backend, ask: Ask): Waiting {

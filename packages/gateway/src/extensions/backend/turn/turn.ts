@@ -1,26 +1,32 @@
 // One request to a backend that stands in for the model and the tools. It is never made twice unasked.
 import { randomUUID } from 'node:crypto';
 import { queuedMessages, type Fault } from '@agent-run/protocol';
-import { modestOutput } from '../../../models/room.ts';
-import type { HistoryMessage, UserPart } from '../../../models/types.ts';
-import { readHistory } from '../../../store/reads.ts';
-import type { Draft } from '../../../threads/draft.ts';
-import type { BackendWork, Waiting } from '../../../threads/work.ts';
-import type { Backend, BackendRequest, Decision } from '../../../tools/backend.ts';
-import { lookupFor } from '../../../tools/context.ts';
-import { backendCutOff } from '../../../tools/faults.ts';
-import { FaultError } from '../../../util/errors.ts';
-import { conclude, noAnswer, settleAnswer } from '../answer.ts';
-import { fileReference, fillFiles } from '../attachments.ts';
-import type { StepCall } from '../calls.ts';
-import { currentPart, finishRun } from '../lifecycle.ts';
-import { lookupOf, type TaskContext } from '../task.ts';
-import { TurnText } from '../turn-text.ts';
-import { notes } from '../wording.ts';
+import { modestOutput } from '../../../core/models/room.ts';
+import type { HistoryMessage, UserPart } from '../../../core/models/types.ts';
+import { readHistory } from '../../../core/store/reads.ts';
+import type { Draft } from '../../../core/threads/draft.ts';
+import type { BackendWork, Waiting } from './work.ts';
+import type { Backend, BackendRequest, Decision } from '../types.ts';
+import { lookupFor } from '../../../core/tools/context.ts';
+import { FaultError } from '../../../core/util/errors.ts';
+import { conclude, noAnswer, settleAnswer } from '../../../core/runs/loop/answer.ts';
+import { fileReference, fillFiles } from '../../../core/runs/loop/attachments.ts';
+import type { StepCall } from '../../../core/runs/loop/calls.ts';
+import { currentPart, finishRun } from '../../../core/runs/loop/lifecycle.ts';
+import { lookupOf, type TaskContext } from '../../../core/runs/loop/task.ts';
+import { TurnText } from '../../../core/runs/loop/turn-text.ts';
+import { notes } from '../../../core/runs/loop/wording.ts';
 import { decideAll, putToPerson } from './asks.ts';
 import { failureOf, Reply } from './reply.ts';
 import { failCalls, remoteCalls, restCall, startCall } from './steps.ts';
 import { StoredTranscript } from './transcript.ts';
+
+const backendCutOff: Fault = {
+  kind: 'interrupted',
+  code: 'backend_cut_off',
+  message: 'The assistant broke off, and may have done part of its work. Check before you try again.',
+  outcomeUnknown: true,
+};
 
 const workOf = (draft: Draft): BackendWork =>
   (draft.work.backend ??= { conversation: randomUUID(), waiting: [], unsent: [] });
@@ -75,7 +81,7 @@ function markSent(
   const standing = queuedMessages(draft.run).length > 0 ? [] : calls.filter(({ approved }) => approved);
   if (standing.length < granted) return (draft.work.run.turn = undefined);
 
-  Object.assign(draft.work.run.turn ?? {}, { sent: true });
+  Object.assign(draft.work.run.turn ?? {}, { ifCutOff: backendCutOff });
   Object.assign(work, { waiting: [], unsent: work.unsent.slice(taken), unheard: false });
   draft.durable = true;
   for (const call of calls)

@@ -1,11 +1,11 @@
 // A backend's tool calls as steps. They never have a ticket, since the backend runs them within a turn.
 import type { Fault } from '@agent-run/protocol';
-import type { Draft } from '../../../threads/draft.ts';
-import type { BackendCall } from '../../../tools/backend.ts';
-import type { ReadyTool } from '../../../tools/tool.ts';
-import { callOfStep, fail, openCalls, type StepCall } from '../calls.ts';
-import { isShown } from '../outcome.ts';
-import { fillSteps } from '../plan.ts';
+import type { Draft } from '../../../core/threads/draft.ts';
+import type { BackendCall } from '../types.ts';
+import type { ReadyTool } from '../../../core/tools/tool.ts';
+import { callOfStep, fail, openCalls, type StepCall } from '../../../core/runs/loop/calls.ts';
+import { isShown } from '../../../core/runs/loop/outcome.ts';
+import { fillSteps } from '../../../core/runs/loop/plan.ts';
 
 export const remoteCalls = (draft: Draft): StepCall[] =>
   openCalls(draft).filter(({ remote }) => remote) as StepCall[];

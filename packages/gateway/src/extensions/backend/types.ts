@@ -1,10 +1,10 @@
-// What an extension gives an agent whose model and tools all run in another server.
+// A server that runs an agent's model and tools, in terms that are the same for each protocol.
 import type { FieldsOf } from '@agent-run/protocol';
-import type { LookupContext } from '../config/types.ts';
-import type { Limits } from '../config/limits.ts';
-import type { UserPart } from '../models/types.ts';
-import type { Log } from '../util/log.ts';
-import type { ReadyTool } from './tool.ts';
+import type { LookupContext } from '../../core/config/types.ts';
+import type { Limits } from '../../core/config/limits.ts';
+import type { UserPart } from '../../core/models/types.ts';
+import type { Log } from '../../core/util/log.ts';
+import type { ReadyTool } from '../../core/tools/tool.ts';
 
 export interface BackendCall {
   id: string;

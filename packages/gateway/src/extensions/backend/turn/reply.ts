@@ -1,13 +1,13 @@
 import type { Fault } from '@agent-run/protocol';
-import type { Draft } from '../../../threads/draft.ts';
-import type { Ask, Backend, BackendCall, BackendEvent } from '../../../tools/backend.ts';
-import { faultOf, withUnknownOutcome } from '../../../tools/faults.ts';
-import { labelOf, type ReadyTool } from '../../../tools/tool.ts';
-import { fail, type StepCall } from '../calls.ts';
-import { succeedWith } from '../outcome.ts';
-import type { TaskContext } from '../task.ts';
-import { TurnStream } from '../turn-stream.ts';
-import { TurnText } from '../turn-text.ts';
+import type { Draft } from '../../../core/threads/draft.ts';
+import type { Ask, Backend, BackendCall, BackendEvent } from '../types.ts';
+import { faultOf, withUnknownOutcome } from '../../../core/tools/faults.ts';
+import { labelOf, type ReadyTool } from '../../../core/tools/tool.ts';
+import { fail, type StepCall } from '../../../core/runs/loop/calls.ts';
+import { succeedWith } from '../../../core/runs/loop/outcome.ts';
+import type { TaskContext } from '../../../core/runs/loop/task.ts';
+import { TurnStream } from '../../../core/runs/loop/turn-stream.ts';
+import { TurnText } from '../../../core/runs/loop/turn-text.ts';
 import { addCall, openCallOf, startCall } from './steps.ts';
 import type { StoredTranscript } from './transcript.ts';
 

@@ -1,7 +1,7 @@
 import type { JSONValue } from '@ai-sdk/provider';
-import type { HistoryMessage } from '../../../models/types.ts';
-import type { Draft } from '../../../threads/draft.ts';
-import type { Transcript } from '../../../tools/backend.ts';
+import type { HistoryMessage } from '../../../core/models/types.ts';
+import type { Draft } from '../../../core/threads/draft.ts';
+import type { Transcript } from '../types.ts';
 
 /** An entry without an item removes its key. */
 type Entry = [key: string, item?: JSONValue];
