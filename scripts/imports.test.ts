@@ -31,7 +31,7 @@ const rules: { folder: string; entries: string[]; may: string; allows(edge: Impo
       'index.ts',
       'testing/index.ts',
       'cli/main.ts',
-      'core/files/tables/workbook-reader.ts',
+      'shared/tables/workbook-reader.ts',
       'core/store/sqlite-vacuum.ts',
       'extensions/knowledge/extract/page-parser.ts',
     ],
@@ -99,7 +99,7 @@ const loadedAtOnce = (entry: string) => importGraph([entry], ({ kind }) => kind 
 
 it("the gateway starts with its core and the extensions' declarations", () => {
   const beyondCore = loadedAtOnce(`${gateway}/index.ts`).filter(({ to }) =>
-    /\/(extensions|shared)\/\w[^/]*\/|\/core\/(trust|files\/tables)\//.test(to),
+    /\/(extensions|shared)\/\w[^/]*\/|\/core\/trust\//.test(to),
   );
   expect(named(beyondCore.filter(({ to }) => !/\/(extension|config)\.ts$/.test(to)))).toEqual([]);
 });

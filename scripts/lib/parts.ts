@@ -57,7 +57,7 @@ async function gateway(): Promise<void> {
     index: 'packages/gateway/src/index.ts',
     testing: 'packages/gateway/src/testing/index.ts',
     cli: 'packages/gateway/src/cli/main.ts',
-    'workbook-reader': 'packages/gateway/src/core/files/tables/workbook-reader.ts',
+    'workbook-reader': 'packages/gateway/src/shared/tables/workbook-reader.ts',
     'sqlite-vacuum': 'packages/gateway/src/core/store/sqlite-vacuum.ts',
     // It goes with its extension's folder.
     ...(existsSync(fromRoot(pageParser)) && { 'page-parser': pageParser }),

@@ -5,6 +5,7 @@ import type { BlankEnv } from 'hono/types';
 import type { Records } from './audit/records.ts';
 import type { ConfigFields } from './config/schema.ts';
 import type { User } from './config/types.ts';
+import type { FileReader } from './files/files.ts';
 import type { RouteDescription, RouteKey } from './http/catalogue.ts';
 import type { Format } from './http/feed.ts';
 import type { Finding } from './models/probe.ts';
@@ -34,6 +35,8 @@ export interface Extension {
   database?: Engine<SharedDatabase>;
   /** Keeps what editors write. One extension at most has it. */
   content?: ContentSource;
+  /** Reads what users upload. One extension at most has it, and without one they can attach nothing. */
+  files?: FileReader;
   /** Called whether or not the config uses the extension, since an earlier config may have. */
   erase?: Erasure;
   /** Watches commands, tasks and calls to models. */

@@ -56,6 +56,7 @@ async function openServices(
     records,
     content: async (agent, site, stage = 'live') =>
       contentSource?.({ settings, db: store.db }, agent, site, stage) ?? noContent,
+    fileReader: extensions.find(({ files }) => files)?.files,
     settings,
     store,
     pubsub,

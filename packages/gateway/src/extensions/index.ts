@@ -16,6 +16,7 @@ import { operators } from './operators/extension.ts';
 import { page } from './page/extension.ts';
 import { postgres } from './postgres/extension.ts';
 import { telemetry } from './telemetry/extension.ts';
+import { uploads } from './uploads/extension.ts';
 
 /** In the order in which they add tools: a batch wraps those before it, and those that can find a name taken come last. */
 export const extensions: Extension[] = [
@@ -31,6 +32,7 @@ export const extensions: Extension[] = [
   mcp,
   bridge,
   backend,
+  uploads,
   agUi,
   telemetry,
   operators,

@@ -1,12 +1,12 @@
 import type { AttachedFile, AttachmentRules } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Limits } from '../config/limits.ts';
-import type { ReadyAgent } from '../settings/settings.ts';
+import type { ReadyAgent, Settings } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
 import { ownerId } from '../identity/tokens.ts';
 import type { Db } from '../store/database.ts';
-import { binaryTypes, endings, tableTypes } from './types.ts';
+import { tableTypes } from './types.ts';
 
 /** A table is stored as this, a line break and its bytes in base64, so that a model call reads only the start. */
 export interface Outline {
@@ -16,18 +16,27 @@ export interface Outline {
 }
 const outlineChars = 64 * 1024;
 
+/** Text is stored as JSON, a table as its `Outline` says, and all else in base64. */
+export interface FileContent {
+  type: string;
+  data: string;
+}
+
+export interface FileReader {
+  /** Media types and endings, as a file input's `accept` takes them. */
+  types: string[];
+  /** Throws a `Refusal` for a file that cannot be attached. */
+  read(name: string, bytes: Uint8Array, limits: Limits): Promise<FileContent>;
+}
+
 /** What the user may attach for this agent, if anything. */
 export function attachmentRules(
+  { settings: { limits }, fileReader }: { settings: Settings; fileReader?: FileReader },
   { definition }: ReadyAgent,
-  limits: Limits,
   visitor: boolean,
 ): AttachmentRules | undefined {
-  if (!definition.model || !(definition.attachments ?? !visitor)) return undefined;
-  return {
-    maxFiles: limits.filesPerMessage,
-    maxBytes: limits.fileBytes,
-    types: [...binaryTypes, ...endings],
-  };
+  if (!fileReader || !definition.model || !(definition.attachments ?? !visitor)) return undefined;
+  return { maxFiles: limits.filesPerMessage, maxBytes: limits.fileBytes, types: fileReader.types };
 }
 
 /** One table, or those of a thread, newest first. */

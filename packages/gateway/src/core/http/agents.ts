@@ -55,7 +55,7 @@ export const agentRoutes = new Hono<Api>()
         id,
         definition: { title, access = 'signed-in' },
       } = agent;
-      const attachments = attachmentRules(agent, settings.limits, !user || isAsVisitor(user, agent));
+      const attachments = attachmentRules(c.var.services, agent, !user || isAsVisitor(user, agent));
       if (!(await usable(id))) continue;
       const { greeting, starters, everywhere } = await content(
         id,

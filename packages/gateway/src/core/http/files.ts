@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { agentsOf } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { Refusal } from '../util/errors.ts';
-import { attachmentRules } from '../files/files.ts';
+import { attachmentRules, type FileReader } from '../files/files.ts';
 import { ownerId } from '../identity/tokens.ts';
 import { userOf } from './callers.ts';
 import { addressOf, limitBody, parseWith, type Api } from './http.ts';
@@ -32,7 +32,7 @@ export const fileRoutes = new Hono<Api>()
       const usable = agentsOf(settings, user.site).filter(
         ({ definition }) => !user.visitor || definition.access === 'public',
       );
-      if (usable.some((agent) => attachmentRules(agent, settings.limits, user.visitor))) return next();
+      if (usable.some((agent) => attachmentRules(c.var.services, agent, user.visitor))) return next();
       throw new Refusal(
         403,
         'no_attachments',
@@ -41,13 +41,14 @@ export const fileRoutes = new Hono<Api>()
     },
     limitBody('fileBytes', { isFile: true }),
     async (c) => {
-      const { services } = c.var;
+      const { quotas, store, settings, fileReader } = c.var.services;
       const user = c.var.user as User;
       const { name } = parseWith(uploadQuery, c.req.query());
       const bytes = new Uint8Array(await c.req.arrayBuffer());
-      await services.quotas.admitUpload(user, addressOf(c), bytes.length);
-      await services.quotas.admitBytes(user, bytes.length);
+      await quotas.admitUpload(user, addressOf(c), bytes.length);
+      await quotas.admitBytes(user, bytes.length);
       const { storeUpload } = await import('../files/upload.ts');
-      return c.json(await storeUpload(services.store.db, services.settings.limits, user, name, bytes), 201);
+      const file = await storeUpload(store.db, fileReader as FileReader, settings.limits, user, name, bytes);
+      return c.json(file, 201);
     },
   );

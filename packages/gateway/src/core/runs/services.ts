@@ -1,5 +1,6 @@
 import type { ContentOf } from '../settings/content.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { FileReader } from '../files/files.ts';
 import type { Quotas } from '../identity/quotas.ts';
 import type { Credential, Tokens } from '../identity/tokens.ts';
 import type { Records } from '../audit/records.ts';
@@ -65,6 +66,7 @@ export interface Services {
   quotas: Quotas;
   records: Records;
   content: ContentOf;
+  fileReader?: FileReader;
   scheduler: Scheduler;
   erasures: Erasure[];
   observations: Observation[];

@@ -1,6 +1,6 @@
 // Holds a row to what a single call is held to before its approval: the tool's schema, its `allow` and its `preview`.
 import type { BatchRow } from '@agent-run/protocol';
-import type { Line } from '../../core/files/tables/types.ts';
+import type { Line } from '../../shared/tables/types.ts';
 import { authorise, SchemaError, type Authorised } from '../../core/tools/authorise.ts';
 import { lookupFor, type ExtensionLookup } from '../../core/tools/context.ts';
 import { isRefusal } from '../../core/tools/faults.ts';

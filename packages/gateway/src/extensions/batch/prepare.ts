@@ -2,8 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { rowStates, type BatchPreview, type BatchRequest, type BatchRow } from '@agent-run/protocol';
 import { findTables, tableBytes } from '../../core/files/files.ts';
-import { readTable } from '../../core/files/tables/read.ts';
-import { TableError } from '../../core/files/tables/sheet.ts';
+import { readTable } from '../../shared/tables/read.ts';
+import { TableError } from '../../shared/tables/sheet.ts';
 import { insertAll } from '../../core/store/database.ts';
 import type { ExtensionLookup } from '../../core/tools/context.ts';
 import { notAllowed } from '../../core/tools/faults.ts';

@@ -1,7 +1,7 @@
 // What an approval says of the stored rows.
 import { createHash } from 'node:crypto';
 import type { BatchPreview, RowState } from '@agent-run/protocol';
-import { rounded } from '../../core/files/tables/types.ts';
+import { rounded } from '../../shared/tables/types.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 import { keyOf } from './request.ts';
 import { eachRow, type Where } from './rows.ts';

@@ -33,7 +33,7 @@ async function download(url: URL, { headers, baseURL }: OpenApi): Promise<Uint8A
 }
 
 async function parse(bytes: Uint8Array): Promise<unknown> {
-  const text = (await import('../../core/files/text.ts')).decodeText(bytes).text;
+  const text = (await import('../../shared/text.ts')).decodeText(bytes).text;
   // JSON is YAML too, but its own parser is a hundred times as fast.
   if (/^\s*\{\s*"/.test(text)) return JSON.parse(text);
   return (await import('yaml')).parse(text, { merge: true, maxAliasCount: 10_000, logLevel: 'error' });

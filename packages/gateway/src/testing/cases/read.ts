@@ -1,6 +1,6 @@
 import { isMap, isPair, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, Node, Pair, Scalar, YAMLError } from 'yaml';
-import { decodeText } from '../../core/files/text.ts';
+import { decodeText } from '../../shared/text.ts';
 import { CliError } from '../../shared/command.ts';
 import { caseFile, type CaseFile } from './schema.ts';
 

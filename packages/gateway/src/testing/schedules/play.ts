@@ -54,8 +54,8 @@ class Player {
 
   /** The first message, with the table. */
   async begin(): Promise<void> {
-    const { store, settings } = this.#world.current.services;
-    const { id } = await storeUpload(store.db, settings.limits, user, table.name, csv);
+    const { store, settings, fileReader } = this.#world.current.services;
+    const { id } = await storeUpload(store.db, fileReader!, settings.limits, user, table.name, csv);
     this.tell({ ...message(++this.#serial), files: [id] } as Intent);
   }
 

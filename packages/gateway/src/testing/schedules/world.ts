@@ -19,6 +19,7 @@ import { batch } from '../../extensions/batch/extension.ts';
 import { open as addBatches } from '../../extensions/batch/tools.ts';
 import { page } from '../../extensions/page/extension.ts';
 import { open as addPageTools } from '../../extensions/page/tools.ts';
+import { uploads } from '../../extensions/uploads/extension.ts';
 import { secret } from '../gateway.ts';
 import { readCard } from './cards.ts';
 import { sleep } from './clock.ts';
@@ -194,6 +195,7 @@ export class World {
     });
     const services: Services = {
       content: async () => noContent,
+      fileReader: uploads.files,
       ...on(store),
       settings,
       records,

@@ -35,12 +35,13 @@ async function validateReply(
 }
 
 async function validateSend(
-  { settings: { limits }, store }: Services,
+  services: Services,
   agent: ReadyAgent | undefined,
   user: User,
   thread: string,
   command: CommandOf<'send'>,
 ): Promise<Validated> {
+  const { limits } = services.settings;
   const { text, context, page = '', files = [] } = command;
   const sizes = [
     ['The message', text.length, 'messageChars'],
@@ -55,7 +56,7 @@ async function validateSend(
       );
   }
   if (files.length === 0) return {};
-  if (!agent || !attachmentRules(agent, limits, user.visitor)) {
+  if (!agent || !attachmentRules(services, agent, user.visitor)) {
     throw new Refusal(
       403,
       'no_attachments',
@@ -69,7 +70,7 @@ async function validateSend(
       `A message takes ${limits.filesPerMessage} files at most (limits.filesPerMessage).`,
     );
   }
-  return { files: await findUploads(store.db, user, thread, [...new Set(files)]) };
+  return { files: await findUploads(services.store.db, user, thread, [...new Set(files)]) };
 }
 
 /** The run of a step to undo. Once its data has gone there is nothing to undo, whichever run it was. */

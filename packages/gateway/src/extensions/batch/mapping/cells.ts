@@ -1,6 +1,6 @@
 // A cell as the value that a field's schema asks for.
 import type { BatchChoice, BatchRequest, CellCause, RowCause } from '@agent-run/protocol';
-import { precision, rounded, textOf, type Cell } from '../../../core/files/tables/types.ts';
+import { precision, rounded, textOf, type Cell } from '../../../shared/tables/types.ts';
 import { readDate } from './dates.ts';
 import type { Field } from './fields.ts';
 import { readAmount, type Amount, type Readings } from './numbers.ts';

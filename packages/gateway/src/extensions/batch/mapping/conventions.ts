@@ -1,8 +1,8 @@
 // What a table's cells say about each other: how it writes numbers and dates, and each column's currency.
 import { setImmediate } from 'node:timers/promises';
 import type { BatchRequest } from '@agent-run/protocol';
-import type { Sheet } from '../../../core/files/tables/sheet.ts';
-import { textOf, type Line } from '../../../core/files/tables/types.ts';
+import type { Sheet } from '../../../shared/tables/sheet.ts';
+import { textOf, type Line } from '../../../shared/tables/types.ts';
 import { amountOf, type Conventions } from './cells.ts';
 import { readDate } from './dates.ts';
 import type { Field } from './fields.ts';

@@ -1,7 +1,7 @@
 // Which lines below a header are rows of its table. In doubt a line is left out, where the person sees it.
 import type { LineCause } from '@agent-run/protocol';
-import { isFigure, widthOf } from '../../../core/files/tables/sheet.ts';
-import { isFilled, textOf, type Cell, type Line } from '../../../core/files/tables/types.ts';
+import { isFigure, widthOf } from '../../../shared/tables/sheet.ts';
+import { isFilled, textOf, type Cell, type Line } from '../../../shared/tables/types.ts';
 import { amountOf } from './cells.ts';
 
 export const folded = (cell: Cell | undefined): string =>

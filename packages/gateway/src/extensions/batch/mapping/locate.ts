@@ -1,7 +1,7 @@
 // Finds the sheet, the header and the columns that a request names.
 import type { BatchRequest } from '@agent-run/protocol';
-import { headerLines, type Sheet, type Table } from '../../../core/files/tables/sheet.ts';
-import { isFilled, textOf, type Cell, type Line } from '../../../core/files/tables/types.ts';
+import { headerLines, type Sheet, type Table } from '../../../shared/tables/sheet.ts';
+import { isFilled, textOf, type Cell, type Line } from '../../../shared/tables/types.ts';
 import { InputError } from '../../../core/tools/results.ts';
 import { quoted } from './causes.ts';
 import { folded, otherHeaders } from './layout.ts';

@@ -10,7 +10,7 @@ import { scriptedModel } from '../../../testing/model.ts';
 import { readyTool } from '../../../core/tools/tool.ts';
 import { mapRows } from './mapping.ts';
 import { upload } from '../testing.ts';
-import { readTable } from '../../../core/files/tables/read.ts';
+import { readTable } from '../../../shared/tables/read.ts';
 
 /** Each row's values, or its line and problem. The columns are headed like the fields. */
 async function read(file, shape = { id: z.string(), n: z.number() }, request = {}) {

@@ -1,7 +1,7 @@
 // From a table and a request to one input for each row, or the cause why a row has none.
 import type { BatchChoice, BatchRequest, BatchRow, BatchSource, RowCause } from '@agent-run/protocol';
-import type { Table } from '../../../core/files/tables/sheet.ts';
-import { isFilled, textOf, type Cell, type Line } from '../../../core/files/tables/types.ts';
+import type { Table } from '../../../shared/tables/sheet.ts';
+import { isFilled, textOf, type Cell, type Line } from '../../../shared/tables/types.ts';
 import { InputError } from '../../../core/tools/results.ts';
 import type { ReadyTool } from '../../../core/tools/tool.ts';
 import { head } from '../../../core/util/json.ts';

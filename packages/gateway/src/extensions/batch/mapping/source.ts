@@ -1,7 +1,7 @@
 // What the approval says of the file itself.
 import { encodings, type BatchSource } from '@agent-run/protocol';
-import type { Sheet, Table } from '../../../core/files/tables/sheet.ts';
-import { isFilled, textOf, type Line } from '../../../core/files/tables/types.ts';
+import type { Sheet, Table } from '../../../shared/tables/sheet.ts';
+import { isFilled, textOf, type Line } from '../../../shared/tables/types.ts';
 import { head } from '../../../core/util/json.ts';
 import { cellChars } from './causes.ts';
 import { otherHeaders } from './layout.ts';

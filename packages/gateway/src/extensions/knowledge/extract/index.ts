@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
-import { decodeText } from '../../../core/files/text.ts';
+import { decodeText } from '../../../shared/text.ts';
 import { limits } from '../limits.ts';
 import { fromHtml } from './html.ts';
 import { clean, partsOf } from './text.ts';

@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
-import { walk } from '../../../core/files/tables/xml.ts';
-import { decodeText } from '../../../core/files/text.ts';
+import { walk } from '../../../shared/tables/xml.ts';
+import { decodeText } from '../../../shared/text.ts';
 import { limits } from '../limits.ts';
 import { Unreadable, type Sitemap } from './types.ts';
 

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { CsvError, parse, type InfoRecord, type Options } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
-import type { Limits } from '../../config/limits.ts';
+import type { Limits } from '../../core/config/limits.ts';
 import { commonest, headerLines, Sheet, TableError } from './sheet.ts';
 
 const chunkBytes = 16 * 1024;

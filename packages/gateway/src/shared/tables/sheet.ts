@@ -1,4 +1,4 @@
-import type { Limits } from '../../config/limits.ts';
+import type { Limits } from '../../core/config/limits.ts';
 import { isFilled, textOf, type Cell, type Line } from './types.ts';
 
 /** The message says what is wrong with the file and how to mend it, as the end of a sentence. */

@@ -1,7 +1,7 @@
-import type { Limits } from '../../config/limits.ts';
-import { shortened, shrink } from '../../util/json.ts';
+import type { Limits } from '../../core/config/limits.ts';
+import { shortened, shrink } from '../../core/util/json.ts';
 import { TableError, type Sheet, type Table } from './sheet.ts';
-import { xlsxType } from '../types.ts';
+import { xlsxType } from '../../core/files/types.ts';
 import { textOf, type Line } from './types.ts';
 
 const firstRows = 20;

@@ -4,7 +4,7 @@ import { extname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setImmediate } from 'node:timers/promises';
 import { unzipSync } from 'fflate';
-import type { Limits } from '../../config/limits.ts';
+import type { Limits } from '../../core/config/limits.ts';
 import { headerLines, Sheet, TableError, type Table } from './sheet.ts';
 import type { Printed } from './types.ts';
 
