@@ -32,10 +32,10 @@ export interface FileReader {
 /** What the user may attach for this agent, if anything. */
 export function attachmentRules(
   { settings: { limits }, fileReader }: { settings: Settings; fileReader?: FileReader },
-  { definition }: ReadyAgent,
+  { definition, relaysAnswers }: ReadyAgent,
   visitor: boolean,
 ): AttachmentRules | undefined {
-  if (!fileReader || !definition.model || !(definition.attachments ?? !visitor)) return undefined;
+  if (!fileReader || relaysAnswers || !(definition.attachments ?? !visitor)) return undefined;
   return { maxFiles: limits.filesPerMessage, maxBytes: limits.fileBytes, types: fileReader.types };
 }
 

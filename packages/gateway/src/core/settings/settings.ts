@@ -17,7 +17,7 @@ export interface ReadyAgent {
   definition: Agent;
   /** For an agent without one, its extension supplies a stand-in. */
   model?: Model;
-  /** Its answers are a tool's result, which cannot be the evidence for itself. */
+  /** It passes the user's text to one tool, and answers with the result. So it takes no files, and has no evidence. */
   relaysAnswers?: boolean;
   toolSources: ToolSource[];
   /** What extensions add to its entry in `GET /v1/agents`. */

@@ -65,6 +65,23 @@ it.each(['agui', 'uiStream'])("%s gets the user's identity and the page's contex
   }
 });
 
+it.each(['agui', 'uiStream'])('%s gets the files that the user attaches', async (kind) => {
+  const { url, requests } = await serve([finish]);
+  const { user } = await setUp({ [kind]: { url } });
+  const pdf = Buffer.from('%PDF-1.7\n');
+  const files = [await user.upload('terms.pdf', pdf), await user.upload('note.txt', 'Blue mugs')];
+  await user.do({ type: 'send', agent: 'main', text: 'Look', files });
+  const texts = [{ text: expect.stringContaining('Blue mugs') }, { text: 'Look' }];
+  const value = pdf.toString('base64');
+  if (kind === 'uiStream') {
+    const file = { type: 'file', filename: 'terms.pdf', url: `data:application/pdf;base64,${value}` };
+    expect(requests[0].messages).toMatchObject([{ parts: [file, ...texts] }]);
+  } else {
+    const file = { type: 'document', source: { type: 'data', value, mimeType: 'application/pdf' } };
+    expect(RunAgentInputSchema.parse(requests[0]).messages).toMatchObject([{ content: [file, ...texts] }]);
+  }
+});
+
 it("sends the user's credential, and keeps it out of what is stored and logged", async () => {
   const credential = 'a-credential-of-this-user';
   const echo = [call('whoami'), result('whoami', credential), { type: 'RUN_ERROR', message: credential }];
