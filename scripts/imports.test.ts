@@ -119,7 +119,10 @@ it.each([
 it('a start loads as many lines as the architecture page says, to within 2%', () => {
   const page = readFileSync(fromRoot('docs/maintainers/architecture.md'), 'utf8');
   const stated = Number(/A start loads about ([\d,]+) lines/.exec(page)[1].replace(',', ''));
-  const files = new Set(loadedAtOnce(`${gateway}/index.ts`).flatMap(({ file, to }) => (file ? to : [])));
+  // It comes by an import(), but with every start.
+  const observer = `${gateway}/extensions/operators/changes/index.ts`;
+  const edges = [`${gateway}/index.ts`, observer].flatMap((entry) => loadedAtOnce(entry));
+  const files = new Set([observer, ...edges.flatMap(({ file, to }) => (file ? to : []))]);
   const lines = [...files]
     .map((file) => readFileSync(fromRoot(file), 'utf8'))
     .join('')

@@ -39,7 +39,7 @@ export interface Extension {
   files?: FileReader;
   /** Called whether or not the config uses the extension, since an earlier config may have. */
   erase?: Erasure;
-  /** Watches commands, tasks and calls to models. */
+  /** Watches commands, changes, tasks and calls to models. */
   observe?: Observation;
   /** Runs on every instance, at the start and then once a minute or more often. It must end soon after `stop`. */
   chore?: (host: Host, stop: AbortSignal) => Promise<void>;

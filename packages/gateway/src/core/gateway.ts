@@ -47,7 +47,9 @@ async function openServices(
   });
   const store = storeOn(database);
   const pubsub = new PubSub();
-  const records = createRecords(settings, store, await store.key('audit'));
+  const observations = extensions.flatMap(({ observe }) => observe ?? []);
+  const changeObservers = await Promise.all(observations.flatMap((each) => each.changes?.() ?? []));
+  const records = createRecords(settings, store, await store.key('audit'), changeObservers);
   const threads = new Threads(store, pubsub, records.of);
   const hasCredentials =
     settings.authenticate || [...settings.sites.values()].some(({ jwks }) => jwks?.credential);
@@ -67,7 +69,7 @@ async function openServices(
       ? (await import('./runs/credentials/index.ts')).createCredentials(settings, () => services)
       : undefined,
     quotas: createQuotas(store.db, settings.limits),
-    observations: extensions.flatMap(({ observe }) => observe ?? []),
+    observations,
     erasures: extensions.flatMap(({ erase }) => erase ?? []),
     scheduler:
       database.createScheduler?.({

@@ -5,11 +5,9 @@ import type { Details } from '../threads/draft.ts';
 import { auditOf } from './audit.ts';
 import { appendAudit } from '../store/audit-chain.ts';
 import { updateInbox } from './inbox.ts';
-import { updateIndexes } from './indexes.ts';
-import type { Recorder } from '../threads/change.ts';
-import { talliesOf } from './tally.ts';
+import type { ChangeObserver, Recorder } from '../threads/change.ts';
 
-/** What is kept about threads apart from their events: the audit trail, the numbers and the operators' indexes. */
+/** What is kept about threads apart from their events: the audit trail, staff's inbox and what observers add. */
 export interface Records {
   of: Recorder;
   /** Records something that leaves no event. */
@@ -18,15 +16,19 @@ export interface Records {
   noteThrottled(site: string, details: Details, perMinute: number): Promise<void>;
 }
 
-export function createRecords({ agents }: Settings, store: Store, key: string): Records {
+export function createRecords(
+  { agents }: Settings,
+  store: Store,
+  key: string,
+  observers: ChangeObserver[],
+): Records {
   const note: Records['note'] = (site, details) =>
     store.write(false, (db) => appendAudit(db, [{ at: Date.now(), site, ...details }]));
   return {
     of(draft) {
-      const tallies = talliesOf(draft);
+      const tallies = observers.flatMap((observe) => observe(draft));
       if (!draft.changedWork) return { audit: [], tallies };
       const agent = agents.get(draft.base.row.agent);
-      updateIndexes(draft);
       updateInbox(draft, agent);
       return { audit: auditOf(draft, agent, key), tallies };
     },

@@ -1,6 +1,7 @@
 // How an extension watches work without deciding any of it.
 import type { TurnRequest } from '../models/types.ts';
 import type { ReadyAgent, Settings } from '../settings/settings.ts';
+import type { ChangeObserver } from '../threads/change.ts';
 import type { Draft, ThreadState } from '../threads/draft.ts';
 import type { Threads } from '../threads/threads.ts';
 import type { Task, Work } from '../threads/work.ts';
@@ -37,6 +38,8 @@ export interface Observer {
 }
 
 export interface Observation {
+  /** Loaded when the store opens. */
+  changes?(): Promise<ChangeObserver>;
   /** Gives nothing if there is nothing to watch for. */
   worker(): Promise<Observer> | undefined;
   /** The trace that a command's request belongs to, which is kept as the work's `caller`. */

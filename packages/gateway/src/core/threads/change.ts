@@ -13,6 +13,9 @@ export interface Change {
 /** Gives what goes into a change's transaction besides the change itself. */
 export type Recorder = (draft: Draft) => Pick<Commit, 'audit' | 'tallies'>;
 
+/** Sees each change once it is decided. It may add writes, and gives what the change adds to the tallies. */
+export type ChangeObserver = (draft: Draft) => Commit['tallies'];
+
 /** What the row says of a thread follows from its work and its latest run. */
 function summarise(draft: Draft): Summary {
   const { run, now } = draft;

@@ -14,7 +14,6 @@ import type { Commit } from '../store/commit.ts';
 import type { ThreadRow } from '../store/reads.ts';
 import type { StoredResult } from '../store/evidence.ts';
 import type { ToolResult } from '../trust/types.ts';
-import type { Tally } from '../store/tallies.ts';
 import type { Tail } from './tail.ts';
 import type { Work } from './work.ts';
 
@@ -29,7 +28,13 @@ export interface ThreadState {
 }
 
 export type Details = Omit<AuditFacts, 'at' | 'site'>;
-export type Amount = Pick<Tally, 'name'> & Partial<Pick<Tally, 'tool' | 'amount' | 'at'>>;
+
+/** Something to count that no event tells. `at` is the start of its run, if that is not the latest. */
+export interface Amount {
+  name: 'writes_proposed' | 'writes_blocked' | 'writes_undone' | 'tool_retries' | 'user_retries';
+  tool?: string;
+  at?: number;
+}
 
 export const runId = (number: number): string => `r${number}`;
 export const runNumber = (id: string): number => Number(id.slice(1));

@@ -152,8 +152,6 @@ export interface Work {
   found?: string[];
   /** Each tool's `threadState`. */
   lasting: [string, string][];
-  /** What the numbers count once a run, and have counted. */
-  counted: string[];
   run: RunWork;
 }
 
@@ -233,7 +231,6 @@ export function newWork(user: User): Work {
     cancellations: [],
     pageTools: [],
     lasting: [],
-    counted: [],
     run: newRunWork(),
   };
 }

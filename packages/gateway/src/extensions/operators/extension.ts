@@ -25,7 +25,10 @@ const audit = () => import('./routes/audit.ts');
 /** The console, and the API behind it: approvals for staff, measures, runs and the audit trail. */
 export const operators: Extension = {
   config: { gateway: { prices: z.record(z.string(), price) } },
-  observe: { worker: () => (recorder ??= import('./rounds/record.ts').then((module) => module.recorder)) },
+  observe: {
+    changes: async () => (await import('./changes/index.ts')).recordChange,
+    worker: () => (recorder ??= import('./rounds/record.ts').then((module) => module.recorder)),
+  },
   erase: {
     async threads(db, ids) {
       for (const table of ['model_calls', 'prompt_pieces'] as const)

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Cost, Duration, Measures, MeasuresReport, ModelUsage, Rate } from '@agent-run/protocol';
 import type { Host } from '../../core/extension.ts';
-import { bounds, grains, type CountName, type DurationName } from '../../core/store/tallies.ts';
+import { grains } from '../../core/store/tallies.ts';
+import { bounds, type CountName, type DurationName } from './metrics.ts';
 import { costOf, ownPrice, totalOf, type Prices } from './prices.ts';
 
 export type Sums = Map<string, number>;

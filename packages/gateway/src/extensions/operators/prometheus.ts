@@ -1,7 +1,8 @@
 import type { ModelUsage, Rate } from '@agent-run/protocol';
 import type { Db } from '../../core/store/database.ts';
+import { tokenKinds } from '../../core/store/tallies.ts';
 import { Groups, measuresOf, pricedOf, usageOf, type Sums } from './measures.ts';
-import { bounds, counts, durations, tokenKinds } from '../../core/store/tallies.ts';
+import { bounds, counts, durations } from './metrics.ts';
 
 const rates = {
   run_completion: 'runCompletionRate',

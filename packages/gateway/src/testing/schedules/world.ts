@@ -17,6 +17,7 @@ import { PubSub } from '../../core/threads/pubsub.ts';
 import { Threads } from '../../core/threads/threads.ts';
 import { batch } from '../../extensions/batch/extension.ts';
 import { open as addBatches } from '../../extensions/batch/tools.ts';
+import { recordChange } from '../../extensions/operators/changes/index.ts';
 import { page } from '../../extensions/page/extension.ts';
 import { open as addPageTools } from '../../extensions/page/tools.ts';
 import { uploads } from '../../extensions/uploads/extension.ts';
@@ -187,7 +188,7 @@ export class World {
     // Neither waits for anything, or uses the host.
     for (const add of [addPageTools, addBatches])
       void add(settings.agents.get('main') as ReadyAgent, {} as Host);
-    const records = createRecords(settings, store, secret);
+    const records = createRecords(settings, store, secret, [recordChange]);
     const on = (data: Store, pubsub = new PubSub()) => ({
       store: data,
       pubsub,

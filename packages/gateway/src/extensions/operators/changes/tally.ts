@@ -1,7 +1,15 @@
 // What a change adds to the numbers. docs/reference/measures.md defines them.
 import type { Run, RunEvent } from '@agent-run/protocol';
-import type { Draft, Amount } from '../threads/draft.ts';
-import { timed, type CountName, type Tally } from '../store/tallies.ts';
+import type { Tally } from '../../../core/store/tallies.ts';
+import type { Draft } from '../../../core/threads/draft.ts';
+import { timed, type Amount, type CountName } from '../metrics.ts';
+
+declare module '../../../core/threads/work.ts' {
+  interface Work {
+    /** What is counted once a run, and has been. */
+    counted?: string[];
+  }
+}
 
 const showsProgress = (run: Run | undefined): boolean =>
   !!run && run.steps.length + run.parts.length + run.questions.length > 0;
@@ -102,8 +110,9 @@ export function talliesOf(draft: Draft): Tally[] {
     (run: string) =>
     (name: CountName): Amount[] => {
       const key = `${run} ${name}`;
-      if (draft.peek.counted.includes(key)) return [];
-      draft.work.counted = [...draft.peek.counted.filter((other) => other.startsWith(`${run} `)), key];
+      const { counted = [] } = draft.peek;
+      if (counted.includes(key)) return [];
+      draft.work.counted = [...counted.filter((other) => other.startsWith(`${run} `)), key];
       return [{ name }];
     };
 

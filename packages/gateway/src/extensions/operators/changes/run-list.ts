@@ -1,10 +1,10 @@
 // The rows by which operators find runs.
 import { mayHaveUndone, statusOf, trustOf, type Run } from '@agent-run/protocol';
 import { sql } from 'kysely';
-import { userIdOf } from '../identity/tokens.ts';
-import type { Tables } from '../store/tables.ts';
-import { runNumber, type Draft } from '../threads/draft.ts';
-import { searchKey, titled } from '../threads/titles.ts';
+import { userIdOf } from '../../../core/identity/tokens.ts';
+import type { Tables } from '../../../core/store/tables.ts';
+import { runNumber, type Draft } from '../../../core/threads/draft.ts';
+import { searchKey, titled } from '../../../core/threads/titles.ts';
 import { isToolFailure } from './tally.ts';
 
 function stateOf(
@@ -76,7 +76,7 @@ function indexRun(draft: Draft, id: string): void {
     );
 }
 
-export function updateIndexes(draft: Draft): void {
+export function updateRunList(draft: Draft): void {
   for (const id of new Set(draft.events.flatMap(({ type, run }) => (type === 'text.delta' ? [] : run))))
     indexRun(draft, id);
 }
