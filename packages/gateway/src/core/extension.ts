@@ -8,7 +8,6 @@ import type { User } from './config/types.ts';
 import type { FileReader } from './files/files.ts';
 import type { RouteDescription, RouteKey } from './http/catalogue.ts';
 import type { Format } from './http/feed.ts';
-import type { Finding } from './models/probe.ts';
 import type { Runner } from './runs/loop/runner.ts';
 import type { SchedulerHost } from './runs/loop/scheduler.ts';
 import type { Observation } from './runs/observers.ts';
@@ -56,6 +55,12 @@ export type { Runner };
  * and waits for no server. The store opens afterwards, so until it returns only `host.settings` is there.
  */
 export type OpenTools = (agent: ReadyAgent, host: Host) => ToolSource | void | Promise<ToolSource | void>;
+
+export interface Finding {
+  verdict: 'ok' | 'note' | 'failed';
+  text: string;
+  fix?: string;
+}
 
 /** A string heads the findings that follow it. */
 export type Diagnose = (agent: ReadyAgent) => AsyncIterable<string | Finding>;

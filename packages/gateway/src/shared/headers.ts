@@ -1,8 +1,9 @@
 import type { Fault } from '@agent-run/protocol';
-import { httpHeaders } from '../core/config/fields.ts';
+import { httpHeaders } from './service-config.ts';
 import type { LookupContext, RequestHeaders } from '../core/config/types.ts';
 import { faultOf, notAllowed } from '../core/tools/faults.ts';
 import { FaultError } from '../core/util/errors.ts';
+import { hider, type Hide } from '../core/util/hide.ts';
 import { isRecord } from '../core/util/json.ts';
 
 const refusal = (fault: Fault, why: string): FaultError =>
@@ -21,7 +22,7 @@ export async function headersFor(
   try {
     given = await headers({ user, credential, signal });
   } catch (error) {
-    const cause = credential ? (await import('../core/util/hide.ts')).hider(credential)(error) : error;
+    const cause = credential ? hider(credential)(error) : error;
     throw new FaultError(faultOf(cause), { cause });
   }
   const set = isRecord(given) && Object.entries(given).filter(([, value]) => (value ?? false) !== false);
@@ -32,4 +33,12 @@ export async function headersFor(
   if (lacking)
     throw refusal(notAllowed, `put "undefined" into ${lacking}: the user has no such credential or claim`);
   return data;
+}
+
+/** A server may quote a key that it was sent. That can be the site's own, or one that was made from the user's credential. */
+export function keyHider(headers: Headers | Record<string, string> = {}): Hide {
+  const hiders = [...new Headers(headers)]
+    .filter(([name]) => /authorization|api-?key|token|secret/.test(name))
+    .flatMap(([, value]) => /\S{16,}$/.exec(value)?.map(hider) ?? []);
+  return (value) => hiders.reduce((rest, hide) => hide(rest), value);
 }

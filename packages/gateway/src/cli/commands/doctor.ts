@@ -1,5 +1,6 @@
 import { readEndpoints } from '../../core/models/endpoints.ts';
-import { probe, type Finding } from '../../core/models/probe.ts';
+import { probe } from '../probe.ts';
+import { type Finding } from '../../core/extension.ts';
 import { resolveConfig } from '../../core/settings/settings.ts';
 import { extensions } from '../../extensions/index.ts';
 import { CliError, command } from '../../shared/command.ts';

@@ -4,7 +4,6 @@ import type { Actor, AuditFacts, RunEvent, Step } from '@agent-run/protocol';
 import type { ReadyAgent } from '../settings/settings.ts';
 import type { User } from '../config/types.ts';
 import { userIdOf } from '../identity/tokens.ts';
-import type { ThreadRow } from '../store/reads.ts';
 import { canonical, isRecord, shrink } from '../util/json.ts';
 import type { Draft, Details } from '../threads/draft.ts';
 
@@ -15,15 +14,6 @@ const valueBytes = 2000;
 export const actorOf = (user: User, staff = false): Actor => ({
   kind: staff ? 'staff' : user.visitor ? 'visitor' : 'user',
   id: user.id,
-});
-
-/** An operator has read some of a thread. */
-export const openedBy = (user: User, { id, agent, user_id: owner }: ThreadRow): Details => ({
-  action: 'thread.opened',
-  actor: actorOf(user, true),
-  thread: id,
-  agent,
-  user: userIdOf(owner),
 });
 
 function inputOf(

@@ -75,8 +75,6 @@ export function approverRoles(settings: Settings, user: User): string[] {
   return user.roles.filter((role) => named.includes(role));
 }
 
-export const isOperator = (user: User): boolean => user.roles.includes('operator');
-
 const namedRoles = ['operator', 'debugger', 'editor'] as const;
 
 /** `approver` stands for any role that a tool names. */

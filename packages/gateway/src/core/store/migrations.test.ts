@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { verifyTrail } from '../../shared/audit/verify.ts';
 import { readTool, setUp, spyTool, tempDatabase } from '../../testing/gateway.ts';
 import { scriptedModel } from '../../testing/model.ts';
-import { openForReading } from './store.ts';
+import { openForReading } from '../../cli/stored.ts';
 
 function firstFormat() {
   const file = tempDatabase();

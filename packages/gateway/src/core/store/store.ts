@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { Kysely } from 'kysely';
 import { ConfigError } from '../util/errors.ts';
 import { createCommitter, type Commit } from './commit.ts';
 import type { Database, Opening, Engine } from './database.ts';
-import { formatVersion, migrate } from './migrations.ts';
+import { migrate } from './migrations.ts';
 import { Outage } from './outage.ts';
 import { openSqlite } from './sqlite.ts';
 
@@ -63,19 +62,3 @@ export function storeOn(database: Database): Store {
 
 export const openStore = async (location: string, engines: Engine[] = []): Promise<Store> =>
   storeOn(await openDatabase(location, engines));
-
-export async function openForReading(location: string, engines: Engine[] = []): Promise<Database> {
-  const database = await openDatabase(location, engines, { readOnly: true });
-  const applied = await (database.db as Kysely<any>)
-    .selectFrom('migrations')
-    .select('version')
-    .execute()
-    .catch(() => []);
-  // What the commands read has not changed since the first format, so an old backup needs no upgrade.
-  if (applied.length > 0 && applied.length <= formatVersion) return database;
-  await database.close();
-  const fix = applied.length > 0 ? 'Upgrade agent-run.' : 'Name the one that the gateway uses, with --db.';
-  throw new ConfigError(
-    `The database has format ${applied.length}, and this agent-run reads format ${formatVersion}. ${fix}`,
-  );
-}

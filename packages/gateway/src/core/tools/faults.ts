@@ -35,18 +35,6 @@ export const toolUnreachable: Fault = {
   message: 'The tool could not reach its service.',
 };
 
-export const toolBusy: Fault = {
-  kind: 'rate_limit',
-  code: 'tool_busy',
-  message: 'The service is busy. Try again in a moment.',
-};
-
-export const toolUnauthorized: Fault = {
-  kind: 'permission_denied',
-  code: 'tool_unauthorized',
-  message: "The service refused this site's credentials. Tell whoever runs the site.",
-};
-
 /** A refusal that waiting may mend. */
 export class BusyError extends FaultError {
   readonly waitMs: number;
@@ -67,17 +55,13 @@ export function withUnknownOutcome(fault: Fault): Fault {
 }
 
 /** `fetch` keeps the system's code in its error's cause. */
-function hasCode(error: unknown, codes: RegExp): boolean {
+export function hasCode(error: unknown, codes: RegExp): boolean {
   if (!(error instanceof Error)) return false;
   return codes.test(String((error as NodeJS.ErrnoException).code)) || hasCode(error.cause, codes);
 }
 
 const isNetworkError = (error: unknown): boolean =>
   hasCode(error, /^(ECONN|ENOTFOUND|EAI_AGAIN|EHOST|ENET|EPIPE|ETIMEDOUT|UND_ERR)/);
-
-/** The request is known not to have left. */
-export const neverConnected = (error: unknown): boolean =>
-  hasCode(error, /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/);
 
 /** The tool, or the gateway on its behalf, said no: nothing happened, and trying again would not help. */
 export const isRefusal = (error: unknown): boolean =>

@@ -73,14 +73,6 @@ export function hider(secret: string): Hide {
   return <Value>(value: Value) => walk(value, new Map()) as Value;
 }
 
-/** A server may quote a key that it was sent. That can be the site's own, or one that was made from the user's credential. */
-export function keyHider(headers: Headers | Record<string, string> = {}): Hide {
-  const hiders = [...new Headers(headers)]
-    .filter(([name]) => /authorization|api-?key|token|secret/.test(name))
-    .flatMap(([, value]) => /\S{16,}$/.exec(value)?.map(hider) ?? []);
-  return (value) => hiders.reduce((rest, hide) => hide(rest), value);
-}
-
 function writtenAs(value: object): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Set) return [...value];

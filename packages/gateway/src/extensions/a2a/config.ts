@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fields, requestHeaders, serviceUrl } from '../../core/config/fields.ts';
+import { fields } from '../../core/config/fields.ts';
+import { requestHeaders, serviceUrl } from '../../shared/service-config.ts';
 import type { Declared } from '../../core/config/types.ts';
 
 export const a2aConfig = fields({

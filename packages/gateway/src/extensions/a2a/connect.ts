@@ -6,9 +6,10 @@ import {
   type Client,
 } from '@a2a-js/sdk/client';
 import type { LookupContext } from '../../core/config/types.ts';
-import { toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
-import { keyHider, type Hide } from '../../core/util/hide.ts';
-import { headersFor } from '../../shared/headers.ts';
+import { UnauthorisedError } from '../../core/tools/faults.ts';
+import { toolUnauthorized } from '../../shared/faults.ts';
+import { type Hide } from '../../core/util/hide.ts';
+import { keyHider, headersFor } from '../../shared/headers.ts';
 import type { A2aConfig } from './config.ts';
 
 /** A card often names an internal address, and could name any. Only its path is taken, and only if it lies below ours. */

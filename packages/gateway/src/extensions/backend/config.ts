@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { declared } from '../../core/config/declared.ts';
-import { fields, requestHeaders, serviceUrl } from '../../core/config/fields.ts';
+import { fields } from '../../core/config/fields.ts';
+import { requestHeaders, serviceUrl } from '../../shared/service-config.ts';
 import type { Declared, RequestHeaders } from '../../core/config/types.ts';
 
 const { label, risk, show, reveal, approver } = declared;

@@ -2,11 +2,10 @@ import type { Fault } from '@agent-run/protocol';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { BackendRequest } from './types.ts';
 import { extended } from '../../core/tools/context.ts';
-import { neverConnected, toolUnauthorized } from '../../core/tools/faults.ts';
+import { neverConnected, toolUnauthorized } from '../../shared/faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
-import { keyHider } from '../../core/util/hide.ts';
+import { keyHider, headersFor } from '../../shared/headers.ts';
 import { head } from '../../core/util/json.ts';
-import { headersFor } from '../../shared/headers.ts';
 import type { BackendConfig } from './config.ts';
 
 const unreachable: Fault = {

@@ -8,8 +8,8 @@ import {
   type RowState,
 } from '@agent-run/protocol';
 import { Refusal } from '../../core/util/errors.ts';
-import { approverRoles, isOperator, owns } from '../../core/identity/access.ts';
-import { openedBy } from '../../core/audit/audit.ts';
+import { approverRoles, owns } from '../../core/identity/access.ts';
+import { isOperator, openedBy } from '../../shared/staff.ts';
 import { parseWith } from '../../core/http/http.ts';
 import { threadId } from '../../core/http/params.ts';
 import { readThread } from '../../core/store/reads.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { visitorRate } from '../../core/config/declared.ts';
-import { fields, httpHeaders, serviceUrl } from '../../core/config/fields.ts';
+import { fields } from '../../core/config/fields.ts';
+import { httpHeaders, serviceUrl } from '../../shared/service-config.ts';
 import type { Agent, VisitorRate } from '../../core/config/types.ts';
 
 export interface Webhook {

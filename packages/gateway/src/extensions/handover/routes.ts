@@ -1,12 +1,12 @@
 import type { Handover, HandoverList, Utterance } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { actorOf, openedBy } from '../../core/audit/audit.ts';
+import { actorOf } from '../../core/audit/audit.ts';
+import { openedBy, isOperator } from '../../shared/staff.ts';
 import type { User } from '../../core/config/types.ts';
 import type { Route, RouteContext, RouteHost } from '../../core/extension.ts';
 import { parseWith } from '../../core/http/http.ts';
 import { nameParam, pageCursor, pageLimit } from '../../core/http/params.ts';
-import { isOperator } from '../../core/identity/access.ts';
 import { readThread } from '../../core/store/reads.ts';
 import type { Tables } from '../../core/store/tables.ts';
 import { Refusal } from '../../core/util/errors.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fields, requestHeaders } from '../../core/config/fields.ts';
+import { fields } from '../../core/config/fields.ts';
+import { requestHeaders } from '../../shared/service-config.ts';
 import type { Declared } from '../../core/config/types.ts';
 import type { Done } from '../../shared/http/tool.ts';
 import { pickedFields, undoFields, type UndoSettings } from '../../shared/tools/config.ts';

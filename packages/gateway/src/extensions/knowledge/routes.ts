@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import type { Route, RouteContext, RouteHost } from '../../core/extension.ts';
 import { parseWith } from '../../core/http/http.ts';
-import { isOperator } from '../../core/identity/access.ts';
+import { isOperator } from '../../shared/staff.ts';
 import { agentsOf } from '../../core/settings/settings.ts';
 import { count } from '../../core/store/counters.ts';
 import type { Db } from '../../core/store/database.ts';

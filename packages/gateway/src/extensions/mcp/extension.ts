@@ -1,4 +1,4 @@
-import { requestHeaders } from '../../core/config/fields.ts';
+import { requestHeaders } from '../../shared/service-config.ts';
 import type { RequestHeaders } from '../../core/config/types.ts';
 import type { Extension } from '../../core/extension.ts';
 import { mcpConfigWith, type McpServer as ServerWith } from '../../shared/mcp/config.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fields, fn, requestHeaders, serviceUrl, timerMs } from '../../core/config/fields.ts';
+import { fields, fn, timerMs } from '../../core/config/fields.ts';
+import { requestHeaders, serviceUrl } from '../../shared/service-config.ts';
 import type { Declared, RequestHeaders } from '../../core/config/types.ts';
 import type { Done } from '../../shared/http/tool.ts';
 import {

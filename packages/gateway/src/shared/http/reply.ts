@@ -3,13 +3,8 @@ import { FaultError, ToolError } from '../../core/util/errors.ts';
 import { head, isRecord } from '../../core/util/json.ts';
 import { inTurns, parseInSlices } from '../../core/util/slices.ts';
 import { retryAfter } from '../../core/models/failures.ts';
-import {
-  BusyError,
-  faultOf,
-  toolBusy,
-  toolUnauthorized,
-  UnauthorisedError,
-} from '../../core/tools/faults.ts';
+import { BusyError, faultOf, UnauthorisedError } from '../../core/tools/faults.ts';
+import { toolBusy, toolUnauthorized } from '../faults.ts';
 
 export async function readBytes({ body }: Response, most: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];

@@ -1,12 +1,12 @@
 import type { LookupContext, RequestHeaders } from '../../core/config/types.ts';
 import { signClaims } from '../../core/identity/tokens.ts';
 import type { Settings } from '../../core/settings/settings.ts';
-import { faultOf, neverConnected } from '../../core/tools/faults.ts';
+import { faultOf } from '../../core/tools/faults.ts';
+import { neverConnected } from '../faults.ts';
 import { FaultError } from '../../core/util/errors.ts';
 import { asItIs } from '../../core/tools/context.ts';
-import { keyHider } from '../../core/util/hide.ts';
+import { keyHider, headersFor } from '../headers.ts';
 import { toJson } from '../../core/util/json.ts';
-import { headersFor } from '../headers.ts';
 import { outputOf } from './reply.ts';
 
 const identitySeconds = 60;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fields, httpHeaders, serviceUrl, texts, timerMs } from '../../core/config/fields.ts';
+import { fields, timerMs } from '../../core/config/fields.ts';
+import { httpHeaders, serviceUrl, texts } from '../service-config.ts';
 import type { Declared } from '../../core/config/types.ts';
 import { bySourceName, names, toolSettings, undoByTool, type UndoByTool } from '../tools/config.ts';
 

@@ -1,6 +1,7 @@
 import { SdkError, SdkErrorCode, SdkHttpError, type Tool } from '@modelcontextprotocol/client';
 import { DeadlineError, within } from '../../core/util/deadline.ts';
-import { neverConnected, toolBusy, toolUnauthorized, UnauthorisedError } from '../../core/tools/faults.ts';
+import { UnauthorisedError } from '../../core/tools/faults.ts';
+import { neverConnected, toolBusy, toolUnauthorized } from '../faults.ts';
 import { backoff } from '../../core/util/backoff.ts';
 import { FaultError } from '../../core/util/errors.ts';
 import { Occupied, unreachable } from './faults.ts';

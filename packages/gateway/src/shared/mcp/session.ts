@@ -16,7 +16,7 @@ import manifest from '../../../../../package.json' with { type: 'json' };
 import { longestTimer } from '../../core/config/fields.ts';
 import type { Progress } from '../../core/config/types.ts';
 import { FaultError, ToolError } from '../../core/util/errors.ts';
-import { keyHider } from '../../core/util/hide.ts';
+import { keyHider } from '../headers.ts';
 import type { Log } from '../../core/util/log.ts';
 import { within } from '../../core/util/deadline.ts';
 import { toolGone } from '../../core/tools/faults.ts';

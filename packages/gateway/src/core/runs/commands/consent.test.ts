@@ -4,7 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { ToolError, z } from '../../../index.ts';
 import { approverOf, gate, openOne } from '../../../testing/consent.ts';
 import { flaky, lastingDatabase, readTool, setUp, spyTool, states } from '../../../testing/gateway.ts';
-import { BusyError, toolBusy } from '../../tools/faults.ts';
+import { BusyError } from '../../tools/faults.ts';
+import { toolBusy } from '../../../shared/faults.ts';
 import { call, never, scriptedModel } from '../../../testing/model.ts';
 
 const kettle = call('set', { product: 'kettle', price: 70 });

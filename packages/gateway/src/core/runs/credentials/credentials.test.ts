@@ -15,7 +15,8 @@ import {
 } from '../../../testing/gateway.ts';
 import { call, scriptedModel } from '../../../testing/model.ts';
 import { signClaims } from '../../identity/tokens.ts';
-import { toolUnauthorized, UnauthorisedError } from '../../tools/faults.ts';
+import { UnauthorisedError } from '../../tools/faults.ts';
+import { toolUnauthorized } from '../../../shared/faults.ts';
 
 const minute = 60_000;
 

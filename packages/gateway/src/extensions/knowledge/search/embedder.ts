@@ -6,7 +6,8 @@ import { openAzure, openBedrock } from '../../../core/models/providers.ts';
 import { upstreamFetch as fetch } from '../../../core/models/upstream.ts';
 import { within } from '../../../core/util/deadline.ts';
 import { ConfigError } from '../../../core/util/errors.ts';
-import { hider, keyHider } from '../../../core/util/hide.ts';
+import { hider } from '../../../core/util/hide.ts';
+import { keyHider } from '../../../shared/headers.ts';
 import { quantize, type Vector } from './vectors.ts';
 
 type Use = 'query' | 'passage';

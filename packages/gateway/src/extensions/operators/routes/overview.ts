@@ -9,7 +9,8 @@ import { parseWith } from '../../../core/http/http.ts';
 import type { Route } from '../../../core/extension.ts';
 import { displayName } from '../../../shared/names.ts';
 import { adminQueries } from './queries.ts';
-import { approverRoles, isOperator, staffRoles } from '../../../core/identity/access.ts';
+import { approverRoles, staffRoles } from '../../../core/identity/access.ts';
+import { isOperator } from '../../../shared/staff.ts';
 
 export const metrics: Route = {
   who: 'operator',

@@ -1,7 +1,8 @@
 // Finding, opening and erasing conversations. Each leaves an entry in the trail.
 import type { User } from '../../../core/config/types.ts';
 import { Refusal } from '../../../core/util/errors.ts';
-import { actorOf, openedBy } from '../../../core/audit/audit.ts';
+import { actorOf } from '../../../core/audit/audit.ts';
+import { openedBy } from '../../../shared/staff.ts';
 import { readRounds } from '../rounds/read.ts';
 import { searchRuns } from '../runs.ts';
 import { readRunLines, readThread, type ThreadRow } from '../../../core/store/reads.ts';

@@ -1,19 +1,14 @@
 // One small round trip with a tool, for `agent-run doctor`.
 import { randomInt } from 'node:crypto';
-import type { Limits } from '../config/limits.ts';
-import { FaultError } from '../util/errors.ts';
-import type { Endpoint } from './endpoints.ts';
-import { roomIn } from './room.ts';
-import { portableSchema } from './schema.ts';
-import { estimateTokens } from './tokens.ts';
-import { takeTurn } from './turn.ts';
-import type { HistoryMessage, ToolSpec, Turn } from './types.ts';
-
-export interface Finding {
-  verdict: 'ok' | 'note' | 'failed';
-  text: string;
-  fix?: string;
-}
+import type { Limits } from '../core/config/limits.ts';
+import type { Finding } from '../core/extension.ts';
+import { FaultError } from '../core/util/errors.ts';
+import type { Endpoint } from '../core/models/endpoints.ts';
+import { roomIn } from '../core/models/room.ts';
+import { portableSchema } from '../core/models/schema.ts';
+import { estimateTokens } from '../core/models/tokens.ts';
+import { takeTurn } from '../core/models/turn.ts';
+import type { HistoryMessage, ToolSpec, Turn } from '../core/models/types.ts';
 
 const doorCode: ToolSpec = {
   name: 'get_door_code',
