@@ -4,10 +4,9 @@ import { setsAnyOf } from './config/schema.ts';
 import type { User } from './config/types.ts';
 import type { Extension, Host, Route, RouteContext, RouteHost, SharedDatabase } from './extension.ts';
 import { userOf } from './http/callers.ts';
-import { addressOf, jsonBody, limitBody, type Api, type ApiContext } from './http/http.ts';
-import { stream } from './http/threads.ts';
+import { jsonBody, limitBody, type Api, type ApiContext } from './http/http.ts';
+import { stream, submitFrom } from './http/threads.ts';
 import { staffRoles } from './identity/access.ts';
-import { submit } from './runs/commands/submit.ts';
 import type { Services } from './runs/services.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Engine } from './store/database.ts';
@@ -72,19 +71,8 @@ function routeHost(host: Host, c: ApiContext, admitted?: User): RouteHost {
   const own: Omit<RouteHost, keyof Host> = {
     user: async () => admitted ?? userOf(c),
     json: () => jsonBody(c),
-    async submit(thread, command) {
-      c.set('command', command.type);
-      const user = c.var.user ?? (await userOf(c));
-      return (
-        await submit(c.var.services, {
-          thread,
-          user,
-          command,
-          address: addressOf(c),
-          headers: c.req.raw.headers,
-        })
-      ).seq;
-    },
+    submit: async (thread, command) =>
+      (await submitFrom(c, c.var.user ?? (await userOf(c)), thread, command)).seq,
     stream: (thread, after, format) => stream(c, thread, after, format),
   };
   // Not a copy, which would read the host's getters before the store is open.

@@ -5,6 +5,7 @@ import { backend } from './backend/extension.ts';
 import { batch } from './batch/extension.ts';
 import { bridge } from './bridge/extension.ts';
 import { components } from './components/extension.ts';
+import { conversations } from './conversations/extension.ts';
 import { editors } from './editors/extension.ts';
 import { handover } from './handover/extension.ts';
 import { http } from './http/extension.ts';
@@ -20,6 +21,7 @@ import { uploads } from './uploads/extension.ts';
 
 /** In the order in which they add tools: a batch wraps those before it, and those that can find a name taken come last. */
 export const extensions: Extension[] = [
+  conversations,
   http,
   openapi,
   a2a,

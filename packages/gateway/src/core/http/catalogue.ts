@@ -3,7 +3,7 @@ import { commandSchema, eventSchema } from '@agent-run/protocol';
 import type { z } from 'zod';
 import type { StaffRole } from '../identity/access.ts';
 import { uploadQuery } from './files.ts';
-import { renameBody, threadQueries } from './threads.ts';
+import { snapshotQuery, streamQuery } from './threads.ts';
 
 export const callers = {
   anyone: 'No token is needed.',
@@ -63,35 +63,24 @@ export const catalogue: Record<RouteKey, RouteDescription> = {
     reply: 'image/*',
   },
 
-  'GET /v1/threads': {
-    who: 'user',
-    summary: "The caller's threads, newest first.",
-    query: threadQueries.list,
-  },
   'GET /v1/threads/{thread}': {
     who: 'owner',
     summary: 'The latest runs of a thread.',
-    query: threadQueries.snapshot,
+    query: snapshotQuery,
   },
-  'PATCH /v1/threads/{thread}': { who: 'owner', summary: 'Renames a thread.', body: renameBody },
   'DELETE /v1/threads/{thread}': { who: 'owner', summary: 'Erases a thread.', status: 204 },
   'GET /v1/threads/{thread}/events': {
     who: 'owner',
     summary: 'Stored events, then live ones.',
-    query: threadQueries.stream,
+    query: streamQuery,
     reply: eventSchema,
   },
   'POST /v1/threads/{thread}/commands': {
     who: 'owner',
     summary:
       'Takes one command. If Accept asks for NDJSON or SSE, the reply is the event stream. An approver may decide an approval here.',
-    query: threadQueries.stream,
+    query: streamQuery,
     body: commandSchema,
     status: 202,
-  },
-  'GET /v1/threads/{thread}/audit': {
-    who: 'owner',
-    summary: "A thread's audit trail, oldest first.",
-    query: threadQueries.audit,
   },
 };
