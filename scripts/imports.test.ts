@@ -106,6 +106,8 @@ it("the gateway starts with its core and the extensions' declarations", () => {
 
 it.each([
   'files/upload.ts',
+  'models/ollama/detect.ts',
+  'runs/age-limits.ts',
   'runs/erase.ts',
   'runs/revoke.ts',
   'runs/loop/execute-undo.ts',

@@ -5,7 +5,6 @@ import type { ModelSettings } from '../config/models.ts';
 import type { Lessons } from './origin.ts';
 import { providers, type Provider } from './providers.ts';
 import type { ServedModel } from './types.ts';
-import { connectUnknown } from './ollama/detect.ts';
 
 /** One entry of an agent's list of models, checked. */
 export interface Endpoint extends ModelSettings {
@@ -177,7 +176,8 @@ function addressOf(entry: Entry, path: string): Address {
     return fromProvider('openai', model, entry, path);
   if (baseURL) {
     const connection = { model, baseURL, apiKey, headers: entry.headers, contextTokens: entry.contextTokens };
-    return { name: `compatible:${model}`, apiKey, model: connectUnknown(connection) };
+    const connected = import('./ollama/detect.ts').then(({ connectUnknown }) => connectUnknown(connection));
+    return { name: `compatible:${model}`, apiKey, model: connected };
   }
   const colon = model.indexOf(':');
   if (colon < 0) throw new ConfigError(`${path} is "${model}", which names no provider. ${forms}`);

@@ -1,40 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { appendAudit } from '../store/audit-chain.ts';
 import type { Services } from './services.ts';
 
 const batch = 200;
-
-/** Removes the oldest entries, and records the last of them: that is how a verifier tells retention from tampering. */
-function pruneTrail({ store }: Services, before: number): Promise<boolean> {
-  return store.write(false, async (db) => {
-    const oldest = await db
-      .selectFrom('audit')
-      .select(['n', 'hash', 'at', 'action'])
-      .orderBy('n')
-      .limit(10 * batch)
-      .execute();
-    const firstKept = oldest.findIndex(({ at }) => at >= before);
-    const due = firstKept === -1 ? oldest : oldest.slice(0, firstKept);
-    const last = due.at(-1);
-    if (!last || due.every(({ action }) => action === 'trail.pruned')) return false;
-    const { numDeletedRows } = await db
-      .deleteFrom('audit')
-      .where('n', '<=', last.n)
-      .executeTakeFirstOrThrow();
-    // Another instance got there first, and may have recorded a later entry.
-    if (numDeletedRows === 0n) return false;
-    await appendAudit(db, [
-      {
-        at: Date.now(),
-        site: '',
-        action: 'trail.pruned',
-        actor: { kind: 'gateway' },
-        through: { n: last.n, hash: last.hash },
-      },
-    ]);
-    return true;
-  });
-}
+const ageLimits = () => import('./age-limits.ts');
 
 async function expireUndoData({ store: { db } }: Services, now: number): Promise<boolean> {
   const due = db.selectFrom('undo').select(['thread', 'step']).where('expires_at', '<=', now).limit(batch);
@@ -55,29 +23,15 @@ async function expireUploads({ store: { db } }: Services, now: number): Promise<
   return (await db.deleteFrom('files').where('id', 'in', due).executeTakeFirstOrThrow()).numDeletedRows > 0n;
 }
 
-async function expireThreads(services: Services, before: number): Promise<boolean> {
-  const due = await services.store.db
-    .selectFrom('threads')
-    .selectAll()
-    .where('erased', '=', 0)
-    .where('updated_at', '<', before)
-    .where('activity', '!=', 'working')
-    .limit(batch)
-    .execute();
-  if (due.length === 0) return false;
-  const { eraseThreads } = await import('./erase.ts');
-  await eraseThreads(services, due, { kind: 'gateway' }, before);
-  return true;
-}
-
 /** Removes what has been kept for as long as the limits say, a little at a time. */
 export async function removeExpired(services: Services, stop: AbortSignal): Promise<void> {
   const { store, settings } = services;
   const { threadMs, auditMs } = settings.limits;
   const now = Date.now();
   const chores = [() => expireUndoData(services, now), () => expireUploads(services, now)];
-  if (threadMs < now) chores.push(() => expireThreads(services, Math.floor(now - threadMs)));
-  if (auditMs < now) chores.push(() => pruneTrail(services, now - auditMs));
+  if (threadMs < now)
+    chores.push(async () => (await ageLimits()).expireThreads(services, Math.floor(now - threadMs)));
+  if (auditMs < now) chores.push(async () => (await ageLimits()).pruneTrail(services, now - auditMs));
 
   let removed = false;
   for (const chore of chores) {
