@@ -1,5 +1,4 @@
-import type { Diagnose } from '../../core/extension.ts';
-import type { Finding } from '../../core/extension.ts';
+import type { Diagnose, Finding } from '../../core/extension.ts';
 import { Parser } from './extract/parser.ts';
 import { Unreadable } from './extract/types.ts';
 import { normalised, scopeOf } from './reading/addresses.ts';
