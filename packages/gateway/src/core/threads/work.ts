@@ -164,8 +164,6 @@ export interface EarlierWrite {
 export interface RunWork {
   /** Where the goal stands in the history, so that it is kept when a long thread is cut. */
   goalAt?: number;
-  /** The run's first span, as headers, under which it goes on after a wait. */
-  trace?: Record<string, string>;
   calls: Call[];
   round: number;
   /** The steps in the longest plan that the model has made. */

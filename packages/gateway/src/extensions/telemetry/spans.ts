@@ -24,6 +24,13 @@ import {
 } from './attributes.ts';
 import { carrierOf, spanIn, withOutgoing } from './propagation.ts';
 
+declare module '../../core/threads/work.ts' {
+  interface RunWork {
+    /** The run's first span, as headers, under which it goes on after a wait. */
+    trace?: Record<string, string>;
+  }
+}
+
 const tracer = () => trace.getTracer('agent-run');
 const hasContent = ({ services }: Observed): boolean => !!services.settings.config.telemetry?.content;
 
