@@ -90,6 +90,29 @@ describe('HTML', () => {
     expect((await read(html)).sections.map(({ text }) => text)).toEqual(['Kept']);
   });
 
+  it.each([
+    ['<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>', true],
+    [
+      '<nav><a href="/">Home</a></nav><div id="app"><img src="spinner.gif"></div><footer>© Shop</footer>',
+      true,
+    ],
+    ['<app-root>Loading...</app-root>', true],
+    ['<div class="own">불러오는 중…</div>', true],
+    ['<p>Please enable JavaScript to see this page.</p>', true],
+    ['<div id="app">Open 9 to 5.</div>', false],
+    ['<p>Open 9 to 5.</p><div id="app"></div>', false],
+    ['<nav><a href="/">Home</a></nav>', false],
+    ['<img src="poster.png">', false],
+    ['<meta http-equiv="refresh" content="0; url=/en/">', false],
+  ])('knows whether only scripts would draw %s', async (html, needsScripts) => {
+    expect(await read(`${html}<script type="module" src="/app.js"></script>`)).toMatchObject({
+      needsScripts,
+    });
+    expect(await read(`${html}<script type="application/ld+json">{}</script>`)).toMatchObject({
+      needsScripts: false,
+    });
+  });
+
   it('keeps a question that is a button', async () => {
     expect(await sections('<button>Do you wrap?</button><div>Yes.</div>')).toEqual(['#: Do you wrap?\nYes.']);
   });

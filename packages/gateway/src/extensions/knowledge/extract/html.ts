@@ -1,4 +1,5 @@
 import { parse } from 'parse5';
+import { hasBlankForScripts, isPlaceholder } from './app-shell.ts';
 import { contentOf, dropUnseen } from './content.ts';
 import { attribute, elementsIn, textOf, type Element } from './dom.ts';
 import { crawlerName, forbids } from './formats.ts';
@@ -36,7 +37,10 @@ export function fromHtml(html: string, url: string): Extracted {
     .map(textOf);
 
   dropUnseen(document);
+  // Now, since a page of nothing but menus would look blank later.
+  const mayBeShell = forward.length === 0 && hasBlankForScripts(elements);
   const content = contentOf(document, url);
+  const sections = sectionsOf(content);
   const headlines = elementsIn(content)
     .filter(({ tagName }) => tagName === 'h1')
     .map(textOf);
@@ -44,7 +48,8 @@ export function fromHtml(html: string, url: string): Extracted {
   const headline = headlines.findLast((text) => text && named.startsWith(text));
   return {
     title: headline ?? (named || (headlines[0] ?? '')),
-    sections: sectionsOf(content),
+    sections,
+    needsScripts: mayBeShell && sections.every(({ heading, text }) => !heading && isPlaceholder(text)),
     links: forbids(rules, 'nofollow') ? [] : [...forward, ...links],
     canonical: canonical ?? forward[0],
     noindex: forbids(rules, 'noindex'),

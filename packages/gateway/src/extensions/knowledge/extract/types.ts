@@ -21,6 +21,8 @@ export interface Extracted {
   canonical?: string;
   /** It asks to be left out. */
   noindex?: boolean;
+  /** Only its scripts would draw its text. */
+  needsScripts?: boolean;
   /** It was longer than a page may be, and these are its first sections. */
   isCut?: boolean;
 }

@@ -66,6 +66,23 @@ describe('what is read', () => {
     expect(source).toMatchObject({ state: 'ready', read: 5, skipped: 4, failed: 2, done: 11, total: 11 });
   });
 
+  it('lists a page that only scripts draw as failed, until its server sends the text', async () => {
+    const site = await shop();
+    const drawn = site.pages['/returns'];
+    site.pages['/returns'] = '<div id="root">Loading…</div><script src="/app.js"></script>';
+    const { pages, searched, readAgain } = await read(site);
+    const failed = async () => (await pages()).filter(({ state }) => state === 'failed');
+    const listed = [
+      { url: `${site.url}/returns`, cause: expect.stringContaining('JavaScript'), isSearched: false },
+    ];
+    expect(await failed()).toMatchObject(listed);
+    await readAgain();
+    expect(await failed()).toMatchObject(listed);
+    site.pages['/returns'] = drawn;
+    await readAgain();
+    expect(await searched()).toEqual(all);
+  });
+
   it('obeys a rule however it is escaped', async () => {
     const rules = ['/%7Ejo', '/*?filter[', '/a|b', '/반품'].map((path) => `disallow:${path} # no`);
     const site = await serveSite({

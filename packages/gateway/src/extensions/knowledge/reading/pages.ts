@@ -51,8 +51,14 @@ export const leftOut = (cause: string, memo: Memo = {}): Visit => ({
   memo,
 });
 
-export function visitOf({ title, sections, noindex, isCut }: Extracted, memo: Memo): Visit {
+export function visitOf({ title, sections, noindex, needsScripts, isCut }: Extracted, memo: Memo): Visit {
   if (noindex) return { ...leftOut('It asks to be left out of searches (noindex).', memo), title };
+  if (needsScripts)
+    return {
+      ...leftOut('It is drawn only by JavaScript, which is not run. The server has to send its text.', memo),
+      title,
+      state: 'failed',
+    };
   if (sections.length === 0)
     return { ...leftOut('It has no text of its own, or shows it only through JavaScript.', memo), title };
   const print = digestOf(sections.map(({ text }) => text.replace(/\d+/g, '')));
