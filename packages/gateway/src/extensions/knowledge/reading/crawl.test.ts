@@ -83,6 +83,18 @@ describe('what is read', () => {
     expect(await searched()).toEqual(all);
   });
 
+  it('finds a page by its keywords, and shows the model none of them', async () => {
+    const site = await shop();
+    site.pages['/returns'] += '<meta name="Keywords" content="warranty, exchange">';
+    site.pages['/shipping'] +=
+      '<meta itemprop="keywords" content="courier"><meta itemprop="keywords" content="tracking">';
+    const { search } = await read(site);
+    expect(await search('warranty')).toEqual([
+      { title: 'Returns', url: `${site.url}/returns`, text: 'Send a kettle back within thirty days.' },
+    ]);
+    expect(await search('tracking')).toMatchObject([{ title: 'Shipping' }]);
+  });
+
   it('obeys a rule however it is escaped', async () => {
     const rules = ['/%7Ejo', '/*?filter[', '/a|b', '/반품'].map((path) => `disallow:${path} # no`);
     const site = await serveSite({

@@ -138,7 +138,7 @@ export class Pages {
         await insertAll(
           db,
           'knowledge_passages',
-          sections?.map((section, n) => ({ source, url, n, title, ...section })) ?? [],
+          sections?.map((section, n) => ({ source, url, n, title, keywords: null, ...section })) ?? [],
         );
         await raise(1);
         this.changes++;

@@ -16,7 +16,7 @@ export interface Sought {
 /** Bounds the work for a pasted page. */
 const mostTerms = 48;
 /** What a form counts for, beside 1 for the word itself. A relative counts for more where the pages lack the word. */
-const shares = { typo: 0.5, synonym: 0.4, relative: 0.3, onlyRelative: 0.6 };
+const shares = { typo: 0.5, synonym: 0.5, relative: 0.3, onlyRelative: 0.6 };
 const weights = { filler: 0.3, joined: 0.5, character: 0.5 };
 
 const fillerWords = new Set(fillers.map(folded));
@@ -26,9 +26,7 @@ const formOf = (word: string): string => termsOfWord(word)[0]?.[0] ?? '';
 /** The term that stands for a word: its first, but for two Han characters the pair. */
 const mainTerm = (word: string): Term => termsOfWord(word).at(/\p{sc=Han}/u.test(word) ? -1 : 0) ?? [];
 const synonymsByForm = Map.groupBy(
-  synonyms.flatMap((group) =>
-    group.map((word) => ({ form: mainTerm(word).at(-1), group: group.flatMap(mainTerm) })),
-  ),
+  synonyms.map((words) => words.flatMap(mainTerm)).flatMap((group) => group.map((form) => ({ form, group }))),
   ({ form }) => form,
 );
 

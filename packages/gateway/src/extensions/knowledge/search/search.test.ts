@@ -70,6 +70,20 @@ describe('by words', () => {
       for (const query of queries) expect.soft((await urls(query))[0], query).toBe(text);
   });
 
+  it.each([
+    ['묶고 싶어요', '그룹'],
+    ['어디서 넣나요', '삽입'],
+    ['끄려면', '해제'],
+    ['찾는 법', '검색'],
+    ['골라서', '선택'],
+    ['라벨을', '레이블'],
+    ['색깔이', '색상'],
+    ['사진은', '이미지'],
+  ])('finds a synonym of %s, whatever its ending', async (query, text) => {
+    const { urls } = await site(pagesOf([text, '배송']));
+    expect(await urls(query)).toEqual([text]);
+  });
+
   it('gives nothing for what the site lacks, though the question has its small words', async () => {
     const { urls } = await site(
       pagesOf([...Object.keys(forms), 'How do I do it? 어떻게 하나요? どうすればいいですか']),

@@ -21,10 +21,11 @@ const ofNounVerb = new RegExp(
   `(?<=....)(?:${makers})(?:${jamo('주 줘')})?(?:${links})?(?:${endings}|[\u11AB\u11AF\u11B7])?$`,
 );
 
-/** 바꿔, 바꾼 and 바꿀 become 바꾸, and 만들 becomes 만드. */
+/** 바꿔, 바꾼 and 바꿀 become 바꾸, 만들 becomes 만드, and 골라 becomes 고르. */
 const uncontracted = (stem: string): string =>
   stem
     .replace(/[\u11AB\u11AF\u11BB]$/, '')
+    .replace(/\u11AF\u1105[\u1161\u1165]$/, '\u1105\u1173')
     .replace(/\u116F$/, '\u116E')
     .replace(/\u116A$/, '\u1169')
     .replace(/\u1167$/, '\u1175');
