@@ -75,6 +75,8 @@ export interface Host {
   content: ContentOf;
   /** Repeats a query until an outage of the store is over. `db` refuses at once. */
   retryOnOutage<Result>(query: () => Promise<Result>): Promise<Result>;
+  /** For bulk writes, every megabyte or so. SQLite would let 32 MB pile up, and stall every stream while it syncs them. */
+  flushStore(): Promise<void>;
   /** A thread's latest run and its work. Nothing, for an id that was never used. */
   loadThread(id: string): Promise<ThreadState | undefined>;
   eraseThreads(threads: ThreadRow[], actor: Actor): Promise<void>;

@@ -24,6 +24,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
     },
     content: (...asked) => services().content(...asked),
     retryOnOutage: (query) => services().threads.retryOnOutage(query),
+    flushStore: async () => services().store.flush?.(),
     loadThread: (id) => services().threads.read(id),
     eraseThreads: async (threads, actor) =>
       (await import('./runs/erase.ts')).eraseThreads(services(), threads, actor),

@@ -53,6 +53,8 @@ export interface Database {
    * run again after a rollback.
    */
   write<Result>(durable: boolean, work: (db: Db) => Promise<Result>): Promise<Result>;
+  /** Copies the log into the file now, if the engine does that on the event loop. */
+  flush?: () => Promise<void>;
   /** Removes what deleted rows have left in the engine's files. */
   scrub(): Promise<void>;
   /** Finishes a scrub that had to wait, if now is the time. */

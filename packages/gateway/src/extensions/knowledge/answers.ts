@@ -9,18 +9,18 @@ export const answerAddress = ({ id }: ShortAnswer): string => `answer:${id}`;
 
 /** `revision` stands in for the time, so that an instance which is behind overwrites nothing newer. */
 export async function storeAnswers(
-  { db, closing }: Host,
+  host: Host,
   source: string,
   answers: ShortAnswer[],
   revision: number,
 ): Promise<void> {
-  await register(db, source);
-  const pages = new Pages(db, source);
+  await register(host.db, source);
+  const pages = new Pages(host, source);
   for (const each of answers) {
     const sections = Array.from(partsOf(clean(each.answer)), (text) => ({ heading: '', anchor: '', text }));
     const visit = visitOf({ title: clean(each.question), sections }, {});
     const url = answerAddress(each);
     if ((await pages.get(url))?.memo.digest !== visit.memo.digest) await pages.save(url, visit, revision);
   }
-  await pages.sweep(new Set(answers.map(answerAddress)), revision, closing);
+  await pages.sweep(new Set(answers.map(answerAddress)), revision, host.closing);
 }

@@ -12,13 +12,14 @@ const tickMs = 5000;
 /** Long enough for a config that is rolled back to find its pages still there. */
 const unwantedMs = day;
 
-async function removeUnwanted({ db }: Host, stop: AbortSignal): Promise<void> {
+async function removeUnwanted(host: Host, stop: AbortSignal): Promise<void> {
+  const { db } = host;
   const unwanted = db
     .selectFrom('knowledge_sources')
     .select('id')
     .where('wanted_at', '<', Date.now() - unwantedMs);
   for (const { id } of await unwanted.execute()) {
-    await new Pages(db, id).sweep(new Set(), Date.now(), stop);
+    await new Pages(host, id).sweep(new Set(), Date.now(), stop);
     await db.deleteFrom('knowledge_vectors').where('source', '=', id).execute();
     await db.deleteFrom('knowledge_sources').where('id', '=', id).execute();
   }

@@ -1,6 +1,7 @@
+import { statSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { lastingDatabase } from '../../../testing/gateway.ts';
+import { lastingDatabase, tempDatabase } from '../../../testing/gateway.ts';
 import { limits } from '../limits.ts';
 import { assistant, base, page, redirect, serveSite, sitemap } from '../testing.ts';
 
@@ -93,6 +94,17 @@ describe('what is read', () => {
       { title: 'Returns', url: `${site.url}/returns`, text: 'Send a kettle back within thirty days.' },
     ]);
     expect(await search('tracking')).toMatchObject([{ title: 'Shipping' }]);
+  });
+
+  it("keeps SQLite's log short, since emptying a long one stalls every stream", async () => {
+    const paths = Array.from({ length: 200 }, (_, n) => `/${n.toString(36)}x`);
+    const site = await serveSite({
+      '/': page('Home', 'Hello.', ...paths),
+      '*': (path) => page(path, `${path} `.repeat(1000)),
+    });
+    const db = tempDatabase();
+    expect((await read(site, {}, { db })).source.read).toBe(201);
+    expect(statSync(`${db}-wal`).size).toBeLessThan(5e6);
   });
 
   it('obeys a rule however it is escaped', async () => {

@@ -18,10 +18,10 @@ const progressMs = 1000;
 const logEvery = 15;
 const firstRetryMs = 5000;
 
-const readingOf = ({ db }: Host, source: Source, signal: AbortSignal, turns?: Turns): Reading => ({
+const readingOf = (host: Host, source: Source, signal: AbortSignal, turns?: Turns): Reading => ({
   source,
   signal,
-  pages: new Pages(db, source.id),
+  pages: new Pages(host, source.id),
   parser: new Parser(signal),
   fetcher: new Fetcher(source, signal, turns),
   startedAt: Date.now(),

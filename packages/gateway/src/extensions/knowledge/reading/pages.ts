@@ -1,6 +1,7 @@
 // A source's rows in `knowledge_pages` and `knowledge_passages`.
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
+import type { Host } from '../../../core/extension.ts';
 import { insertAll, type Db } from '../../../core/store/database.ts';
 import type { Tables } from '../../../core/store/tables.ts';
 import type { Extracted, Section } from '../extract/types.ts';
@@ -72,14 +73,20 @@ export function visitOf({ title, sections, noindex, needsScripts, isCut }: Extra
   };
 }
 
+/** What a save adds to SQLite's log beside its passages, and how much may pile up there, in passages of about 2 KB. */
+const [saveCost, mostUnflushed] = [20, 1000];
+
 export class Pages {
   /** How many pages' passages it has changed. */
   changes = 0;
   readonly #db: Db;
+  readonly #host: Host;
   readonly #source: string;
+  #unflushed = 0;
 
-  constructor(db: Db, source: string) {
-    this.#db = db;
+  constructor(host: Host, source: string) {
+    this.#db = host.db;
+    this.#host = host;
     this.#source = source;
   }
 
@@ -151,6 +158,10 @@ export class Pages {
         .values({ source, url, state, cause, title, digest, checked_at: seenAt, json: JSON.stringify(memo) })
         .execute();
     });
+    this.#unflushed += saveCost + (visit?.sections?.length ?? 0);
+    if (this.#unflushed < mostUnflushed) return;
+    this.#unflushed = 0;
+    await this.#host.flushStore();
   }
 
   /** Removes the pages that a reading, begun at `since`, has not reached. */
