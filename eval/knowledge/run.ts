@@ -11,6 +11,7 @@ import type { Db } from '../../packages/gateway/src/core/store/database.ts';
 import { openStore } from '../../packages/gateway/src/core/store/store.ts';
 import { openForReading } from '../../packages/gateway/src/cli/stored.ts';
 import { stderrLog } from '../../packages/gateway/src/core/util/log.ts';
+import { isWeak } from '../../packages/gateway/src/extensions/knowledge/search/query.ts';
 import { searchOn } from '../../packages/gateway/src/extensions/knowledge/search/testing.ts';
 import { createGateway, type KnowledgeSource } from '../../packages/gateway/src/index.ts';
 import { scriptedModel } from '../../packages/gateway/src/testing/model.ts';
@@ -24,7 +25,7 @@ interface Question {
 }
 
 /** Gives addresses, best first. */
-type Finder = (question: string) => string[] | Promise<string[]>;
+type Finder = (question: string) => Promise<{ urls: string[]; weak?: boolean }>;
 
 const { values: flags } = parseArgs({
   allowPositionals: true,
@@ -63,14 +64,19 @@ async function ours(db: Db, embeddingModel?: unknown): Promise<Finder> {
   });
   const sources = (await db.selectFrom('knowledge_sources').select('id').execute()).map(({ id }) => id);
   await search.prepare(sources, signal);
-  return async (question) => (await search.find(sources, question, 5, signal)).map(({ url }) => url);
+  return async (question) => {
+    const found = await search.find(sources, question, 5, signal);
+    return { urls: found.map(({ url }) => url), weak: isWeak(question, found) };
+  };
 }
 
 /** With its defaults, and the five best pages that it names. */
 function miniSearch(documents: { url: string; title: string; text: string }[]): Finder {
   const index = new MiniSearch({ fields: ['title', 'text'] });
   index.addAll(documents.map((document, id) => ({ ...document, id })));
-  return (question) => [...new Set(index.search(question).map(({ id }) => documents[id]!.url))].slice(0, 5);
+  return async (question) => ({
+    urls: [...new Set(index.search(question).map(({ id }) => documents[id]!.url))].slice(0, 5),
+  });
 }
 
 async function findersOf(db: Db): Promise<Record<string, Finder>> {
@@ -91,12 +97,13 @@ async function findersOf(db: Db): Promise<Record<string, Finder>> {
 }
 
 async function score(find: Finder, questions: Question[], origin: string): Promise<string[]> {
-  const results: { pages: string[]; found: string[]; place: number }[] = [];
+  const results: { pages: string[]; found: string[]; place: number; weak?: boolean }[] = [];
   for (const { question, pages } of questions) {
-    const found = (await find(question)).map((url) => url.slice(origin.length + 1));
+    const { urls, weak } = await find(question);
+    const found = urls.map((url) => url.slice(origin.length + 1));
     const place = found.findIndex((path) => pages.includes(path));
     if (flags.misses && place < 0 && pages.length + found.length > 0) console.log(question, found);
-    results.push({ pages, found, place });
+    results.push({ pages, found, place, weak });
   }
   const covered = results.filter(({ pages }) => pages.length > 0);
   const others = results.filter(({ pages }) => pages.length === 0);
@@ -107,6 +114,8 @@ async function score(find: Finder, questions: Question[], origin: string): Promi
     share(covered, ({ place }) => place === 0),
     share(covered, ({ found }) => found.length === 0),
     share(others, ({ found }) => found.length === 0),
+    share(covered, ({ weak }) => !!weak),
+    share(others, ({ weak }) => !!weak),
   ];
 }
 
@@ -119,7 +128,9 @@ for (const name of flags.site as SiteName[]) {
   const db = await stores.create();
   await read(site.source, db);
   const store = await openStore(db);
-  const rows = [[name, 'Among five', 'First', 'Nothing, wrongly', 'Nothing, rightly']];
+  const rows = [
+    [name, 'Among five', 'First', 'Nothing, wrongly', 'Nothing, rightly', 'Weak, wrongly', 'Weak, rightly'],
+  ];
   for (const [finder, find] of Object.entries(await findersOf(store.db)))
     rows.push([finder, ...(await score(find, questions, site.origin))]);
   printTable(rows);

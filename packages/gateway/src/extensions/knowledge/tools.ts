@@ -8,7 +8,7 @@ import { answerAddress } from './answers.ts';
 import { libraryOf } from './library.ts';
 import type { Passage } from './passage.ts';
 import { normalised } from './reading/addresses.ts';
-import { hasMostOf } from './search/query.ts';
+import { isWeak } from './search/query.ts';
 import { recordSearch, toolName } from './unanswered/record.ts';
 
 const mostPassages = 5;
@@ -66,7 +66,8 @@ export const open: OpenTools = (agent, host) => {
     const excluded = new Set(content.excluded.map((url) => normalised(url) ?? url));
     const keeps = (url: string): boolean =>
       url.startsWith('answer:') ? answers.has(url) : !excluded.has(url);
-    const found = (await search.find(ids, query, mostPassages, signal, keeps))
+    const matches = await search.find(ids, query, mostPassages, signal, keeps);
+    const found = matches
       .toSorted((a, b) => Number(answers.has(b.url)) - Number(answers.has(a.url)))
       .map((passage) => present(passage, answers.get(passage.url)));
     // Two sources may hold the same page.
@@ -77,9 +78,7 @@ export const open: OpenTools = (agent, host) => {
     const urls = passages.map(({ url = 'answer:' }) => url.replace(/#.*/, ''));
     if (!user.trial && unread.length < sources.length)
       await recordSearch(extended(context), agent.id, query, urls);
-    const isWeak =
-      passages.length > 0 && !passages.some(({ title, text }) => hasMostOf(query, `${title} ${text}`));
-    return { passages, weak: isWeak || undefined, unread: isUnread || undefined };
+    return { passages, weak: isWeak(query, matches) || undefined, unread: isUnread || undefined };
   }
 
   const query = z.string().trim().min(1).max(500);

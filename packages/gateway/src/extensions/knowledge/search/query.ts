@@ -1,4 +1,5 @@
 // What a query looks for. It has no syntax: every character is text.
+import type { Passage } from '../passage.ts';
 import { fillers, unspacedFillers } from './languages/fillers.ts';
 import { synonyms } from './languages/synonyms.ts';
 import type { Term } from './languages/term.ts';
@@ -51,12 +52,16 @@ function typosOf(form: string, { spellings }: WordIndex): string[] {
 }
 
 /** Whether a text has more than half of a query's telling terms, in some form. */
-export function hasMostOf(query: string, text: string): boolean {
+function hasMostOf(query: string, text: string): boolean {
   const forms = new Set(termsOf(text).flat());
   const words = wordsOf(query.replace(unspacedFillers, ' '));
   const terms = words.filter((word) => !isFiller(word)).flatMap(termsOfWord);
   return 2 * terms.filter((term) => term.some((form) => forms.has(form))).length > terms.length;
 }
+
+export const isWeak = (query: string, found: Passage[]): boolean =>
+  found.length > 0 &&
+  !found.some(({ title, heading, text }) => hasMostOf(query, `${title} ${heading} ${text}`));
 
 export function readQuery(query: string, indexes: WordIndex[]): Sought[] {
   const isKnown = (form: string): boolean => indexes.some((index) => index.has(form));
