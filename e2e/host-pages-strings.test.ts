@@ -111,8 +111,10 @@ it.each([
   ['de_CH', 'Freigeben'],
   ['zh-CN', '批准'],
   ['zh-Hans-HK', '批准'],
-  ['zh-TW', 'Approve'],
-  ['zh-Hant', 'Approve'],
+  ['zh-TW', '核准'],
+  ['zh_HK', '核准'],
+  ['zh-Hant', '核准'],
+  ['zh-Hant-CN', '核准'],
 ])('gives %s the word “%s”', async (lang, word) => {
   expect(createTranslate(lang, {}, await loadTranslation(lang))('approval.approve')).toBe(word);
 });

@@ -46,6 +46,7 @@
             fr: 'Français',
             pt: 'Português',
             zh: '简体中文',
+            'zh-Hant': '繁體中文',
             ko: '한국어',
             ja: '日本語',
             ar: 'العربية',

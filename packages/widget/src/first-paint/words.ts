@@ -8,6 +8,6 @@ const rightToLeft = /^(ar|ckb|dv|fa|he|ps|sd|ug|ur|yi)\b/i;
 export const directionOf = (element: HTMLElement, locale: string): string =>
   element.dir ? '' : rightToLeft.test(locale) ? 'rtl' : element.lang ? 'ltr' : '';
 
-/** The translation for a language tag. Readers of Traditional Chinese get none, as on their phones: Simplified is no stand-in for it. */
+/** The translation for a language tag. Chinese goes by its script, which a region implies. */
 export const translationOf = (lang: string): string =>
-  /^zh.(hant|tw|hk|mo)/i.test(lang) ? '' : lang.toLowerCase().replace(/[-_].*/, '');
+  /^zh.(hant|tw|hk|mo)/i.test(lang) ? 'zh-Hant' : lang.toLowerCase().replace(/[-_].*/, '');

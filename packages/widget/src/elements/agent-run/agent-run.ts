@@ -60,7 +60,7 @@ const Base = (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Obje
  * @attr {'inline' | 'popup' | 'sidebar'} layout - In the page's flow, or behind a launcher in its corner.
  * @attr {boolean} open - A popup or sidebar is open.
  * @attr {'auto' | 'light' | 'dark'} theme - `auto` follows the page's colour scheme, or else its colours.
- * @attr {string} lang - By default, the page's language. `en`, `de`, `fr`, `es`, `pt`, `zh`, `ko`, `ja` and `ar` are built in.
+ * @attr {string} lang - By default, the page's language. `en`, `de`, `fr`, `es`, `pt`, `zh`, `zh-Hant`, `ko`, `ja` and `ar` are built in.
  * @attr {string} heading - By default, the agent's title.
  * @attr {string} placeholder - The text of the empty composer.
  * @attr {string} starters - Messages to offer before the first one: separated by `|`, or a JSON list. By default, those that the site's editors have published.
