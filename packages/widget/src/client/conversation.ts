@@ -131,7 +131,7 @@ export class Conversation {
   command(intent: Intent & { id?: string }): Promise<{ seq: number }> {
     const command: Command = { ...intent, id: intent.id ?? randomId() };
     if (command.type === 'send') {
-      command.id = this.outbox.send(command.text, intent.id);
+      command.id = this.outbox.send({ ...command, id: intent.id });
       command.agent ??= this.#host.agent || undefined;
     } else if (isBoundToRun(command) && this.#outgoing.length === 0) {
       command.run ??= this.feed.thread.runs.at(-1)?.id;
@@ -150,11 +150,7 @@ export class Conversation {
     let stream: Stream;
     try {
       if (command.type === 'send') {
-        const data: Partial<CommandOf<'send'>> | undefined =
-          this.#last?.id === command.id ? this.#last : await this.#host.pageData();
-        // An edit that is sent again from the composer stays one, or its run's writes could be repeated.
-        command.edit ??= data?.edit;
-        command.run ??= data?.run;
+        const data = this.#last?.id === command.id ? this.#last : await this.#host.pageData();
         command.context ??= data?.context;
         command.page ??= data?.page;
         command.tools ??= data?.tools;

@@ -11,7 +11,7 @@ function fateOf(id: string, { runs }: Thread): Message['state'] | undefined {
 export class Outbox {
   #draft = '';
   #sent: Sent[] = [];
-  /** Back in the composer, though the gateway may have it: sending the same text again reuses its id. */
+  /** Back with the person, though the gateway may have it: sending the same text again reuses its id. */
   #unsure?: Sent;
   #place?: { saved: SavedState; thread: string };
 
@@ -43,7 +43,8 @@ export class Outbox {
 
   /** Leaves nothing stored, and gives the text that has not been sent. */
   clear(): string {
-    const text = [...this.#sent.map((message) => message.text), this.#draft].filter(Boolean).join('\n\n');
+    const edit = this.#unsure?.edit && this.#unsure.text;
+    const text = [edit, ...this.#sent.map((message) => message.text), this.#draft].filter(Boolean).join('\n\n');
     this.draft = '';
     this.#keep([]);
     return text;
@@ -54,9 +55,11 @@ export class Outbox {
   }
 
   /** A message is on its way. Returns its command's id. */
-  send(text: string, id = this.#unsure?.text === text ? this.#unsure.id : randomId()): string {
+  send({ id: given, text, edit }: Omit<Sent, 'id'> & { id?: string }): string {
+    const unsure = this.#unsure;
+    const id = given ?? (unsure?.text === text && unsure.edit === edit ? unsure.id : randomId());
     this.#unsure = undefined;
-    this.#keep([...this.#sent, { id, text }]);
+    this.#keep([...this.#sent, { id, text, edit }]);
     return id;
   }
 
@@ -66,7 +69,7 @@ export class Outbox {
     if (!message) return;
     this.#keep(this.#sent.filter((sent) => sent !== message));
     this.#unsure = message;
-    this.putBack(message.text);
+    if (!message.edit) this.putBack(message.text);
   }
 
   /** Messages that the gateway has not shown a sign of. */

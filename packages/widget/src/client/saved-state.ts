@@ -4,6 +4,8 @@ import { createStore, type Store } from './storage.ts';
 export interface Sent {
   id: string;
   text: string;
+  /** It replaces the last message. Its editor keeps the text, so it never goes to the composer. */
+  edit?: boolean;
   /** The gateway has it in a run's queue. */
   queued?: boolean;
 }

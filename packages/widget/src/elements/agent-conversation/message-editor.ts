@@ -10,6 +10,11 @@ import { slotOf } from '../../templates/kept.ts';
 import { button, isRepeat, note, type RunScope } from '../../templates/scope.ts';
 import { attachments } from './exchange.ts';
 
+export interface Edit {
+  run: string;
+  text: string;
+}
+
 export class MessageEditor {
   readonly #field = createField();
   #place?: string;
@@ -29,8 +34,9 @@ export class MessageEditor {
     const field = this.#field;
     const { box, input } = field;
     const say = translator(t, exchangeMessages);
-    const slot = slotOf<{ run: string; text: string }>(view, 'edit');
+    const slot = slotOf<Edit>(view, 'edit');
     const place = `${view.controls?.threadId} ${run.id}`;
+    const isLast = run.id === view.thread.runs.at(-1)?.id;
     const followText = (): void => {
       field.button.ariaDisabled = `${!input.value.trim()}`;
       fitHeight(input);
@@ -43,8 +49,9 @@ export class MessageEditor {
       // One that an earlier page left must not take the focus.
       if (left === undefined) queueMicrotask(() => input.focus());
     }
-    const close = (): void => {
-      slot.keep();
+    const close = (sent?: Edit): void => {
+      slot.keep(sent);
+      this.#place = undefined;
       // A Korean keyboard may report one Enter twice.
       input.value = '';
       // After a click, the field takes the focus back first.
@@ -59,8 +66,8 @@ export class MessageEditor {
     field.onSend = () => {
       const edited = input.value.trim();
       if (!edited) return;
-      close();
-      ask({ type: 'send', edit: true, run: run.id, text: edited });
+      close(isLast ? { run: run.id, text: edited } : undefined);
+      ask({ type: 'send', text: edited, ...(isLast && { edit: true, run: run.id }) });
     };
     const cancelOnEscape = (event: KeyboardEvent): void => {
       if (event.key !== 'Escape' || belongsToIme(event)) return;
@@ -74,8 +81,8 @@ export class MessageEditor {
     return html`<div class="editor" @keydown=${cancelOnEscape}>
       ${box} ${files?.length ? html`<div class="own">${attachments(files, t)}</div>` : ''}
       <div class="actions">
-        ${changed ? note('note', 'info', say('message.changesStay')) : ''}
-        ${button({ part: 'message-cancel', label: t('action.cancel'), look: 'small quiet' }, close)}
+        ${changed || !isLast ? note('note', 'info', say(isLast ? 'message.changesStay' : 'message.notLast')) : ''}
+        ${button({ part: 'message-cancel', label: t('action.cancel'), look: 'small quiet' }, () => close())}
       </div>
     </div>`;
   }

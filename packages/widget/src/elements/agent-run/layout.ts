@@ -209,9 +209,11 @@ export class Layout {
   #problem({ view, dismiss }: LayoutState): unknown {
     const { t, problem } = view;
     if (!problem || showsOnCard(view, problem)) return nothing;
-    const kept = problem.intent?.type === 'send' || problem.code === 'not_delivered';
+    const { code, intent } = problem;
+    const kept = intent?.type === 'send' || code === 'not_delivered';
+    // An edit is sent again from its own editor.
     const again =
-      kept && problem.code === 'unreachable' ? this.#resend : canReconnect(view, problem) && view.reconnect;
+      intent?.type === 'send' && !intent.edit && code === 'unreachable' ? this.#resend : canReconnect(view, problem) && view.reconnect;
     return html`<div class="note danger" part="error" role="alert">
       ${icon('alert')}
       <span>${problem.message} ${kept ? t('composer.kept') : nothing}</span>

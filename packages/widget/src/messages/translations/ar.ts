@@ -64,6 +64,7 @@ const strings = {
   'message.queued': 'في الانتظار',
   'message.delivered': 'تم التسليم',
   'message.edit': 'تعديل الرسالة',
+  'message.notLast': 'تقدّمت المحادثة، لذا سيُرسل هذا كرسالة جديدة.',
   'message.changesStay': 'ستبقى التغييرات التي أُجريت كما هي.',
   'message.withdraw': 'إلغاء الإرسال',
   'message.files': 'المرفقات',

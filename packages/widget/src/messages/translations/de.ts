@@ -64,6 +64,7 @@ export default {
   'message.queued': 'In der Warteschlange',
   'message.delivered': 'Zugestellt',
   'message.withdraw': 'Zurückziehen',
+  'message.notLast': 'Die Unterhaltung ging inzwischen weiter, daher wird dies als neue Nachricht gesendet.',
   'message.changesStay': 'Bereits vorgenommene Änderungen bleiben bestehen.',
   'message.files': 'Anhänge',
   'message.you': 'Sie:',

@@ -65,6 +65,7 @@ export default {
   'message.queued': 'En cola',
   'message.delivered': 'Entregado',
   'message.withdraw': 'Anular envío',
+  'message.notLast': 'La conversación ha continuado, así que se enviará como un mensaje nuevo.',
   'message.changesStay': 'Los cambios ya realizados se mantendrán.',
   'message.files': 'Adjuntos',
   'message.you': 'Tú:',

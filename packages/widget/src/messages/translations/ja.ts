@@ -60,6 +60,7 @@ export default {
   'message.queued': '待機中',
   'message.delivered': '伝達済み',
   'message.edit': 'メッセージを編集',
+  'message.notLast': '会話が先に進んだため、新しいメッセージとして送信されます。',
   'message.changesStay': 'すでに行われた変更はそのまま残ります。',
   'message.withdraw': '送信取消',
   'message.files': '添付ファイル',

@@ -60,6 +60,7 @@ export default {
   'message.queued': '대기 중',
   'message.delivered': '전달됨',
   'message.edit': '메시지 수정',
+  'message.notLast': '대화가 이어졌으므로 새 메시지로 전송됩니다.',
   'message.changesStay': '이미 적용된 변경은 그대로 유지됩니다.',
   'message.withdraw': '보내기 취소',
   'message.files': '첨부 파일',

@@ -65,6 +65,7 @@ export default {
   'message.queued': 'Na fila',
   'message.delivered': 'Entregue',
   'message.withdraw': 'Cancelar envio',
+  'message.notLast': 'A conversa continuou, então isto será enviado como uma nova mensagem.',
   'message.changesStay': 'As alterações já feitas serão mantidas.',
   'message.files': 'Anexos',
   'message.you': 'Você:',

@@ -60,6 +60,7 @@ export default {
   'message.queued': '排隊中',
   'message.delivered': '已送達',
   'message.withdraw': '撤回',
+  'message.notLast': '對話已有新內容，因此將以新訊息傳送。',
   'message.changesStay': '已做的變更將會保留。',
   'message.files': '附件',
   'message.you': '您：',

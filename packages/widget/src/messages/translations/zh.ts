@@ -60,6 +60,7 @@ export default {
   'message.queued': '排队中',
   'message.delivered': '已送达',
   'message.withdraw': '撤回',
+  'message.notLast': '对话已有新内容，因此将作为新消息发送。',
   'message.changesStay': '已做的更改将会保留。',
   'message.files': '附件',
   'message.you': '您：',
