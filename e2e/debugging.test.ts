@@ -88,6 +88,34 @@ it('leads a debugger from a thumbs-down to what the model was sent, and shows wh
   expect(errors).toEqual([]);
 });
 
+it('leaves a thumbs-down with the answer that got it, when another is written', async () => {
+  const { gateway, user } = await setUp({ model: scriptedModel('A week.', 'Thirty days.') });
+  const run = await user.send('How long can I return it?');
+  await user.tell({ type: 'feedback', run: run.id, rating: 'down', comment: 'Your site says 30 days.' });
+  await user.do({ type: 'retry' });
+  await user.tell({ type: 'feedback', run: run.id, rating: 'up' });
+
+  const page = await newPage({ baseURL: await serveApp(gateway) });
+  const token = await signToken({ user: 'dev', roles: ['debugger'], secret });
+  await page.goto(`/console#view=runs&rating=down&token=${token}`);
+  await page.getByText('Your site says 30 days.').waitFor();
+  await page.getByRole('link', { name: 'How long can I return it?' }).click();
+  await page.locator('[part~=answer]', { hasText: 'Thirty days.' }).waitFor();
+  expect((await page.getByRole('group', { name: 'Ratings' }).innerText()).split(/\n+/)).toEqual([
+    'An earlier answer was rated unhelpful: Your site says 30 days.',
+    'A week.',
+    'The answer below was rated helpful',
+  ]);
+  await expectUsable(page);
+
+  const get = async (path) =>
+    gateway.request(`/v1/admin/${path}`, { headers: { authorization: `Bearer ${token}` } });
+  expect((await (await get('measures')).json()).feedback).toEqual({ up: 1, down: 1 });
+  expect(await (await get(`threads/${user.thread}/runs/${run.id}/case`)).text()).toMatch(
+    /earlier answer was: "A week."\s+# The user rated it thumbs down: .*\s+# The answer was: "Thirty days."\s+# The user rated it thumbs up/,
+  );
+});
+
 it('shows a rejected call under the round that made it', async () => {
   const model = scriptedModel(call('pay', { usd: 1 }), call('pay', { usd: 2 }), 'Paid.');
   const { gateway, user } = await setUp({ model, tools: { pay: spyTool() } });

@@ -1,5 +1,6 @@
 import type { EventOf, Fault, RunEvent } from './events.ts';
 import type { Run, Step, Thread } from './state.ts';
+import { answerOf } from './status.ts';
 
 /** Whether an undo that failed with this may still have taken something back. */
 export const mayHaveUndone = (error: Fault): boolean | undefined => error.outcomeUnknown || error.inPart;
@@ -98,6 +99,13 @@ function resolveApproval(before: Run, event: EventOf<'approval.resolved'>): Run 
     approval.step,
     goesOn ? { state: 'pending', input } : { state: 'skipped', skipped: decision, input },
   );
+}
+
+/** A rating is of one answer, and does not pass to the next. */
+function setRatingAside({ feedback, ...run }: Run): Run {
+  if (!feedback) return run;
+  const rating = { ...feedback, answer: answerOf(run)?.text };
+  return { ...run, earlierRatings: [...(run.earlierRatings ?? []), rating] };
 }
 
 function applyToRun(run: Run, event: RunEvent): Run {
@@ -258,7 +266,7 @@ function applyToRun(run: Run, event: RunEvent): Run {
     case 'run.finished':
       return { ...closeAll(run, event), ended: { ...fields(event), at: event.at } };
     case 'run.reopened':
-      return { ...run, ended: undefined, outdated: !!run.checked, accepted: false };
+      return { ...setRatingAside(run), ended: undefined, outdated: !!run.checked, accepted: false };
     case 'run.accepted':
       return { ...run, accepted: true };
     case 'run.rated':

@@ -8,6 +8,7 @@ export * from './content.ts';
 export * from './csv.ts';
 export * from './events.ts';
 export * from './handover.ts';
+export * from './ratings.ts';
 export * from './rounds.ts';
 export * from './knowledge.ts';
 export * from './state.ts';

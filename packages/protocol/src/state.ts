@@ -70,6 +70,11 @@ export interface Part {
   aside?: boolean;
 }
 
+export interface Rating extends FieldsOf<'run.rated'> {
+  /** The text that was rated. */
+  answer?: string;
+}
+
 export interface Run extends FieldsOf<'run.started'> {
   id: string;
   startedAt: number;
@@ -94,7 +99,10 @@ export interface Run extends FieldsOf<'run.started'> {
   accepted?: boolean;
   /** "Undo all" was asked for, so the steps with an `undoError` are what it could not take back. */
   undoAll?: boolean;
+  /** The rating of the answer as it stands. */
   feedback?: FieldsOf<'run.rated'>;
+  /** The ratings of answers that were written again since, oldest first. */
+  earlierRatings?: Rating[];
   ended?: FieldsOf<'run.finished'> & { at: number };
 }
 

@@ -46,16 +46,19 @@ describe('a message', () => {
     expect(gateway.thread.events).to.have.length(1);
   });
 
-  it('is still an edit when the person sends a failed one again', async () => {
+  it('stays out of the composer if it is an edit, and lends its id only to the same edit', async () => {
     const page = openPage();
     await page.send('One');
+    const edit = { type: 'send', text: 'Two', edit: true, run: 'r1' };
+    const ids = [];
     onCommands(networkError);
-    await codeOf(page.session.command({ type: 'send', text: 'Two', edit: true, run: 'r1' }));
-    gateway.intercept = undefined;
-    const sent = page.send(page.draft);
-    const [command] = page.now.pending;
-    await sent;
-    expect(command).to.include({ text: 'Two', edit: true, run: 'r1' });
+    for (const intent of [edit, edit, { type: 'send', text: 'Two' }]) {
+      expect(page.draft).to.equal('');
+      const sent = page.session.command(intent);
+      ids.push(page.now.pending.at(-1).id);
+      await codeOf(sent);
+    }
+    expect(ids.map((id) => id === ids[0])).to.eql([true, true, false]);
   });
 
   it('leaves the composer again if it turns out to have arrived', async () => {

@@ -44,7 +44,9 @@ export class Outbox {
   /** Leaves nothing stored, and gives the text that has not been sent. */
   clear(): string {
     const edit = this.#unsure?.edit && this.#unsure.text;
-    const text = [edit, ...this.#sent.map((message) => message.text), this.#draft].filter(Boolean).join('\n\n');
+    const text = [edit, ...this.#sent.map((message) => message.text), this.#draft]
+      .filter(Boolean)
+      .join('\n\n');
     this.draft = '';
     this.#keep([]);
     return text;

@@ -263,7 +263,8 @@ export class Session implements Driver {
     if (!current && !intent) return;
     const gone = failure.code === 'thread_not_found' && (!intent || from.exists || intent.type === 'send');
     if (current && gone) this.#open({ id: '' }, from.forget());
-    else if (!current && intent?.type === 'send' && (gone || !intent.edit)) this.#conversation.outbox.putBack(from.outbox.clear());
+    else if (!current && intent?.type === 'send' && (gone || !intent.edit))
+      this.#conversation.outbox.putBack(from.outbox.clear());
     // What went wrong with a command says more than the lost connection behind it.
     if (intent || gone || !this.#error?.intent || from.feed.connection === 'offline') this.#report(error);
   }

@@ -1,5 +1,5 @@
 // Writes a run as a file for `agent-run eval`.
-import type { Approval, Run, Step } from '@agent-run/protocol';
+import type { Approval, Rating, Run, Step } from '@agent-run/protocol';
 import { answerOf, trustOf } from '@agent-run/protocol';
 import { Document, visit, type ScalarTag } from 'yaml';
 import type { Host } from '../../core/extension.ts';
@@ -89,10 +89,15 @@ function turnOf(run: Run, calls: Call[], notes: Set<string>): object {
 }
 
 function invitation(run: Run): string[] {
-  const { rating, comment } = run.feedback ?? {};
+  const rated = ({ rating, comment }: Rating): string =>
+    `The user rated it thumbs ${rating}${comment ? `: ${quoted(comment)}` : '.'}`;
   return [
+    ...(run.earlierRatings ?? []).flatMap((earlier) => [
+      `An earlier answer was: ${quoted(earlier.answer ?? '')}`,
+      rated(earlier),
+    ]),
     `The answer was: ${quoted(answerOf(run)?.text ?? '')}`,
-    ...(rating ? [`The user rated it thumbs ${rating}${comment ? `: ${quoted(comment)}` : '.'}`] : []),
+    ...(run.feedback ? [rated(run.feedback)] : []),
     'Say what should happen. Remove the "#" before a line, and edit it:',
   ];
 }

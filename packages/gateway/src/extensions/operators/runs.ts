@@ -1,5 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
-import type { InboxItem, RunEvent, RunList, RunSummary } from '@agent-run/protocol';
+import {
+  apply,
+  emptyThread,
+  listedRating,
+  type InboxItem,
+  type RunEvent,
+  type RunList,
+  type RunSummary,
+} from '@agent-run/protocol';
 import { sql } from 'kysely';
 import type { Host } from '../../core/extension.ts';
 import type { Db } from '../../core/store/database.ts';
@@ -73,8 +81,9 @@ async function wordsOf(
     .orderBy('seq')
     .execute();
   const events = rows.map(({ json }) => JSON.parse(json) as RunEvent);
+  const [replayed] = events.reduce(apply, emptyThread).runs;
   return {
-    comment: events.findLast((event) => event.type === 'run.rated')?.comment,
+    comment: replayed && listedRating(replayed)?.comment,
     error:
       status === 'error' ? events.findLast((event) => event.type === 'run.finished')?.error?.code : undefined,
   };

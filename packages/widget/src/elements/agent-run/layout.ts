@@ -213,7 +213,9 @@ export class Layout {
     const kept = intent?.type === 'send' || code === 'not_delivered';
     // An edit is sent again from its own editor.
     const again =
-      intent?.type === 'send' && !intent.edit && code === 'unreachable' ? this.#resend : canReconnect(view, problem) && view.reconnect;
+      intent?.type === 'send' && !intent.edit && code === 'unreachable'
+        ? this.#resend
+        : canReconnect(view, problem) && view.reconnect;
     return html`<div class="note danger" part="error" role="alert">
       ${icon('alert')}
       <span>${problem.message} ${kept ? t('composer.kept') : nothing}</span>

@@ -67,7 +67,8 @@ export default {
   'message.queued': 'En attente',
   'message.delivered': 'Remis',
   'message.withdraw': 'Annuler l’envoi',
-  'message.notLast': 'La conversation a continué entre-temps, ce texte partira donc comme un nouveau message.',
+  'message.notLast':
+    'La conversation a continué entre-temps, ce texte partira donc comme un nouveau message.',
   'message.changesStay': 'Les modifications déjà effectuées seront conservées.',
   'message.files': 'Pièces jointes',
   'message.you': 'Vous :',

@@ -592,7 +592,8 @@ export default {
   'setup.agent_not_allowed': '本網站無權使用「{agent}」。請閘道管理員將其新增到本網站的「agents」中。',
   'setup.known': '可用：{list}。',
   'setup.token_invalid': '閘道未接受使用者的權杖，請確認網站使用閘道的金鑰簽署。',
-  'setup.token_url_failed': '「token-url」中的網址未傳回權杖。該網址必須可存取，並傳回含「token」欄位的 JSON。',
+  'setup.token_url_failed':
+    '「token-url」中的網址未傳回權杖。該網址必須可存取，並傳回含「token」欄位的 JSON。',
   'setup.get_token_failed': '頁面的「getToken」函式擲回了錯誤或沒有回應。',
   'setup.thread_invalid': '「thread」屬性必須由 16 到 64 個字母、數字、連字號或底線組成。',
   'setup.context_failed': '頁面的「context」擲回了錯誤、沒有回應或不是 JSON。訊息未傳送。',

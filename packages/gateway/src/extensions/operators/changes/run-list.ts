@@ -1,5 +1,5 @@
 // The rows by which operators find runs.
-import { mayHaveUndone, statusOf, trustOf, type Run } from '@agent-run/protocol';
+import { listedRating, mayHaveUndone, statusOf, trustOf, type Run } from '@agent-run/protocol';
 import { sql } from 'kysely';
 import { userIdOf } from '../../../core/identity/tokens.ts';
 import type { Tables } from '../../../core/store/tables.ts';
@@ -15,7 +15,7 @@ function stateOf(
       status: statusOf(run),
       trust: trustOf(run) ?? null,
       ended_at: run.ended?.at ?? null,
-      rating: run.feedback?.rating ?? null,
+      rating: listedRating(run)?.rating ?? null,
     }
   );
 }

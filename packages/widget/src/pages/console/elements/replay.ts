@@ -1,3 +1,4 @@
+import type { Rating } from '@agent-run/protocol';
 import { ContextProvider } from '@lit/context';
 import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
@@ -6,6 +7,12 @@ import { define } from '../../../define.ts';
 import { AgentElement } from '../../../elements/agent-element.ts';
 import { note } from '../../../templates/scope.ts';
 import { theirs } from '../controls.ts';
+
+function ratingNote(lead: string, { rating, comment }: Rating): unknown {
+  const words = html`<b>${lead} ${rating === 'up' ? 'helpful' : 'unhelpful'}</b
+    >${comment ? [': ', theirs(comment)] : nothing}`;
+  return note('note', `thumb-${rating}`, words);
+}
 
 /** The layout inside a replaying `<agent-run>`. A recording has no gateway, so this lends its elements the operator's. */
 class Replay extends AgentElement {
@@ -30,8 +37,21 @@ class Replay extends AgentElement {
         margin-inline: 12px;
       }
       .rating {
+        display: grid;
+        flex: none;
+        gap: 6px;
+        max-block-size: min(260px, 35dvh);
         padding: 10px 16px;
+        overflow: auto;
+        outline-offset: -2px;
         border-block-end: 1px solid var(--_border);
+      }
+      blockquote {
+        margin: 0 7px;
+        padding-inline-start: 12px;
+        border-inline-start: 2px solid var(--_border);
+        color: var(--_muted);
+        white-space: pre-wrap;
       }
       .rating .note {
         color: var(--_text);
@@ -46,10 +66,18 @@ class Replay extends AgentElement {
 
   protected override renderView(view: AgentView): unknown {
     this.#provider.setValue({ ...view, stamp: undefined, controls: this.controls });
-    const { rating, comment } = view.thread.runs.at(-1)?.feedback ?? {};
-    const words = html`<b>Rated ${rating === 'up' ? 'helpful' : 'unhelpful'}</b
-      >${comment ? [': ', theirs(comment)] : nothing}`;
-    return html`${rating ? html`<div class="rating">${note('note', `thumb-${rating}`, words)}</div>` : nothing}
+    const { feedback, earlierRatings = [] } = view.thread.runs.at(-1) ?? {};
+    const ratings = [
+      ...earlierRatings.map(
+        (earlier) =>
+          html`${ratingNote('An earlier answer was rated', earlier)}
+          ${earlier.answer && html`<blockquote dir="auto">${theirs(earlier.answer)}</blockquote>`}`,
+      ),
+      ...(feedback
+        ? [ratingNote(earlierRatings.length > 0 ? 'The answer below was rated' : 'Rated', feedback)]
+        : []),
+    ];
+    return html`${ratings.length > 0 ? html`<div class="rating" role="group" aria-label="Ratings" tabindex="0">${ratings}</div>` : nothing}
       <agent-conversation></agent-conversation><agent-approval></agent-approval
       ><agent-status></agent-status>`;
   }
