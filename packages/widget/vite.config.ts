@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin, type Rolldown } from 'vite';
+import { keyedApart } from './plugins/keyed-apart.ts';
 import { languages } from './plugins/languages.ts';
 import { hashPlaceholder, oneHash } from './plugins/one-hash.ts';
 import { minifyTemplates } from './plugins/templates.ts';
@@ -65,7 +66,7 @@ function entryPoints(): Plugin {
 
 export default defineConfig({
   root,
-  plugins: [languages(), minifyTemplates(), oneHash(), entryPoints()],
+  plugins: [languages(), minifyTemplates(), keyedApart(), oneHash(), entryPoints()],
   resolve: { alias: [{ find: /\/first-paint\/index\.ts$/, replacement: '/first-paint/from-loader.ts' }] },
   build: {
     target,

@@ -15,7 +15,7 @@ const runParts = (
   'cards card-label card-heading card-footer approval approval-staff expiry preview approve reject explain ' +
   'edit remember remember-box field answer answer-actions copy download rewrite rate rate-up rate-down rate-chosen citation note ' +
   'error trust trust-draft trust-partial trust-verified trust-final trust-summary reasons reason accept ' +
-  'status status-facts activity pause resume stop change change-before change-after undo undo-all ' +
+  'status status-facts activity pause resume stop change change-before change-after undo ' +
   'changes changes-item'
 )
   .split(' ')

@@ -101,10 +101,13 @@ export class BlockRenderer {
 
   #block(block: Block, dir?: string, checked?: boolean): VNode[] {
     const { number } = block;
+    // `extras` has the look of quotations, rules and long lists.
     switch (block.kind) {
       case 'quote':
+        extras.need();
         return [h('blockquote', { part: 'quote', dir }, this.#container(block))];
       case 'list':
+        if (block.children.length > groupSize) extras.need();
         // Only items may be a list's children, so each group is a list.
         return this.#children(
           block,
@@ -138,6 +141,7 @@ export class BlockRenderer {
         return [h(number ? `h${number}` : 'p', { part: number ? 'text-heading' : 'paragraph', dir }, vnodes)];
       }
       default:
+        extras.need();
         return [h('hr', { part: 'rule' }, [])];
     }
   }

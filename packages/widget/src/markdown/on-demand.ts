@@ -24,8 +24,8 @@ class OnDemand<Module> {
 export const fullLexer = new OnDemand(() => import('./full-lexer.ts'));
 
 /**
- * Links, images, code blocks, formulas, entities, task lists, long tables and paragraphs, the look of what is not
- * proven, and Latin text within right-to-left text.
+ * Links, images, code blocks, formulas, entities, task lists, long tables and paragraphs, the look of
+ * quotations, rules and what is not proven, and Latin text within right-to-left text.
  */
 export const extras = new OnDemand(() => import('./extras/index.ts'));
 

@@ -52,24 +52,11 @@ export const markdownStyles = css`
   .md li > :is(ul, ol) {
     margin-top: 0;
   }
-  .md ol:is(.md-more, :has(+ .md-more)) {
-    padding-inline-start: 3em;
-  }
   .md ::marker {
     color: var(--_muted);
   }
   .md strong {
     font-weight: 650;
-  }
-  .md blockquote {
-    padding-inline-start: 0.9em;
-    border-inline-start: 3px solid var(--_border);
-    color: var(--_muted);
-  }
-  .md hr {
-    margin: 1.1em 0;
-    border: 0;
-    border-top: 1px solid var(--_border);
   }
   /* Word joiners keep a citation with the word before it and the full stop after it. */
   .md-cite {
@@ -84,9 +71,6 @@ export const markdownStyles = css`
     text-decoration: underline dotted var(--_outline) 1px;
     text-underline-offset: 0.25em;
     cursor: help;
-  }
-  .md [aria-describedby] {
-    background: var(--_ok-soft);
   }
   .md code {
     font-family: var(--_mono);

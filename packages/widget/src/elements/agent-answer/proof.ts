@@ -129,6 +129,9 @@ export function showProof(figure: HTMLElement, scope: RunScope): void {
 }
 
 const styles = css`
+  .md [aria-describedby] {
+    background: var(--_ok-soft);
+  }
   #proof {
     position: fixed;
     inset: auto;

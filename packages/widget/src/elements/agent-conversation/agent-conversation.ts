@@ -7,7 +7,6 @@ import { Lazy } from '../../controllers/lazy.ts';
 import { define } from '../../define.ts';
 import { exportedParts } from '../../parts.ts';
 import { fieldStyles } from '../../templates/fields.ts';
-import { slotOf } from '../../templates/kept.ts';
 import { prose, proseStyles } from '../../templates/prose.ts';
 import { button, isRepeat, scopeOf, type RunScope } from '../../templates/scope.ts';
 import '../agent-answer/agent-answer.ts';
@@ -72,8 +71,10 @@ export class AgentConversation extends AgentElement {
   protected override willUpdate(): void {
     const [before, { view }] = [this.#rendered, this];
     this.#rendered = view;
-    if (view?.controls?.threadId !== before?.controls?.threadId) this.editing = undefined;
-    if (view) this.#followEdit(view);
+    const { kept, threadId = '' } = view?.controls ?? {};
+    if (threadId !== (before?.controls?.threadId ?? '')) this.editing = undefined;
+    if (view && kept?.get<{ edit?: Edit }>(threadId)?.edit)
+      this.editing = this.#lazyEditor.need()?.runBeingEdited(view, this.editing);
     const runs = view?.thread.runs ?? [];
     if (!runs.some(({ id }) => id === this.#opening)) this.#opening = runs[0]?.id;
     if (!before || !view) return;
@@ -83,17 +84,6 @@ export class AgentConversation extends AgentElement {
     const element = this.renderRoot.querySelector<HTMLElement>('.turn');
     if (element && runs.some(({ id }) => id === first)) this.#follow.hold(element);
     else this.#follow.toEnd();
-  }
-
-  /** An edit is kept until a run has come of it. So after a failure or a reload, it is back in its editor. */
-  #followEdit(view: AgentView): void {
-    const slot = slotOf<Edit>(view, 'edit');
-    const edit = slot.value;
-    if (!edit) return;
-    const { runs } = view.thread;
-    const taken = runs.some(({ goal }, index) => goal === edit.text && runs[index - 1]?.id === edit.run);
-    if (taken) slot.keep();
-    this.editing = taken || sends(view).some((intent) => intent.edit) ? undefined : edit.run;
   }
 
   #onClick(event: Event): void {
@@ -178,11 +168,9 @@ export class AgentConversation extends AgentElement {
       look: 'icon small',
       icon: 'edit',
     } as const;
-    const open = (): void => {
-      slotOf(scope.view, 'edit').keep();
-      this.editing = run.id;
-    };
-    return show(live && run.ended ? button(look, (event) => isRepeat(event) || open()) : nothing);
+    return show(
+      live && run.ended ? button(look, (event) => isRepeat(event) || (this.editing = run.id)) : nothing,
+    );
   }
 
   #run(view: AgentView, run: Run, latest: boolean): unknown {

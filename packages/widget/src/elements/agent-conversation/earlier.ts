@@ -1,6 +1,8 @@
 import { css, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView } from '../../context.ts';
+import { earlierMessages } from '../../messages/english/earlier.ts';
+import { translator } from '../../messages/translator.ts';
 import { button } from '../../templates/scope.ts';
 
 /** The button that loads earlier runs, and `turns`, which show those that it has loaded. */
@@ -8,7 +10,7 @@ export function earlier(view: AgentView, turns: unknown[]): unknown {
   const { t, thread } = view;
   const look = {
     part: 'earlier',
-    label: t('conversation.earlier'),
+    label: translator(t, earlierMessages)('conversation.earlier'),
     look: 'small quiet earlier',
     icon: 'history',
   } as const;

@@ -1,6 +1,7 @@
 // The person's last message, being edited where it stands.
 import { changesOf } from '@agent-run/protocol';
 import { css, html, unsafeCSS, type ReactiveElement } from 'lit';
+import type { AgentView } from '../../context.ts';
 import { createField, fieldStyles, quietKeys, belongsToIme } from '../../first-paint/index.ts';
 import { exchangeMessages } from '../../messages/english/exchange.ts';
 import { translator } from '../../messages/translator.ts';
@@ -13,6 +14,21 @@ import { attachments } from './exchange.ts';
 export interface Edit {
   run: string;
   text: string;
+}
+
+/**
+ * An edit is kept until a run has come of it. So after a failure or a reload, it is back in its editor.
+ * `open` is the run whose editor is open now.
+ */
+export function runBeingEdited(view: AgentView, open?: string): string | undefined {
+  const slot = slotOf<Edit>(view, 'edit');
+  const { run, text } = slot.value ?? {};
+  const { runs } = view.thread;
+  if (view.pending.some((intent) => intent.type === 'send' && intent.edit)) return undefined;
+  if (open && open !== run) return open;
+  if (!runs.some(({ goal }, index) => goal === text && runs[index - 1]?.id === run)) return run;
+  slot.keep();
+  return undefined;
 }
 
 export class MessageEditor {

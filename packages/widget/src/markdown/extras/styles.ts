@@ -6,6 +6,19 @@ export const styles = css`
     text-underline-offset: 0.15em;
     unicode-bidi: isolate;
   }
+  .md blockquote {
+    padding-inline-start: 0.9em;
+    border-inline-start: 3px solid var(--_border);
+    color: var(--_muted);
+  }
+  .md hr {
+    margin: 1.1em 0;
+    border: 0;
+    border-top: 1px solid var(--_border);
+  }
+  .md ol:is(.md-more, :has(+ .md-more)) {
+    padding-inline-start: 3em;
+  }
   .md-host {
     color: var(--_muted);
     font-size: 0.88em;

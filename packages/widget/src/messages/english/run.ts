@@ -1,7 +1,6 @@
 /** The English strings of the elements that show a run. */
 export const runMessages = {
   'conversation.label': 'Conversation',
-  'conversation.earlier': 'Show earlier messages',
   'conversation.latest': 'Jump to latest',
   'message.you': 'You:',
   'message.edit': 'Edit message',
@@ -53,7 +52,6 @@ export const runMessages = {
   'undo.compensate.action': 'Issue a correction',
   'undo.compensate.going': 'Correcting…',
   'undo.again': 'Try again',
-  'undo.all': 'Undo all',
   'undo.late': 'Too late to undo',
   'undo.irreversible': 'Cannot be undone',
 
