@@ -59,7 +59,7 @@ it('sends what the form showed, and an editor replies to it without reading the 
   await page.getByText('See what that includes').click();
   const shown = await part(page, 'handover-transcript').locator('dd').allInnerTexts();
   await page.getByRole('button', { name: 'Send message' }).dblclick();
-  await part(page, 'changes').filter({ hasText: 'Message to the team' }).waitFor();
+  await part(page, 'handover-receipt').filter({ hasText: 'ada?cc=eve&x@example.com' }).waitFor();
   const { data } = verified(await nth(1));
   expect([data.question, data.conversation.map(({ text }) => text), shown[0]]).toEqual([
     question,
@@ -100,6 +100,6 @@ it("speaks the visitor's language, and keeps their contact but not their consent
   await part(page, 'handover-transcript').filter({ hasText: '빨리요' }).waitFor();
   await expect.poll(() => page.getByLabel('이 대화도 함께 보내기').isChecked()).toBe(false);
   await page.getByRole('button', { name: '문의 보내기' }).click();
-  await part(page, 'changes').filter({ hasText: '담당자에게 문의' }).waitFor();
+  await part(page, 'handover-receipt').filter({ hasText: '담당자에게 보냈습니다' }).waitFor();
   expect((await list()).handovers).toMatchObject([{ contact: '010-1234-5678', hasConversation: false }]);
 });

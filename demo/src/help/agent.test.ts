@@ -29,10 +29,11 @@ it('answers from the pages that it has read, and says what they do not cover', a
   const linked = await Promise.all(
     Object.keys(questions).map(async (question) => {
       const { token } = await (await fetch(`${url}/v1/visitors`, { method: 'POST' })).json();
-      const { answer } = await threadOf(demo.fetch, token, 'help').send(question);
+      const { answer, checked } = await threadOf(demo.fetch, token, 'help').send(question);
       return [
         question,
-        /\/help\/([^)]+)\)/.exec(answer)?.[1] ?? (answer.includes('not seem to cover') ? undefined : answer),
+        checked.sources?.[0].url.split('/help/')[1] ??
+          (answer.includes('not seem to cover') ? undefined : answer),
       ];
     }),
   );

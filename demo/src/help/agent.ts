@@ -23,11 +23,8 @@ const questionsIn = (prompt: LanguageModelV4Prompt): string[] =>
   );
 
 function afterHandover({ state }: Outcome): string {
-  if (state === 'done')
-    return 'Your question is with our team. They will reply to the contact that you gave.';
-  return state === 'failed'
-    ? 'That could not be sent. Please try again later.'
-    : 'All right, nothing was sent.';
+  if (state === 'done') return 'Your question is with our team. Is there anything else that I can look up?';
+  return state === 'failed' ? 'Sorry, that could not be sent.' : 'All right, nothing was sent.';
 }
 
 const filler =
@@ -53,12 +50,7 @@ function afterSearch(question: string, outcome: Outcome): string {
   const lines = best.text
     .split(/\n+/)
     .map((line) => line.replace(/^(- |\d+\. )?(.*)/, (_, mark = '', rest) => mark + literal(rest)));
-  return [
-    `${lines.join('\n\n')} ${outcome.cite}`,
-    best.url && `Read more in [${literal(best.title)}](${best.url}).`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  return `${lines.join('\n\n')} ${outcome.cite}`;
 }
 
 /** It cannot put things in its own words, so it quotes the first passage that fits. */

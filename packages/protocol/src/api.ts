@@ -57,6 +57,8 @@ export interface AgentList {
     attachments?: AttachmentRules;
     /** The agent takes tools from `agent-run bridge`. */
     bridge?: boolean;
+    /** The agent only searches a site and hands over, so its steps are of no interest to a reader. */
+    helpOnly?: boolean;
     /** What the site's editors have published. */
     greeting?: string;
     starters?: string[];

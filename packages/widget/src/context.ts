@@ -37,6 +37,8 @@ export interface Controls {
   attachments?: AttachmentRules;
   /** The agent takes tools from the user's computer. */
   bridge?: boolean;
+  /** The agent only searches a site and hands over. */
+  helpOnly?: boolean;
   /** A function, so that typing renders nothing but the composer. */
   draft(): string;
   keepDraft(text: string): void;

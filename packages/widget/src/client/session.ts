@@ -85,6 +85,7 @@ export class Session implements Driver {
         threads: this.#directory,
         attachments: this.#agent?.attachments,
         bridge: this.#agent?.bridge,
+        helpOnly: this.#agent?.helpOnly,
         get: async (path, signal) => (await onDemand()).get(this.#gateway, path, signal),
         audit: async (cursor) => (await onDemand()).audit(this.#gateway, conversation, cursor),
         upload: async (file, signal) => (await onDemand()).upload(this.#gateway, file, signal),

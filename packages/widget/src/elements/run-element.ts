@@ -38,13 +38,22 @@ export abstract class RunElement extends AgentElement {
   }
 
   protected override viewChanged(before: AgentView, view: AgentView): boolean {
-    const [old, now] = [before, view].map(({ t, thread, readOnly, problem, connection, pending }) => {
-      const run = this.run ?? thread.runs.at(-1);
-      const doing = this.run
-        ? pending.filter((intent) => intent.run === run?.id)
-        : [problem?.message, problem?.intent, connection, ...pending];
-      return [t, readOnly, run?.id, ...(run ? this.watched(run, thread) : []), ...doing];
-    });
+    const [old, now] = [before, view].map(
+      ({ t, thread, readOnly, controls, problem, connection, pending }) => {
+        const run = this.run ?? thread.runs.at(-1);
+        const doing = this.run
+          ? pending.filter((intent) => intent.run === run?.id)
+          : [problem?.message, problem?.intent, connection, ...pending];
+        return [
+          t,
+          readOnly,
+          controls?.helpOnly,
+          run?.id,
+          ...(run ? this.watched(run, thread) : []),
+          ...doing,
+        ];
+      },
+    );
     return old?.length !== now?.length || !!old?.some((value, index) => value !== now?.[index]);
   }
 

@@ -3,6 +3,7 @@ import { html, nothing, type ReactiveElement } from 'lit';
 import { request, type AgentView } from '../context.ts';
 import { icon, type IconName } from '../icons.ts';
 import type { Translate } from '../messages/translate.ts';
+import { isPlain } from './step.ts';
 
 /** What the templates of one run work from. */
 export interface RunScope {
@@ -12,6 +13,8 @@ export interface RunScope {
   t: Translate;
   /** Commands may be offered: this is the latest run, of a thread that is not read-only. */
   live: boolean;
+  /** It is shown without its steps: see `isPlain`. */
+  plain: boolean;
   /** Whether a command with these fields is on its way. */
   busy: (fields: Fields) => boolean;
   ask: (intent: Intent) => void;
@@ -29,6 +32,7 @@ export function scopeOf(host: ReactiveElement, view: AgentView, run: Run, latest
     run,
     t: view.t,
     live: latest && !view.readOnly,
+    plain: isPlain(view, run),
     busy: (fields) => view.pending.some((intent) => matches(intent, fields)),
     ask: (intent) => request(host, intent),
   };

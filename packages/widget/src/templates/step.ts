@@ -1,5 +1,6 @@
 import { openApprovals, openQuestions, type Reversibility, type Run, type Step } from '@agent-run/protocol';
 import { css, html } from 'lit';
+import type { AgentView } from '../context.ts';
 import type { Translate } from '../messages/translate.ts';
 
 export const awaitsStaff = ({ id }: Step, run: Run): boolean =>
@@ -16,6 +17,12 @@ export const isStopped = ({ state, error }: Step): boolean =>
 /** A hand-over's label is the gateway's own, so it is translated. */
 export const stepLabel = (step: Step | undefined, t: Translate): string =>
   step?.source === 'handover' ? t('step.handover') : (step?.description ?? '');
+
+/** A question to a help desk reads as a conversation, with no plan or rounds. A record of it shows all. */
+export const isPlain = ({ controls }: AgentView, { steps, review }: Run): boolean =>
+  !!controls &&
+  !review &&
+  (controls.helpOnly || (steps.length > 0 && steps.every(({ source }) => source === 'handover')));
 
 /** A step's state in a word or two. For one that did not run, that is the reason. */
 export function stateOf(step: Step, run: Run, t: Translate): string {

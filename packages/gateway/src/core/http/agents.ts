@@ -1,6 +1,6 @@
 import type { AgentList } from '@agent-run/protocol';
 import { Hono } from 'hono';
-import { publicAgents, type ReadySite } from '../settings/settings.ts';
+import { publicAgents, type ReadyAgent, type ReadySite } from '../settings/settings.ts';
 import { Refusal } from '../util/errors.ts';
 import { attachmentRules } from '../files/files.ts';
 import { agentFor, isAsVisitor } from '../identity/access.ts';
@@ -13,6 +13,11 @@ import { addressOf, type Api, type ApiContext } from './http.ts';
 /** A visitor belongs to the site whose page they are on. */
 const visitorSite = (c: ApiContext): ReadySite | undefined =>
   sitesOf(c).find((site) => publicAgents(c.var.services.settings, site.name).length > 0);
+
+const onlyHelps = ({ tools, toolSources }: ReadyAgent): boolean =>
+  tools.size > 0 &&
+  [...tools.values()].every(({ isHelp }) => isHelp) &&
+  !toolSources.some((source) => 'refresh' in source || 'toolsOf' in source);
 
 export const agentRoutes = new Hono<Api>()
   .post('/visitors', async (c) => {
@@ -63,7 +68,15 @@ export const agentRoutes = new Hono<Api>()
         user?.trial,
       );
       const welcome = { greeting, ...(starters.length > 0 && { starters, everywhere }) };
-      agents.push({ id, title, access, attachments, ...welcome, ...agent.listing });
+      agents.push({
+        id,
+        title,
+        access,
+        attachments,
+        helpOnly: onlyHelps(agent) || undefined,
+        ...welcome,
+        ...agent.listing,
+      });
     }
     return c.json<AgentList>({ agents, user: user && digest([user.site, ownerId(user)]).slice(0, 22) });
   });

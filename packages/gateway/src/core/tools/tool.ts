@@ -31,6 +31,8 @@ export interface Traits {
   catalogue?: { name: string; topics?: string[] };
   /** It only shows something: it needs no review, and makes its own view. */
   onlyShows?: boolean;
+  /** It is part of a help desk. Clients show an agent that has no other tools as a plain conversation. */
+  isHelp?: boolean;
   /** Its result is no evidence for the answer's figures. */
   provesNothing?: boolean;
   /** Joins the instructions of a model that has it. Tools that share one have it said once. */

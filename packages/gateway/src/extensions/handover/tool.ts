@@ -86,6 +86,7 @@ export function addHandoverTool(agent: ReadyAgent, config: HandoverConfig, inbox
     },
     {
       source: 'handover',
+      isHelp: true,
       proposal: toSchema(proposal),
       provesNothing: true,
       caveat: 'The reply will not come in this chat. Promise no time for it.',

@@ -98,7 +98,7 @@ export const open: OpenTools = (agent, host) => {
       show: ({ passages }: Found) => ({ passages }),
       run: (input: { query: string }, context) => host.retryOnOutage(() => run(input, context)),
     },
-    { guide, caveat },
+    { guide, caveat, isHelp: true },
     'knowledge',
   );
   return { prepare: () => library.readNow(agent) };

@@ -22,6 +22,7 @@ import { styles } from './agent-answer.styles.ts';
 const loadSources = () => import('./sources.ts');
 const loadComponents = () => import('../agent-component/embed.ts');
 const loadEnding = () => import('./ending.ts');
+const loadOutcomes = () => import('./outcomes.ts');
 const loadActions = () => import('./actions.ts');
 
 /**
@@ -55,6 +56,7 @@ const loadActions = () => import('./actions.ts');
  * @csspart citation - A number in the text, which opens the step or the page that it cites.
  * @csspart changes - The list of what the run changed, from the gateway's record.
  * @csspart changes-item - One of those changes.
+ * @csspart handover-receipt - Says that a question has gone to a person, and where they will reply.
  * @csspart note - Says that the run was stopped, rejected or cut short, used no tool, or is out of date.
  * @csspart error - Why the run failed.
  * @csspart retry - Has the answer written again.
@@ -117,6 +119,7 @@ export class AgentAnswer extends RunElement {
   readonly #sources = new Lazy(this, loadSources);
   readonly #components = new Lazy(this, loadComponents);
   readonly #ending = new Lazy(this, loadEnding);
+  readonly #outcomes = new Lazy(this, loadOutcomes);
   readonly #feedback = new Lazy(this, loadActions);
 
   protected override watched(run: Run, thread: Thread): unknown[] {
@@ -138,7 +141,7 @@ export class AgentAnswer extends RunElement {
   };
 
   protected override renderRun(scope: RunScope): unknown {
-    const { run, t } = scope;
+    const { run, t, plain } = scope;
     const answer = answerOf(run);
     const unusual =
       (run.ended && (run.ended.reason !== 'completed' || run.outdated)) ||
@@ -153,11 +156,13 @@ export class AgentAnswer extends RunElement {
     };
     const shows =
       run.steps.some((step) => step.component || step.views) || run.questions.some(({ view }) => view);
-    return html`${shows ? this.#components.render(t, ({ components }) => components(scope)) : nothing}
+    const hasOutcome = plain && run.steps.some(({ risk, error }) => risk === 'write' || error);
+    return html`${hasOutcome ? this.#outcomes.render(t, ({ outcomes }) => outcomes(scope)) : nothing}
+      ${shows ? this.#components.render(t, ({ components }) => components(scope)) : nothing}
       ${answer && html`<div part="answer" class="block" @pointerover=${prove} @focusin=${prove} @click=${prove}>${prose(answer, scope, this.#cite, citePage)}</div>`}
       ${pages ? this.#sources.render(t, ({ sources }) => sources(this, pages, scope)) : nothing}
       ${source && html`<agent-tools class="block" exportparts=${exportedParts} .run=${source.run} .step=${source.step}></agent-tools>`}
-      ${changeList(scope)}
+      ${plain ? nothing : changeList(scope)}
       <div role=${this.run ? nothing : 'status'} class=${answer ? 'after' : ''}>
         ${unusual ? this.#ending.render(t, ({ ending }) => ending(scope)) : this.#announcement(scope)}
         ${run.unread ? this.#ending.render(t, ({ unread }) => unread(scope)) : nothing}
@@ -192,7 +197,7 @@ export class AgentAnswer extends RunElement {
     };
     return html`<div class="actions" part="answer-actions">
         ${button({ part: 'copy', label: t('answer.copy'), look, icon: this.copied ? 'check' : 'copy' }, copy)}
-        ${button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, async () => (await loadActions()).download(text, run))}
+        ${scope.plain ? nothing : button({ part: 'download', label: t('answer.download'), look, icon: 'download' }, async () => (await loadActions()).download(text, run))}
         ${run.ended?.reason === 'completed' && !run.outdated ? commandButton(scope, { type: 'retry', run: run.id }, { part: 'rewrite', label: t('answer.rewrite'), look, icon: 'retry' }) : nothing}
         ${view.readOnly ? nothing : [thumb('up'), thumb('down')]}
         <span class="muted" role="status">${this.copied ? t('answer.copied') : nothing}</span>

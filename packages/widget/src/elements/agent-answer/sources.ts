@@ -1,5 +1,5 @@
 import type { Page } from '@agent-run/protocol';
-import { css, html } from 'lit';
+import { css, html, nothing } from 'lit';
 import { proofMessages } from '../../messages/english/proof.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
@@ -8,6 +8,12 @@ import type { RunScope } from '../../templates/scope.ts';
 
 /** A stream from elsewhere may give any address. */
 const isWebAddress = ({ url }: Page): boolean => /^https?:\/\//i.test(url);
+
+/** A page of the site that the reader is on needs no address. */
+function otherHost({ url }: Page): unknown {
+  const host = URL.canParse(url) ? new URL(url).host : '';
+  return host === location.host ? nothing : html`<bdi class="muted">${host}</bdi>`;
+}
 
 export function pageCitation(n: number, page: Page | undefined, t: Translate): unknown {
   if (!page || !isWebAddress(page)) return undefined;
@@ -33,7 +39,7 @@ export function sources(host: Element, pages: Page[], { t }: RunScope): unknown 
     ${[...new Map(pages.filter(isWebAddress).map((page) => [page.url, page])).values()].map(
       (page) =>
         html`<a part="source" href=${page.url} target="_blank" rel="noopener noreferrer">
-          <bdi>${page.title}</bdi> <bdi class="muted">${page.url.split('/')[2]!.replace(/^.*@/, '')}</bdi>
+          <bdi>${page.title}</bdi> ${otherHost(page)}
         </a>`,
     )}
   </div>`;

@@ -31,6 +31,14 @@ const inputOf = (form: HTMLFormElement): Required<HandoverInput> => ({
   conversation: !!typed(form, 'conversation'),
 });
 
+/** It opens below the form's edge. Only the card scrolls, never the page. */
+function reveal({ target: details }: { target: HTMLDetailsElement }): void {
+  const cards = details.closest('.cards');
+  if (!details.open || !cards) return;
+  const consent = details.parentElement!.getBoundingClientRect();
+  cards.scrollBy(0, consent.top - cards.getBoundingClientRect().top - 8);
+}
+
 export function handover(approval: Approval, draft: Draft, scope: RunScope): unknown {
   const { host, view, t, live } = scope;
   exportParts(host, 'handover handover-transcript field-label');
@@ -114,7 +122,7 @@ export function handover(approval: Approval, draft: Draft, scope: RunScope): unk
             ?checked=${start.conversation}
           />
         </label>
-        <details part="handover-transcript">
+        <details part="handover-transcript" @toggle=${reveal}>
           <summary>${say('handover.transcript')}</summary>
           <dl>
             ${transcriptOf(view.thread.runs).map(

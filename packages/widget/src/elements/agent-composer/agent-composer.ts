@@ -14,7 +14,9 @@ const loadTray = () => import('./tray.ts');
 
 function placeholderOf({ thread, controls, t }: AgentView): string {
   const run = thread.runs.at(-1);
-  return run && !run.ended ? t('composer.steer') : controls?.placeholder || t('composer.placeholder');
+  return run && !run.ended && !controls?.helpOnly
+    ? t('composer.steer')
+    : controls?.placeholder || t('composer.placeholder');
 }
 
 function looksOf(view: AgentView): unknown[] {

@@ -120,6 +120,7 @@ export class AgentConversation extends AgentElement {
               run,
               t,
               readOnly,
+              view.controls?.helpOnly,
               run === latest && view.pending,
               this.#exchange.state,
               this.#lazyEditor.state,
@@ -177,7 +178,10 @@ export class AgentConversation extends AgentElement {
     const { t } = view;
     const scope = scopeOf(this, view, run, latest);
     const earlier = latest ? undefined : run;
+    const { plain } = scope;
     const answer = answerOf(run);
+    // In a plain run, the badge shows only as a warning, or to be signed off.
+    const trust = trustOf(run);
     const aside = (part: Part): unknown =>
       guard([part, t], () => html`<div class="aside" part="aside">${prose(part, scope, revealStep)}</div>`);
     const [opening, ...asides] = run.parts.filter((part) => part.aside && part.text);
@@ -205,9 +209,9 @@ export class AgentConversation extends AgentElement {
         ${last ? goal() : this.#editable(run.goal, scope, goal)}
         <div part="agent-avatar"></div>
         ${opening && aside(opening)} ${questions(true)}
-        ${run.steps.length > 0 || run.review === 'open' ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}
+        ${!plain && (run.steps.length > 0 || run.review === 'open') ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}
         ${asides.map(aside)} ${questions()} ${messages('delivered')}
-        ${trustOf(run) && html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>`}
+        ${trust && (!plain || (run.ended && (trust === 'draft' || trust === 'verified'))) ? html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>` : nothing}
         <agent-answer
           exportparts=${exportedParts}
           class=${answer || run.ended ? '' : 'void'}

@@ -141,7 +141,7 @@ export class Layout {
       <div class="header" part="header">
         <slot name="avatar"></slot>
         <slot name="header"><h2 part="heading">${heading}</h2></slot>
-        ${controls?.threadId && button('trail', 'trail')}
+        ${controls?.threadId && !controls.helpOnly ? button('trail', 'trail') : nothing}
         ${controls && [button('history', 'history'), button('new', 'plus')]}
       </div>
       <div class="stage">
@@ -184,7 +184,7 @@ export class Layout {
             : html`<slot name="empty">
                   <span class="mark" part="mark">${icon('spark')}</span>
                   <p class="greeting" part="greeting">${agent?.greeting ?? t('shell.empty')}</p>
-                  <p class="muted" part="hint">${t('shell.emptyHint')}</p>
+                  <p class="muted" part="hint" ?hidden=${agent?.helpOnly}>${t('shell.emptyHint')}</p>
                 </slot>
                 <div class="actions" part="starters">
                   ${startersOf((!agent?.everywhere && this.#shell.settings.starters) || agent?.starters).map(

@@ -38,7 +38,7 @@ function connectionActivity({ connection, t }: AgentView): Activity | undefined 
   return connection === 'reconnecting' ? { text: t('status.reconnecting') } : undefined;
 }
 
-function activityOf({ view, run, t, busy }: RunScope, delay?: Activity): Activity {
+function activityOf({ view, run, t, busy, plain }: RunScope, delay?: Activity): Activity {
   if (busy({ type: 'stop' })) return { text: t('status.stopping') };
   if (busy({ type: 'resume' })) return { text: t('status.resuming') };
   if (busy({ type: 'pause' })) return { text: t('status.pausing') };
@@ -50,7 +50,7 @@ function activityOf({ view, run, t, busy }: RunScope, delay?: Activity): Activit
   if (isWaiting(run))
     return { text: t(run.review === 'open' ? 'status.review' : 'status.waiting'), icon: 'clock' };
   const [first, ...others] = run.steps.filter(({ state }) => state === 'running');
-  if (first) {
+  if (first && !plain) {
     const step = [first.progress?.label ?? stepLabel(first, t), first.progress?.target]
       .filter(Boolean)
       .join(' · ');
@@ -139,6 +139,11 @@ export class AgentStatus extends RunElement {
     const now = this.#clock.now();
     const delay =
       run.wait || (run.loading && !isWriting(run)) ? this.#delay.need()?.delayOf(scope, now) : undefined;
+    if (scope.plain && !run.pause) {
+      // A form says itself that it waits, and has its own way out.
+      const activity = openApprovals(run).length > 0 ? connectionActivity(view) : activityOf(scope, delay);
+      return this.#bar(view, activity, '', stop);
+    }
     const { done, total } = progressOf(run);
     const count = run.steps.filter(({ state }) => state === 'done').length;
     const elapsed = Math.floor((now - run.startedAt) / 1000) * 1000;
@@ -176,14 +181,14 @@ export class AgentStatus extends RunElement {
   }
 
   #bar(
-    { t }: AgentView,
+    view: AgentView,
     activity?: Activity,
     facts?: string,
     controls?: unknown,
     progress?: unknown,
   ): unknown {
     return html`<span class="sr" role="status"
-        >${activity?.quiet ? t('status.working') : activity?.text}</span
+        >${activity?.quiet ? view.t('status.working') : activity?.text}</span
       >
       ${
         activity &&
@@ -191,7 +196,7 @@ export class AgentStatus extends RunElement {
           ${icon(activity.icon ?? 'spinner')}
           <span class="activity" part="activity" title=${activity.text}><bdi>${activity.text}</bdi></span>
           <span class="actions">${controls}</span>
-          <span class="muted facts" part="status-facts">${facts}${progress}</span>
+          ${view.controls?.helpOnly ? nothing : html`<span class="muted facts" part="status-facts">${facts}${progress}</span>`}
         </div>`
       }`;
   }

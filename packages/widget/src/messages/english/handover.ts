@@ -8,5 +8,7 @@ export const handoverMessages = {
   'handover.transcript': 'See what that includes',
   'handover.you': 'You',
   'handover.assistant': 'Assistant',
+  'handover.sent': 'Sent to the team',
+  'handover.replyTo': 'The reply will go to',
   'handover.send': 'Send message',
 };

@@ -183,6 +183,8 @@ const strings = {
   'handover.transcript': 'عرض ما يشمله ذلك',
   'handover.you': 'أنت',
   'handover.assistant': 'المساعد',
+  'handover.sent': 'أُرسلت إلى الفريق',
+  'handover.replyTo': 'سيصل الرد إلى',
   'handover.send': 'إرسال الرسالة',
   'error.visitor_limit': 'تم بلوغ الحد اليومي. حاول مجددًا غدًا.',
   'audit.handover.done': '{who}: تحديد سؤال كمكتمل.',

@@ -187,6 +187,8 @@ export default {
   'handover.transcript': 'Anzeigen, was sie enthält',
   'handover.you': 'Sie',
   'handover.assistant': 'Assistent',
+  'handover.sent': 'An das Team gesendet',
+  'handover.replyTo': 'Die Antwort geht an',
   'handover.send': 'Nachricht senden',
 
   'error.unavailable': 'Der Assistent ist zurzeit nicht verfügbar.',

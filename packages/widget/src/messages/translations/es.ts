@@ -190,6 +190,8 @@ export default {
   'handover.transcript': 'Ver qué incluye',
   'handover.you': 'Tú',
   'handover.assistant': 'Asistente',
+  'handover.sent': 'Enviado al equipo',
+  'handover.replyTo': 'La respuesta llegará a',
   'handover.send': 'Enviar mensaje',
 
   'error.unavailable': 'El asistente no está disponible en este momento.',

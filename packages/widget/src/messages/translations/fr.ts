@@ -193,6 +193,8 @@ export default {
   'handover.transcript': 'Voir ce qu’elle contient',
   'handover.you': 'Vous',
   'handover.assistant': 'Assistant',
+  'handover.sent': 'Envoyé à l’équipe',
+  'handover.replyTo': 'La réponse sera envoyée à',
   'handover.send': 'Envoyer le message',
 
   'error.unavailable': 'L’assistant n’est pas disponible pour le moment.',

@@ -169,6 +169,8 @@ export default {
   'handover.transcript': '含まれる内容を見る',
   'handover.you': 'あなた',
   'handover.assistant': 'アシスタント',
+  'handover.sent': '担当者に送信しました',
+  'handover.replyTo': '返信先：',
   'handover.send': '送信する',
   'error.visitor_limit': '1日の利用上限に達しました。明日もう一度お試しください。',
   'audit.handover.done': '{who}がお問い合わせを対応済みにしました。',

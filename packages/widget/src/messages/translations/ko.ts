@@ -169,6 +169,8 @@ export default {
   'handover.transcript': '포함되는 내용 보기',
   'handover.you': '나',
   'handover.assistant': '어시스턴트',
+  'handover.sent': '담당자에게 보냈습니다',
+  'handover.replyTo': '답변 받을 연락처:',
   'handover.send': '문의 보내기',
   'error.visitor_limit': '하루 이용 한도에 도달했습니다. 내일 다시 시도하세요.',
   'audit.handover.done': '{who}: 문의를 완료로 표시했습니다.',

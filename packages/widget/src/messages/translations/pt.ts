@@ -190,6 +190,8 @@ export default {
   'handover.transcript': 'Ver o que ela inclui',
   'handover.you': 'Você',
   'handover.assistant': 'Assistente',
+  'handover.sent': 'Enviado à equipe',
+  'handover.replyTo': 'A resposta irá para',
   'handover.send': 'Enviar mensagem',
 
   'error.unavailable': 'O assistente não está disponível no momento.',

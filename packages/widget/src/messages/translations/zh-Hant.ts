@@ -181,6 +181,8 @@ export default {
   'handover.transcript': '查看包含的內容',
   'handover.you': '您',
   'handover.assistant': '助理',
+  'handover.sent': '已傳送給團隊',
+  'handover.replyTo': '回覆將傳送至',
   'handover.send': '傳送留言',
 
   'error.unavailable': '助理暫時無法使用。',

@@ -181,6 +181,8 @@ export default {
   'handover.transcript': '查看包含的内容',
   'handover.you': '您',
   'handover.assistant': '助手',
+  'handover.sent': '已发送给团队',
+  'handover.replyTo': '回复将发往',
   'handover.send': '发送留言',
 
   'error.unavailable': '助手暂时不可用。',
