@@ -8,6 +8,7 @@ import {
   verified,
   webhookSecret,
 } from '../packages/gateway/src/extensions/handover/testing.ts';
+import { readTool } from '../packages/gateway/src/testing/gateway.ts';
 import { serveApp } from '../packages/gateway/src/testing/listen.ts';
 import { ask, collectErrors, useBrowser } from './support/browser.ts';
 import { part, reaches } from './support/stage.ts';
@@ -15,8 +16,8 @@ import { expectUsable } from './support/usable/index.ts';
 
 const newPage = useBrowser();
 
-async function openDesk(handover, lang = 'en') {
-  const desk = await helpDesk({ handover }, {}, { question: asked.question, conversation: true });
+async function openDesk(handover, lang = 'en', tools = {}) {
+  const desk = await helpDesk({ handover, tools }, {}, { question: asked.question, conversation: true });
   const markup = `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>Help</title><link rel="icon" href="data:,"><script src="/agent-run.js"></script>
     <agent-run agent="main" style="height: 640px"></agent-run>`;
   const url = await serveApp(new Hono().get('/help', (c) => c.html(markup)).route('/', desk.gateway));
@@ -31,6 +32,12 @@ async function openDesk(handover, lang = 'en') {
   }
   return { ...desk, page, inbox };
 }
+
+const isOnTop = (locator) =>
+  locator.evaluate((element) => {
+    const { x, y, height } = element.getBoundingClientRect();
+    return element.contains(element.getRootNode().elementFromPoint(x + 2, y + height / 2));
+  });
 
 it('sends what the form showed, and an editor replies to it without reading the conversation', async () => {
   const { url, nth } = await receiver((response, n) => response.writeHead(n === 1 ? 500 : 200).end());
@@ -57,6 +64,7 @@ it('sends what the form showed, and an editor replies to it without reading the 
   await page.getByLabel('Also send this conversation').check();
   await expectUsable(page);
   await page.getByText('See what that includes').click();
+  await expect.poll(() => isOnTop(part(page, 'handover-transcript').locator('dd').first())).toBe(true);
   const shown = await part(page, 'handover-transcript').locator('dd').allInnerTexts();
   await page.getByRole('button', { name: 'Send message' }).dblclick();
   await part(page, 'handover-receipt').filter({ hasText: 'ada?cc=eve&x@example.com' }).waitFor();
@@ -102,4 +110,19 @@ it("speaks the visitor's language, and keeps their contact but not their consent
   await page.getByRole('button', { name: '문의 보내기' }).click();
   await part(page, 'handover-receipt').filter({ hasText: '담당자에게 보냈습니다' }).waitFor();
   expect((await list()).handovers).toMatchObject([{ contact: '010-1234-5678', hasConversation: false }]);
+});
+
+it('shows no plan for a hand-over of an agent with other tools either, and says why one was not taken', async () => {
+  const { page } = await openDesk({ visitors: { perVisitor: 1 } }, 'en', { order: readTool() });
+  await ask(page, 'A person, please');
+  await page.getByLabel('Email or phone').fill('ada@example.com');
+  expect(await part(page, 'plan').or(part(page, 'status')).count()).toBe(0);
+  expect(await part(page, 'trail').count()).toBe(1);
+  await page.getByRole('button', { name: 'Send message' }).click();
+  await reaches(page, 'done');
+  await ask(page, 'Another person, please');
+  await part(page, 'error').filter({ hasText: 'Try again tomorrow.' }).waitFor();
+  await reaches(page, 'partial');
+  expect(await part(page, 'plan').or(part(page, 'retry')).count()).toBe(0);
+  await expectUsable(page);
 });

@@ -18,13 +18,27 @@ it('answers with a link to the section, and hands over what the pages do not cov
   expect(await link.getAttribute('href')).toBe(`${url}/help/care#descaling-the-espresso-machine`);
   await page.locator('agent-run[status=done] [part~=answer]', { hasText: 'citric acid' }).waitFor();
   await expectUsable(page);
+  const machinery = page.locator(
+    ['plan', 'trust', 'status-facts', 'pause', 'changes', 'trail', 'download', 'hint']
+      .map((name) => `agent-run [part~=${name}]:visible`)
+      .join(),
+  );
+  expect(await machinery.count()).toBe(0);
 
   await ask(page, 'Do you run barista courses?');
   await page.locator('agent-run[status=done] [part~=answer]', { hasText: 'do not seem to cover' }).waitFor();
   await ask(page, 'Yes, please');
   await page.getByLabel('Email or phone').fill('ada@example.com');
+  expect(await machinery.or(page.locator('[part~=status]')).count()).toBe(0);
   await page.getByRole('button', { name: 'Send message' }).click();
-  await page.locator('[part~=answer]', { hasText: 'Your question is with our team' }).waitFor();
+  await page
+    .locator('agent-run[status=done] [part~=answer]', { hasText: 'Your question is with our team' })
+    .waitFor();
+  expect(await page.locator('[part~=handover-receipt]').innerText()).toMatch(
+    /^Sent to the team\s+Do you run barista courses\?\s+The reply will go to ada@example.com$/,
+  );
+  expect(await machinery.count()).toBe(0);
+  await expectUsable(page);
 
   await page.getByRole('link', { name: 'Returns and refunds' }).first().click();
   await page.getByRole('heading', { name: 'When your refund arrives' }).waitFor();

@@ -31,6 +31,23 @@ const revenue = (month: string, value: string) => ({
   value,
 });
 
+const handover = (): EventBody[] => [
+  ...started({ goal: 'Can I talk to someone about shipping to Iceland?' }),
+  {
+    type: 'plan.updated',
+    steps: [
+      {
+        id: 's1',
+        description: 'Message to the team',
+        tool: 'hand_over',
+        risk: 'write',
+        source: 'handover',
+      },
+    ],
+  },
+  asked({ step: 's1', input: { question: 'Do you ship to Iceland?' }, schema: undefined }),
+];
+
 const refund = (): EventBody[] => [
   ...started({ goal: 'Please refund order A-17.' }),
   {
@@ -87,21 +104,17 @@ export const allStories = () =>
       }),
       asked({ approval: 'a2' }),
     ],
-    handover: [
-      ...started({ goal: 'Can I talk to someone about shipping to Iceland?' }),
+    handover: handover(),
+    handedOver: [
+      ...handover(),
+      { type: 'approval.resolved', approval: asked().approval, decision: 'approved' },
       {
-        type: 'plan.updated',
-        steps: [
-          {
-            id: 's1',
-            description: 'Message to the team',
-            tool: 'hand_over',
-            risk: 'write',
-            source: 'handover',
-          },
-        ],
+        type: 'step.started',
+        step: 's1',
+        input: { question: 'Do you ship to Iceland?', contact: 'ada@example.com' },
       },
-      asked({ step: 's1', input: { question: 'Do you ship to Iceland?' }, schema: undefined }),
+      { type: 'step.finished', step: 's1' },
+      ...answered('Your question is with our team.'),
     ],
     choice: [
       ...started(),
@@ -270,6 +283,7 @@ export const storyTitles: Record<StoryName, string> = {
   staff: 'Waiting for staff',
   staffRejected: 'Rejected by staff',
   handover: 'A message to the team',
+  handedOver: 'A message that was sent',
   choice: 'Question with choices',
   question: 'Open question',
   form: 'Question with a form',

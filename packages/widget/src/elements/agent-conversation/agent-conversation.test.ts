@@ -168,6 +168,14 @@ describe('<agent-conversation>', () => {
     expect(heard[1]).to.contain('The answer is ready.');
   });
 
+  it('shows a help desk’s steps only in a record, and its badge only as a warning', async () => {
+    const counts = (stage) => ['plan', 'trust'].map((name) => stage.parts(name).length);
+    const controls = { helpOnly: true };
+    expect(counts(await mount(stories.final, boxed, { controls }))).to.eql([0, 0]);
+    expect(counts(await mount(stories.untraced, boxed, { controls }))).to.eql([0, 1]);
+    expect(counts(await mount(stories.handedOver, boxed, { readOnly: true }))).to.eql([1, 1]);
+  });
+
   describe('with its last message being edited', () => {
     const files = [{ id: 'f1', name: 'note.pdf', type: 'application/pdf', size: 1000 }];
     const finished = (fields) => [...started(fields), ...answered()];
