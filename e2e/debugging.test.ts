@@ -110,7 +110,7 @@ it('leaves a thumbs-down with the answer that got it, when another is written', 
 
   const get = async (path) =>
     gateway.request(`/v1/admin/${path}`, { headers: { authorization: `Bearer ${token}` } });
-  expect((await (await get('measures')).json()).feedback).toEqual({ up: 1, down: 1 });
+  expect((await (await get('measures')).json()).total.feedback).toEqual({ up: 1, down: 1 });
   expect(await (await get(`threads/${user.thread}/runs/${run.id}/case`)).text()).toMatch(
     /earlier answer was: "A week."\s+# The user rated it thumbs down: .*\s+# The answer was: "Thirty days."\s+# The user rated it thumbs up/,
   );

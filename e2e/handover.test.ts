@@ -126,3 +126,43 @@ it('shows no plan for a hand-over of an agent with other tools either, and says 
   expect(await part(page, 'plan').or(part(page, 'retry')).count()).toBe(0);
   await expectUsable(page);
 });
+
+it('keeps each question in its place while others come and go, also over a slow connection', async () => {
+  const { as, operator, list, inbox } = await openDesk(true);
+  async function leave(n) {
+    const user = await as({ user: `user${n}` });
+    await user.send('A person, please');
+    await user.approve({ input: { ...asked, question: `Question ${n}` } });
+  }
+  for (let n = 1; n <= 22; n++) await leave(n);
+  const page = await inbox('operator');
+  const rows = page.locator('console-handovers li');
+  const places = () =>
+    rows
+      .locator('.said')
+      .evaluateAll((all) => all.map((said) => [said.innerText, said.getBoundingClientRect().top]));
+  await rows.last().getByText('Question 3').waitFor();
+  await rows.last().getByRole('button', { name: 'Mark as done' }).focus();
+  const before = await places();
+
+  await leave(23);
+  await leave(24);
+  const { id } = (await list()).handovers.find(({ question }) => question === 'Question 5');
+  await operator.request('PATCH', `/v1/admin/handovers/${id}`, { done: true });
+  await rows.filter({ hasText: 'Question 5' }).getByText('No longer open').waitFor();
+  expect(await places()).toEqual(before);
+  expect(await page.getByText('No longer open').count()).toBe(1);
+  await page.keyboard.press('Enter');
+  await rows.last().getByText('Done by').waitFor();
+  await page.getByRole('button', { name: 'Show new questions' }).click();
+  await rows.first().getByText('Question 24').waitFor();
+
+  // The reply is held until the console has polled twice more.
+  await page.route(/handovers\?cursor/, async (route) => {
+    for (let polls = 0; polls < 2; polls++) await page.waitForResponse(/handovers\?limit=1/);
+    await route.continue();
+  });
+  await page.getByRole('link', { name: 'Older' }).click();
+  await rows.last().getByText('Question 1', { exact: true }).waitFor();
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+});

@@ -5,9 +5,10 @@ import {
   type KnowledgeStatus,
   type SourceStatus,
 } from '@agent-run/protocol';
-import { Task } from '@lit/task';
+import { Task, TaskStatus } from '@lit/task';
 import { css, html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
 import { define } from '../../../define.ts';
 import { icon } from '../../../icons.ts';
 import { empty, pill, problem, searchField, select, theirs, type Choice } from '../controls.ts';
@@ -79,6 +80,8 @@ class Pages extends Tab {
   @state() private retrying?: string;
 
   #timer?: ReturnType<typeof setTimeout>;
+  /** How far the reading had come when the pages were last asked for. */
+  #reached?: string;
 
   readonly #status = new Task(this, {
     args: () => [this.draft.state.revision],
@@ -90,13 +93,17 @@ class Pages extends Tab {
   });
 
   readonly #pages = new Task(this, {
-    // Asked again whenever a reading has come further.
-    args: () => [this.route, JSON.stringify(this.#status.value)] as const,
+    args: () => [this.route, this.#reached] as const,
     task: ([{ q, state: wanted, cursor }]) =>
       this.api.json<KnowledgePages>(this.draft.path('knowledge/pages'), {
         query: { q, state: wanted, after: cursor, limit: 25 },
       }),
   });
+
+  protected override willUpdate(): void {
+    // A new request gives up the last, so a slow reply would never come.
+    if (this.#pages.status !== TaskStatus.PENDING) this.#reached = JSON.stringify(this.#status.value);
+  }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
@@ -252,7 +259,11 @@ class Pages extends Tab {
     const link = (text: string, cursor?: string): unknown =>
       html`<a class="button" href=${href({ ...route, cursor })}>${text}</a>`;
     return html`<ul class="items">
-        ${pages.map((page) => this.#page(page))}
+        ${repeat(
+          pages,
+          ({ url }) => url,
+          (page) => this.#page(page),
+        )}
       </ul>
       <div class="more" ?hidden=${!route.cursor && !next}>
         ${route.cursor ? link('First pages') : nothing}${next ? link('Next pages', next) : nothing}

@@ -5,7 +5,7 @@ import {
   type Staff,
   type Utterance,
 } from '@agent-run/protocol';
-import { Task } from '@lit/task';
+import { Task, TaskStatus } from '@lit/task';
 import { css, html, LitElement, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
@@ -15,6 +15,7 @@ import type { Api } from '../api.ts';
 import { agentName, empty, pager, pill, problem, theirs } from '../controls.ts';
 import { deliveryView } from '../delivery.ts';
 import { count, moment } from '../format.ts';
+import { HeldPage, type Row } from '../held-page.ts';
 import { href, type Route } from '../route.ts';
 import { consoleStyles } from '../styles.ts';
 import type { WaitingState } from '../waiting.ts';
@@ -61,6 +62,21 @@ const styles = css`
   }
   .line > .end {
     margin-inline-start: auto;
+  }
+  /* It takes no room, so that nothing moves as it comes. */
+  .new {
+    position: sticky;
+    z-index: 1;
+    inset-block-start: 28px;
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    block-size: 0;
+    margin-block: 10px -4px;
+  }
+  .new button {
+    border-radius: 20px;
+    box-shadow: var(--_shadow);
   }
   .tabs {
     display: flex;
@@ -112,22 +128,28 @@ class Handovers extends LitElement {
   @property({ attribute: false }) waiting!: WaitingState;
   @state() private failed?: { id: string; error: unknown };
 
-  readonly #marked = new Map<string, Handover>();
   readonly #conversations = new Map<string, Utterance[]>();
-  #shown?: HandoverList;
+  #shown?: HeldPage;
 
   readonly #list = new Task(this, {
     args: () => [this.route] as const,
     task: ([{ state: wanted, cursor }], { signal }) =>
-      this.api.json<HandoverList>('admin/handovers', { query: { state: wanted, cursor }, signal }),
-    onComplete: (list) => (this.#shown = list),
+      this.api.json<HandoverList>('admin/handovers', {
+        query: { state: wanted, cursor },
+        signal: AbortSignal.any([signal, AbortSignal.timeout(30_000)]),
+      }),
+    onComplete: (list) => (this.#shown?.rows.length ? this.#shown.follow(list) : this.#hold(list)),
   });
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('route')) {
-      this.#marked.clear();
-      this.#shown = undefined;
-    } else if (changed.has('waiting')) void this.#list.run();
+    if (changed.has('route')) this.#shown = undefined;
+    // A new request gives up the last, so a slow reply would never come.
+    else if (changed.has('waiting') && this.#list.status !== TaskStatus.PENDING) void this.#list.run();
+  }
+
+  #hold(list: HandoverList): void {
+    this.#shown = new HeldPage(list, this.route.state === 'done');
+    this.requestUpdate();
   }
 
   async #act(id: string, work: (path: string) => Promise<unknown>): Promise<void> {
@@ -140,12 +162,8 @@ class Handovers extends LitElement {
   #mark(item: Handover): Promise<void> {
     return this.#act(item.id, async (path) => {
       await this.api.call(path, { method: 'PATCH', body: { done: !item.done } });
-      this.#marked.set(item.id, {
-        ...item,
-        done: item.done ? undefined : { at: Date.now(), by: this.staff.user },
-      });
-      // A list that was on its way is from before the change.
-      this.#shown &&= { ...this.#shown, handovers: this.#shown.handovers.filter(({ id }) => id !== item.id) };
+      this.#shown?.set({ ...item, done: item.done ? undefined : { at: Date.now(), by: this.staff.user } });
+      // A list that is on its way is from before the change.
       void this.#list.run();
     });
   }
@@ -183,12 +201,13 @@ class Handovers extends LitElement {
     </p>`;
   }
 
-  #item(item: Handover): unknown {
-    const { id, agent, contact, question, createdAt, done, origin } = item;
+  #item(item: Row): unknown {
+    const { id, agent, contact, question, createdAt, done, gone, origin } = item;
     const mark = (event: MouseEvent): unknown => event.detail > 1 || this.#mark(item);
     return html`<li class="panel">
       <p class="line">
-        <b>${theirs(contact)}</b> ${done ? pill(html`Done by ${theirs(done.by)}`, 'ok') : nothing}
+        <b>${theirs(contact)}</b>
+        ${gone ? pill(done ? 'Opened again or erased' : 'No longer open') : done ? pill(html`Done by ${theirs(done.by)}`, 'ok') : nothing}
         <span class="muted end">${agentName(this.staff, agent)} · ${moment(createdAt)}</span>
       </p>
       <p class="said" dir="auto">${theirs(question)}</p>
@@ -197,7 +216,7 @@ class Handovers extends LitElement {
         <a class="button" href=${replyLink(item)}
           >${contactKind(contact) === 'email' ? 'Reply by email' : 'Call'}</a
         >
-        <button @click=${mark}>
+        <button ?disabled=${gone} @click=${mark}>
           ${done ? html`${icon('undo')}Open again` : html`${icon('check')}Mark as done`}
         </button>
         ${origin ? html`<a class="end" href=${href({ view: 'run', ...origin })}>Open run</a>` : nothing}
@@ -206,11 +225,17 @@ class Handovers extends LitElement {
     </li>`;
   }
 
-  #items({ handovers, next }: HandoverList): unknown {
-    const byId = new Map([...this.#marked, ...handovers.map((item) => [item.id, item] as const)]);
-    const items = [...byId.values()].toSorted((a, b) => b.createdAt - a.createdAt);
+  #items({ rows: items, next, newer }: HeldPage): unknown {
+    const showNew = async (): Promise<void> => {
+      this.#hold(newer!);
+      await this.updateComplete;
+      this.renderRoot.querySelector<HTMLElement>('h2')?.focus();
+    };
     if (items.length > 0)
-      return html`<ul>
+      return html`<div class="new" role="status">
+          ${newer && html`<button class="primary" @click=${showNew}>${icon('up')}Show new questions</button>`}
+        </div>
+        <ul>
           ${repeat(
             items,
             ({ id }) => id,
@@ -241,13 +266,13 @@ class Handovers extends LitElement {
         >${label}</a
       >`;
     return html`<div class="line">
-        <h2>Questions for a person</h2>
+        <h2 tabindex="-1">Questions for a person</h2>
         <nav class="tabs end" aria-label="Questions">
           ${tab(undefined, `Open (${count(this.waiting.handovers ?? 0)})`)}${tab('done', 'Done')}
         </nav>
       </div>
-      ${error ? problem(error, () => this.#list.run()) : nothing}
-      ${this.#shown ? this.#items(this.#shown) : error ? nothing : html`<p class="note loading">${icon('spinner')}Loading…</p>`}`;
+      ${this.#shown ? this.#items(this.#shown) : error ? nothing : html`<p class="note loading">${icon('spinner')}Loading…</p>`}
+      ${error ? problem(error, () => this.#list.run()) : nothing}`;
   }
 }
 
