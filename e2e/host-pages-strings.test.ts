@@ -18,10 +18,10 @@ const languages = globSync('*.ts', { cwd: fromRoot('packages/widget/src/messages
 const forPrograms =
   /^(invalid_(json|request|command|thread_id)|too_deep|unauthenticated|unknown_route|operators_only|(already|not)_claimed)$/;
 
-/** The core's. A fault that a tool source adds is worded by its kind, if not by its code. */
+/** Those of the core and of uploads. A fault that a tool source adds is worded by its kind, if not by its code. */
 const gatewayCodes = globSync(
   fromRoot(
-    'packages/gateway/src/core/{{files,identity,models,runs,store,threads,tools}/**/*,http/**/{agents,callers,files,http,threads}}.ts',
+    'packages/gateway/src/{core/{{files,identity,models,runs,store,threads,tools}/**/*,http/**/{agents,callers,files,http,threads}},extensions/uploads/*}.ts',
   ),
 )
   .filter((file) => !file.endsWith('.test.ts'))

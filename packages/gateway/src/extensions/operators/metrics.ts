@@ -18,8 +18,8 @@ export const counts = {
   model_retries: "The gateway's own further attempts at a model.",
   user_retries: 'Retries that users asked for.',
   tokens: 'Model tokens used.',
-  feedback_up: 'Runs that are rated up.',
-  feedback_down: 'Runs that are rated down.',
+  feedback_up: 'Answers that are rated up.',
+  feedback_down: 'Answers that are rated down.',
 };
 
 export const durations = {

@@ -18,6 +18,10 @@ import { readable, sourceFrom } from './addresses.ts';
 import { Tab } from './tab.ts';
 
 const styles = css`
+  /* These are asked for every second during a reading, and would flicker. */
+  .loaded[aria-busy='true'] {
+    opacity: 1;
+  }
   progress {
     display: block;
     inline-size: 100%;

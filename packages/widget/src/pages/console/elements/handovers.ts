@@ -60,6 +60,10 @@ const styles = css`
     gap: 6px 10px;
     overflow-wrap: anywhere;
   }
+  /* As tall with a pill as without. */
+  li > .line {
+    min-block-size: 24px;
+  }
   .line > .end {
     margin-inline-start: auto;
   }
