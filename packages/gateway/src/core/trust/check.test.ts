@@ -229,6 +229,10 @@ describe('a sign', () => {
       'Sales slipped 4.2%. 매출이 4.2% 줄었습니다. 売上は4.2%減でした。 تراجعت المبيعات 4.2%.',
       { growth_pct: -4.2 },
     ],
+    [
+      'Der Umsatz ging um 42 % zurück. Les ventes ont baissé de 42 %. Las ventas cayeron un 42 %. As vendas caíram 42%. 销售额下降了42%。',
+      { growth_pct: -42 },
+    ],
     ['It is 15.5 degrees below zero.', { temperature: -15.5 }],
     ['Netflix: $45', [{ payee: 'Netflix', amount: -45, balance: 900 }]],
     ['Coupon: -$45', { coupon: 45 }],

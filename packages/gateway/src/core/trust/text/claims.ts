@@ -107,9 +107,9 @@ export const SUMS_UP =
 export const SIGNED =
   /\b(?:balance|profit|income|earnings|ebit\w*|eps|margin|net|equity|cash flow|pnl|roi|temp(?:erature)?|change|growth|delta|variance)s?\b|잔[액고]|이익|손익|기온|증감|성장|残高|利益|損益|気温|増減|成長|رصيد|ربح|أرباح|صافي|حرارة|نمو|تغير/i;
 
-/** Words that may stand for a minus sign. */
+/** Words that may stand for a minus sign, in each of the widget's languages: without one a right figure is marked. */
 export const NEGATIVE =
-  /\b(?:minus|negative|below|under|behind|down\w*|less|lower|fewer|worse|off|red|los[est]\w*|losing|ow(?:e[sd]?|ing)|due|debts?|overdra\w+|deficits?|short\w*|f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|reduc\w+|shr[aiu]nk\w*|dip\w*|sli[dp]\w*|s[au]nk|slump\w*|plung\w+|eas(?:ed|ing)|contract(?:ed|ion)|weak\w+|miss\w*|cuts?|discount\w*|refund\w*|credit\w*|costs?|expenses?|fees?|tax(?:es)?|charge\w*|paid|pay\w*|spen[dt]\w*|used|outflows?|withdr\w+)\b|[▼▽▲△↓📉🔻]|마이너스|적자|손실|영하|감소|하락|줄|떨어|내[렸린려]|부족|미달|초과|할인|환불|비용|マイナス|赤字|損失|氷点下|零下|減少|[^増]減|下[落がげ回]|低下|落ち|不足|割引|返金|費用|سالب|ناقص|خسا[رئ]|خسر|عجز|مدين|مكشوف|تحت|[ان]خف[اض]|تراجع|هب[وط]|خصم/iu;
+  /\b(?:minus|negative|below|under|behind|down\w*|less|lower|fewer|worse|off|red|los[est]\w*|losing|ow(?:e[sd]?|ing)|due|debts?|overdra\w+|deficits?|short\w*|f[ae]ll\w*|drop\w*|declin\w+|decreas\w+|reduc\w+|shr[aiu]nk\w*|dip\w*|sli[dp]\w*|s[au]nk|slump\w*|plung\w+|eas(?:ed|ing)|contract(?:ed|ion)|weak\w+|miss\w*|cuts?|discount\w*|refund\w*|credit\w*|costs?|expenses?|fees?|tax(?:es)?|charge\w*|paid|pay\w*|spen[dt]\w*|used|outflows?|withdr\w+)\b|[▼▽▲△↓📉🔻]|마이너스|적자|손실|영하|감소|하락|줄|떨어|내[렸린려]|부족|미달|초과|할인|환불|비용|マイナス|赤字|損失|氷点下|零下|減少|[^増]減|下[落がげ回]|低下|落ち|不足|割引|返金|費用|سالب|ناقص|خسا[رئ]|خسر|عجز|مدين|مكشوف|تحت|[ان]خف[اض]|تراجع|هب[وط]|خصم|verlust|rückg|zurück|gesunken|\bfiel|weniger|überzog|schuld|pert[ed]|baiss|chut|recul|diminu|moins|découvert|n[ée]gati|pérdida|\bbaj[óao]|caída|\bcay[óe]|descen|disminu|menos|deud|perda|prejuízo|\bqueda|\bca[ií][ur]|devedor|[亏虧负負跌降欠]|减少|下滑|透支/iu;
 
 /** "Not yet paid" and "the month before" name one row in order to speak of another. */
 export const INDIRECT =
