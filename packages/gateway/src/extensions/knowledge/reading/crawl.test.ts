@@ -308,7 +308,9 @@ describe('reading again', () => {
     site.pages['/shipping'] = shipping;
     site.requests.length = 0;
     skip(60_000);
-    await read(site, {}, { db });
+    const { ready } = await read(site, {}, { db });
+    // The first reading's failure stands until the second has begun.
+    await expect.poll(ready, { timeout: 20_000 }).toMatchObject([{ state: 'ready' }]);
     expect(site.requests.slice(2)).toEqual(['/shipping 200']);
   });
 
