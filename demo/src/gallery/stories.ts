@@ -107,7 +107,7 @@ export const allStories = () =>
     handover: handover(),
     handedOver: [
       ...handover(),
-      { type: 'approval.resolved', approval: asked().approval, decision: 'approved' },
+      { type: 'approval.resolved', approval: 'a1', decision: 'approved' },
       {
         type: 'step.started',
         step: 's1',

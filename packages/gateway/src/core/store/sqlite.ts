@@ -140,7 +140,9 @@ export function openSqlite(file: string, { readOnly = false, log }: Opening = {}
         }
       });
     },
-    flush: async () => void (await sql`pragma wal_checkpoint(passive)`.execute(db)),
+    async flush() {
+      await sql`pragma wal_checkpoint(passive)`.execute(db);
+    },
     ...scrubbing(db, file),
     async close() {
       await db.destroy();

@@ -86,8 +86,11 @@ describe('what is read', () => {
 
   it('finds a page by its keywords, and shows the model none of them', async () => {
     const site = await shop();
-    site.pages['/returns'] += '<meta name="Keywords" content="warranty, exchange">';
-    site.pages['/shipping'] +=
+    site.pages['/returns'] =
+      page('Returns', 'Send a kettle back within thirty days.') +
+      '<meta name="Keywords" content="warranty, exchange">';
+    site.pages['/shipping'] =
+      page('Shipping', 'Parcels leave on weekdays.') +
       '<meta itemprop="keywords" content="courier"><meta itemprop="keywords" content="tracking">';
     const { search } = await read(site);
     expect(await search('warranty')).toEqual([
