@@ -208,7 +208,6 @@ const migrations: ((db: Database) => Promise<void>)[] = [
       heading: 'text',
       anchor: 'text',
       text: 'text',
-      keywords: 'text?',
     });
     await createTable(db, 'knowledge_searches', ['thread', 'run'], {
       thread: 'text',

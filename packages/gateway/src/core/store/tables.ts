@@ -155,8 +155,6 @@ export interface Tables {
     heading: string;
     anchor: string;
     text: string;
-    /** The page's, with its first passage. They are searched, and never shown. */
-    keywords: string | null;
   };
   /** A run that searched. `found` lists its results until the answer is known; a row that stays was in vain. */
   knowledge_searches: {

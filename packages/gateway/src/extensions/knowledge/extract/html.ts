@@ -49,7 +49,6 @@ export function fromHtml(html: string, url: string): Extracted {
   return {
     title: headline ?? (named || (headlines[0] ?? '')),
     sections,
-    keywords: `${meta('name', 'keywords')} ${meta('itemprop', 'keywords')}`,
     needsScripts: mayBeShell && sections.every(({ heading, text }) => !heading && isPlaceholder(text)),
     links: forbids(rules, 'nofollow') ? [] : [...forward, ...links],
     canonical: canonical ?? forward[0],

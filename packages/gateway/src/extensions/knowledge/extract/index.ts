@@ -2,10 +2,9 @@ import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { decodeText } from '../../../shared/text.ts';
 import { limits } from '../limits.ts';
-import { passageChars } from '../passage.ts';
 import { fromHtml } from './html.ts';
 import { clean, partsOf } from './text.ts';
-import type { Extracted, Input, Section } from './types.ts';
+import type { Extracted, Input } from './types.ts';
 
 /** The encoding that a browser takes a label for: `iso-8859-1` means Windows-1252. */
 function encodingOf(label?: string): string | undefined {
@@ -39,11 +38,10 @@ async function read(input: Input): Promise<Extracted> {
 
 /** A page's title and passages. It takes long for a large page, so the gateway calls it through `Parser`. */
 export async function extract(input: Input): Promise<Extracted> {
-  const { keywords = '', ...page } = await read(input);
-  const sections: Section[] = page.sections.flatMap(({ heading, anchor, text }) =>
+  const page = await read(input);
+  const sections = page.sections.flatMap(({ heading, anchor, text }) =>
     Array.from(partsOf(clean(text)), (part) => ({ heading: clean(heading), anchor, text: part })),
   );
-  if (sections[0] && keywords.trim()) sections[0].keywords = clean(keywords.slice(0, passageChars));
   const name = unescape(posix.parse(input.url.replace(/\?.*/, '')).name);
   const links = new Set(page.links?.map((link) => link.replace(/#.*/, '')));
   return {

@@ -11,13 +11,11 @@ export interface Input {
   charset?: string;
 }
 
-export type Section = Pick<Passage, 'heading' | 'anchor' | 'text'> & { keywords?: string };
+export type Section = Pick<Passage, 'heading' | 'anchor' | 'text'>;
 
 export interface Extracted {
   title: string;
   sections: Section[];
-  /** What its author says it is about. `extract` puts them with the first section. */
-  keywords?: string;
   /** Absolute addresses that may be followed. */
   links?: string[];
   canonical?: string;

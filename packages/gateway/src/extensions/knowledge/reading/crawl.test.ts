@@ -84,21 +84,6 @@ describe('what is read', () => {
     expect(await searched()).toEqual(all);
   });
 
-  it('finds a page by its keywords, and shows the model none of them', async () => {
-    const site = await shop();
-    site.pages['/returns'] =
-      page('Returns', 'Send a kettle back within thirty days.') +
-      '<meta name="Keywords" content="warranty, exchange">';
-    site.pages['/shipping'] =
-      page('Shipping', 'Parcels leave on weekdays.') +
-      '<meta itemprop="keywords" content="courier"><meta itemprop="keywords" content="tracking">';
-    const { search } = await read(site);
-    expect(await search('warranty')).toEqual([
-      { title: 'Returns', url: `${site.url}/returns`, text: 'Send a kettle back within thirty days.' },
-    ]);
-    expect(await search('tracking')).toMatchObject([{ title: 'Shipping' }]);
-  });
-
   it("keeps SQLite's log short, since emptying a long one stalls every stream", async () => {
     const paths = Array.from({ length: 200 }, (_, n) => `/${n.toString(36)}x`);
     const site = await serveSite({

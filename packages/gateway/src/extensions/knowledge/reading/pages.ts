@@ -145,7 +145,7 @@ export class Pages {
         await insertAll(
           db,
           'knowledge_passages',
-          sections?.map((section, n) => ({ source, url, n, title, keywords: null, ...section })) ?? [],
+          sections?.map((section, n) => ({ source, url, n, title, ...section })) ?? [],
         );
         await raise(1);
         this.changes++;

@@ -40,7 +40,7 @@ export async function* readPages(
       .innerJoin('knowledge_pages as page', (on) =>
         on.onRef('page.source', '=', 'p.source').onRef('page.url', '=', 'p.url'),
       )
-      .select(['p.url', 'p.n', 'p.title', 'p.heading', 'p.anchor', 'p.text', 'p.keywords', 'page.digest'])
+      .select(['p.url', 'p.n', 'p.title', 'p.heading', 'p.anchor', 'p.text', 'page.digest'])
       .$narrowType<{ digest: string }>()
       .where('p.source', '=', source)
       .where('p.url', 'in', asked)

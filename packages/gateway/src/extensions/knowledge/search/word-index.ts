@@ -4,8 +4,8 @@ import type { Passage } from '../passage.ts';
 import { isSpelled, termsOfWord, wordsOf } from './terms.ts';
 import type { Vector } from './vectors.ts';
 
-/** With its place in its page, and that page's digest. A page's keywords are with its first passage. */
-export type StoredPassage = Passage & { n: number; digest: string; keywords: string | null };
+/** With its place in its page, and that page's digest. */
+export type StoredPassage = Passage & { n: number; digest: string };
 
 export interface Page {
   source: string;
@@ -67,7 +67,7 @@ export class WordIndex {
     }
   }
 
-  #add(page: Page, { n, title, heading, text, keywords }: StoredPassage): void {
+  #add(page: Page, { n, title, heading, text }: StoredPassage): void {
     const found = new Map<string, number>();
     const read = (field: string, mark: (bits: number) => number): number => {
       let length = 0;
@@ -81,8 +81,6 @@ export class WordIndex {
     };
     const length = read(text, (times) => Math.min(times + 1, posting.times));
     const headingLength = read(heading, (bits) => bits | posting.inHeading);
-    // They count as its heading does, without making that seem long.
-    if (keywords) read(keywords, (bits) => bits | posting.inHeading);
     const titleLength = read(title, (bits) => bits | posting.inTitle);
 
     const entry = { page, n, slot: this.entries.length };
