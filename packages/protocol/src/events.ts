@@ -295,7 +295,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('run.reopened', {}),
   /** A person has signed the answer off. */
   event('run.accepted', {}),
-  /** The user has rated the run. */
+  /** The user has rated the answer. When the run is reopened, the rating moves from `feedback` to `earlierRatings`. */
   event('run.rated', { rating: z.enum(['up', 'down']), comment: maybe(text) }),
 ]);
 

@@ -5,7 +5,8 @@ import { answerOf, fellShort, statusOf } from './status.ts';
 export type Trust = 'draft' | 'partial' | 'verified' | 'final';
 
 export type Shortfall =
-  | { code: 'writing' | 'unfinished' | 'outdated' }
+  | { code: 'writing' | 'unfinished' }
+  | { code: 'outdated' }
   | { code: 'check'; check: Check }
   | { code: 'step_fell_short'; step: Step }
   | { code: 'cut_short'; why: 'rounds' | 'loop' | 'length' };

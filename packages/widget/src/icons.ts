@@ -5,7 +5,7 @@ const shield = 'M8 1.75 2.75 3.5v4c0 3.2 2 5.5 5.25 6.75 3.25-1.25 5.25-3.55 5.2
 const thumb = 'M5 7v6.5H2.5V7H5l2.5-5C9 2 9.5 3.5 9 6h4.75l-1.5 7.5H5';
 
 /** Strokes on a 16 by 16 grid. */
-const paths = {
+export const paths = {
   alert: 'M8 2.25 1.75 13.25h12.5zM8 6.5v3M8 11.4v.1',
   arrow: 'M3 8h10M9 4l4 4-4 4',
   attach: 'M13 7.5 8 12.5a3.2 3.2 0 0 1-4.5-4.5l5-5a2.1 2.1 0 0 1 3 3l-5 5a1 1 0 0 1-1.5-1.5L9.5 5',
@@ -20,7 +20,6 @@ const paths = {
   download: 'M8 2.5V10M5 7l3 3 3-3M3 13.5h10',
   edit: 'm2.75 13.25.5-3 7.5-7.5 2.5 2.5-7.5 7.5zM9.25 4.25l2.5 2.5',
   failed: `${ring}M6 6l4 4M10 6l-4 4`,
-  file: 'M3.5 2H9l3.5 3.5V14h-9zM9 2v3.5h3.5',
   history: 'M2.25 8A5.75 5.75 0 1 0 4 3.9L2.25 5.5M2.25 2.5v3h3M8 5v3l2 1.5',
   info: `${ring}M8 7.5V11M8 5.1v.1`,
   pause: 'M5.5 3.5v9M10.5 3.5v9',
@@ -29,7 +28,6 @@ const paths = {
   plus: 'M8 3v10M3 8h10',
   question: `${ring}M6.25 6.4a1.75 1.75 0 1 1 2.6 1.5C8.3 8.2 8 8.5 8 9M8 11.1v.1`,
   retry: 'M13.5 8A5.5 5.5 0 1 1 11.9 4.1l1.6 1.65M13.5 2.5v3.25h-3.25',
-  search: 'M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.5 10.5l3 3',
   shield,
   skipped: `${ring}M5.5 8h5`,
   spark:
@@ -39,19 +37,23 @@ const paths = {
   'thumb-down': thumb,
   'thumb-up': thumb,
   trail: 'M3 4v.1M3 8v.1M3 12v.1M6.5 4h7M6.5 8h7M6.5 12h7',
-  trash: 'M2.75 4.25h10.5M6 4.25v-2h4v2M4 4.25l.5 9.5h7l.5-9.5',
   undo: 'M5.5 3 2.5 6l3 3M2.5 6h7.25a3.5 3.5 0 0 1 0 7H7',
-  up: 'M8 13V3M4 7l4-4 4 4',
   verified: `${shield}M5.75 8l1.6 1.6 2.9-3.2`,
 };
 
 export type IconName = keyof typeof paths;
 
-export const iconParts = Object.keys(paths).map((name) => `icon-${name}`);
+/** Those whose strokes are in `all-icons.ts`, since a first answer shows none of them. */
+const rare = ['file', 'search', 'trash', 'up'] as const;
+export type RareIconName = (typeof rare)[number];
+
+export const iconParts = [...Object.keys(paths), ...rare].map((name) => `icon-${name}`);
 
 /** Decoration only: the control around it carries the name. It has the class `i-NAME`. */
-export function icon(name: IconName): TemplateResult {
+export function glyph(name: string, path: string): TemplateResult {
   return html`<svg part="icon icon-${name}" class="glyph i-${name}" viewBox="0 0 16 16" aria-hidden="true">
-    <path d=${paths[name]} />
+    <path d=${path} />
   </svg>`;
 }
+
+export const icon = (name: IconName): TemplateResult => glyph(name, paths[name]);

@@ -7,15 +7,15 @@ import { markdownParts } from './markdown/styles.ts';
  * with `exportParts`.
  */
 const runParts = (
-  'icon button conversation run goal file agent-avatar aside message message-edit message-queued earlier latest plan ' +
+  'icon button conversation run goal file agent-avatar aside message message-edit latest plan ' +
   'plan-review plan-heading tools step step-pending step-waiting step-running step-done step-failed ' +
   'step-skipped step-undone step-heading step-label step-state step-time reversibility ' +
   'reversibility-restore reversibility-compensate reversibility-irreversible reversibility-late progress ' +
   'retry skip caption data data-label data-value invisible more reload review review-accept review-reject ' +
   'cards card-label card-heading card-footer approval approval-staff expiry preview approve reject explain ' +
   'edit remember remember-box field answer answer-actions copy download rewrite rate rate-up rate-down rate-chosen citation note ' +
-  'error trust trust-draft trust-partial trust-verified trust-final trust-summary reasons reason accept ' +
-  'status status-facts activity pause resume stop change change-before change-after undo ' +
+  'error trust trust-draft trust-partial trust-verified trust-final trust-summary accept ' +
+  'status status-facts activity pause resume stop change change-before change-after undo undo-all ' +
   'changes changes-item'
 )
   .split(' ')

@@ -218,6 +218,7 @@ export const baseStyles = [
         opacity: 0;
       }
     }
+    .i-arrow:dir(rtl),
     .i-chevron:dir(rtl) {
       scale: -1 1;
     }

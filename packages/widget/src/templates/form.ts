@@ -1,7 +1,7 @@
 import type { JsonSchema } from '@agent-run/protocol';
 import { css, html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { icon } from '../icons.ts';
+import { icon } from '../all-icons.ts';
 import type { Translate } from '../messages/translate.ts';
 import { editingMessages } from '../messages/english/editing.ts';
 import { translator, type Translator } from '../messages/translator.ts';

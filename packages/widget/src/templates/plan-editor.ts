@@ -1,7 +1,7 @@
 import type { Step } from '@agent-run/protocol';
 import { css, html, nothing, type ReactiveElement } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import type { IconName } from '../icons.ts';
+import { icon, type IconName } from '../all-icons.ts';
 import type { Translate } from '../messages/translate.ts';
 import { editingMessages } from '../messages/english/editing.ts';
 import { translator } from '../messages/translator.ts';
@@ -88,8 +88,9 @@ export class PlanDraft {
     const say = translator(t, editingMessages);
     const n = index + 1;
     const control = (name: IconName, label: string, act: () => void, enabled = true): unknown =>
-      button({ part: 'review-action', label, look: 'icon small', icon: name, held: !enabled }, (event) =>
-        this.#change(act, event.currentTarget),
+      button(
+        { part: 'review-action', label, look: 'icon small', icon: icon(name), held: !enabled },
+        (event) => this.#change(act, event.currentTarget),
       );
     const move = (by: number) => (): void => {
       this.#rows.splice(index + by, 0, ...this.#rows.splice(index, 1));

@@ -1,5 +1,5 @@
 import type { Intent, Run } from '@agent-run/protocol';
-import { html, nothing, type ReactiveElement } from 'lit';
+import { html, nothing, type ReactiveElement, type TemplateResult } from 'lit';
 import { request, type AgentView } from '../context.ts';
 import { icon, type IconName } from '../icons.ts';
 import type { Translate } from '../messages/translate.ts';
@@ -43,7 +43,8 @@ export interface Button {
   label: string;
   /** Its classes. With `icon` among them, the label is only its name and tooltip. */
   look?: string;
-  icon?: IconName;
+  /** Its name, or the icon itself. */
+  icon?: IconName | TemplateResult;
   /** It is `aria-disabled`, because a `disabled` button would drop the focus. */
   held?: boolean;
   /** It looks held, but its handler decides. */
@@ -55,7 +56,7 @@ export interface Button {
 export type Click = MouseEvent & { currentTarget: HTMLButtonElement };
 
 export function button(
-  { part, label, look = 'small', icon: name, held, dimmed, expanded, pressed }: Button,
+  { part, label, look = 'small', icon: mark, held, dimmed, expanded, pressed }: Button,
   act: (event: Click) => unknown,
 ): unknown {
   const hidden = look.includes('icon') ? label : nothing;
@@ -70,7 +71,7 @@ export function button(
     aria-pressed=${pressed ?? nothing}
     @click=${(event: Click) => held || act(event)}
   >
-    ${name && icon(name)}${hidden === nothing ? label : nothing}
+    ${typeof mark === 'string' ? icon(mark) : mark}${hidden === nothing ? label : nothing}
   </button>`;
 }
 

@@ -18,11 +18,12 @@ export const isStopped = ({ state, error }: Step): boolean =>
 export const stepLabel = (step: Step | undefined, t: Translate): string =>
   step?.source === 'handover' ? t('step.handover') : (step?.description ?? '');
 
-/** A question to a help desk reads as a conversation, with no plan or rounds. A record of it shows all. */
-export const isPlain = ({ controls }: AgentView, { steps, review }: Run): boolean =>
-  !!controls &&
+/** A question to a help desk reads as a conversation, with no plan or rounds. A record shows all, and so does a write. */
+export const isPlain = ({ controls, readOnly }: AgentView, { steps, review }: Run): boolean =>
+  !readOnly &&
   !review &&
-  (controls.helpOnly || (steps.length > 0 && steps.every(({ source }) => source === 'handover')));
+  (steps.length > 0 || !!controls?.helpOnly) &&
+  steps.every(({ source, risk }) => source === 'handover' || (controls?.helpOnly && risk === 'read'));
 
 /** A step's state in a word or two. For one that did not run, that is the reason. */
 export function stateOf(step: Step, run: Run, t: Translate): string {

@@ -7,7 +7,7 @@ import { translator } from '../../messages/translator.ts';
 import { exportParts } from '../../templates/export-parts.ts';
 import { visible } from '../../templates/fields.ts';
 import { commandButton, note, type RunScope } from '../../templates/scope.ts';
-import { isStopped, isUnknown, stepLabel } from '../../templates/step.ts';
+import { isStopped, isUnknown, stateOf, stepLabel } from '../../templates/step.ts';
 
 function receipt({ input }: Step, { host, t }: RunScope): unknown {
   exportParts(host, 'handover-receipt');
@@ -24,17 +24,19 @@ function outcome(step: Step, scope: RunScope): unknown {
   const { run, t } = scope;
   const { state, error, source } = step;
   if (state === 'done') return source === 'handover' ? receipt(step, scope) : nothing;
-  if (!error || isStopped(step) || (state !== 'failed' && !isUnknown(step))) return nothing;
+  const failed = error && !isStopped(step) && (state === 'failed' || isUnknown(step));
+  if (!failed && step.skipped !== 'expired') return nothing;
   // The limit is a day's.
   const retry =
-    canRetry(step) && error.code !== 'visitor_limit'
+    canRetry(step) && error?.code !== 'visitor_limit'
       ? commandButton(
           scope,
           { type: 'retry', run: run.id, step: step.id },
           { part: 'retry', label: t('action.retry'), icon: 'retry' },
         )
       : nothing;
-  const text = html`<b dir="auto">${visible(stepLabel(step, t))}</b>${t.fault(error)}`;
+  const text = html`<b dir="auto">${visible(stepLabel(step, t))}</b
+    >${failed ? t.fault(error) : stateOf(step, run, t)}`;
   return note('error', 'alert', text, 'warn', retry);
 }
 

@@ -8,7 +8,7 @@ import {
 } from '@agent-run/protocol';
 import { html, noChange, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { labelOf, visible } from '../../templates/fields.ts';
 import { listOf, readingOf, type Words } from './words.ts';
 

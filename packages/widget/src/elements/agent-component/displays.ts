@@ -1,6 +1,6 @@
 // Key figures and cards.
 import { css, html, nothing } from 'lit';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { image, link } from '../../markdown/extras/links.ts';
 import { patch, type VNode } from '../../markdown/patch.ts';
 import { formatOf } from './amounts.ts';

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { save } from '../../templates/save.ts';
 import { button, note } from '../../templates/scope.ts';
 import { csvOf } from './csv.ts';

@@ -2,7 +2,7 @@ import type { AttachmentRules } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { filesMessages } from '../../messages/english/files.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';

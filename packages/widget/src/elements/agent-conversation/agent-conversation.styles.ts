@@ -55,10 +55,6 @@ export const styles = css`
     border-end-end-radius: calc(var(--_radius) * 0.35);
     background: var(--_accent-soft);
   }
-  [part~='message-queued'] {
-    border: 1px dashed var(--_outline);
-    background: none;
-  }
   [part='agent-avatar'] {
     display: none;
   }

@@ -168,12 +168,35 @@ describe('<agent-conversation>', () => {
     expect(heard[1]).to.contain('The answer is ready.');
   });
 
-  it('shows a help desk’s steps only in a record, and its badge only as a warning', async () => {
+  describe('of a help desk', () => {
     const counts = (stage) => ['plan', 'trust'].map((name) => stage.parts(name).length);
     const controls = { helpOnly: true };
-    expect(counts(await mount(stories.final, boxed, { controls }))).to.eql([0, 0]);
-    expect(counts(await mount(stories.untraced, boxed, { controls }))).to.eql([0, 1]);
-    expect(counts(await mount(stories.handedOver, boxed, { readOnly: true }))).to.eql([1, 1]);
+
+    it('shows its steps only in a record, and its badge only as a warning', async () => {
+      expect(counts(await mount(stories.final, boxed, { controls }))).to.eql([0, 0]);
+      expect(counts(await mount(stories.untraced, boxed, { controls }))).to.eql([0, 1]);
+      // The console's records have controls too, to fetch files with.
+      expect(counts(await mount(stories.handedOver, boxed, { readOnly: true, controls: {} }))).to.eql([1, 1]);
+    });
+
+    it('shows a write that a thread holds, and its undo', async () => {
+      const stage = await mount(stories.undoable, boxed, { controls });
+      expect(stage.parts('changes')).to.have.length(1);
+      expect(stage.parts('undo')).not.to.be.empty;
+    });
+
+    it('keeps the badge once the answer is signed off', async () => {
+      const stage = await mount([...stories.verified, { type: 'run.accepted' }], boxed, { controls });
+      expect(stage.parts('trust-final')).to.have.length(1);
+    });
+
+    it('says that a hand-over has expired unsent, and offers it again', async () => {
+      const expired = { type: 'approval.resolved', approval: 'a1', decision: 'expired' };
+      const stage = await mount([...stories.handover, expired, ...answered()], boxed, { controls });
+      expect(textOf(stage.part('error'))).to.contain('Approval expired');
+      await stage.click('retry');
+      expect(stage.commands).to.eql([{ type: 'retry', run: 'r1', step: 's1' }]);
+    });
   });
 
   describe('with its last message being edited', () => {

@@ -144,7 +144,7 @@ export class AgentConversation extends AgentElement {
         @click=${{ handleEvent: (event: Event) => this.#onClick(event), capture: true }}
       >
         <div class="runs">
-          ${view.earlier || older.length > 0 ? this.#earlier.render(t, ({ earlier }) => earlier(view, older)) : nothing}
+          ${view.earlier || older.length > 0 ? this.#earlier.render(t, ({ earlier }) => earlier(this, view, older)) : nothing}
           ${turns} ${sends(view).map(({ text }) => bubble(part, words(text), t))}
         </div>
       </div>
@@ -211,7 +211,7 @@ export class AgentConversation extends AgentElement {
         ${opening && aside(opening)} ${questions(true)}
         ${!plain && (run.steps.length > 0 || run.review === 'open') ? html`<agent-plan fold exportparts=${exportedParts} .run=${earlier}></agent-plan>` : nothing}
         ${asides.map(aside)} ${questions()} ${messages('delivered')}
-        ${trust && (!plain || (run.ended && (trust === 'draft' || trust === 'verified'))) ? html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>` : nothing}
+        ${trust && (!plain || (run.ended && (trust === 'draft' || run.signOff))) ? html`<agent-trust exportparts=${exportedParts} .run=${earlier}></agent-trust>` : nothing}
         <agent-answer
           exportparts=${exportedParts}
           class=${answer || run.ended ? '' : 'void'}

@@ -1,7 +1,7 @@
 import type { Message, Question } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { exchangeMessages } from '../../messages/english/exchange.ts';
 import type { Translate } from '../../messages/translate.ts';
 import { translator } from '../../messages/translator.ts';
@@ -26,7 +26,7 @@ export function attachments(files: Message['files'], t: Translate): unknown {
 /** What the person wrote while the run was going. */
 export function message({ id, text, state, files }: Message, scope: RunScope, beside?: unknown): unknown {
   const { t } = scope;
-  exportParts(scope.host, 'message-state withdraw');
+  exportParts(scope.host, 'message-queued message-state withdraw');
   const say = translator(t, exchangeMessages);
   const queued = state === 'queued';
   const withdraw = { part: 'withdraw', label: say('message.withdraw'), look: 'small quiet' };
@@ -46,6 +46,10 @@ export function answered({ prompt, decision, value }: Question, t: Translate): u
 export const styles = css`
   .own .actions {
     gap: 2px;
+  }
+  [part~='message-queued'] {
+    border: 1px dashed var(--_outline);
+    background: none;
   }
   [part~='withdraw'] {
     color: var(--_link);

@@ -210,12 +210,11 @@ export class Layout {
     const { t, problem } = view;
     if (!problem || showsOnCard(view, problem)) return nothing;
     const { code, intent } = problem;
-    const kept = intent?.type === 'send' || code === 'not_delivered';
-    // An edit is sent again from its own editor.
+    // An edit goes back to its own editor, and is sent again from there.
+    const unsent = intent?.type === 'send' && !intent.edit;
+    const kept = unsent || code === 'not_delivered';
     const again =
-      intent?.type === 'send' && !intent.edit && code === 'unreachable'
-        ? this.#resend
-        : canReconnect(view, problem) && view.reconnect;
+      unsent && code === 'unreachable' ? this.#resend : canReconnect(view, problem) && view.reconnect;
     return html`<div class="note danger" part="error" role="alert">
       ${icon('alert')}
       <span>${problem.message} ${kept ? t('composer.kept') : nothing}</span>

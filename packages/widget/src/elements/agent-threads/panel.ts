@@ -4,7 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { AgentView, Controls } from '../../context.ts';
 import { belongsToIme } from '../../first-paint/index.ts';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { translator } from '../../messages/translator.ts';
 import { threadsMessages } from '../../messages/english/threads.ts';
 import { exportParts } from '../../templates/export-parts.ts';

@@ -29,7 +29,7 @@ import {
 import { loadBatch } from '../agent-batch/load.ts';
 import { RunElement } from '../run-element.ts';
 import { styles } from './agent-tools.styles.ts';
-import { undoRow, undoStyles } from './undo.ts';
+import { undoAll, undoRow, undoStyles } from './undo.ts';
 
 const icons: Record<StepState, IconName> = {
   pending: 'pending',
@@ -210,15 +210,27 @@ export class AgentTools extends RunElement {
       (step) => !this.brief || isUndoable(step) || hasRemark(step, scope.run),
     );
     if (steps.length === 0) return nothing;
-    const several =
-      !this.step && steps.some(isUndoable) && (scope.run.undoAll || standingWrites(scope.run).length > 1);
     // Steps that are not listed keep their places, so that no row shifts as they appear.
     // The key keeps a click that began on one step from ending on another, which a new plan has put there.
     return html`<div part="tools" class=${this.planned ? '' : 'framed'}>
       <ol>
         ${scope.run.steps.map((step) => (steps.includes(step) ? keyed(step.id, this.#step(step, scope)) : nothing))}
       </ol>
-      ${several ? this.#consent.render(scope.t, ({ undoAll }) => undoAll(scope, this.#confirm, this.confirming === '')) : nothing}
+      ${!this.step && steps.some(isUndoable) ? this.#all(scope) : nothing}
+    </div>`;
+  }
+
+  #all(scope: RunScope): unknown {
+    const { run, t } = scope;
+    const left = run.undoAll ? standingWrites(run).filter((step) => step.undoError) : [];
+    const instead =
+      (left.length > 0 || this.confirming === '') &&
+      this.#consent.render(t, ({ leftOver, undoConsent }) =>
+        left.length > 0 ? leftOver(left, scope) : undoConsent(scope, this.#confirm),
+      );
+    return html`<div class="all actions">
+      <div role="status">${instead || nothing}</div>
+      ${instead ? nothing : undoAll(scope, this.#confirm)}
     </div>`;
   }
 

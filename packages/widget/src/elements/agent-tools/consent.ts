@@ -1,5 +1,4 @@
 // Below a step: what staff decided, the question before an undo that does more than put a value back, and its outcome.
-// Below them all: "Undo all".
 import { canUndo, standingWrites, undoApproverOf, type Approval, type Step } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { consentMessages } from '../../messages/english/consent.ts';
@@ -8,7 +7,7 @@ import { exportParts } from '../../templates/export-parts.ts';
 import { visible } from '../../templates/fields.ts';
 import { button, commandButton, note, refusal, type RunScope } from '../../templates/scope.ts';
 import { takeFocus } from '../../templates/take-focus.ts';
-import { needsConfirming, undoButton, type Confirm } from './undo.ts';
+import { undoButton, type Confirm } from './undo.ts';
 
 /** The latest word on the step, and on its undo. */
 export function decision(step: Step, { host, run, t }: RunScope): unknown {
@@ -57,7 +56,7 @@ export function undoConsent(scope: RunScope, confirm: Confirm, step?: Step): unk
       ${step ? nothing : html`<span class="muted">${visible(description)}</span>`}
       ${visible(undoLabel ?? say(reversibility === 'compensate' ? 'undo.willCompensate' : 'undo.willRestore'))}
     </li>`;
-  const own = step ? t('undo.compensate.action') : say('undo.all');
+  const own = t(step ? 'undo.compensate.action' : 'undo.all');
   const send: RunScope['ask'] = (intent) => {
     confirm();
     scope.ask(intent);
@@ -93,7 +92,7 @@ export function undoOutcome({ undoError: error, reversibility }: Step, { t }: Ru
 }
 
 /** What "Undo all" had to leave. */
-function leftOver(steps: Step[], { host, t }: RunScope): unknown {
+export function leftOver(steps: Step[], { host, t }: RunScope): unknown {
   exportParts(host, 'undo-left');
   const list = html`${translator(t, consentMessages)('undo.left')}
     <ul class="items">
@@ -102,27 +101,7 @@ function leftOver(steps: Step[], { host, t }: RunScope): unknown {
   return note('undo-left', 'alert', list, 'warn');
 }
 
-/** "Undo all", its question while the person is `confirming` it, or what it had to leave. */
-export function undoAll(scope: RunScope, confirm: Confirm, confirming: boolean): unknown {
-  const { host, run, t } = scope;
-  exportParts(host, 'undo-all');
-  const writes = standingWrites(run);
-  const left = run.undoAll ? writes.filter((step) => step.undoError) : [];
-  const instead = left.length > 0 ? leftOver(left, scope) : confirming && undoConsent(scope, confirm);
-  const undoable = writes.filter((step) => canUndo(step, Date.now()));
-  const asksFirst = undoable.some((step) => needsConfirming(run, step));
-  const look = { part: 'undo-all', label: translator(t, consentMessages)('undo.all') };
-  return html`<div class="all actions">
-    <div role="status">${instead || nothing}</div>
-    ${!instead && writes.length > 1 && undoable.length > 0 ? undoButton(scope, look, undefined, asksFirst ? confirm : undefined) : nothing}
-  </div>`;
-}
-
 export const styles = css`
-  .all:has([part]) {
-    padding: 8px 12px;
-    border-block-start: 1px solid var(--_border);
-  }
   .all > div {
     flex: auto;
   }

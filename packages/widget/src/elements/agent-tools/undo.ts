@@ -1,4 +1,12 @@
-import { canUndo, changeOf, isBetweenRuns, undoApproverOf, type Run, type Step } from '@agent-run/protocol';
+import {
+  canUndo,
+  changeOf,
+  isBetweenRuns,
+  standingWrites,
+  undoApproverOf,
+  type Run,
+  type Step,
+} from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
 import { icon } from '../../icons.ts';
 import { fields } from '../../templates/fields.ts';
@@ -8,7 +16,7 @@ import { button, isRepeat, type Button, type RunScope } from '../../templates/sc
 export type Confirm = (id?: string) => void;
 
 /** Its undo is a write of its own, or is for staff to approve. */
-export const needsConfirming = (run: Run, step: Step): boolean =>
+const needsConfirming = (run: Run, step: Step): boolean =>
   step.reversibility === 'compensate' || !!undoApproverOf(run, step);
 
 /** Absent while a run is going, and held while another undo is. With `confirm`, it calls that and sends nothing. */
@@ -51,6 +59,22 @@ export function undoRow(
   </div>`;
 }
 
+/** "Undo all", where there is more than one change. */
+export function undoAll(scope: RunScope, confirm: Confirm): unknown {
+  const { run, t } = scope;
+  const writes = standingWrites(run);
+  const undoable = writes.filter((step) => canUndo(step, Date.now()));
+  const asksFirst = undoable.some((step) => needsConfirming(run, step));
+  return writes.length > 1 && undoable.length > 0
+    ? undoButton(
+        scope,
+        { part: 'undo-all', label: t('undo.all') },
+        undefined,
+        asksFirst ? confirm : undefined,
+      )
+    : nothing;
+}
+
 export const undoStyles = css`
   .undo,
   .change {
@@ -66,11 +90,12 @@ export const undoStyles = css`
   .undo > button {
     margin-inline-start: auto;
   }
+  .all:has([part]) {
+    padding: 8px 12px;
+    border-block-start: 1px solid var(--_border);
+  }
   .change {
     gap: 4px;
-  }
-  .i-arrow:dir(rtl) {
-    scale: -1 1;
   }
   .change > div {
     padding: 1px 8px;

@@ -4,6 +4,7 @@ import { icon } from '../../icons.ts';
 import { translator } from '../../messages/translator.ts';
 import { endingMessages } from '../../messages/english/ending.ts';
 import { reasonsMessages } from '../../messages/english/reasons.ts';
+import { exportParts } from '../../templates/export-parts.ts';
 import type { RunScope } from '../../templates/scope.ts';
 import { shortfallText, type AnswerFault } from './shortfall.ts';
 
@@ -19,9 +20,11 @@ const isCounted = (
 ): check is Check & { name: 'citations' | 'links' | 'figures' | 'component_figures'; total: number } =>
   /^(citations|links|(component_)?figures)$/.test(check.name) && check.total !== undefined;
 
-export function faultText(reason: AnswerFault, { t }: RunScope): string {
+export function faultText(reason: AnswerFault, { run, t }: RunScope): string {
   if (reason.code === 'cut_short') return translator(t, endingMessages)(`cut.${reason.why}`);
   const say = translator(t, reasonsMessages);
+  // Once the run is over, the answer says itself that it is out of date.
+  if (reason.code === 'outdated') return say(run.ended ? 'trust.changed' : 'trust.outdated');
   const { check } = reason;
   if (check.name === 'unchecked') return say('trust.unchecked');
   return check.failed && isCounted(check)
@@ -58,6 +61,8 @@ function lineOf(reason: TrustReason, scope: RunScope): Line {
       return { tone: 'info', text: say('trust.awaiting_sign_off') };
     case 'cut_short':
       return { tone: 'alert', text: faultText(reason, scope) };
+    case 'outdated':
+      return { tone: 'info', text: faultText(reason, scope) };
     case 'step_fell_short':
       return { tone: 'alert', text: shortfallText(reason, scope) };
     default:
@@ -66,6 +71,7 @@ function lineOf(reason: TrustReason, scope: RunScope): Line {
 }
 
 export function reasons(scope: RunScope): unknown {
+  exportParts(scope.host, 'reasons reason');
   const lines = trustReasons(scope.run).map((reason) => lineOf(reason, scope));
   return html`<div class="reasons" part="reasons">
     <ul>

@@ -3,20 +3,14 @@ import type { RunScope } from '../../templates/scope.ts';
 import { stateOf, stepLabel } from '../../templates/step.ts';
 
 /** A fault of the answer itself. It is rare, so its words load on demand. */
-export type AnswerFault = Extract<Shortfall, { code: 'check' | 'cut_short' }>;
+export type AnswerFault = Extract<Shortfall, { code: 'check' | 'cut_short' | 'outdated' }>;
 
 export const isAnswerFault = (reason: Shortfall): reason is AnswerFault =>
-  reason.code === 'check' || reason.code === 'cut_short';
+  reason.code === 'check' || reason.code === 'cut_short' || reason.code === 'outdated';
 
 /** The words for what else lowers the level. */
 export function shortfallText(reason: Exclude<Shortfall, AnswerFault>, { run, t }: RunScope): string {
-  switch (reason.code) {
-    case 'step_fell_short':
-      return t('trust.missed', { state: stateOf(reason.step, run, t), step: stepLabel(reason.step, t) });
-    case 'outdated':
-      // Once the run is over, the answer says itself that it is out of date.
-      return t(run.ended ? 'trust.changed' : 'trust.outdated');
-    default:
-      return t(`trust.${reason.code}`);
-  }
+  return reason.code === 'step_fell_short'
+    ? t('trust.missed', { state: stateOf(reason.step, run, t), step: stepLabel(reason.step, t) })
+    : t(`trust.${reason.code}`);
 }

@@ -26,7 +26,6 @@ export const consentMessages = {
   'undo.restore.done': 'The change was taken back.',
   'undo.compensate.done': 'A correction was issued. The original stays.',
   'undo.failed': 'Not undone: {reason}',
-  'undo.all': 'Undo all',
   'undo.left': 'Could not be taken back:',
   'undo.question': 'What this will do',
   'undo.willCompensate': 'A further action makes up for this one. The original stays.',

@@ -1,5 +1,7 @@
 /** The English strings of what a trust level rests on. Those that a first answer can need are in run.ts. */
 export const reasonsMessages = {
+  'trust.changed': 'A step changed after this answer',
+  'trust.outdated': 'Out of date: a step has changed since',
   'trust.limit': 'These checks compare the answer with the tools’ results. It can still be wrong.',
   'trust.awaiting_sign_off': 'Not accepted yet',
   'trust.signed_off': 'Accepted by a person',

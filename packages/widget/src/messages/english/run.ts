@@ -52,6 +52,7 @@ export const runMessages = {
   'undo.compensate.action': 'Issue a correction',
   'undo.compensate.going': 'Correcting…',
   'undo.again': 'Try again',
+  'undo.all': 'Undo all',
   'undo.late': 'Too late to undo',
   'undo.irreversible': 'Cannot be undone',
 
@@ -92,8 +93,6 @@ export const runMessages = {
   'trust.accept': 'Accept answer',
   'trust.writing': 'Still being written',
   'trust.unfinished': 'The answer was not finished',
-  'trust.changed': 'A step changed after this answer',
-  'trust.outdated': 'Out of date: a step has changed since',
   'trust.missed': '{state}: {step}',
   'trust.nothing': 'No figures or links to check',
 

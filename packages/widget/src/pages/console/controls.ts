@@ -2,7 +2,7 @@
 import type { Staff, Status } from '@agent-run/protocol';
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { icon, type IconName } from '../../icons.ts';
+import { icon, type IconName } from '../../all-icons.ts';
 import { visible } from '../../templates/fields.ts';
 import { href, refine, type Route } from './route.ts';
 

@@ -1,7 +1,7 @@
 // A model's messages, as they were sent. All of it is someone else's text.
 import type { OfferedTool, PromptMessage, PromptPart } from '@agent-run/protocol';
 import { css, html, nothing } from 'lit';
-import { icon } from '../../icons.ts';
+import { icon } from '../../all-icons.ts';
 import { visible } from '../../templates/fields.ts';
 import { pill } from './controls.ts';
 

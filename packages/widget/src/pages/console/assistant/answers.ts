@@ -5,7 +5,7 @@ import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { randomId } from '../../../client/random-id.ts';
 import { define } from '../../../define.ts';
-import { icon } from '../../../icons.ts';
+import { icon } from '../../../all-icons.ts';
 import { empty, pill, theirs } from '../controls.ts';
 import { counted } from '../format.ts';
 import { Tab } from './tab.ts';

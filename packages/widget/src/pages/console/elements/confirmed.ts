@@ -1,6 +1,6 @@
 import { css, html, LitElement, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { icon } from '../../../icons.ts';
+import { icon } from '../../../all-icons.ts';
 import type { Api } from '../api.ts';
 import { problem } from '../controls.ts';
 import { consoleStyles } from '../styles.ts';

@@ -10,7 +10,7 @@ import { css, html, LitElement, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { define } from '../../../define.ts';
-import { icon } from '../../../icons.ts';
+import { icon } from '../../../all-icons.ts';
 import type { Api } from '../api.ts';
 import { agentName, empty, pager, pill, problem, theirs } from '../controls.ts';
 import { deliveryView } from '../delivery.ts';
