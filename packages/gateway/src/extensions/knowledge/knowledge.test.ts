@@ -6,7 +6,7 @@ import { openDatabase } from '../../core/store/store.ts';
 import { createGateway } from '../../index.ts';
 import { tempFolder, writeFiles } from '../../testing/folder.ts';
 import { Client, lastingDatabase, setUp } from '../../testing/gateway.ts';
-import { call, scriptedModel } from '../../testing/model.ts';
+import { call, never, scriptedModel } from '../../testing/model.ts';
 import { failEachQueryOnce } from '../../testing/outages.ts';
 import { extensions } from '../index.ts';
 import { diagnose } from './doctor.ts';
@@ -162,6 +162,23 @@ it('groups the searches that no answer came of, for their own site, and erases t
   expect(await listed(await as({ site: 'blog', secret: blog.secret, roles: ['editor'] }))).toEqual([]);
   await asker.request('DELETE', '/v1/me');
   expect(await listed()).toHaveLength(2);
+});
+
+it('lists a search in vain once its run has ended, though the thread goes on', async () => {
+  const model = scriptedModel(
+    call('search_knowledge', { query: 'gift cards' }),
+    'The site does not say.',
+    call('search_knowledge', { query: 'vouchers' }),
+    never,
+  );
+  const { user, as } = await setUp({ model, access: 'public', knowledge: help() });
+  await user.do({ type: 'send', agent: 'main', text: 'Gift cards?' });
+  await user.start('Vouchers?');
+  await user.until(({ goal, steps }) => goal === 'Vouchers?' && steps[0]?.state === 'done');
+  const editor = await as({ user: 'ed', roles: ['editor'] });
+  expect((await editor.request('GET', `${base}/unanswered`)).body.searches).toMatchObject([
+    { query: 'gift cards' },
+  ]);
 });
 
 it('forgets a source that the config has dropped, and old searches', async () => {

@@ -48,12 +48,21 @@ function wasInVain({ steps, parts, ended }: Run, urls: string[]): boolean {
 export async function settleSearches(db: Db): Promise<void> {
   const open = await db
     .selectFrom('knowledge_searches as searches')
-    .innerJoin('runs', (on) =>
-      on.onRef('runs.thread', '=', 'searches.thread').onRef('runs.run', '=', 'searches.run'),
-    )
+    .innerJoin('threads', 'threads.id', 'searches.thread')
     .select(['searches.thread', 'searches.run', 'found'])
     .where('found', 'is not', null)
-    .where('ended_at', 'is not', null)
+    // A run has ended if its thread is idle, or has a later one.
+    .where((eb) =>
+      eb('activity', '=', 'idle').or(
+        eb.exists(
+          eb
+            .selectFrom('events')
+            .select('seq')
+            .whereRef('events.thread', '=', 'searches.thread')
+            .whereRef('events.run', '>', 'searches.run'),
+        ),
+      ),
+    )
     .limit(batch)
     .execute();
   for (const { thread, run, found } of open) {
