@@ -74,7 +74,7 @@ export interface Host {
   readonly closing: AbortSignal;
   content: ContentOf;
   /** Repeats a query until an outage of the store is over. `db` refuses at once. */
-  retryOnOutage<Result>(query: () => Promise<Result>): Promise<Result>;
+  retryOnOutage<Result>(query: () => Promise<Result>, signal?: AbortSignal): Promise<Result>;
   /** For bulk writes, every megabyte or so. SQLite would let 32 MB pile up, and stall every stream while it syncs them. */
   flushStore(): Promise<void>;
   /** A thread's latest run and its work. Nothing, for an id that was never used. */

@@ -23,7 +23,7 @@ export function createHost(settings: Settings, closing: AbortSignal, services: (
       return services().records;
     },
     content: (...asked) => services().content(...asked),
-    retryOnOutage: (query) => services().threads.retryOnOutage(query),
+    retryOnOutage: (query, signal) => services().threads.retryOnOutage(query, signal),
     flushStore: async () => services().store.flush?.(),
     loadThread: (id) => services().threads.read(id),
     eraseThreads: async (threads, actor) =>

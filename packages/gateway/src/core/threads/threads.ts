@@ -142,14 +142,14 @@ export class Threads {
   }
 
   /** Repeats `work` until an outage is over. */
-  async retryOnOutage<Result>(work: () => Promise<Result>): Promise<Result> {
+  async retryOnOutage<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     for (let failures = 0; ; failures++) {
       try {
         return await work();
       } catch (error) {
         if (!(error instanceof Outage && this.#waitsOutOutages)) throw error;
       }
-      await sleep(backoff(failures, 100, 750));
+      await sleep(backoff(failures, 100, 750), undefined, { signal });
     }
   }
 

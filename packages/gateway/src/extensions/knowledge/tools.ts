@@ -96,7 +96,8 @@ export const open: OpenTools = (agent, host) => {
       label: '“{query}”',
       // A visitor sees nothing of a result without it, and so no sources.
       show: ({ passages }: Found) => ({ passages }),
-      run: (input: { query: string }, context) => host.retryOnOutage(() => run(input, context)),
+      run: (input: { query: string }, context) =>
+        host.retryOnOutage(() => run(input, context), context.signal),
     },
     { guide, caveat, isHelp: true },
     'knowledge',
