@@ -5,11 +5,11 @@ import type { Translate } from '../messages/translate.ts';
 import type { RunScope } from './scope.ts';
 import { stepLabel } from './step.ts';
 
-/** The model's text as Markdown, with citations that lead to their steps, or with `citePage` to their pages. */
+/** The model's text as Markdown. Its citations lead to their pages with `citePage`, and to their steps with `onCite`. */
 export function prose(
   part: Part,
   { view, run, t }: RunScope,
-  onCite: (step: Step) => void,
+  onCite?: (step: Step) => void,
   citePage?: (n: number, page: Page | undefined, t: Translate) => unknown,
 ): unknown {
   const checked = run.checked?.part === part.id && !run.outdated ? run.checked : undefined;
@@ -17,7 +17,7 @@ export function prose(
   const cite = (n: number, index: number): unknown => {
     const link = citePage?.(n, sources[index], t);
     if (link) return link;
-    const step = citedStep(view.thread.runs, run, n);
+    const step = onCite && citedStep(view.thread.runs, run, n);
     if (!step) return html`<sup class="muted">[${n}]</sup>`;
     const label = t('answer.cite', { n, step: stepLabel(step, t) });
     return html`<button

@@ -1,7 +1,7 @@
 import { expect } from '@open-wc/testing';
 import { html } from 'lit';
 import { descendants, focused, mount, textOf } from '../../testing/mount.ts';
-import { answered, play, said, started, stories } from '../../testing/stories.ts';
+import { answered, planned, play, ran, running, said, started, stories } from '../../testing/stories.ts';
 
 const boxed = html`<agent-conversation style="height: 300px"></agent-conversation>`;
 const paragraphs = (count) => 'A paragraph of the answer.\n\n'.repeat(count);
@@ -177,6 +177,14 @@ describe('<agent-conversation>', () => {
       expect(counts(await mount(stories.untraced, boxed, { controls }))).to.eql([0, 1]);
       // The console's records have controls too, to fetch files with.
       expect(counts(await mount(stories.handedOver, boxed, { readOnly: true, controls: {} }))).to.eql([1, 1]);
+    });
+
+    it('makes no button of a citation along the way, whose step is not shown', async () => {
+      const events = [...planned(2), ...ran(1), said('Sales fell [^1].'), running(2)];
+      expect((await mount(events, boxed)).parts('citation')).to.have.length(1);
+      const stage = await mount(events, boxed, { controls });
+      expect(textOf(stage.part('aside'))).to.contain('Sales fell [ 1 ]');
+      expect(stage.parts('citation')).to.be.empty;
     });
 
     it('shows a write that a thread holds, and its undo', async () => {

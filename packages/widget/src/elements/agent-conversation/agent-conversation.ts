@@ -183,7 +183,11 @@ export class AgentConversation extends AgentElement {
     // In a plain run, the badge shows only as a warning, or to be signed off.
     const trust = trustOf(run);
     const aside = (part: Part): unknown =>
-      guard([part, t], () => html`<div class="aside" part="aside">${prose(part, scope, revealStep)}</div>`);
+      guard(
+        [part, t, plain],
+        () =>
+          html`<div class="aside" part="aside">${prose(part, scope, plain ? undefined : revealStep)}</div>`,
+      );
     const [opening, ...asides] = run.parts.filter((part) => part.aside && part.text);
     const last = run.messages.findLast(({ state }) => state === 'delivered');
     const messages = (state: Message['state']): unknown =>

@@ -24,15 +24,9 @@ const picture = (file: string, { description }: Step, { t, view }: RunScope): un
 export function outputs(step: Step, scope: RunScope): unknown[] {
   const { text, images = [step.progress?.image], state } = step;
   exportParts(scope.host, 'step-text step-progress skeleton');
-  // Its citations are another agent's, and none of this thread's steps.
-  const own = {
-    ...scope,
-    view: { ...scope.view, thread: { seq: 0, runs: [] } },
-    run: { ...scope.run, steps: [] },
-  };
+  // Its citations are another agent's, and lead to none of this thread's steps.
   return [
-    text &&
-      html`<div part="step-text">${prose({ id: '', text, aside: state !== 'running' }, own, () => {})}</div>`,
+    text && html`<div part="step-text">${prose({ id: '', text, aside: state !== 'running' }, scope)}</div>`,
     ...images.map((file) => file && picture(file, step, scope)),
   ].filter(Boolean);
 }
