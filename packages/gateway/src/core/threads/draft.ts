@@ -138,12 +138,15 @@ export class Draft {
   fold(last: EventOf<'text.delta'>, text: string): void {
     const { thread } = this;
     const json = JSON.stringify({ ...last, offset: 0, text });
+    // What the part held when the run ended stays, since a rating may be of that.
+    const { reopenedSeq = 0 } = this.peek.run;
     this.writes.push(async (db) => {
       await db
         .deleteFrom('events')
         .where('thread', '=', thread)
         .where('run', '=', runNumber(last.run))
         .where('part', '=', last.part)
+        .where('seq', '>', reopenedSeq)
         .where('seq', '<', last.seq)
         .execute();
       await db

@@ -186,6 +186,8 @@ export interface RunWork {
   answerOnly?: boolean;
   /** The answer to a run that has changed something is being written again, so no write may run. */
   rewriting?: boolean;
+  /** The seq at which the run was last reopened. */
+  reopenedSeq?: number;
   /** What was changed before the run was reopened, or for the message that its goal is an edit of. */
   earlierWrites?: EarlierWrite[];
   /** Steps that the user has accepted in a review. */

@@ -98,8 +98,14 @@ function reopen(draft: Draft): void {
   mustNotBeUndoing(draft);
   if (openApprovals(draft.run).length > 0)
     throw conflict('undo_going', 'An undo waits for staff. Withdraw it first, or wait.');
-  draft.emit({ type: 'run.reopened' });
-  Object.assign(draft.work.run, { round: 0, repeats: {}, crashes: 0, earlierWrites: writesSoFar(draft) });
+  const { seq } = draft.emit({ type: 'run.reopened' });
+  Object.assign(draft.work.run, {
+    reopenedSeq: seq,
+    round: 0,
+    repeats: {},
+    crashes: 0,
+    earlierWrites: writesSoFar(draft),
+  });
 }
 
 function retryAnswer(draft: Draft, agent: ReadyAgent | undefined): void {

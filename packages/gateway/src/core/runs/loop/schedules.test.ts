@@ -129,6 +129,14 @@ it.each([
     reached: { type: 'run.finished', reason: 'completed' },
   })),
   {
+    name: 'an answer that was cut off is rated, and then written again in its place',
+    schedule: {
+      replies: [says({ ending: 'cut' }), says({ text: ['Hi'], ending: 'cut' })],
+      actions: [does('feedback', 'end'), does('retry_answer')],
+    },
+    reached: { type: 'run.reopened' },
+  },
+  {
     name: 'an undone step is skipped',
     schedule: { replies: [calls('set')], actions: [does('go_on'), does('undo'), does('skip')] },
     reached: { type: 'step.undone' },
