@@ -16,6 +16,23 @@ export interface List {
   added: string[];
 }
 
+/** Above what a round adds to the one before, so that one query usually does. */
+const digestsPerQuery = 32;
+
+/** In their order. Asked for by name, since a long thread has many more pieces than a round sends. */
+async function* storedAmong(db: Db, thread: string, digests: string[]): AsyncGenerator<string> {
+  for (let at = 0; at < digests.length; at += digestsPerQuery) {
+    const asked = digests.slice(at, at + digestsPerQuery);
+    const rows = await db
+      .selectFrom('prompt_pieces')
+      .select('digest')
+      .where('thread', '=', thread)
+      .where('digest', 'in', asked)
+      .execute();
+    yield* asked.filter((each) => rows.some(({ digest }) => digest === each));
+  }
+}
+
 /** The pieces of one call. */
 export class Pieces {
   readonly #texts = new Map<string, string>();
@@ -38,18 +55,20 @@ export class Pieces {
 
   /** Call it in a change of the thread, so that no other writes or erases them meanwhile. */
   async store(db: Db, thread: string): Promise<void> {
-    const stored = await db
-      .selectFrom('prompt_pieces')
-      .select('digest')
-      .where('thread', '=', thread)
-      .execute();
-    const known = new Set(stored.map(({ digest }) => digest));
-    const shared = this.#starts.findLastIndex((digest) => known.has(digest));
+    const shared = await this.#lastStoredStart(db, thread);
     const list: List = { before: this.#starts[shared], added: this.#messages.slice(shared + 1) };
-    const rows = [...this.#texts, [this.#starts.at(-1) ?? '', JSON.stringify(list)] as const]
-      .filter(([digest]) => !known.has(digest))
-      .map(([digest, json]) => ({ thread, digest, json }));
+    const texts = new Map(this.#texts).set(this.#starts.at(-1) ?? '', JSON.stringify(list));
+    // A list is stored together with its messages.
+    for (const digest of this.#messages.slice(0, shared + 1)) texts.delete(digest);
+    for await (const digest of storedAmong(db, thread, [...texts.keys()])) texts.delete(digest);
+    const rows = Array.from(texts, ([digest, json]) => ({ thread, digest, json }));
     await insertAll(db, 'prompt_pieces', rows);
+  }
+
+  async #lastStoredStart(db: Db, thread: string): Promise<number> {
+    for await (const digest of storedAmong(db, thread, this.#starts.toReversed()))
+      return this.#starts.lastIndexOf(digest);
+    return -1;
   }
 }
 
