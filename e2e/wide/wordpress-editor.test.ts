@@ -135,7 +135,7 @@ it('takes a new editor from a running gateway to answers with links, a new greet
   await ask(visitor, 'Do you repair samovars?');
   await visitor.getByLabel('Email or phone').fill('ada@example.com');
   await visitor.getByRole('button', { name: 'Send message' }).click();
-  await part(visitor, 'changes').waitFor();
+  expect(await part(visitor, 'handover-receipt').innerText()).toContain('ada@example.com');
 
   await editor.reload();
   await editor.getByText('1 question is waiting.').waitFor();
