@@ -245,7 +245,15 @@ export async function holdsInTheEnd(
   changesAreListed(record);
   modelHearsOfWrites(record, history);
   undosRunOnce(record);
-  undosRestore(record);
+  const unknownRows = await db
+    .selectFrom('batch_rows')
+    .selectAll()
+    .where('state', 'in', ['running', 'unknown'])
+    .execute();
+  undosRestore(
+    record,
+    unknownRows.map(({ step, n }) => `${step}/${n}`),
+  );
   everyCallHasOneResult(history);
   historyOnlyGrows(record);
   commandsCountOnce(record);

@@ -111,11 +111,32 @@ export function rowsRunOnce(record: Record): void {
   }
 }
 
+/** The writes in the order in which they were called, which need not be that of their plan. */
+const calledWrites = ({ state }: Record): Step[] =>
+  state.runs
+    .flatMap(({ steps }) => steps)
+    .filter(({ risk }) => risk === 'write')
+    .toSorted((a, b) => (a.cite ?? Infinity) - (b.cite ?? Infinity));
+
+/** The row, after the same row of each batch just before its own that left it with an unknown outcome. */
+function rowsBehind(record: Record, row: string, unknownRows: string[]): string[] {
+  const [id = '', line] = row.split('/');
+  const { tool } = record.stepAt(record.state.seq, id);
+  const batches = calledWrites(record).filter((step) => step.tool === tool && step.cite);
+  const earlier = `${batches[batches.findIndex((step) => step.id === id) - 1]?.id}/${line}`;
+  return unknownRows.includes(earlier) ? [...rowsBehind(record, earlier, unknownRows), row] : [row];
+}
+
 /** The step's own attempts, after those of the step just before it if that made the same call with an unknown outcome. */
-function attemptsBehind(record: Record, { step, tool, n, seq }: Record['undos'][number]): Entry[][] {
+function attemptsBehind(
+  record: Record,
+  { step, tool, n, seq }: Record['undos'][number],
+  unknownRows: string[],
+): Entry[][] {
   const same = record.entries.filter((entry) => entry.tool === tool && entry.n === n && entry.seq <= seq);
   const own = same.filter((entry) => entry.step === step);
-  if (isRow(step)) return [own];
+  if (isRow(step))
+    return [same.filter((entry) => rowsBehind(record, step, unknownRows).includes(entry.step))];
   const proposed =
     record.events.find(
       (event) =>
@@ -133,7 +154,7 @@ function attemptsBehind(record: Record, { step, tool, n, seq }: Record['undos'][
     );
   const unknown = same.filter((entry) => entry.step !== step && wasUnknown(entry));
   const inherited = [...unknown, ...own];
-  const writes = record.state.runs.flatMap(({ steps }) => steps).filter(({ risk }) => risk === 'write');
+  const writes = calledWrites(record);
   const previous = writes[writes.findIndex(({ id }) => id === step) - 1];
   const mustInherit =
     previous?.error?.outcomeUnknown &&
@@ -143,11 +164,11 @@ function attemptsBehind(record: Record, { step, tool, n, seq }: Record['undos'][
 }
 
 /** An undo is given the value from before the first attempt that took effect. */
-export function undosRestore(record: Record): void {
+export function undosRestore(record: Record, unknownRows: string[]): void {
   for (const undo of record.undos) {
     const { step, n, kept } = undo;
     // An attempt that was cut off before its effect looks no different from one that was cut off after it.
-    const values = attemptsBehind(record, undo).flatMap((attempts) =>
+    const values = attemptsBehind(record, undo, unknownRows).flatMap((attempts) =>
       attempts.slice(0, attempts.findIndex(({ tookEffect }) => tookEffect) + 1).map(({ before }) => before),
     );
     assert(

@@ -287,6 +287,34 @@ it.each([
     reached: { type: 'step.undone', step: 's2' },
   },
   {
+    name: 'writes that ran in another order than planned are undone',
+    schedule: {
+      replies: [
+        calls('set'),
+        says({ plan: ['set'] }),
+        calls('put'),
+        says({ calls: [{ tool: 'set', quirk: 'same_input' }] }),
+      ],
+      fates: [tool('throws')],
+      actions: [does('end_and_undo')],
+    },
+    reached: { type: 'undo.requested', steps: ['s2', 's3'] },
+  },
+  {
+    name: 'a batch is undone that repeated a row of unknown outcome',
+    schedule: {
+      replies: [calls('set_batch'), says({ text: ['Hi'] }), says({ insists: true })],
+      fates: [tool('throws')],
+      actions: [
+        { ...does('meddle', 'rest', 6), choice: 30 },
+        does('end_and_redo', 0, 3),
+        does('approve_and_send', 'step'),
+        { ...does('meddle', 3, 9), choice: 4 },
+      ],
+    },
+    reached: { type: 'step.undone', step: 's2' },
+  },
+  {
     name: 'facts change while what staff approved is held',
     schedule: {
       replies: [calls('refund'), says({ insists: true })],

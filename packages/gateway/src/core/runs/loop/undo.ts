@@ -36,7 +36,7 @@ export function makeUndoable(draft: Draft, owner: UndoOwner, input: unknown, out
 /** Lines up one step's undo, or with no `id` those of all the run's changes, last first. */
 export function requestUndo(draft: Draft, run: Run, id: string | undefined, limits: Limits): void {
   const writes = standingWrites(run)
-    .toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0))
+    .toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0) || (a.cite ?? 0) - (b.cite ?? 0))
     .toReversed();
   const wanted = writes.filter((step) => !step.undoApproval && (id === undefined || step.id === id));
   const possible = wanted.filter((step) => canUndo(step, draft.now));
