@@ -369,6 +369,28 @@ describe('an undo', () => {
     expect([states(await user.do({ type: 'undo' })), shop.price]).toEqual([['set_price_batch undone'], 10]);
   });
 
+  it.each([
+    ['P1', 30],
+    ['P2', 10],
+  ])('after a stopped batch and then a single change of %s, restores %i', async (sku, restored) => {
+    const slow = gate();
+    const { shop, tool } = onePrice({ afterRun: () => slow.pass() });
+    const replies = [batch, call('set_price', { sku, price: 30 }), 'Set.', batch];
+    const { user, start } = await proposed(1, tool, replies);
+    await start();
+    await slow.reached;
+    await user.tell({ type: 'stop' });
+    slow.open();
+    for (const text of ['Set one price', 'Go on']) {
+      await user.send(text);
+      await user.approve();
+    }
+    expect([states(await user.do({ type: 'undo' })), shop.price]).toEqual([
+      ['set_price_batch undone'],
+      restored,
+    ]);
+  });
+
   it('takes duplicates back in their order, also when the last refuses at first', async () => {
     let tries = 0;
     const { shop, tool } = onePrice({

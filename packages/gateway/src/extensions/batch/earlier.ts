@@ -1,9 +1,11 @@
 // A row runs once in a conversation, however often its file is proposed, unless the person asks for it again.
-import type { BatchRow, RowState } from '@agent-run/protocol';
+import { changesOf, type BatchRow, type RowState } from '@agent-run/protocol';
+import { readRuns } from '../../core/store/reads.ts';
 import type { ExtensionLookup } from '../../core/tools/context.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
-import { digest } from '../../core/util/json.ts';
+import { digest, isRecord } from '../../core/util/json.ts';
 import { problemOf } from './mapping/causes.ts';
+import { identityOf } from './request.ts';
 import { rowLookup } from './row.ts';
 import { eachRow, reviseRows, type Head } from './rows.ts';
 
@@ -34,9 +36,27 @@ async function otherBatches(
     .toSorted(new Intl.Collator('en', { numeric: true }).compare);
 }
 
+/** The identities of what single calls of the tool have changed, or may have, since the lookup's step. */
+async function changedSince(tool: ReadyTool, { thread, step, read }: ExtensionLookup): Promise<Set<string>> {
+  const { runs } = await read((db) => readRuns(db, thread, 2 ** 31 - 1));
+  const standing = new Set(
+    runs.flatMap(changesOf).flatMap((change) => (change.state === 'undone' ? [] : change.step)),
+  );
+  const steps = runs.flatMap((run) => run.steps);
+  const since = steps.find(({ id }) => id === step)?.startedAt ?? 0;
+  return new Set(
+    steps.flatMap(({ id, tool: name, startedAt = 0, input }) =>
+      name === tool.name && standing.has(id) && startedAt >= since && isRecord(input)
+        ? identityOf(tool, input)
+        : [],
+    ),
+  );
+}
+
 /**
  * The rows of the batch before this one whose outcome is unknown, as steps by their input's digest. If such a row took
- * effect, only it saw the value from before. What still older batches saw may be out of date.
+ * effect, only it saw the value from before. What still older batches saw may be out of date, and so is what a
+ * single call has changed since.
  */
 export async function unsettledRows(
   tool: ReadyTool,
@@ -47,8 +67,11 @@ export async function unsettledRows(
   const step = tool.definition.undo && (await otherBatches(tool, file, lookup)).at(-1);
   if (!step) return rows;
   const earlier = { ...lookup, step };
-  for await (const { input, line } of eachRow(earlier, ['running', 'unknown'], 'desc'))
-    rows.set(digest(input), rowLookup(earlier, line).step);
+  let changed: Set<string> | undefined;
+  for await (const { input, line } of eachRow(earlier, ['running', 'unknown'], 'desc')) {
+    changed ??= await changedSince(tool, earlier);
+    if (!changed.has(identityOf(tool, input))) rows.set(digest(input), rowLookup(earlier, line).step);
+  }
   return rows;
 }
 

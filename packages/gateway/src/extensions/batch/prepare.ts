@@ -14,7 +14,7 @@ import { digest } from '../../core/util/json.ts';
 import { previewAgain, rowChecker } from './check-row.ts';
 import { quoted } from './mapping/causes.ts';
 import { mapRows, type Mapped } from './mapping/mapping.ts';
-import { keyOf } from './request.ts';
+import { identityOf } from './request.ts';
 import { describe, inLanes, rowCount } from './row.ts';
 import {
   countRows,
@@ -75,7 +75,6 @@ async function checkAll<Item>(
 async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: ExtensionLookup): Promise<void> {
   const { thread, step, limits } = lookup;
   const check = rowChecker(tool, mapped, lookup);
-  const key = keyOf(tool);
   const firstWith = new Map<string, number>();
   let size = 0;
 
@@ -85,7 +84,7 @@ async function storeRows(tool: ReadyTool, mapped: Mapped, lookup: ExtensionLooku
   for (let start = 0; start < mapped.lines.length; start += rowsPerCommit) {
     const rows = await checkAll(mapped.lines.slice(start, start + rowsPerCommit), check, lookup);
     for (const row of rows.filter(({ state }) => state === 'ready')) {
-      const identity = digest(key ? key.map((name) => row.input[name]) : row.input);
+      const identity = identityOf(tool, row.input);
       row.duplicateOf = firstWith.get(identity);
       if (!row.duplicateOf) firstWith.set(identity, row.line);
     }

@@ -1,7 +1,7 @@
 // The input of a batch: which file, and where each of the tool's fields comes from.
 import { encodings, type BatchRequest } from '@agent-run/protocol';
 import { z } from 'zod';
-import { isRecord } from '../../core/util/json.ts';
+import { digest, isRecord } from '../../core/util/json.ts';
 import type { ReadyTool } from '../../core/tools/tool.ts';
 
 export const propertiesOf = ({ schema: { json } }: ReadyTool): Record<string, unknown> =>
@@ -10,6 +10,10 @@ export const propertiesOf = ({ schema: { json } }: ReadyTool): Record<string, un
 export function keyOf({ definition: { batch } }: ReadyTool): string[] | undefined {
   return typeof batch === 'object' ? batch.key : undefined;
 }
+
+/** The same for inputs that change the same thing. */
+export const identityOf = (tool: ReadyTool, input: Record<string, unknown>): string =>
+  digest(keyOf(tool)?.map((name) => input[name]) ?? input);
 
 export function requestSchema(tool: ReadyTool): z.ZodType<BatchRequest> {
   const byField = <Value extends z.ZodType>(value: Value) =>
