@@ -140,7 +140,12 @@ export interface Work {
   undos: Undo[];
   undoRequests?: UndoRequest[];
   /** Writes of unknown outcome that the model may yet repeat, with the digest of their tool and input. */
-  unknownWrites?: { call: string; step: string }[];
+  unknownWrites?: {
+    call: string;
+    step: string;
+    /** The model has since called other writes instead. */
+    passedOver?: boolean;
+  }[];
   cancellations: Cancellation[];
   /** The reader's language, as of the latest message. */
   locale?: string;

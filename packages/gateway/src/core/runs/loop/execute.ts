@@ -72,6 +72,9 @@ async function execute(context: TaskContext, call: StepCall): Promise<void> {
     });
     // An earlier attempt at a write may have taken effect whatever this one does, unless the tool keeps track itself.
     if (!call.write || tool.resumable) storedCall(draft, call).before = undefined;
+    // Once the model has gone on to other changes, what a write of unknown outcome saw may be out of date.
+    if (call.write)
+      draft.work.unknownWrites &&= draft.work.unknownWrites.filter(({ passedOver }) => !passedOver);
     draft.durable = !!call.write;
     // One that goes on from a suspension or a checkpoint has never stopped running.
     if (draft.step(step)?.state !== 'running')

@@ -154,14 +154,13 @@ function inheritUndoData(draft: Draft, calls: Call[]): void {
   const { work, thread } = draft;
   const writes = calls.filter(({ write }) => write);
   if (!work.unknownWrites || writes.length === 0) return;
-  // Once the model has gone on to other changes, what that attempt saw may be out of date.
-  work.unknownWrites = work.unknownWrites.filter(({ call, step: from }) => {
+  work.unknownWrites = work.unknownWrites.map(({ call, step: from }) => {
     const { step, input } = writes.find((write) => digestOf(write) === call) ?? {};
     if (step)
       draft.writes.push(
         copyKept(from, { thread, run: draft.run.id, step }, idempotencyKeyOf(thread, step, input)),
       );
-    return !!step;
+    return { call, step: from, passedOver: !step };
   });
 }
 

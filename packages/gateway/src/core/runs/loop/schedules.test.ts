@@ -287,6 +287,16 @@ it.each([
     reached: { type: 'step.undone', step: 's2' },
   },
   {
+    name: 'a write is undone that the model made again after a fault and a write that never ran',
+    schedule: {
+      replies: [calls('set'), calls('pay'), says({ calls: [{ tool: 'set', quirk: 'same_input' }] })],
+      fates: [tool('throws')],
+      denied: [2],
+      actions: [does('end_and_undo')],
+    },
+    reached: { type: 'step.undone', step: 's3' },
+  },
+  {
     name: 'writes that ran in another order than planned are undone',
     schedule: {
       replies: [
