@@ -7,7 +7,7 @@ import { delimiter, join } from 'node:path';
 import { getChromium } from './lib/chromium.ts';
 import { choose } from './lib/choose.ts';
 import { fromRoot, root } from './lib/paths.ts';
-import { summary, type Tally, tally } from './lib/tally.ts';
+import { failures, type Report, summary, type Tally, tally } from './lib/tally.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'agent-run-test-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
@@ -46,6 +46,9 @@ const stages: Record<string, Stage> = {
   wide: vitest('wide'),
 };
 
+/** Said again at the very end, which may be all that is kept of a long log. */
+const failed: string[] = [];
+
 /** A stage that is `held` prints only at its end, so that its lines stay together. */
 async function run(name: string, { command, reports }: Stage, held: boolean): Promise<Tally> {
   const [program = '', ...args] = command.split(' ');
@@ -64,7 +67,11 @@ async function run(name: string, { command, reports }: Stage, held: boolean): Pr
   );
   if (held) console.log(`\n== ${name}\n${readFileSync(log, 'utf8')}== end of ${name}\n`);
   if (!reports) return { passed: Number(passed), failed: Number(!passed), skipped: 0 };
-  return tally(passed, existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : undefined);
+  const results: Report | undefined = existsSync(report)
+    ? JSON.parse(readFileSync(report, 'utf8'))
+    : undefined;
+  failed.push(...failures(results));
+  return tally(passed, results);
 }
 
 const every = Object.keys(stages);
@@ -104,5 +111,5 @@ for (const [name, stage] of chosen) {
 }
 await beside;
 
-console.log(`\n${chosen.map(([name]) => lines.get(name)).join('\n')}\n\n${summary(total)}`);
+console.log(['', ...chosen.map(([name]) => lines.get(name)), ...failed, '', summary(total)].join('\n'));
 process.exitCode = total.failed ? 1 : 0;

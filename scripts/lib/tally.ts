@@ -1,5 +1,8 @@
 import { writeFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { Reporter, TestResult, TestSuiteResult } from '@web/test-runner';
+import { root } from './paths.ts';
 
 export interface Tally {
   passed: number;
@@ -7,11 +10,17 @@ export interface Tally {
   skipped: number;
 }
 
-/** The counts in vitest's JSON report. */
-interface Report {
+/** What is read of vitest's JSON report. */
+export interface Report {
   numTotalTests: number;
   numPassedTests: number;
   numFailedTests: number;
+  testResults: {
+    name: string;
+    /** What failed outside the file's tests, as in a hook. */
+    message?: string;
+    assertionResults: { title: string; failureMessages: string[] }[];
+  }[];
 }
 
 /** A runner that crashed, could not load a file or ran no test has failed, though no test did. */
@@ -22,6 +31,20 @@ export function tally(succeeded: boolean, report?: Report): Tally {
 
 export function summary({ passed, failed, skipped }: Tally): string {
   return `${passed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`;
+}
+
+/** Each failure on one line, with the line of the test file at which it happened. */
+export function failures(report?: Report): string[] {
+  return (report?.testResults ?? []).flatMap(({ name, message, assertionResults }) =>
+    [{ title: '(outside a test)', failureMessages: message ? [message] : [] }, ...assertionResults].flatMap(
+      ({ title, failureMessages }) =>
+        failureMessages.slice(0, 1).map((failure) => {
+          const error = stripVTControlCharacters(failure);
+          const line = error.split(name)[1]?.match(/^:\d+/)?.[0] ?? '';
+          return `${relative(root, name)}${line} ${title}: ${error.split('\n', 1).join().slice(0, 160)}`;
+        }),
+    ),
+  );
 }
 
 function testsOf(suite?: TestSuiteResult): TestResult[] {
@@ -38,6 +61,14 @@ export function tallyReporter(file = process.env.AGENT_RUN_TEST_REPORT): Reporte
         numTotalTests: tests.length,
         numPassedTests: tests.filter((test) => test.passed).length,
         numFailedTests: tests.filter((test) => !test.passed && !test.skipped).length,
+        testResults: sessions.map(({ testFile, errors, testResults }) => ({
+          name: testFile,
+          message: errors[0]?.message,
+          assertionResults: testsOf(testResults).map(({ name, error }) => ({
+            title: name,
+            failureMessages: error ? [error.message] : [],
+          })),
+        })),
       };
       writeFileSync(file, JSON.stringify(report));
     },
