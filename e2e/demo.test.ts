@@ -69,10 +69,12 @@ it('lets the second agent be asked, steered and stopped, and shows its change on
   await part('approval').filter({ hasText: '$26.40' }).waitFor();
   await ask(page, 'make it 25');
   await part('approval').filter({ hasText: '$25' }).locator('[part~=approve]').click();
-  await expect.poll(() => page.getByLabel('Price of Travel Mug').inputValue()).toBe('25.00');
+  await expect
+    .poll(() => page.getByRole('spinbutton', { name: 'Price of Travel Mug' }).inputValue())
+    .toBe('25.00');
   await page.locator('agent-run[status=done]').waitFor();
 
-  const kettle = page.getByLabel('Price of Gooseneck Kettle');
+  const kettle = page.getByRole('spinbutton', { name: 'Price of Gooseneck Kettle' });
   await kettle.fill('71.5');
   await saving(() => kettle.blur());
   await ask(page, 'How much is the kettle?');
