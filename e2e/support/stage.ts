@@ -6,6 +6,7 @@ import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { tempFolder, writeFiles } from '../../packages/gateway/src/testing/folder.ts';
 import { secret } from '../../packages/gateway/src/testing/gateway.ts';
+import { freePort } from '../../scripts/lib/loopback.ts';
 import { type CliOptions, serveCli } from './cli.ts';
 import { servePuppets } from './puppets.ts';
 
@@ -56,7 +57,7 @@ export async function setStage({
   const { url: puppets, turns, tools } = await servePuppets();
   const cwd = tempFolder({ 'agent-run.config.mjs': config(puppets, limits), 'public/favicon.ico': '' });
   const token = await signToken({ user: 'u1', secret });
-  let served = await serveCli(['serve'], { cwd, program });
+  let served = await serveCli(['serve', '--port', String(await freePort())], { cwd, program });
   const { url } = served;
   const thread = randomUUID();
 

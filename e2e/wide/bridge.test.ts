@@ -13,6 +13,7 @@ import { official, overStdio } from '../../packages/gateway/src/extensions/mcp/t
 import { tempFolder } from '../../packages/gateway/src/testing/folder.ts';
 import { secret } from '../../packages/gateway/src/testing/gateway.ts';
 import { listen } from '../../packages/gateway/src/testing/listen.ts';
+import { freePort } from '../../scripts/lib/loopback.ts';
 import { bin } from '../../scripts/lib/paths.ts';
 import { ensureProgram, python } from '../../scripts/lib/programs.ts';
 import { runCli } from '../support/cli.ts';
@@ -28,7 +29,7 @@ async function gatewayWith(limits = {}) {
   const setup = await obedient({ bridge: true }, { limits });
   const { user } = setup;
   const server = createServer(getRequestListener(setup.gateway.fetch));
-  const url = await listen(server);
+  const url = await listen(server, await freePort());
 
   async function bridge(args, { terminal = true } = {}) {
     const [program, ...rest] = [

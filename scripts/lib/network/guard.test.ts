@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { expect, it } from 'vitest';
 import { listen } from '../../../packages/gateway/src/testing/listen.ts';
+import { freePort } from '../loopback.ts';
 import { registerServer } from './index.ts';
 import { isRegistered } from './servers.js';
 import { unregisteredServer } from './unregistered.ts';
@@ -64,4 +65,10 @@ it('registers a server that a test opens, until it closes', async () => {
   expect((await promisify(execFile)(node, print(url))).stdout).toContain('reached');
   await once(server.close(), 'close');
   expect(isRegistered(new URL(url).port)).toBe(false);
+});
+
+it('gives each port out once, and none that the system could give to another server', async () => {
+  const ports = await Promise.all(Array.from({ length: 500 }, freePort));
+  expect(new Set(ports).size).toBe(500);
+  expect(ports.filter((port) => port >= 32_768 || !isRegistered(port))).toEqual([]);
 });

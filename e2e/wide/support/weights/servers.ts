@@ -52,7 +52,9 @@ async function start(port: number, command: string, args: string[], env: NodeJS.
 
   const chats: Chat[] = [];
   const url = await listen(async (asked, response) => {
-    const chat: Chat = { body: await text(asked), whole: false };
+    // The prompt has the date. With another one each day, a model would not give the same reply.
+    const body = (await text(asked)).replaceAll(/Today is [\d-]{10}/g, 'Today is 2027-01-04');
+    const chat: Chat = { body, whole: false };
     if (asked.url!.includes('/chat')) chats.push(chat);
     const upstream = request(`http://127.0.0.1:${port}${asked.url}`, { method: asked.method }, (reply) => {
       chat.status = reply.statusCode;

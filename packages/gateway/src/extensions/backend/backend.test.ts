@@ -6,6 +6,7 @@ import { answerOf, changesOf, openApprovals, openQuestions, trustOf } from '@age
 import { expect, it } from 'vitest';
 import { Client, lastingDatabase, readTool, setUp, states } from '../../testing/gateway.ts';
 import { listen } from '../../testing/listen.ts';
+import { freePort } from '../../../../../scripts/lib/loopback.ts';
 
 /** Answers each request with the next reply: a status, or events, among which a function gets the response. */
 async function serve(...replies) {
@@ -21,7 +22,7 @@ async function serve(...replies) {
     }
     response.end();
   });
-  return { requests, server, url: await listen(server) };
+  return { requests, server, url: await listen(server, await freePort()) };
 }
 
 const hang = () => new Promise(() => {});
