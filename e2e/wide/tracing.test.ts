@@ -91,31 +91,36 @@ it('shows one trace in Jaeger for a run that is approved after a restart', async
     new Client({ request: (path, init) => fetch(served.url + path, init) }, token, 'a-thread-with-a-trace');
   const spans = async () =>
     (await (await fetch(`${viewer}/api/traces/${traceId}`)).json()).data?.[0].spans ?? [];
-  const stretches = async () =>
-    (await spans()).filter(({ operationName }) => operationName === 'invoke_agent main').length;
+  // Each span travels by itself, so they arrive in any order.
+  async function paths() {
+    const all = await spans();
+    const pathOf = (span) => {
+      const parent = all.find(({ spanID }) => spanID === span.references[0]?.spanID);
+      return (parent ? `${pathOf(parent)} > ` : '') + span.operationName;
+    };
+    return all.map(pathOf);
+  }
 
   const before = await serveCli(['serve'], { cwd });
   await Object.assign(clientOf(before), {
     headers: { traceparent: `00-${traceId}-b7ad6b7169203331-01` },
   }).send('PRIVATE');
-  await expect.poll(stretches, { timeout: 20_000 }).toBe(1);
+  await expect.poll(paths).toContain('invoke_agent main > chat mock');
   await before.stop('SIGKILL');
   expect(await clientOf(await serveCli(['serve'], { cwd })).approve()).toMatchObject({ status: 'done' });
-  await expect.poll(stretches, { timeout: 20_000 }).toBe(2);
-
-  const all = (await spans()).toSorted((a, b) => a.startTime - b.startTime);
-  const pathOf = (span) => {
-    const parent = all.find(({ spanID }) => spanID === span.references[0]?.spanID);
-    return (parent ? `${pathOf(parent)} > ` : '') + span.operationName;
-  };
   const resumed = 'invoke_agent main > invoke_agent main';
-  expect(all.map(pathOf)).toEqual(
-    expect.arrayContaining([
-      'invoke_agent main > chat mock',
-      `${resumed} > execute_tool refund > POST`,
-      `${resumed} > chat mock`,
-    ]),
-  );
+  await expect
+    .poll(paths)
+    .toEqual(
+      expect.arrayContaining([
+        'invoke_agent main > chat mock',
+        `${resumed} > execute_tool refund > POST`,
+        `${resumed} > chat mock`,
+      ]),
+    );
+
+  const all = await spans();
+  expect(all.filter(({ operationName }) => operationName === 'invoke_agent main')).toHaveLength(2);
   // One header, although the SDK's instrumentation of fetch sends it too.
   expect(heard).toEqual([expect.stringMatching(new RegExp(`^00-${traceId}-[0-9a-f]{16}-01$`))]);
   expect(JSON.stringify(all)).not.toContain('PRIVATE');
