@@ -14,14 +14,15 @@ function findAll(selector: string, root: ParentNode = document): Element[] {
 /** The middle of a control, if it is enabled, at rest and not covered. */
 async function aim(selector: string, text: string) {
   const element = findAll(selector).find(({ textContent }) => textContent.includes(text));
-  if (!element || element.matches(':disabled, [aria-disabled=true]')) return null;
+  const isHeld = () => element?.matches(':disabled, [aria-disabled=true]');
+  if (!element || isHeld()) return null;
   element.scrollIntoView({ block: 'nearest' });
   const before = JSON.stringify(element.getBoundingClientRect());
   await new Promise((resolve) => setTimeout(resolve, 200));
   const box = element.getBoundingClientRect();
   const [x, y] = [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
   const top = (element.getRootNode() as Document).elementFromPoint(x, y);
-  return before === JSON.stringify(box) && element.contains(top) ? [x, y] : null;
+  return before === JSON.stringify(box) && element.contains(top) && !isHeld() ? [x, y] : null;
 }
 
 /** Notes uncaught errors and breaches of the page's policy from now on. WebKit's driver has no log to ask. */
