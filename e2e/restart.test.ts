@@ -153,3 +153,34 @@ it('refuses a second gateway on the file with the reason, and the run goes on un
   (await stage.turns.next()).say('Paid.').end();
   expect(await stage.settled()).toMatchObject({ status: 'done' });
 });
+
+it('completes a card by itself, whose code could not be fetched while the gateway was away', async () => {
+  const stage = await setStage();
+  const page = await stage.show(await newPage());
+  await ask(page, 'Go');
+  const turn = await stage.turns.next();
+  await page.route('**/*.js', (route) => route.abort());
+  turn.call('pay', { body: { amount: 42 } }).end();
+  await part(part(page, 'approval'), 'reload').waitFor();
+  expect(await part(page, 'approve').isEnabled()).toBe(false);
+
+  await page.unrouteAll({ behavior: 'wait' });
+  await part(page, 'approve').click();
+  expect((await stage.tools.next()).body.input).toEqual({ body: { amount: 42 } });
+  await expect.poll(() => part(page, 'reload').count()).toBe(0);
+});
+
+it('sends the page’s context once the gateway is back, though its code could not be fetched at first', async () => {
+  const stage = await setStage();
+  const page = await stage.show(await newPage());
+  await part(page, 'history').waitFor();
+  await page.route('**/*.js', (route) => route.abort());
+  await Promise.all([
+    page.waitForEvent('requestfailed'),
+    page.locator('agent-run').evaluate((widget) => void (widget.context = { cart: 'a kettle' })),
+  ]);
+
+  await page.unrouteAll({ behavior: 'wait' });
+  await ask(page, 'Go');
+  expect(JSON.stringify((await stage.turns.next()).body.messages)).toContain('a kettle');
+});

@@ -48,13 +48,15 @@ export class Lazy<Module extends object> {
     this.#host.requestUpdate();
   };
 
-  async #start(): Promise<void> {
+  async #start(waitMs = 2000): Promise<void> {
     this.#loading = true;
     try {
       loaded.set(this.#load, await this.#load());
       this.state = 'loaded';
     } catch {
       this.state = 'failed';
+      // The gateway may only be restarting. The waits add up to about four minutes.
+      if (waitMs < 200_000) setTimeout(() => void this.#start(waitMs * 2), waitMs);
     }
     this.#loading = false;
     this.#host.requestUpdate();

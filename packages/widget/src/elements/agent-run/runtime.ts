@@ -82,16 +82,17 @@ class AgentRuntime implements Runtime {
     this.#review();
 
     const names = { gateway: gateway || this.#home, agent, src };
-    const pageData = (context || pageContext || tools) && loaded(import('./page-data.ts'));
-    // It fails with the first message, where it can be shown.
-    if (pageData) pageData.catch(() => {});
+    const pageData = (context || pageContext || tools) && (() => loaded(import('./page-data.ts')));
+    // Fetched ahead. Each message asks again, and shows the failure if there still is one.
+    if (pageData) pageData().catch(() => {});
     const sessionSettings = {
       ...settings,
       ...names,
       transport: transport?.toLowerCase(),
       pageData: async () => ({
         locale: shell.lang() || undefined,
-        ...(pageData && (await (await pageData).pageDataOf(shell, (failure) => void this.#report(failure)))),
+        ...(pageData &&
+          (await (await pageData()).pageDataOf(shell, (failure) => void this.#report(failure)))),
       }),
     };
     let driver = this.#driver;
