@@ -1,6 +1,6 @@
 import { standingWrites } from '@agent-run/protocol';
 import type { LanguageModelV4 } from '@ai-sdk/provider';
-import { call, never, plan, scriptedModel, type Piece } from '../model.ts';
+import { call, plan, scriptedModel, type Piece } from '../model.ts';
 import { sleep } from './clock.ts';
 import type { Record } from './record.ts';
 import type { Reply } from './schedule.ts';
@@ -32,7 +32,10 @@ const endings: { [Ending in Reply['ending']]: Piece[] } = {
   overloaded: [error(503)],
   rate_limit: [error(429, { 'retry-after': '2' })],
   refused: [error(401)],
-  stall: [never],
+  // A new promise each time: one that is shared would keep every schedule that waited for it in memory.
+  get stall() {
+    return [new Promise<never>(() => {})];
+  },
   length: [finish('length')],
 };
 

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Agent, LookupContext, Tool } from '../../core/config/types.ts';
 import { extended } from '../../core/tools/context.ts';
 import { ToolError } from '../../core/util/errors.ts';
-import { never } from '../model.ts';
 import { sleep } from './clock.ts';
 import { Injected, type Entry, type Record } from './record.ts';
 import type { Fate, Schedule } from './schedule.ts';
@@ -58,7 +57,7 @@ export class Backend {
     if (outcome === 'throws') throw new Injected();
     if (outcome === 'refuses') throw new ToolError('Refused.');
     // It ignores its signal.
-    if (outcome === 'hangs') await never;
+    if (outcome === 'hangs') await new Promise(() => {});
   }
 
   change(entry: Entry): void {
