@@ -91,6 +91,8 @@ it('shows one trace in Jaeger for a run that is approved after a restart', async
     new Client({ request: (path, init) => fetch(served.url + path, init) }, token, 'a-thread-with-a-trace');
   const spans = async () =>
     (await (await fetch(`${viewer}/api/traces/${traceId}`)).json()).data?.[0].spans ?? [];
+  const stretches = async () =>
+    (await spans()).filter(({ operationName }) => operationName === 'invoke_agent main').length;
   // Each span travels by itself, so they arrive in any order.
   async function paths() {
     const all = await spans();
@@ -105,12 +107,13 @@ it('shows one trace in Jaeger for a run that is approved after a restart', async
   await Object.assign(clientOf(before), {
     headers: { traceparent: `00-${traceId}-b7ad6b7169203331-01` },
   }).send('PRIVATE');
-  await expect.poll(paths).toContain('invoke_agent main > chat mock');
+  await expect.poll(paths, { timeout: 20_000 }).toContain('invoke_agent main > chat mock');
+  expect(await stretches()).toBe(1);
   await before.stop('SIGKILL');
   expect(await clientOf(await serveCli(['serve'], { cwd })).approve()).toMatchObject({ status: 'done' });
   const resumed = 'invoke_agent main > invoke_agent main';
   await expect
-    .poll(paths)
+    .poll(paths, { timeout: 20_000 })
     .toEqual(
       expect.arrayContaining([
         'invoke_agent main > chat mock',
@@ -118,10 +121,9 @@ it('shows one trace in Jaeger for a run that is approved after a restart', async
         `${resumed} > chat mock`,
       ]),
     );
+  expect(await stretches()).toBe(2);
 
-  const all = await spans();
-  expect(all.filter(({ operationName }) => operationName === 'invoke_agent main')).toHaveLength(2);
   // One header, although the SDK's instrumentation of fetch sends it too.
   expect(heard).toEqual([expect.stringMatching(new RegExp(`^00-${traceId}-[0-9a-f]{16}-01$`))]);
-  expect(JSON.stringify(all)).not.toContain('PRIVATE');
+  expect(JSON.stringify(await spans())).not.toContain('PRIVATE');
 }, 300_000);
