@@ -135,8 +135,10 @@ function attemptsBehind(
 ): Entry[][] {
   const same = record.entries.filter((entry) => entry.tool === tool && entry.n === n && entry.seq <= seq);
   const own = same.filter((entry) => entry.step === step);
-  if (isRow(step))
-    return [same.filter((entry) => rowsBehind(record, step, unknownRows).includes(entry.step))];
+  if (isRow(step)) {
+    const rows = rowsBehind(record, step, unknownRows);
+    return [same.filter((entry) => rows.includes(entry.step))];
+  }
   const proposed =
     record.events.find(
       (event) =>
